@@ -1,0 +1,16 @@
+//! Text, spans, YAML and Markdown trees, front matter and edits. This crate knows no checks.
+//!
+//! It is a part of the `kleene` binary and offers no stable Rust API.
+
+pub mod edit;
+pub mod encoding;
+pub mod front_matter;
+pub mod limits;
+mod lines;
+pub mod markdown;
+mod span;
+pub mod yaml;
+
+pub use edit::TextEdit;
+pub use lines::{ColumnUnit, Position, Text};
+pub use span::Span;

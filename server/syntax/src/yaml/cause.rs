@@ -1,0 +1,350 @@
+//! From the place where the parser gave up to the mistake that a person made.
+//!
+//! An unclosed bracket or a missing colon only shows lines later. So the lines from the last entry
+//! that was read to the error are each tried alone, and the first that is wrong in itself is blamed.
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::{Error, ErrorKind, ValueFault, scalar};
+use crate::{ColumnUnit, Position, Span, Text};
+
+/// How to get the parser past a mistake.
+#[derive(Clone, Copy)]
+pub(super) enum Repair {
+    AsText(Span),
+    Blank(Span),
+    TabsToSpaces,
+}
+
+pub(super) fn find(text: &Text, last_entry: usize, offset: usize, message: &str) -> (Error, Repair) {
+    let first = text.line_of(last_entry.min(offset));
+    let last = text.line_of(offset);
+    // What was read as a key may be the first words of a wrapped value, so start at the key above it.
+    let is_prose = Line::read(text, first).is_some_and(|line| line.key.is_some() && !line.has_plain_key());
+    let above = (0..first).rev().find_map(|number| Line::read(text, number));
+    let mut number = above.filter(|line| is_prose && line.rest.is_empty()).map_or(first, |line| line.number);
+    while number <= last {
+        let Some(line) = Line::read(text, number) else {
+            number += 1;
+            continue;
+        };
+        if let Some(found) = line.fault(number > first || first == last || last_entry == 0) {
+            return found;
+        }
+        number = line.value().map_or(number, |value| text.line_of(value.end())) + 1;
+    }
+    let line = (0..=last).rev().find_map(|number| Line::read(text, number));
+    let content = line.map_or(Span::empty(offset), |line| line.content);
+    if let Some(found) = tab_below(text, last, message) {
+        return found;
+    }
+    let misplaced = ["expected key", "expected '-'", "not allowed in this context", "indent", "document start"];
+    let error = if misplaced.iter().any(|words| message.contains(words)) {
+        Error { span: first_word(text, content), kind: ErrorKind::Indentation }
+    } else {
+        let at = offset.clamp(content.start(), content.end());
+        let rest = if at < content.end() { Span::new(at, content.end()) } else { content };
+        Error { span: first_word(text, rest), kind: ErrorKind::Other(message.to_owned()) }
+    };
+    (error, Repair::Blank(content))
+}
+
+/// The parser reports a tab at the start of the token that it was reading.
+fn tab_below(text: &Text, from: usize, message: &str) -> Option<(Error, Repair)> {
+    let mut lines =
+        (from..text.line_count()).filter(|_| message.contains("tab")).filter_map(|number| Line::read(text, number));
+    lines.find(|line| text.indent_at(line.content.start()).contains('\t')).map(|line| tab(text, line.content))
+}
+
+fn tab(text: &Text, content: Span) -> (Error, Repair) {
+    let span = Span::new(text.line_at(content.start()).start(), content.start());
+    (Error { span, kind: ErrorKind::Tab }, Repair::TabsToSpaces)
+}
+
+fn first_word(text: &Text, span: Span) -> Span {
+    let word = text[span].split([' ', '\t', '\n', '\r']).next().unwrap_or_default();
+    Span::at(span.start(), word.strip_suffix(':').filter(|key| !key.is_empty()).unwrap_or(word).len())
+}
+
+/// A line that is neither blank nor a comment, read as `- key: rest`.
+struct Line<'a> {
+    text: &'a Text,
+    number: usize,
+    content: Span,
+    is_item: bool,
+    key: Option<Span>,
+    rest: Span,
+    /// Later lines belong to this line's value when they are indented more than this.
+    column: usize,
+}
+
+impl<'a> Line<'a> {
+    fn read(text: &'a Text, number: usize) -> Option<Line<'a>> {
+        let whole = text.line(number);
+        let content = text.trim(whole);
+        if content.is_empty() || text[content].starts_with('#') {
+            return None;
+        }
+        let (mut rest, mut owner) = (content, content.start());
+        while text[rest].starts_with("- ") || &text[rest] == "-" {
+            owner = rest.start();
+            rest = text.trim(Span::new(rest.start() + 1, rest.end()));
+        }
+        let is_item = rest != content;
+        let key = key_length(&text[rest]).map(|len| Span::at(rest.start(), len));
+        if let Some(key) = key {
+            owner = key.start();
+            rest = text.trim(Span::new(key.end() + 1, rest.end()));
+        }
+        Some(Line { text, number, content, is_item, key, rest, column: owner - whole.start() })
+    }
+
+    fn indent(&self) -> usize {
+        self.content.start() - self.text.line_start(self.number)
+    }
+
+    fn is_entry(&self) -> bool {
+        self.is_item || self.key.is_some()
+    }
+
+    /// Whether the line starts with a key such as programs use, rather than with prose and a colon.
+    fn has_plain_key(&self) -> bool {
+        self.key.is_some_and(|key| !self.text[key].contains(|c: char| c == ' ' || c.is_uppercase()))
+    }
+
+    fn later(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        let text = self.text;
+        (self.number + 1..text.line_count()).filter_map(move |number| Line::read(text, number))
+    }
+
+    /// The scalar or flow collection that this entry has, with the lines that continue it.
+    fn value(&self) -> Option<Span> {
+        if !self.is_entry() {
+            return None;
+        }
+        let written = &self.text[self.rest];
+        let only_properties = written
+            .split(' ')
+            .take_while(|word| !word.starts_with('#'))
+            .all(|word| word.is_empty() || word.starts_with(['&', '!']));
+        let start = if only_properties {
+            let next = self.later().next().filter(|next| next.indent() > self.column)?;
+            // Wrapped prose with a colon in its first line looks like a key, until the next line has none.
+            let prose = !next.is_item
+                && !next.has_plain_key()
+                && next.later().next().is_some_and(|third| third.indent() == next.indent() && !third.is_entry());
+            if next.is_entry() && !prose {
+                return None;
+            }
+            next.content
+        } else {
+            self.rest
+        };
+        let bracketed = self.text[start].starts_with(['[', '{']);
+        let continues =
+            |line: &Line| line.indent() > self.column || (bracketed && self.text[line.content].starts_with([']', '}']));
+        Some(self.later().take_while(continues).last().map_or(start, |last| start.cover(last.content)))
+    }
+
+    /// What is wrong with this line by itself. `unread` is false for a line that the parser has accepted as an entry.
+    fn fault(&self, unread: bool) -> Option<(Error, Repair)> {
+        let text = self.text;
+        let blame = |span: Span, kind: ErrorKind| Some((Error { span, kind }, Repair::Blank(self.content)));
+        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| text[self.content].starts_with(marker)) {
+            return blame(first_word(text, self.content), ErrorKind::ConflictMarker);
+        }
+        if text.indent_at(self.content.start()).contains('\t') {
+            return Some(tab(text, self.content));
+        }
+        let is_bare = self.key.is_none()
+            && !text[self.rest].starts_with(['[', '{', '"', '\'', '&', '!', '*', '|', '>', '?', '%']);
+        let lacks_colon = if self.is_item {
+            self.later().next().is_some_and(|next| {
+                next.has_plain_key() && text.line_start(self.number) + next.indent() == self.rest.start()
+            })
+        } else {
+            unread
+        };
+        if is_bare && lacks_colon && !self.rest.is_empty() && !["---", "..."].contains(&&text[self.rest]) {
+            let word = first_word(text, self.rest);
+            return match text[word].find(':').or(text[word].starts_with('-').then_some(0)) {
+                Some(at) => blame(Span::at(word.start() + at, 1), ErrorKind::MissingSpace),
+                None => blame(word, ErrorKind::MissingColon),
+            };
+        }
+        let value = self.value()?;
+        let (offset, message) = parse_alone(text, value)?;
+        if let Some(found) = tab_below(text, text.line_of(offset), &message) {
+            return Some(found);
+        }
+        let (span, fault) = value_fault(text, value, offset, message);
+        // A key or item under a finished value is misplaced, not a part of that value.
+        let strayed = self
+            .later()
+            .take_while(|line| line.content.start() < value.end())
+            .find(|line| line.content.start() > value.start() && (line.has_plain_key() || line.is_item));
+        if let Some(line) = strayed {
+            let before = text.trim(Span::new(value.start(), line.content.start()));
+            let finished = parse_alone(text, before).is_none();
+            let is_sentence = text[before].contains(' ') && !text[before].starts_with(['"', '\'', '[', '{']);
+            if finished && self.rest.is_empty() && line.key.is_some() && !text[before].contains(char::is_whitespace) {
+                return Some((Error { span: before, kind: ErrorKind::MissingColon }, Repair::Blank(before)));
+            }
+            if finished && !is_sentence && !text[before].starts_with(['|', '>']) {
+                return Some((
+                    Error { span: first_word(text, line.content), kind: ErrorKind::Indentation },
+                    Repair::Blank(line.content),
+                ));
+            }
+        }
+        let Some(fault) = fault else {
+            let line = Line::read(text, text.line_of(offset)).map_or(value, |line| line.content);
+            return Some((Error { span: first_word(text, line), kind: ErrorKind::Indentation }, Repair::Blank(line)));
+        };
+        Some((Error { span, kind: ErrorKind::Value { fault, value } }, Repair::AsText(value)))
+    }
+}
+
+/// The length of the key that starts `line`, without its colon.
+fn key_length(line: &str) -> Option<usize> {
+    let from = match line.as_bytes().first()? {
+        b'"' | b'\'' => scalar::quoted_end(line, 0)?,
+        b'[' | b'{' => return None,
+        _ => 0,
+    };
+    let colon = from + value_colon(line.get(from..)?)?;
+    let between = &line[from..colon];
+    (if from > 0 { between.trim().is_empty() } else { !between.contains(" #") }).then_some(colon)
+}
+
+/// The first colon that YAML takes for the end of a key.
+fn value_colon(source: &str) -> Option<usize> {
+    source
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .find(|at| source.as_bytes().get(at + 1).is_none_or(|&next| scalar::is_blank(next)))
+}
+
+/// Where and why a value fails when it is the only one in a document.
+fn parse_alone(text: &Text, value: Span) -> Option<(usize, String)> {
+    const KEY: &str = "k: ";
+    let alone = Text::new([KEY, &text[value], "\n"].concat());
+    let mut parser = Parser::new_from_str(&alone);
+    loop {
+        match parser.next_token() {
+            Ok((Event::StreamEnd, _)) => return None,
+            Ok(_) => {}
+            Err(error) => {
+                let position = Position { line: error.marker().line().saturating_sub(1), column: error.marker().col() };
+                let offset = (value.start() + alone.offset(position, ColumnUnit::Char).saturating_sub(KEY.len()))
+                    .min(value.end());
+                let name = text.as_str()[offset..value.end()]
+                    .split([' ', ',', ']', '}', '\n', '\r'])
+                    .next()
+                    .unwrap_or_default();
+                let anchored_above = name
+                    .strip_prefix('*')
+                    .is_some_and(|name| !name.is_empty() && text.as_str()[..offset].contains(&format!("&{name}")));
+                return (!anchored_above).then(|| (offset, error.info().to_owned()));
+            }
+        }
+    }
+}
+
+/// The character to blame in a value that does not parse. No fault means that a later line of it is misplaced.
+fn value_fault(text: &Text, value: Span, offset: usize, message: String) -> (Span, Option<ValueFault>) {
+    let source = &text[value];
+    let at = |index: usize| Span::new(value.start() + index, text.ceil_char_boundary(value.start() + index + 1));
+    let other = |message: String| {
+        (
+            at(source.floor_char_boundary((offset - value.start()).min(source.len() - 1))),
+            Some(ValueFault::Other(message)),
+        )
+    };
+    let first = source.chars().next().unwrap_or_default();
+    match first {
+        '"' | '\'' => match (scalar::quoted_end(source, 0), bad_escape(source).filter(|_| first == '"')) {
+            (None, _) => (at(0), Some(ValueFault::Unclosed(first))),
+            (Some(end), Some(escape)) if escape < end => (at(escape), Some(ValueFault::Escape)),
+            (Some(end), _) if end < source.len() => (at(end - 1), Some(ValueFault::TextAfter(first))),
+            _ => other(message),
+        },
+        '[' | '{' => flow_fault(source).map_or_else(|| other(message), |(index, fault)| (at(index), Some(fault))),
+        '|' | '>' if text.line_of(offset) > text.line_of(value.start()) => (at(0), None),
+        '`' | '@' | '%' | '*' | '|' | '>' | ',' | ']' | '}' => (at(0), Some(ValueFault::Indicator(first))),
+        '-' | '?' if source[1..].starts_with(' ') || source.len() == 1 => (at(0), Some(ValueFault::Indicator(first))),
+        _ => match value_colon(source) {
+            Some(colon) => (at(colon), Some(ValueFault::Colon)),
+            None if matches!(first, '!' | '&') => (at(0), Some(ValueFault::Indicator(first))),
+            None => match source.find(" #") {
+                Some(space) => (
+                    at(space + 1),
+                    Some(ValueFault::Other("this `#` starts a comment, but the value goes on below it".into())),
+                ),
+                None => other(message),
+            },
+        },
+    }
+}
+
+fn bad_escape(source: &str) -> Option<usize> {
+    let mut characters = source.char_indices();
+    while let Some((at, _)) = characters.find(|&(_, c)| c == '\\') {
+        let digits = match characters.next()?.1 {
+            'x' => 2,
+            'u' => 4,
+            'U' => 8,
+            c if "0abtnvfre \"/\\N_LP\t\n\r".contains(c) => 0,
+            _ => return Some(at),
+        };
+        if !characters.by_ref().take(digits).all(|(_, c)| c.is_ascii_hexdigit()) {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// Matches the brackets and quotes of a flow collection.
+fn flow_fault(source: &str) -> Option<(usize, ValueFault)> {
+    let bytes = source.as_bytes();
+    let mut open: Vec<usize> = Vec::new();
+    let (mut at, mut previous) = (0, b',');
+    while let Some(&byte) = bytes.get(at) {
+        let starts_item = matches!(previous, b'[' | b'{' | b',' | b':');
+        match byte {
+            b'#' if at > 0 && scalar::is_blank(bytes[at - 1]) => {
+                at += source[at..].find(['\n', '\r']).unwrap_or(source.len() - at);
+                continue;
+            }
+            b'"' | b'\'' if starts_item => {
+                let end = scalar::quoted_end(source, at);
+                let after = end.map(|end| source[end..].trim_start());
+                match after.map(|after| (after, after.bytes().next())) {
+                    Some((_, None | Some(b',' | b']' | b'}' | b':' | b'#'))) => at = end? - 1,
+                    Some((after, Some(b'"' | b'\''))) => {
+                        return Some((source.len() - after.len(), ValueFault::MissingComma));
+                    }
+                    _ => return Some((at, ValueFault::Unclosed(byte as char))),
+                }
+            }
+            b'[' | b'{' => open.push(at),
+            b']' | b'}' => {
+                let opener = open.pop()?;
+                if (bytes[opener] == b'[') != (byte == b']') {
+                    return Some((opener, ValueFault::Unclosed(bytes[opener] as char)));
+                }
+                let after = source[at + 1..].trim_start();
+                if open.is_empty() {
+                    return (!after.is_empty() && !after.starts_with('#'))
+                        .then_some((at, ValueFault::TextAfter(byte as char)));
+                }
+            }
+            _ => {}
+        }
+        if !scalar::is_blank(byte) {
+            previous = byte;
+        }
+        at += 1;
+    }
+    open.pop().map(|opener| (opener, ValueFault::Unclosed(bytes[opener] as char)))
+}

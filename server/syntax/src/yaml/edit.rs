@@ -1,0 +1,289 @@
+//! Edits that keep a document's comments, quoting, indentation, line ends and style.
+//!
+//! Each gives `None` where the node is written elsewhere (an alias, a merged key) or where the
+//! edit would take an anchor away.
+
+use super::node::Kind;
+use super::{Document, Entry, Node, ScalarStyle, double_quoted, quoted_if_needed};
+use crate::{Span, Text, TextEdit};
+
+/// A value to write.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// Text, which is quoted if it has to be.
+    Text(String),
+    /// YAML source on one line, such as a number.
+    Raw(String),
+    /// Always in flow style.
+    List(Vec<Value>),
+    Map(Vec<(String, Value)>),
+}
+
+impl Value {
+    pub fn text(text: impl Into<String>) -> Value {
+        Value::Text(text.into())
+    }
+
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+        Value::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    fn flow(&self) -> String {
+        match self {
+            Value::Text(text) => quoted_if_needed(text).into_owned(),
+            Value::Raw(source) => source.clone(),
+            Value::List(items) => format!("[{}]", items.iter().map(Value::flow).collect::<Vec<_>>().join(", ")),
+            Value::Map(entries) if entries.is_empty() => "{}".to_owned(),
+            Value::Map(entries) => {
+                format!(
+                    "{{ {} }}",
+                    entries.iter().map(|(key, value)| flow_entry(key, value)).collect::<Vec<_>>().join(", ")
+                )
+            }
+        }
+    }
+
+    /// The lines of the value in block style, indented from column 0.
+    fn block(&self, step: usize) -> Vec<String> {
+        match self {
+            Value::Map(entries) if !entries.is_empty() => {
+                entries.iter().flat_map(|(key, value)| block_entry(key, value, step)).collect()
+            }
+            _ => vec![self.flow()],
+        }
+    }
+}
+
+fn flow_entry(key: &str, value: &Value) -> String {
+    format!("{}: {}", quoted_if_needed(key), value.flow())
+}
+
+fn block_entry(key: &str, value: &Value, step: usize) -> Vec<String> {
+    match value {
+        Value::Map(entries) if !entries.is_empty() => {
+            let nested = value.block(step).into_iter().map(|line| format!("{:step$}{line}", ""));
+            std::iter::once(format!("{}:", quoted_if_needed(key))).chain(nested).collect()
+        }
+        _ => vec![flow_entry(key, value)],
+    }
+}
+
+/// Gives a scalar another text, in the quotes that it has.
+pub fn replace_text(scalar: Node<'_>, text: &str) -> TextEdit {
+    let source = match scalar.style() {
+        Some(ScalarStyle::DoubleQuoted) => double_quoted(text),
+        Some(ScalarStyle::SingleQuoted) if !text.contains(char::is_control) => {
+            format!("'{}'", text.replace('\'', "''"))
+        }
+        _ => quoted_if_needed(text).into_owned(),
+    };
+    replace_source(scalar, source)
+}
+
+/// Writes `value` in place of a scalar, which may be empty.
+pub fn replace_value(scalar: Node<'_>, value: &Value) -> TextEdit {
+    replace_source(scalar, value.flow())
+}
+
+fn replace_source(scalar: Node<'_>, source: String) -> TextEdit {
+    let span = scalar.span();
+    let gap = match scalar.document().text().as_bytes()[..span.start()].last() {
+        _ if !span.is_empty() => "",
+        Some(b':' | b'-') => " ",
+        // A flow key without a colon, as in `{a, b}`.
+        _ => ": ",
+    };
+    TextEdit::replace(span, format!("{gap}{source}"))
+}
+
+/// Sets a key that is there with a scalar, or adds it.
+pub fn set_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit> {
+    match mapping.entry(key).filter(|entry| !entry.merged) {
+        Some(entry) => (!mapping.is_alias() && entry.value.text().is_some()).then(|| replace_value(entry.value, value)),
+        None => add_entry(mapping, key, value),
+    }
+}
+
+/// Adds an entry at the end of a mapping. An empty value becomes a mapping.
+pub fn add_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit> {
+    if mapping.is_alias() {
+        return None;
+    }
+    if mapping.is_null() {
+        return Some(replace_value(mapping, &Value::map([(key, value.clone())])));
+    }
+    if !mapping.is_mapping() {
+        return None;
+    }
+    let document = mapping.document();
+    if mapping.is_flow() {
+        let last = mapping.entries().rfind(|entry| !entry.merged);
+        return append_flow(mapping, last.map(|entry| entry.span()), flow_entry(key, value));
+    }
+    let lines = block_entry(key, value, indent_step(document));
+    Some(append_lines(document.text(), mapping.span(), &lines))
+}
+
+/// Adds items at the end of a sequence. An empty value becomes a sequence.
+pub fn add_items(sequence: Node<'_>, values: &[Value]) -> Option<TextEdit> {
+    if sequence.is_alias() {
+        return None;
+    }
+    if sequence.is_null() {
+        return Some(replace_value(sequence, &Value::List(values.to_vec())));
+    }
+    if !sequence.is_sequence() {
+        return None;
+    }
+    if sequence.is_flow() {
+        let written: Vec<String> = values.iter().map(Value::flow).collect();
+        return append_flow(sequence, sequence.items().next_back().map(Node::span), written.join(", "));
+    }
+    let step = indent_step(sequence.document());
+    let item = |value: &Value| {
+        value
+            .block(step)
+            .into_iter()
+            .enumerate()
+            .map(|(row, line)| format!("{} {line}", if row == 0 { '-' } else { ' ' }))
+    };
+    let lines: Vec<String> = values.iter().flat_map(item).collect();
+    Some(append_lines(sequence.document().text(), sequence.span(), &lines))
+}
+
+/// Removes the entries with the given keys. A block mapping that loses them all becomes `{}`.
+pub fn remove_entries(mapping: Node<'_>, keys: &[&str]) -> Option<Vec<TextEdit>> {
+    // Without its own entry, a key that is also merged in would come back with another value.
+    if mapping.is_alias()
+        || mapping.entries().any(|entry| entry.merged)
+        || keys.iter().any(|key| mapping.entry(key).is_none())
+    {
+        return None;
+    }
+    let parts: Vec<Span> = mapping.entries().map(|entry: Entry<'_>| entry.span()).collect();
+    let doomed: Vec<usize> = mapping
+        .entries()
+        .enumerate()
+        .filter(|(_, entry)| keys.contains(&entry.name()))
+        .map(|(index, _)| index)
+        .collect();
+    remove(mapping, parts.len(), |index| parts[index], &doomed, "{}")
+}
+
+/// Removes one item. A block sequence that loses its last becomes `[]`.
+pub fn remove_item(sequence: Node<'_>, index: usize) -> Option<Vec<TextEdit>> {
+    let Kind::Sequence { items, .. } = sequence.kind() else { return None };
+    if sequence.is_alias() || index >= items.len() {
+        return None;
+    }
+    let part = |index: usize| {
+        Span::new(items[index].start as usize, Node::new(sequence.document(), items[index].node).span().end())
+    };
+    remove(sequence, items.len(), part, &[index], "[]")
+}
+
+/// A comment on a line of its own above the line of `offset`, or above the scalar that the line is inside of.
+pub fn comment_above(document: &Document, offset: usize, comment: &str) -> TextEdit {
+    let text = document.text();
+    let mut start = text.line_at(offset).start();
+    while let Some(scalar) =
+        document.scalars().find(|scalar| scalar.span().start() < start && start < scalar.span().end())
+    {
+        start = text.line_at(scalar.span().start()).start();
+    }
+    TextEdit::insert(start, format!("{}# {comment}{}", text.indent_at(start), text.newline()))
+}
+
+fn remove(
+    collection: Node<'_>,
+    count: usize,
+    part: impl Fn(usize) -> Span,
+    doomed: &[usize],
+    empty: &str,
+) -> Option<Vec<TextEdit>> {
+    let document = collection.document();
+    let text = document.text();
+    let first_anchor =
+        |span: Span| document.anchors.get(document.anchors.partition_point(|anchor| anchor.start() < span.start()));
+    if doomed
+        .iter()
+        .map(|&index| part(index))
+        .any(|span| first_anchor(span).is_some_and(|anchor| span.contains(*anchor)))
+    {
+        return None;
+    }
+    if doomed.len() == count {
+        return Some(vec![emptied(collection, empty)]);
+    }
+    let last_kept = (0..count).rev().find(|index| !doomed.contains(index))?;
+    let mut edits: Vec<TextEdit> = Vec::new();
+    for &index in doomed {
+        let span = part(index);
+        let after = text.as_str()[span.end()..text.line_at(span.end()).end()].trim_start_matches([' ', '\t', ',']);
+        let owns_lines =
+            text.before_on_line(span.start()).trim().is_empty() && (after.is_empty() || after.starts_with('#'));
+        let removed = match (owns_lines, index < last_kept) {
+            (true, _) => with_one_gap(text, text.whole_lines(span)),
+            (false, true) => Span::new(span.start(), part(index + 1).start()),
+            (false, false) => Span::new(part(index - 1).end(), span.end()),
+        };
+        let from = edits.last().map_or(0, |previous| previous.span.end());
+        edits.push(TextEdit::delete(Span::new(removed.start().max(from), removed.end())));
+    }
+    Some(edits)
+}
+
+/// Takes the blank line above `lines` along, if another one or the end of the text follows them.
+fn with_one_gap(text: &Text, lines: Span) -> Span {
+    let blank = |line: Span| text[line].trim().is_empty();
+    match text.line_of(lines.start()).checked_sub(1).map(|above| text.line(above)) {
+        Some(above) if blank(above) && blank(text.line_at(lines.end())) => lines.cover(above),
+        _ => lines,
+    }
+}
+
+fn emptied(collection: Node<'_>, empty: &str) -> TextEdit {
+    let (text, span) = (collection.document().text(), collection.span());
+    let before = text.as_str()[..span.start()].trim_end();
+    let after_key = before.ends_with(':') && !text.before_on_line(before.len()).contains('#');
+    match (collection.is_flow(), after_key) {
+        (false, true) => TextEdit::replace(Span::new(before.len(), span.end()), format!(" {empty}")),
+        // A sequence may stand at its key's own indentation, but `[]` may not.
+        (false, false) => TextEdit::replace(span, format!(" {empty}")),
+        (true, _) => TextEdit::replace(span, empty),
+    }
+}
+
+fn append_flow(collection: Node<'_>, last: Option<Span>, source: String) -> Option<TextEdit> {
+    let (text, span) = (collection.document().text(), collection.span());
+    if !text[span].starts_with(['[', '{']) {
+        return None;
+    }
+    Some(match last {
+        Some(last) if text.before_on_line(last.start()).trim().is_empty() => {
+            TextEdit::insert(last.end(), format!(",{}{}{source}", text.newline(), text.indent_at(last.start())))
+        }
+        Some(last) => TextEdit::insert(last.end(), format!(", {source}")),
+        None if text[span][1..].trim_start().starts_with('<') => {
+            TextEdit::insert(span.start() + 1, format!("{source}, "))
+        }
+        None => TextEdit::insert(span.start() + 1, source),
+    })
+}
+
+/// Adds lines below a block collection, at its column.
+fn append_lines(text: &Text, collection: Span, lines: &[String]) -> TextEdit {
+    let column = text.before_on_line(collection.start()).chars().count();
+    let source: String = lines.iter().map(|line| format!("{}{:column$}{line}", text.newline(), "")).collect();
+    TextEdit::insert(text.line_at(collection.end()).end(), source)
+}
+
+/// How many spaces the document indents a nested mapping by.
+fn indent_step(document: &Document) -> usize {
+    let column = |node: Node<'_>| document.text().before_on_line(node.span().start()).len();
+    let nested = document
+        .root()
+        .entries()
+        .find(|entry| entry.value.is_mapping() && !entry.value.is_flow() && !entry.value.is_alias());
+    nested.and_then(|entry| column(entry.value).checked_sub(column(entry.key))).filter(|&step| step > 0).unwrap_or(2)
+}

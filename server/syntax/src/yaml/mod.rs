@@ -1,0 +1,73 @@
+//! A YAML tree in which every node has an exact start and end.
+//!
+//! Parsing always gives a tree, with errors beside it. Aliases and merge keys are resolved by
+//! sharing nodes, so nothing is ever expanded in memory.
+
+mod build;
+mod cause;
+pub mod edit;
+mod error;
+mod node;
+mod recover;
+mod scalar;
+#[cfg(test)]
+mod tests;
+
+pub use error::{Error, ErrorKind, ValueFault};
+pub use node::{Entry, Node, ScalarStyle, ScalarType};
+pub use scalar::{double_quoted, quoted_if_needed};
+
+use crate::{Span, Text};
+use node::NodeData;
+
+#[derive(Debug)]
+pub struct Document {
+    text: Text,
+    /// Children come before their parents. The root is last, so this is never empty.
+    nodes: Vec<NodeData>,
+    comments: Vec<Span>,
+    anchors: Vec<Span>,
+    errors: Vec<Error>,
+    is_whole: bool,
+}
+
+impl Document {
+    pub fn parse(text: &Text) -> Document {
+        Document::parse_part(text, Span::new(0, text.len()))
+    }
+
+    /// Parses some whole lines of a text. Spans are offsets into all of it.
+    pub fn parse_part(text: &Text, part: Span) -> Document {
+        recover::parse(text, part)
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, self.nodes.len() as u32 - 1)
+    }
+
+    /// Each comment from its `#` to the end of its line, in order.
+    pub fn comments(&self) -> &[Span] {
+        &self.comments
+    }
+
+    /// In the order found, so the first is never a consequence of another.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+
+    /// False when recovery had to leave text out: a key that is absent may then still be in the file.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// Every scalar as written, keys included, in order.
+    pub fn scalars(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.nodes.len() as u32)
+            .map(|id| Node::new(self, id))
+            .filter(|node| !node.is_alias() && node.style().is_some())
+    }
+}
