@@ -1,0 +1,40 @@
+use std::ffi::OsString;
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
+
+/// All that analysis may ask of the disk. Paths are absolute and hold no `.` or `..`.
+pub trait FileSystem: Send + Sync + RefUnwindSafe {
+    /// The bytes of a regular file of at most `limit` bytes.
+    fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError>;
+
+    /// The entries of a folder, in any order. Empty for anything else.
+    fn list(&self, folder: &Path) -> Vec<DirEntry>;
+
+    /// What is at a path, following links.
+    fn exists(&self, path: &Path) -> Option<FileKind>;
+
+    /// The files that a walk of `root` meets, in any order. It may end early once `cancelled` is true.
+    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    Missing,
+    TooLarge,
+    /// With the cause, such as "permission denied".
+    Unreadable(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DirEntry {
+    pub name: OsString,
+    /// For a link, the kind of its target. Dangling links are not listed.
+    pub kind: FileKind,
+    pub is_link: bool,
+}

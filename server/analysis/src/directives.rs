@@ -1,0 +1,209 @@
+//! Comments that speak to Kleene: `# kleene: engine=first-match` and `# kleene: ignore[code] -- why`.
+
+use std::path::Path;
+
+use kleene_syntax::{Span, Text, TextEdit, yaml};
+
+use crate::Check;
+use crate::db::{Query, Snapshot};
+use crate::parse::is_markdown;
+use crate::settings::{self, Options, Problem};
+
+const PREFIX: &str = "kleene:";
+
+#[derive(Default)]
+pub(crate) struct Directives {
+    pub(crate) options: Options,
+    /// Those for the whole file, then the others in order of position.
+    pub(crate) suppressions: Vec<Suppression>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+pub(crate) struct Suppression {
+    /// A code or a family.
+    pub(crate) selector: String,
+    pub(crate) span: Span,
+    pub(crate) comment: Span,
+    /// Whether its comment says nothing else.
+    pub(crate) is_alone: bool,
+    /// Where a finding must start. `None` is the whole file.
+    scope: Option<Span>,
+}
+
+/// Whether a comment, with its delimiters, is a directive.
+pub(crate) fn is_directive(comment: &str) -> bool {
+    comment.trim_start_matches(['#', '<', '!', '-']).trim_start().starts_with(PREFIX)
+}
+
+impl Query for Directives {
+    fn compute(snapshot: &Snapshot, path: &Path) -> Directives {
+        let mut directives = Directives::default();
+        let Some(text) = snapshot.text(path).filter(|text| text.contains(PREFIX)) else { return directives };
+        let mut layout = Layout { text: &text, comments: Vec::new(), blocks: Vec::new() };
+        if is_markdown(path) {
+            snapshot.front_matter(path).inspect(|front_matter| layout.add_yaml(&front_matter.yaml));
+            if let Some(body) = snapshot.markdown(path) {
+                layout.comments.extend(&body.comments);
+                layout.blocks.extend(body.code_blocks.iter().map(|block| text.trim(block.span)));
+            }
+        } else {
+            snapshot.yaml(path).inspect(|document| layout.add_yaml(document));
+        }
+        for (comment, scope) in layout.scopes().into_iter().filter(|&(comment, _)| is_directive(&text[comment])) {
+            directives.read(&text, comment, scope);
+        }
+        directives.suppressions.sort_by_key(|suppression| suppression.scope);
+        directives
+    }
+}
+
+impl Directives {
+    /// The indices of the suppressions that cover a finding.
+    pub(crate) fn suppressing(&self, check: &Check, span: Span) -> Vec<usize> {
+        let all = &self.suppressions;
+        let for_file = all.partition_point(|suppression| suppression.scope.is_none());
+        let begun =
+            all.partition_point(|suppression| suppression.scope.is_none_or(|scope| scope.start() <= span.start()));
+        let for_line = (for_file..begun)
+            .rev()
+            .take_while(|&index| all[index].scope.is_some_and(|scope| scope.touches(span.start())));
+        (0..for_file).chain(for_line).filter(|&index| check.matches(&all[index].selector)).collect()
+    }
+
+    fn read(&mut self, text: &Text, comment: Span, scope: Span) {
+        let written = text[comment].trim_end_matches("-->");
+        let start = written.find(PREFIX).unwrap_or_default() + PREFIX.len();
+        let end = written.find(" -- ").unwrap_or(written.len());
+        let body = text.trim(Span::new(start, end).shifted(comment.start()));
+        if body.is_empty() {
+            self.problems.push(Problem::new(
+                comment,
+                "This directive is empty. Write `ignore[code]` or `key=value` after `kleene:`.",
+            ));
+        }
+        let mut rest = body;
+        while !rest.is_empty() {
+            let list = text[rest].split_once('[').filter(|(word, _)| ["ignore", "ignore-file"].contains(word));
+            let word = match list.and_then(|(word, after)| Some((word, after.find(']')?))) {
+                Some((word, len)) => {
+                    let selectors = Span::at(rest.start() + word.len() + 1, len);
+                    let is_alone = rest == body && selectors.end() + 1 == body.end() && !text[selectors].contains(',');
+                    self.read_selectors(text, selectors, |selector, span| Suppression {
+                        selector,
+                        span,
+                        comment,
+                        is_alone,
+                        scope: (word == "ignore").then_some(scope),
+                    });
+                    Span::new(rest.start(), selectors.end() + 1)
+                }
+                None => {
+                    let word = Span::at(rest.start(), text[rest].find(char::is_whitespace).unwrap_or(rest.len()));
+                    self.problems.extend(self.options.set_by_directive(text, word).err());
+                    word
+                }
+            };
+            rest = text.trim(Span::new(word.end(), rest.end()));
+        }
+    }
+
+    fn read_selectors(&mut self, text: &Text, list: Span, suppression: impl Fn(String, Span) -> Suppression) {
+        let mut start = list.start();
+        for part in text[list].split(',') {
+            let span = text.trim(Span::at(start, part.len()));
+            start += part.len() + 1;
+            match settings::check_selector(&text[span], span) {
+                Ok(()) => self.suppressions.push(suppression(text[span].to_owned(), span)),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+    }
+}
+
+/// A file's comments, and the stretches that cannot hold one: scalars and code blocks.
+struct Layout<'a> {
+    text: &'a Text,
+    comments: Vec<Span>,
+    blocks: Vec<Span>,
+}
+
+impl Layout<'_> {
+    fn add_yaml(&mut self, document: &yaml::Document) {
+        self.comments.extend(document.comments());
+        self.blocks.extend(document.scalars().map(yaml::Node::span));
+    }
+
+    /// Each comment with what it speaks of: its own line if it follows something there, else the next line that is no comment.
+    fn scopes(&self) -> Vec<(Span, Span)> {
+        let text = self.text;
+        let mut scopes: Vec<(Span, Span)> = Vec::new();
+        for &comment in self.comments.iter().rev() {
+            let rest = Span::new(comment.end(), text.line_at(comment.end()).end());
+            let stands_alone = text.before_on_line(comment.start()).trim().is_empty() && text[rest].trim().is_empty();
+            let next = text.trim(Span::new(comment.end(), text.len())).start();
+            let scope = match scopes.last() {
+                _ if !stands_alone => self.with_blocks(text.line_at(comment.start())),
+                Some(&(below, scope)) if below.start() == next => scope.cover(below),
+                _ => self.with_blocks(text.line_at(next)),
+            };
+            scopes.push((comment, scope));
+        }
+        scopes.reverse();
+        scopes
+    }
+
+    /// A line, with the rest of a block that starts on it.
+    fn with_blocks(&self, line: Span) -> Span {
+        let begun = self.blocks.partition_point(|block| block.start() <= line.end());
+        self.blocks[..begun].last().map_or(line, |block| Span::new(line.start(), line.end().max(block.end())))
+    }
+}
+
+/// The edit behind "ignore here".
+pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offset: usize) -> Option<TextEdit> {
+    let directive = format!("{PREFIX} ignore[{}]", check.code);
+    if !is_markdown(path) {
+        return Some(yaml::edit::comment_above(&*snapshot.sound_yaml(path)?, offset, &directive));
+    }
+    let text = snapshot.text(path)?;
+    if let Some(front_matter) = snapshot.front_matter(path).filter(|front_matter| offset < front_matter.body_start) {
+        let first_line = text.whole_lines(front_matter.open).end();
+        return Some(if offset < first_line || front_matter.close.is_some_and(|close| close.touches(offset)) {
+            TextEdit::insert(first_line, format!("# {PREFIX} ignore-file[{}]{}", check.code, text.newline()))
+        } else {
+            yaml::edit::comment_above(&front_matter.yaml, offset, &directive)
+        });
+    }
+    let body = snapshot.markdown(path)?;
+    Some(match body.code_blocks.iter().find(|block| block.span.touches(offset)) {
+        Some(block) => {
+            let before = text.before_on_line(block.span.start());
+            TextEdit::insert(
+                block.span.start(),
+                format!(
+                    "<!-- {directive} -->{}{}",
+                    text.newline(),
+                    before.replace(|c: char| c != '>' && c != '\t', " ")
+                ),
+            )
+        }
+        // On a line of its own, a comment would cut a paragraph or a table in two.
+        None => {
+            let line = text.line_at(offset);
+            let content = text[line].trim_end_matches([' ', '\t', '|', '\\']);
+            TextEdit::insert(line.start() + content.len(), format!(" <!-- {directive} -->"))
+        }
+    })
+}
+
+/// Deletes a comment, with its line if it stands alone there.
+pub(crate) fn remove_comment(text: &Text, comment: Span) -> TextEdit {
+    let before = text.before_on_line(comment.start());
+    let lines = text.whole_lines(comment);
+    let stands_alone = text.trim(lines) == text.trim(comment);
+    TextEdit::delete(if stands_alone {
+        lines
+    } else {
+        Span::new(comment.start() - (before.len() - before.trim_end().len()), comment.end())
+    })
+}

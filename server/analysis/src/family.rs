@@ -1,0 +1,68 @@
+//! The one place where a family of checks plugs in.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_syntax::Span;
+
+use crate::check::Unit;
+use crate::db::Snapshot;
+use crate::fix::Fix;
+use crate::ide::{Hover, InlayHint};
+use crate::report::{Graph, Report};
+use crate::{Check, intent, syntax};
+
+pub(crate) static FAMILIES: &[&dyn Family] = &[&syntax::Syntax, &intent::Intent];
+
+/// How a family reads a file that is its own, which decides the `syntax/` checks that the file gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Yaml,
+}
+
+pub(crate) trait Family: Sync {
+    fn name(&self) -> &'static str;
+
+    fn checks(&self) -> Vec<&'static Check>;
+
+    /// Whether a file is this family's own. It must read no file that its name rules out.
+    fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format>;
+
+    /// The units that can have findings in a file.
+    fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>>;
+
+    fn hover(&self, _snapshot: &Snapshot, _path: &Path, _offset: usize) -> Option<Hover> {
+        None
+    }
+
+    fn inlay_hints(&self, _snapshot: &Snapshot, _path: &Path) -> Vec<InlayHint> {
+        Vec::new()
+    }
+
+    /// Edits on offer at a place, whether or not it has a finding.
+    fn assists(&self, _snapshot: &Snapshot, _path: &Path, _range: Span) -> Vec<Fix> {
+        Vec::new()
+    }
+
+    /// What a report or graph for `file` would be about, such as the mapping itself.
+    fn subject(&self, _snapshot: &Snapshot, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    fn report(&self, _snapshot: &Snapshot, _subject: &Path) -> Result<Report, String> {
+        Err(format!("the {} family has no report", self.name()))
+    }
+
+    fn graph(&self, _snapshot: &Snapshot, _subject: &Path) -> Result<Graph, String> {
+        Err(format!("the {} family has no graph", self.name()))
+    }
+}
+
+/// Every check, by family.
+pub fn checks() -> impl Iterator<Item = &'static Check> {
+    FAMILIES.iter().flat_map(|family| family.checks())
+}
+
+pub fn family_names() -> impl Iterator<Item = &'static str> {
+    FAMILIES.iter().map(|family| family.name())
+}

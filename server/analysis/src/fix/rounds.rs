@@ -1,0 +1,266 @@
+//! The fix loop: detect, assess, resolve, verify, until nothing fixable is left or it stalls.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use kleene_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::draft::{Batch, Draft, FileWrite};
+use super::{Fix, Safety};
+use crate::db::Snapshot;
+use crate::{Diagnostic, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stall {
+    SameOutput,
+    NoProgress,
+    FixFailure,
+    Deadlock,
+}
+
+impl Stall {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Stall::SameOutput => "same output: three checks in a row gave the same findings",
+            Stall::NoProgress => "no progress: two rounds in a row left no fewer findings to fix",
+            Stall::FixFailure => "fix failure: one fix was tried three times and its finding is still there",
+            Stall::Deadlock => "deadlock: some fixes undo each other",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Applied,
+    /// It was applied, but its finding stayed.
+    Ineffective,
+    /// It was taken back, because it caused this error.
+    Dropped(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub path: PathBuf,
+    pub code: &'static str,
+    pub title: String,
+    pub verdict: Verdict,
+}
+
+pub struct Outcome {
+    /// What to write. Nothing has been written yet.
+    pub writes: Vec<FileWrite>,
+    pub attempts: Vec<Attempt>,
+    pub stall: Option<Stall>,
+}
+
+/// Applies the preferred fixes of `files`, as far as `safety` allows, to a copy in memory.
+pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> Outcome {
+    run(snapshot, files, safety, &|snapshot, path| {
+        let found = snapshot.diagnostics(path);
+        (found.diagnostics, found.members)
+    })
+}
+
+/// Gives a file's findings, and the other files that a change to it can affect.
+pub(super) type Detect<'a> = &'a dyn Fn(&Snapshot, &Path) -> (Vec<Diagnostic>, Vec<PathBuf>);
+
+/// A finding, in a way that survives edits elsewhere in its file.
+type Identity = (PathBuf, &'static str, String);
+
+fn identity(diagnostic: &Diagnostic) -> Identity {
+    (diagnostic.place.path.clone(), diagnostic.code(), diagnostic.message().to_owned())
+}
+
+pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect: Detect<'_>) -> Outcome {
+    let mut session = Session {
+        draft: Draft::new(original),
+        detect,
+        safety,
+        files: files.iter().cloned().collect(),
+        dropped: FxHashSet::default(),
+        attempts: Vec::new(),
+    };
+    let mut findings = session.detect();
+    let mut watch = StallWatch::default();
+    let stall = loop {
+        original.check_cancelled();
+        let candidates = session.assess(&findings);
+        if candidates.is_empty() {
+            break None;
+        }
+        if let Some(stall) = watch.observe(session.draft.fingerprint(), &findings, candidates.len()) {
+            break Some(stall);
+        }
+        match session.resolve(&findings, &candidates) {
+            Some((after, applied)) => {
+                session.record(&findings, &after, &applied, &mut watch);
+                findings = after;
+            }
+            None => watch.skip_round(),
+        }
+    };
+    Outcome { writes: session.draft.writes().cloned().collect(), attempts: session.attempts, stall }
+}
+
+struct Session<'a> {
+    draft: Draft,
+    detect: Detect<'a>,
+    safety: Safety,
+    /// The files whose findings are to be fixed.
+    files: BTreeSet<PathBuf>,
+    dropped: FxHashSet<(Identity, String)>,
+    attempts: Vec<Attempt>,
+}
+
+type Candidate = (Diagnostic, Fix);
+
+impl Session<'_> {
+    /// The findings of the files, and of their neighbours, in which a fix must not cause an error either.
+    fn detect(&self) -> Vec<Diagnostic> {
+        let snapshot = self.draft.snapshot();
+        let (mut findings, mut neighbours) = (Vec::new(), BTreeSet::new());
+        for file in self.files.iter().filter(|file| snapshot.kind(file).is_some()) {
+            let (diagnostics, members) = (self.detect)(&snapshot, file);
+            findings.extend(diagnostics);
+            neighbours.extend(members);
+        }
+        findings.extend(neighbours.difference(&self.files).flat_map(|file| (self.detect)(&snapshot, file).0));
+        findings
+    }
+
+    /// The fixes to try, most severe first.
+    fn assess(&self, findings: &[Diagnostic]) -> Vec<Candidate> {
+        let snapshot = self.draft.snapshot();
+        let ours = findings.iter().filter(|finding| self.files.contains(&finding.place.path));
+        let mut candidates: Vec<Candidate> = ours
+            .filter_map(|finding| {
+                let fix = finding.fixes(&snapshot).into_iter().find(|fix| fix.is_preferred)?;
+                let usable = fix.safety <= self.safety
+                    && !self.dropped.contains(&(identity(finding), fix.title.clone()))
+                    && Draft::allows(&snapshot, &finding.place.path, &fix);
+                usable.then(|| (finding.clone(), fix))
+            })
+            .collect();
+        candidates.sort_by_key(|(finding, _)| finding.severity());
+        candidates
+    }
+
+    /// Applies as many fixes as cause no error, and gives the new findings with them. If the first alone causes one, it is dropped.
+    fn resolve<'c>(
+        &mut self,
+        before: &[Diagnostic],
+        candidates: &'c [Candidate],
+    ) -> Option<(Vec<Diagnostic>, Vec<&'c Candidate>)> {
+        // A fix that uncovers errors would hide those that another causes, so the two kinds are never mixed.
+        let uncovering = candidates[0].1.uncovers;
+        let mut chosen: Vec<&Candidate> = candidates.iter().filter(|(_, fix)| fix.uncovers == uncovering).collect();
+        loop {
+            let mut batch = Batch::default();
+            chosen.retain(|(_, fix)| batch.add(fix));
+            let undo = self.draft.apply(&batch);
+            self.files.extend(
+                self.draft.writes().filter(|write| write.renamed_from.is_some()).map(|write| write.path.clone()),
+            );
+            let after = self.detect();
+            let Some(error) = caused_error(before, &after, &batch, uncovering) else { return Some((after, chosen)) };
+            self.draft.undo(undo);
+            if let [(finding, fix)] = chosen[..] {
+                self.dropped.insert((identity(finding), fix.title.clone()));
+                self.attempts.push(attempt(
+                    finding,
+                    fix,
+                    Verdict::Dropped(format!("{}: {}", error.code(), error.message())),
+                ));
+                return None;
+            }
+            chosen.truncate(chosen.len() / 2);
+        }
+    }
+
+    fn record(&mut self, before: &[Diagnostic], after: &[Diagnostic], applied: &[&Candidate], watch: &mut StallWatch) {
+        let mut surplus: FxHashMap<Identity, isize> = FxHashMap::default();
+        for (findings, weight) in [(before, 1), (after, -1)] {
+            findings.iter().for_each(|finding| *surplus.entry(identity(finding)).or_default() += weight);
+        }
+        for (finding, fix) in applied {
+            let worked = surplus[&identity(finding)] > 0;
+            if !worked {
+                *watch.failures.entry((identity(finding), fix.title.clone())).or_default() += 1;
+            } else if fix.uncovers && watch.uncovered.insert(identity(finding)) {
+                watch.fewest = None;
+            }
+            self.attempts.push(attempt(finding, fix, if worked { Verdict::Applied } else { Verdict::Ineffective }));
+        }
+    }
+}
+
+fn attempt(finding: &Diagnostic, fix: &Fix, verdict: Verdict) -> Attempt {
+    Attempt { path: finding.place.path.clone(), code: finding.code(), title: fix.title.clone(), verdict }
+}
+
+/// An error that was not there before, other than one that the batch only uncovered or that sits in a file it created.
+fn caused_error<'a>(
+    before: &[Diagnostic],
+    after: &'a [Diagnostic],
+    batch: &Batch<'_>,
+    uncovering: bool,
+) -> Option<&'a Diagnostic> {
+    let is_error = |finding: &&Diagnostic| finding.severity() == Severity::Error;
+    let mut movers = FxHashMap::default();
+    let mut old: FxHashMap<(&Path, &str), Vec<Span>> = FxHashMap::default();
+    for error in before.iter().filter(is_error) {
+        let path = error.place.path.as_path();
+        let moved = movers.entry(path).or_insert_with(|| batch.mover(path))(error.place.span.start());
+        old.entry((path, error.code())).or_default().push(moved);
+    }
+    after.iter().filter(is_error).find(|error| {
+        let (path, start) = (error.place.path.as_path(), error.place.span.start());
+        let places = old.get(&(path, error.code())).map_or(&[][..], Vec::as_slice);
+        let is_old =
+            places.get(places.partition_point(|place| place.end() < start)).is_some_and(|place| place.touches(start));
+        let broke_syntax = error.code() == "syntax/yaml" && batch.touches(path) && places.is_empty();
+        !is_old && !batch.creates(path) && (!uncovering || broke_syntax)
+    })
+}
+
+#[derive(Default)]
+struct StallWatch {
+    /// Whether the files are as they were at the last observation, because a fix was dropped.
+    is_repeat: bool,
+    states: FxHashSet<u64>,
+    output: Vec<Identity>,
+    rounds_with_same_output: usize,
+    fewest: Option<usize>,
+    rounds_without_progress: usize,
+    failures: FxHashMap<(Identity, String), usize>,
+    uncovered: FxHashSet<Identity>,
+}
+
+impl StallWatch {
+    fn skip_round(&mut self) {
+        self.is_repeat = true;
+    }
+
+    fn observe(&mut self, state: u64, findings: &[Diagnostic], fixable: usize) -> Option<Stall> {
+        if std::mem::take(&mut self.is_repeat) {
+            return None;
+        }
+        let output: Vec<Identity> = findings.iter().map(identity).collect();
+        self.rounds_with_same_output = if output == self.output { self.rounds_with_same_output + 1 } else { 0 };
+        self.output = output;
+        let progressed = self.fewest.is_none_or(|fewest| fixable < fewest);
+        self.rounds_without_progress = if progressed { 0 } else { self.rounds_without_progress + 1 };
+        self.fewest = self.fewest.filter(|_| !progressed).or(Some(fixable));
+
+        let stalls = [
+            (Stall::Deadlock, !self.states.insert(state)),
+            (Stall::FixFailure, self.failures.values().any(|&failures| failures >= 3)),
+            (Stall::SameOutput, self.rounds_with_same_output >= 2),
+            (Stall::NoProgress, self.rounds_without_progress >= 2),
+        ];
+        stalls.into_iter().find_map(|(stall, reached)| reached.then_some(stall))
+    }
+}

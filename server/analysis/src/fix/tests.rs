@@ -1,0 +1,69 @@
+//! The loop is driven by rewriting rules here, since no real check should ever stall it.
+
+use kleene_syntax::{Span, TextEdit};
+
+use super::*;
+use crate::finding::Finding;
+use crate::syntax::checks::limit;
+use crate::testing::Fixture;
+
+/// Each rule reports the first place of its word as an error or a warning, with a fix that rewrites it.
+fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (String, Outcome) {
+    let fixture = Fixture::new(&format!("//- a\n{text}"));
+    let outcome = rounds::run(&fixture.snapshot(), &[Fixture::path("a")], Safety::Safe, &|snapshot, path| {
+        let text = snapshot.text(path).unwrap();
+        let findings = rules.iter().filter_map(|&(word, replacement)| {
+            let span = Span::at(text.find(word)?, word.len());
+            let mut finding = Finding::new(&limit::CHECK, path, span, word);
+            if let Some(replacement) = replacement {
+                let fix = Fix::new(word).safe().edit(path, [TextEdit::replace(span, replacement)]);
+                finding.severity(crate::Severity::Warning).fixes(move |_| [fix.clone()]);
+            }
+            Some(snapshot.locate(finding))
+        });
+        (findings.collect(), Vec::new())
+    });
+    (outcome.writes.first().map_or(text, |write| &write.after.as_ref().unwrap().text).to_owned(), outcome)
+}
+
+#[test]
+fn a_fix_that_causes_an_error_is_dropped_and_the_others_are_kept() {
+    let (text, outcome) = rewrite("a b c", &[("a", Some("x")), ("b", Some("!")), ("c", Some("z")), ("!", None)]);
+    assert_eq!((text.as_str(), outcome.stall), ("x b z", None));
+    assert_eq!(outcome.attempts[1].verdict, Verdict::Dropped("syntax/limit: !".into()));
+}
+
+#[test]
+fn an_old_error_that_moves_is_not_a_new_one() {
+    assert_eq!(rewrite("a !", &[("a", Some("long")), ("!", None)]).0, "long !");
+}
+
+#[test]
+fn fixes_that_undo_each_other_are_a_deadlock() {
+    assert_eq!(rewrite("a", &[("a", Some("b")), ("b", Some("a"))]).1.stall, Some(Stall::Deadlock));
+}
+
+#[test]
+fn a_fix_that_leaves_the_findings_as_they_were_is_same_output() {
+    assert_eq!(rewrite("a", &[("a", Some("a."))]).1.stall, Some(Stall::SameOutput));
+}
+
+#[test]
+fn trading_one_finding_for_another_is_no_progress() {
+    assert_eq!(rewrite("a", &[("a", Some("b")), ("b", Some("c")), ("c", Some("d"))]).1.stall, Some(Stall::NoProgress));
+}
+
+#[test]
+fn a_fix_that_fails_three_times_beside_others_that_work_is_a_fix_failure() {
+    let rules = [
+        ("a", Some("a.")),
+        ("b", Some("c")),
+        ("c", Some("d")),
+        ("d", Some("e")),
+        ("x", Some("")),
+        ("y", Some("z")),
+        ("z", Some("")),
+    ];
+    let (text, outcome) = rewrite("a b x y", &rules);
+    assert_eq!((text.as_str(), outcome.stall), ("a... e  ", Some(Stall::FixFailure)));
+}

@@ -1,0 +1,29 @@
+//! The checks of Kleene. This crate has no file access, no async code and no LSP types.
+//!
+//! It is a part of the `kleene` binary and offers no stable Rust API.
+
+#[macro_use]
+mod check;
+
+mod db;
+mod diagnostics;
+mod directives;
+mod family;
+mod finding;
+pub mod fix;
+pub mod ide;
+pub mod intent;
+pub mod page;
+mod parse;
+pub mod paths;
+mod plugin;
+pub mod report;
+pub mod settings;
+mod syntax;
+pub mod testing;
+pub mod wording;
+
+pub use check::{Check, Severity};
+pub use db::{Cancelled, Database, DirEntry, Effort, FileKind, FileSystem, ReadError, Snapshot, Source};
+pub use diagnostics::{Diagnostic, FileDiagnostics, Place};
+pub use family::{checks, family_names};

@@ -1,0 +1,177 @@
+//! Facts about plugins and their skills, which several families share.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+use serde_json::Value;
+
+use crate::db::{FileKind, Query, Snapshot};
+use crate::paths;
+
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
+pub(crate) const MANIFEST_FOLDER: &str = ".claude-plugin";
+
+/// What other files need to know of a skill. Editing its body does not change it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct SkillFacts {
+    pub(crate) path: PathBuf,
+    /// Its `name`, or else its folder's.
+    pub(crate) name: String,
+    pub(crate) name_span: Option<Span>,
+    /// False if the file cannot be read far enough to tell its name.
+    pub(crate) is_known: bool,
+    pub(crate) phrases: Vec<Phrase>,
+}
+
+/// Words that a description puts in double quotes, as an example of what a user would say.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Phrase {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+impl SkillFacts {
+    pub(crate) fn folder_name(&self) -> &str {
+        paths::file_name(paths::folder_of(&self.path))
+    }
+}
+
+impl Query for SkillFacts {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> SkillFacts {
+        let front_matter = snapshot.front_matter(path);
+        let field =
+            |key: &str| front_matter.as_ref()?.yaml.root().get(key).filter(|value| value.filled_text().is_some());
+        let name = field("name");
+        let is_whole =
+            front_matter.as_ref().map_or_else(|| snapshot.source(path).is_some(), |found| found.yaml.is_whole());
+        SkillFacts {
+            path: path.to_owned(),
+            name: name
+                .and_then(Node::text)
+                .unwrap_or_else(|| paths::file_name(paths::folder_of(path)))
+                .trim()
+                .to_owned(),
+            name_span: name.map(Node::span),
+            is_known: name.is_some() || is_whole,
+            phrases: field("description").map(phrases).unwrap_or_default(),
+        }
+    }
+}
+
+/// The quoted phrases of a description, without placeholders such as "[topic]".
+fn phrases(description: Node<'_>) -> Vec<Phrase> {
+    let text = description.text().unwrap_or_default();
+    let mut parts = Vec::new();
+    let mut open: Option<usize> = None;
+    for (at, quote) in text.match_indices(['"', '“', '”']) {
+        // A quote after a letter or digit, as in `5"`, opens nothing.
+        let can_open = quote != "”" && !text[..at].ends_with(char::is_alphanumeric);
+        match open.take() {
+            Some(start) if quote != "“" => {
+                parts.push(Span::at(start, text[start..at].trim_end_matches([',', '.', ' ']).len()))
+            }
+            _ => open = can_open.then_some(at + quote.len()),
+        }
+    }
+    let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
+    parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
+    let spans = description.spans_of(&parts);
+    parts
+        .iter()
+        .zip(spans)
+        .map(|(&part, span)| Phrase { text: text[part].split_whitespace().collect::<Vec<_>>().join(" "), span })
+        .collect()
+}
+
+/// The SKILL.md files of the plugin in a folder.
+#[derive(PartialEq)]
+struct SkillFiles {
+    files: Vec<PathBuf>,
+    /// False if the manifest, which may list more, does not parse.
+    is_complete: bool,
+}
+
+impl Query for SkillFiles {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, plugin: &Path) -> SkillFiles {
+        let manifest_path = plugin.join(MANIFEST_FOLDER).join("plugin.json");
+        let manifest = snapshot.json(&manifest_path);
+        let listed = manifest.iter().flat_map(|manifest| listed_skill_paths(manifest, plugin));
+        let mut files = skills_in(snapshot, &plugin.join("skills"));
+        for path in listed {
+            let skill = if path.ends_with(SKILL_FILE) {
+                Some(path.clone()).filter(|file| snapshot.is_file(file))
+            } else {
+                skill_at(snapshot, &path)
+            };
+            files.extend(skill.map_or_else(|| skills_in(snapshot, &path), |skill| vec![skill]));
+        }
+        files.sort();
+        files.dedup();
+        SkillFiles { files, is_complete: manifest.is_some() || !snapshot.is_file(&manifest_path) }
+    }
+}
+
+/// The `skills` of a manifest or of one plugin in a marketplace: one path or a list.
+pub(crate) fn listed_skill_paths(manifest: &Value, plugin: &Path) -> Vec<PathBuf> {
+    let listed = &manifest["skills"];
+    let written =
+        listed.as_array().map_or(std::slice::from_ref(listed), Vec::as_slice).iter().filter_map(Value::as_str);
+    written.map(|path| paths::normalize(&plugin.join(path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/")))).collect()
+}
+
+/// By the folder's listing, so that letter case counts on every system.
+fn skill_at(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
+    snapshot
+        .list(folder)
+        .iter()
+        .any(|entry| entry.name == OsStr::new(SKILL_FILE) && entry.kind == FileKind::File)
+        .then(|| folder.join(SKILL_FILE))
+}
+
+fn skills_in(snapshot: &Snapshot, folder: &Path) -> Vec<PathBuf> {
+    let entries = snapshot.list(folder);
+    entries
+        .iter()
+        .filter(|entry| entry.kind == FileKind::Folder)
+        .filter_map(|entry| skill_at(snapshot, &folder.join(&entry.name)))
+        .collect()
+}
+
+pub(crate) struct Plugin {
+    pub(crate) root: PathBuf,
+    pub(crate) skills: Vec<Arc<SkillFacts>>,
+    /// The file that keeps the list of skills or one of their names from being known.
+    pub(crate) unreadable: Option<PathBuf>,
+}
+
+impl Snapshot {
+    /// The nearest folder above a file, inside its root, with `.claude-plugin/` or `skills/`.
+    pub(crate) fn plugin_root_of(&self, file: &Path) -> Option<PathBuf> {
+        let root = self.root_of(file);
+        let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&root));
+        folders
+            .find(|folder| [MANIFEST_FOLDER, "skills"].iter().any(|marker| self.is_folder(&folder.join(marker))))
+            .map(Path::to_owned)
+    }
+
+    pub(crate) fn skill_files_of(&self, plugin_root: &Path) -> Vec<PathBuf> {
+        self.get::<SkillFiles>(plugin_root).files.clone()
+    }
+
+    pub(crate) fn plugin_of(&self, file: &Path) -> Option<Plugin> {
+        let root = self.plugin_root_of(file)?;
+        let listing = self.get::<SkillFiles>(&root);
+        let skills: Vec<Arc<SkillFacts>> = listing.files.iter().map(|file| self.get(file)).collect();
+        let broken_manifest = (!listing.is_complete).then(|| root.join(MANIFEST_FOLDER).join("plugin.json"));
+        let unreadable =
+            skills.iter().find(|skill| !skill.is_known).map(|skill| skill.path.clone()).or(broken_manifest);
+        Some(Plugin { root, skills, unreadable })
+    }
+}

@@ -1,0 +1,238 @@
+//! The options that every layer of settings can set, and the table of their keys.
+
+use kleene_syntax::yaml::{Document, Entry, Node, double_quoted};
+use kleene_syntax::{Span, Text};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Problem, check_selector, serde_yaml_bridge};
+use crate::Severity;
+use crate::intent::{Direction, Engine};
+use crate::wording::{code, nearest, or};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Profile {
+    Default,
+    Strict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Off,
+}
+
+impl Level {
+    const NAMES: &[&str] = &["error", "warning", "info", "off"];
+
+    pub(super) fn severity(self) -> Option<Severity> {
+        match self {
+            Level::Error => Some(Severity::Error),
+            Level::Warning => Some(Severity::Warning),
+            Level::Info => Some(Severity::Info),
+            Level::Off => None,
+        }
+    }
+}
+
+/// One layer of settings. What it leaves unset, a weaker layer decides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    pub profile: Option<Profile>,
+    /// Codes and families. The last that matches decides.
+    pub checks: Vec<(String, Level)>,
+    pub engine: Option<Engine>,
+    pub priority: Option<Direction>,
+    pub builtin_actions: Option<Vec<String>>,
+}
+
+struct Key {
+    /// In the settings, a dot is one level of nesting.
+    name: &'static str,
+    /// Its name in a directive and on the command line.
+    short: Option<&'static str>,
+    /// The values that it takes, where they can be listed.
+    choices: &'static [&'static str],
+    set: fn(&mut Options, Node<'_>) -> Result<(), String>,
+}
+
+static KEYS: &[Key] = &[
+    Key {
+        name: "profile",
+        short: Some("profile"),
+        choices: &["default", "strict"],
+        set: |options, node| one(&mut options.profile, node),
+    },
+    Key {
+        name: "intent.engine",
+        short: Some("engine"),
+        choices: &["ranked", "first-match"],
+        set: |options, node| one(&mut options.engine, node),
+    },
+    Key {
+        name: "intent.priority",
+        short: Some("priority"),
+        choices: &["lower-wins", "higher-wins", "ignored"],
+        set: |options, node| one(&mut options.priority, node),
+    },
+    Key {
+        name: "intent.builtin_actions",
+        short: None,
+        choices: &[],
+        set: |options, node| many(&mut options.builtin_actions, node),
+    },
+];
+
+fn one<T: DeserializeOwned>(option: &mut Option<T>, node: Node<'_>) -> Result<(), String> {
+    *option = Some(serde_yaml_bridge::read(node)?);
+    Ok(())
+}
+
+/// A list, or a single value that stands for one.
+fn many<T: DeserializeOwned>(option: &mut Option<Vec<T>>, node: Node<'_>) -> Result<(), String> {
+    *option =
+        Some(if node.is_sequence() { serde_yaml_bridge::read(node)? } else { vec![serde_yaml_bridge::read(node)?] });
+    Ok(())
+}
+
+impl Options {
+    /// Lays a stronger layer over this one.
+    pub(crate) fn overlay(&mut self, stronger: &Options) {
+        let Options { profile, checks, engine, priority, builtin_actions } = stronger.clone();
+        self.profile = profile.or(self.profile);
+        self.checks.extend(checks);
+        self.engine = engine.or(self.engine);
+        self.priority = priority.or(self.priority);
+        self.builtin_actions = builtin_actions.or(self.builtin_actions.take());
+    }
+
+    /// The values that a flag takes.
+    pub fn choices(flag: &str) -> &'static [&'static str] {
+        KEYS.iter().find(|key| key.short == Some(flag)).map_or(&[], |key| key.choices)
+    }
+
+    /// Sets an option by its short name. Commas separate the items of a list.
+    pub fn set(&mut self, short: &str, value: &str) -> Result<(), String> {
+        let word = Text::new(format!("{short}={value}"));
+        self.set_by_directive(&word, Span::new(0, word.len())).map_err(|problem| problem.message)
+    }
+
+    /// Reads an editor's settings, which have the keys of `.kleene.yaml`. `others` are keys that are the editor's own.
+    pub fn from_json(settings: &serde_json::Value, others: &[&str]) -> (Options, Vec<String>) {
+        let document = Document::parse(&Text::new(settings.to_string()));
+        let (mut options, mut problems) = (Options::default(), Vec::new());
+        options.read(document.root(), others, &mut problems);
+        (options, problems.into_iter().map(|problem| problem.message).collect())
+    }
+
+    /// Reads one `key=value` of a directive.
+    pub(crate) fn set_by_directive(&mut self, text: &Text, word: Span) -> Result<(), Problem> {
+        let shorts = || KEYS.iter().filter_map(|key| key.short);
+        let Some((name, value)) = text[word].split_once('=') else {
+            let name = Span::at(word.start(), text[word].find('[').unwrap_or(word.len()));
+            let suggestion = nearest(&text[name], ["ignore", "ignore-file"]).filter(|&near| near != &text[name]);
+            let message = format!("{} is no directive, so it does nothing.", code(&text[word]));
+            return Err(Problem::suggesting(
+                name,
+                message,
+                suggestion,
+                "Write `ignore[code]` or `key=value`, and put ` -- ` before a reason.",
+            ));
+        };
+        let Some(key) = KEYS.iter().find(|key| key.short == Some(name)) else {
+            return Err(unknown_key(name, Span::at(word.start(), name.len()), &shorts().collect::<Vec<_>>()));
+        };
+        let items = value.split(',').map(double_quoted).collect::<Vec<_>>().join(",");
+        let document = Document::parse(&Text::new(if value.contains(',') { format!("[{items}]") } else { items }));
+        let span = Span::new(word.end() - value.len(), word.end());
+        (key.set)(self, document.root()).map_err(|error| bad_value(name, key.choices, document.root(), span, &error))
+    }
+
+    /// Reads the options in a mapping. `others` are its keys that the caller reads.
+    pub(super) fn read(&mut self, mapping: Node<'_>, others: &[&str], problems: &mut Vec<Problem>) {
+        self.read_level(mapping, "", others, problems);
+    }
+
+    fn read_level(&mut self, mapping: Node<'_>, prefix: &str, others: &[&str], problems: &mut Vec<Problem>) {
+        if !mapping.is_mapping() && !mapping.is_null() {
+            problems.push(Problem::new(
+                mapping.first_line(),
+                format!("These settings are ignored: they must be a map of keys, but this is {}.", mapping.describe()),
+            ));
+        }
+        let all = || KEYS.iter().map(|key| key.name).chain(["checks"]).chain(others.iter().copied());
+        let mut known: Vec<&str> = all().filter_map(|name| name.strip_prefix(prefix)?.split('.').next()).collect();
+        known.sort_unstable();
+        known.dedup();
+        for entry in mapping.entries() {
+            let name = format!("{prefix}{}", entry.name());
+            let key = KEYS.iter().find(|key| key.name == name);
+            match key {
+                _ if !known.contains(&entry.name()) => problems.push(
+                    misplaced(entry, prefix).unwrap_or_else(|| unknown_key(entry.name(), entry.key.span(), &known)),
+                ),
+                _ if entry.value.is_null() || others.contains(&name.as_str()) => {}
+                Some(key) => problems.extend(
+                    (key.set)(self, entry.value)
+                        .err()
+                        .map(|error| bad_value(&name, key.choices, entry.value, entry.token(), &error)),
+                ),
+                None if name == "checks" => self.read_checks(entry, problems),
+                None => self.read_level(entry.value, &format!("{name}."), others, problems),
+            }
+        }
+    }
+
+    fn read_checks(&mut self, checks: Entry<'_>, problems: &mut Vec<Problem>) {
+        if !checks.value.is_mapping() {
+            problems
+                .push(Problem::new(checks.token(), "`checks` is ignored: it must be a map from codes to severities."));
+        }
+        for entry in checks.value.entries() {
+            let level = check_selector(entry.name(), entry.key.span()).and_then(|()| {
+                serde_yaml_bridge::read(entry.value)
+                    .map_err(|error| bad_value(entry.name(), Level::NAMES, entry.value, entry.token(), &error))
+            });
+            match level {
+                Ok(level) => self.checks.push((entry.name().to_owned(), level)),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        // Within one layer a code beats its family, wherever it is written.
+        self.checks.sort_by_key(|(selector, _)| selector.contains('/'));
+    }
+}
+
+/// A family's option that is written outside its section.
+fn misplaced(entry: Entry<'_>, prefix: &str) -> Option<Problem> {
+    let (section, _) = KEYS
+        .iter()
+        .filter_map(|key| key.name.split_once('.'))
+        .find(|&(_, name)| prefix.is_empty() && name == entry.name())?;
+    Some(Problem::new(entry.key.span(), format!("{} is ignored here. Put it under `{section}:`.", code(entry.name()))))
+}
+
+fn unknown_key(name: &str, span: Span, known: &[&str]) -> Problem {
+    let choices = format!("Use {}.", or(known.iter().map(code)));
+    Problem::suggesting(
+        span,
+        format!("{} is no setting, so it is ignored.", code(name)),
+        nearest(name, known.iter().copied()),
+        &choices,
+    )
+}
+
+fn bad_value(name: &str, choices: &[&str], value: Node<'_>, span: Span, error: &str) -> Problem {
+    let suggestion = value.text().and_then(|text| nearest(text, choices.iter().copied()));
+    match value.text() {
+        Some(text) if !choices.is_empty() => {
+            let message = format!("{} cannot be {}, so it is ignored.", code(name), code(text));
+            Problem::suggesting(span, message, suggestion, &format!("Use {}.", or(choices.iter().map(code))))
+        }
+        _ => Problem::new(span, format!("{} is ignored: {error}.", code(name))),
+    }
+}

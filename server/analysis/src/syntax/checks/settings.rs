@@ -1,0 +1,87 @@
+use kleene_syntax::TextEdit;
+
+use crate::check::Sink;
+use crate::directives::Directives;
+use crate::fix::Fix;
+use crate::settings::SettingsFile;
+use crate::syntax::File;
+use crate::wording::code;
+
+check! {
+    /// An unknown key, code or value in `.kleene.yaml` or in a `kleene:` directive.
+    ///
+    /// A setting with a slip in it does nothing, and nothing else would show that. The rest of the
+    /// settings still apply.
+    ///
+    /// ```yaml bad
+    /// # kleene: engine=firstmatch
+    /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: engine=first-match
+    /// ```
+    "syntax/settings", Error
+}
+
+pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
+    let directives = file.snapshot.get::<Directives>(file.path);
+    let settings = file.snapshot.is_settings_file(file.path).then(|| file.snapshot.get::<SettingsFile>(file.path));
+    for problem in directives.problems.iter().chain(settings.iter().flat_map(|settings| &settings.problems)) {
+        let fix = problem.suggestion.as_ref().map(|meant| {
+            Fix::new(format!("Change to {}", code(meant)))
+                .preferred()
+                .uncovering()
+                .edit(file.path, [TextEdit::replace(problem.span, meant)])
+        });
+        sink.report(problem.span, &problem.message).fixes(move |_| fix.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn slips_in_the_settings_get_a_suggestion() {
+        check(
+            &CHECK,
+            r#"
+//- .kleene.yaml
+profil: strict
+#<^^^^ error: Did you mean `profile`?
+engine: ranked
+#<^^^^ error: Put it under `intent:`
+checks:
+  shadowed_rule: off
+# ^^^^^^^^^^^^^ error: Did you mean `intent/shadowed_rule`?
+  intent: loud
+#         ^^^^ error: Use `error`, `warning`, `info` or `off`
+intent:
+  priority: higher_wins
+#           ^^^^^^^^^^^ error: Did you mean `higher-wins`?
+exclude: ["a/[b"]
+#         ^^^^^^ error: unclosed character class
+overrides:
+  - profile: strict
+#   ^^^^^^^^^^^^^^^ error: Give it `files`
+version: 2
+#        ^ error: Upgrade Kleene
+"#,
+        );
+    }
+
+    #[test]
+    fn slips_in_directives_get_one_too() {
+        check(
+            &CHECK,
+            r#"
+a: 1 # kleene: engin=ranked ignore[intent/schema, intent/shadowd_rule] -- engine=any words
+#              ^^^^^ error: Did you mean `engine`?
+#                                                 ^^^^^^^^^^^^^^^^^^^ error: `intent/shadowed_rule`
+b: " # kleene: nonsense"
+"#,
+        );
+        check_fix(&CHECK, "Change to", "# kleene: engine=firstmatch\n", "# kleene: engine=first-match\n");
+    }
+}

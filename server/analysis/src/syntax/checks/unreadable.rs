@@ -1,0 +1,24 @@
+use kleene_syntax::Span;
+
+use crate::check::Sink;
+use crate::db::{ReadError, SourceError};
+use crate::syntax::File;
+
+check! {
+    /// A file that Kleene should check but cannot open.
+    ///
+    /// It may lack read permission, or be a named pipe or a device. Nothing in it is checked, and
+    /// whatever refers to it is left unjudged.
+    "syntax/unreadable", Error
+}
+
+pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
+    if let Some(SourceError::Read(ReadError::Unreadable(cause))) = &file.error {
+        sink.report(
+            Span::default(),
+            format!(
+                "This file cannot be read ({cause}), so it is not checked. Make it a readable file, or exclude it."
+            ),
+        );
+    }
+}

@@ -1,0 +1,10 @@
+//! The `kleene` binary: two thin fronts, a command line and a language server, on one analysis.
+
+mod cli;
+mod logging;
+mod lsp;
+mod workspace;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

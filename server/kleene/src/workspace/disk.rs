@@ -1,0 +1,58 @@
+//! The real disk, as the analysis sees it.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use kleene_analysis::{DirEntry, FileKind, FileSystem, ReadError};
+
+use super::walk;
+
+pub(crate) struct Disk;
+
+impl FileSystem for Disk {
+    fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
+        // Opening a named pipe would wait for a writer, so look before opening.
+        let metadata = fs::metadata(path).map_err(read_error)?;
+        match metadata.len() {
+            _ if metadata.is_dir() => Err(ReadError::Missing),
+            _ if !metadata.is_file() => Err(ReadError::Unreadable("it is not a regular file".to_owned())),
+            len if len > limit as u64 => Err(ReadError::TooLarge),
+            len => {
+                let mut bytes = Vec::with_capacity(len as usize + 1);
+                File::open(path)
+                    .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+                    .map_err(read_error)?;
+                if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
+            }
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+        let entry = |entry: fs::DirEntry| {
+            let own_type = entry.file_type().ok()?;
+            let kind = if own_type.is_symlink() { self.exists(&entry.path())? } else { kind(own_type) };
+            Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink() })
+        };
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect()
+    }
+
+    fn exists(&self, path: &Path) -> Option<FileKind> {
+        fs::metadata(path).ok().map(|metadata| kind(metadata.file_type()))
+    }
+
+    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
+        if walk::is_too_wide(root) { Vec::new() } else { walk::files_under(root, cancelled) }
+    }
+}
+
+fn kind(file_type: fs::FileType) -> FileKind {
+    if file_type.is_dir() { FileKind::Folder } else { FileKind::File }
+}
+
+fn read_error(error: io::Error) -> ReadError {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => ReadError::Missing,
+        kind => ReadError::Unreadable(kind.to_string()),
+    }
+}

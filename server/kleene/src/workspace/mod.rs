@@ -1,0 +1,8 @@
+//! All access to the user's files.
+
+mod disk;
+mod walk;
+pub(crate) mod write;
+
+pub(crate) use disk::Disk;
+pub(crate) use walk::files_under;
