@@ -154,6 +154,11 @@ impl Snapshot {
         }
     }
 
+    /// Whether any check looks at a file. One that its name rules out is not read.
+    pub fn is_ours(&self, path: &Path) -> bool {
+        !self.units(path).is_empty()
+    }
+
     fn units(&self, path: &Path) -> Vec<Arc<Unit>> {
         let selected = FAMILIES.iter().filter(|family| self.config().selection.may_select(family.name()));
         let units = selected.flat_map(|family| {

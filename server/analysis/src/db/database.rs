@@ -26,17 +26,17 @@ pub struct Database {
 
 impl Database {
     pub fn new(file_system: Arc<dyn FileSystem>, config: Config) -> Database {
-        Database::with_overlays(file_system, config, BTreeMap::new())
+        Database::with_overlays(file_system, config, BTreeMap::new(), None)
     }
 
     pub(super) fn with_overlays(
         file_system: Arc<dyn FileSystem>,
         config: Config,
         overlays: BTreeMap<PathBuf, Overlay>,
+        origin_cancelled: Option<Arc<AtomicBool>>,
     ) -> Database {
-        let shared =
-            Shared { file_system, config, overlays, store: Store::default(), cancelled: AtomicBool::new(false) };
-        Database { shared: Arc::new(shared) }
+        let (store, cancelled) = Default::default();
+        Database { shared: Arc::new(Shared { file_system, config, overlays, store, cancelled, origin_cancelled }) }
     }
 
     pub fn snapshot(&self, effort: Effort) -> Snapshot {
@@ -100,7 +100,7 @@ impl Database {
             std::thread::sleep(Duration::from_micros(20));
         }
         let shared = Arc::get_mut(&mut self.shared).expect("only the database makes snapshots");
-        *shared.cancelled.get_mut() = false;
+        shared.cancelled.store(false, Ordering::Relaxed);
         shared
     }
 

@@ -46,7 +46,9 @@ pub(super) struct Shared {
     pub(super) config: Config,
     pub(super) overlays: BTreeMap<PathBuf, Overlay>,
     pub(super) store: Store,
-    pub(super) cancelled: AtomicBool,
+    pub(super) cancelled: Arc<AtomicBool>,
+    /// For a fork, the flag of the database that it came from.
+    pub(super) origin_cancelled: Option<Arc<AtomicBool>>,
 }
 
 pub struct Snapshot {
@@ -70,12 +72,13 @@ impl Snapshot {
         self.effort
     }
 
-    /// A copy of the files that can be changed without touching this view.
+    /// A copy of the files that can be changed without touching this view. Work on it is cancelled with this view.
     pub fn fork(&self) -> Database {
         Database::with_overlays(
             self.shared.file_system.clone(),
             self.shared.config.clone(),
             self.shared.overlays.clone(),
+            Some(self.shared.cancelled.clone()),
         )
     }
 
@@ -130,7 +133,8 @@ impl Snapshot {
     }
 
     pub(super) fn is_cancelled(&self) -> bool {
-        self.shared.cancelled.load(Ordering::Relaxed)
+        let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
+        is_set(&self.shared.cancelled) || self.shared.origin_cancelled.as_ref().is_some_and(is_set)
     }
 
     /// Unwinds with [`Cancelled`] if a change is waiting. Every long loop calls it.
