@@ -1,0 +1,150 @@
+//! The handlers. Each hands its message to the worker before any `await`.
+
+use std::sync::OnceLock;
+use std::sync::mpsc::Sender;
+
+use serde_json::Value;
+use tokio::sync::oneshot;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, LanguageServer};
+
+use super::capabilities::Capabilities;
+use super::output::Output;
+use super::worker::{Event, Reply, Worker};
+use super::{actions, fix_all, settings};
+
+pub(super) struct Backend {
+    client: Client,
+    output: Output,
+    session: OnceLock<Session>,
+}
+
+struct Session {
+    capabilities: Capabilities,
+    events: Sender<Event>,
+}
+
+impl Backend {
+    pub(super) fn new(client: Client, output: Output) -> Backend {
+        Backend { client, output, session: OnceLock::new() }
+    }
+
+    fn tell(&self, event: Event) {
+        if let Some(session) = self.session.get() {
+            _ = session.events.send(event);
+        }
+    }
+
+    /// A reply that the worker drops, as a panic makes it, becomes an error.
+    async fn ask<T: Send + 'static>(&self, answer: impl FnOnce(&mut Worker, Reply<T>) + Send + 'static) -> Result<T> {
+        let (reply, replied) = oneshot::channel();
+        self.tell(Event::Request(Box::new(|worker| answer(worker, reply))));
+        replied.await.unwrap_or_else(|_| Err(Error::internal_error()))
+    }
+
+    fn pull_settings(&self) {
+        let Some(session) = self.session.get().filter(|session| session.capabilities.gives_settings) else { return };
+        let (client, events) = (self.client.clone(), session.events.clone());
+        // In a task of its own, because tower-lsp panics if the client answers a handler that was cancelled.
+        tokio::spawn(async move {
+            let item = ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
+            if let Some(section) = client.configuration(vec![item]).await.into_iter().flatten().find(Value::is_object) {
+                _ = events.send(Event::Settings(section));
+            }
+        });
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let capabilities = Capabilities::of(&params.capabilities);
+        let events = Worker::spawn(capabilities, self.client.clone(), self.output.clone()).map_err(|error| Error {
+            message: format!("cannot start a thread: {error}").into(),
+            ..Error::internal_error()
+        })?;
+        _ = self.session.set(Session { capabilities, events });
+
+        let folders: Vec<Url> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
+        let added = if folders.is_empty() { Vec::from_iter(params.root_uri) } else { folders };
+        self.tell(Event::Folders { added, removed: Vec::new() });
+        if let Some(options) = params.initialization_options {
+            self.tell(Event::Settings(options.get(settings::SECTION).unwrap_or(&options).clone()));
+        }
+        Ok(InitializeResult {
+            capabilities: capabilities.of_server(),
+            server_info: Some(ServerInfo { name: "kleene".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.tell(Event::Initialized);
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.tell(Event::Open(params.text_document));
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.tell(Event::Edit(params));
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.tell(Event::Close(params.text_document.uri));
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.tell(Event::Written(vec![params.text_document.uri]));
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        self.tell(Event::Written(params.changes.into_iter().map(|change| change.uri).collect()));
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let uris = |folders: Vec<WorkspaceFolder>| folders.into_iter().map(|folder| folder.uri).collect();
+        self.tell(Event::Folders { added: uris(params.event.added), removed: uris(params.event.removed) });
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        match params.settings.get(settings::SECTION) {
+            Some(section) => self.tell(Event::Settings(section.clone())),
+            None => self.pull_settings(),
+        }
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.ask(move |worker, reply| _ = reply.send(Ok(worker.hover(&text_document.uri, position)))).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.ask(move |worker, reply| _ = reply.send(Ok(worker.inlay_hints(&params.text_document.uri, params.range))))
+            .await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let CodeActionParams { text_document, range, context, .. } = params;
+        self.ask(move |worker, reply| {
+            worker.answer_in_background(&text_document.uri, reply, move |view, document| {
+                Some(actions::at(view, document, range, context.only.as_deref()))
+            });
+        })
+        .await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(uri) = fix_all::unresolved_target(&action) else { return Ok(action) };
+        let resolved = self.ask(move |worker, reply| worker.answer_in_background(&uri, reply, fix_all::resolved));
+        Ok(resolved.await?.unwrap_or(action))
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        self.ask(move |worker, reply| _ = reply.send(worker.execute(params).map(|()| None))).await
+    }
+}

@@ -1,0 +1,74 @@
+//! Which files get diagnostics, and in what order.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use kleene_analysis::FileDiagnostics;
+use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
+
+use super::view::View;
+
+/// The findings of one file that is ours.
+pub(super) struct Report {
+    pub(super) path: PathBuf,
+    pub(super) root: PathBuf,
+    /// It has a version if the file is open.
+    pub(super) params: PublishDiagnosticsParams,
+    pub(super) is_provisional: bool,
+}
+
+/// Reports the open files, from the one edited last, and then the other members of their units.
+///
+/// Unless `take` breaks off, it tells whether a full snapshot may find more.
+pub(super) fn open_units(view: &View, mut take: impl FnMut(Report) -> ControlFlow<()>) -> ControlFlow<(), bool> {
+    let mut is_provisional = false;
+    let mut members = BTreeSet::new();
+    for document in view.documents.iter() {
+        let found = document.paths.iter().map(|path| view.snapshot.diagnostics(path)).reduce(merge).unwrap_or_default();
+        is_provisional |= found.is_provisional;
+        if !found.members.is_empty() {
+            take(report(view, &document.paths[0], document.uri.clone(), Some(document.version), &found))?;
+        }
+        members.extend(found.members);
+    }
+    for report in members.iter().filter_map(|path| unopened(view, path)) {
+        is_provisional |= report.is_provisional;
+        take(report)?;
+    }
+    ControlFlow::Continue(is_provisional)
+}
+
+/// Reports the files of the workspace that are not open and have findings.
+pub(super) fn workspace(view: &View, take: impl FnMut(Report)) {
+    let walks: Vec<_> = view.snapshot.config().folders.iter().filter_map(|folder| view.snapshot.walk(folder)).collect();
+    let ours = walks.iter().flat_map(|files| files.iter()).filter(|path| view.snapshot.is_ours(path));
+    ours.filter_map(|path| unopened(view, path)).filter(|report| !report.params.diagnostics.is_empty()).for_each(take);
+}
+
+fn unopened(view: &View, path: &Path) -> Option<Report> {
+    if view.documents.at(path).is_some() || view.snapshot.is_excluded(path) {
+        return None;
+    }
+    Some(report(view, path, view.documents.roots.uri(path)?, None, &view.snapshot.diagnostics(path)))
+}
+
+fn report(view: &View, path: &Path, uri: Url, version: Option<i32>, found: &FileDiagnostics) -> Report {
+    let diagnostics: Vec<Diagnostic> = found.diagnostics.iter().map(|found| view.diagnostic(found)).collect();
+    Report {
+        path: path.to_owned(),
+        root: view.snapshot.root_of(path),
+        params: PublishDiagnosticsParams { uri, diagnostics, version },
+        is_provisional: found.is_provisional,
+    }
+}
+
+/// Joins the findings of two paths to one file.
+fn merge(mut first: FileDiagnostics, mut second: FileDiagnostics) -> FileDiagnostics {
+    let known: BTreeSet<_> = first.diagnostics.iter().map(|found| (found.place.span, found.code())).collect();
+    second.diagnostics.retain(|found| !known.contains(&(found.place.span, found.code())));
+    first.diagnostics.extend(second.diagnostics);
+    first.members.extend(second.members);
+    first.is_provisional |= second.is_provisional;
+    first
+}

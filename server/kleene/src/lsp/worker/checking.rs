@@ -1,0 +1,75 @@
+//! Diagnostics after a change: a quick survey here, then if need be a full one in the background.
+
+use std::ops::ControlFlow;
+
+use kleene_analysis::{Cancelled, Effort};
+
+use super::{Event, Worker, in_background};
+use crate::lsp::survey::{self, Report};
+use crate::lsp::uri;
+
+impl Worker {
+    pub(super) fn needs_check(&self) -> bool {
+        self.may_publish && self.checked_revision != self.revision
+    }
+
+    pub(super) fn check(&mut self) {
+        // Finding a link to an open file is a change, too.
+        while self.needs_check() && !self.is_edit_waiting() {
+            let revision = self.revision;
+            self.checked_revision = revision;
+            let surveyed = survey::open_units(&self.view(Effort::Quick), |report| {
+                if self.is_edit_waiting() || self.revision != revision {
+                    return ControlFlow::Break(());
+                }
+                self.accept(report);
+                ControlFlow::Continue(())
+            });
+            match surveyed {
+                _ if self.revision != revision => {}
+                ControlFlow::Break(()) => self.next_revision(),
+                ControlFlow::Continue(false) if !self.settings.diagnostics.workspace => self.finish_survey(),
+                ControlFlow::Continue(_) => self.start_full_survey(),
+            }
+        }
+    }
+
+    fn is_edit_waiting(&mut self) -> bool {
+        self.backlog.extend(self.inbox.try_iter());
+        self.backlog.iter().any(|event| matches!(event, Event::Edit(_)))
+    }
+
+    fn start_full_survey(&mut self) {
+        let view = self.view(Effort::Full);
+        let (events, revision, whole) = (self.events.clone(), self.revision, self.settings.diagnostics.workspace);
+        in_background(move || {
+            let send = |report| _ = events.send(Event::Found { revision, report: Box::new(report) });
+            _ = Cancelled::catch(|| {
+                _ = survey::open_units(&view, |report| {
+                    send(report);
+                    ControlFlow::Continue(())
+                });
+                if whole {
+                    survey::workspace(&view, send);
+                }
+                _ = events.send(Event::Surveyed { revision });
+            });
+        });
+    }
+
+    pub(super) fn accept(&mut self, report: Report) {
+        if report.params.version.is_none() {
+            let real = self.real_paths.entry(report.path.clone()).or_insert_with(|| uri::real_path(&report.path));
+            if self.documents.has_real(real) {
+                let real = real.clone();
+                return self.change_documents(|documents| documents.add_link(&report.path, &real));
+            }
+        }
+        self.publisher.publish(report, self.revision);
+    }
+
+    pub(super) fn finish_survey(&mut self) {
+        self.publisher.clear_unreported(self.revision);
+        self.refresh_hints();
+    }
+}
