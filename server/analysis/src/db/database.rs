@@ -88,6 +88,11 @@ impl Database {
         self.forget(stale);
     }
 
+    /// Whether new content in a file could change an answer.
+    pub fn depends_on_content(&self, file: &Path) -> bool {
+        file.ends_with(".gitignore") || self.shared.store.contains(&Key::of::<Disk>(file))
+    }
+
     pub fn set_config(&mut self, config: Config) {
         let shared = self.exclusive();
         shared.config = config;

@@ -97,6 +97,10 @@ impl Store {
             .unwrap_or_default()
     }
 
+    pub(super) fn contains(&self, key: &Key) -> bool {
+        self.0.get(&key.path).is_some_and(|slots| slots.iter().any(|slot| slot.query == key.query))
+    }
+
     pub(super) fn remove(&self, key: &Key) {
         self.0.remove_if_mut(&key.path, |_, slots| {
             slots.retain(|slot| slot.query != key.query);

@@ -2,6 +2,7 @@
 
 mod disk;
 mod walk;
+pub(crate) mod watch;
 pub(crate) mod write;
 
 pub(crate) use disk::Disk;

@@ -58,6 +58,7 @@ impl Worker {
     }
 
     pub(super) fn accept(&mut self, report: Report) {
+        self.watcher.watch_file(&report.path, &report.root);
         if report.params.version.is_none() {
             let real = self.real_paths.entry(report.path.clone()).or_insert_with(|| uri::real_path(&report.path));
             if self.documents.has_real(real) {

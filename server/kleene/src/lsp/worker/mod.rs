@@ -28,6 +28,7 @@ use super::survey::Report;
 use super::uri;
 use super::view::{Hint, View};
 use crate::workspace::Disk;
+use crate::workspace::watch::{Changes, Watcher};
 pub(super) use requests::Reply;
 
 /// As much as a main thread has, so that what the command line can check, the server can.
@@ -40,6 +41,7 @@ pub(super) enum Event {
     Close(Url),
     /// The client saw these change on disk.
     Written(Vec<Url>),
+    Watched(Changes),
     Folders {
         added: Vec<Url>,
         removed: Vec<Url>,
@@ -72,6 +74,7 @@ pub(super) struct Worker {
     /// Where the database lags behind the buffers. A run of edits costs one copy of the text.
     unsynced: BTreeSet<PathBuf>,
     real_paths: FxHashMap<PathBuf, PathBuf>,
+    watcher: Watcher,
 
     /// Counts the changes. A result of an older revision is stale.
     revision: u64,
@@ -86,6 +89,7 @@ pub(super) struct Worker {
 impl Worker {
     pub(super) fn spawn(capabilities: Capabilities, client: Client, output: Output) -> io::Result<Sender<Event>> {
         let (events, inbox) = mpsc::channel();
+        let watched = events.clone();
         let worker = Worker {
             capabilities,
             client,
@@ -100,6 +104,7 @@ impl Worker {
             database: Database::new(Arc::new(Disk), Config::default()),
             unsynced: BTreeSet::new(),
             real_paths: FxHashMap::default(),
+            watcher: Watcher::start(move |changes| _ = watched.send(Event::Watched(changes))),
             revision: 0,
             checked_revision: 0,
             may_publish: false,
@@ -153,8 +158,14 @@ impl Worker {
                 let paths = uris.iter().filter_map(uri::decode).map(|spelled| self.documents.roots.resolve(&spelled));
                 self.disk_changed(&paths.collect::<Vec<_>>());
             }
+            Event::Watched(Changes { written, replaced }) => {
+                // A log that grows all day must not keep cancelling a long proof.
+                let written = written.into_iter().filter(|file| self.database.depends_on_content(file));
+                self.disk_changed(&written.chain(replaced).collect::<Vec<_>>());
+            }
             Event::Folders { added, removed } => {
                 Arc::make_mut(&mut self.documents).roots.change_folders(&added, &removed);
+                self.documents.roots.folders().iter().for_each(|folder| self.watcher.watch_tree(folder));
                 self.configure();
             }
             Event::Settings(section) => self.change_settings(&section),
