@@ -1,7 +1,7 @@
 //! A family's own account of one subject, as a report or a graph.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -34,11 +34,6 @@ impl Subject {
 
     pub fn graph(&self, snapshot: &Snapshot) -> Result<Graph, String> {
         self.family.graph(snapshot, &self.path)
-    }
-
-    /// Takes a file as one of a family's, whatever its name.
-    pub fn forced(family: &str, path: &Path) -> Option<Subject> {
-        FAMILIES.iter().find(|known| known.name() == family).map(|&family| Subject { family, path: path.to_owned() })
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn quoted(text: impl AsRef<str>) -> String {
 }
 
 /// "a", "a and b", "a, b and c".
-pub(crate) fn and(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
     list(items, "and", LONGEST_LIST)
 }
 

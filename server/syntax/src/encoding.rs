@@ -30,11 +30,15 @@ impl Encoding {
         }
     }
 
+    /// What stands before the text when the file is read as UTF-8.
+    pub fn mark(self) -> &'static str {
+        if self == Encoding::Utf8WithBom { "\u{feff}" } else { "" }
+    }
+
     pub fn encode(self, text: &str) -> Vec<u8> {
         let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
         match self {
-            Encoding::Utf8 => text.into(),
-            Encoding::Utf8WithBom => ["\u{feff}", text].concat().into_bytes(),
+            Encoding::Utf8 | Encoding::Utf8WithBom => [self.mark(), text].concat().into_bytes(),
             Encoding::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
             Encoding::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
         }

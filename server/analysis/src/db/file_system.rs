@@ -1,6 +1,9 @@
 use std::ffi::OsString;
+use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
+
+use kleene_syntax::limits;
 
 /// All that analysis may ask of the disk. Paths are absolute and hold no `.` or `..`.
 pub trait FileSystem: Send + Sync + RefUnwindSafe {
@@ -23,6 +26,16 @@ pub enum ReadError {
     TooLarge,
     /// With the cause, such as "permission denied".
     Unreadable(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ReadError::Missing => f.write_str("there is no such file"),
+            ReadError::TooLarge => write!(f, "it passes the limit of {} MiB", limits::FILE_BYTES >> 20),
+            ReadError::Unreadable(cause) => f.write_str(cause),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

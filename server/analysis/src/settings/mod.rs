@@ -31,9 +31,15 @@ pub struct Config {
     /// Stands in for every `.kleene.yaml`.
     pub settings_file: Option<PathBuf>,
     pub selection: Selection,
+    /// A family, and a file that it is to take as its own whatever the file's name.
+    pub forced: Option<(String, PathBuf)>,
 }
 
 impl Config {
+    pub(crate) fn is_forced(&self, family: &str, path: &Path) -> bool {
+        self.forced.as_ref().is_some_and(|forced| forced.0 == family && forced.1 == path)
+    }
+
     pub fn base(&self) -> &Path {
         self.folders.first().map_or(Path::new(""), PathBuf::as_path)
     }

@@ -1,4 +1,59 @@
+//! The command line.
+
+mod args;
+mod check;
+mod explain;
+mod fix;
+mod output;
+mod report;
+mod route;
+mod session;
+
+use std::io::{self, Write};
 use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use kleene_analysis::page::printable;
+
+use args::{Cli, Command};
+
+/// The command could not run.
+const TROUBLE: u8 = 2;
+
 pub(crate) fn main() -> ExitCode {
-    crate::logging::init(None).and_then(|()| crate::lsp::serve()).unwrap_or(ExitCode::from(2))
+    let cli = Cli::parse();
+    crate::logging::init(cli.log_file.as_deref()).and_then(|()| run(cli.command)).unwrap_or_else(|error| {
+        say(&format!("error: {error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let passed = match command {
+        Command::Lsp { .. } => return crate::lsp::serve(),
+        Command::Check(args) => check::run(&args)?,
+        Command::Route(args) => route::route(&args)?,
+        Command::RouteDiff(args) => route::route_diff(&args)?,
+        Command::Report(args) => report::report(&args)?,
+        Command::Graph(args) => report::graph(&args)?,
+        Command::Explain { code } => explain::run(code.as_deref())?,
+    };
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Writes a result to standard output. A reader that has gone away, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow::Error::new(error).context("cannot write the output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes one line to standard error.
+fn say(line: &str) {
+    _ = writeln!(io::stderr(), "{}", printable(line));
 }

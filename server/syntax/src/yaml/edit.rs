@@ -139,16 +139,61 @@ pub fn add_items(sequence: Node<'_>, values: &[Value]) -> Option<TextEdit> {
         let written: Vec<String> = values.iter().map(Value::flow).collect();
         return append_flow(sequence, sequence.items().next_back().map(Node::span), written.join(", "));
     }
-    let step = indent_step(sequence.document());
-    let item = |value: &Value| {
-        value
-            .block(step)
-            .into_iter()
-            .enumerate()
-            .map(|(row, line)| format!("{} {line}", if row == 0 { '-' } else { ' ' }))
-    };
-    let lines: Vec<String> = values.iter().flat_map(item).collect();
+    let lines: Vec<String> = values.iter().flat_map(|value| block_item(value, sequence.document())).collect();
     Some(append_lines(sequence.document().text(), sequence.span(), &lines))
+}
+
+/// Adds an item before the one at `index`, and before the comments right above that one.
+pub fn insert_item(sequence: Node<'_>, index: usize, value: &Value) -> Option<TextEdit> {
+    let (text, next) = (sequence.document().text(), item_span(sequence, index)?);
+    if sequence.is_flow() {
+        return Some(TextEdit::insert(next.start(), format!("{}, ", value.flow())));
+    }
+    let indent = text.indent_at(next.start());
+    let lines = block_item(value, sequence.document()).map(|line| format!("{indent}{line}{}", text.newline()));
+    Some(TextEdit::insert(item_lines(sequence, index)?.start(), lines.collect::<String>()))
+}
+
+/// Moves an item of a block sequence up, with its comments, to stand before the one at `to`.
+pub fn move_item_up(sequence: Node<'_>, from: usize, to: usize) -> Option<Vec<TextEdit>> {
+    let text = sequence.document().text();
+    let (moved, target) = (item_lines(sequence, from)?, item_lines(sequence, to)?);
+    // An alias must not come to stand before its anchor.
+    if to >= from || holds_anchor(sequence.document(), target.cover(moved)) {
+        return None;
+    }
+    let source = [text[moved].trim_end_matches(['\n', '\r']), text.newline()].concat();
+    Some(vec![TextEdit::insert(target.start(), source), TextEdit::delete(with_one_gap(text, moved))])
+}
+
+fn block_item(value: &Value, document: &Document) -> impl Iterator<Item = String> + use<> {
+    let lines = value.block(indent_step(document)).into_iter().enumerate();
+    lines.map(|(row, line)| format!("{} {line}", if row == 0 { '-' } else { ' ' }))
+}
+
+/// An item from its dash to its end.
+fn item_span(sequence: Node<'_>, index: usize) -> Option<Span> {
+    let Kind::Sequence { items, .. } = sequence.kind() else { return None };
+    let item = items.get(index).filter(|_| !sequence.is_alias())?;
+    Some(Span::new(item.start as usize, Node::new(sequence.document(), item.node).span().end()))
+}
+
+/// The lines of a block item that starts its own line, with the comments right above it.
+fn item_lines(sequence: Node<'_>, index: usize) -> Option<Span> {
+    let document = sequence.document();
+    let text = document.text();
+    let item = item_span(sequence, index)
+        .filter(|item| !sequence.is_flow() && text.before_on_line(item.start()).trim().is_empty())?;
+    let is_comment = |line: &Span| {
+        document.comments.binary_search_by_key(&text.trim(*line).start(), |comment| comment.start()).is_ok()
+    };
+    let above = (0..text.line_of(item.start())).rev().map(|line| text.line(line)).take_while(is_comment);
+    Some(above.fold(text.whole_lines(item), Span::cover))
+}
+
+fn holds_anchor(document: &Document, span: Span) -> bool {
+    let first = document.anchors.partition_point(|anchor| anchor.start() < span.start());
+    document.anchors.get(first).is_some_and(|anchor| span.contains(*anchor))
 }
 
 /// Removes the entries with the given keys. A block mapping that loses them all becomes `{}`.
@@ -172,14 +217,8 @@ pub fn remove_entries(mapping: Node<'_>, keys: &[&str]) -> Option<Vec<TextEdit>>
 
 /// Removes one item. A block sequence that loses its last becomes `[]`.
 pub fn remove_item(sequence: Node<'_>, index: usize) -> Option<Vec<TextEdit>> {
-    let Kind::Sequence { items, .. } = sequence.kind() else { return None };
-    if sequence.is_alias() || index >= items.len() {
-        return None;
-    }
-    let part = |index: usize| {
-        Span::new(items[index].start as usize, Node::new(sequence.document(), items[index].node).span().end())
-    };
-    remove(sequence, items.len(), part, &[index], "[]")
+    item_span(sequence, index)?;
+    remove(sequence, sequence.items().len(), |index| item_span(sequence, index).unwrap_or_default(), &[index], "[]")
 }
 
 /// A comment on a line of its own above the line of `offset`, or above the scalar that the line is inside of.
@@ -203,13 +242,7 @@ fn remove(
 ) -> Option<Vec<TextEdit>> {
     let document = collection.document();
     let text = document.text();
-    let first_anchor =
-        |span: Span| document.anchors.get(document.anchors.partition_point(|anchor| anchor.start() < span.start()));
-    if doomed
-        .iter()
-        .map(|&index| part(index))
-        .any(|span| first_anchor(span).is_some_and(|anchor| span.contains(*anchor)))
-    {
+    if doomed.iter().any(|&index| holds_anchor(document, part(index))) {
         return None;
     }
     if doomed.len() == count {

@@ -64,6 +64,16 @@ impl Document {
         self.is_whole
     }
 
+    /// The scalar, or alias of one, that has exactly this span.
+    pub fn scalar_at(&self, span: Span) -> Option<Node<'_>> {
+        // Nodes are stored as they end.
+        let first = self.nodes.partition_point(|node| node.span.end() < span.end());
+        let mut ending_here = (first..self.nodes.len())
+            .map(|id| Node::new(self, id as u32))
+            .take_while(|node| node.span().end() == span.end());
+        ending_here.find(|node| node.span() == span && node.text().is_some())
+    }
+
     /// Every scalar as written, keys included, in order.
     pub fn scalars(&self) -> impl Iterator<Item = Node<'_>> {
         (0..self.nodes.len() as u32)

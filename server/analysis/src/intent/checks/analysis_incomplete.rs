@@ -1,0 +1,33 @@
+use crate::check::Sink;
+use crate::intent::Context;
+use crate::intent::proof::gaps::Gaps;
+use crate::intent::proof::reach::Reach;
+
+check! {
+    /// A search ran out of steps, so some claims about the mapping are left open.
+    ///
+    /// Nothing unproved is ever reported as proved: a rule that is listed here may or may not be
+    /// shadowed. The bound is in steps and not in time, so the result is the same on every machine.
+    "intent/analysis_incomplete", Info
+}
+
+pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
+    let (mapping, survey) = (context.mapping(), &context.survey);
+    let open: Vec<usize> = (0..survey.reach.len()).filter(|&rule| survey.reach[rule] == Reach::Open).collect();
+    let is_count_open = matches!(*context.snapshot.get::<Gaps>(&mapping.path), Gaps::Open);
+    let claims = [
+        (!open.is_empty()).then(|| format!("whether {} can win", context.routing.labels(&open))),
+        survey.skipped_requests.then(|| "where some plain requests go".to_owned()),
+        is_count_open.then(|| "how many states of the flags exclude every rule".to_owned()),
+    ];
+    let claims: Vec<String> = claims.into_iter().flatten().collect();
+    if !claims.is_empty() {
+        let message = format!(
+            "The search ran out of steps, so this is left open: {}. A smaller mapping can be settled in full.",
+            claims.join("; ")
+        );
+        sink.report(mapping.rules_key(), message)
+            .data("open_rules", mapping.names(&open))
+            .data("gap_count_open", is_count_open);
+    }
+}

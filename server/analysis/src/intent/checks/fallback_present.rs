@@ -1,0 +1,68 @@
+use crate::check::Sink;
+use crate::fix::Fix;
+use crate::intent::Context;
+use crate::intent::routing::Verdict;
+use crate::wording::quoted;
+
+check! {
+    /// A mapping with neither a fallback nor a catch-all rule.
+    ///
+    /// A request that no rule contends for goes nowhere. `fallback: { action: ... }`,
+    /// `fallback_action: ...` or a rule without conditions gives it somewhere to go.
+    ///
+    /// ```yaml bad
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// fallback: { action: show_menu }
+    /// ```
+    "intent/fallback_present", Error
+}
+
+pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
+    if !context.mapping().lacks_fallback() {
+        return;
+    }
+    let routing = context.routing.clone();
+    // An empty keyword is in every text, so even one without keywords may be routed.
+    let witness = Some(routing.router.vocabulary.text_of(&[]))
+        .filter(|text| routing.router.route(text).verdict == Verdict::Unrouted);
+    let example = witness.as_ref().map(|text| format!(", such as {},", quoted(text))).unwrap_or_default();
+    let message = format!(
+        "There is no fallback, so a request that no rule contends for{example} goes nowhere. Add `fallback:` with an action."
+    );
+    sink.report(context.mapping().rules_key(), message)
+        .data("witness", witness)
+        .data("rules", Vec::<String>::new())
+        .fixes(move |_| routing.mapping.add_fallback().map(Fix::preferred));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn every_form_of_catch_all_counts() {
+        for catch_all in [
+            "rules: []\nfallback: { action: a }",
+            "rules: []\nfallback_action: a",
+            "rules: [{ name: a, condition: { a: U }, action: a }]",
+        ] {
+            check(&CHECK, &format!("intent_flags: {{}}\n{catch_all}\n"));
+        }
+        for empty in ["", "fallback:\n", "fallback: {}\n", "fallback:\n  action:\n", "fallback_action: ''\n"] {
+            check(&CHECK, &format!("intent_flags: {{}}\nrules: []\n#<^^^ error: such as \"zzz\"\n{empty}"));
+        }
+    }
+
+    #[test]
+    fn the_fix_follows_the_files_indentation_and_line_ends() {
+        let before = "intent_flags:\r\n    a: {}\r\nrules: []";
+        check_fix(&CHECK, "Add a fallback", before, &format!("{before}\r\nfallback:\r\n    action: show_menu"));
+    }
+}

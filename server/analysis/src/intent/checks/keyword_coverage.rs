@@ -1,0 +1,76 @@
+use crate::check::Sink;
+use crate::intent::Context;
+
+check! {
+    /// Common verbs, such as "create" or "delete", that are no flag's keyword.
+    ///
+    /// Few plugins need them all, so `default` shows them only in the report and in the hover on `intent_flags`.
+    ///
+    /// ```yaml bad
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: []
+    /// ```
+    "intent/keyword_coverage", Info, strict_only: true
+}
+
+const VERBS: &[&str] = &[
+    "create",
+    "new",
+    "add",
+    "make",
+    "update",
+    "edit",
+    "modify",
+    "change",
+    "delete",
+    "remove",
+    "drop",
+    "list",
+    "show",
+    "view",
+    "display",
+    "validate",
+    "check",
+    "verify",
+    "lint",
+    "convert",
+    "transform",
+    "migrate",
+    "help",
+    "?",
+];
+
+pub(in crate::intent) fn uncovered_verbs(context: &Context<'_>) -> Vec<&'static str> {
+    let router = &context.routing.router;
+    let is_keyword = |verb: &str| {
+        router.vocabulary.id(verb).is_some_and(|id| router.flags.iter().any(|flag| flag.positive.contains(&id)))
+    };
+    VERBS.iter().copied().filter(|verb| !is_keyword(verb)).collect()
+}
+
+pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
+    let verbs = uncovered_verbs(context);
+    if let Some(flags) = context.mapping().flags_entry().filter(|_| !verbs.is_empty()) {
+        let message = format!(
+            "These common verbs are no keyword, so they may set no flag: {}. Add those that your users would type.",
+            verbs.join(", ")
+        );
+        sink.report(flags.key.span(), message).data("verbs", verbs);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn only_positive_keywords_cover_a_verb() {
+        let flags = "intent_flags: { a: { keywords: [Create, add], negative_keywords: [new] } }";
+        check(
+            &CHECK,
+            &format!("# kleene: profile=strict\n{flags}\n#<^^^^^^^^^^ info: flag: new, make, update\nrules: []\n"),
+        );
+    }
+}

@@ -1,0 +1,48 @@
+use crate::check::Sink;
+use crate::intent::Context;
+
+check! {
+    /// Two rules with the same conditions and action, and different priorities.
+    ///
+    /// The one that ranks worse never decides anything. Under `default`, `duplicate_rule` says the same.
+    ///
+    /// ```yaml bad
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release, priority: 1 }
+    ///   - { name: publish, condition: { has_ship: T }, action: release, priority: 2 }
+    /// ```
+    "intent/redundant_rules", Info, strict_only: true
+}
+
+pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
+    context.for_identical_pairs(|earlier, later| {
+        if !context.have_same_priority(earlier, later)
+            && context.have_same_outcome(earlier, later)
+            && !sink.only_counts()
+        {
+            let message = format!(
+                "Rule {} differs from {} only in priority, so one of them adds nothing. Remove it.",
+                context.rule(later).label(),
+                context.cite(earlier)
+            );
+            let routing = context.routing.clone();
+            context
+                .report_pair(sink, later, earlier, context.example(later), message)
+                .fixes(move |_| routing.remove_duplicate(earlier, later));
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn it_needs_the_same_action_and_another_priority() {
+        let rules = "- { name: a, action: x }\n- { name: b, action: y, priority: 1 }\n- { name: c, action: x, priority: 1 }\n#         ^ info: from `a`\n";
+        check(&CHECK, &format!("# kleene: profile=strict\nintent_flags: {{}}\nrules:\n{rules}"));
+    }
+}

@@ -1,0 +1,79 @@
+use kleene_syntax::TextEdit;
+
+use crate::check::Sink;
+use crate::intent::Context;
+
+check! {
+    /// A part of a mapping that has the wrong shape.
+    ///
+    /// Without `intent_flags` as a map and `rules` (or `intent_rules`) as a list, nothing can be routed,
+    /// and nothing else is checked. A malformed rule is left out, and the others are still analysed.
+    ///
+    /// ```yaml bad
+    /// intent_flags:
+    ///   has_ship: { keywords: [ship] }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T } }
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags:
+    ///   has_ship: { keywords: [ship] }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    /// ```
+    "intent/schema", Error
+}
+
+pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
+    let mapping = context.mapping();
+    for fault in &mapping.faults {
+        let fix = fault.meant.map(|key| {
+            mapping.fix(format!("Change to `{key}`"), [TextEdit::replace(fault.span, key)]).preferred().uncovering()
+        });
+        sink.report(fault.span, &fault.message).fixes(move |_| fix.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_all};
+
+    #[test]
+    fn a_missing_section_stops_the_analysis() {
+        check_all("intent_flags: {}\nrule: []\n#<^^ error schema: Did you mean `rules`?\n");
+        check_all("intent_flags: [a]\n#             ^^^ error schema: is a list\nrules: [{}]\n");
+    }
+
+    #[test]
+    fn a_malformed_rule_costs_only_itself() {
+        check_all(
+            r#"
+intent_flags:
+  has_ship: { keywords: [ship] }
+  has_undo: { keyword: [undo] }
+#             ^^^^^^^ error schema: Did you mean `keywords`?
+rules:
+  - just text
+#   ^^^^^^^^^ error schema: This rule is text
+  - { name: a, condition: { has_ship: T }, action: ship, priority: high }
+#                                                                  ^^^^ error schema: its priority is text
+  - { name: b, conditon: { has_undo: T }, action: ship }
+#              ^^^^^^^^ error schema: Did you mean `condition`?
+  - { name: c, condition: { has_shp: T }, action: show_help }
+#                           ^^^^^^^ error undeclared_flag: has_ship
+fallback: { action: show_menu }
+//- skills/ship/SKILL.md
+"#,
+        );
+    }
+
+    #[test]
+    fn keywords_are_the_text_as_written() {
+        check(
+            &CHECK,
+            "intent_flags:\n  a:\n    keywords:\n      - 404\n      - no\n      - ?\n      - a: b\n#       ^^^^ error: Put it in quotes\nrules: []\n",
+        );
+    }
+}

@@ -1,0 +1,162 @@
+//! Which requests two mappings route differently.
+
+use std::collections::BTreeMap;
+
+use batsat::Lit;
+use rustc_hash::FxHashMap;
+
+use super::circuit::Circuit;
+use super::{Budget, Exhausted};
+use crate::intent::model::Outcome;
+use crate::intent::routing::{KeywordId, Place, Route, Router, Vocabulary};
+
+#[derive(Clone, Copy)]
+pub(in crate::intent) struct Side<'a> {
+    pub(in crate::intent) router: &'a Router,
+    pub(in crate::intent) outcomes: &'a [Outcome],
+}
+
+/// One pair of old and new result, with a request that has it.
+pub(in crate::intent) struct Difference {
+    pub(in crate::intent) example: String,
+    pub(in crate::intent) old: Route,
+    pub(in crate::intent) new: Route,
+}
+
+pub(in crate::intent) struct Diff {
+    pub(in crate::intent) differences: Vec<Difference>,
+    /// Whether it is proved that there is no other pair.
+    pub(in crate::intent) is_complete: bool,
+}
+
+/// A result as far as a diff tells them apart. Reaching an outcome by a rule or by the fallback is all one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Class {
+    Outcome(usize),
+    Tie,
+    Unrouted,
+}
+
+/// Finds up to `most` differences, trying the texts of `examples` first because they read best.
+pub(in crate::intent) fn diff(sides: [Side<'_>; 2], examples: &[String], most: usize, budget: &Budget<'_>) -> Diff {
+    let mut ids: FxHashMap<&Outcome, usize> = FxHashMap::default();
+    let shared_ids = sides.map(|side| {
+        let shared = side.outcomes.iter().map(|outcome| {
+            let next = ids.len();
+            *ids.entry(outcome).or_insert(next)
+        });
+        shared.collect()
+    });
+    let mut search = Search { sides, shared_ids, outcome_count: ids.len(), pairs: Vec::new(), differences: Vec::new() };
+    let is_complete = search.run(examples, most, budget).unwrap_or(false);
+    Diff { differences: search.differences, is_complete }
+}
+
+struct Search<'a> {
+    sides: [Side<'a>; 2],
+    /// For each side, from its own ids of outcomes to ids that both share.
+    shared_ids: [Vec<usize>; 2],
+    outcome_count: usize,
+    pairs: Vec<[Class; 2]>,
+    differences: Vec<Difference>,
+}
+
+/// One side's result, as signals of the circuit.
+struct Signals {
+    /// For each outcome, whether the request goes to it or it is among those that tie.
+    reaches: Vec<Lit>,
+    is_routed: Lit,
+    is_tie: Lit,
+}
+
+impl Search<'_> {
+    fn run(&mut self, examples: &[String], most: usize, budget: &Budget<'_>) -> Result<bool, Exhausted> {
+        for example in examples {
+            budget.spend(self.sides.iter().map(|side| side.router.cost(&side.router.state(example))).sum())?;
+            if self.pair_of(example).is_some_and(|pair| !self.pairs.contains(&pair)) && self.differences.len() < most {
+                self.add(example.clone());
+            }
+        }
+        let [old, new] = self.sides.map(|side| &*side.router.vocabulary);
+        let joint = (!std::ptr::eq(old, new)).then(|| {
+            Vocabulary::new([old, new].into_iter().flat_map(|words| (0..words.len()).map(|id| words.written(id))))
+        });
+        let vocabulary = joint.as_ref().unwrap_or(old);
+
+        let mut circuit = Circuit::new(vocabulary, budget);
+        let signals = [self.encode(&mut circuit, 0)?, self.encode(&mut circuit, 1)?];
+        let mut changes = Vec::new();
+        for (&before, &after) in signals[0].reaches.iter().zip(&signals[1].reaches) {
+            changes.extend([circuit.and([before, !after])?, circuit.and([!before, after])?]);
+        }
+        circuit.require(&changes);
+        let mut ruled_out = 0;
+        loop {
+            for pair in &self.pairs[ruled_out..] {
+                let is_not = |class: Class, signals: &Signals| match class {
+                    Class::Outcome(id) => vec![!signals.reaches[id], signals.is_tie],
+                    Class::Tie => vec![!signals.is_tie],
+                    Class::Unrouted => vec![signals.is_routed],
+                };
+                circuit.require(&[is_not(pair[0], &signals[0]), is_not(pair[1], &signals[1])].concat());
+            }
+            ruled_out = self.pairs.len();
+            let Some(keywords) = circuit.solve()? else { return Ok(true) };
+            if self.differences.len() >= most {
+                return Ok(false);
+            }
+            budget.spend(keywords.len() * self.sides[0].router.rule_count())?;
+            let pair_of = |keywords: &[KeywordId]| self.pair_of(&vocabulary.text_of(keywords));
+            let pair = pair_of(&keywords).ok_or(Exhausted)?;
+            self.add(vocabulary.shortest_text(keywords, |keywords| pair_of(keywords) == Some(pair)));
+        }
+    }
+
+    fn add(&mut self, example: String) {
+        self.pairs.extend(self.pair_of(&example));
+        let [old, new] = self.sides.map(|side| side.router.route(&example));
+        self.differences.push(Difference { example, old, new });
+    }
+
+    /// The old and new result of a text, if they differ. Two ties differ when other outcomes tie.
+    fn pair_of(&self, text: &str) -> Option<[Class; 2]> {
+        let reached = [0, 1].map(|side| {
+            let router = self.sides[side].router;
+            let route = router.route(text);
+            let own = route.top.iter().map(|&rule| router.logic(rule).outcome).chain(route.verdict.outcome());
+            let mut shared: Vec<usize> = own.map(|outcome| self.shared_ids[side][outcome]).collect();
+            shared.sort_unstable();
+            shared.dedup();
+            shared
+        });
+        (reached[0] != reached[1]).then(|| {
+            reached.map(|outcomes| match outcomes[..] {
+                [] => Class::Unrouted,
+                [only] => Class::Outcome(only),
+                _ => Class::Tie,
+            })
+        })
+    }
+
+    fn encode(&self, circuit: &mut Circuit<'_>, side: usize) -> Result<Signals, Exhausted> {
+        let router = self.sides[side].router;
+        let mut by_place: BTreeMap<Place, Vec<(usize, Lit)>> = BTreeMap::new();
+        for rule in 0..router.rule_count() {
+            for (place, reached) in circuit.places(router, rule)? {
+                by_place.entry(place).or_default().push((self.shared_ids[side][router.logic(rule).outcome], reached));
+            }
+        }
+        let mut ways = vec![Vec::new(); self.outcome_count];
+        let mut taken = !circuit.always;
+        for holders in by_place.values() {
+            for &(outcome, reached) in holders {
+                ways[outcome].push(circuit.and([reached, !taken])?);
+            }
+            taken = circuit.or(holders.iter().map(|&(_, reached)| reached).chain([taken]))?;
+        }
+        router.fallback.inspect(|&outcome| ways[self.shared_ids[side][outcome]].push(!taken));
+        let reaches = ways.into_iter().map(|ways| circuit.or(ways)).collect::<Result<Vec<Lit>, Exhausted>>()?;
+        let counts = circuit.at_least(&reaches, 2)?;
+        Ok(Signals { reaches, is_routed: counts[1], is_tie: counts[2] })
+    }
+}

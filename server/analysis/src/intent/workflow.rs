@@ -1,0 +1,51 @@
+//! The nodes of the `workflow.yaml` beside a mapping, which actions may name.
+
+use std::path::Path;
+
+use kleene_syntax::yaml::Node;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::db::{Query, Snapshot};
+
+#[derive(Default)]
+pub(super) struct Workflow {
+    /// In written order, each with every value in it.
+    nodes: Vec<(String, Vec<String>)>,
+    ids: FxHashMap<String, usize>,
+    /// Whether the file is there but does not parse.
+    pub(super) is_unreadable: bool,
+}
+
+impl Query for Workflow {
+    fn compute(snapshot: &Snapshot, path: &Path) -> Workflow {
+        let Some(document) = snapshot.sound_yaml(path) else {
+            return Workflow { is_unreadable: snapshot.is_file(path), ..Workflow::default() };
+        };
+        let values = |node: Node<'_>| node.leaves().filter_map(Node::text).map(str::to_owned).collect();
+        let entries = document.root().get("nodes").into_iter().flat_map(Node::entries);
+        let nodes: Vec<(String, Vec<String>)> =
+            entries.map(|entry| (entry.name().to_owned(), values(entry.value))).collect();
+        let ids = nodes.iter().enumerate().map(|(id, (name, _))| (name.clone(), id)).collect();
+        Workflow { nodes, ids, is_unreadable: false }
+    }
+}
+
+impl Workflow {
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The values in a node and in all that it reaches, an edge being a value equal to a node's name.
+    pub(super) fn values_from(&self, name: &str) -> Option<Vec<&str>> {
+        let mut pending = vec![*self.ids.get(name)?];
+        let mut seen = FxHashSet::from_iter(pending.iter().copied());
+        let mut values = Vec::new();
+        while let Some(node) = pending.pop() {
+            let own = &self.nodes[node].1;
+            values.extend(own.iter().map(String::as_str));
+            pending
+                .extend(own.iter().filter_map(|value| self.ids.get(value).copied()).filter(|&next| seen.insert(next)));
+        }
+        Some(values)
+    }
+}

@@ -1,0 +1,209 @@
+//! Commands and flags. Their names are a contract: add to them, but never rename one.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use kleene_analysis::settings::{Options, check_selector};
+
+/// Finds faults in the files that steer coding agents.
+#[derive(Parser)]
+#[command(
+    name = "kleene",
+    version,
+    after_help = "Exit status: 0 if all is well, 1 for findings or a failed report, 2 if the command could not run."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    /// Write logs to this file instead of standard error. KLEENE_LOG sets their level
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) log_file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Report every finding for the files under some paths
+    Check(CheckArgs),
+    /// Show where one request goes, and the ranking behind it
+    // A request may be `--help` or `-h`, which mappings often have as keywords.
+    #[command(disable_help_flag = true)]
+    Route(RouteArgs),
+    /// List the requests that two versions of a mapping route differently
+    RouteDiff(RouteDiffArgs),
+    /// Print a family's own report
+    Report(ReportArgs),
+    /// Draw a mapping as a graph
+    Graph(GraphArgs),
+    /// Print a check's manual page, or list the checks
+    Explain {
+        /// A code such as intent/shadowed_rule, or a family
+        code: Option<String>,
+    },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
+}
+
+/// The flags that beat directives and settings.
+#[derive(Args)]
+pub(super) struct SettingsArgs {
+    /// Use this file in place of every .kleene.yaml
+    #[arg(long, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    /// `strict` applies each check literally; `default` reports only what has a consequence
+    #[arg(long, value_parser = choices("profile"))]
+    profile: Option<String>,
+    /// How a mapping picks a rule
+    #[arg(long, value_parser = choices("engine"))]
+    engine: Option<String>,
+    /// Which end of a mapping's priorities wins
+    #[arg(long, value_parser = choices("priority"))]
+    priority: Option<String>,
+}
+
+impl SettingsArgs {
+    pub(super) fn options(&self) -> Result<Options, String> {
+        let mut options = Options::default();
+        for (flag, value) in [("profile", &self.profile), ("engine", &self.engine), ("priority", &self.priority)] {
+            value.as_ref().map(|value| options.set(flag, value)).transpose()?;
+        }
+        Ok(options)
+    }
+}
+
+fn choices(flag: &str) -> PossibleValuesParser {
+    PossibleValuesParser::new(Options::choices(flag))
+}
+
+fn selector(text: &str) -> Result<String, String> {
+    check_selector(text.trim(), Default::default()).map(|()| text.trim().to_owned()).map_err(|problem| problem.message)
+}
+
+#[derive(Args, Default)]
+pub(super) struct SelectionArgs {
+    /// Run only these checks or families
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = selector)]
+    pub(super) select: Vec<String>,
+    /// Leave out these checks or families
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = selector)]
+    pub(super) ignore: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct CheckArgs {
+    /// Files or folders. A single file is checked with its neighbours as context
+    #[arg(default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: CheckFormat,
+    /// The least severity that gives status 1
+    #[arg(long, value_enum, default_value = "error")]
+    pub(super) fail_on: FailOn,
+    /// Apply the safe fixes
+    #[arg(long)]
+    pub(super) fix: bool,
+    /// With --fix or --diff, also apply fixes that could change what the author meant
+    #[arg(long)]
+    pub(super) unsafe_fixes: bool,
+    /// Show what --fix would change, and write nothing
+    #[arg(long)]
+    pub(super) diff: bool,
+    /// What becomes of the verified fixes when fixing stalls
+    #[arg(long, value_enum, default_value = "keep")]
+    pub(super) on_stall: OnStall,
+    #[command(flatten)]
+    pub(super) selection: SelectionArgs,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RouteArgs {
+    /// An intent mapping
+    #[arg(allow_hyphen_values = true)]
+    pub(super) mapping: PathBuf,
+    /// The request, as a user would type it
+    #[arg(allow_hyphen_values = true)]
+    pub(super) text: Option<String>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: ReportFormat,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RouteDiffArgs {
+    /// The mapping as it was
+    pub(super) old: PathBuf,
+    /// The mapping as it is now
+    pub(super) new: PathBuf,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: ReportFormat,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct SubjectArgs {
+    /// A file, or a folder that holds one thing to report on
+    pub(super) path: PathBuf,
+    /// Settles a path that holds several families' files, or a file with an unusual name
+    #[arg(long, value_parser = PossibleValuesParser::new(kleene_analysis::family_names()))]
+    pub(super) family: Option<String>,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct ReportArgs {
+    #[command(flatten)]
+    pub(super) subject: SubjectArgs,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: ReportFormat,
+    #[command(flatten)]
+    pub(super) selection: SelectionArgs,
+}
+
+#[derive(Args)]
+pub(super) struct GraphArgs {
+    #[command(flatten)]
+    pub(super) subject: SubjectArgs,
+    #[arg(long, value_enum, default_value = "mermaid")]
+    pub(super) format: GraphFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum CheckFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ReportFormat {
+    Text,
+    Markdown,
+    Json,
+    Yaml,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum GraphFormat {
+    Mermaid,
+    Dot,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum FailOn {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum OnStall {
+    Keep,
+    Abort,
+}

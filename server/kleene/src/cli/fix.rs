@@ -1,0 +1,104 @@
+//! `--fix` and `--diff`: running the fix loop, writing its result and saying what it did.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use kleene_analysis::fix::{FileWrite, Outcome, Safety, Verdict, fix_all};
+use kleene_analysis::wording::count;
+use kleene_analysis::{Database, Effort, Snapshot, Source, paths};
+use serde_json::{Value, json};
+use similar::TextDiff;
+
+use super::args::{CheckArgs, OnStall};
+use super::check::Findings;
+use super::{output, say};
+use crate::workspace::write::write_all;
+
+pub(super) struct Fixing {
+    outcome: Outcome,
+    was_written: bool,
+    is_preview: bool,
+}
+
+/// Afterwards `database` and `files` are as the disk is.
+pub(super) fn run(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs) -> Result<Fixing> {
+    let snapshot = database.snapshot(Effort::Full);
+    let outcome = fix_all(&snapshot, files, if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
+    let is_aborted = outcome.stall.is_some() && args.on_stall == OnStall::Abort;
+    let was_written = !args.diff && !is_aborted;
+    if was_written {
+        write_all(&outcome.writes, |file| snapshot.root_of(file))?;
+        drop(snapshot);
+        database.disk_changed(&outcome.writes.iter().map(|write| write.path.clone()).collect::<Vec<_>>());
+        files.retain(|file| !outcome.writes.iter().any(|write| write.path == *file && write.after.is_none()));
+        files.extend(outcome.writes.iter().filter(|write| write.before.is_none()).map(|write| write.path.clone()));
+    }
+    Ok(Fixing { outcome, was_written, is_preview: args.diff })
+}
+
+impl Fixing {
+    pub(super) fn has_stalled(&self) -> bool {
+        self.outcome.stall.is_some()
+    }
+
+    /// The changes as a unified diff.
+    pub(super) fn diff(&self, base: &Path) -> String {
+        let of_file = |write: &FileWrite| {
+            let name = paths::relative(&write.path, base);
+            let side = |prefix: &str, source: &Option<Source>| match source {
+                Some(source) => (format!("{prefix}/{name}"), [source.encoding.mark(), &source.text].concat()),
+                None => ("/dev/null".to_owned(), String::new()),
+            };
+            let ((old_name, old), (new_name, new)) = (side("a", &write.before), side("b", &write.after));
+            TextDiff::from_lines(&old, &new).unified_diff().header(&old_name, &new_name).to_string()
+        };
+        self.outcome.writes.iter().map(of_file).collect::<String>().replace('\u{1b}', "\\u{1b}")
+    }
+
+    pub(super) fn to_json(&self, base: &Path) -> Value {
+        let attempts = self.outcome.attempts.iter().map(|attempt| {
+            let (result, cause) = describe(&attempt.verdict);
+            json!({"path": paths::relative(&attempt.path, base), "code": attempt.code, "title": attempt.title, "result": result, "cause": cause})
+        });
+        let files: Vec<String> = self.outcome.writes.iter().map(|write| paths::relative(&write.path, base)).collect();
+        let diff = self.is_preview.then(|| self.diff(base));
+        json!({"written": self.was_written, "files": files, "stall": self.outcome.stall, "attempts": attempts.collect::<Value>(), "diff": diff})
+    }
+
+    /// Says on standard error what was done, and after a stall what was tried and what remains.
+    pub(super) fn tell(&self, snapshot: &Snapshot, remaining: &Findings) {
+        let Outcome { writes, attempts, stall } = &self.outcome;
+        if let Some(stall) = stall {
+            say(&format!("Fixing stalled on {}. It tried:", stall.explanation()));
+        }
+        for attempt in attempts.iter().filter(|attempt| stall.is_some() || attempt.verdict != Verdict::Applied) {
+            let (result, cause) = describe(&attempt.verdict);
+            let cause = cause.map(|cause| format!(", because it caused {cause}")).unwrap_or_default();
+            say(&format!(
+                "  {}: {} ({}): {result}{cause}",
+                paths::relative(&attempt.path, snapshot.config().base()),
+                attempt.title,
+                attempt.code
+            ));
+        }
+        let applied = attempts.iter().filter(|attempt| attempt.verdict == Verdict::Applied).count();
+        let amount = format!("{} to {}", count(applied, "fix"), count(writes.len(), "file"));
+        say(&match (self.was_written, self.is_preview) {
+            _ if writes.is_empty() => "Nothing was changed.".to_owned(),
+            (true, _) => format!("Applied {amount}."),
+            (false, true) => format!("--fix would apply {amount}. Nothing was written."),
+            (false, false) => "Nothing was written, because of --on-stall abort.".to_owned(),
+        });
+        if stall.is_some() {
+            say(&format!("What remains: {}.", output::tally(&remaining.diagnostics)));
+        }
+    }
+}
+
+fn describe(verdict: &Verdict) -> (&'static str, Option<&str>) {
+    match verdict {
+        Verdict::Applied => ("applied", None),
+        Verdict::Ineffective => ("ineffective", None),
+        Verdict::Dropped(cause) => ("dropped", Some(cause)),
+    }
+}

@@ -1,0 +1,97 @@
+//! Findings as text with excerpts, and as JSON.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anyhow::Result;
+use kleene_analysis::fix::Safety;
+use kleene_analysis::page::printable;
+use kleene_analysis::wording::count;
+use kleene_analysis::{Diagnostic, Place, Severity, Snapshot, paths};
+use kleene_syntax::{ColumnUnit, Span};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::check::Findings;
+use super::fix::Fixing;
+
+/// How far into a very long line a fault may be to get an excerpt, and how much of the line is shown after it.
+const MOST_BYTES_BEFORE: usize = 4000;
+const MOST_BYTES_AFTER: usize = 320;
+const MOST_RELATED: usize = 3;
+
+pub(super) fn json(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fixing>) -> Result<String> {
+    let base = snapshot.config().base();
+    let listed: Vec<Value> = findings.diagnostics.par_iter().map(|found| found.to_json(snapshot, base)).collect();
+    let mut document = json!({"version": 1, "files_checked": findings.files_checked});
+    document["findings"] = listed.into();
+    if let Some(fixing) = fixing {
+        document["fix"] = fixing.to_json(base);
+    }
+    Ok(serde_json::to_string_pretty(&document)? + "\n")
+}
+
+pub(super) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
+    let (rendered, safeties): (String, Vec<Option<Safety>>) =
+        findings.diagnostics.par_iter().map(|found| render(snapshot, found)).unzip();
+    let files = count(findings.files_checked, "file");
+    let mut summary = match (findings.files_checked, findings.diagnostics.len()) {
+        (0, 0) => "Nothing to check: there are no files here that Kleene knows.".to_owned(),
+        (_, 0) => format!("Checked {files}: no findings."),
+        _ => format!("Checked {files}: {}.", tally(&findings.diagnostics)),
+    };
+    for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe-fixes")] {
+        let fixable = safeties.iter().filter(|&&preferred| preferred == Some(safety)).count();
+        summary.extend((fixable > 0).then(|| format!(" {fixable} can be mended with {flags}.")));
+    }
+    rendered + &summary + "\n"
+}
+
+/// "1 error, 2 warnings, 0 info".
+pub(super) fn tally(diagnostics: &[Diagnostic]) -> String {
+    let [errors, warnings, info] =
+        Severity::ALL.map(|severity| diagnostics.iter().filter(|found| found.severity() == severity).count());
+    format!("{}, {}, {info} info", count(errors, "error"), count(warnings, "warning"))
+}
+
+/// A finding, and the safety of its preferred fix.
+fn render(snapshot: &Snapshot, found: &Diagnostic) -> (String, Option<Safety>) {
+    let level = match found.severity() {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+    };
+    let base = snapshot.config().base();
+    let name = printable(&paths::relative(&found.place.path, base)).into_owned();
+    let mut group = Group::with_title(level.primary_title(found.message()).id(found.code()));
+    let (start, _) = found.place.range(ColumnUnit::Char);
+    group = match excerpt(&found.place) {
+        Some((source, span)) => group.element(
+            Snippet::source(source)
+                .path(name)
+                .line_start(start.line + 1)
+                .annotation(AnnotationKind::Primary.span(span.range())),
+        ),
+        None => group.element(Origin::path(name).line(start.line + 1).char_column(start.column + 1)),
+    };
+    let notes = found
+        .related
+        .iter()
+        .take(MOST_RELATED)
+        .map(|(place, label)| Level::NOTE.message(format!("{label}: {}", printable(&place.label(base)))));
+    let fixes = found.fixes(snapshot);
+    let helps = fixes.iter().map(|fix| {
+        Level::HELP.with_name(if fix.safety == Safety::Safe { "safe fix" } else { "fix" }).message(fix.title.as_str())
+    });
+    let rendered = Renderer::styled().render(&[group.elements(notes).elements(helps)]);
+    (rendered + "\n\n", fixes.iter().find(|fix| fix.is_preferred).map(|fix| fix.safety))
+}
+
+/// The line of a place, and the place within it.
+fn excerpt(place: &Place) -> Option<(&str, Span)> {
+    let (text, start) = (&place.text, place.span.start());
+    let line = text.line_at(start);
+    let end = line.end().min(text.floor_char_boundary(start + MOST_BYTES_AFTER));
+    let is_shown = !text.is_empty() && start <= end && start - line.start() <= MOST_BYTES_BEFORE;
+    is_shown.then(|| {
+        (&text[Span::new(line.start(), end)], Span::new(start - line.start(), place.span.end().min(end) - line.start()))
+    })
+}

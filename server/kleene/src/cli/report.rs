@@ -1,0 +1,55 @@
+//! `kleene report` and `kleene graph`.
+
+use anyhow::{Error, Result, bail};
+use kleene_analysis::report::{Report, Subject};
+use kleene_analysis::settings::serde_yaml_bridge::to_yaml;
+use kleene_analysis::wording::and;
+use kleene_analysis::{Effort, Snapshot, paths};
+
+use super::args::{GraphArgs, GraphFormat, ReportArgs, ReportFormat, SelectionArgs, SubjectArgs};
+use super::{print, session};
+
+pub(super) fn report(args: &ReportArgs) -> Result<bool> {
+    let (snapshot, subject) = find_subject(&args.subject, &args.selection)?;
+    print_report(&subject.report(&snapshot).map_err(Error::msg)?, args.format)
+}
+
+pub(super) fn graph(args: &GraphArgs) -> Result<bool> {
+    let (snapshot, subject) = find_subject(&args.subject, &SelectionArgs::default())?;
+    let graph = subject.graph(&snapshot).map_err(Error::msg)?;
+    print(&match args.format {
+        GraphFormat::Mermaid => graph.to_mermaid(),
+        GraphFormat::Dot => graph.to_dot(),
+    })?;
+    Ok(true)
+}
+
+pub(super) fn print_report(report: &Report, format: ReportFormat) -> Result<bool> {
+    print(&match format {
+        ReportFormat::Text => report.page.to_text(),
+        ReportFormat::Markdown => report.page.to_markdown(),
+        ReportFormat::Json => serde_json::to_string_pretty(&report.data)? + "\n",
+        ReportFormat::Yaml => to_yaml(&report.data).map_err(Error::msg)?,
+    })?;
+    Ok(report.passed)
+}
+
+fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapshot, Subject)> {
+    let mut config = session::config(&args.settings, selection)?;
+    config.forced = args.family.clone().zip(Some(session::existing(&args.path)?));
+    let snapshot = session::open(config).snapshot(Effort::Full);
+    let mut subjects = snapshot.subjects(&session::files(&snapshot, std::slice::from_ref(&args.path))?);
+    subjects.retain(|subject| args.family.as_ref().is_none_or(|family| subject.family() == family));
+    if subjects.len() > 1 {
+        let names = subjects.iter().map(|subject| {
+            format!("{} ({})", paths::relative(&subject.path, snapshot.config().base()), subject.family())
+        });
+        bail!("{} holds several things to report on: {}. Name one, or give --family", args.path.display(), and(names));
+    }
+    match subjects.pop() {
+        Some(subject) => Ok((snapshot, subject)),
+        None => {
+            bail!("{} holds nothing to report on. For a file with an unusual name, give --family", args.path.display())
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! `kleene route` and `kleene route-diff`.
+
+use anyhow::{Error, Result, bail};
+use clap::CommandFactory;
+use kleene_analysis::{Effort, intent};
+
+use super::args::{Cli, RouteArgs, RouteDiffArgs, SelectionArgs};
+use super::report::print_report;
+use super::{print, session};
+
+pub(super) fn route(args: &RouteArgs) -> Result<bool> {
+    let Some(text) = &args.text else {
+        if args.mapping.as_os_str() != "--help" && args.mapping.as_os_str() != "-h" {
+            bail!("the request is missing: kleene route MAPPING TEXT");
+        }
+        let mut cli = Cli::command();
+        cli.build();
+        print(
+            &cli.find_subcommand_mut("route").map(|route| route.render_help().ansi().to_string()).unwrap_or_default(),
+        )?;
+        return Ok(true);
+    };
+    let database = session::open(session::config(&args.settings, &SelectionArgs::default())?);
+    let report = intent::route(&database.snapshot(Effort::Full), &session::existing(&args.mapping)?, text)
+        .map_err(Error::msg)?;
+    print_report(&report, args.format)
+}
+
+pub(super) fn route_diff(args: &RouteDiffArgs) -> Result<bool> {
+    let database = session::open(session::config(&args.settings, &SelectionArgs::default())?);
+    let (old, new) = (session::existing(&args.old)?, session::existing(&args.new)?);
+    print_report(&intent::route_diff(&database.snapshot(Effort::Full), &old, &new).map_err(Error::msg)?, args.format)
+}

@@ -1,0 +1,61 @@
+//! From flags and paths to a database and the files to look at.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, bail};
+use kleene_analysis::settings::{Config, Selection};
+use kleene_analysis::{Database, Snapshot, paths};
+
+use super::args::{SelectionArgs, SettingsArgs};
+use crate::workspace::{self, Disk};
+
+pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Result<Config> {
+    let settings_file = settings.config.as_deref().map(existing).transpose()?;
+    if let Some(folder) = settings_file.as_ref().filter(|file| file.is_dir()) {
+        bail!("--config needs a file, but {} is a folder", folder.display());
+    }
+    Ok(Config {
+        folders: vec![working_directory()?],
+        flags: settings.options().map_err(Error::msg)?,
+        settings_file,
+        selection: Selection { select: selection.select.clone(), ignore: selection.ignore.clone() },
+        ..Config::default()
+    })
+}
+
+pub(super) fn open(config: Config) -> Database {
+    Database::new(Arc::new(Disk), config)
+}
+
+fn working_directory() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the working directory")
+}
+
+/// A path from the command line, in the form that the analysis needs.
+pub(super) fn existing(path: &Path) -> Result<PathBuf> {
+    path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(paths::normalize(&working_directory()?.join(path)))
+}
+
+/// The files that are named, and those that a walk of the named folders meets, in order.
+pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in named {
+        let path = existing(path)?;
+        if !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+        // The snapshot's walk is shared with the checks, but it refuses a home folder, which the user may name.
+        let mut met = snapshot.walk(&path).unwrap_or_default().to_vec();
+        if met.is_empty() {
+            met = workspace::files_under(&path, &|| false);
+        }
+        files.extend(met.into_iter().filter(|file| !snapshot.is_excluded(file)));
+    }
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+    Ok(files)
+}
