@@ -1,0 +1,14 @@
+//! The language server, tested through the real binary.
+
+mod actions;
+mod client;
+mod diagnostics;
+mod edits;
+mod hover;
+mod lifecycle;
+mod long_proofs;
+mod project;
+mod settings;
+mod text;
+mod uris;
+mod watching;
