@@ -66,3 +66,32 @@ pub fn checks() -> impl Iterator<Item = &'static Check> {
 pub fn family_names() -> impl Iterator<Item = &'static str> {
     FAMILIES.iter().map(|family| family.name())
 }
+
+#[cfg(test)]
+mod tests {
+    use kleene_syntax::{Text, markdown};
+
+    use crate::testing::Fixture;
+
+    #[test]
+    fn every_example_in_a_manual_page_does_what_it_says() {
+        let mut examples = 0;
+        for check in super::checks() {
+            let manual = Text::new(check.manual());
+            for block in markdown::Document::parse(&manual, 0).code_blocks {
+                let (opening, rest) = manual[block.span].split_once('\n').unwrap();
+                let fixture = Fixture::new(rest.trim_end().trim_end_matches('`'));
+                let found: Vec<_> =
+                    fixture.files().iter().flat_map(|file| fixture.snapshot().diagnostics(file).diagnostics).collect();
+                assert_eq!(
+                    found.iter().any(|found| found.code() == check.code),
+                    opening.ends_with(" bad"),
+                    "{}: {opening}",
+                    check.code
+                );
+                examples += 1;
+            }
+        }
+        assert!(examples > super::checks().count());
+    }
+}

@@ -6,7 +6,7 @@ use kleene_syntax::yaml::edit;
 use super::Context;
 use super::model::{RuleId, Truth};
 use super::proof::Budget;
-use super::proof::diff::{Side, diff};
+use super::proof::diff::{Scope, Side, diff};
 use super::routing::{Buried, Condition, Engine, Logic, Router, Routing, Verdict};
 use crate::db::Snapshot;
 use crate::fix::Fix;
@@ -123,16 +123,33 @@ impl Routing {
     }
 
     /// Keeps a flag from being set by its keyword inside another, if `request` is then routed by a rule.
+    /// The other's fellow keywords that go the same way are dealt with too.
     pub(super) fn unbury(&self, buried: Buried, request: &str) -> Option<Remedy> {
-        let router = self.router.with_negative_keyword(buried.flag, buried.outer);
-        let (before, after) = (self.router.route(request), router.route(request));
+        let (old, vocabulary) = (&self.router, &self.router.vocabulary);
+        let before = old.route(request);
+        let fellows = old.state_of(&[buried.outer]).0.into_iter().flat_map(|(flag, _)| &old.flags[flag].positive);
+        let mut keywords = vec![buried.outer];
+        for &fellow in fellows.filter(|fellow| !old.flags[buried.flag].positive.contains(fellow)) {
+            let route = old.route(vocabulary.written(fellow));
+            let is_covered = keywords.iter().any(|keyword| vocabulary.inside(fellow).contains(keyword));
+            keywords.extend(
+                (route.top == before.top && route.state.of(buried.flag) == Truth::True && !is_covered)
+                    .then_some(fellow),
+            );
+        }
+        let router = old.with_negative_keywords(buried.flag, &keywords);
+        let after = router.route(request);
         let is_mended = matches!(after.verdict, Verdict::Routed(_))
             && after.top != before.top
-            && after.top.iter().all(|&rule| !self.mapping.rules[rule].is_catch_all());
-        let keyword = router.vocabulary.written(buried.outer);
+            && !self.mapping.rules[after.top[0]].is_catch_all();
+        let words: Vec<&str> = keywords.iter().map(|&keyword| vocabulary.written(keyword)).collect();
         Some(Remedy {
-            advice: format!("make {} a negative keyword of {}", quoted(keyword), self.flag_label(buried.flag)),
-            edits: vec![self.mapping.add_negative_keywords(buried.flag, &[keyword]).filter(|_| is_mended)?],
+            advice: format!(
+                "add {} to the negative keywords of {}",
+                and(words.iter().map(quoted)),
+                self.flag_label(buried.flag)
+            ),
+            edits: vec![self.mapping.add_negative_keywords(buried.flag, &words).filter(|_| is_mended)?],
             request: request.to_owned(),
             router,
         })
@@ -141,6 +158,7 @@ impl Routing {
 
 impl Context<'_> {
     /// The fixes for a tie on `request`: a negative keyword where one keyword hides in another, and a better priority for each rule.
+    /// Which rule should win is the author's choice, so none is preferred.
     pub(super) fn tie_breakers(
         &self,
         tied: &[RuleId],
@@ -151,11 +169,9 @@ impl Context<'_> {
             if routing.router.route(&request).verdict != Verdict::Tie {
                 return Vec::new();
             }
-            // The longer keyword was listed for its own flag, which shows what the author meant.
             let unburied = routing.buried_keyword(&request, &tied).and_then(|buried| routing.unbury(buried, &request));
             let promoted = tied.iter().take(MOST_PROMOTIONS).flat_map(|&rule| routing.remedies(rule, &request));
-            let into_fix = |remedy: Remedy| remedy.into_fix(snapshot, &routing);
-            unburied.map(into_fix).map(Fix::preferred).into_iter().chain(promoted.map(into_fix)).collect()
+            unburied.into_iter().chain(promoted).map(|remedy| remedy.into_fix(snapshot, &routing)).collect()
         }
     }
 }
@@ -189,8 +205,10 @@ impl Remedy {
             return "`kleene route-diff` shows what else it reroutes".to_owned();
         }
         let sides = [&routing.router, &self.router].map(|router| Side { router, outcomes: &routing.mapping.outcomes });
-        let examples: Vec<String> = std::iter::once(self.request.clone()).chain(routing.plain_requests()).collect();
-        let found = diff(sides, &examples, MOST_EXAMPLES + 1, &Budget::new(snapshot, COMPARISON_STEPS));
+        let mixed = (0..routing.mapping.rules.len()).map(|rule| format!("{} {}", self.request, routing.best_fit(rule)));
+        let examples: Vec<String> =
+            std::iter::once(self.request.clone()).chain(routing.plain_requests()).chain(mixed).collect();
+        let found = diff(sides, &examples, Scope::First(MOST_EXAMPLES + 1), &Budget::new(snapshot, COMPARISON_STEPS));
         let others: Vec<String> = found
             .differences
             .iter()
@@ -198,7 +216,7 @@ impl Remedy {
             .map(|other| quoted(&other.example))
             .collect();
         match (others.is_empty(), found.is_complete) {
-            (true, true) => "reroutes no other kind of request".to_owned(),
+            (true, true) => "reroutes only requests like it".to_owned(),
             (true, false) => "may reroute others".to_owned(),
             (false, true) => format!("also reroutes {}", and(others)),
             (false, false) => format!("also reroutes {} and more", others.join(", ")),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Context;
 use crate::db::Snapshot;
+use crate::finding::Finding;
 use crate::page::Page;
 use crate::paths::relative;
 use crate::report::Report;
@@ -105,7 +106,7 @@ pub(super) fn report(snapshot: &Snapshot, path: &Path) -> Report {
     let base = snapshot.config().base();
     let context = Context::new(snapshot, path).filter(|context| context.mapping().is_usable);
     let findings = findings(snapshot, path);
-    let notes = context.as_ref().map(|context| notes(context, &findings)).unwrap_or_default();
+    let notes = context.as_ref().map(notes).unwrap_or_default();
     let passed = findings.iter().all(|found| found.severity() != Severity::Error);
 
     let mut page = Page::default();
@@ -162,29 +163,20 @@ fn findings(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
 }
 
 /// What only `strict` would report.
-fn notes(context: &Context<'_>, findings: &[Diagnostic]) -> Vec<Diagnostic> {
+fn notes(context: &Context<'_>) -> Vec<Diagnostic> {
     let Some(strict) = Context::new(context.snapshot, &context.mapping().path).filter(|_| !context.is_strict) else {
         return Vec::new();
     };
-    let key = |code: &'static str, data: &Map<String, Value>| {
-        (code, data.get("rules").or(data.get("rule")).map(Value::to_string))
+    // A pair is known by its rules, any other finding by its place.
+    let key = |finding: &Finding| {
+        let rules = finding.data.get("rules").filter(|_| finding.check.name() != "shadowed_rule");
+        (finding.check.code, rules.map(Value::to_string), rules.is_none().then_some(finding.span))
     };
-    let usual = context.run(|_| true).findings;
-    let mut known: FxHashSet<_> = usual
-        .iter()
-        .filter(|finding| !finding.check.strict_only)
-        .map(|finding| key(finding.check.code, &finding.data))
-        .collect();
-    known.extend(findings.iter().map(|found| key(found.code(), found.data())));
-    let shadowed: FxHashSet<_> =
-        usual.iter().filter(|finding| finding.check.name() == "shadowed_rule").map(|finding| finding.span).collect();
+    let settings = context.snapshot.settings(&context.mapping().path);
+    let known: FxHashSet<_> =
+        context.run(|check| !check.strict_only || settings.can_run(check)).findings.iter().map(key).collect();
     let all = Context { is_strict: true, ..strict }.run(|_| true).findings.into_iter();
-    all.filter(|finding| {
-        !known.contains(&key(finding.check.code, &finding.data))
-            && !(finding.check.name() == "shadowed_rule" && shadowed.contains(&finding.span))
-    })
-    .map(|finding| context.snapshot.locate(finding))
-    .collect()
+    all.filter(|finding| !known.contains(&key(finding))).map(|finding| context.snapshot.locate(finding)).collect()
 }
 
 fn status<'a>(findings: impl Iterator<Item = &'a Diagnostic>) -> &'static str {

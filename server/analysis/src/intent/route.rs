@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::model::Mapping;
 use super::proof::Budget;
-use super::proof::diff::{Side, diff};
+use super::proof::diff::{Scope, Side, diff};
 use super::routing::{Route, Routing, Standing};
 use crate::db::{Snapshot, SourceError};
 use crate::page::Page;
@@ -117,7 +117,7 @@ pub fn route_diff(snapshot: &Snapshot, old: &Path, new: &Path) -> Result<Report,
     let (old, new) = (load(old)?, load(new)?);
     let sides = [&old, &new].map(|routing| Side { router: &routing.router, outcomes: &routing.mapping.outcomes });
     let examples = [old.plain_requests(), new.plain_requests()].concat();
-    let found = diff(sides, &examples, usize::MAX, &Budget::by_effort(snapshot));
+    let found = diff(sides, &examples, Scope::All, &Budget::by_effort(snapshot));
     let is_equivalent = found.is_complete && found.differences.is_empty();
 
     let mut page = Page::default();

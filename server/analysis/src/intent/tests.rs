@@ -209,7 +209,7 @@ proptest! {
                 let fixed = applied(&fixture, &fix).replace("//- intent-mapping.yaml\n", "");
                 let changes = diff(&model.yaml(), &fixed).data["differences"].as_array().unwrap().len();
                 prop_assert!(changes == 0 || !fix.title.contains("reroutes nothing"), "{}", fix.title);
-                prop_assert!(changes <= 1 || !fix.title.contains("reroutes no other"), "{}", fix.title);
+                prop_assert!(changes <= 1 || !fix.title.contains("reroutes only"), "{}", fix.title);
                 if let Some((_, promised)) = fix.title.split_once(" goes to `") {
                     let witness = finding.data()["witness"].as_str().unwrap();
                     let route = super::route(&Fixture::new(&fixed).snapshot(), &Fixture::path("intent-mapping.yaml"), witness).unwrap();

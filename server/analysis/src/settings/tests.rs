@@ -5,9 +5,8 @@ use crate::testing::Fixture;
 #[test]
 fn a_flag_beats_a_directive_beats_the_file_beats_the_editor() {
     let files = "//- .kleene.yaml\nintent: {engine: first-match, priority: ignored}\n//- a.yaml\n# kleene: priority=higher-wins profile=strict\n";
-    let mut config = Config::default();
-    config.editor =
-        Options::from_json(&serde_json::json!({"intent": {"engine": "ranked", "builtin_actions": ["x"]}}), &[]).0;
+    let editor = serde_json::json!({"intent": {"engine": "ranked", "builtin_actions": ["x"]}});
+    let mut config = Config { editor: Options::from_json(&editor, &[]).0, ..Config::default() };
     config.flags.set("profile", "default").unwrap();
     let settings = Fixture::with_config(files, config).snapshot().settings(&Fixture::path("a.yaml"));
     let expected = Options {

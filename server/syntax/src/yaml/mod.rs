@@ -33,7 +33,8 @@ pub struct Document {
 
 impl Document {
     pub fn parse(text: &Text) -> Document {
-        Document::parse_part(text, Span::new(0, text.len()))
+        // A file's byte order mark is gone by now, but a client may send one in a buffer.
+        Document::parse_part(text, Span::new(text.len() - text.trim_start_matches('\u{feff}').len(), text.len()))
     }
 
     /// Parses some whole lines of a text. Spans are offsets into all of it.

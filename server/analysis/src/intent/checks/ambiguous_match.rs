@@ -118,15 +118,21 @@ rules:
         assert_eq!(titles.len(), 3, "{titles:#?}");
         assert!(
             titles[0].starts_with(
-                "Make \"latest\" a negative keyword of `has_test`: \"latest\" goes to `release` (also reroutes"
+                "Add \"latest\" and \"greatest\" to the negative keywords of `has_test`: \"latest\" goes to `release` (also reroutes"
             ),
             "{titles:#?}"
         );
         assert!(
-            titles[1].starts_with("Give `test` priority 1: \"latest\" goes to `run-tests` (reroutes no other"),
+            titles[1]
+                .starts_with("Give `test` priority 1: \"latest\" goes to `run-tests` (also reroutes \"latest undo\""),
             "{titles:#?}"
         );
-        check_fix(&CHECK, "negative", MAPPING, &MAPPING.replace("[test]", "[test], negative_keywords: [latest]"));
+        check_fix(
+            &CHECK,
+            "negative",
+            MAPPING,
+            &MAPPING.replace("[test]", "[test], negative_keywords: [latest, greatest]"),
+        );
     }
 
     #[test]

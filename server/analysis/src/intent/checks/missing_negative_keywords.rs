@@ -2,9 +2,9 @@ use rustc_hash::FxHashSet;
 
 use crate::check::Sink;
 use crate::fix::Fix;
-use crate::intent::Context;
 use crate::intent::model::FlagId;
 use crate::intent::routing::Routing;
+use crate::intent::{Context, Engine};
 use crate::wording::{and, quoted};
 
 check! {
@@ -58,14 +58,17 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// Takes the other flags' own keywords, but none that would cancel one of this flag's.
+/// Takes the other flags' own keywords, but none that would cancel one of this flag's. Under `first-match` they would change nothing.
 fn add_negatives(routing: &Routing, flag: FlagId, others: &[FlagId]) -> Option<Fix> {
     let (router, vocabulary) = (&routing.router, &routing.router.vocabulary);
     let mut taken: FxHashSet<usize> = vocabulary.closure(&router.flags[flag].positive).into_iter().collect();
     let theirs =
         others.iter().flat_map(|&other| &router.flags[other].positive).filter(|&&keyword| taken.insert(keyword));
     let words: Vec<&str> = theirs.map(|&keyword| vocabulary.written(keyword)).collect();
-    let edit = routing.mapping.add_negative_keywords(flag, &words).filter(|_| !words.is_empty())?;
+    let edit = routing
+        .mapping
+        .add_negative_keywords(flag, &words)
+        .filter(|_| !words.is_empty() && router.engine == Engine::Ranked)?;
     Some(routing.mapping.fix(
         format!("Add the negative keywords {} to {}", and(words.iter().map(quoted)), routing.flag_label(flag)),
         [edit],

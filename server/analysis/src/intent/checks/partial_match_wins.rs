@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::check::Sink;
 use crate::intent::Context;
 use crate::intent::model::Truth;
-use crate::wording::{and, code, quoted};
+use crate::wording::{code, quoted};
 
 check! {
     /// A plain request that goes to a rule which it only half meets, past a rule whose T conditions it all meets.
@@ -34,19 +34,23 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         };
 
         let winner = context.rule(winners[0]);
-        let unmet = winner.effective().filter(|condition| {
+        let mut unmet = winner.effective().filter(|condition| {
             condition.meaning == Some(Truth::True) && condition.flag.is_none_or(|flag| state.of(flag) != Truth::True)
         });
+        let (winning, passed) = (router.standing(winners[0], state), router.standing(rule, state));
         let message = format!(
-            "{} meets every T condition of {}, but {}, although it does not set {}{}: {} on {}. Drop conditions that {} does not need, or raise its priority.",
+            "{} meets every T condition of {}, but {}. {} wins on {} although {} is U. {}",
             quoted(&request.text),
             context.rule(rule).label(),
             routing.fate(&request.route),
-            and(unmet.map(|condition| code(&condition.name.text))),
-            if winners.len() > 1 { " and the like" } else { "" },
-            if winners.len() > 1 { "those rules win" } else { "that rule wins" },
-            routing.deciding_key(&router.standing(winners[0], state), &router.standing(rule, state)),
-            context.rule(rule).label(),
+            context.cite(winners[0]),
+            routing.deciding_key(&winning, &passed),
+            unmet.next().map(|condition| code(&condition.name.text)).unwrap_or_default(),
+            if winning.effective == passed.effective {
+                "Give this rule the better priority."
+            } else {
+                "Drop the F conditions that this rule does not need."
+            },
         );
         let finding = sink.report(context.rule(rule).name.span, message);
         for &winner in winners.iter().take(10) {

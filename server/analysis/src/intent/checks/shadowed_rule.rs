@@ -163,7 +163,7 @@ rules:
         assert_eq!(
             titles,
             [
-                "Drop the F conditions on `u` and `h` from `ship`: \"ship\" goes to `release` (reroutes no other kind of request)",
+                "Drop the F conditions on `u` and `h` from `ship`: \"ship\" goes to `release` (reroutes only requests like it)",
                 "Remove `ship` (reroutes nothing)"
             ]
         );

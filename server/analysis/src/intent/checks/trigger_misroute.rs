@@ -2,6 +2,7 @@ use crate::check::Sink;
 use crate::intent::Context;
 use crate::intent::routing::{Route, Verdict};
 use crate::intent::targets::SkillId;
+use crate::paths::relative;
 use crate::plugin::Phrase;
 use crate::wording::{and, code, quoted};
 
@@ -25,6 +26,8 @@ check! {
 
 pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     let (routing, mapping, targets) = (&context.routing, context.mapping(), &context.targets);
+    let Some(plugin) = &targets.plugin else { return };
+    let mapping_name = relative(&mapping.path, &plugin.root);
     for (skill, facts) in targets.skills().iter().enumerate() {
         // `skill_coverage` speaks for a skill without rules, and nobody for one whose routes are unknown.
         if !targets.is_certain() || targets.rules_for(skill).is_empty() {
@@ -47,7 +50,7 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             "The trigger {} misses {}: in {} it {}.{also} Add or narrow keywords there, or reword the description.",
             quoted(&first.text),
             code(&facts.name),
-            context.snapshot.name_of(&mapping.path),
+            mapping_name,
             routing.fate(route),
         );
         sink.report_in(&facts.path, first.span, message)

@@ -4,8 +4,8 @@ use crate::db::{Effort, Snapshot};
 
 /// A few milliseconds: what a keystroke can wait for.
 const QUICK_STEPS: usize = 150_000;
-/// Some seconds.
-const FULL_STEPS: usize = 200_000_000;
+/// Up to about ten seconds.
+const FULL_STEPS: usize = 100_000_000;
 
 /// The steps ran out, so the question is open.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ impl<'a> Budget<'a> {
 
     /// The share for one claim among many, so that a hard one leaves steps for the rest.
     pub(in crate::intent) fn for_one_claim(&'a self) -> Budget<'a> {
-        Budget { snapshot: self.snapshot, left: Cell::new(FULL_STEPS / 10), parent: Some(self) }
+        Budget { snapshot: self.snapshot, left: Cell::new(FULL_STEPS / 5), parent: Some(self) }
     }
 
     pub(in crate::intent) fn spend(&self, steps: usize) -> Result<(), Exhausted> {

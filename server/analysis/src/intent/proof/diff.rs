@@ -30,15 +30,23 @@ pub(in crate::intent) struct Diff {
 }
 
 /// A result as far as a diff tells them apart. Reaching an outcome by a rule or by the fallback is all one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 enum Class {
-    Outcome(usize),
-    Tie,
-    Unrouted,
+    /// The outcomes in first place: none, one, or those of a tie.
+    Exactly(Vec<usize>),
+    AnyTie,
 }
 
-/// Finds up to `most` differences, trying the texts of `examples` first because they read best.
-pub(in crate::intent) fn diff(sides: [Side<'_>; 2], examples: &[String], most: usize, budget: &Budget<'_>) -> Diff {
+#[derive(Clone, Copy)]
+pub(in crate::intent) enum Scope {
+    /// Every pair. All ties count as one result, since the sets that can tie grow exponentially.
+    All,
+    /// At most this many pairs, with ties between other outcomes told apart.
+    First(usize),
+}
+
+/// Tries the texts of `examples` first, because they read best.
+pub(in crate::intent) fn diff(sides: [Side<'_>; 2], examples: &[String], scope: Scope, budget: &Budget<'_>) -> Diff {
     let mut ids: FxHashMap<&Outcome, usize> = FxHashMap::default();
     let shared_ids = sides.map(|side| {
         let shared = side.outcomes.iter().map(|outcome| {
@@ -47,13 +55,15 @@ pub(in crate::intent) fn diff(sides: [Side<'_>; 2], examples: &[String], most: u
         });
         shared.collect()
     });
-    let mut search = Search { sides, shared_ids, outcome_count: ids.len(), pairs: Vec::new(), differences: Vec::new() };
-    let is_complete = search.run(examples, most, budget).unwrap_or(false);
+    let mut search =
+        Search { sides, scope, shared_ids, outcome_count: ids.len(), pairs: Vec::new(), differences: Vec::new() };
+    let is_complete = search.run(examples, budget).unwrap_or(false);
     Diff { differences: search.differences, is_complete }
 }
 
 struct Search<'a> {
     sides: [Side<'a>; 2],
+    scope: Scope,
     /// For each side, from its own ids of outcomes to ids that both share.
     shared_ids: [Vec<usize>; 2],
     outcome_count: usize,
@@ -65,12 +75,24 @@ struct Search<'a> {
 struct Signals {
     /// For each outcome, whether the request goes to it or it is among those that tie.
     reaches: Vec<Lit>,
-    is_routed: Lit,
     is_tie: Lit,
 }
 
+impl Signals {
+    /// The signals of which any one means another result than `class`.
+    fn is_not(&self, class: &Class) -> Vec<Lit> {
+        let Class::Exactly(outcomes) = class else { return vec![!self.is_tie] };
+        self.reaches
+            .iter()
+            .enumerate()
+            .map(|(id, &reaches)| if outcomes.contains(&id) { !reaches } else { reaches })
+            .collect()
+    }
+}
+
 impl Search<'_> {
-    fn run(&mut self, examples: &[String], most: usize, budget: &Budget<'_>) -> Result<bool, Exhausted> {
+    fn run(&mut self, examples: &[String], budget: &Budget<'_>) -> Result<bool, Exhausted> {
+        let most = if let Scope::First(most) = self.scope { most } else { usize::MAX };
         for example in examples {
             budget.spend(self.sides.iter().map(|side| side.router.cost(&side.router.state(example))).sum())?;
             if self.pair_of(example).is_some_and(|pair| !self.pairs.contains(&pair)) && self.differences.len() < most {
@@ -93,12 +115,7 @@ impl Search<'_> {
         let mut ruled_out = 0;
         loop {
             for pair in &self.pairs[ruled_out..] {
-                let is_not = |class: Class, signals: &Signals| match class {
-                    Class::Outcome(id) => vec![!signals.reaches[id], signals.is_tie],
-                    Class::Tie => vec![!signals.is_tie],
-                    Class::Unrouted => vec![signals.is_routed],
-                };
-                circuit.require(&[is_not(pair[0], &signals[0]), is_not(pair[1], &signals[1])].concat());
+                circuit.require(&[signals[0].is_not(&pair[0]), signals[1].is_not(&pair[1])].concat());
             }
             ruled_out = self.pairs.len();
             let Some(keywords) = circuit.solve()? else { return Ok(true) };
@@ -108,7 +125,7 @@ impl Search<'_> {
             budget.spend(keywords.len() * self.sides[0].router.rule_count())?;
             let pair_of = |keywords: &[KeywordId]| self.pair_of(&vocabulary.text_of(keywords));
             let pair = pair_of(&keywords).ok_or(Exhausted)?;
-            self.add(vocabulary.shortest_text(keywords, |keywords| pair_of(keywords) == Some(pair)));
+            self.add(vocabulary.shortest_text(keywords, |keywords| pair_of(keywords).as_ref() == Some(&pair)));
         }
     }
 
@@ -130,10 +147,9 @@ impl Search<'_> {
             shared
         });
         (reached[0] != reached[1]).then(|| {
-            reached.map(|outcomes| match outcomes[..] {
-                [] => Class::Unrouted,
-                [only] => Class::Outcome(only),
-                _ => Class::Tie,
+            reached.map(|outcomes| match self.scope {
+                Scope::All if outcomes.len() > 1 => Class::AnyTie,
+                _ => Class::Exactly(outcomes),
             })
         })
     }
@@ -156,7 +172,6 @@ impl Search<'_> {
         }
         router.fallback.inspect(|&outcome| ways[self.shared_ids[side][outcome]].push(!taken));
         let reaches = ways.into_iter().map(|ways| circuit.or(ways)).collect::<Result<Vec<Lit>, Exhausted>>()?;
-        let counts = circuit.at_least(&reaches, 2)?;
-        Ok(Signals { reaches, is_routed: counts[1], is_tie: counts[2] })
+        Ok(Signals { is_tie: circuit.at_least(&reaches, 2)?[2], reaches })
     }
 }

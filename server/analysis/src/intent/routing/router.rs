@@ -189,10 +189,10 @@ impl Router {
         Router { changed: Some((rule, logic)), ..self.clone() }
     }
 
-    pub(in crate::intent) fn with_negative_keyword(&self, flag: FlagId, keyword: KeywordId) -> Router {
+    pub(in crate::intent) fn with_negative_keywords(&self, flag: FlagId, keywords: &[KeywordId]) -> Router {
         let mut router = self.clone();
-        Arc::make_mut(&mut router.flags)[flag].negative.push(keyword);
-        Arc::make_mut(&mut router.effects)[keyword].push((flag, Truth::False));
+        Arc::make_mut(&mut router.flags)[flag].negative.extend(keywords);
+        keywords.iter().for_each(|&keyword| Arc::make_mut(&mut router.effects)[keyword].push((flag, Truth::False)));
         router
     }
 

@@ -1,0 +1,93 @@
+use std::fs;
+
+use crate::{MAPPING, broken};
+
+#[test]
+fn only_safe_fixes_are_applied_unless_asked_and_twice_changes_nothing() {
+    let workspace = broken();
+    let safe = workspace.read(MAPPING).replace("has_beta: yes", "has_beta: T");
+    assert_eq!(workspace.run(&["check", "--fix"]).stderr, "Applied 1 fix to 1 file.\n");
+    assert_eq!(workspace.read(MAPPING), safe);
+
+    assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    let all = safe.replace("kit-shpi", "kit-ship");
+    assert_eq!(workspace.read(MAPPING), all);
+    assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr, "Nothing was changed.\n");
+}
+
+#[test]
+fn diff_shows_the_result_and_writes_nothing() {
+    let workspace = broken();
+    let before = workspace.files();
+    let patch = workspace.run(&["check", "--diff"]).stdout;
+    assert!(patch.starts_with(&format!("--- a/{MAPPING}\n+++ b/{MAPPING}\n")), "{patch}");
+    assert!(patch.contains("\n+    condition: { has_ship: T, has_beta: T }\n"), "{patch}");
+    assert_eq!(workspace.files(), before);
+}
+
+#[test]
+fn encoding_and_line_ends_survive() {
+    let workspace = broken();
+    let saved = |text: &str| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+    };
+    let plain = workspace.read(MAPPING);
+    workspace.write(MAPPING, saved(&plain.replace("fallback:\n  action: show_menu\n", "")));
+    workspace.run(&["check", "--fix", "--unsafe-fixes", "--select", "intent/fallback_present"]);
+    assert_eq!(
+        fs::read(workspace.path(MAPPING)).unwrap(),
+        saved(&(plain.replace("30\n\nfallback", "30\nfallback") + "\n"))
+    );
+}
+
+#[test]
+fn a_fix_that_would_break_a_routing_test_is_dropped() {
+    let workspace = broken();
+    workspace.write(MAPPING, format!("# expect: \"ship a beta\" -> kit-shpi\n{}", workspace.read(MAPPING)));
+    let run = workspace.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert!(run.stderr.contains("dropped, because it caused intent/expectation"), "{}", run.stderr);
+    let text = workspace.read(MAPPING);
+    assert!(text.contains("action: kit-shpi") && text.contains("has_beta: T }"), "{text}");
+}
+
+#[test]
+fn errors_that_a_fix_only_uncovers_do_not_count_against_it() {
+    let workspace = broken();
+    workspace.write(MAPPING, workspace.read(MAPPING).replace("\nrules:", "\nrulse:"));
+    assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    assert!(workspace.read(MAPPING).contains("\nrules:"));
+}
+
+#[test]
+fn a_read_only_file_is_left_whole() {
+    let workspace = broken();
+    let mut permissions = fs::metadata(workspace.path(MAPPING)).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(workspace.path(MAPPING), permissions).unwrap();
+    let before = workspace.files();
+    let run = workspace.run(&["check", "--fix"]);
+    assert_eq!((run.status, run.stderr.contains("read-only"), workspace.files()), (2, true, before));
+}
+
+#[cfg(unix)]
+#[test]
+fn modes_and_links_survive_but_no_link_leads_a_write_outside() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (workspace, outside) = (broken(), broken());
+    fs::rename(workspace.path(MAPPING), workspace.path("real.txt")).unwrap();
+    fs::set_permissions(workspace.path("real.txt"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("../../real.txt", workspace.path(MAPPING)).unwrap();
+    workspace.run(&["check", "--fix"]);
+    assert!(workspace.path(MAPPING).is_symlink() && workspace.read("real.txt").contains("has_beta: T"));
+    assert_eq!(fs::metadata(workspace.path("real.txt")).unwrap().permissions().mode() & 0o777, 0o640);
+
+    fs::remove_file(workspace.path(MAPPING)).unwrap();
+    symlink(outside.path(MAPPING), workspace.path(MAPPING)).unwrap();
+    let run = workspace.run(&["check", "--fix"]);
+    assert!(
+        run.stderr.contains("outside the workspace") && outside.read(MAPPING).contains("has_beta: yes"),
+        "{}",
+        run.stderr
+    );
+}

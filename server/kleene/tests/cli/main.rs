@@ -1,0 +1,19 @@
+//! The command line, through the real binary.
+
+mod check;
+mod files;
+mod fix;
+mod harness;
+mod intent;
+
+use harness::{Workspace, repository};
+
+const MAPPING: &str = "commands/release/intent-mapping.yaml";
+
+fn clean() -> Workspace {
+    Workspace::copy_of(&repository().join("test-workspaces/release-kit"))
+}
+
+fn broken() -> Workspace {
+    Workspace::copy_of(&repository().join("test-workspaces/release-kit-broken"))
+}
