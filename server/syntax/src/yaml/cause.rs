@@ -5,8 +5,11 @@
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{Error, ErrorKind, ValueFault, scalar};
+use super::{Error, ErrorKind, ValueFault, scalar, stray};
 use crate::{ColumnUnit, Position, Span, Text};
+
+/// How far to each side of a line the habits of a file are read.
+const NEARBY_LINES: usize = 200;
 
 /// How to get the parser past a mistake.
 #[derive(Clone, Copy)]
@@ -49,6 +52,26 @@ pub(super) fn find(text: &Text, last_entry: usize, offset: usize, message: &str)
     (error, Repair::Blank(content))
 }
 
+/// The mistake in an earlier line, if `error` is only what follows from one.
+pub(super) fn earlier(text: &Text, error: &Error) -> Option<(Error, Repair)> {
+    let failed = Line::read(text, text.line_of(error.span.start()))?;
+    let falsely_indented = std::iter::once(failed).chain(failed.earlier()).filter(Line::has_false_space).last();
+    if let Some(line) = falsely_indented {
+        let span = Span::new(text.line_start(line.number), line.content.start());
+        return Some((Error { span, kind: ErrorKind::FalseSpace }, Repair::Blank(span)));
+    }
+    if error.kind != ErrorKind::Indentation {
+        return None;
+    }
+    let glued = std::iter::once(failed).chain(failed.earlier().take(1)).find(Line::has_glued_dash);
+    if let Some(line) = glued {
+        return Some(line.blame(Span::at(line.content.start(), 1), ErrorKind::MissingSpace));
+    }
+    let stray::Stray { line, lacks_dash } = stray::find(failed)?;
+    let kind = if lacks_dash { ErrorKind::MissingDash } else { ErrorKind::Indentation };
+    Some(line.blame(first_word(text, line.content), kind))
+}
+
 /// The parser reports a tab at the start of the token that it was reading.
 fn tab_below(text: &Text, from: usize, message: &str) -> Option<(Error, Repair)> {
     let mut lines =
@@ -67,11 +90,12 @@ fn first_word(text: &Text, span: Span) -> Span {
 }
 
 /// A line that is neither blank nor a comment, read as `- key: rest`.
-struct Line<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
     text: &'a Text,
-    number: usize,
+    pub(super) number: usize,
     content: Span,
-    is_item: bool,
+    pub(super) is_item: bool,
     key: Option<Span>,
     rest: Span,
     /// Later lines belong to this line's value when they are indented more than this.
@@ -99,11 +123,25 @@ impl<'a> Line<'a> {
         Some(Line { text, number, content, is_item, key, rest, column: owner - whole.start() })
     }
 
-    fn indent(&self) -> usize {
+    pub(super) fn source(&self) -> &'a str {
+        &self.text[self.content]
+    }
+
+    fn name(&self) -> Option<&'a str> {
+        self.key.map(|key| &self.text[key])
+    }
+
+    /// Whether both have the same key in the same role: a name may be declared with a collection and used with a scalar.
+    pub(super) fn resembles(&self, other: &Line<'_>) -> bool {
+        let has_scalar = |line: &Line<'_>| line.text[line.rest].starts_with(|c| !matches!(c, '[' | '{' | '#'));
+        self.key.is_some() && self.name() == other.name() && has_scalar(self) == has_scalar(other)
+    }
+
+    pub(super) fn indent(&self) -> usize {
         self.content.start() - self.text.line_start(self.number)
     }
 
-    fn is_entry(&self) -> bool {
+    pub(super) fn is_entry(&self) -> bool {
         self.is_item || self.key.is_some()
     }
 
@@ -112,9 +150,77 @@ impl<'a> Line<'a> {
         self.key.is_some_and(|key| !self.text[key].contains(|c: char| c == ' ' || c.is_uppercase()))
     }
 
-    fn later(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+    pub(super) fn later(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
         let text = self.text;
         (self.number + 1..text.line_count()).filter_map(move |number| Line::read(text, number))
+    }
+
+    /// The nearest first.
+    pub(super) fn earlier(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        let text = self.text;
+        (0..self.number).rev().filter_map(move |number| Line::read(text, number))
+    }
+
+    pub(super) fn around(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        self.earlier().take(NEARBY_LINES).chain(self.later().take(NEARBY_LINES))
+    }
+
+    /// Inside the text of a value such a character is harmless, so prose counts only where it starts with one.
+    fn has_false_space(&self) -> bool {
+        let indent = self.text.before_on_line(self.content.start());
+        !indent.is_ascii() && (self.has_plain_key() || !indent.starts_with(' '))
+    }
+
+    /// `-name: x`, which reads as a key.
+    fn has_glued_dash(&self) -> bool {
+        !self.is_item
+            && self
+                .name()
+                .and_then(|name| name.strip_prefix('-'))
+                .is_some_and(|name| self.around().any(|other| other.is_item && other.name() == Some(name)))
+    }
+
+    fn blame(&self, span: Span, kind: ErrorKind) -> (Error, Repair) {
+        (Error { span, kind }, Repair::Blank(self.content))
+    }
+
+    /// Blames the wrong mark for a comment, the colon or dash that lacks its space, or else the word that lacks its colon.
+    fn blame_punctuation(&self) -> (Error, Repair) {
+        if self.source().starts_with("//") {
+            return self.blame(Span::at(self.content.start(), 2), ErrorKind::SlashComment);
+        }
+        let word = first_word(self.text, self.rest);
+        match self.text[word].find(':').or(self.text[word].starts_with('-').then_some(0)) {
+            Some(at) => self.blame(Span::at(word.start() + at, 1), ErrorKind::MissingSpace),
+            None => self.blame(word, ErrorKind::MissingColon),
+        }
+    }
+
+    /// What this line was meant to be, if it is no key or item and yet stands right beside `neighbour`, which is one.
+    fn mistyped_entry(&self, neighbour: &Line<'_>) -> Option<(Error, Repair)> {
+        if self.is_entry() || !neighbour.is_entry() {
+            return None;
+        }
+        let source = self.source();
+        if source.starts_with("//") {
+            return Some(self.blame_punctuation());
+        }
+        let (word, rest) = source.split_at(source.find([' ', ':', '=']).unwrap_or(source.len()));
+        let is_known_key = self.around().any(|other| other.name() == Some(word));
+        if neighbour.is_item && neighbour.indent() <= self.indent() && !is_known_key {
+            let word = first_word(self.text, self.content);
+            return Some(if source.starts_with('-') {
+                self.blame_punctuation()
+            } else {
+                self.blame(word, ErrorKind::MissingDash)
+            });
+        }
+        // The first words of wrapped prose have no colon either.
+        let is_name = word.chars().all(|c| c.is_lowercase() || c.is_ascii_digit() || c == '_' || c == '-');
+        let is_code =
+            word.contains('_') || rest.is_empty() || rest.trim_start_matches([' ', ':']).starts_with(['=', '[', '{']);
+        (is_name && (is_known_key || is_code) && (neighbour.is_item || neighbour.has_plain_key()))
+            .then(|| self.blame_punctuation())
     }
 
     /// The scalar or flow collection that this entry has, with the lines that continue it.
@@ -149,12 +255,16 @@ impl<'a> Line<'a> {
     /// What is wrong with this line by itself. `unread` is false for a line that the parser has accepted as an entry.
     fn fault(&self, unread: bool) -> Option<(Error, Repair)> {
         let text = self.text;
-        let blame = |span: Span, kind: ErrorKind| Some((Error { span, kind }, Repair::Blank(self.content)));
+        let blame = |span: Span, kind: ErrorKind| Some(self.blame(span, kind));
         if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| text[self.content].starts_with(marker)) {
             return blame(first_word(text, self.content), ErrorKind::ConflictMarker);
         }
         if text.indent_at(self.content.start()).contains('\t') {
             return Some(tab(text, self.content));
+        }
+        let sibling = || self.earlier().next().filter(|above| unread && above.indent() == self.indent());
+        if let Some(found) = sibling().and_then(|above| self.mistyped_entry(&above)) {
+            return Some(found);
         }
         let is_bare = self.key.is_none()
             && !text[self.rest].starts_with(['[', '{', '"', '\'', '&', '!', '*', '|', '>', '?', '%']);
@@ -166,15 +276,16 @@ impl<'a> Line<'a> {
             unread
         };
         if is_bare && lacks_colon && !self.rest.is_empty() && !["---", "..."].contains(&&text[self.rest]) {
-            let word = first_word(text, self.rest);
-            return match text[word].find(':').or(text[word].starts_with('-').then_some(0)) {
-                Some(at) => blame(Span::at(word.start() + at, 1), ErrorKind::MissingSpace),
-                None => blame(word, ErrorKind::MissingColon),
-            };
+            return Some(self.blame_punctuation());
         }
         let value = self.value()?;
         let (offset, message) = parse_alone(text, value)?;
         if let Some(found) = tab_below(text, text.line_of(offset), &message) {
+            return Some(found);
+        }
+        // A first key or item that is mistyped reads as the start of a value.
+        let below = Line::read(text, text.line_of(value.start())).filter(|first| first.number > self.number);
+        if let Some(found) = below.and_then(|first| first.mistyped_entry(&first.later().next()?)) {
             return Some(found);
         }
         let (span, fault) = value_fault(text, value, offset, message);

@@ -10,6 +10,7 @@ mod error;
 mod node;
 mod recover;
 mod scalar;
+mod stray;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +19,7 @@ pub use node::{Entry, Node, ScalarStyle, ScalarType};
 pub use scalar::{double_quoted, quoted_if_needed};
 
 use crate::{Span, Text};
-use node::NodeData;
+use node::{NodeData, NodeId};
 
 #[derive(Debug)]
 pub struct Document {
@@ -27,6 +28,8 @@ pub struct Document {
     nodes: Vec<NodeData>,
     comments: Vec<Span>,
     anchors: Vec<Span>,
+    /// The nodes that an alias names, in order.
+    aliased: Vec<NodeId>,
     errors: Vec<Error>,
     is_whole: bool,
 }

@@ -125,6 +125,11 @@ impl<'a> Node<'a> {
         matches!(self.written().kind, Kind::Alias(_))
     }
 
+    /// Whether an alias names this node, so that an edit to it would show in other places too.
+    pub fn is_aliased(self) -> bool {
+        self.document.aliased.binary_search(&self.id).is_ok()
+    }
+
     pub fn is_mapping(self) -> bool {
         matches!(self.kind(), Kind::Mapping { .. })
     }

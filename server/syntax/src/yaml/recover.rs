@@ -25,7 +25,9 @@ pub(super) fn parse(text: &Text, part: Span) -> Document {
             None => break tree,
             Some(Stop::Refused(error)) => (error, None),
             Some(Stop::Syntax { offset, message, last_entry }) => {
-                let (error, repair) = cause::find(&current, last_entry, offset, &message);
+                let found = cause::find(&current, last_entry, offset, &message);
+                // Only an error that is reported is worth a second look.
+                let (error, repair) = is_whole.then(|| cause::earlier(&current, &found.0)).flatten().unwrap_or(found);
                 (error, Some(repair))
             }
         };
@@ -43,7 +45,10 @@ pub(super) fn parse(text: &Text, part: Span) -> Document {
     tree.errors.sort_by_key(|error| error.span);
     errors.append(&mut tree.errors);
     let Tree { nodes, comments, anchors, .. } = tree;
-    let mut document = Document { text: text.clone(), nodes, comments, anchors, errors, is_whole };
+    let mut aliased: Vec<_> =
+        nodes.iter().filter_map(|node| if let Kind::Alias(target) = node.kind { Some(target) } else { None }).collect();
+    aliased.sort_unstable();
+    let mut document = Document { text: text.clone(), nodes, comments, anchors, aliased, errors, is_whole };
     if part.start() > 0 {
         shift(&mut document, part.start());
     }

@@ -120,6 +120,37 @@ fn errors_sit_at_their_cause() {
 }
 
 #[test]
+fn of_two_lines_that_do_not_line_up_the_odd_one_is_blamed() {
+    let rest = "  - name: b\n    when:\n      x: T\n      y: T\n    action: b\n";
+    let check = |rule: &str, expected: &str| {
+        check_cause(&format!("z: &shared 1\nrules:\n{rule}{rest}"), expected);
+        check_cause(&format!("z: &shared 1\nrules:\n{rest}{rule}{rest}"), expected);
+    };
+    check("  - name: a\n    when:\n       «x»: T\n      y: T\n", "indentation");
+    check("  - name: a\n    when:\n      x: T\n       «y»: T\n", "indentation");
+    check("  - name: a\n   «when»: *shared\n    action: a\n", "indentation");
+    check(" «-» name: a\n    action: a\n", "indentation");
+    check("  «name»: a\n    action: a\n", "no dash");
+    check("  «-»name: a\n    action: a\n", "space");
+    check("  - name: a\n«\u{a0}\u{a0}\u{a0}\u{a0}»action: a\n", "looks like a space");
+    check_cause("v: \"1\"\n  «a»:\n  b: 1\n  c: 1\n", "indentation");
+    check_cause("a:\n  x: [1]\n  y: [2]\nb:\n  - c:\n       «x»: T\n      y: T\n  - c:\n      z: T\n", "indentation");
+}
+
+#[test]
+fn a_mistyped_first_entry_is_not_taken_for_prose() {
+    check_cause("a:\n  «has_x» T\n  has_y: T\n", "no colon");
+    check_cause("a:\n  «words» = [x, y]\n  b: 1\n", "no colon");
+    check_cause("a:\n  words«:»[x, y]\n  b: 1\n", "space");
+    check_cause("a:\n  «words»\n    - x\n  b: 1\n", "no colon");
+    check_cause("a:\n  «//» Why.\n  b: 1\n", "comment");
+    check_cause("a: 1\n«//» Why.\nb: 1\n", "comment");
+    check_cause("a:\n  «\"x\"»\n  - y\n", "no dash");
+    check_cause("a:\n  - x\n  «\"y\"»\nb: 1\n", "no dash");
+    check_cause("a:\n  does a thing\n  triggers«:» x\n", "colon in an unquoted value");
+}
+
+#[test]
 fn recovery_keeps_the_typed_text_and_the_other_keys() {
     let document = parse("a: é: b\n  c\nd: `e`\nf: 1\n");
     let texts: Vec<_> = document.root().leaves().filter_map(Node::text).collect();
