@@ -74,6 +74,12 @@ fn identity(diagnostic: &Diagnostic) -> Identity {
     (diagnostic.place.path.clone(), diagnostic.code(), diagnostic.message().to_owned())
 }
 
+/// The findings that stand for those past the limit of one code in a file, by that file and code.
+fn overflows(findings: &[Diagnostic]) -> FxHashMap<(&Path, &str), &Diagnostic> {
+    let totals = findings.iter().filter(|finding| finding.data().contains_key("total"));
+    totals.map(|finding| ((finding.place.path.as_path(), finding.code()), finding)).collect()
+}
+
 pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect: Detect<'_>) -> Outcome {
     let mut session = Session {
         draft: Draft::new(original),
@@ -185,8 +191,13 @@ impl Session<'_> {
         for (findings, weight) in [(before, 1), (after, -1)] {
             findings.iter().for_each(|finding| *surplus.entry(identity(finding)).or_default() += weight);
         }
+        // Past the limit, unlisted findings take the place of those that were mended, and only the total shows progress.
+        let mut shrunk = overflows(before);
+        shrunk.retain(|_, total| surplus[&identity(total)] > 0 && watch.uncovered.insert(identity(total)));
+        watch.fewest = watch.fewest.filter(|_| shrunk.is_empty());
         for (finding, fix) in applied {
-            let worked = surplus[&identity(finding)] > 0;
+            let worked =
+                surplus[&identity(finding)] > 0 || shrunk.contains_key(&(&*finding.place.path, finding.code()));
             if !worked {
                 *watch.failures.entry((identity(finding), fix.title.clone())).or_default() += 1;
             } else if fix.uncovers && watch.uncovered.insert(identity(finding)) {
@@ -216,13 +227,15 @@ fn caused_error<'a>(
         let moved = movers.entry(path).or_insert_with(|| batch.mover(path))(error.place.span.start());
         old.entry((path, error.code())).or_default().push(moved);
     }
+    let unlisted = overflows(before);
     after.iter().filter(is_error).find(|error| {
         let (path, start) = (error.place.path.as_path(), error.place.span.start());
         let places = old.get(&(path, error.code())).map_or(&[][..], Vec::as_slice);
         let is_old =
             places.get(places.partition_point(|place| place.end() < start)).is_some_and(|place| place.touches(start));
         let broke_syntax = error.code() == "syntax/yaml" && batch.touches(path) && places.is_empty();
-        !is_old && !batch.creates(path) && (!uncovering || broke_syntax)
+        let is_uncovered = (uncovering && !broke_syntax) || unlisted.contains_key(&(path, error.code()));
+        !is_old && !is_uncovered && !batch.creates(path)
     })
 }
 

@@ -67,3 +67,15 @@ fn a_fix_that_fails_three_times_beside_others_that_work_is_a_fix_failure() {
     let (text, outcome) = rewrite("a b x y", &rules);
     assert_eq!((text.as_str(), outcome.stall), ("a... e  ", Some(Stall::FixFailure)));
 }
+
+#[test]
+fn findings_past_the_limit_are_neither_new_errors_nor_a_stall() {
+    let flags: String = (0..100).map(|n| format!("  f{n}: {{ keywords: [k{n}_] }}\n")).collect();
+    let conditions: String = (0..100).map(|n| format!("f{n}: yes, ")).collect();
+    let rules = format!("- {{ name: r, condition: {{ {conditions} }}, action: show_help }}\n").repeat(301);
+    let settings = "//- .kleene.yaml\nchecks: { intent/duplicate_rule: off, intent/duplicate_name: off }\n";
+    let fixture = Fixture::new(&format!("intent_flags:\n{flags}rules:\n{rules}fallback: show_menu\n{settings}"));
+    let outcome = fix_all(&fixture.snapshot(), &[Fixture::path("intent-mapping.yaml")], Safety::Safe);
+    assert_eq!((outcome.stall, outcome.attempts.len()), (None, 30_100));
+    assert!(!outcome.writes[0].after.as_ref().unwrap().text.contains("yes"));
+}
