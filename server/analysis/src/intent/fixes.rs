@@ -1,9 +1,11 @@
 //! Edits that several checks offer.
 
-use kleene_syntax::TextEdit;
+use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{self, Value};
+use kleene_syntax::{Span, TextEdit};
 
-use super::model::{FlagId, Mapping, RuleId, Truth};
+use super::model::{FALLBACK_KEYS, FlagId, Mapping, RuleId, Truth};
+use super::read::misspelt;
 use super::routing::{Routing, infer};
 use super::targets::{SkillId, Targets};
 use crate::fix::Fix;
@@ -14,12 +16,14 @@ impl Mapping {
         Fix::new(title).edit(&self.path, edits)
     }
 
+    /// Not where an alias would carry the change to other rules.
     pub(super) fn set_priority(&self, rule: RuleId, priority: f64) -> Option<TextEdit> {
-        edit::set_entry(self.rule_node(rule)?, "priority", &Value::Raw(priority.to_string()))
+        let node = self.rule_node(rule).filter(|&node| is_private(node, "priority"))?;
+        edit::set_entry(node, "priority", &Value::Raw(priority.to_string()))
     }
 
     pub(super) fn add_negative_keywords(&self, flag: FlagId, keywords: &[&str]) -> Option<TextEdit> {
-        let node = self.flag_node(flag).filter(|node| !node.is_alias())?;
+        let node = self.flag_node(flag).filter(|&node| is_private(node, "negative_keywords"))?;
         let values: Vec<Value> = keywords.iter().map(|&keyword| Value::text(keyword)).collect();
         match node.entry("negative_keywords") {
             Some(list) if list.merged => None,
@@ -31,7 +35,7 @@ impl Mapping {
     /// Gives the fallback this action, in whichever form the file has it.
     pub(super) fn set_fallback(&self, action: &str) -> Option<TextEdit> {
         let action = Value::text(action);
-        match self.root().entry_of(&["fallback", "fallback_action"]) {
+        match self.root().entry_of(FALLBACK_KEYS) {
             Some(entry) if entry.value.is_mapping() => edit::set_entry(entry.value, "action", &action),
             Some(entry) if entry.name() == "fallback_action" || !entry.value.is_null() => {
                 edit::set_entry(self.root(), entry.name(), &action)
@@ -40,7 +44,15 @@ impl Mapping {
         }
     }
 
+    /// A key that is probably a slip for the fallback's, and which one.
+    pub(super) fn misspelt_fallback(&self) -> Option<(Span, &'static str)> {
+        misspelt(self.root(), FALLBACK_KEYS, &[]).filter(|_| self.root().entry_of(FALLBACK_KEYS).is_none())
+    }
+
     pub(super) fn add_fallback(&self) -> Option<Fix> {
+        if let Some((span, key)) = self.misspelt_fallback() {
+            return Some(self.fix(format!("Change to `{key}`"), [TextEdit::replace(span, key)]).uncovering());
+        }
         Some(self.fix("Add a fallback that shows the menu", [self.set_fallback("show_menu")?]))
     }
 }
@@ -99,6 +111,12 @@ impl Routing {
         };
         Some(mapping.fix(format!("Add a rule for {}", code(&facts.name)), [declaration, addition?]))
     }
+}
+
+/// Whether an edit to `key` in `mapping` shows nowhere else.
+pub(super) fn is_private(mapping: Node<'_>, key: &str) -> bool {
+    let is_shared = mapping.entry(key).is_some_and(|entry| !entry.merged && entry.value.is_aliased());
+    !mapping.is_alias() && !mapping.is_aliased() && !is_shared
 }
 
 /// A skill's name without the leading words that all of its plugin's skills share.

@@ -17,6 +17,7 @@ pub(super) type OutcomeId = usize;
 pub(super) const FLAGS_KEY: &str = "intent_flags";
 pub(super) const RULES_KEYS: &[&str] = &["rules", "intent_rules"];
 pub(super) const CONDITION_KEYS: &[&str] = &["condition", "conditions"];
+pub(super) const FALLBACK_KEYS: &[&str] = &["fallback", "fallback_action"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
@@ -53,6 +54,8 @@ pub(super) struct Mapping {
     pub(super) rules: Vec<Rule>,
     /// What malformed rules name, so that leaving them out does not make skills and flags look unused.
     pub(super) names_in_malformed_rules: Vec<String>,
+    /// Whether a malformed rule has no conditions, so that the mapping is not said to lack a catch-all.
+    pub(super) has_malformed_catch_all: bool,
     pub(super) fallback: Option<Fallback>,
     pub(super) outcomes: Vec<Outcome>,
     /// The `actions:` table.
@@ -205,7 +208,7 @@ impl Mapping {
 
     /// Whether some request could be left with nowhere to go.
     pub(super) fn lacks_fallback(&self) -> bool {
-        self.fallback.is_none() && self.catch_alls().next().is_none()
+        self.fallback.is_none() && self.catch_alls().next().is_none() && !self.has_malformed_catch_all
     }
 
     /// From 1, for messages.

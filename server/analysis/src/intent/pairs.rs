@@ -81,13 +81,13 @@ impl Context<'_> {
     /// Calls `visit` with every broad rule and each rule whose conditions properly include its own.
     pub(super) fn for_subset_pairs(&self, mut visit: impl FnMut(RuleId, RuleId)) {
         let (pairs, router) = (Pairs::new(self), &self.routing.router);
-        let all: Vec<RuleId> = (0..pairs.0.len()).collect();
+        let conditional: Vec<RuleId> = (0..pairs.0.len()).filter(|&rule| !pairs.0[rule].is_empty()).collect();
         for (broad, conditions) in pairs.0.iter().enumerate() {
             self.snapshot.check_cancelled();
             let declared = conditions.iter().filter(|condition| condition.flag < router.flags.len());
             let candidates =
                 declared.map(|condition| router.rules_using(condition.flag)).min_by_key(|rules| rules.len());
-            for &specific in candidates.unwrap_or(&all) {
+            for &specific in candidates.unwrap_or(&conditional) {
                 if pairs.overlap(broad, specific) == (Overlap::Subset { broad, specific }) {
                     visit(broad, specific);
                 }

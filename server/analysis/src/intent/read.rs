@@ -13,6 +13,7 @@ use crate::wording::{code, did_you_mean, nearest};
 
 const MOST_RULES: usize = 20_000;
 const MOST_FLAGS: usize = 5_000;
+const RULE_KEYS: &[&str] = &["name", "condition", "conditions", "action", "priority", "params", "description"];
 
 pub(super) fn read(path: &Path, document: Arc<Document>) -> Mapping {
     let mapping = Mapping {
@@ -24,6 +25,7 @@ pub(super) fn read(path: &Path, document: Arc<Document>) -> Mapping {
         flags: Vec::new(),
         rules: Vec::new(),
         names_in_malformed_rules: Vec::new(),
+        has_malformed_catch_all: false,
         fallback: None,
         outcomes: Vec::new(),
         table: Vec::new(),
@@ -62,7 +64,9 @@ impl<'a> Reader<'a> {
                 Ok(rule) => self.mapping.rules.push(rule),
                 Err(fault) => {
                     self.mapping.faults.push(fault);
-                    let keys = node.entries().flat_map(|entry| entry.value.entries()).map(|entry| entry.key);
+                    self.mapping.has_malformed_catch_all |= self.is_catch_all(node);
+                    let nested = node.entries().flat_map(|entry| entry.value.entries());
+                    let keys = node.entries().chain(nested).map(|entry| entry.key);
                     self.mapping
                         .names_in_malformed_rules
                         .extend(node.leaves().chain(keys).filter_map(Node::text).map(str::to_owned));
@@ -226,12 +230,21 @@ impl<'a> Reader<'a> {
             }
             _ => self.report_both(node, CONDITION_KEYS),
         }
+        if let Some(fault) = self.misplaced_conditions(node, &owner) {
+            return Err(fault);
+        }
         let priority = node.entry("priority").filter(|entry| !entry.value.is_null());
         if let Some(entry) = priority.filter(|entry| entry.value.number().is_none()) {
             return Err(fault(
                 entry.token(),
                 format!("{owner} is left out, because its priority is {}. Write a number.", entry.value.describe()),
             ));
+        }
+        for key in ["priority", "params"].into_iter().filter(|key| node.entry(key).is_none()) {
+            self.mapping.faults.extend(misspelt(node, &[key], &[]).map(|(span, meant)| {
+                let message = format!("{owner} has no such key, so its value is ignored.{}", did_you_mean(Some(meant)));
+                ShapeFault { span, message, meant: Some(meant) }
+            }));
         }
         Ok(Rule {
             item,
@@ -249,6 +262,39 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Conditions beside their key or under another one. Without them the rule would take requests that it is not meant for.
+    fn misplaced_conditions(&self, rule: Node<'_>, owner: &str) -> Option<ShapeFault> {
+        let is_condition = |entry: &Entry<'_>| {
+            self.flag_ids.contains_key(entry.name()) && matches!(entry.value.text(), Some("T" | "F"))
+        };
+        let written = rule.entry_of(CONDITION_KEYS);
+        let mut others = rule.entries().filter(|entry| !RULE_KEYS.contains(&entry.name()));
+        if let Some(entry) = others.clone().find(is_condition) {
+            let key = written.map_or(CONDITION_KEYS[0], |entry| entry.name());
+            let message = format!(
+                "{owner} is left out, because {} is not among its conditions. Put it under `{key}:`.",
+                code(entry.name())
+            );
+            return Some(ShapeFault { span: entry.key.span(), message, meant: None });
+        }
+        let entry =
+            others.find(|entry| written.is_none() && entry.value.entries().any(|entry| is_condition(&entry)))?;
+        let meant = Some(CONDITION_KEYS[0]);
+        let message = format!("{owner} has no conditions under this key, so it is left out.{}", did_you_mean(meant));
+        Some(ShapeFault { span: entry.key.span(), message, meant })
+    }
+
+    /// Whether a malformed rule was plainly meant to have no conditions.
+    fn is_catch_all(&self, rule: Node<'_>) -> bool {
+        let is_empty = |node: Node<'_>| {
+            node.is_null() || (node.text().is_none() && node.leaves().all(|value| value.text() == Some("U")))
+        };
+        match rule.entry_of(CONDITION_KEYS) {
+            Some(conditions) => is_empty(conditions.value) && self.misplaced_conditions(rule, "").is_none(),
+            None => rule.entry("action").is_some() && rule.entries().all(|entry| RULE_KEYS.contains(&entry.name())),
+        }
+    }
+
     fn condition(&self, entry: Entry<'_>) -> WrittenCondition {
         let written = entry.value.text().unwrap_or(&self.mapping.document.text()[entry.value.first_line()]);
         WrittenCondition {
@@ -260,7 +306,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fallback(&mut self, root: Node<'_>) {
-        let written = ["fallback", "fallback_action"].into_iter().filter_map(|key| root.entry(key));
+        let written = FALLBACK_KEYS.iter().filter_map(|key| root.entry(key));
         for entry in written {
             let action = entry.value.get("action").unwrap_or(entry.value);
             if action.filled_text().is_some() {
@@ -304,7 +350,7 @@ fn meaning(written: &str) -> Option<Truth> {
 }
 
 /// A key that looks like a slip for one of `keys`, and is not one of `others`.
-fn misspelt(mapping: Node<'_>, keys: &[&'static str], others: &[&str]) -> Option<(Span, &'static str)> {
+pub(super) fn misspelt(mapping: Node<'_>, keys: &[&'static str], others: &[&str]) -> Option<(Span, &'static str)> {
     let unknown = mapping
         .entries()
         .filter(|entry| !others.contains(&entry.name()) && !keys.contains(&entry.name()) && entry.name() != "actions");

@@ -4,7 +4,8 @@ use kleene_syntax::TextEdit;
 use kleene_syntax::yaml::edit;
 
 use super::Context;
-use super::model::{RuleId, Truth};
+use super::fixes::is_private;
+use super::model::{CONDITION_KEYS, RuleId, Truth};
 use super::proof::Budget;
 use super::proof::diff::{Scope, Side, diff};
 use super::routing::{Buried, Condition, Engine, Logic, Router, Routing, Verdict};
@@ -65,6 +66,10 @@ impl Routing {
         if unmet.is_empty() || met.is_empty() {
             return None;
         }
+        // An alias would carry the change to other rules, with which it was not tried.
+        let node = self.mapping.rule_node(rule)?;
+        let written =
+            self.mapping.conditions_node(rule).filter(|_| CONDITION_KEYS.iter().all(|key| is_private(node, key)))?;
         let labels = and(unmet.iter().map(|condition| self.flag_label(condition.flag)));
         Some(Remedy {
             advice: format!(
@@ -72,7 +77,7 @@ impl Routing {
                 if unmet.len() > 1 { "s" } else { "" },
                 self.mapping.rules[rule].label()
             ),
-            edits: edit::remove_entries(self.mapping.conditions_node(rule)?, &names)?,
+            edits: edit::remove_entries(written, &names)?,
             router: self.router.with_rule(rule, Logic { conditions: met.into(), ..self.router.logic(rule).clone() }),
             request: request.to_owned(),
         })
@@ -216,6 +221,7 @@ impl Remedy {
             .map(|other| quoted(&other.example))
             .collect();
         match (others.is_empty(), found.is_complete) {
+            (true, true) if found.differences.is_empty() => "reroutes nothing".to_owned(),
             (true, true) => "reroutes only requests like it".to_owned(),
             (true, false) => "may reroute others".to_owned(),
             (false, true) => format!("also reroutes {}", and(others)),

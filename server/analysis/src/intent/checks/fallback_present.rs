@@ -1,8 +1,9 @@
 use crate::check::Sink;
 use crate::fix::Fix;
 use crate::intent::Context;
+use crate::intent::model::FALLBACK_KEYS;
 use crate::intent::routing::Verdict;
-use crate::wording::quoted;
+use crate::wording::{did_you_mean, quoted};
 
 check! {
     /// A mapping with neither a fallback nor a catch-all rule.
@@ -32,10 +33,15 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     let witness = Some(routing.router.vocabulary.text_of(&[]))
         .filter(|text| routing.router.route(text).verdict == Verdict::Unrouted);
     let example = witness.as_ref().map(|text| format!(", such as {},", quoted(text))).unwrap_or_default();
-    let message = format!(
-        "There is no fallback, so a request that no rule contends for{example} goes nowhere. Add `fallback:` with an action."
-    );
-    sink.report(context.mapping().rules_key(), message)
+    let mapping = context.mapping();
+    let (span, advice) = match (mapping.misspelt_fallback(), mapping.root().entry_of(FALLBACK_KEYS)) {
+        (Some((span, key)), _) => (span, did_you_mean(Some(key))),
+        (_, Some(entry)) => (entry.key.span(), " This key names no action: give it one.".to_owned()),
+        (None, None) => (mapping.rules_key(), " Add `fallback:` with an action.".to_owned()),
+    };
+    let message =
+        format!("There is no fallback, so a request that no rule contends for{example} goes nowhere.{advice}");
+    sink.report(span, message)
         .data("witness", witness)
         .data("rules", Vec::<String>::new())
         .fixes(move |_| routing.mapping.add_fallback().map(Fix::preferred));
@@ -55,9 +61,22 @@ mod tests {
         ] {
             check(&CHECK, &format!("intent_flags: {{}}\n{catch_all}\n"));
         }
-        for empty in ["", "fallback:\n", "fallback: {}\n", "fallback:\n  action:\n", "fallback_action: ''\n"] {
-            check(&CHECK, &format!("intent_flags: {{}}\nrules: []\n#<^^^ error: such as \"zzz\"\n{empty}"));
+        check(&CHECK, "intent_flags: {}\nrules: []\n#<^^^ error: such as \"zzz\"\n");
+    }
+
+    #[test]
+    fn a_fallback_that_is_mistyped_or_has_no_action_is_underlined() {
+        let head = "intent_flags: {}\nrules: []\n";
+        for value in ["", " {}", " { action: }", " ''"] {
+            check(&CHECK, &format!("{head}fallback:{value}\n#<^^^^^^ error: names no action\n"));
         }
+        check(&CHECK, &format!("{head}falback: menu\n#<^^^^^ error: Did you mean `fallback`?\n"));
+        check_fix(&CHECK, "Change to", &format!("{head}falback: menu\n"), &format!("{head}fallback: menu\n"));
+    }
+
+    #[test]
+    fn a_malformed_catch_all_is_not_a_missing_one() {
+        check(&CHECK, "intent_flags: {}\nrules: [{ name: rest, condition: {}, action: a, priority: low }]\n");
     }
 
     #[test]

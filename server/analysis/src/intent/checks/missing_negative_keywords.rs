@@ -1,3 +1,6 @@
+use std::fmt;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use crate::check::Sink;
@@ -35,6 +38,7 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         words.positive.iter().for_each(|&keyword| owners[keyword].push(flag));
     }
     owners.iter_mut().for_each(Vec::dedup);
+    let owners = Arc::new(owners);
 
     for (id, flag) in context.mapping().flags.iter().enumerate().filter(|(_, flag)| flag.negative_keywords.is_empty()) {
         let mut seen = FxHashSet::default();
@@ -42,28 +46,28 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             if owners[keyword].len() < 2 || !seen.insert(keyword) || sink.only_counts() {
                 continue;
             }
-            let others: Vec<FlagId> = owners[keyword].iter().copied().filter(|&other| other != id).collect();
+            let others = owners[keyword].iter().filter(|&&other| other != id);
             let message = format!(
                 "{} is also a keyword of {}, and {} has no negative keywords, so no request can use the word for the other alone. Add some.",
                 quoted(&token.text),
-                and(others.iter().map(|&other| routing.flag_label(other))),
+                and(others.map(|&other| fmt::from_fn(move |f| f.write_str(&routing.flag_label(other))))),
                 routing.flag_label(id),
             );
-            let routing = routing.clone();
+            let (routing, owners) = (routing.clone(), owners.clone());
             sink.report(token.span, message)
                 .data("flag", flag.name.text.as_str())
                 .data("keyword", token.text.as_str())
-                .fixes(move |_| add_negatives(&routing, id, &others));
+                .fixes(move |_| add_negatives(&routing, id, &owners[keyword]));
         }
     }
 }
 
 /// Takes the other flags' own keywords, but none that would cancel one of this flag's. Under `first-match` they would change nothing.
-fn add_negatives(routing: &Routing, flag: FlagId, others: &[FlagId]) -> Option<Fix> {
+fn add_negatives(routing: &Routing, flag: FlagId, owners: &[FlagId]) -> Option<Fix> {
     let (router, vocabulary) = (&routing.router, &routing.router.vocabulary);
     let mut taken: FxHashSet<usize> = vocabulary.closure(&router.flags[flag].positive).into_iter().collect();
     let theirs =
-        others.iter().flat_map(|&other| &router.flags[other].positive).filter(|&&keyword| taken.insert(keyword));
+        owners.iter().flat_map(|&owner| &router.flags[owner].positive).filter(|&&keyword| taken.insert(keyword));
     let words: Vec<&str> = theirs.map(|&keyword| vocabulary.written(keyword)).collect();
     let edit = routing
         .mapping

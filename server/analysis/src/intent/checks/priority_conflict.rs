@@ -40,7 +40,7 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, fix_titles};
 
     const MAPPING: &str = r#"
 intent_flags: { a: { keywords: [go] } }
@@ -59,5 +59,15 @@ rules:
     #[test]
     fn a_fix_changes_either_priority() {
         check_fix(&CHECK, "Give `y` priority 4", MAPPING, &MAPPING.replace("2 }, priority: 5", "2 }, priority: 4"));
+    }
+
+    #[test]
+    fn no_fix_changes_a_priority_that_an_alias_shares() {
+        let by_value = MAPPING.replacen("priority: 5", "priority: &p 5", 1).replace("priority: 5", "priority: *p");
+        let by_rule = MAPPING.replace("{ name: x", "&x { name: x").replace("2 }, priority: 5", "2 }, <<: *x");
+        for mapping in [by_value, by_rule] {
+            let titles = fix_titles(&CHECK, &mapping);
+            assert!(titles.len() == 1 && titles[0].starts_with("Give `y` priority 4"), "{titles:?}");
+        }
     }
 }

@@ -70,6 +70,39 @@ fallback: { action: show_menu }
     }
 
     #[test]
+    fn misplaced_conditions_do_not_make_a_catch_all() {
+        check_all(
+            r#"
+intent_flags: { a: { keywords: [a] }, b: { keywords: [b] } }
+rules:
+  - { name: a, when: { a: T }, action: show_help }
+#              ^^^^ error schema: Did you mean `condition`?
+  - name: b
+    conditions:
+    b: T
+#   ^ error schema: Put it under `conditions:`
+    action: show_help
+fallback_action: show_menu
+//- .claude-plugin/plugin.json
+{}
+"#,
+        );
+    }
+
+    #[test]
+    fn a_misspelt_key_that_would_change_a_route_is_reported() {
+        check(
+            &CHECK,
+            r#"
+intent_flags: {}
+rules:
+  - { name: a, priorty: 1, action: x, notes: any }
+#              ^^^^^^^ error: Did you mean `priority`?
+"#,
+        );
+    }
+
+    #[test]
     fn keywords_are_the_text_as_written() {
         check(
             &CHECK,

@@ -171,6 +171,19 @@ rules:
     }
 
     #[test]
+    fn a_fix_that_changes_no_outcome_says_so() {
+        let rules = "- { name: x, condition: { a: T }, action: go, priority: 5 }\n- { name: y, condition: { a: T }, action: go }\n";
+        let titles = fix_titles(&CHECK, &format!("intent_flags: {{ a: {{ keywords: [a] }} }}\nrules:\n{rules}"));
+        assert_eq!(titles[0], "Give `y` priority 4: \"a\" goes to `go` (reroutes nothing)");
+    }
+
+    #[test]
+    fn conditions_that_an_alias_shares_are_not_dropped() {
+        let shared = SOFT.replace("{ s: T, u", "&c { s: T, u") + "spare: *c\n";
+        assert_eq!(fix_titles(&CHECK, &shared), [""; 0]);
+    }
+
+    #[test]
     fn several_rules_cover_one_between_them() {
         check(
             &CHECK,

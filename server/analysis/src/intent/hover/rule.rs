@@ -116,21 +116,27 @@ fn rivalries(context: &Context<'_>, id: RuleId, example: &str) -> Vec<String> {
 /// What comparing conditions alone shows, which only `strict` reports.
 fn overlaps(context: &Context<'_>, id: RuleId) -> Option<String> {
     let pairs = Pairs::new(context);
-    let (mut nested, mut compatible) = (Vec::new(), 0);
+    let (mut same, mut broader, mut narrower, mut compatible) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for other in (0..context.mapping().rules.len()).filter(|&other| other != id) {
         match pairs.overlap(id, other) {
-            Overlap::Identical | Overlap::Subset { .. } => nested.push(other),
-            Overlap::Compatible => compatible += 1,
+            Overlap::Identical => same.push(other),
+            Overlap::Subset { broad, .. } if broad == other => broader.push(other),
+            Overlap::Subset { .. } => narrower.push(other),
+            Overlap::Compatible => compatible.push(other),
             Overlap::Contradictory => {}
         }
     }
-    let nested = match nested.len() {
+    let part = |(relation, rules): (&str, Vec<RuleId>)| match rules.len() {
         0 => None,
-        1..=MOST_NAMED => Some(format!("are a subset or superset of those of {}", context.routing.labels(&nested))),
-        number => Some(format!("are a subset or superset of those of {number} rules")),
+        1..=MOST_NAMED => Some(format!("{relation} {}", context.routing.labels(&rules))),
+        number => Some(format!("{relation} {}", count(number, "rule"))),
     };
-    let compatible =
-        (compatible > 0).then(|| format!("can hold together with those of {}", count(compatible, "other rule")));
-    let parts: Vec<String> = nested.into_iter().chain(compatible).collect();
-    (!parts.is_empty()).then(|| format!("Its conditions {}.", parts.join(", and ")))
+    let relations = [
+        ("the same as", same),
+        ("narrower than", broader),
+        ("broader than", narrower),
+        ("compatible with", compatible),
+    ];
+    let parts: Vec<String> = relations.into_iter().filter_map(part).collect();
+    (!parts.is_empty()).then(|| format!("By its conditions it is {}.", parts.join("; ")))
 }

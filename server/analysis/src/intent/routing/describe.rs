@@ -1,5 +1,7 @@
 //! Routes and rankings in words, the same in messages, hovers and `kleene route`.
 
+use std::fmt;
+
 use super::{Direction, Engine, Route, Routing, Standing, State, Verdict};
 use crate::intent::model::{FlagId, RuleId, Truth};
 use crate::page::Page;
@@ -7,7 +9,8 @@ use crate::wording::{and, code, count, quoted};
 
 impl Routing {
     pub(in crate::intent) fn labels(&self, rules: &[RuleId]) -> String {
-        and(rules.iter().map(|&rule| self.mapping.rules[rule].label()))
+        // Only the few that are shown are ever formatted.
+        and(rules.iter().map(|&rule| fmt::from_fn(move |f| f.write_str(&self.mapping.rules[rule].label()))))
     }
 
     pub(in crate::intent) fn flag_label(&self, flag: FlagId) -> String {
@@ -122,7 +125,11 @@ impl Routing {
             }
             row
         };
-        page.table(&["place", "rule", "hard", "soft", "effective", "priority"], indices.into_iter().map(row));
+        let rows: Vec<Vec<String>> = indices.into_iter().map(row).collect();
+        // The last column, for why a rule does not contend, is there only when it is used.
+        let header = ["place", "rule", "hard", "soft", "effective", "priority", ""];
+        let columns = rows.iter().map(Vec::len).fold(header.len() - 1, usize::max);
+        page.table(&header[..columns], rows);
     }
 
     /// A request with its state, its fate and the top of its ranking.
