@@ -10,14 +10,16 @@ use crate::db::Snapshot;
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
 use crate::report::{Graph, Report};
-use crate::{Check, intent, syntax};
+use crate::{Check, intent, skill, syntax};
 
-pub(crate) static FAMILIES: &[&dyn Family] = &[&syntax::Syntax, &intent::Intent];
+pub(crate) static FAMILIES: &[&dyn Family] = &[&syntax::Syntax, &skill::Skills, &intent::Intent];
 
 /// How a family reads a file that is its own, which decides the `syntax/` checks that the file gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Yaml,
+    /// The family itself reports what is wrong with front matter, since each host reads it differently.
+    Markdown,
 }
 
 pub(crate) trait Family: Sync {

@@ -19,6 +19,7 @@ pub mod paths;
 mod plugin;
 pub mod report;
 pub mod settings;
+pub mod skill;
 mod syntax;
 pub mod testing;
 pub mod wording;

@@ -1,5 +1,6 @@
 //! Paths as text, and the root that a file belongs to.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use crate::db::{Query, Snapshot};
@@ -29,6 +30,11 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
+/// The folders that no walk enters.
+pub fn is_skipped(name: &OsStr) -> bool {
+    [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
+}
+
 pub(crate) fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
@@ -50,10 +56,14 @@ impl Query for MarkedRoot {
 }
 
 impl Snapshot {
+    pub(crate) fn marked_root(&self, folder: &Path) -> Option<PathBuf> {
+        self.get::<MarkedRoot>(folder).0.clone()
+    }
+
     /// The folder that bounds a file's context.
     pub fn root_of(&self, file: &Path) -> PathBuf {
         let folder = folder_of(file);
-        self.get::<MarkedRoot>(folder).0.clone().unwrap_or_else(|| {
+        self.marked_root(folder).unwrap_or_else(|| {
             let workspaces = self.config().folders.iter().filter(|workspace| folder.starts_with(workspace));
             workspaces.max_by_key(|workspace| workspace.as_os_str().len()).map_or(folder, PathBuf::as_path).to_owned()
         })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_syntax::Span;
-use kleene_syntax::yaml::Node;
+use kleene_syntax::yaml::{Node, ScalarStyle};
 use serde_json::Value;
 
 use crate::db::{FileKind, Query, Snapshot};
@@ -65,7 +65,9 @@ impl Query for SkillFacts {
 
 /// The quoted phrases of a description, without placeholders such as "[topic]".
 fn phrases(description: Node<'_>) -> Vec<Phrase> {
-    let text = description.text().unwrap_or_default();
+    // In a broken value that starts with a quote, there is no telling which quotes are the author's.
+    let is_garbled = |text: &&str| description.style() == Some(ScalarStyle::Recovered) && text.starts_with('"');
+    let text = description.text().filter(|text| !is_garbled(text)).unwrap_or_default();
     let mut parts = Vec::new();
     let mut open: Option<usize> = None;
     for (at, quote) in text.match_indices(['"', '“', '”']) {

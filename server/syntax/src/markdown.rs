@@ -1,45 +1,214 @@
 //! The parts of a Markdown text that checks ask about, read by a CommonMark parser.
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+mod fences;
+mod tags;
+#[cfg(test)]
+mod tests;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashMap;
 
 use crate::{Span, Text};
 
+/// Every list is in order of position, except that a link by reference points to its definition.
 #[derive(Debug, Default)]
 pub struct Document {
+    pub headings: Vec<Heading>,
+    /// Images too.
+    pub links: Vec<Link>,
+    pub code_spans: Vec<CodeSpan>,
+    pub code_blocks: Vec<CodeBlock>,
     /// HTML comments outside code, with their delimiters.
     pub comments: Vec<Span>,
-    pub code_blocks: Vec<CodeBlock>,
+    /// The values of `id` and `name` attributes in HTML.
+    pub html_ids: Vec<Span>,
+}
+
+#[derive(Debug)]
+pub struct Heading {
+    pub span: Span,
+    /// Without markup.
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub destination: String,
+    /// Where the destination is written.
+    pub span: Span,
+    pub setting: Setting,
+}
+
+#[derive(Debug)]
+pub struct CodeSpan {
+    /// Without its backticks.
+    pub span: Span,
+    pub is_in_link: bool,
+    pub setting: Setting,
+}
+
+/// The words around an inline element.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setting {
+    /// Its paragraph, list item, heading or table row.
+    pub block: Span,
+    /// In a list or table, the paragraph that introduces it.
+    pub lead_in: Option<Span>,
 }
 
 #[derive(Debug)]
 pub struct CodeBlock {
     pub span: Span,
+    /// Whether it is a fence that runs on to the end of the text, or to the end of the next fence.
+    pub is_unclosed: bool,
 }
 
 impl Document {
     /// Parses from `start` on. Split front matter off first: the parser's own option for it also
     /// swallows `---` blocks in mid-document.
     pub fn parse(text: &Text, start: usize) -> Document {
-        let mut document = Document::default();
-        let body = &text.as_str()[start..];
-        for (event, range) in Parser::new_ext(body, Options::ENABLE_TABLES).into_offset_iter() {
-            let span = Span::from(range).shifted(start);
-            match event {
-                Event::Start(Tag::CodeBlock(_)) => document.code_blocks.push(CodeBlock { span }),
-                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => document.add_comments(text, span),
-                _ => {}
-            }
-        }
-        document
+        // The parser takes a lone CR for a line end only in some places.
+        let with_lf = (text.newline() == "\r" && !text.contains('\n')).then(|| Text::new(text.replace('\r', "\n")));
+        let text = with_lf.as_ref().unwrap_or(text);
+        let without_tags = tags::without_wrappers(text);
+        let text = without_tags.as_ref().unwrap_or(text);
+        let document = Reader::read(text, start);
+        // People put a fence inside one of the same length, and mean all of it as code.
+        fences::without_nested(text, &document.code_blocks)
+            .map_or(document, |flattened| Reader::read(&flattened, start))
     }
 
-    fn add_comments(&mut self, text: &Text, html: Span) {
+    pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
+        let begun = self.code_blocks.partition_point(|block| block.span.start() <= offset);
+        self.code_blocks[..begun].last().filter(|block| block.span.touches(offset))
+    }
+
+    pub fn heading_before(&self, offset: usize) -> Option<&Heading> {
+        self.headings[..self.headings.partition_point(|heading| heading.span.start() <= offset)].last()
+    }
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    document: Document,
+    setting: Setting,
+    /// The block that has just ended, if it was a paragraph.
+    last_paragraph: Option<Span>,
+    open_lists: usize,
+    open_links: usize,
+    is_in_heading: bool,
+}
+
+impl Reader<'_> {
+    fn read(source: &str, start: usize) -> Document {
+        let mut reader = Reader {
+            source,
+            document: Document::default(),
+            setting: Setting::default(),
+            last_paragraph: None,
+            open_lists: 0,
+            open_links: 0,
+            is_in_heading: false,
+        };
+        let parser = Parser::new_ext(&source[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+        let definitions = parser.reference_definitions().iter();
+        let definitions: FxHashMap<String, Span> = definitions
+            .map(|(label, found)| (label.to_lowercase(), Span::from(found.span.clone()).shifted(start)))
+            .collect();
+        for (event, range) in parser.into_offset_iter() {
+            reader.take(event, Span::from(range).shifted(start), &definitions);
+        }
+        reader.document
+    }
+
+    fn take(&mut self, event: Event<'_>, span: Span, definitions: &FxHashMap<String, Span>) {
+        match event {
+            Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => self.setting.block = span,
+            Event::End(TagEnd::Paragraph) => self.last_paragraph = Some(span),
+            Event::Start(Tag::List(_) | Tag::Table(_)) => {
+                if self.open_lists == 0 {
+                    self.setting.lead_in = self.last_paragraph;
+                }
+                self.open_lists += 1;
+            }
+            Event::End(TagEnd::List(_) | TagEnd::Table) => {
+                self.open_lists -= 1;
+                if self.open_lists == 0 {
+                    (self.setting.lead_in, self.last_paragraph) = (None, None);
+                }
+            }
+            Event::Start(Tag::Heading { .. }) => {
+                (self.setting.block, self.last_paragraph, self.is_in_heading) = (span, None, true);
+                self.document.headings.push(Heading { span, text: String::new() });
+            }
+            Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
+            Event::Text(words) => self.add_to_heading(&words),
+            Event::SoftBreak => self.add_to_heading(" "),
+            Event::Code(words) => {
+                self.add_to_heading(&words);
+                let ticks = self.source[span].bytes().take_while(|&byte| byte == b'`').count();
+                let inner = Span::new(span.start() + ticks, span.end() - ticks);
+                self.document.code_spans.push(CodeSpan {
+                    span: inner,
+                    is_in_link: self.open_links > 0,
+                    setting: self.setting,
+                });
+            }
+            Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) => {
+                self.open_links += 1;
+                let written = match link_type {
+                    LinkType::Inline => {
+                        self.source[span].rfind("](").map(|at| Span::new(span.start() + at + 2, span.end() - 1))
+                    }
+                    LinkType::Autolink | LinkType::Email => None,
+                    _ => definitions.get(&id.to_lowercase()).and_then(|&line| {
+                        Some(Span::new(line.start() + self.source[line].find("]:")? + 2, line.end()))
+                    }),
+                };
+                if let Some(written) = written {
+                    // With escapes in it, a destination is not written as it reads.
+                    let exact =
+                        self.source[written].find(&*dest_url).map(|at| Span::at(written.start() + at, dest_url.len()));
+                    self.document.links.push(Link {
+                        destination: dest_url.into_string(),
+                        span: exact.unwrap_or(written),
+                        setting: self.setting,
+                    });
+                }
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => self.open_links -= 1,
+            Event::Start(Tag::CodeBlock(kind)) => {
+                self.last_paragraph = None;
+                let is_unclosed = matches!(kind, CodeBlockKind::Fenced(_)) && fences::runs_on(self.source, span);
+                self.document.code_blocks.push(CodeBlock { span, is_unclosed });
+            }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.add_html(span),
+            _ => {}
+        }
+    }
+
+    fn add_to_heading(&mut self, words: &str) {
+        if let Some(heading) = self.document.headings.last_mut().filter(|_| self.is_in_heading) {
+            heading.text.push_str(words);
+        }
+    }
+
+    fn add_html(&mut self, html: Span) {
         let mut rest = html;
-        while let Some(open) = text[rest].find("<!--") {
-            let Some(len) = text[rest][open..].find("-->") else { return };
+        while let Some(open) = self.source[rest].find("<!--") {
+            let Some(len) = self.source[rest][open..].find("-->") else { break };
             let comment = Span::at(rest.start() + open, len + "-->".len());
-            self.comments.push(comment);
+            self.document.comments.push(comment);
             rest = Span::new(comment.end(), rest.end());
+        }
+        let source = &self.source[html];
+        for (at, _) in source
+            .match_indices('=')
+            .filter(|&(at, _)| source[..at].ends_with(" id") || source[..at].ends_with(" name"))
+        {
+            let value = source[at + 1..].trim_start_matches(['"', '\'']);
+            let len = value.find(['"', '\'', ' ', '>']).unwrap_or(value.len());
+            self.document.html_ids.push(Span::at(html.end() - value.len(), len));
         }
     }
 }

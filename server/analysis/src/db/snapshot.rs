@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::store::{Answer, IsUnchanged, Key, Memo, Store};
 use super::{Database, FileSystem, Overlay};
 use crate::settings::Config;
+
+const QUICK_RATIONS: usize = 32;
 
 /// Something worked out for a path. It may read nothing but the snapshot.
 pub(crate) trait Query: Any + Send + Sync + Sized {
@@ -57,11 +59,12 @@ pub struct Snapshot {
     /// The query that this handle was made for.
     reader: Option<Key>,
     provisional: AtomicBool,
+    rations_used: AtomicUsize,
 }
 
 impl Snapshot {
     pub(super) fn new(shared: Arc<Shared>, effort: Effort, reader: Option<Key>) -> Snapshot {
-        Snapshot { shared, effort, reader, provisional: AtomicBool::new(false) }
+        Snapshot { shared, effort, reader, provisional: AtomicBool::new(false), rations_used: AtomicUsize::new(0) }
     }
 
     pub fn config(&self) -> &Config {
@@ -109,6 +112,15 @@ impl Snapshot {
             return None;
         }
         Some(self.get(path))
+    }
+
+    /// Like `get`, for one of very many. A quick snapshot computes only the first few that are not yet answered.
+    pub(crate) fn get_rationed<Q: Query>(&self, path: &Path) -> Option<Arc<Q>> {
+        let has_ration = || {
+            self.memo::<Q>(path).0.settled().is_some()
+                || self.rations_used.fetch_add(1, Ordering::Relaxed) < QUICK_RATIONS
+        };
+        if self.effort == Effort::Full || has_ration() { Some(self.get(path)) } else { self.get_slow(path) }
     }
 
     fn memo<Q: Query>(&self, path: &Path) -> (Arc<Memo>, Key) {

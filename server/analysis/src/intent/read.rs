@@ -165,7 +165,17 @@ impl<'a> Reader<'a> {
         let mut keywords = Vec::with_capacity(list.value.items().len());
         for item in list.value.items() {
             match item.text() {
-                Some(_) if item.span().is_empty() => {}
+                Some(_) if item.span().is_empty() => {
+                    let dash = Span::new(item.span().start() - 1, item.span().start());
+                    self.fault(dash, "This item has no keyword. If it starts with `#`, put it in quotes.".to_owned());
+                }
+                Some("") => {
+                    self.fault(
+                        item.span(),
+                        "An empty keyword occurs in every request, so it always sets its flag. Remove it.".to_owned(),
+                    );
+                    keywords.push(token(item));
+                }
                 Some(_) => keywords.push(token(item)),
                 // YAML reads a bare `?` as the start of a map.
                 None if &self.mapping.document.text()[item.span()] == "?" => {

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{Problem, check_selector, serde_yaml_bridge};
 use crate::Severity;
 use crate::intent::{Direction, Engine};
+use crate::skill::Host;
 use crate::wording::{code, nearest, or};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -48,6 +49,7 @@ pub struct Options {
     pub engine: Option<Engine>,
     pub priority: Option<Direction>,
     pub builtin_actions: Option<Vec<String>>,
+    pub hosts: Option<Vec<Host>>,
 }
 
 struct Key {
@@ -85,6 +87,12 @@ static KEYS: &[Key] = &[
         choices: &[],
         set: |options, node| many(&mut options.builtin_actions, node),
     },
+    Key {
+        name: "skill.hosts",
+        short: Some("host"),
+        choices: &["claude-code", "codex", "opencode", "copilot", "claude-ai"],
+        set: |options, node| many(&mut options.hosts, node),
+    },
 ];
 
 fn one<T: DeserializeOwned>(option: &mut Option<T>, node: Node<'_>) -> Result<(), String> {
@@ -102,12 +110,13 @@ fn many<T: DeserializeOwned>(option: &mut Option<Vec<T>>, node: Node<'_>) -> Res
 impl Options {
     /// Lays a stronger layer over this one.
     pub(crate) fn overlay(&mut self, stronger: &Options) {
-        let Options { profile, checks, engine, priority, builtin_actions } = stronger.clone();
+        let Options { profile, checks, engine, priority, builtin_actions, hosts } = stronger.clone();
         self.profile = profile.or(self.profile);
         self.checks.extend(checks);
         self.engine = engine.or(self.engine);
         self.priority = priority.or(self.priority);
         self.builtin_actions = builtin_actions.or(self.builtin_actions.take());
+        self.hosts = hosts.or(self.hosts.take());
     }
 
     /// The values that a flag takes.

@@ -5,6 +5,7 @@ pub(crate) mod checks;
 use std::path::Path;
 use std::sync::Arc;
 
+use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml;
 
 use crate::Check;
@@ -20,11 +21,14 @@ pub(crate) struct File<'a> {
     path: &'a Path,
     error: Option<SourceError>,
     yaml: Option<Arc<yaml::Document>>,
+    front_matter: Option<Arc<FrontMatter>>,
 }
 
 impl File<'_> {
-    fn yaml_errors(&self) -> &[yaml::Error] {
-        self.yaml.as_deref().map_or(&[], yaml::Document::errors)
+    /// The first fault in the file's YAML or front matter, if that is a limit.
+    fn yaml_limit(&self) -> Option<&yaml::Error> {
+        let document = self.yaml.as_deref().or(self.front_matter.as_ref().map(|front_matter| &front_matter.yaml))?;
+        document.errors().first().filter(|error| error.kind.is_limit())
     }
 }
 
@@ -32,8 +36,11 @@ struct FileUnit(Arc<Unit>);
 
 impl Query for FileUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
-        let yaml = (format_of(snapshot, path) == Some(Format::Yaml)).then(|| snapshot.yaml(path)).flatten();
-        let file = File { snapshot, path, error: snapshot.try_source(path).err(), yaml };
+        let (yaml, front_matter) = match format_of(snapshot, path) {
+            Some(Format::Yaml) => (snapshot.yaml(path), None),
+            Some(Format::Markdown) | None => (None, snapshot.front_matter(path)),
+        };
+        let file = File { snapshot, path, error: snapshot.try_source(path).err(), yaml, front_matter };
         let mut unit = Unit::default();
         unit.run(snapshot, path, &file, checks::ALL);
         unit.is_partial |= file.error.is_some() || (file.yaml.is_some() && snapshot.sound_yaml(path).is_none());

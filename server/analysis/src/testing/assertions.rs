@@ -1,7 +1,7 @@
 //! The helpers that run the checks' tests.
 //!
 //! A line of carets marks a finding on the line above: `#   ^^^^ warning: part of the message`.
-//! `#<^^` starts at the margin. These lines are taken out before the files are checked.
+//! `#<^^` starts at the margin, and `#<` marks only the first column. These lines are taken out before the files are checked.
 
 use std::path::PathBuf;
 
@@ -23,13 +23,13 @@ fn take_marks(files: &str) -> (String, Vec<Mark>) {
             let carets = line
                 .strip_prefix('#')
                 .map(str::trim_start)
-                .filter(|rest| rest.starts_with('^') || rest.starts_with("<^"));
+                .filter(|rest| rest.starts_with('^') || rest.starts_with("<^") || rest.starts_with("< "));
             let Some((carets, note)) = carets.and_then(|rest| rest.trim_end().split_once(' ')) else {
                 plain += line;
                 lines += 1;
                 continue;
             };
-            let end = line.find(carets).unwrap() + carets.len();
+            let end = if carets == "<" { 1 } else { line.find(carets).unwrap() + carets.len() };
             let start = if carets.starts_with('<') { 0 } else { end - carets.len() };
             let (label, words) = note.split_once(": ").expect("a mark is `severity: words`");
             marks.push(((Fixture::path(name), lines - 1, start, end, label.to_owned()), words.to_owned()));
@@ -103,9 +103,9 @@ pub(crate) fn applied(fixture: &Fixture, fix: &Fix) -> String {
                 files.iter_mut().filter(|file| file.0 == *path).for_each(|file| file.1 = edit::apply(&file.1, edits))
             }
             Change::Create { path, text } => files.push((path.clone(), text.clone())),
-            Change::Rename { from, to } => {
-                files.iter_mut().filter(|file| file.0 == *from).for_each(|file| file.0 = to.clone())
-            }
+            Change::Rename { from, to } => files.iter_mut().for_each(|file| {
+                file.0 = file.0.strip_prefix(from).map_or(file.0.clone(), |rest| paths::normalize(&to.join(rest)))
+            }),
             Change::Encode { .. } => {}
         }
     }

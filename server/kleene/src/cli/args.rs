@@ -63,12 +63,18 @@ pub(super) struct SettingsArgs {
     /// Which end of a mapping's priorities wins
     #[arg(long, value_parser = choices("priority"))]
     priority: Option<String>,
+    /// A host that skills must load in. Repeat it for several; unset, the location decides
+    #[arg(long, value_delimiter = ',', value_parser = choices("host"))]
+    host: Vec<String>,
 }
 
 impl SettingsArgs {
     pub(super) fn options(&self) -> Result<Options, String> {
         let mut options = Options::default();
-        for (flag, value) in [("profile", &self.profile), ("engine", &self.engine), ("priority", &self.priority)] {
+        let hosts = (!self.host.is_empty()).then(|| self.host.join(","));
+        for (flag, value) in
+            [("host", &hosts), ("profile", &self.profile), ("engine", &self.engine), ("priority", &self.priority)]
+        {
             value.as_ref().map(|value| options.set(flag, value)).transpose()?;
         }
         Ok(options)

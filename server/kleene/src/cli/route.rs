@@ -7,6 +7,7 @@ use kleene_analysis::{Effort, intent};
 use super::args::{Cli, RouteArgs, RouteDiffArgs, SelectionArgs};
 use super::report::print_report;
 use super::{print, session};
+use crate::workspace::read_stream;
 
 pub(super) fn route(args: &RouteArgs) -> Result<bool> {
     let Some(text) = &args.text else {
@@ -27,7 +28,19 @@ pub(super) fn route(args: &RouteArgs) -> Result<bool> {
 }
 
 pub(super) fn route_diff(args: &RouteDiffArgs) -> Result<bool> {
-    let database = session::open(session::config(&args.settings, &SelectionArgs::default())?);
+    let mut config = session::config(&args.settings, &SelectionArgs::default())?;
     let (old, new) = (session::existing(&args.old)?, session::existing(&args.new)?);
+    // An old version that was put outside the project is still a file of that project.
+    let probe = session::open(config.clone()).snapshot(Effort::Full);
+    if let (None, Some(settings)) | (Some(settings), None) =
+        (probe.settings_path_for(&old), probe.settings_path_for(&new))
+    {
+        config.settings_file = Some(settings);
+    }
+    let mut database = session::open(config);
+    // As in `kleene route-diff <(git show HEAD:file) file`.
+    for pipe in [&old, &new].into_iter().filter(|path| !path.is_file() && !path.is_dir()) {
+        database.set_buffer(pipe, Some(read_stream(pipe)?));
+    }
     print_report(&intent::route_diff(&database.snapshot(Effort::Full), &old, &new).map_err(Error::msg)?, args.format)
 }

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use kleene_analysis::{DirEntry, FileKind, FileSystem, ReadError};
+use kleene_syntax::{Text, encoding, limits};
 
 use super::walk;
 
@@ -44,6 +45,21 @@ impl FileSystem for Disk {
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
         if walk::is_too_wide(root) { Vec::new() } else { walk::files_under(root, cancelled) }
     }
+}
+
+/// Reads a pipe that the user named, for as long as its writer takes.
+pub(crate) fn read_stream(path: &Path) -> anyhow::Result<Text> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let cause = match (read, bytes.len() > limits::FILE_BYTES) {
+        (Err(error), _) => error.to_string(),
+        (_, true) => ReadError::TooLarge.to_string(),
+        _ => match encoding::decode(bytes) {
+            Ok((text, _)) => return Ok(text),
+            Err(fault) => fault.cause,
+        },
+    };
+    anyhow::bail!("cannot read {}: {cause}", path.display())
 }
 
 fn kind(file_type: fs::FileType) -> FileKind {

@@ -5,5 +5,5 @@ mod walk;
 pub(crate) mod watch;
 pub(crate) mod write;
 
-pub(crate) use disk::Disk;
+pub(crate) use disk::{Disk, read_stream};
 pub(crate) use walk::files_under;

@@ -1,15 +1,11 @@
 //! Which files a walk meets.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
-
-pub(crate) fn is_skipped(name: &OsStr) -> bool {
-    [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
-}
+use kleene_analysis::paths::is_skipped;
 
 /// A home or root folder, which is walked only when someone names it.
 pub(crate) fn is_too_wide(folder: &Path) -> bool {

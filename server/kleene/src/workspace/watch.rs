@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use kleene_analysis::paths::is_skipped;
 use notify::event::ModifyKind;
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::FxHashSet;
 
-use super::walk::{is_skipped, is_too_wide};
+use super::walk::is_too_wide;
 
 /// A burst of changes is reported once it has been quiet for this long, or has lasted `LONGEST_BURST`.
 const QUIET: Duration = Duration::from_millis(20);

@@ -81,6 +81,19 @@ fn route_diff_proves_equivalence_or_gives_examples() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn route_diff_reads_a_pipe_under_the_other_files_settings() {
+    use std::io::Write;
+
+    let workspace = clean();
+    workspace.write(".kleene.yaml", "intent: { priority: higher-wins }\n");
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(workspace.read(MAPPING).as_bytes()).unwrap();
+    drop(writer);
+    assert!(workspace.command(&["route-diff", "/dev/stdin", MAPPING]).stdin(reader).output().unwrap().status.success());
+}
+
 #[test]
 fn the_report_has_five_dimensions_a_score_and_what_strict_would_add() {
     let workspace = broken();

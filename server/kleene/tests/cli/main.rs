@@ -5,6 +5,7 @@ mod files;
 mod fix;
 mod harness;
 mod intent;
+mod skills;
 
 use harness::{Workspace, repository};
 

@@ -5,6 +5,7 @@
 #[path = "../cli/harness.rs"]
 mod harness;
 mod intent;
+mod skills;
 
 use std::path::PathBuf;
 

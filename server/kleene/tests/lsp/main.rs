@@ -9,6 +9,7 @@ mod lifecycle;
 mod long_proofs;
 mod project;
 mod settings;
+mod skills;
 mod text;
 mod uris;
 mod watching;

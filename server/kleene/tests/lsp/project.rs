@@ -33,6 +33,8 @@ pub(crate) fn misspelled() -> String {
 }
 
 pub(crate) fn skill(name: &str) -> String {
+    // Its folder has another name, so that an action resolves by the name alone.
+    let name = format!("{name} # kleene: ignore[skill/name_mismatch]");
     format!("---\nname: {name}\ndescription: Does one job. Use when that job is asked for.\n---\n\nDo the job.\n")
 }
 

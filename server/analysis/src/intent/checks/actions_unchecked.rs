@@ -52,6 +52,10 @@ fallback_action: other_node
 //- workflow.yaml
 nodes: [
 //- skills/ship/SKILL.md
+---
+name: ship
+description: Ships.
+---
 "#,
         );
     }

@@ -65,6 +65,10 @@ rules:
 #                           ^^^^^^^ error undeclared_flag: has_ship
 fallback: { action: show_menu }
 //- skills/ship/SKILL.md
+---
+name: ship
+description: Ships.
+---
 "#,
         );
     }
@@ -99,6 +103,14 @@ rules:
   - { name: a, priorty: 1, action: x, notes: any }
 #              ^^^^^^^ error: Did you mean `priority`?
 "#,
+        );
+    }
+
+    #[test]
+    fn empty_keywords() {
+        check(
+            &CHECK,
+            "intent_flags:\n  a:\n    keywords:\n      - #12\n#     ^ error: quotes\n      - ''\n#       ^^ error: every request\nrules: []\n",
         );
     }
 

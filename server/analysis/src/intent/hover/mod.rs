@@ -65,7 +65,9 @@ pub(super) fn in_mapping(context: &Context<'_>, offset: usize) -> Option<Hover> 
 pub(super) fn in_skill(snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
     let facts = (file_name(path) == SKILL_FILE).then(|| snapshot.get::<SkillFacts>(path))?;
     let phrase = facts.phrases.iter().find(|phrase| phrase.span.touches(offset));
-    let span = phrase.map(|phrase| phrase.span).or(facts.name_span.filter(|name| name.touches(offset)))?;
+    let is_on_its_line =
+        |name: &Span| snapshot.text(path).is_some_and(|text| text.line_at(name.start()).touches(offset));
+    let span = phrase.map(|phrase| phrase.span).or(facts.name_span.filter(is_on_its_line))?;
     let contexts =
         mappings_for_skill(snapshot, path).into_iter().filter_map(|mapping| Context::new(snapshot, &mapping));
     let pages = contexts.filter(|context| context.mapping().is_usable).take(2).map(|context| {

@@ -53,7 +53,18 @@ pub(super) fn page(context: &Context<'_>, id: RuleId) -> Page {
     };
     let open = if reach == Reach::Open { " Whether it ever wins is not settled." } else { "" };
     page.paragraph(format!("{when}; its outcome is {}.{open}", context.mapping().outcome_of(id)));
-    routing.explain(&mut page, example, if reach == Reach::Never { ROWS - 1 } else { ROWS }, Some(id));
+    if reach == Reach::Never {
+        // The lead has told the request's fate already.
+        let state = routing.router.state(example);
+        routing.ranking_table(
+            page.paragraph(routing.describe_state(example, &state)),
+            &routing.router.ranking(&state),
+            ROWS - 2,
+            Some(id),
+        );
+    } else {
+        routing.explain(&mut page, example, ROWS, Some(id));
+    }
     page.list(rivalries(context, id, example).into_iter().chain(overlaps(context, id)));
     page.paragraph(routing.describe_engine());
     page

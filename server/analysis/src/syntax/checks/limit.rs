@@ -20,7 +20,7 @@ pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
             format!("This file is not checked: it passes the limit of {limit} MiB. Split it, or exclude it."),
         );
     }
-    if let Some(error) = file.yaml_errors().first().filter(|error| error.kind.is_limit()) {
+    if let Some(error) = file.yaml_limit() {
         sink.report(error.span, format!("This file is not checked: {}. {}", error.kind, error.kind.advice()));
     }
 }

@@ -19,7 +19,9 @@ check! {
 
 pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
     let is_syntax = |kind: &ErrorKind| !kind.is_limit() && !matches!(kind, ErrorKind::DuplicateKey { .. });
-    if let Some(error) = file.yaml_errors().first().filter(|error| is_syntax(&error.kind)) {
+    if let Some(error) =
+        file.yaml.as_ref().and_then(|document| document.errors().first()).filter(|error| is_syntax(&error.kind))
+    {
         sink.report(
             error.span,
             format!("This file is not valid YAML, so nothing can load it: {}. {}", error.kind, error.kind.advice()),

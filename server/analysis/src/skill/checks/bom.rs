@@ -1,0 +1,52 @@
+use kleene_syntax::encoding::Encoding;
+
+use crate::check::Sink;
+use crate::fix::{Change, Fix};
+use crate::skill::Skill;
+use crate::skill::hosts::{BYTE_ORDER_MARK, UNREAD_FRONT_MATTER};
+
+check! {
+    /// A SKILL.md that is saved with a byte order mark, or as UTF-16.
+    ///
+    /// Editors do not show the mark, but it stands before the opening `---`, so a host that does not strip
+    /// it finds no front matter. Some Windows programs add it. The safe fix saves the same text as plain UTF-8.
+    "skill/bom", Error
+}
+
+pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let (fault, losses) = match skill.source.encoding {
+        Encoding::Utf8 => return,
+        Encoding::Utf8WithBom => ("An invisible byte order mark stands before the first line.", BYTE_ORDER_MARK),
+        Encoding::Utf16Le | Encoding::Utf16Be => {
+            ("This file is saved as UTF-16, but hosts read skills as UTF-8.", UNREAD_FRONT_MATTER)
+        }
+    };
+    let fix = Fix::new("Save as UTF-8 without a byte order mark")
+        .safe()
+        .change(Change::Encode { path: skill.path.to_owned(), encoding: Encoding::Utf8 });
+    let first_line = skill.text().trim(skill.text().line(0));
+    skill.report(sink, first_line, fault, losses, "Save it as UTF-8 without the mark.").fixes(move |_| [fix.clone()]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::Fixture;
+
+    use crate::fix::{Safety, fix_all};
+
+    #[test]
+    fn the_mark_counts_under_a_buffer_and_the_fix_keeps_the_text() {
+        let (mut fixture, path, text) =
+            (Fixture::new(""), Fixture::path("a/SKILL.md"), "---\nname: a\ndescription: é\n---\n");
+        fixture.write("a/SKILL.md", format!("\u{feff}{text}").as_bytes());
+        fixture.database.set_buffer(&path, Some(kleene_syntax::Text::new(text)));
+        let found = fixture.diagnostics("a/SKILL.md");
+        assert_eq!(
+            (found.len(), found[0].code(), &found[0].data()["hosts"]),
+            (1, CHECK.code, &serde_json::json!(["codex"]))
+        );
+        let after = fix_all(&fixture.snapshot(), &[path], Safety::Safe).writes.remove(0).after.unwrap();
+        assert_eq!(after.encoding.encode(&after.text), text.as_bytes());
+    }
+}

@@ -1,0 +1,19 @@
+checks! {
+    super::Skill<'_>:
+    front_matter,
+    bom,
+    invalid_yaml,
+    description_cut,
+    name,
+    name_mismatch,
+    description,
+    field_type,
+    unknown_field,
+    upload,
+    file_name,
+    location,
+    duplicate_name,
+    trigger_collision,
+    body_size,
+    argument_substitution,
+}

@@ -1,0 +1,48 @@
+//! The places in a Markdown file that a link can name after `#`.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::db::{Query, Snapshot};
+
+/// In order. `None` for a file that cannot be read or has nothing in it.
+#[derive(PartialEq)]
+pub(super) struct Anchors(pub(super) Option<Vec<String>>);
+
+impl Query for Anchors {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Anchors {
+        let Some((text, markdown)) =
+            snapshot.text(path).filter(|text| !text.trim_end().is_empty()).zip(snapshot.markdown(path))
+        else {
+            return Anchors(None);
+        };
+        let mut anchors: Vec<String> = markdown.html_ids.iter().map(|&id| slug(&text[id])).collect();
+        let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
+        for heading in &markdown.headings {
+            let explicit = heading.text.trim_end().strip_suffix('}').and_then(|rest| rest.rsplit_once("{#"));
+            anchors.extend(
+                explicit
+                    .into_iter()
+                    .flat_map(|(title, id)| [slug(title.trim_end()), slug(id.split(' ').next().unwrap_or(id))]),
+            );
+            let own = slug(&heading.text);
+            let seen = repeats.entry(own.clone()).or_default();
+            anchors.push(if *seen == 0 { own } else { format!("{own}-{seen}") });
+            *seen += 1;
+        }
+        anchors.sort_unstable();
+        Anchors(Some(anchors))
+    }
+}
+
+/// As GitHub makes them: lower case, a hyphen for each space, and no punctuation.
+pub(super) fn slug(text: &str) -> String {
+    text.to_lowercase()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
+}

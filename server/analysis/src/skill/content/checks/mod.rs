@@ -1,0 +1,7 @@
+checks! {
+    super::Content<'_>:
+    broken_link,
+    dead_anchor,
+    missing_file,
+    unclosed_fence,
+}

@@ -1,0 +1,147 @@
+//! From a path as it is written to the file that it names, in exact letter case on every system.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use kleene_syntax::markdown::Link;
+use percent_encoding::percent_decode_str;
+
+use super::Content;
+use crate::wording::nearest;
+
+const SKILL_VARIABLES: [&str; 3] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/"];
+const PLUGIN_VARIABLES: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/"];
+
+pub(super) enum Found {
+    Exactly(PathBuf),
+    /// With the path as it should be written.
+    InOtherCase(String),
+    Nothing,
+}
+
+/// A relative path, and the folders that it may start from.
+pub(super) struct Reference<'a> {
+    /// A variable such as `{baseDir}/`, or nothing.
+    pub(super) prefix: &'a str,
+    pub(super) path: &'a str,
+    pub(super) bases: Vec<PathBuf>,
+}
+
+/// A link's destination, decoded.
+pub(super) struct Destination {
+    /// Empty for the file itself.
+    pub(super) path: String,
+    pub(super) fragment: String,
+}
+
+impl Destination {
+    /// `None` for a link that does not lead into the workspace.
+    pub(super) fn of(link: &Link) -> Option<Destination> {
+        let (before, fragment) = link.destination.split_once('#').unwrap_or((&link.destination, ""));
+        let path = without_line_number(before.split('?').next()?);
+        let is_elsewhere =
+            path.split('/').next().is_some_and(|first| first.contains([':', '@'])) || path.starts_with("www.");
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        (!is_elsewhere).then(|| Destination { path: decode(path), fragment: decode(fragment) })
+    }
+}
+
+/// `a.py` for `a.py:12`, `a.py:12-20` or `a.py:12:5`.
+pub(super) fn without_line_number(path: &str) -> &str {
+    path.split_once(':')
+        .filter(|(_, line)| line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
+        .map_or(path, |(path, _)| path)
+}
+
+/// Whether a path stands for one that the reader is to fill in.
+fn is_placeholder(path: &str) -> bool {
+    let lower = path.to_lowercase();
+    let is_stand_in =
+        |word: &str| ["foo", "bar", "baz", "xxx", "yyyy", "nnn", "nnnn", "filename", "your"].contains(&word);
+    path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '%', '…'])
+        || path.contains("...")
+        || lower.contains("path/to")
+        || lower.split(|c: char| !c.is_alphanumeric()).any(is_stand_in)
+}
+
+impl Content<'_> {
+    /// `None` for a path that is absolute, or starts from a folder that is not known.
+    pub(super) fn reference<'a>(&self, written: &'a str) -> Option<Reference<'a>> {
+        let after = |variables: &[&str]| variables.iter().find_map(|variable| written.strip_prefix(variable));
+        let (path, bases) = match (after(&SKILL_VARIABLES), after(&PLUGIN_VARIABLES)) {
+            (Some(path), _) => (path, vec![self.folder.clone()]),
+            (_, Some(path)) => (path, vec![self.snapshot.plugin_root_of(&self.folder)?]),
+            _ => (written, self.bases()),
+        };
+        let prefix = &written[..written.len() - path.len()];
+        (!path.starts_with(['/', '~']) && !is_placeholder(path)).then_some(Reference { prefix, path, bases })
+    }
+
+    pub(super) fn find(&self, reference: &Reference<'_>) -> Found {
+        let mut best = Found::Nothing;
+        for base in &reference.bases {
+            match self.find_from(base, reference.path) {
+                Found::Exactly(file) => return Found::Exactly(file),
+                Found::InOtherCase(path) => best = Found::InOtherCase(format!("{}{path}", reference.prefix)),
+                Found::Nothing => {}
+            }
+        }
+        best
+    }
+
+    pub(super) fn find_from(&self, base: &Path, path: &str) -> Found {
+        let (mut current, mut right) = (base.to_owned(), Vec::new());
+        for part in path.split('/') {
+            match part {
+                "" | "." => {}
+                ".." => _ = current.pop(),
+                _ => {
+                    let entries = self.snapshot.list(&current);
+                    let exact = entries
+                        .binary_search_by(|entry| entry.name.as_os_str().cmp(OsStr::new(part)))
+                        .ok()
+                        .map(|index| &entries[index]);
+                    let lower = part.to_lowercase();
+                    let Some(entry) = exact
+                        .or_else(|| entries.iter().find(|entry| entry.name.to_string_lossy().to_lowercase() == lower))
+                    else {
+                        return Found::Nothing;
+                    };
+                    current.push(&entry.name);
+                    right.push(entry.name.to_string_lossy().into_owned());
+                    continue;
+                }
+            }
+            right.push(part.to_owned());
+        }
+        Some(right.join("/")).filter(|right| right != path).map_or(Found::Exactly(current), Found::InOtherCase)
+    }
+
+    /// A path that does exist and was probably meant: the file under a similar name, or some folders further up or down.
+    pub(super) fn suggest(&self, reference: &Reference<'_>) -> Option<String> {
+        let (base, path) = (reference.bases.first()?, reference.path);
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let renamed = || {
+            let entries = reference.bases.iter().find_map(|base| match self.find_from(base, folder) {
+                Found::Exactly(folder) => Some(self.snapshot.list(&folder)),
+                _ => None,
+            })?;
+            let near = nearest(name, entries.iter().filter_map(|entry| entry.name.to_str()))?;
+            (strsim::osa_distance(&name.to_lowercase().replace('_', "-"), &near.to_lowercase().replace('_', "-")) <= 2)
+                .then(|| format!("{folder}{near}"))
+        };
+        let bare = path.trim_start_matches("./").trim_start_matches("../");
+        let root = self.snapshot.root_of(self.path);
+        let above = base
+            .ancestors()
+            .take_while(|above| above.starts_with(&root))
+            .enumerate()
+            .map(|(depth, _)| format!("{}{bare}", "../".repeat(depth)));
+        let mut moved = above.chain([path.replace('\\', "/"), format!("references/{bare}"), name.to_owned()]);
+        let moved = moved.find(|candidate| {
+            !candidate.is_empty()
+                && matches!(self.find_from(base, candidate), Found::Exactly(file) if file != self.path)
+        });
+        moved.or_else(renamed).map(|path| format!("{}{path}", reference.prefix))
+    }
+}

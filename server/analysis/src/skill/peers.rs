@@ -1,0 +1,98 @@
+//! The other skills of a root, by name and by trigger phrase.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Skill, place};
+use crate::db::{Query, Snapshot};
+use crate::paths::{file_name, folder_of};
+use crate::plugin::{SKILL_FILE, SkillFacts};
+
+/// Past this many, the skills that share a name or phrase with one are not all looked at.
+const MOST_RIVALS: usize = 50;
+
+/// All that the index needs of a skill. It has no positions, so most edits leave it as it is.
+#[derive(PartialEq)]
+struct Claims {
+    name: String,
+    phrases: Vec<String>,
+}
+
+impl Query for Claims {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Claims {
+        let facts = snapshot.get::<SkillFacts>(path);
+        Claims {
+            name: facts.name.clone(),
+            phrases: facts.phrases.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    by_name: FxHashMap<String, Vec<PathBuf>>,
+    by_phrase: FxHashMap<String, Vec<PathBuf>>,
+}
+
+impl Query for Index {
+    fn compute(snapshot: &Snapshot, root: &Path) -> Index {
+        let mut index = Index::default();
+        let files = snapshot.walk(root).unwrap_or_default();
+        let skills = files.iter().filter(|file| file_name(file) == SKILL_FILE && !snapshot.is_excluded(file));
+        for (skill, claims) in skills.map_while(|skill| Some((skill, snapshot.get_rationed::<Claims>(skill)?))) {
+            index.by_name.entry(claims.name.clone()).or_default().push(skill.clone());
+            claims
+                .phrases
+                .iter()
+                .for_each(|phrase| index.by_phrase.entry(phrase.clone()).or_default().push(skill.clone()));
+        }
+        index
+    }
+}
+
+impl Index {
+    pub(super) fn named(&self, name: &str) -> &[PathBuf] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn claiming(&self, phrase: &str) -> &[PathBuf] {
+        self.by_phrase.get(&phrase.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Another skill that a host may load beside this one.
+pub(super) struct Rival {
+    pub(super) facts: Arc<SkillFacts>,
+    /// Whether the two are in different plugins, or in the folders of different hosts.
+    pub(super) is_apart: bool,
+}
+
+impl Skill<'_> {
+    pub(super) fn index(&self) -> Arc<Index> {
+        self.snapshot.get(&self.snapshot.root_of(self.path))
+    }
+
+    /// The skills among `paths` other than this one, its copies for other hosts, and those of other roots.
+    pub(super) fn rivals(&self, paths: &[PathBuf]) -> Vec<Rival> {
+        let snapshot = self.snapshot;
+        let description = |path: &Path| {
+            snapshot.front_matter(path).and_then(|found| Some(found.yaml.root().get("description")?.text()?.to_owned()))
+        };
+        let is_copy = |path: &Path| {
+            file_name(folder_of(path)) == self.folder_name() && description(path) == description(self.path)
+        };
+        let home = |path: &Path| place::home_of(snapshot, path).map(|(folder, _)| folder);
+        let others = paths.iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
+        let mut others: Vec<&PathBuf> =
+            others.filter(|path| snapshot.root_of(path) == snapshot.root_of(self.path) && !is_copy(path)).collect();
+        others.dedup();
+        others
+            .into_iter()
+            .map(|path| Rival { facts: snapshot.get(path), is_apart: home(path) != home(self.path) })
+            .collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! What a skill's place in the tree says about it.
+
+use std::path::{Path, PathBuf};
+
+use super::Host;
+use super::hosts::{HOSTS, Hosts, Origin};
+use crate::db::{Query, Snapshot};
+use crate::paths::{file_name, folder_of};
+use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
+
+pub(super) fn is_skills_folder(folder: &Path) -> bool {
+    matches!(file_name(folder), "skills" | "skill")
+}
+
+/// The nearest folder above a skill that is a host's own, such as `.claude`, or a plugin's root.
+pub(super) fn home_of(snapshot: &Snapshot, skill: &Path) -> Option<(PathBuf, Host)> {
+    let root = snapshot.root_of(skill);
+    skill.ancestors().zip(skill.ancestors().skip(1)).find_map(|(child, folder)| {
+        let is_inside = folder.starts_with(&root);
+        // Above the root, only `.claude/skills` and its like count: a checkout may sit anywhere under `.claude`.
+        let owns =
+            |home: &&str| folder.ends_with(home) && (is_inside || is_skills_folder(child) || is_skills_folder(folder));
+        let host = HOSTS.iter().find(|facts| facts.homes.iter().any(owns)).map(|facts| facts.host);
+        let plugin = || (is_inside && snapshot.is_folder(&folder.join(MANIFEST_FOLDER))).then_some(Host::ClaudeCode);
+        Some((folder.to_owned(), host.or_else(plugin)?))
+    })
+}
+
+pub(super) fn hosts_for(snapshot: &Snapshot, skill: &Path) -> Hosts {
+    let named = snapshot.settings(skill).options.hosts.clone().filter(|hosts| !hosts.is_empty());
+    let measured = || HOSTS.iter().filter(|facts| facts.measured_on.is_some()).map(|facts| facts.host).collect();
+    (named.map(|in_force| Hosts { in_force, origin: Origin::Settings }))
+        .or_else(|| home_of(snapshot, skill).map(|(_, host)| Hosts { in_force: vec![host], origin: Origin::Location }))
+        .unwrap_or_else(|| Hosts { in_force: measured(), origin: Origin::Assumed })
+}
+
+struct Enclosing(Option<PathBuf>);
+
+impl Query for Enclosing {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> Enclosing {
+        let file = folder.join(SKILL_FILE);
+        if snapshot.is_file(&file) {
+            return Enclosing(Some(folder.to_owned()));
+        }
+        // A folder that is a root only for want of any other does not cut a file off from its skill.
+        let is_top = snapshot.marked_root(folder).as_deref() == Some(folder) || folder.parent().is_none();
+        Enclosing((!is_top).then(|| enclosing_skill(snapshot, folder_of(folder))).flatten())
+    }
+}
+
+/// The nearest folder, from this one up, that has a SKILL.md.
+pub(super) fn enclosing_skill(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
+    snapshot.get::<Enclosing>(folder).0.clone()
+}
