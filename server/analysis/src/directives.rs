@@ -175,11 +175,17 @@ pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offse
         });
     }
     let body = snapshot.markdown(path)?;
-    Some(match body.code_blocks.iter().find(|block| block.span.touches(offset)) {
+    let line = text.line_at(offset);
+    // A comment at the end of its line would change a heading's anchor, and undo a link's definition.
+    let is_definition =
+        body.links.iter().any(|link| link.span.touches(offset) && !link.setting.block.contains(link.span));
+    let headings = body.headings.iter().map(|heading| text.trim(heading.span)).filter(|&span| line.contains(span));
+    let mut blocks = body.code_blocks.iter().map(|block| block.span).chain(headings);
+    Some(match blocks.find(|block| block.touches(offset)).or(is_definition.then(|| text.trim(line))) {
         Some(block) => {
-            let before = text.before_on_line(block.span.start());
+            let before = text.before_on_line(block.start());
             TextEdit::insert(
-                block.span.start(),
+                block.start(),
                 format!(
                     "<!-- {directive} -->{}{}",
                     text.newline(),
@@ -189,7 +195,6 @@ pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offse
         }
         // On a line of its own, a comment would cut a paragraph or a table in two.
         None => {
-            let line = text.line_at(offset);
             let content = text[line].trim_end_matches([' ', '\t', '|', '\\']);
             TextEdit::insert(line.start() + content.len(), format!(" <!-- {directive} -->"))
         }

@@ -24,9 +24,11 @@ pub(crate) struct SkillFacts {
     /// False if the file cannot be read far enough to tell its name.
     pub(crate) is_known: bool,
     pub(crate) phrases: Vec<Phrase>,
+    /// The phrases that it claims: those in single quotes too, but none that it leaves to another skill.
+    pub(crate) triggers: Vec<Phrase>,
 }
 
-/// Words that a description puts in double quotes, as an example of what a user would say.
+/// Words that a description puts in quotes, as an example of what a user would say.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Phrase {
     pub(crate) text: String,
@@ -58,28 +60,18 @@ impl Query for SkillFacts {
                 .to_owned(),
             name_span: name.map(Node::span),
             is_known: name.is_some() || is_whole,
-            phrases: field("description").map(phrases).unwrap_or_default(),
+            phrases: field("description").map(|description| phrases(description, in_double_quotes)).unwrap_or_default(),
+            triggers: field("description").map(|description| phrases(description, claimed)).unwrap_or_default(),
         }
     }
 }
 
 /// The quoted phrases of a description, without placeholders such as "[topic]".
-fn phrases(description: Node<'_>) -> Vec<Phrase> {
+fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
     // In a broken value that starts with a quote, there is no telling which quotes are the author's.
     let is_garbled = |text: &&str| description.style() == Some(ScalarStyle::Recovered) && text.starts_with('"');
     let text = description.text().filter(|text| !is_garbled(text)).unwrap_or_default();
-    let mut parts = Vec::new();
-    let mut open: Option<usize> = None;
-    for (at, quote) in text.match_indices(['"', '“', '”']) {
-        // A quote after a letter or digit, as in `5"`, opens nothing.
-        let can_open = quote != "”" && !text[..at].ends_with(char::is_alphanumeric);
-        match open.take() {
-            Some(start) if quote != "“" => {
-                parts.push(Span::at(start, text[start..at].trim_end_matches([',', '.', ' ']).len()))
-            }
-            _ => open = can_open.then_some(at + quote.len()),
-        }
-    }
+    let mut parts = find(text);
     let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
     parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
     let spans = description.spans_of(&parts);
@@ -88,6 +80,57 @@ fn phrases(description: Node<'_>) -> Vec<Phrase> {
         .zip(spans)
         .map(|(&part, span)| Phrase { text: text[part].split_whitespace().collect::<Vec<_>>().join(" "), span })
         .collect()
+}
+
+fn in_double_quotes(text: &str) -> Vec<Span> {
+    let mut parts = Vec::new();
+    let mut open: Option<usize> = None;
+    for (at, quote) in text.match_indices(['"', '“', '”']) {
+        // A quote after a letter or digit, as in `5"`, opens nothing.
+        let can_open = quote != "”" && !text[..at].ends_with(char::is_alphanumeric);
+        match open.take() {
+            Some(start) if quote != "“" => parts.push(without_final_stop(text, start, at)),
+            _ => open = can_open.then_some(at + quote.len()),
+        }
+    }
+    parts
+}
+
+fn in_single_quotes(text: &str) -> Vec<Span> {
+    let (mut parts, mut open) = (Vec::new(), None);
+    // An apostrophe follows a letter, and is mostly followed by one.
+    for (at, _) in text.match_indices('\'') {
+        if text[..at].ends_with([' ', '\n', '(']) {
+            open = Some(at + 1);
+        } else if !text[at + 1..].starts_with(char::is_alphanumeric) {
+            parts.extend(open.take().map(|start| without_final_stop(text, start, at)));
+        }
+    }
+    parts
+}
+
+fn without_final_stop(text: &str, start: usize, end: usize) -> Span {
+    Span::at(start, text[start..end].trim_end_matches([',', '.', ' ']).len())
+}
+
+/// What is in quotes, except after words such as "not for" in the same sentence.
+fn claimed(text: &str) -> Vec<Span> {
+    const DISCLAIMERS: &[&str] =
+        &["not for", "not use", "n't use", "never use", "not trigger", "n't trigger", "not when"];
+    let mut parts = [in_double_quotes(text), in_single_quotes(text)].concat();
+    parts.sort();
+    let (mut read_to, mut is_disclaimed) = (0, false);
+    parts.retain(|part| {
+        // Quotes inside quotes are part of the outer phrase.
+        let Some(between) = text.get(read_to..part.start()) else { return false };
+        let between = between.to_lowercase().replace("e.g.", "");
+        let new_sentence = between.rsplit_once(['.', ';']).map(|(_, sentence)| sentence);
+        is_disclaimed = (is_disclaimed && new_sentence.is_none())
+            || DISCLAIMERS.iter().any(|words| new_sentence.unwrap_or(&between).contains(words));
+        read_to = part.end();
+        !is_disclaimed
+    });
+    parts
 }
 
 /// The SKILL.md files of the plugin in a folder.

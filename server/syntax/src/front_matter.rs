@@ -26,12 +26,16 @@ impl FrontMatter {
         let rest = || open + 1..text.line_count();
         let close = rest().find(|&number| line(number) == "---");
         let prose = rest().find(|&number| starts_prose(line(number), line(number - 1)));
-        // Past the first heading, a `---` is a rule in the body, unless keys lead right up to it.
-        let close = close.filter(|&close| {
-            prose.is_none_or(|prose| close < prose || (prose..close).all(|number| !is_sentence(line(number))))
-        });
+        let parse_to = |end: usize| yaml::Document::parse_part(text, Span::new(text.line_start(open + 1), end));
+        // A `---` is a rule in the body if Markdown leads up to it. Stray lines of a description are not that.
+        let is_rule = |prose: usize, close: usize| {
+            (prose..close).any(|number| is_sentence(line(number)))
+                && (line(prose).starts_with('#') || line(close - 1).is_empty())
+                && !parse_to(text.line_start(close)).errors().is_empty()
+        };
+        let close = close.filter(|&close| !prose.is_some_and(|prose| is_rule(prose, close)));
         let end = close.or(prose).map_or(text.len(), |number| text.line_start(number));
-        let yaml = yaml::Document::parse_part(text, Span::new(text.line_start(open + 1), end));
+        let yaml = parse_to(end);
         // Further down, `---` is usually a rule or the underline of a heading.
         if open > 0 && !["name", "description"].iter().any(|key| yaml.root().get(key).is_some()) {
             return None;
@@ -91,5 +95,15 @@ mod tests {
     fn rules_and_examples_are_not_front_matter() {
         assert_eq!(find("# Title\n\n---\n\nNote: prose\n\n---\n"), None);
         assert_eq!(find("# Title\n```\n---\nname: a\n---\n```\n"), None);
+    }
+
+    #[test]
+    fn odd_keys_and_stray_lines_do_not_hide_the_closing_line() {
+        for lines in ["\n# Dates\nLast updated: 2025\n\n", "description: One.\n\nTwo, at the margin.\nmodel: x\n"] {
+            assert_eq!(
+                find(&format!("---\nname: a\n{lines}---\nbody")),
+                Some((false, true, Some("a".into()), "body".into()))
+            );
+        }
     }
 }

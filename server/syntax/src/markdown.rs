@@ -20,7 +20,7 @@ pub struct Document {
     pub code_blocks: Vec<CodeBlock>,
     /// HTML comments outside code, with their delimiters.
     pub comments: Vec<Span>,
-    /// The values of `id` and `name` attributes in HTML.
+    /// The values of `id` and `name` attributes in HTML, and the text of HTML headings.
     pub html_ids: Vec<Span>,
 }
 
@@ -202,6 +202,14 @@ impl Reader<'_> {
             rest = Span::new(comment.end(), rest.end());
         }
         let source = &self.source[html];
+        let is_heading = |at: usize| source[at + 2..].starts_with(['1', '2', '3', '4', '5', '6']);
+        for (at, _) in source.match_indices("<h").filter(|&(at, _)| is_heading(at)) {
+            let Some((tag, title)) = source[at + 1..].split('<').next().and_then(|element| element.split_once('>'))
+            else {
+                continue;
+            };
+            self.document.html_ids.push(Span::at(html.start() + at + tag.len() + 2, title.len()));
+        }
         for (at, _) in source
             .match_indices('=')
             .filter(|&(at, _)| source[..at].ends_with(" id") || source[..at].ends_with(" name"))

@@ -18,7 +18,6 @@ use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, Text, TextEdit};
 
-use crate::Check;
 use crate::check::{Sink, Unit};
 use crate::db::{Query, Snapshot, Source};
 use crate::family::{Family, Format};
@@ -28,8 +27,9 @@ use crate::ide::Hover;
 use crate::parse::is_markdown;
 use crate::paths::{file_name, folder_of};
 use crate::plugin::SKILL_FILE;
+use crate::{Check, Severity};
 pub use hosts::Host;
-use hosts::{Hosts, Loss};
+use hosts::{Hosts, Loss, Origin};
 
 pub(crate) struct Skills;
 
@@ -146,6 +146,9 @@ impl Query for SkillUnit {
         let mut unit = Unit::new(content::markdown_files(snapshot, folder_of(path)).to_vec());
         if let Some(skill) = Skill::new(snapshot, path) {
             unit.run(snapshot, path, &skill, checks::ALL);
+            if skill.hosts.origin != Origin::Settings && place::is_sample(snapshot, path) {
+                unit.findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
+            }
         }
         SkillUnit(Arc::new(unit))
     }

@@ -27,7 +27,7 @@ impl Query for Claims {
         let facts = snapshot.get::<SkillFacts>(path);
         Claims {
             name: facts.name.clone(),
-            phrases: facts.phrases.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
+            phrases: facts.triggers.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
         }
     }
 }
@@ -67,7 +67,7 @@ impl Index {
 /// Another skill that a host may load beside this one.
 pub(super) struct Rival {
     pub(super) facts: Arc<SkillFacts>,
-    /// Whether the two are in different plugins, or in the folders of different hosts.
+    /// Whether the two are in different plugins or different `skills/` folders, as copies for other hosts are.
     pub(super) is_apart: bool,
 }
 
@@ -85,7 +85,10 @@ impl Skill<'_> {
         let is_copy = |path: &Path| {
             file_name(folder_of(path)) == self.folder_name() && description(path) == description(self.path)
         };
-        let home = |path: &Path| place::home_of(snapshot, path).map(|(folder, _)| folder);
+        let home = |path: &Path| {
+            let skills = place::skills_folder_of(snapshot, path).map(Path::to_owned);
+            (place::home_of(snapshot, path).map(|(folder, _)| folder), skills)
+        };
         let others = paths.iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
         let mut others: Vec<&PathBuf> =
             others.filter(|path| snapshot.root_of(path) == snapshot.root_of(self.path) && !is_copy(path)).collect();

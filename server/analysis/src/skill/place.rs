@@ -12,6 +12,26 @@ pub(super) fn is_skills_folder(folder: &Path) -> bool {
     matches!(file_name(folder), "skills" | "skill")
 }
 
+/// The nearest `skills/` above a skill, inside its root.
+pub(super) fn skills_folder_of<'a>(snapshot: &Snapshot, skill: &'a Path) -> Option<&'a Path> {
+    let root = snapshot.root_of(skill);
+    skill.ancestors().skip(2).take_while(|above| above.starts_with(&root)).find(|above| is_skills_folder(above))
+}
+
+/// Whether a folder inside a skill holds files to copy or to look at, which are not meant to work where they lie.
+pub(super) fn holds_samples(name: &str) -> bool {
+    ["assets", "examples", "example", "samples", "fixtures"].contains(&name) || name.to_lowercase().contains("template")
+}
+
+/// Whether a SKILL.md is a template or an example that another skill bundles.
+pub(super) fn is_sample(snapshot: &Snapshot, skill: &Path) -> bool {
+    let folder = folder_of(skill);
+    // Under a skill that is the whole repository, `skills/template-maker` is still a skill.
+    let mut above =
+        folder.ancestors().take_while(|above| !is_skills_folder(above) && !is_skills_folder(folder_of(above)));
+    above.any(|above| holds_samples(file_name(above)) && enclosing_skill(snapshot, folder_of(above)).is_some())
+}
+
 /// The nearest folder above a skill that is a host's own, such as `.claude`, or a plugin's root.
 pub(super) fn home_of(snapshot: &Snapshot, skill: &Path) -> Option<(PathBuf, Host)> {
     let root = snapshot.root_of(skill);

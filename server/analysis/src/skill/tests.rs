@@ -83,10 +83,10 @@ description: Does a thing. # kleene: ignore[skill/description]
 
 #[test]
 fn ignore_here_silences_every_kind_of_finding() {
-    let files = "//- skills/a/SKILL.md\n---\nname: b\ndescription: a --- b\n---\n| [x](x.md) |\n|---|\n\n- `scripts/y.py` and $1\n\n  ```\n  $2\n";
+    let files = "//- skills/a/SKILL.md\n---\nname: b\ndescription: a --- b\n---\n| [x](x.md) |\n|---|\n\n- `scripts/y.py` and $1\n\n  ```\n  $2\n  ```\n\n# [H](h.md)\n\n[h](#h) [r]\n\n[r]: r.md\n";
     let (fixture, path) = (Fixture::new(files), Fixture::path("skills/a/SKILL.md"));
     let found = fixture.diagnostics("skills/a/SKILL.md");
-    assert_eq!(found.len(), 7);
+    assert_eq!(found.len(), 8);
     for finding in &found {
         let actions = fixture.snapshot().actions(&path, finding.place.span);
         let ignore =
@@ -116,4 +116,14 @@ fn the_name_also_says_which_rules_lead_to_the_skill() {
     let mapping = "intent_flags: { f: { keywords: [go] } }\nrules: [{ name: r, condition: { f: T }, action: a }]\n";
     let text = hover_text(&format!("{mapping}{}", with_body("").replace("name", "na$0me")));
     assert!(text.starts_with("`name`") && text.contains("Rule `r`, for \"go\"."), "{text}");
+}
+
+#[test]
+fn a_template_that_a_skill_bundles_gets_only_advice() {
+    let path = "skills/a/templates/basic/SKILL.md";
+    let found = Fixture::new(&with_body(&format!(
+        "[b](templates/basic/)\n//- {path}\n---\nname: {{{{name}}}}\n---\n[a](references/a.md)\n"
+    )))
+    .diagnostics(path);
+    assert!(!found.is_empty() && found.iter().all(|finding| finding.severity() == Severity::Info));
 }

@@ -8,7 +8,7 @@ check! {
     /// Two skills in one root with the same name.
     ///
     /// A host that finds both keeps one, and does not say which. Skills in different plugins, or in different
-    /// hosts' folders, are usually told apart or never loaded together, so that is only info. A copy with the
+    /// `skills/` folders, are usually told apart or never loaded together, so that is only info. A copy with the
     /// same folder name and description is not reported.
     ///
     /// ```markdown bad
@@ -79,5 +79,6 @@ mod tests {
         );
         let apart = |folder: &str| skill(&format!("{folder}/skills/a"), folder, "#     ^ info: used together\n");
         check(&CHECK, &(apart(".claude") + &apart(".codex")));
+        check(&CHECK, &(apart(".agents") + &apart("docs/fr")));
     }
 }

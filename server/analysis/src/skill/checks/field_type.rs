@@ -131,10 +131,10 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
         }
         None if is_quotable => {
             let fix = skill.fix("Put the value in quotes", quoting::quote(skill.text(), value.span()));
-            // Under `metadata`, a list may be meant as one, for some other program to read.
+            // Under `metadata`, a list or a boolean may be meant as one, for some other program to read.
             (
                 "Put it in quotes.".to_owned(),
-                Some(if key.starts_with("metadata.") && value.text().is_none() {
+                Some(if key.starts_with("metadata.") && value.number().is_none() {
                     fix
                 } else {
                     fix.safe().uncovering()
@@ -145,6 +145,7 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
     };
     let found = match (shape, value.text()) {
         (Shape::OneOf(_) | Shape::Boolean, Some(text)) => code(text),
+        (Shape::List | Shape::Tools, None) if value.is_sequence() => "a list with an item that is not text".to_owned(),
         _ => value.describe().to_owned(),
     };
     let fault = format!("{} is {found}, but must be {}.", code(key), shape.describe());
@@ -250,5 +251,10 @@ allowed-tools: Bash(grep read), Raed BrandNewTool
             &with_fields("metadata: { v: \"1.10\" }\n"),
         );
         assert_eq!(fix_titles(&CHECK, &with_fields("allowed-tools: [bash]\n")), [""; 0]);
+    }
+
+    #[test]
+    fn a_list_with_a_map_in_it() {
+        check(&CHECK, &with_fields("paths: [a: b]\n#      ^^^^^^ warning: an item that is not text\n"));
     }
 }

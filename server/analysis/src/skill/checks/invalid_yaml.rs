@@ -1,4 +1,4 @@
-use kleene_syntax::yaml::{Entry, Error, ErrorKind, ValueFault};
+use kleene_syntax::yaml::{Entry, Error, ErrorKind, Node, ScalarStyle, ValueFault};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::check::Sink;
@@ -46,7 +46,16 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             "Write each line as `key: value`, with a space after the colon.",
         );
     }
+    let mut explained = 0;
     for error in errors.iter().filter(|error| !error.kind.is_limit()) {
+        if error.span.start() < explained {
+            continue;
+        }
+        if let Some(value) = quoted_to_the_margin(skill, error) {
+            explained = value.end();
+            report_margin(skill, sink, value);
+            continue;
+        }
         let losses = losses(skill, error);
         let mut fault = format!("The front matter is not valid YAML: {}.", error.kind);
         if skill.hosts.judge(&losses).failing.is_empty() {
@@ -59,6 +68,28 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             finding.related(first, "the first one");
         }
     }
+}
+
+/// A quoted value that seems unclosed only because its later lines are not indented.
+fn quoted_to_the_margin(skill: &Skill<'_>, error: &Error) -> Option<Span> {
+    let ErrorKind::Value { fault: ValueFault::Unclosed(quote @ ('"' | '\'')), value } = error.kind else { return None };
+    let text = skill.text();
+    let end = skill.front_matter.as_ref()?.close?.start();
+    let rest = text.as_str().get(value.end()..end)?;
+    let (at, _) = rest.match_indices(quote).find(|&(at, _)| !rest[..at].ends_with('\\'))?;
+    let whole = Span::new(value.start(), value.end() + at + 1);
+    (text[value].starts_with(quote) && text.trim(text.line_at(whole.end())).end() == whole.end()).then_some(whole)
+}
+
+/// YAML forbids this, but common readers accept it, so no host is known to fail.
+fn report_margin(skill: &Skill<'_>, sink: &mut Sink<'_>, value: Span) {
+    let text = skill.text();
+    let indent = format!("{}  ", text.indent_at(value.start()));
+    let lines = (text.line_of(value.start()) + 1..=text.line_of(value.end())).map(|line| text.line(line));
+    let edits = lines.filter(|line| !line.is_empty()).map(|line| TextEdit::insert(line.start(), &indent));
+    let fix = skill.fix("Indent the rest of the value", edits).safe().uncovering();
+    let fault = "This quoted value goes on in lines that are not indented, so a strict YAML reader drops the skill.";
+    skill.report(sink, Span::at(value.start(), 1), fault, &[], "Indent them.").fixes(move |_| [fix.clone()]);
 }
 
 /// The key of the front matter whose whole value this is.
@@ -89,9 +120,16 @@ fn fix(skill: &Skill<'_>, error: &Error) -> Option<Fix> {
         ErrorKind::Tab => {
             let (start, end) = (skill.front_matter.as_ref()?.open.start(), skill.front_matter.as_ref()?.body_start);
             let starts = (text.line_of(start)..text.line_of(end)).map(|line| text.line_start(line));
+            // Past the indentation of a block of text, a tab is part of that text.
+            let blocks: Vec<Span> = (skill.fields()?.leaves())
+                .filter(|leaf| leaf.style() == Some(ScalarStyle::Block))
+                .map(Node::span)
+                .collect();
+            let is_text =
+                |indent: Span| text[indent].starts_with(' ') && blocks.iter().any(|block| block.contains(indent));
             let indents = starts
                 .map(|start| Span::at(start, text.indent_at(start).len()))
-                .filter(|&indent| text[indent].contains('\t'));
+                .filter(|&indent| text[indent].contains('\t') && !is_text(indent));
             Some(
                 skill
                     .fix(
@@ -127,6 +165,17 @@ fn fix_value(skill: &Skill<'_>, fault: &ValueFault, value: Span, cause: Span) ->
         .skip(1)
         .any(|line| line.trim_start().split_once(':').is_some_and(|(key, _)| field(key).is_some()));
     let quote = || skill.fix("Put the value in quotes", quoting::requote(text, value));
+    let takes_a_list = known.is_some_and(|field| matches!(field.shape, Shape::List | Shape::Tools));
+    if takes_a_list && source.starts_with(['"', '\'']) && source.contains(&format!("{},", &source[..1])) {
+        let brackets = [TextEdit::insert(value.start(), "["), TextEdit::insert(value.end(), "]")];
+        return Some(skill.fix("Put the list in brackets", brackets).preferred());
+    }
+    // In `- Bash(npm run: *)`, YAML takes the first half of the text for a key.
+    let before = text.before_on_line(value.start());
+    if let Some(item) = before.trim_start().strip_prefix("- ").filter(|item| item.contains('(')) {
+        let whole = Span::new(value.start() - item.trim_start().len(), value.end());
+        return Some(skill.fix("Put the item in quotes", quoting::quote(text, whole)).safe());
+    }
     Some(match fault {
         ValueFault::MissingComma if may_be_a_list => skill
             .fix("Add the comma", [TextEdit::insert(text.trim(Span::new(value.start(), cause.start())).end(), ",")])
@@ -193,5 +242,26 @@ mod tests {
             &with_fields("allowed-tools: [Read, Grep\n"),
             &with_fields("allowed-tools: [Read, Grep]\n"),
         );
+    }
+
+    #[test]
+    fn fixes_keep_what_was_meant() {
+        for (title, before, after) in [
+            ("Indent the rest", "description: \"One.\n\nTwo: it.\"\n", "description: \"One.\n\n  Two: it.\"\n"),
+            (
+                "Indent with",
+                "description: |\n  a\n  \tb\nmetadata:\n\tk: v\n",
+                "description: |\n  a\n  \tb\nmetadata:\n  k: v\n",
+            ),
+            ("brackets", "allowed-tools: \"Read\", \"Grep\"\n", "allowed-tools: [\"Read\", \"Grep\"]\n"),
+            ("the item", "allowed-tools:\n  - Bash(npm run: *)\n", "allowed-tools:\n  - \"Bash(npm run: *)\"\n"),
+        ] {
+            check_fix(&CHECK, title, &with_fields(before), &with_fields(after));
+        }
+    }
+
+    #[test]
+    fn a_quoted_value_that_goes_on_at_the_margin_is_one_warning() {
+        check(&CHECK, &with_fields("description: \"One.\n#            ^ warning: not indented\nAnd two.\"\n"));
     }
 }

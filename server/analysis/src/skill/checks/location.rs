@@ -41,12 +41,11 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
 
     let root = snapshot.root_of(skill.path);
-    let mut above = folder.ancestors().skip(1).take_while(|above| above.starts_with(&root));
-    let Some(skills) = above.find(|above| place::is_skills_folder(above)) else { return };
+    let Some(skills) = place::skills_folder_of(snapshot, skill.path) else { return };
+    let home = place::home_of(snapshot, skill.path).map(|(home, _)| home);
     // A repository that is itself called `skills` is not a host's folder of that name.
-    let is_repository = skills == root
-        && snapshot.kind(&root.join(".git")).is_some()
-        && place::home_of(snapshot, skill.path).is_none_or(|(home, _)| home == root);
+    let is_repository =
+        skills == root && snapshot.kind(&root.join(".git")).is_some() && home.as_ref().is_none_or(|home| *home == root);
     if skills == folder_of(folder) || is_repository || is_listed(skill, &root) {
         return;
     }
@@ -66,7 +65,9 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     if skill.hosts.origin != Origin::Settings {
         let is_inside_a_skill =
             place::enclosing_skill(snapshot, folder_of(folder)).is_some_and(|outer| outer.starts_with(skills));
-        if between.split('/').any(|part| part.starts_with(['.', '_'])) {
+        // The host would not look in a plugin's `docs/fr/skills/` or `.cursor/skills/` at any depth.
+        let is_for_others = home.is_some_and(|home| !skills.ancestors().take(2).any(|above| above == home));
+        if is_for_others || between.split('/').any(|part| part.starts_with(['.', '_'])) {
             finding.severity(Severity::Info);
         } else if skill.hosts.origin == Origin::Assumed || is_inside_a_skill {
             finding.severity(Severity::Warning);
@@ -81,16 +82,20 @@ fn is_listed(skill: &Skill<'_>, root: &Path) -> bool {
     folder.ancestors().take_while(|above| above.starts_with(root)).any(|above| {
         let [plugin, marketplace] =
             ["plugin.json", "marketplace.json"].map(|name| above.join(MANIFEST_FOLDER).join(name));
-        let lists_it = |entry: &Value| {
-            let source = normalize(&above.join(entry["source"].as_str().unwrap_or(".")));
+        let lists_it = |base: &Path, entry: &Value| {
+            let source = normalize(&base.join(entry["source"].as_str().unwrap_or(".")));
             source == folder || listed_skill_paths(entry, &source).iter().any(names_it)
         };
         // A manifest that does not parse may list it.
         let read = |file: &Path, judge: &dyn Fn(&Value) -> bool| {
             skill.snapshot.is_file(file) && skill.snapshot.json(file).is_none_or(|manifest| judge(&manifest))
         };
-        read(&plugin, &lists_it)
-            || read(&marketplace, &|manifest| manifest["plugins"].as_array().into_iter().flatten().any(lists_it))
+        read(&plugin, &|manifest| lists_it(above, manifest))
+            || read(&marketplace, &|manifest| {
+                let plugins = above.join(manifest["metadata"]["pluginRoot"].as_str().unwrap_or("."));
+                let mut entries = manifest["plugins"].as_array().into_iter().flatten();
+                entries.any(|entry| lists_it(above, entry) || lists_it(&plugins, entry))
+            })
     })
 }
 
@@ -127,5 +132,12 @@ mod tests {
                 "{skill}//- .claude-plugin/marketplace.json\n{{\"plugins\": [{{\"source\": \"./p\", \"skills\": [\"./skills/group/a\"]}}]}}"
             ),
         );
+    }
+
+    #[test]
+    fn folders_that_are_not_the_plugins_own_skills() {
+        let manifest = "//- .claude-plugin/marketplace.json\n{\"metadata\": {\"pluginRoot\": \"./skills\"}, \"plugins\": [{\"source\": \"group/a\"}]}";
+        check(&CHECK, &(nested("skills/group", "") + manifest));
+        check(&CHECK, &(nested(".cursor/skills/group", "#     ^ info: nested\n") + manifest));
     }
 }

@@ -10,7 +10,7 @@ check! {
     /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.
     ///
     /// A model that hears those words has no ground to choose between them. Between skills in different
-    /// plugins it is only info.
+    /// plugins it is only info. A phrase after words such as "not for" is no trigger.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -29,7 +29,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let own = skill.snapshot.get::<SkillFacts>(skill.path);
     let mut seen = FxHashSet::default();
     for phrase in
-        own.phrases.iter().filter(|phrase| phrase.text.contains(' ') && seen.insert(phrase.text.to_lowercase()))
+        own.triggers.iter().filter(|phrase| phrase.text.contains(' ') && seen.insert(phrase.text.to_lowercase()))
     {
         let mut rivals = skill.rivals(skill.index().claiming(&phrase.text));
         // Two versions of one skill are `duplicate_name`'s business.
@@ -47,7 +47,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let finding = sink.report(phrase.span, message).data("phrase", phrase.text.as_str());
         for rival in rivals.iter().take(5) {
             let theirs =
-                rival.facts.phrases.iter().find(|theirs| theirs.text.to_lowercase() == phrase.text.to_lowercase());
+                rival.facts.triggers.iter().find(|theirs| theirs.text.to_lowercase() == phrase.text.to_lowercase());
             finding.related_in(
                 &rival.facts.path,
                 theirs.map(|theirs| theirs.span).unwrap_or_default(),
@@ -79,6 +79,25 @@ description: For "ship", "ship it" or "ship [version]".
 ---
 description: For "ship", "Ship it." or "ship [version]".
 #                         ^^^^^^^ warning: `a`
+---
+"#,
+        );
+    }
+
+    #[test]
+    fn single_quotes_count_and_a_disclaimer_does_not() {
+        check(
+            &CHECK,
+            r#"
+//- skills/a/SKILL.md
+---
+description: It's for 'let's ship,' "tag it" or "sign it".
+#                      ^^^^^^^^^^ warning: `b`
+---
+//- skills/b/SKILL.md
+---
+description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
+#                                                           ^^^^^^^^^^ warning: `a`
 ---
 "#,
         );

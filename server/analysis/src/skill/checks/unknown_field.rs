@@ -35,7 +35,7 @@ check! {
 }
 
 /// Keys that people write on purpose, although they are one letter from a known one.
-const NO_SLIPS: &[&str] = &["mode", "agents", "models", "path", "content"];
+const NO_SLIPS: &[&str] = &["mode", "modes", "agents", "models", "path", "content"];
 
 pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for entry in skill.fields().into_iter().flat_map(Node::entries) {
@@ -87,9 +87,11 @@ fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
     let meant = field(nearest(entry.name(), FIELDS.iter().map(|field| field.key))?)?;
     let distance = strsim::osa_distance(&plain(entry.name()), &plain(meant.key));
     let has_its_shape = fits(meant.shape, entry.value) || (meant.shape == Shape::Text && entry.value.is_flow());
+    // Two letters from a short key is another word: `module`, `agent_id`.
+    let is_close = distance <= if meant.key.len() > 7 { 2 } else { 1 };
     (skill.field(meant.key).is_none()
         && !NO_SLIPS.contains(&entry.name())
-        && (distance == 0 || (distance <= 2 && has_its_shape)))
+        && ((distance == 0 && entry.value.document().is_whole()) || (is_close && has_its_shape)))
         .then_some(meant)
 }
 
@@ -112,6 +114,8 @@ allowedTools: Bash
 #<^^^^^^^^^^ warning: check its value first
 description_fr: y
 #<^^^^^^^^^^^^ info: under `metadata`
+module: core
+#<^^^^ info: no effect
 mode: fast
 #<^^ info: no effect
 "#,
@@ -129,5 +133,10 @@ mode: fast
             fix_titles(&CHECK, &with_fields("allowed_tools: Bash\nhook: { a: b }\nwhen-to-use: x\n")),
             ["Change to `when_to_use`"]
         );
+    }
+
+    #[test]
+    fn a_stray_line_of_a_description_is_no_slip() {
+        assert_eq!(fix_titles(&CHECK, &with_fields("description: x\n<example>\nContext: a user asks\n")), [""; 0]);
     }
 }

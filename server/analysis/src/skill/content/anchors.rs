@@ -29,6 +29,8 @@ impl Query for Anchors {
                     .flat_map(|(title, id)| [slug(title.trim_end()), slug(id.split(' ').next().unwrap_or(id))]),
             );
             let own = slug(&heading.text);
+            // Renderers differ on the space before a comment or a tag that ends a heading.
+            anchors.push(slug(heading.text.trim()));
             let seen = repeats.entry(own.clone()).or_default();
             anchors.push(if *seen == 0 { own } else { format!("{own}-{seen}") });
             *seen += 1;

@@ -104,6 +104,10 @@ const ELSEWHERE: &[&str] = &[
     "coming soon",
 ];
 
+/// Marks of an example or an output in Chinese, Japanese and Korean, where spaces do not set words apart.
+const UNSPACED: &[&str] =
+    &["例", "比如", "生成", "保存", "写入", "输出", "创建", "新建", "作成", "出力", "예시", "생성", "저장"];
+
 /// The lower-case words of some prose, each between spaces. Code and link targets are left out.
 fn words(prose: &str) -> String {
     let outside_code = prose
@@ -130,7 +134,8 @@ fn sentence_ends(prose: &str) -> impl DoubleEndedIterator<Item = usize> {
         prose[at + 1..].starts_with(char::is_whitespace)
             && !["e.g", "i.e", "etc", "vs"].iter().any(|short| prose[..at].ends_with(short))
     };
-    prose.match_indices(['.', '!', '?']).filter(ends_sentence).map(|(at, _)| at + 1).collect::<Vec<_>>().into_iter()
+    let stops = prose.match_indices(['.', '!', '?', '。']).filter(|stop| stop.1 == "。" || ends_sentence(stop));
+    stops.map(|(at, stop)| at + stop.len()).collect::<Vec<_>>().into_iter()
 }
 
 /// The words of the sentence around an inline element.
@@ -151,7 +156,9 @@ impl Content<'_> {
             (&text[Span::new(start.min(element.start()), element.start())], &text[Span::new(element.end(), end)]);
         let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
         let lead_in = setting.lead_in.map_or("", |span| text[span].trim_end()).strip_suffix(':').unwrap_or_default();
+        let lead_in = &lead_in[lead_in.ceil_char_boundary(lead_in.len().saturating_sub(REACH))..];
         let heading = self.markdown.heading_before(element.start()).map_or("", |heading| &heading.text);
+        let heading = &heading[..heading.floor_char_boundary(REACH)];
         Sentence {
             before: words(before),
             after: words(&after[..sentence_ends(after).next().unwrap_or(after.len())]),
@@ -177,11 +184,19 @@ impl Sentence {
             .is_some_and(|word| POINTERS.contains(&word))
     }
 
+    /// "Worked examples live in `x`".
+    fn locates_it(&self) -> bool {
+        let verbs = ["live", "lives", "are", "is", "found", "available", "documented"];
+        let before_in = self.before.strip_suffix(" in ").and_then(|words| words.rsplit(' ').next());
+        before_in.is_some_and(|verb| verbs.contains(&verb))
+    }
+
     pub(super) fn shows_an_example(&self) -> bool {
         let is_indefinite = self.before.ends_with(" a ") || self.before.ends_with(" an ");
         // "For examples, see `x`" points to a file that has them.
         let introduces = has_any(&self.before, EXAMPLES)
-            && (!self.points_to_it() || has_any(&self.before, &["e.g", "such as", "for example", "good", "bad"]));
+            && (!(self.points_to_it() || self.locates_it())
+                || has_any(&self.before, &["e.g", "such as", "for example", "good", "bad"]));
         is_indefinite || introduces || self.after.starts_with(" would ")
     }
 
@@ -189,7 +204,11 @@ impl Sentence {
         let is_made = ["is", "are", "will be", "gets"].iter().any(|verb| {
             ["created", "generated", "written"].iter().any(|made| self.after.contains(&format!(" {verb} {made} ")))
         });
-        is_made || (!self.points_to_it() && (has_any(&self.before, OUTPUTS) || has_any(&self.lead_in, OUTPUTS)))
+        is_made
+            || UNSPACED.iter().any(|mark| self.before.contains(mark))
+            || (!self.points_to_it()
+                && self.before != " moved to "
+                && (has_any(&self.before, OUTPUTS) || has_any(&self.lead_in, OUTPUTS)))
     }
 
     pub(super) fn is_about_elsewhere(&self) -> bool {

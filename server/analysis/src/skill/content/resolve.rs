@@ -7,6 +7,8 @@ use kleene_syntax::markdown::Link;
 use percent_encoding::percent_decode_str;
 
 use super::Content;
+use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
+use crate::skill::place;
 use crate::wording::nearest;
 
 const SKILL_VARIABLES: [&str; 3] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/"];
@@ -70,11 +72,27 @@ impl Content<'_> {
         let after = |variables: &[&str]| variables.iter().find_map(|variable| written.strip_prefix(variable));
         let (path, bases) = match (after(&SKILL_VARIABLES), after(&PLUGIN_VARIABLES)) {
             (Some(path), _) => (path, vec![self.folder.clone()]),
-            (_, Some(path)) => (path, vec![self.snapshot.plugin_root_of(&self.folder)?]),
+            (_, Some(path)) => (path, self.plugin_roots()?),
             _ => (written, self.bases()),
         };
         let prefix = &written[..written.len() - path.len()];
         (!path.starts_with(['/', '~']) && !is_placeholder(path)).then_some(Reference { prefix, path, bases })
+    }
+
+    /// Without a `plugin.json`, a marketplace may make the skill's own folder the plugin.
+    fn plugin_roots(&self) -> Option<Vec<PathBuf>> {
+        let root = self.snapshot.plugin_root_of(&self.folder.join(SKILL_FILE))?;
+        let is_certain = self.snapshot.is_file(&root.join(MANIFEST_FOLDER).join("plugin.json"));
+        Some([root].into_iter().chain((!is_certain).then(|| self.folder.clone())).collect())
+    }
+
+    /// Whether a path in a sample is one for the copy, and not one back into the skill.
+    pub(super) fn is_for_a_copy(&self, reference: &Reference<'_>) -> bool {
+        let is_in_sample_skill = place::is_sample(self.snapshot, &self.folder.join(SKILL_FILE));
+        let inside_skill = self.path.strip_prefix(&self.folder).unwrap_or(self.path);
+        let is_sample = inside_skill.iter().any(|part| place::holds_samples(&part.to_string_lossy()));
+        let leads_back = reference.path.contains("references/") && !self.is_about_skills();
+        reference.prefix.is_empty() && (is_in_sample_skill || (!leads_back && is_sample))
     }
 
     pub(super) fn find(&self, reference: &Reference<'_>) -> Found {

@@ -3,10 +3,14 @@ use std::path::Path;
 use kleene_syntax::markdown::Link;
 use kleene_syntax::{Span, TextEdit};
 
+use crate::Severity;
 use crate::check::Sink;
 use crate::fix::Fix;
+use crate::parse::is_markdown;
+use crate::paths::{file_name, folder_of};
 use crate::skill::content::Content;
 use crate::skill::content::resolve::{Destination, Found, Reference};
+use crate::skill::place;
 use crate::wording::{code, did_you_mean};
 
 check! {
@@ -48,6 +52,15 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 (message, retarget(content, link, &right).map(Fix::safe))
             }
             Found::Nothing if !is_meant(content, link, &reference) || sink.only_counts() => continue,
+            Found::Nothing if is_in_project(content, &reference) => {
+                let message = format!(
+                    "{written} exists only from the project's root, so this link fails in an editor or a browser. Start it from this file."
+                );
+                let fix = content.suggest(&reference).and_then(|right| retarget(content, link, &right));
+                let finding = sink.report(link.span, message).severity(Severity::Info);
+                finding.data("target", destination.path.as_str()).fixes(move |_| fix.clone());
+                continue;
+            }
             Found::Nothing => {
                 let suggestion = content.suggest(&reference);
                 let advice = if suggestion.is_some() {
@@ -70,14 +83,22 @@ fn is_meant(content: &Content<'_>, link: &Link, reference: &Reference<'_>) -> bo
     // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
     let is_page = path.starts_with("../..") && path.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
     let looks_like_a_file = (path.extension().is_some() || reference.path.contains('/')) && !is_page;
-    // A template's links are for the place that it is copied to.
-    let inside_skill = content.path.strip_prefix(&content.folder).unwrap_or(content.path);
-    let is_template =
-        inside_skill.iter().any(|part| part == "assets" || part.to_string_lossy().to_lowercase().contains("template"));
-    let sentence = content.sentence_around(opening(content, link), link.setting);
-    looks_like_a_file
-        && !(is_template && reference.prefix.is_empty())
-        && !(content.is_about_skills() && sentence.shows_an_example())
+    let opening = opening(content, link);
+    // `handlers[kind](event.data)` is code that was left out of backticks.
+    let is_call = content.text.as_str()[..opening.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
+        && !reference.path.contains('/')
+        && !is_markdown(path);
+    let is_example = || content.is_about_skills() && content.sentence_around(opening, link.setting).shows_an_example();
+    looks_like_a_file && !is_call && !content.is_for_a_copy(reference) && !is_example()
+}
+
+/// Whether it resolves from the project that the skill is installed in, where the agent works.
+fn is_in_project(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+    let host_folder = place::skills_folder_of(content.snapshot, content.path).map(folder_of);
+    let project = host_folder.filter(|folder| file_name(folder).starts_with('.')).map(folder_of);
+    reference.prefix.is_empty()
+        && !reference.path.starts_with("..")
+        && project.is_some_and(|project| matches!(content.find_from(project, reference.path), Found::Exactly(_)))
 }
 
 /// The bracket that starts a link.
@@ -144,6 +165,7 @@ mod tests {
 `List[T](x.md)` [a](url) [b](<path>.md) [c](https://x.example/a.md) [d](/docs/a.md) [e](mailto:a@x.example)
 [f](${CLAUDE_SKILL_DIR}/references/) [g](${CLAUDE_PLUGIN_ROOT}/skills/a/SKILL.md) [h](references/a.md:12)
 <!-- [i](gone.md) -->
+Call handlers[kind](event.data).
 
 ````md
 ```
@@ -154,6 +176,8 @@ mod tests {
 [From the skill's folder](references/a.md)
 //- skills/a/assets/readme.md
 [For the generated project](CONTRIBUTING.md)
+//- skills/a/examples/readme.md
+[Of a sample project](docs/api.md)
 "#,
             ),
         );
@@ -163,5 +187,18 @@ mod tests {
     fn the_case_fix_keeps_the_anchor_and_the_encoding() {
         let files = |link: &str| with_body(&format!("[a]({link}#Top)\n//- skills/a/docs/my guide.md\n"));
         check_fix(&CHECK, "Change to", &files("./Docs/My%20Guide.md"), &files("./docs/my%20guide.md"));
+    }
+
+    #[test]
+    fn a_path_from_the_projects_root_is_only_advice() {
+        check(
+            &CHECK,
+            "//- .claude/skills/a/SKILL.md\n[a](src/a.rs)\n#   ^^^^^^^^ info: project's root\n//- src/a.rs\n",
+        );
+    }
+
+    #[test]
+    fn a_skill_may_be_its_own_plugin() {
+        check(&CHECK, &with_body("[a](${CLAUDE_PLUGIN_ROOT}/a.md)\n//- skills/a/a.md\n"));
     }
 }

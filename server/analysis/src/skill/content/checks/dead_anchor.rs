@@ -30,7 +30,11 @@ check! {
     "skill/dead_anchor", Warning
 }
 
+/// How many headings of a file's dead links are compared in all, in search of the one that was meant.
+const MOST_COMPARISONS: usize = 50_000;
+
 pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
+    let mut budget = MOST_COMPARISONS;
     for link in &content.markdown.links {
         let Some(Destination { path, fragment }) =
             Destination::of(link).filter(|destination| names_a_heading(&destination.fragment))
@@ -50,7 +54,9 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             continue;
         };
 
-        let all = || anchors.iter().map(String::as_str).take(1000);
+        let compared = anchors.len().min(budget);
+        budget -= compared;
+        let all = || anchors[..compared].iter().map(String::as_str);
         let suggestion = nearest(&wanted, all()).or_else(|| {
             all().find(|anchor| anchor.starts_with(&format!("{wanted}-")) || anchor.ends_with(&format!("-{wanted}")))
         });
@@ -103,6 +109,12 @@ mod tests {
 # Twice
 # Twice
 # Named {#other}
+# Noted <!-- omit in toc -->
+
+<h2 align="center">In HTML</h2>
+
+[k](#noted) [l](#in-html)
+
 <a id="html"></a>
 
 [a](#-qa-set_up-%C3%A9) [b](#twice-1) [c](#other) [d](#HTML) [e](#) [f](more.md#L10) [g](more.md#part)

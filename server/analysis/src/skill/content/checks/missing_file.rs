@@ -14,7 +14,9 @@ check! {
     ///
     /// The agent is told to read or run something that is not there. A path counts as bundled if it starts
     /// with a variable such as `{baseDir}`, with a usual folder such as `scripts/`, or with a folder in which
-    /// the skill has files of that kind. It is not reported if it resolves from the plugin's or the
+    /// the skill has files of that kind, or if "in this directory" follows it.
+    ///
+    /// It is not reported if it resolves from the plugin's or the
     /// repository's root, belongs to another skill that the file names, or reads as an example or an
     /// output. That last test is a heuristic on the English words around it.
     ///
@@ -34,13 +36,17 @@ check! {
 const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
 /// Skills have these too, but so do the projects that skills work on.
 const COMMON_FOLDERS: &[&str] = &["assets", "templates", "examples", "resources"];
+/// Even where a skill has one of these, a path in it is more often one of the project, or made at run time.
+const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs", "config", "data", "output", "logs"];
 
 pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     // The target of a link is what counts, and `broken_link` judges that.
     let spans = content.markdown.code_spans.iter().filter(|span| !span.is_in_link);
     for (span, token) in spans.filter_map(|span| Some((span, path_in(content, span)?))) {
         let written = &content.text[token];
-        let Some(reference) = content.reference(written).filter(|reference| is_bundled(content, reference)) else {
+        let is_the_skills =
+            |reference: &Reference<'_>| is_said_to_be_here(content, span) || is_bundled(content, reference);
+        let Some(reference) = content.reference(written).filter(is_the_skills) else {
             continue;
         };
         let (message, right) = match content.find(&reference) {
@@ -83,7 +89,8 @@ fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
         "python", "python3", "bash", "sh", "zsh", "node", "bun", "deno", "uv", "run", "npx", "tsx", "ruby", "pwsh",
         "source", "cat",
     ];
-    let source = Some(&content.text[code.span]).filter(|source| source.contains('/') && source.contains('.'))?;
+    let source = Some(&content.text[code.span])
+        .filter(|source| (source.contains('/') || is_said_to_be_here(content, code)) && source.contains('.'))?;
     let word = source
         .split_whitespace()
         .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
@@ -93,6 +100,12 @@ fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
     has_extension.then(|| Some(Span::at(code.span.start() + source.find(path)?, path.len())))?
+}
+
+/// "See `x.md` in this directory".
+fn is_said_to_be_here(content: &Content<'_>, code: &CodeSpan) -> bool {
+    let place = content.text.as_str()[code.span.end()..].strip_prefix("` in this ");
+    place.is_some_and(|place| ["directory", "folder", "skill"].iter().any(|word| place.starts_with(word)))
 }
 
 fn first_folder<'a>(reference: &Reference<'a>) -> Option<&'a str> {
@@ -123,14 +136,17 @@ fn resolves_elsewhere(content: &Content<'_>, reference: &Reference<'_>) -> bool 
 fn is_meant(content: &Content<'_>, code: &CodeSpan, reference: &Reference<'_>) -> bool {
     let ticks = content.text.as_str()[..code.span.start()].bytes().rev().take_while(|&byte| byte == b'`').count();
     let sentence = content.sentence_around(Span::new(code.span.start() - ticks, code.span.end() + ticks), code.setting);
-    if sentence.shows_an_example()
+    if content.is_for_a_copy(reference)
+        || sentence.shows_an_example()
         || sentence.names_an_output()
         || (content.is_about_skills() && !sentence.points_to_it())
     {
         return false;
     }
-    let may_be_the_users =
-        |folder: &str| COMMON_FOLDERS.contains(&folder) && !content.snapshot.is_folder(&content.folder.join(folder));
+    let may_be_the_users = |folder: &str| {
+        PROJECT_FOLDERS.contains(&folder)
+            || (COMMON_FOLDERS.contains(&folder) && !content.snapshot.is_folder(&content.folder.join(folder)))
+    };
     let is_doubtful = sentence.is_under_examples()
         || sentence.is_about_elsewhere()
         || (first_folder(reference).is_some_and(may_be_the_users) && !sentence.points_to_it());
@@ -154,6 +170,11 @@ For more examples, see `references/more.md`. The helper is `python {baseDir}/too
 #                       ^^^^^^^^^^^^^^^^^^ warning: Add the file
 #                                                                  ^^^^^^^^^^^^^^^^^ warning: not exist
 
+Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md` in this directory.
+#                        ^^^^^^^^^^^^^^^ warning: not exist
+#                                                    ^^^^^^^^^^^^^^^ warning: not exist
+#                                                                           ^^^^ warning: not exist
+
 | Language | Guide |
 |---|---|
 | Go | `guides/go.md` |
@@ -174,7 +195,7 @@ For more examples, see `references/more.md`. The helper is `python {baseDir}/too
                 r#"
 Never run deploy scripts (e.g., `./scripts/deploy.sh`). A `scripts/rotate.py` would help.
 Save the result to `assets/report.html`. Run your project's `scripts/test.sh`. Edit `src/main.rs`.
-A chart renders `templates/deployment.yaml`.
+The outputs are in `references/out.md`. A chart renders `templates/deployment.yaml`.
 Use `references/<topic>.md`, `scripts/*.py` or `references/`. Run `scripts/shared.sh`.
 The `b-kit` skill has `references/models.md`.
 
@@ -185,6 +206,11 @@ Move the details there:
 ```sh
 scripts/fenced.sh
 ```
+
+Decisions live in `docs/decisions.md`. 把结果保存到 `references/notes.md`。
+//- skills/a/docs/guide.md
+//- skills/a/samples/readme.md
+Run `scripts/setup.sh`.
 //- scripts/shared.sh
 //- other/skills/b-kit/SKILL.md
 //- other/skills/b-kit/references/models.md
