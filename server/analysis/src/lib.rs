@@ -6,6 +6,7 @@
 mod check;
 
 mod db;
+mod design;
 mod diagnostics;
 mod directives;
 mod family;

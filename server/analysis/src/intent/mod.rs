@@ -30,6 +30,7 @@ use crate::db::{Query, Snapshot};
 use crate::family::{Family, Format};
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
+use crate::parse::is_yaml;
 use crate::paths::file_name;
 use crate::plugin::SKILL_FILE;
 use crate::report::{Graph, Report};
@@ -112,10 +113,6 @@ fn is_mapping(snapshot: &Snapshot, path: &Path) -> bool {
     matches!(file_name(path), "intent-mapping.yaml" | "intent-mapping.yml")
         || snapshot.config().is_forced("intent", path)
         || (is_yaml(path) && snapshot.settings_file_for(path).adds("intent", path))
-}
-
-fn is_yaml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
 }
 
 /// The mappings under a root.

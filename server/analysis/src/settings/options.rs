@@ -50,6 +50,10 @@ pub struct Options {
     pub priority: Option<Direction>,
     pub builtin_actions: Option<Vec<String>>,
     pub hosts: Option<Vec<Host>>,
+    pub include_locked: Option<bool>,
+    pub technologies: Option<Vec<String>>,
+    pub agentic_technologies: Option<Vec<String>>,
+    pub allowed_names: Option<Vec<String>>,
 }
 
 struct Key {
@@ -93,7 +97,36 @@ static KEYS: &[Key] = &[
         choices: &["claude-code", "codex", "opencode", "copilot", "claude-ai"],
         set: |options, node| many(&mut options.hosts, node),
     },
+    Key {
+        name: "design.include_locked",
+        short: Some("include-locked"),
+        choices: &["true", "false"],
+        set: |options, node| switch(&mut options.include_locked, node),
+    },
+    Key {
+        name: "design.technologies",
+        short: None,
+        choices: &[],
+        set: |options, node| many(&mut options.technologies, node),
+    },
+    Key {
+        name: "design.agentic_technologies",
+        short: None,
+        choices: &[],
+        set: |options, node| many(&mut options.agentic_technologies, node),
+    },
+    Key {
+        name: "design.allowed_names",
+        short: None,
+        choices: &[],
+        set: |options, node| many(&mut options.allowed_names, node),
+    },
 ];
+
+fn switch(option: &mut Option<bool>, node: Node<'_>) -> Result<(), String> {
+    *option = Some(node.text().and_then(|text| text.to_lowercase().parse().ok()).ok_or("expected true or false")?);
+    Ok(())
+}
 
 fn one<T: DeserializeOwned>(option: &mut Option<T>, node: Node<'_>) -> Result<(), String> {
     *option = Some(serde_yaml_bridge::read(node)?);
@@ -110,13 +143,25 @@ fn many<T: DeserializeOwned>(option: &mut Option<Vec<T>>, node: Node<'_>) -> Res
 impl Options {
     /// Lays a stronger layer over this one.
     pub(crate) fn overlay(&mut self, stronger: &Options) {
-        let Options { profile, checks, engine, priority, builtin_actions, hosts } = stronger.clone();
-        self.profile = profile.or(self.profile);
-        self.checks.extend(checks);
-        self.engine = engine.or(self.engine);
-        self.priority = priority.or(self.priority);
-        self.builtin_actions = builtin_actions.or(self.builtin_actions.take());
-        self.hosts = hosts.or(self.hosts.take());
+        // Naming every field makes a new one that is left out here a compile error.
+        macro_rules! overlay {
+            ($($field:ident),+) => {
+                let Options { checks, $($field),+ } = stronger.clone();
+                self.checks.extend(checks);
+                $(self.$field = $field.or(self.$field.take());)+
+            };
+        }
+        overlay!(
+            profile,
+            engine,
+            priority,
+            builtin_actions,
+            hosts,
+            include_locked,
+            technologies,
+            agentic_technologies,
+            allowed_names
+        );
     }
 
     /// The values that a flag takes.

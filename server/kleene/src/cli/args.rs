@@ -66,11 +66,14 @@ pub(super) struct SettingsArgs {
     /// A host that skills must load in. Repeat it for several; unset, the location decides
     #[arg(long, value_delimiter = ',', value_parser = choices("host"))]
     host: Vec<String>,
+    /// Check a design set even if all five of its files are LOCKED
+    #[arg(long)]
+    include_locked: bool,
 }
 
 impl SettingsArgs {
     pub(super) fn options(&self) -> Result<Options, String> {
-        let mut options = Options::default();
+        let mut options = Options { include_locked: self.include_locked.then_some(true), ..Options::default() };
         let hosts = (!self.host.is_empty()).then(|| self.host.join(","));
         for (flag, value) in
             [("host", &hosts), ("profile", &self.profile), ("engine", &self.engine), ("priority", &self.priority)]

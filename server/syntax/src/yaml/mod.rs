@@ -15,7 +15,7 @@ mod stray;
 mod tests;
 
 pub use error::{Error, ErrorKind, ValueFault};
-pub use node::{Entry, Node, ScalarStyle, ScalarType};
+pub use node::{Entry, Node, NodeRef, ScalarStyle, ScalarType};
 pub use scalar::{double_quoted, quoted_if_needed};
 
 use crate::{Span, Text};
@@ -51,6 +51,11 @@ impl Document {
 
     pub fn root(&self) -> Node<'_> {
         Node::new(self, self.nodes.len() as u32 - 1)
+    }
+
+    /// `node` must come from this document.
+    pub fn node(&self, node: NodeRef) -> Node<'_> {
+        Node::new(self, node.0)
     }
 
     /// Each comment from its `#` to the end of its line, in order.

@@ -60,6 +60,10 @@ pub struct Node<'a> {
     id: NodeId,
 }
 
+/// A node without a borrow of its document. See [`Document::node`].
+#[derive(Clone, Copy, Debug)]
+pub struct NodeRef(pub(super) NodeId);
+
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub key: Node<'a>,
@@ -93,6 +97,10 @@ impl<'a> Node<'a> {
 
     pub fn document(self) -> &'a Document {
         self.document
+    }
+
+    pub fn to_ref(self) -> NodeRef {
+        NodeRef(self.id)
     }
 
     fn written(self) -> &'a NodeData {

@@ -1,0 +1,96 @@
+//! Finding runs of words that were copied from a scenario or a behaviour.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::model::Id;
+use super::prose::words;
+use super::set::Set;
+
+/// Copies are found by runs of this many words, so no shorter text counts as one.
+const RUN: usize = 6;
+/// A part of a text must be this long to be a likely copy, and this long to be a certain one.
+const LIKELY_WORDS: usize = 10;
+const CERTAIN_WORDS: usize = 14;
+/// The most texts with one run in common that are each compared.
+const MOST_CANDIDATES: usize = 8;
+
+struct Original<'a> {
+    owner: Id<'a>,
+    is_behavior: bool,
+    node: Node<'a>,
+    words: Vec<u64>,
+}
+
+pub(super) struct Originals<'a> {
+    texts: Vec<Original<'a>>,
+    /// From a run to where it is: a text, and a word in that.
+    runs: FxHashMap<u64, Vec<(usize, usize)>>,
+}
+
+pub(super) struct Copy<'a> {
+    pub(super) part: Span,
+    /// "scenario `S1`".
+    pub(super) owner: String,
+    pub(super) original: Node<'a>,
+    pub(super) is_certain: bool,
+}
+
+fn hash(word: &str) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    word.chars().flat_map(char::to_lowercase).for_each(|c| c.hash(&mut hasher));
+    hasher.finish()
+}
+
+impl<'a> Originals<'a> {
+    pub(super) fn new(set: &Set<'a>) -> Originals<'a> {
+        let scenarios = set
+            .scenarios
+            .iter()
+            .flat_map(|scenarios| &scenarios.all)
+            .map(|scenario| (scenario.id, scenario.node, false));
+        let behaviors = set
+            .features
+            .iter()
+            .flat_map(|features| &features.all)
+            .flat_map(|feature| &feature.behaviors)
+            .map(|&(id, node)| (id, node, true));
+        let mut originals = Originals { texts: Vec::new(), runs: FxHashMap::default() };
+        for (owner, map, is_behavior) in scenarios.chain(behaviors) {
+            for (node, text) in
+                map.leaves().filter_map(|leaf| Some((leaf, leaf.text().filter(|text| text.contains(' '))?)))
+            {
+                let words: Vec<u64> = words(text).map(|word| hash(&text[word])).collect();
+                for (at, run) in words.windows(RUN).enumerate() {
+                    let places = originals.runs.entry(FxBuildHasher.hash_one(run)).or_default();
+                    places.extend((places.len() < MOST_CANDIDATES).then_some((originals.texts.len(), at)));
+                }
+                originals.texts.push(Original { owner, is_behavior, node, words });
+            }
+        }
+        originals
+    }
+
+    /// The first copy in a text. A behaviour's words are a certain fault only where `forbids_behaviors`.
+    pub(super) fn copy_in(&self, text: &str, forbids_behaviors: bool) -> Option<Copy<'a>> {
+        let spans: Vec<Span> = words(text).collect();
+        let own: Vec<u64> = spans.iter().map(|&word| hash(&text[word])).collect();
+        own.windows(RUN).enumerate().find_map(|(start, run)| {
+            let copies = self.runs.get(&FxBuildHasher.hash_one(run))?.iter().filter_map(|&(index, at)| {
+                let original = &self.texts[index];
+                let len =
+                    own[start..].iter().zip(&original.words[at..]).take_while(|(ours, theirs)| ours == theirs).count();
+                let is_plain = len == original.words.len() || len >= CERTAIN_WORDS;
+                let is_forbidden = !original.is_behavior || forbids_behaviors;
+                (is_plain || (len >= LIKELY_WORDS && is_forbidden)).then_some((is_plain && is_forbidden, len, original))
+            });
+            let (is_certain, len, original) = copies.max_by_key(|&(is_certain, len, _)| (is_certain, len))?;
+            let owner =
+                format!("{} {}", if original.is_behavior { "behaviour" } else { "scenario" }, original.owner.label());
+            Some(Copy { part: spans[start].cover(spans[start + len - 1]), owner, original: original.node, is_certain })
+        })
+    }
+}

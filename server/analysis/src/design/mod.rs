@@ -1,0 +1,84 @@
+//! Design sets: five files that must agree before they are locked.
+
+mod checks;
+mod copies;
+mod counts;
+mod dependencies;
+mod gates;
+mod hover;
+mod members;
+mod model;
+mod prose;
+mod report;
+mod set;
+mod technologies;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::Check;
+use crate::check::Unit;
+use crate::db::{Query, Snapshot};
+use crate::family::{Family, Format};
+use crate::ide::Hover;
+use crate::paths::folder_of;
+use crate::report::Report;
+use members::{Artifact, sets_with};
+use set::{Files, Set};
+
+pub(crate) struct Design;
+
+struct SetUnit(Arc<Unit>);
+
+impl Query for SetUnit {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> SetUnit {
+        let Some(files) = Files::of(snapshot, folder) else { return SetUnit(Arc::default()) };
+        let set = Set::new(snapshot, &files);
+        let mut unit = Unit::new(files.members.paths().map(Path::to_owned).collect());
+        let is_skipped = set.is_skipped();
+        let checks = checks::ALL.iter().filter(|(check, _)| !is_skipped || check.code == checks::locked::CHECK.code);
+        unit.run(snapshot, files.members.anchor().1, &set, checks);
+        unit.is_partial |= is_skipped || !set.is_complete();
+        SetUnit(Arc::new(unit))
+    }
+}
+
+impl Family for Design {
+    fn name(&self) -> &'static str {
+        "design"
+    }
+
+    fn checks(&self) -> Vec<&'static Check> {
+        checks::ALL.iter().map(|(check, _)| *check).collect()
+    }
+
+    fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
+        (!sets_with(snapshot, path).is_empty()).then_some(Format::Yaml)
+    }
+
+    fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
+        sets_with(snapshot, path).iter().map(|folder| snapshot.get::<SetUnit>(folder).0.clone()).collect()
+    }
+
+    fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
+        sets_with(snapshot, path).iter().filter_map(|folder| Files::of(snapshot, folder)).find_map(|files| {
+            let artifact = Artifact::ALL.into_iter().find(|&artifact| files.members.path(artifact) == Some(path))?;
+            hover::hover(&Set::new(snapshot, &files), artifact, offset)
+        })
+    }
+
+    /// A file that serves sets elsewhere stands for one only if there is no doubt which.
+    fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
+        let sets = sets_with(snapshot, file);
+        let own =
+            sets.iter().find(|folder| *folder == folder_of(file) && !members::only_serves_others(snapshot, folder));
+        own.or(sets.first().filter(|_| sets.len() == 1)).cloned()
+    }
+
+    fn report(&self, snapshot: &Snapshot, subject: &Path) -> Result<Report, String> {
+        let files = Files::of(snapshot, subject).ok_or("this folder is no design set")?;
+        Ok(report::report(&Set::new(snapshot, &files)))
+    }
+}

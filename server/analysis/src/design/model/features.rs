@@ -1,0 +1,67 @@
+use kleene_syntax::yaml::Node;
+use rustc_hash::FxHashMap;
+
+use super::Id;
+
+pub(in crate::design) struct Features<'a> {
+    /// The `features` key.
+    pub(in crate::design) key: Node<'a>,
+    pub(in crate::design) all: Vec<Feature<'a>>,
+    /// The items that have no id.
+    pub(in crate::design) malformed: Vec<Node<'a>>,
+    by_id: FxHashMap<&'a str, usize>,
+    by_behavior: FxHashMap<&'a str, usize>,
+}
+
+pub(in crate::design) struct Feature<'a> {
+    pub(in crate::design) id: Id<'a>,
+    pub(in crate::design) node: Node<'a>,
+    pub(in crate::design) depends_on: Vec<Id<'a>>,
+    /// Each with its map.
+    pub(in crate::design) behaviors: Vec<(Id<'a>, Node<'a>)>,
+}
+
+impl<'a> Features<'a> {
+    pub(in crate::design) fn read(root: Node<'a>) -> Option<Features<'a>> {
+        let list = root.entry("features")?;
+        let mut features = Features {
+            key: list.key,
+            all: Vec::new(),
+            malformed: Vec::new(),
+            by_id: FxHashMap::default(),
+            by_behavior: FxHashMap::default(),
+        };
+        for node in list.value.items() {
+            let Some(id) = Id::at(node, &["id"]) else {
+                features.malformed.push(node);
+                continue;
+            };
+            let behaviors =
+                node.entry_of(&["behaviors", "behaviours"]).into_iter().flat_map(|entry| entry.value.items());
+            let behaviors: Vec<(Id<'a>, Node<'a>)> =
+                behaviors.filter_map(|behavior| Some((Id::at(behavior, &["id"])?, behavior))).collect();
+            let index = features.all.len();
+            features.by_id.entry(id.text).or_insert(index);
+            behaviors.iter().for_each(|(behavior, _)| _ = features.by_behavior.entry(behavior.text).or_insert(index));
+            features.all.push(Feature { id, node, depends_on: Id::all(node.get("depends_on")), behaviors });
+        }
+        (!features.all.is_empty()).then_some(features)
+    }
+
+    pub(in crate::design) fn get(&self, id: &str) -> Option<&Feature<'a>> {
+        self.by_id.get(id).map(|&index| &self.all[index])
+    }
+
+    /// Whether an id is certainly no feature's. A feature that has lost its id could be the one meant.
+    pub(in crate::design) fn lacks(&self, id: &str) -> bool {
+        self.malformed.is_empty() && self.get(id).is_none()
+    }
+
+    pub(in crate::design) fn with_behavior(&self, id: &str) -> Option<&Feature<'a>> {
+        self.by_behavior.get(id).map(|&index| &self.all[index])
+    }
+
+    pub(in crate::design) fn ids(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.all.iter().map(|feature| feature.id.text)
+    }
+}

@@ -1,0 +1,102 @@
+use kleene_syntax::yaml::{Entry, Node};
+use rustc_hash::FxHashMap;
+
+use super::{FEATURE_KEYS, Id};
+
+pub(in crate::design) const ORDER_KEYS: &[&str] = &["execution_order", "task_dag"];
+
+pub(in crate::design) struct Plan<'a> {
+    pub(in crate::design) root: Node<'a>,
+    /// `execution_order` or `task_dag`.
+    pub(in crate::design) order: Entry<'a>,
+    pub(in crate::design) steps: Vec<Step<'a>>,
+    by_feature: FxHashMap<&'a str, Vec<usize>>,
+}
+
+/// An entry of the order, a task inside one, or a prerequisite.
+pub(in crate::design) struct Step<'a> {
+    pub(in crate::design) node: Node<'a>,
+    /// Its `sequence`, `order` or `id`.
+    pub(in crate::design) id: Option<Id<'a>>,
+    pub(in crate::design) feature: Option<Id<'a>>,
+    pub(in crate::design) tasks: Vec<Step<'a>>,
+}
+
+impl<'a> Plan<'a> {
+    pub(in crate::design) fn read(root: Node<'a>) -> Option<Plan<'a>> {
+        let order = root.entry_of(ORDER_KEYS).filter(|order| order.value.is_sequence() || order.value.is_null())?;
+        let steps: Vec<Step<'a>> = order.value.items().map(Step::read).collect();
+        let mut by_feature: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (index, feature) in steps.iter().enumerate().filter_map(|(index, step)| Some((index, step.feature?))) {
+            by_feature.entry(feature.text).or_default().push(index);
+        }
+        Some(Plan { root, order, steps, by_feature })
+    }
+
+    /// A `task_dag` has no scenario gates, so `feature_gates` stand in for them.
+    pub(in crate::design) fn is_dag(&self) -> bool {
+        self.order.name() == "task_dag"
+    }
+
+    /// The places in the order of the steps that build a feature.
+    pub(in crate::design) fn places_of(&self, feature: &str) -> &[usize] {
+        self.by_feature.get(feature).map_or(&[], Vec::as_slice)
+    }
+
+    /// One map, a list of steps, or a list of groups of tasks.
+    pub(in crate::design) fn prerequisites(&self) -> Vec<Step<'a>> {
+        let written = self.root.get("prerequisites");
+        written
+            .into_iter()
+            .flat_map(|node| node.items().chain(Some(node).filter(|node| node.is_mapping())))
+            .map(Step::read)
+            .collect()
+    }
+}
+
+impl<'a> Step<'a> {
+    fn read(node: Node<'a>) -> Step<'a> {
+        let tasks = node.get("tasks").into_iter().flat_map(Node::items).filter(|task| task.is_mapping());
+        Step {
+            node,
+            id: Id::at(node, &["sequence", "order", "id"]),
+            feature: Id::at(node, FEATURE_KEYS),
+            tasks: tasks.map(Step::read).collect(),
+        }
+    }
+
+    /// Itself, and all the tasks inside it.
+    pub(in crate::design) fn with_tasks(&self) -> Vec<&Step<'a>> {
+        std::iter::once(self).chain(self.tasks.iter().flat_map(Step::with_tasks)).collect()
+    }
+
+    /// "step `2` (`F1`)".
+    pub(in crate::design) fn label(&self) -> String {
+        match (self.id, self.feature) {
+            (Some(id), Some(feature)) => format!("step {} ({})", id.label(), feature.label()),
+            (Some(id), None) => format!("step {}", id.label()),
+            (None, Some(feature)) => format!("the step for {}", feature.label()),
+            (None, None) => "a step".to_owned(),
+        }
+    }
+
+    pub(in crate::design) fn gate(&self) -> Option<Entry<'a>> {
+        self.node.entry("scenario_gate")
+    }
+
+    /// The value that holds the gate's ids.
+    pub(in crate::design) fn gate_list(&self) -> Option<Node<'a>> {
+        let gate = self.gate()?.value;
+        gate.entry_of(&["scenario_ids", "ids"])
+            .map(|entry| entry.value)
+            .or(Some(gate).filter(|gate| gate.is_sequence()))
+    }
+
+    /// What the gate lists, whether ids or not.
+    pub(in crate::design) fn gate_items(&self) -> Vec<Node<'a>> {
+        let list = self.gate_list().into_iter();
+        list.flat_map(|list| list.items().chain(Some(list).filter(|list| list.filled_text().is_some())))
+            .filter(|item| !item.is_null())
+            .collect()
+    }
+}

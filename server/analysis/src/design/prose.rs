@@ -1,0 +1,61 @@
+//! Walking the text of a file.
+
+use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+
+/// The way from the top of a file to a value.
+#[derive(Default)]
+pub(super) struct Trail<'a>(Vec<Result<&'a str, usize>>);
+
+impl<'a> Trail<'a> {
+    /// The keys on the way, outermost first.
+    pub(super) fn keys(&self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.0.iter().filter_map(|part| part.ok())
+    }
+
+    /// `features[0].description`.
+    pub(super) fn field(&self) -> String {
+        let part = |part: &Result<&str, usize>| part.map_or_else(|index| format!("[{index}]"), |key| format!(".{key}"));
+        self.0.iter().map(part).collect::<String>().trim_start_matches('.').to_owned()
+    }
+}
+
+/// Calls `visit` with each text that is written at or below `node`. An alias repeats one, so it is passed over.
+pub(super) fn for_each_text<'a>(node: Node<'a>, visit: &mut impl FnMut(&Trail<'a>, Node<'a>, &'a str)) {
+    walk(node, &mut Trail::default(), visit);
+}
+
+fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail<'a>, Node<'a>, &'a str)) {
+    if node.is_alias() {
+        return;
+    }
+    node.filled_text().inspect(|text| visit(trail, node, text));
+    let items = node.items().enumerate().map(|(index, item)| (Err(index), item));
+    for (part, child) in
+        items.chain(node.entries().filter(|entry| !entry.merged).map(|entry| (Ok(entry.name()), entry.value)))
+    {
+        trail.0.push(part);
+        walk(child, trail, visit);
+        trail.0.pop();
+    }
+}
+
+/// The runs of letters and digits in a text.
+pub(super) fn words(text: &str) -> impl Iterator<Item = Span> {
+    split(text, |c| !c.is_alphanumeric())
+}
+
+/// The parts of a text between separators, without the empty ones.
+pub(super) fn split(text: &str, is_separator: fn(char) -> bool) -> impl Iterator<Item = Span> {
+    let ends = text
+        .match_indices(is_separator)
+        .map(|(at, separator)| (at, at + separator.len()))
+        .chain([(text.len(), text.len())]);
+    ends.scan(0, |start, (end, next)| Some(Span::new(std::mem::replace(start, next), end)))
+        .filter(|span| !span.is_empty())
+}
+
+/// Whether a word, in any letter case, is in a list that has spaces between its words.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
