@@ -7,7 +7,7 @@ use kleene_syntax::yaml::Node;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::model::Id;
-use super::prose::words;
+use super::prose::{quotations, words};
 use super::set::Set;
 
 /// Copies are found by runs of this many words, so no shorter text counts as one.
@@ -23,6 +23,8 @@ struct Original<'a> {
     is_behavior: bool,
     node: Node<'a>,
     words: Vec<u64>,
+    /// For each word. What a scenario quotes, such as a message, is the product's text, which implementers must know.
+    is_cited: Vec<bool>,
 }
 
 pub(super) struct Originals<'a> {
@@ -59,16 +61,19 @@ impl<'a> Originals<'a> {
             .flat_map(|feature| &feature.behaviors)
             .map(|&(id, node)| (id, node, true));
         let mut originals = Originals { texts: Vec::new(), runs: FxHashMap::default() };
-        for (owner, map, is_behavior) in scenarios.chain(behaviors) {
+        for (owner, map, is_behavior) in behaviors.chain(scenarios) {
             for (node, text) in
                 map.leaves().filter_map(|leaf| Some((leaf, leaf.text().filter(|text| text.contains(' '))?)))
             {
                 let words: Vec<u64> = words(text).map(|word| hash(&text[word])).collect();
-                for (at, run) in words.windows(RUN).enumerate() {
+                let is_cited = cited(text);
+                for (at, run) in
+                    words.windows(RUN).enumerate().filter(|&(at, _)| is_cited[at..at + RUN].contains(&false))
+                {
                     let places = originals.runs.entry(FxBuildHasher.hash_one(run)).or_default();
                     places.extend((places.len() < MOST_CANDIDATES).then_some((originals.texts.len(), at)));
                 }
-                originals.texts.push(Original { owner, is_behavior, node, words });
+                originals.texts.push(Original { owner, is_behavior, node, words, is_cited });
             }
         }
         originals
@@ -83,14 +88,36 @@ impl<'a> Originals<'a> {
                 let original = &self.texts[index];
                 let len =
                     own[start..].iter().zip(&original.words[at..]).take_while(|(ours, theirs)| ours == theirs).count();
-                let is_plain = len == original.words.len() || len >= CERTAIN_WORDS;
+                let uncited = original.is_cited[at..at + len].iter().filter(|&&is_cited| !is_cited).count();
+                let is_whole = len == original.words.len() && uncited >= RUN;
+                let is_plain = is_whole || uncited >= CERTAIN_WORDS;
                 let is_forbidden = !original.is_behavior || forbids_behaviors;
-                (is_plain || (len >= LIKELY_WORDS && is_forbidden)).then_some((is_plain && is_forbidden, len, original))
+                // A short title can turn up inside another sentence by chance.
+                let may_be_chance = len < LIKELY_WORDS && len < own.len();
+                let is_certain = is_plain && is_forbidden && !may_be_chance;
+                (is_plain || (uncited >= LIKELY_WORDS && is_forbidden)).then_some((
+                    len,
+                    is_forbidden,
+                    is_certain,
+                    original,
+                ))
             });
-            let (is_certain, len, original) = copies.max_by_key(|&(is_certain, len, _)| (is_certain, len))?;
+            // Words that a scenario itself took from a behaviour give away nothing of the scenario.
+            let (len, _, is_certain, original) =
+                copies.max_by_key(|&(len, is_forbidden, is_certain, _)| (len, !is_forbidden, is_certain))?;
             let owner =
                 format!("{} {}", if original.is_behavior { "behaviour" } else { "scenario" }, original.owner.label());
             Some(Copy { part: spans[start].cover(spans[start + len - 1]), owner, original: original.node, is_certain })
         })
     }
+}
+
+/// For each word of a text, whether it is in a quotation.
+fn cited(text: &str) -> Vec<bool> {
+    let quotations = quotations(text);
+    let is_cited = |word: Span| {
+        let next = quotations.partition_point(|quotation| quotation.end() < word.end());
+        quotations.get(next).is_some_and(|quotation| quotation.contains(word))
+    };
+    words(text).map(is_cited).collect()
 }

@@ -55,6 +55,30 @@ pub(super) fn split(text: &str, is_separator: fn(char) -> bool) -> impl Iterator
         .filter(|span| !span.is_empty())
 }
 
+/// The parts of a text between quotation marks or backticks, in order. An apostrophe neither opens nor closes one.
+pub(super) fn quotations(text: &str) -> Vec<Span> {
+    let (mut found, mut open) = (Vec::new(), None);
+    for (at, mark) in text.char_indices().filter(|(_, c)| "'\"`‘’“”".contains(*c)) {
+        let end = at + mark.len_utf8();
+        match open {
+            Some((start, closer)) if mark == closer && !text[end..].starts_with(char::is_alphanumeric) => {
+                found.push(Span::new(start, at));
+                open = None;
+            }
+            None if !text[..at].ends_with(char::is_alphanumeric) => {
+                let closer = match mark {
+                    '‘' => '’',
+                    '“' => '”',
+                    same => same,
+                };
+                open = Some((end, closer));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
 /// Whether a word, in any letter case, is in a list that has spaces between its words.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use kleene_syntax::Span;
 
-use super::prose::words;
+use super::prose::{is_among, words};
 
 pub(super) static BUILT_IN: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(read(include_str!("technologies.txt"))));
@@ -89,6 +89,13 @@ impl Vocabulary {
     }
 }
 
+/// The words before and after the label of a control, as in "presses Go" and "the Next button".
+const BEFORE_LABEL: &str = "click clicks clicking press presses pressing tap taps tapping hit hits";
+const AFTER_LABEL: &str = "button buttons tab link menu key icon label";
+/// The words before and after a name that show it to be a tool's.
+const BEFORE_TOOL: &str = "using uses via";
+const AFTER_TOOL: &str = "library package crate gem module framework";
+
 /// Whether a word is surely the technology, or only likely. `None` if it reads as the ordinary word.
 fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
     if !technology.is_english && !technology.is_unvetted {
@@ -115,14 +122,22 @@ fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
         words(text).take(20).filter(|word| word.len() > 3).all(|word| text[word].starts_with(char::is_uppercase))
             && words(text).filter(|word| word.len() > 3).nth(1).is_some()
     };
-    if has_version {
+    let previous = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let next =
+        after.trim_start_matches([' ', '"', '\'']).split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    // A name such as `fast-csv` or `TinyBase` is no English word in any case.
+    let is_wordlike = technology.name.chars().skip(1).all(char::is_lowercase);
+    if has_version || (technology.is_unvetted && !is_wordlike) {
         Some(true)
+    } else if is_among(previous, BEFORE_LABEL) || is_among(next, AFTER_LABEL) {
+        None
     } else if is_capitalised && !starts_sentence {
-        (!is_title()).then_some(!next_is_capitalised)
+        // With a library `time`, "sorted by Time" is likelier a column.
+        (!is_title()).then_some(!next_is_capitalised && (!technology.is_unvetted || word == technology.name))
     } else {
-        // A name such as `fast-csv` or `TinyBase` is no English word in any case.
-        let is_wordlike = technology.name.chars().skip(1).all(char::is_lowercase);
-        technology.is_unvetted.then_some(!is_wordlike)
+        // Many libraries are named `requests` or `click`, so the word alone says nothing.
+        let is_tool = is_among(previous, BEFORE_TOOL) || is_among(next, AFTER_TOOL);
+        (technology.is_unvetted && (is_tool || (is_capitalised && word == technology.name))).then_some(false)
     }
 }
 
@@ -151,6 +166,8 @@ mod tests {
         );
         assert_eq!(mentions("Go to the list. React to a post with a swift reply. Go 3 steps back. Press GO."), []);
         assert_eq!(mentions("Guest Express Checkout"), []);
+        assert_eq!(mentions("She presses Go, or the \"React\" button."), []);
+        assert_eq!(mentions("A storybook for restful sleep keeps its core data in a zig-zag list."), []);
         assert_eq!(mentions("Offers an Express Checkout button"), [("Express", false)]);
     }
 

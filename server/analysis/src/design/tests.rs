@@ -83,6 +83,15 @@ fn v1() {
 }
 
 #[test]
+fn a_library_named_by_an_ordinary_word_needs_a_sign_that_it_is_meant() {
+    let libraries = (Tech, "libraries:…components:", "libraries: [requests 2.32, next 15, click 8]\n");
+    let with = |text| summary(&edited(&[libraries, (Features, "Readers find a book by title or author.", text)]));
+    assert_eq!(with("A reader requests a book with one click, and taps Next. Requests come next."), [""; 0]);
+    assert_eq!(with("Covers are fetched using requests."), ["V1 warning requests"]);
+    assert_eq!(with("The pages are built on Next."), ["V1 warning Next"]);
+}
+
+#[test]
 fn v2() {
     let faults = [
         ((Architecture, "PostgreSQL 17", "a relational database"), "a relational database"),
@@ -91,6 +100,11 @@ fn v2() {
         ((Architecture, "    technology: Rust 1.95\n", ""), "component"),
     ];
     check_faults("V2", &[], &faults);
+    check_all(&edited(&[(
+        Architecture,
+        "stack:…platforms:",
+        "stack: { service: { language: Rust }, storage: Cloud SQL }\n",
+    )]));
 }
 
 #[test]
@@ -102,6 +116,15 @@ fn v3() {
         ((Tech, "[src/desk.rs]", "[]"), "components"),
     ];
     check_faults("V3", &[], &faults);
+}
+
+#[test]
+fn files_to_create_or_modify_stand_for_the_components_files() {
+    for structure in ["project_structure: { create: [{ path: a.rs }] }\n", "project_structure: { modify: [a.rs] }\n"] {
+        let files = edited(&[(Tech, "project_structure:…libraries:", structure), (Tech, "[src/desk.rs]", "[]")]);
+        check_all(&files);
+        assert!(summary(&(files + "//- .kleene.yaml\nprofile: strict\n")).contains(&"V3 error components".into()));
+    }
 }
 
 #[test]
@@ -156,6 +179,13 @@ fn v7() {
 }
 
 #[test]
+fn a_gate_of_bare_ids_is_read_whatever_holds_them() {
+    for gate in ["scenario_gate: { scenarios: [SC-LOAN-002] }\n", "scenario_gate: SC-LOAN-002\n"] {
+        check_all(&edited(&[(Plan, "scenario_gate:\n      scenario_ids: [SC-LOAN-002]…\nsummary", gate)]));
+    }
+}
+
+#[test]
 fn v8() {
     let faults = [
         ((Features, "scope:", "stack: [{ technology: Zorblatt }]\nscope:"), "stack"),
@@ -175,6 +205,43 @@ fn v8() {
     let likely =
         [(Tech, "Lends and", "Wins market share and"), (Scenarios, "A search with", "We chose that a search with")];
     assert_eq!(summary(&edited(&likely)), ["V8 warning We chose", "V8 warning market share"]);
+}
+
+/// The findings when a scenario and the plan's goal have these texts.
+fn with_texts(scenario: &'static str, plan: &'static str) -> Vec<String> {
+    summary(&edited(&[
+        (Scenarios, "A search with no match offers to clear the filters.", scenario),
+        (Plan, "An empty service that runs.", plan),
+    ]))
+}
+
+#[test]
+fn a_literal_that_a_scenario_quotes_may_be_repeated() {
+    let scenarios = [
+        "The reader's page says 'we couldn't find any book that matches all of the filters you have set' in red.",
+        "It says “we couldn't find any book that matches all of the filters you have set”.",
+    ];
+    for scenario in scenarios {
+        for plan in [
+            "It says \"we couldn't find any book that matches all of the filters you have set\" at last.",
+            "Print that we couldn't find any book that matches all of the filters you have set.",
+        ] {
+            assert_eq!(with_texts(scenario, plan), [""; 0]);
+        }
+    }
+    // Neither quotation marks around a copy nor a quotation inside it excuse it.
+    let copy = "A reader's search for 'zzz' offers to clear the readers' filters";
+    let quoted = "See \"A reader's search for 'zzz' offers to clear the readers' filters\"";
+    assert_eq!(with_texts(copy, quoted), [format!("V8 error {copy}")]);
+}
+
+#[test]
+fn a_copy_that_may_have_another_source_is_a_warning() {
+    let title = "A reader can clear the filters";
+    assert_eq!(with_texts(title, title), [format!("V8 error {title}")]);
+    assert_eq!(with_texts(title, "A reader can clear the filters and sort"), [format!("V8 warning {title}")]);
+    let behavior = "Matching books are listed with the number of free copies";
+    assert_eq!(with_texts(behavior, behavior), [format!("V8 warning {behavior}")]);
 }
 
 #[test]
@@ -201,6 +268,10 @@ fn v10() {
         ((Plan, "  exit_gate: The health page answers.\n", ""), "prerequisites"),
     ];
     check_faults("V10", &[], &faults);
+    let with = |gate| summary(&edited(&[(Plan, "A loan that is nearly due sends one message.", gate)]));
+    assert_eq!(with("Make sure that all tests pass"), ["V10 error Make sure that all tests pass"]);
+    assert_eq!(with("Build the reminder"), ["V10 warning Build the reminder"]);
+    assert_eq!(with("Add button opens the form"), [""; 0]);
 }
 
 #[test]
@@ -388,8 +459,12 @@ fn members_are_found_by_ref_and_above_the_epics_and_a_shared_fault_is_reported_o
 
 /// The files after all preferred fixes.
 fn fixed(edits: &[Edit]) -> String {
+    fixed_up_to(Safety::Unsafe, edits)
+}
+
+fn fixed_up_to(safety: Safety, edits: &[Edit]) -> String {
     let (mut files, fixture) = (edited(edits), Fixture::new(&edited(edits)));
-    let outcome = fix_all(&fixture.snapshot(), &fixture.files(), Safety::Unsafe);
+    let outcome = fix_all(&fixture.snapshot(), &fixture.files(), safety);
     assert_eq!(outcome.stall, None);
     for write in outcome.writes {
         files = files.replace(write.before.unwrap().text.as_str(), &write.after.unwrap().text);
@@ -421,6 +496,23 @@ fn fixes_restore_the_clean_set() {
         assert_eq!(fixed(edits), edited(&[]), "{edits:?}");
     }
     check_all(&fixed(&[(Features, "    blast_radius: null\n", ""), (Scenarios, "feature_gates:…coverage", "")]));
+}
+
+#[test]
+fn a_safe_fix_does_not_recount_a_list_that_lost_an_id() {
+    for artifact in [Plan, Scenarios] {
+        let lost = [(artifact, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]")];
+        assert_eq!(fixed_up_to(Safety::Safe, &lost), edited(&lost));
+    }
+    assert_eq!(fixed_up_to(Safety::Safe, &[(Plan, "      count: 2", "      count: 3")]), edited(&[]));
+}
+
+#[test]
+fn a_behaviour_id_that_features_share_points_to_none_of_them() {
+    let shared =
+        [(Features, "F1-B1", "B1"), (Features, "F2-B1", "B1"), (Scenarios, "F1-B1", "B1"), (Scenarios, "F2-B1", "B1")];
+    let fault = (Scenarios, "feature_ref: F2", "feature_ref: F9");
+    assert_eq!(fixed(&[&shared[..], &[fault]].concat()), edited(&shared));
 }
 
 #[test]

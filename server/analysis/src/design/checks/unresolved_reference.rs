@@ -39,14 +39,14 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         to_behaviors(set, sink, features, &mut guesser);
     }
     let is_epic = file_name(folder_of(&set.files.members.folder)) == "epics";
+    let numbers: FxHashSet<&str> =
+        set.plan.iter().flat_map(|plan| &plan.steps).filter_map(|step| Some(step.id?.text)).collect();
     for graph in set.graphs() {
         let known: FxHashSet<&str> = graph.nodes.iter().map(|(id, _)| id.text).collect();
         // A step may also wait for a feature, for a number in the order, or for the prerequisites.
         let is_other = |id: &str| {
             let is_feature = set.features.as_ref().is_none_or(|features| !features.lacks(id));
-            let is_number =
-                set.plan.iter().flat_map(|plan| &plan.steps).any(|step| step.id.is_some_and(|own| own.text == id));
-            graph.noun == "step" && (id == "prerequisites" || is_feature || is_number)
+            graph.noun == "step" && (id == "prerequisites" || is_feature || numbers.contains(id))
         };
         for (owner, id) in graph.nodes.iter().flat_map(|(owner, needs)| needs.iter().map(move |&id| (owner, id))) {
             if known.contains(id.text) || !id.is_bare() || id.text.eq_ignore_ascii_case("none") || is_other(id.text) {
@@ -139,7 +139,7 @@ fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gue
         let is_unknown = |id: &Id<'_>| {
             id.is_bare()
                 && id.text.contains(|c: char| c.is_ascii_digit())
-                && features.with_behavior(id.text).is_none()
+                && !features.has_behavior(id.text)
                 && !invariants.contains(id.text)
         };
         for id in Id::all(scenario.node.get("behavior_ref")).into_iter().filter(is_unknown) {

@@ -33,8 +33,11 @@ const PROCESS: &str = "finish finished complete completed completion done implem
     verified verification task tasks ticket tickets closed step steps phase slice feature features scope item items story stories scenario scenarios criteria acceptance met unit integration e2e end \
     regression automated manual coverage documentation docs documented updated refactor refactored added tbd todo main branch staging production errors warnings failures changes change";
 const FILLER: &str = "a an the all every each its this that these those and or then to of for in on into with without no is are be been has have was were must should will when once successfully \
-    fully properly everything as expected planned remaining related relevant required new existing above it";
-const ORDERS: &str = "finish complete implement write code develop build refactor add create";
+    fully properly everything as expected planned remaining related relevant required new existing above it make makes sure ensure ensures we our both any \
+    also by team get gets can now";
+const ORDERS: &str = "finish implement develop refactor";
+/// These also start an outcome, as in "Build status shows on the page", so they are orders only before "the" or its like.
+const ORDERS_OR_NOUNS: &str = "complete write code build add create";
 
 pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(plan) = &set.plan else { return };
@@ -91,10 +94,15 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     let is_about_process = |word: &str| {
         is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
     };
-    let is_only_an_order = !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':'])
-        && words(&text).take(7).count() < 7
-        && words(&text).next().is_some_and(|verb| is_among(&text[verb], ORDERS));
-    let severity = if words(&text).all(|word| is_about_process(&text[word])) {
+    let opening: Vec<&str> = words(text).take(7).map(|word| &text[word]).collect();
+    let is_order = match opening[..] {
+        [verb, ..] if is_among(verb, ORDERS) => true,
+        [verb, next, ..] => is_among(verb, ORDERS_OR_NOUNS) && is_among(next, "a an the all"),
+        _ => false,
+    };
+    let is_only_an_order =
+        !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
+    let severity = if words(text).all(|word| is_about_process(&text[word])) {
         Some(Severity::Error)
     } else {
         is_only_an_order.then_some(Severity::Warning)

@@ -66,7 +66,7 @@ fn choices<'a>(root: Node<'a>, section: &str, keys: &'static [&'static str]) -> 
 }
 
 pub(super) fn stack(root: Node<'_>) -> Vec<Choice<'_>> {
-    choices(root, "stack", &["technology", "tech", "choice"])
+    choices(root, "stack", &["technology", "tech", "choice", "framework", "language", "runtime"])
 }
 
 pub(super) fn all_choices(root: Node<'_>) -> impl Iterator<Item = Choice<'_>> {
@@ -80,10 +80,11 @@ pub(super) fn all_choices(root: Node<'_>) -> impl Iterator<Item = Choice<'_>> {
 pub(super) fn is_vague(text: &str) -> bool {
     let all: Vec<&str> = words(text).map(|word| &text[word]).collect();
     if BUILT_IN.whole_words(text).any(|(span, technology)| {
-        !technology.is_generic
-            && !is_among(&text[span], KINDS)
-            && !is_among(&text[span], QUALIFIERS)
-            && text[span].contains(char::is_uppercase)
+        let name = &text[span];
+        let is_category = words(name).all(|word| is_among(&name[word], KINDS) || is_among(&name[word], QUALIFIERS));
+        // Only its capitals tell the product "Cloud Storage" from the category.
+        let is_product = !is_category || (name == technology.name && name.contains(' '));
+        !technology.is_generic && is_product && name.contains(char::is_uppercase)
     }) {
         return false;
     }
@@ -165,7 +166,9 @@ mod tests {
             "SQL database",
             "a blazing fast queue",
             "{name}",
-            "message broker",
+            "Message broker",
+            "Cloud storage",
+            "An API gateway",
             "open-source search engine",
         ] {
             assert!(super::is_vague(vague), "{vague}");
@@ -177,6 +180,8 @@ mod tests {
             "a Quux queue",
             "Go",
             "Cloud Run",
+            "Cloud SQL",
+            "Cloud Storage",
             "Open Library",
             "SQL Server",
             "In-house ledger",

@@ -10,7 +10,7 @@ check! {
     ///
     /// Whoever implements it does not know where the code goes. Besides `directories` and `key_files`, the
     /// structure may have `packages`, `root_files`, `relevant_directories`, `create` or `modify`, and a component
-    /// `files` or a `path`.
+    /// `files` or a `path`. Where `create` or `modify` list the files, the components need not repeat them.
     ///
     /// ```yaml bad
     /// //- tech.yaml
@@ -55,9 +55,11 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             component.entries().find(|entry| keys.contains(&entry.name()) && is_filled(entry.value))
         })
     };
+    let is_listed_by_change = lists.iter().any(|list| ["create", "modify"].contains(&list.name()));
     match (files(&["key_files"]), files(&["files", "path"])) {
         (Some(_), _) => {}
         (None, Some(other)) => set.report_dialect(sink, Some(other.key), "key_files"),
+        (None, None) if is_listed_by_change && !set.settings.is_strict() => {}
         (None, None) => {
             _ = set.report(
                 sink,

@@ -3,6 +3,7 @@ use kleene_syntax::yaml::quoted_if_needed;
 
 use crate::check::Sink;
 use crate::design::gates::Named;
+use crate::design::model::plan::GATE_LISTS;
 use crate::design::model::{Id, is_filled};
 use crate::design::set::Set;
 use crate::wording::code;
@@ -28,17 +29,19 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(plan) = &set.plan else { return };
     set.report_dialect(
         sink,
-        plan.steps.iter().find_map(|step| Some(step.gate()?.value.entry("ids")?.key)),
+        plan.steps.iter().find_map(|step| Some(step.gate()?.value.entry_of(&GATE_LISTS[1..])?.key)),
         "scenario_ids",
     );
     let named = set.scenarios.as_ref().map(Named::new);
     for step in plan.steps.iter().flat_map(|step| step.with_tasks()) {
         let Some(gate) = step.gate() else { continue };
-        let prose = Some(gate.value).filter(|gate| gate.filled_text().is_some());
+        let prose = Some(gate.value).filter(|&gate| Id::of(gate).is_some_and(|text| !text.is_bare()));
+        let list = step.gate_list().map(|list| list.span());
         let beside = gate
             .value
             .entries()
             .filter(|entry| ["scenarios", "descriptions", "titles"].contains(&entry.name()) && is_filled(entry.value))
+            .filter(|entry| Some(entry.value.span()) != list)
             .map(|entry| entry.key);
         for item in step
             .gate_items()

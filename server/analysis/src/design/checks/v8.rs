@@ -15,9 +15,10 @@ check! {
     ///
     /// Each file has its audience, and those who implement must not see what will test them. Errors are keys
     /// of another artifact, source paths and code in scenarios, and a scenario's text copied whole or at length,
-    /// or a behaviour's into the architecture. Warnings are shorter copies, paths of other files in scenarios,
-    /// business goals in the tech file, and architecture decisions in scenarios. `success_scenarios` and
-    /// `blast_radius` belong in the features file.
+    /// or a behaviour's into the architecture. Warnings are shorter copies, paths of other files and bare names
+    /// of source files in scenarios, business goals in the tech file, and architecture decisions in scenarios.
+    /// What a scenario quotes, such as a message, may be repeated. `success_scenarios` and `blast_radius` belong
+    /// in the features file.
     ///
     /// ```yaml bad
     /// //- scenarios.yaml
@@ -255,7 +256,11 @@ fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
         // A route such as `/api/books.json` is part of what a user of the product sees.
         let has_folder = stem.contains('/') && !word.starts_with('/');
         let callee = word.split_once('(').map(|(callee, _)| callee).filter(|callee| {
-            callee.starts_with(char::is_alphabetic) && callee.chars().all(|c| c.is_alphanumeric() || "._:".contains(c))
+            // Neither "eBook(s)" nor "etc.(see above)" is a call.
+            let is_prose = callee.ends_with(['.', ':']) || word.ends_with("(s") || word.ends_with("(es");
+            !is_prose
+                && callee.starts_with(char::is_alphabetic)
+                && callee.chars().all(|c| c.is_alphanumeric() || "._:".contains(c))
         });
         let is_identifier = |name: &str| {
             name.contains(['_', '.', ':'])
@@ -266,7 +271,8 @@ fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
             && SOURCE_ENDINGS.split(' ').any(|known| known == ending)
             && (has_folder || (ending.len() > 1 && !word.starts_with('/')))
         {
-            Some((span, Error, "a source file"))
+            // A bare name may be a user's upload or download, or a web site.
+            Some((span, if has_folder { Error } else { Warning }, "a source file"))
         } else if let Some(callee) = callee.filter(|callee| is_identifier(callee)) {
             Some((Span::at(span.start(), callee.len()), Error, "code"))
         } else {
@@ -299,7 +305,9 @@ mod tests {
         assert_eq!(found("It calls db.findUser(id) once"), Some(("db.findUser", Error)));
         assert_eq!(found("Then render() returns"), Some(("render", Error)));
         assert_eq!(found("It reads config/app.yaml."), Some(("config/app.yaml", Warning)));
+        assert_eq!(found("The user downloads backup.sql."), Some(("backup.sql", Warning)));
         for prose in [
+            "Their eBook(s) and iPhone(s), maps etc.(if any)",
             "The user(s) open /api/books.json and/or https://a.example/b.js",
             "Built on Node.js, e.g. v1.2. Mail a@b.py",
             "Upload report.pdf or plan.yaml (twice)",

@@ -7,8 +7,8 @@ check! {
     /// A count in the plan that does not add up.
     ///
     /// Each gate's `count` must be the length of its list, `summary.total_scenarios` the sum of the gates, and
-    /// each `cumulative_scenarios` the running total. Recounting is a safe fix, unless a scenario is in several
-    /// gates: then the gates are the likelier fault. A plan that states no total is a warning.
+    /// each `cumulative_scenarios` the running total. Recounting is a safe fix, unless a scenario is in no gate
+    /// or in several: then the gates are the likelier fault. A plan that states no total is a warning.
     ///
     /// ```yaml bad
     /// //- plan.yaml
@@ -38,11 +38,11 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     set.report_dialect(sink, elsewhere.map(|total| total.key), "summary.total_scenarios");
 
     let wrong: Vec<_> = plan.counts((0, 0)).into_iter().filter(|count| !count.is_right()).collect();
-    let has_repeats = || {
+    let has_misplaced = || {
         set.scenarios.as_ref().zip(holdings(set)).is_some_and(|(scenarios, holdings)| {
-            scenarios.all.iter().any(|scenario| holdings.of(scenario.id.text).len() > 1)
+            scenarios.all.iter().any(|scenario| holdings.of(scenario.id.text).len() != 1)
         })
     };
-    let is_safe = !wrong.is_empty() && !has_repeats();
+    let is_safe = !wrong.is_empty() && !has_misplaced();
     wrong.iter().for_each(|count| _ = count.report(set, sink, is_safe));
 }

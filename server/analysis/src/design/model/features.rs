@@ -10,7 +10,7 @@ pub(in crate::design) struct Features<'a> {
     /// The items that have no id.
     pub(in crate::design) malformed: Vec<Node<'a>>,
     by_id: FxHashMap<&'a str, usize>,
-    by_behavior: FxHashMap<&'a str, usize>,
+    by_behavior: FxHashMap<&'a str, Vec<usize>>,
 }
 
 pub(in crate::design) struct Feature<'a> {
@@ -42,7 +42,9 @@ impl<'a> Features<'a> {
                 behaviors.filter_map(|behavior| Some((Id::at(behavior, &["id"])?, behavior))).collect();
             let index = features.all.len();
             features.by_id.entry(id.text).or_insert(index);
-            behaviors.iter().for_each(|(behavior, _)| _ = features.by_behavior.entry(behavior.text).or_insert(index));
+            behaviors
+                .iter()
+                .for_each(|(behavior, _)| features.by_behavior.entry(behavior.text).or_default().push(index));
             features.all.push(Feature { id, node, depends_on: Id::all(node.get("depends_on")), behaviors });
         }
         (!features.all.is_empty()).then_some(features)
@@ -57,8 +59,13 @@ impl<'a> Features<'a> {
         self.malformed.is_empty() && self.get(id).is_none()
     }
 
+    pub(in crate::design) fn has_behavior(&self, id: &str) -> bool {
+        self.by_behavior.contains_key(id)
+    }
+
+    /// The one feature with this behaviour. Where each feature counts from `B1`, the id points to none.
     pub(in crate::design) fn with_behavior(&self, id: &str) -> Option<&Feature<'a>> {
-        self.by_behavior.get(id).map(|&index| &self.all[index])
+        self.by_behavior.get(id).filter(|owners| owners.len() == 1).map(|owners| &self.all[owners[0]])
     }
 
     pub(in crate::design) fn ids(&self) -> impl Iterator<Item = &'a str> + Clone {

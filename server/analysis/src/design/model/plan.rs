@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 use super::{FEATURE_KEYS, Id};
 
 pub(in crate::design) const ORDER_KEYS: &[&str] = &["execution_order", "task_dag"];
+/// Where a scenario gate has its ids. The first is the template's.
+pub(in crate::design) const GATE_LISTS: [&str; 4] = ["scenario_ids", "ids", "required_scenarios", "scenarios"];
 
 pub(in crate::design) struct Plan<'a> {
     pub(in crate::design) root: Node<'a>,
@@ -87,9 +89,8 @@ impl<'a> Step<'a> {
     /// The value that holds the gate's ids.
     pub(in crate::design) fn gate_list(&self) -> Option<Node<'a>> {
         let gate = self.gate()?.value;
-        gate.entry_of(&["scenario_ids", "ids"])
-            .map(|entry| entry.value)
-            .or(Some(gate).filter(|gate| gate.is_sequence()))
+        let is_one_id = Id::of(gate).is_some_and(|id| id.is_bare() && id.text.contains(|c: char| c.is_ascii_digit()));
+        GATE_LISTS.into_iter().find_map(|key| gate.get(key)).or((gate.is_sequence() || is_one_id).then_some(gate))
     }
 
     /// What the gate lists, whether ids or not.
