@@ -2,6 +2,7 @@
 
 mod actions;
 mod client;
+mod design;
 mod diagnostics;
 mod edits;
 mod hover;

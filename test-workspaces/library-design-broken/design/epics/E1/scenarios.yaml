@@ -39,5 +39,5 @@ feature_gates:
 
 coverage:
   total_scenarios: 4
-  automated: 3
+  automated: 4
   hybrid: 1

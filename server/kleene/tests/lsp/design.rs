@@ -1,0 +1,79 @@
+//! Design sets through the protocol.
+
+use std::fs;
+use std::path::Path;
+
+use crate::client::Client;
+use crate::project::Project;
+
+const ARCHITECTURE: &str = "design/architecture/architecture.yaml";
+const FEATURES: &str = "design/epics/E1/features.yaml";
+const SCENARIOS: &str = "design/epics/E1/scenarios.yaml";
+const PLAN: &str = "design/epics/E1/plan.yaml";
+const TECH: &str = "design/epics/E1/tech.yaml";
+const UNRESOLVED: &str = "design/unresolved_reference";
+
+/// The clean set of `test-workspaces/`, and a second epic like the first.
+fn library() -> Project {
+    let clean = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-workspaces/library-design");
+    let project = Project::empty();
+    for name in [ARCHITECTURE, FEATURES, SCENARIOS, PLAN, TECH] {
+        let text = fs::read_to_string(clean.join(name)).unwrap();
+        project.write(name, &text);
+        project.write(&name.replace("E1", "E2"), &text);
+    }
+    project
+}
+
+#[test]
+fn renaming_a_feature_in_a_buffer_marks_the_other_files_until_it_is_undone() {
+    let project = library();
+    let mut client = Client::start(&project);
+    let features = client.open(&project, FEATURES);
+    let (scenarios, plan) = (client.open(&project, SCENARIOS), project.uri(PLAN));
+    client.expect(&features, &[]);
+
+    client.replace(&features, "id: F3", "id: F9");
+    client.expect(&features, &["design/V6"]);
+    client.expect(&scenarios, &["design/V5", UNRESOLVED]);
+    client.expect(&plan, &[UNRESOLVED, UNRESOLVED]);
+    let marked = &client.shown(&scenarios)[0];
+    assert_eq!(client.slice(&scenarios, &marked["range"]), "F3");
+    assert!(project.read(FEATURES).contains("id: F3"));
+
+    client.replace(&features, "id: F9", "id: F3");
+    [features, scenarios, plan].iter().for_each(|uri| client.expect(uri, &[]));
+}
+
+#[test]
+fn editing_a_shared_architecture_rechecks_its_sets() {
+    let project = library();
+    let epics = [FEATURES.to_owned(), FEATURES.replace("E1", "E2")];
+    epics.iter().for_each(|name| project.write(name, project.read(name).replace("by title", "in Quuxify by title")));
+    let mut client = Client::start(&project);
+    let architecture = client.open(&project, ARCHITECTURE);
+    client.expect(&architecture, &[]);
+
+    client.replace(&architecture, "PostgreSQL", "Quuxify");
+    epics.iter().for_each(|name| client.expect(&project.uri(name), &["design/V1"]));
+    client.replace(&architecture, "Quuxify 17", "TBD");
+    epics.iter().for_each(|name| client.expect(&project.uri(name), &[]));
+    client.expect(&architecture, &["design/V2"]);
+}
+
+#[test]
+fn the_ids_of_features_and_scenarios_have_hovers() {
+    let project = library();
+    let mut client = Client::start(&project);
+    let plan = client.open(&project, PLAN);
+    let hovers = [
+        ("F2", ["Loans", "SC-LOAN-001", "Its gate", "step 2 of 3"]),
+        ("SC-LOAN-002", ["A reader who renews", "It tests", "F3", "held by the gate of step"]),
+    ];
+    for (id, parts) in hovers {
+        let hover = client.hover(&plan, id);
+        assert_eq!(client.slice(&plan, &hover["range"]), id);
+        let text = hover["contents"]["value"].as_str().unwrap();
+        assert!(parts.iter().all(|part| text.contains(part)), "{text}");
+    }
+}
