@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
     pub(super) fn counts(&self, change: (usize, isize)) -> Vec<Count<'a>> {
         let stated_size = |step: &Step<'_>| stated_number(step.gate()?.value, "count");
         let size = |step: &Step<'_>| {
-            if step.gate_list().is_some() { step.gate_items().len() } else { stated_size(step).unwrap_or(0) }
+            stated_size(step).filter(|_| step.gate_list().is_none()).unwrap_or_else(|| step.held_items().len())
         };
         let sizes: Vec<usize> = self
             .steps
@@ -186,8 +186,8 @@ impl<'a> Scenarios<'a> {
                 )),
             );
         }
-        // A key such as `automated` may also hold a list of ids.
-        counts.retain(|count| count.stated.value.text().is_some());
+        // A key such as `automated` may also hold a list of ids, or a share.
+        counts.retain(|count| count.stated.value.text().is_some_and(|text| !text.contains('%')));
         counts
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn holdings<'a>(set: &Set<'a>) -> Option<Holdings<'a>> {
                 Gate { label: format!("the gate of {}", step.label()), token, feature: step.feature.map(|id| id.text) };
             add(
                 gate,
-                step.gate_items().into_iter().filter_map(|item| Some((named.scenario_in(item)?, item))).collect(),
+                step.held_items().into_iter().filter_map(|item| Some((named.scenario_in(item)?, item))).collect(),
             );
         }
     }

@@ -125,10 +125,13 @@ fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
     let previous = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let next =
         after.trim_start_matches([' ', '"', '\'']).split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    // A name such as `fast-csv` or `TinyBase` is no English word in any case.
+    // A name such as `csv2` or `TinyBase` is no English word in any case.
     let is_wordlike = technology.name.chars().skip(1).all(char::is_lowercase);
-    if has_version || (technology.is_unvetted && !is_wordlike) {
+    if has_version {
         Some(true)
+    } else if technology.is_unvetted && !is_wordlike {
+        // But `real-time` is.
+        Some(!technology.name.chars().all(|c| c.is_lowercase() || c == '-'))
     } else if is_among(previous, BEFORE_LABEL) || is_among(next, AFTER_LABEL) {
         None
     } else if is_capitalised && !starts_sentence {

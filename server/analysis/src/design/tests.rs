@@ -84,11 +84,12 @@ fn v1() {
 
 #[test]
 fn a_library_named_by_an_ordinary_word_needs_a_sign_that_it_is_meant() {
-    let libraries = (Tech, "libraries:…components:", "libraries: [requests 2.32, next 15, click 8]\n");
+    let libraries = (Tech, "libraries:…components:", "libraries: [requests 2.32, next 15, click 8, real-time 1]\n");
     let with = |text| summary(&edited(&[libraries, (Features, "Readers find a book by title or author.", text)]));
     assert_eq!(with("A reader requests a book with one click, and taps Next. Requests come next."), [""; 0]);
     assert_eq!(with("Covers are fetched using requests."), ["V1 warning requests"]);
     assert_eq!(with("The pages are built on Next."), ["V1 warning Next"]);
+    assert_eq!(with("Copies show in real-time."), ["V1 warning real-time"]);
 }
 
 #[test]
@@ -393,6 +394,43 @@ fn default_reads_every_dialect_and_strict_wants_the_template() {
     failed.sort();
     failed.dedup();
     assert_eq!(failed, ["V10", "V3", "V4", "V5", "V6", "V7", "V9"]);
+}
+
+#[test]
+fn other_sound_ways_to_write_a_set_are_silent() {
+    let ways: &[&[Edit]] = &[
+        &[(Architecture, "Rust 1.95", "Custom"), (Features, "by title", "in a Custom list by title")],
+        &[(Architecture, "Open Library", "internal")],
+        &[(Scenarios, "automated: 3", "automated: 75%")],
+        &[(Plan, "feature_ref: F1", "feature_ref: F1\n    depends_on: [P0]")],
+        &[(
+            Plan,
+            "scenario_gate:\n      scenario_ids: [SC-LOAN-002]…\nsummary",
+            "tasks: [{ scenario_gate: [SC-LOAN-002] }]\n",
+        )],
+    ];
+    ways.iter().for_each(|edits| check_all(&edited(edits)));
+}
+
+#[test]
+fn faults_are_found_in_other_shapes_too() {
+    let faults = [
+        ((Tech, "feature_mapping:…", "feature_mapping: { F8: [a.rs] }\n"), "unresolved_reference error F8"),
+        ((Tech, "name: axum\n    version: \"0.8\"", "package: axum"), "V4 error package"),
+        ((Tech, "0.8", "{version}"), "V4 warning axum"),
+        ((Architecture, "PostgreSQL 17", "Probably MySQL"), "V2 warning Probably MySQL"),
+        ((Plan, "A loan that is nearly due sends one message.", "'{outcome}'"), "V10 error exit_gate"),
+    ];
+    for (edit, finding) in faults {
+        assert_eq!(summary(&edited(&[edit])), [finding]);
+    }
+}
+
+#[test]
+fn a_reference_to_two_features_is_not_cut_to_one() {
+    let both = [(Scenarios, "feature_ref: F2", "feature_ref: F2, F3")];
+    assert_eq!(summary(&edited(&both)), ["V5 error F2, F3"]);
+    assert_eq!(fixed(&both), edited(&both));
 }
 
 #[test]

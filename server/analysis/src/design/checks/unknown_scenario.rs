@@ -70,7 +70,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     }
     for step in set.plan.iter().filter(|plan| !plan.is_dag()).flat_map(|plan| &plan.steps) {
         let is_ungated = |scenario: &str| holdings.as_ref().is_some_and(|holdings| holdings.of(scenario).is_empty());
-        step.gate_items()
+        step.held_items()
             .into_iter()
             .filter_map(Id::of)
             .for_each(|id| check(id, step.feature.map(|feature| feature.text), &is_ungated));

@@ -6,6 +6,7 @@ use crate::check::Sink;
 use crate::design::dependencies::Guesser;
 use crate::design::members::Artifact;
 use crate::design::model::{FEATURE_KEYS, Features, Id, Step};
+use crate::design::prose::is_among;
 use crate::design::set::Set;
 use crate::paths::{file_name, folder_of};
 use crate::wording::did_you_mean;
@@ -32,6 +33,9 @@ check! {
     "design/unresolved_reference", Error
 }
 
+/// What steps call the prerequisites, which are phase 0 and need have no id.
+const PREREQUISITES: &str = "prerequisites 0 p0 phase0 phase-0 phase_0";
+
 pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let mut guesser = Guesser::default();
     if let Some(features) = set.features.as_ref().filter(|features| features.malformed.is_empty()) {
@@ -46,7 +50,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         // A step may also wait for a feature, for a number in the order, or for the prerequisites.
         let is_other = |id: &str| {
             let is_feature = set.features.as_ref().is_none_or(|features| !features.lacks(id));
-            graph.noun == "step" && (id == "prerequisites" || is_feature || numbers.contains(id))
+            graph.noun == "step" && (is_among(id, PREREQUISITES) || is_feature || numbers.contains(id))
         };
         for (owner, id) in graph.nodes.iter().flat_map(|(owner, needs)| needs.iter().map(move |&id| (owner, id))) {
             if known.contains(id.text) || !id.is_bare() || id.text.eq_ignore_ascii_case("none") || is_other(id.text) {
@@ -88,6 +92,9 @@ fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gues
     let gates = set.scenarios.iter().flat_map(|scenarios| &scenarios.gates).map(|gate| gate.feature);
     let steps = set.plan.iter().flat_map(|plan| &plan.steps).flat_map(Step::with_tasks).filter_map(|step| step.feature);
     let mappings = listed(Artifact::Tech, &["feature_mapping"]).filter_map(|mapping| Id::at(mapping, FEATURE_KEYS));
+    let keyed =
+        set.root(Artifact::Tech).and_then(|root| root.get("feature_mapping")).into_iter().flat_map(Node::entries);
+    let mappings = mappings.chain(keyed.filter_map(|entry| Id::of(entry.key)));
     let groups = listed(Artifact::Scenarios, &["groups"]).flat_map(|group| Id::all(group.get("feature_refs")));
     let rows = listed(Artifact::Plan, &["summary", "per_feature"]).filter_map(|row| Id::at(row, FEATURE_KEYS));
     let places: [(&str, Vec<Id<'_>>); 5] = [

@@ -40,6 +40,8 @@ check! {
 const SECTIONS: [&str; 4] = ["identity", "invariants", "scope", "features"];
 /// A stack may list these, but users meet them, so features may name them too.
 const USERS_WORDS: &str = "api sso ip oauth oidc saml google github gitlab apple microsoft facebook linkedin okta slack email sms web ios android json yaml csv pdf markdown html http https git";
+/// What a stack says in place of a name.
+const NO_NAMES: &str = "custom none native browser internal standard default local manual built-in in-house n/a";
 
 pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(root) = set.root(Artifact::Features) else { return };
@@ -111,7 +113,11 @@ fn own_names<'a>(set: &Set<'a>) -> FxHashMap<String, Node<'a>> {
             };
             let words: Vec<&str> = part.split_whitespace().take_while(|word| !is_version(word)).collect();
             let name = words.join(" ");
-            if name.len() > 1 && !is_vague(&name) && !words.iter().any(|word| is_among(word, USERS_WORDS)) {
+            if name.len() > 1
+                && !is_vague(&name)
+                && !is_among(&name, NO_NAMES)
+                && !words.iter().any(|word| is_among(word, USERS_WORDS))
+            {
                 names.entry(name).or_insert(node);
             }
         }

@@ -85,7 +85,9 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
         return;
     };
     let description = if gate.value.is_mapping() { gate.value.get("description") } else { Some(gate.value) };
-    let Some(description) = description.filter(|&description| is_filled(description)) else {
+    let is_placeholder = |text: &str| text.starts_with('{') && text.ends_with('}');
+    let Some(description) = description.filter(|&node| is_filled(node) && !node.text().is_some_and(is_placeholder))
+    else {
         set.report(sink, gate.key, format!("The exit gate of {label} has no description, so nothing says when it is done. Say what can then be seen."));
         return;
     };

@@ -173,6 +173,7 @@ fn change_gate(root: Node<'_>, gate: usize, id: &str, dropped: Option<Span>) -> 
             let new_gate =
                 Value::map([("scenario_ids", Value::List(vec![added.clone()])), ("count", Value::Raw("1".into()))]);
             let edits = match step.gate() {
+                None if step.is_gated_by_tasks() => return None,
                 None => vec![add_entry(step.node, "scenario_gate", &new_gate)?],
                 Some(_) => edit_lists(step.gate_list().as_slice())?,
             };

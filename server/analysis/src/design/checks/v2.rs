@@ -32,9 +32,10 @@ check! {
 }
 
 const UNDECIDED: &str = "tbd tba tbc todo unknown undecided unspecified";
+const HEDGES: [&str; 5] = ["e.g", "such as", "something like", "probably", "maybe"];
 const KINDS: &str = "database databases db store storage datastore framework library provider platform service services vendor tool tooling engine system solution server \
     runtime language queue broker bus cache gateway processor host hosting cloud model llm orm cms cdn api sdk backend frontend stack layer index technology infrastructure pipeline";
-const QUALIFIERS: &str = "a an the some any our their own of for to be or and with determined decided chosen selected later yet not third party 3rd relational sql nosql document graph key value \
+const QUALIFIERS: &str = "a an the some any our their own of for to be or and with determined decided chosen selected later yet pending evaluation not third party 3rd relational sql nosql document graph key value \
     vector object blob file time series columnar web ui css javascript js mobile server side client front back end application app modern standard popular suitable appropriate preferred \
     managed hosted self source based generic fast scalable lightweight simple distributed in memory message messaging event streaming job task search full text payment payments \
     auth authentication identity email mail sms notification analytics monitoring logging large ai ml embedding agent test testing container orchestration programming headless external internal \
@@ -90,7 +91,10 @@ pub(super) fn is_vague(text: &str) -> bool {
     }
     // "Open" starts many names, and describes only in "open source".
     let open = if all.iter().any(|word| is_among(word, "source")) { "open" } else { "" };
-    let is_category_word = |word: &&str| [UNDECIDED, KINDS, QUALIFIERS, open].iter().any(|list| is_among(word, list));
+    // "OAuth" can be a choice, but "an OAuth provider" is none.
+    let protocols = if all.iter().any(|word| is_among(word, KINDS)) { "oauth oidc saml sso smtp" } else { "" };
+    let is_category_word =
+        |word: &&str| [UNDECIDED, KINDS, QUALIFIERS, open, protocols].iter().any(|list| is_among(word, list));
     // "a blazing database": an article, a kind, and no word between them that looks like a name.
     let is_described = all.first().is_some_and(|first| is_among(first, "a an some any"))
         && all.iter().any(|word| is_among(word, KINDS))
@@ -135,9 +139,11 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         }
         for (node, text) in names.into_iter().filter(|(_, text)| added.whole_words(text).next().is_none()) {
             let is_open = text.split('(').next().is_some_and(|named| named.contains(" or "))
-                || text.contains("e.g")
+                || HEDGES.iter().any(|hedge| text.to_lowercase().contains(hedge))
                 || words(text).any(|word| is_among(&text[word], UNDECIDED));
             let (severity, fault) = match () {
+                // An integration may be with the organisation's own system.
+                () if key == "provider" && text.eq_ignore_ascii_case("internal") => continue,
                 () if is_vague(text) => (Severity::Error, "names no product"),
                 () if is_open => (Severity::Warning, "leaves the choice open"),
                 () => continue,
@@ -168,6 +174,8 @@ mod tests {
             "{name}",
             "Message broker",
             "Cloud storage",
+            "Third-party OAuth provider",
+            "Key-value store, pending evaluation",
             "An API gateway",
             "open-source search engine",
         ] {

@@ -52,7 +52,9 @@ pub(super) fn libraries(root: Node<'_>) -> Vec<Library<'_>> {
 fn collect(node: Node<'_>) -> Vec<Library<'_>> {
     let listed = node.items().filter(|item| !item.is_null()).flat_map(|item| match item.text() {
         Some(text) => vec![from_text(item, text)],
-        None if item.entry_of(&["name", "version"]).is_some() && item.entry_of(&GROUPS).is_none() => {
+        None if item.entry_of(&["name", "package", "library", "version"]).is_some()
+            && item.entry_of(&GROUPS).is_none() =>
+        {
             let name =
                 item.entry_of(&["name", "package", "library"]).and_then(|entry| entry.value.text()).unwrap_or_default();
             vec![Library { name, token: token_of(item), version: item.get("version").and_then(Node::filled_text) }]
@@ -116,7 +118,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     for Library { name, token, version } in all {
         let (severity, fault) = match version.map(str::trim) {
             None => (Severity::Error, "has no version".to_owned()),
-            Some(version) if is_among(version, "latest * any tbd todo") => {
+            Some(version) if is_among(version, "latest * any tbd todo ?") || version.starts_with('{') => {
                 (Severity::Warning, format!("has the version {}", code(version)))
             }
             Some(_) => continue,

@@ -60,8 +60,13 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         }
         let Some(features) = &set.features else { continue };
         for &id in scenario.features.iter().filter(|id| features.lacks(id.text)) {
-            let meant = implied(scenario).or_else(|| guesser.guess(id.text, &[], features.ids()));
-            let advice = if meant.is_some() {
+            // Changing `F1, F2` to one of them would lose the other.
+            let is_several = id.text.split([',', ' ', '/', '+']).filter(|id| features.get(id).is_some()).count() > 1;
+            let guess = || implied(scenario).or_else(|| guesser.guess(id.text, &[], features.ids()));
+            let meant = (!is_several).then(guess).flatten();
+            let advice = if is_several {
+                " Write several features as a list, in brackets.".to_owned()
+            } else if meant.is_some() {
                 did_you_mean(meant)
             } else {
                 " Use the id of the feature that it tests.".to_owned()

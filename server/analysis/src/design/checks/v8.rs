@@ -252,7 +252,9 @@ fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
         let word = text[span].trim_end_matches(['.', ':', ')']).trim_start_matches('(');
         let span = Span::at(span.start() + text[span].find(word)?, word.len());
         let (stem, ending) = word.rsplit_once('.').unwrap_or_default();
-        let is_file = !stem.is_empty() && !word.contains("://") && !word.contains('@') && !BUILT_IN.knows(word);
+        let is_address = word.contains("://")
+            || word.split_once('/').is_some_and(|(host, _)| host.trim_start_matches('.').contains('.'));
+        let is_file = !stem.is_empty() && !is_address && !word.contains('@') && !BUILT_IN.knows(word);
         // A route such as `/api/books.json` is part of what a user of the product sees.
         let has_folder = stem.contains('/') && !word.starts_with('/');
         let callee = word.split_once('(').map(|(callee, _)| callee).filter(|callee| {
@@ -307,6 +309,7 @@ mod tests {
         assert_eq!(found("It reads config/app.yaml."), Some(("config/app.yaml", Warning)));
         assert_eq!(found("The user downloads backup.sql."), Some(("backup.sql", Warning)));
         for prose in [
+            "The page loads cdn.example.com/app.js",
             "Their eBook(s) and iPhone(s), maps etc.(if any)",
             "The user(s) open /api/books.json and/or https://a.example/b.js",
             "Built on Node.js, e.g. v1.2. Mail a@b.py",

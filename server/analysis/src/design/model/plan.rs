@@ -93,6 +93,16 @@ impl<'a> Step<'a> {
         GATE_LISTS.into_iter().find_map(|key| gate.get(key)).or((gate.is_sequence() || is_one_id).then_some(gate))
     }
 
+    /// Whether it leaves its scenario gates to the tasks inside it.
+    pub(in crate::design) fn is_gated_by_tasks(&self) -> bool {
+        self.gate().is_none() && self.with_tasks().iter().any(|task| task.gate().is_some())
+    }
+
+    /// What its gate lists or, if it has none, what those of its tasks do.
+    pub(in crate::design) fn held_items(&self) -> Vec<Node<'a>> {
+        if self.gate().is_some() { self.gate_items() } else { self.tasks.iter().flat_map(Step::held_items).collect() }
+    }
+
     /// What the gate lists, whether ids or not.
     pub(in crate::design) fn gate_items(&self) -> Vec<Node<'a>> {
         let list = self.gate_list().into_iter();
