@@ -1,13 +1,16 @@
 //! Who depends on whom, among features and among the steps of the plan.
 
+use std::cell::OnceCell;
+
 use kleene_syntax::yaml::edit::replace_text;
+use rustc_hash::FxHashMap;
 
 use super::model::{Id, Step};
 use super::set::Set;
 use crate::finding::Finding;
 use crate::wording::code;
 
-/// Past this many candidates times findings, no more ids are suggested.
+/// Past this many candidates times findings, an id is no longer compared with all the others.
 const MOST_COMPARISONS: usize = 200_000;
 
 /// Things with ids, each with the ids that it depends on.
@@ -48,37 +51,40 @@ impl<'a> Set<'a> {
 }
 
 /// Guesses which id was meant. Ids differ by a digit, so a guess needs more than being close: it must be the only one.
-#[derive(Default)]
-pub(super) struct Guesser {
+pub(super) struct Guesser<'a> {
+    ids: Vec<&'a str>,
+    /// The ids by their plain form. Made at the first guess, since most sets need none.
+    by_plain: OnceCell<FxHashMap<String, Vec<&'a str>>>,
     comparisons: usize,
 }
 
-impl Guesser {
-    /// `likely` are the candidates that other evidence points to.
-    pub(super) fn guess<'a>(
-        &mut self,
-        id: &str,
-        likely: &[&'a str],
-        all: impl Iterator<Item = &'a str>,
-    ) -> Option<&'a str> {
-        if self.comparisons > MOST_COMPARISONS {
-            return None;
-        }
-        let wanted = plain(id);
-        let distances: Vec<(usize, &str)> =
-            all.map(|candidate| (strsim::osa_distance(&wanted, &plain(candidate)), candidate)).collect();
-        self.comparisons += distances.len();
-        let only = |accepts: &dyn Fn(usize, &str) -> bool| {
-            let mut accepted = distances
-                .iter()
-                .filter(|&&(distance, candidate)| accepts(distance, candidate))
-                .map(|&(_, candidate)| candidate);
-            accepted.next().filter(|first| accepted.all(|other| other == *first))
-        };
-        only(&|distance, _| distance == 0)
-            .or_else(|| only(&|distance, candidate| distance <= 2 && likely.contains(&candidate)))
-            .or_else(|| only(&|distance, _| distance == 1 && wanted.len() > 3))
+impl<'a> Guesser<'a> {
+    pub(super) fn among(ids: impl Iterator<Item = &'a str>) -> Guesser<'a> {
+        Guesser { ids: ids.collect(), by_plain: OnceCell::new(), comparisons: 0 }
     }
+
+    /// `likely` are the candidates that other evidence points to. Only if they give no answer are all compared.
+    pub(super) fn guess(&mut self, id: &str, likely: &[&'a str]) -> Option<&'a str> {
+        let by_plain = self.by_plain.get_or_init(|| {
+            let mut by_plain: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+            self.ids.iter().for_each(|id| by_plain.entry(plain(id)).or_default().push(id));
+            by_plain
+        });
+        let wanted = plain(id);
+        let distance = |other: &str| strsim::osa_distance(&wanted, other);
+        only(by_plain.get(&wanted).into_iter().flatten())
+            .or_else(|| only(likely.iter().filter(|other| distance(&plain(other)) <= 2)))
+            .or_else(|| {
+                self.comparisons += by_plain.len();
+                let is_worth_it = wanted.len() > 3 && self.comparisons <= MOST_COMPARISONS;
+                let near = by_plain.iter().filter(|(other, _)| distance(other) == 1).flat_map(|(_, ids)| ids);
+                is_worth_it.then(|| only(near))?
+            })
+    }
+}
+
+fn only<'i, 'a: 'i>(mut ids: impl Iterator<Item = &'i &'a str>) -> Option<&'a str> {
+    ids.next().filter(|first| ids.all(|other| other == *first)).copied()
 }
 
 /// Without case, punctuation and leading zeros.

@@ -30,7 +30,7 @@ check! {
 pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(scenarios) = set.scenarios.as_ref().filter(|scenarios| scenarios.malformed.is_empty()) else { return };
     let holdings = holdings(set);
-    let mut guesser = Guesser::default();
+    let mut guesser = Guesser::among(scenarios.all.iter().map(|scenario| scenario.id.text));
     // `is_wanting` accepts the scenarios that the gate could be short of.
     let mut check = |id: Id<'_>, feature: Option<&str>, is_wanting: &dyn Fn(&str) -> bool| {
         if !id.is_bare() || scenarios.get(id.text).is_some() {
@@ -43,9 +43,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             .filter(|id| is_wanting(id))
             .take(100)
             .collect();
-        let meant = guesser
-            .guess(id.text, &likely, scenarios.all.iter().map(|scenario| scenario.id.text))
-            .filter(|id| is_wanting(id));
+        let meant = guesser.guess(id.text, &likely).filter(|id| is_wanting(id));
         let advice =
             if meant.is_some() { did_you_mean(meant) } else { " Add the scenario, or take the id out.".to_owned() };
         let message = format!(

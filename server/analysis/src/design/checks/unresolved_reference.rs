@@ -37,16 +37,16 @@ check! {
 const PREREQUISITES: &str = "prerequisites 0 p0 phase0 phase-0 phase_0";
 
 pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
-    let mut guesser = Guesser::default();
     if let Some(features) = set.features.as_ref().filter(|features| features.malformed.is_empty()) {
-        to_features(set, sink, features, &mut guesser);
-        to_behaviors(set, sink, features, &mut guesser);
+        to_features(set, sink, features);
+        to_behaviors(set, sink, features);
     }
     let is_epic = file_name(folder_of(&set.files.members.folder)) == "epics";
     let numbers: FxHashSet<&str> =
         set.plan.iter().flat_map(|plan| &plan.steps).filter_map(|step| Some(step.id?.text)).collect();
     for graph in set.graphs() {
         let known: FxHashSet<&str> = graph.nodes.iter().map(|(id, _)| id.text).collect();
+        let mut guesser = Guesser::among(graph.nodes.iter().map(|(id, _)| id.text));
         // A step may also wait for a feature, for a number in the order, or for the prerequisites.
         let is_other = |id: &str| {
             let is_feature = set.features.as_ref().is_none_or(|features| !features.lacks(id));
@@ -56,11 +56,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             if known.contains(id.text) || !id.is_bare() || id.text.eq_ignore_ascii_case("none") || is_other(id.text) {
                 continue;
             }
-            let meant = guesser.guess(
-                id.text,
-                &[],
-                graph.nodes.iter().map(|(id, _)| id.text).filter(|&other| other != owner.text),
-            );
+            let meant = guesser.guess(id.text, &[]).filter(|&meant| meant != owner.text);
             let message = format!(
                 "{} depends on {}, which is no {} here, so no order can satisfy it.{}",
                 owner.label(),
@@ -82,7 +78,7 @@ fn advice(meant: Option<&str>) -> String {
     if meant.is_some() { did_you_mean(meant) } else { " Correct the id, or remove this.".to_owned() }
 }
 
-fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, guesser: &mut Guesser) {
+fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>) {
     let listed = |artifact: Artifact, path: &[&str]| {
         set.root(artifact)
             .and_then(|root| path.iter().try_fold(root, |node, key| node.get(key)))
@@ -105,6 +101,7 @@ fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gues
         ("row", rows.collect()),
     ];
 
+    let mut guesser = Guesser::among(features.ids());
     for (noun, ids) in places {
         // After a rename, the feature that this place no longer mentions is the one meant.
         let mentioned: FxHashSet<&str> = ids.iter().map(|id| id.text).collect();
@@ -116,7 +113,7 @@ fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gues
                 && !id.text.contains([',', '+', '/'])
                 && features.lacks(id.text)
         }) {
-            let meant = guesser.guess(id.text, &unmentioned, features.ids());
+            let meant = guesser.guess(id.text, &unmentioned);
             let message = format!(
                 "{} is no feature in {}, so this {noun} is for nothing.{}",
                 id.label(),
@@ -137,7 +134,7 @@ fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gues
     }
 }
 
-fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, guesser: &mut Guesser) {
+fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>) {
     let invariants =
         set.root(Artifact::Features).and_then(|root| root.get("invariants")).into_iter().flat_map(Node::items);
     let invariants: FxHashSet<&str> =
@@ -152,7 +149,7 @@ fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>, gue
         for id in Id::all(scenario.node.get("behavior_ref")).into_iter().filter(is_unknown) {
             let feature = scenario.features.first().and_then(|feature| features.get(feature.text));
             let own = feature.into_iter().flat_map(|feature| &feature.behaviors).map(|(behavior, _)| behavior.text);
-            let meant = guesser.guess(id.text, &[], own);
+            let meant = Guesser::among(own).guess(id.text, &[]);
             let message = format!(
                 "{} is no behaviour in {}, so it is unclear what {} tests.{}",
                 id.label(),

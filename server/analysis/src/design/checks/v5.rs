@@ -53,7 +53,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         by_behavior.or(by_gate).map(|feature| feature.id.text)
     };
 
-    let mut guesser = Guesser::default();
+    let mut guesser = Guesser::among(set.features.iter().flat_map(|features| features.ids()));
     for scenario in &scenarios.all {
         if scenario.features.is_empty() && (scenario.needs_feature || set.settings.is_strict()) {
             report_missing(set, sink, scenario, implied(scenario));
@@ -62,7 +62,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         for &id in scenario.features.iter().filter(|id| features.lacks(id.text)) {
             // Changing `F1, F2` to one of them would lose the other.
             let is_several = id.text.split([',', ' ', '/', '+']).filter(|id| features.get(id).is_some()).count() > 1;
-            let guess = || implied(scenario).or_else(|| guesser.guess(id.text, &[], features.ids()));
+            let guess = || implied(scenario).or_else(|| guesser.guess(id.text, &[]));
             let meant = (!is_several).then(guess).flatten();
             let advice = if is_several {
                 " Write several features as a list, in brackets.".to_owned()
