@@ -10,9 +10,10 @@ use crate::db::Snapshot;
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
 use crate::report::{Graph, Report};
-use crate::{Check, design, intent, skill, syntax};
+use crate::{Check, design, intent, quality, skill, syntax};
 
-pub(crate) static FAMILIES: &[&dyn Family] = &[&syntax::Syntax, &skill::Skills, &intent::Intent, &design::Design];
+pub(crate) static FAMILIES: &[&dyn Family] =
+    &[&syntax::Syntax, &skill::Skills, &intent::Intent, &design::Design, &quality::Quality];
 
 /// How a family reads a file that is its own, which decides the `syntax/` checks that the file gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

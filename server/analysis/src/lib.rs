@@ -18,6 +18,7 @@ pub mod page;
 mod parse;
 pub mod paths;
 mod plugin;
+pub mod quality;
 pub mod report;
 pub mod settings;
 pub mod skill;

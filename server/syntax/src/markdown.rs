@@ -1,5 +1,6 @@
 //! The parts of a Markdown text that checks ask about, read by a CommonMark parser.
 
+mod blocks;
 mod fences;
 mod tags;
 #[cfg(test)]
@@ -9,6 +10,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 use rustc_hash::FxHashMap;
 
 use crate::{Span, Text};
+pub use blocks::{Block, BlockKind, blocks};
 
 /// Every list is in order of position, except that a link by reference points to its definition.
 #[derive(Debug, Default)]
@@ -67,6 +69,11 @@ impl Document {
     /// Parses from `start` on. Split front matter off first: the parser's own option for it also
     /// swallows `---` blocks in mid-document.
     pub fn parse(text: &Text, start: usize) -> Document {
+        Document::parse_as_meant(text, start).0
+    }
+
+    /// Also gives the text that was parsed in the end, which has the same offsets.
+    fn parse_as_meant(text: &Text, start: usize) -> (Document, Text) {
         // The parser takes a lone CR for a line end only in some places.
         let with_lf = (text.newline() == "\r" && !text.contains('\n')).then(|| Text::new(text.replace('\r', "\n")));
         let text = with_lf.as_ref().unwrap_or(text);
@@ -75,7 +82,7 @@ impl Document {
         let document = Reader::read(text, start);
         // People put a fence inside one of the same length, and mean all of it as code.
         fences::without_nested(text, &document.code_blocks)
-            .map_or(document, |flattened| Reader::read(&flattened, start))
+            .map_or((document, text.clone()), |flattened| (Reader::read(&flattened, start), flattened))
     }
 
     pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {

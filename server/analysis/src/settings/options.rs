@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{Problem, check_selector, serde_yaml_bridge};
 use crate::Severity;
 use crate::intent::{Direction, Engine};
+use crate::quality::Rubric;
 use crate::skill::Host;
 use crate::wording::{code, nearest, or};
 
@@ -54,6 +55,9 @@ pub struct Options {
     pub technologies: Option<Vec<String>>,
     pub agentic_technologies: Option<Vec<String>>,
     pub allowed_names: Option<Vec<String>>,
+    pub rubric: Option<Rubric>,
+    pub planner_agent: Option<String>,
+    pub implementer_agent: Option<String>,
 }
 
 struct Key {
@@ -121,6 +125,24 @@ static KEYS: &[Key] = &[
         choices: &[],
         set: |options, node| many(&mut options.allowed_names, node),
     },
+    Key {
+        name: "quality.type",
+        short: Some("type"),
+        choices: &["api", "philosophy", "pattern", "plan"],
+        set: |options, node| one(&mut options.rubric, node),
+    },
+    Key {
+        name: "quality.planner_agent",
+        short: None,
+        choices: &[],
+        set: |options, node| one(&mut options.planner_agent, node),
+    },
+    Key {
+        name: "quality.implementer_agent",
+        short: None,
+        choices: &[],
+        set: |options, node| one(&mut options.implementer_agent, node),
+    },
 ];
 
 fn switch(option: &mut Option<bool>, node: Node<'_>) -> Result<(), String> {
@@ -160,7 +182,10 @@ impl Options {
             include_locked,
             technologies,
             agentic_technologies,
-            allowed_names
+            allowed_names,
+            rubric,
+            planner_agent,
+            implementer_agent
         );
     }
 

@@ -1,5 +1,6 @@
 //! Commands and flags. Their names are a contract: add to them, but never rename one.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -11,7 +12,7 @@ use kleene_analysis::settings::{Options, check_selector};
 #[command(
     name = "kleene",
     version,
-    after_help = "Exit status: 0 if all is well, 1 for findings or a failed report, 2 if the command could not run."
+    after_help = "Exit status: 0 if all is well, 1 for findings or a failed report or gate, 2 if the command could not run."
 )]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -33,6 +34,9 @@ pub(super) enum Command {
     RouteDiff(RouteDiffArgs),
     /// Print a family's own report
     Report(ReportArgs),
+    /// Let research, a plan or finished work go on to the next phase, or stop it
+    #[command(subcommand)]
+    Gate(Gate),
     /// Draw a mapping as a graph
     Graph(GraphArgs),
     /// Print a check's manual page, or list the checks
@@ -46,6 +50,48 @@ pub(super) enum Command {
         #[arg(long)]
         stdio: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub(super) enum Gate {
+    /// Pass if a research pack reaches its threshold and has no critical defect
+    Research(DocumentGateArgs),
+    /// Pass if a plan scores 85, matches its pack and has no critical defect
+    Plan {
+        #[command(flatten)]
+        args: DocumentGateArgs,
+        /// Use this pack in place of the one that the plan names
+        #[arg(long, value_name = "FILE")]
+        pack: Option<PathBuf>,
+    },
+    /// Pass if a command succeeds. The third failure in a row says to stop and ask a person
+    Done(DoneGateArgs),
+}
+
+#[derive(Args)]
+pub(super) struct DocumentGateArgs {
+    /// The document, or a folder to take the newest one from
+    #[arg(required_unless_present = "hook")]
+    pub(super) path: Option<PathBuf>,
+    /// Act as a Claude Code PreToolUse hook, before the agent that needs the document
+    #[arg(long)]
+    pub(super) hook: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: ReportFormat,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct DoneGateArgs {
+    /// Act as a Claude Code Stop or SubagentStop hook
+    #[arg(long)]
+    pub(super) hook: bool,
+    #[command(flatten)]
+    pub(super) settings: SettingsArgs,
+    /// The command that builds and tests, with its arguments
+    #[arg(last = true, required = true)]
+    pub(super) command: Vec<OsString>,
 }
 
 /// The flags that beat directives and settings.

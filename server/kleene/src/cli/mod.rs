@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod explain;
 mod fix;
+mod gate;
 mod output;
 mod report;
 mod route;
@@ -32,6 +33,7 @@ pub(crate) fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     let passed = match command {
         Command::Lsp { .. } => return crate::lsp::serve(),
+        Command::Gate(gate) => return gate::run(&gate),
         Command::Check(args) => check::run(&args)?,
         Command::Route(args) => route::route(&args)?,
         Command::RouteDiff(args) => route::route_diff(&args)?,
@@ -39,7 +41,11 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Graph(args) => report::graph(&args)?,
         Command::Explain { code } => explain::run(code.as_deref())?,
     };
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(status(passed))
+}
+
+fn status(passed: bool) -> ExitCode {
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Writes a result to standard output. A reader that has gone away, such as `head`, is no error.

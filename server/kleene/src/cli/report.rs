@@ -35,11 +35,19 @@ pub(super) fn print_report(report: &Report, format: ReportFormat) -> Result<bool
 }
 
 fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapshot, Subject)> {
-    let mut config = session::config(&args.settings, selection)?;
-    config.forced = args.family.clone().zip(Some(session::existing(&args.path)?));
-    let snapshot = session::open(config).snapshot(Effort::Full);
-    let mut subjects = snapshot.subjects(&session::files(&snapshot, std::slice::from_ref(&args.path))?);
-    subjects.retain(|subject| args.family.as_ref().is_none_or(|family| subject.family() == family));
+    let look = |family: Option<&str>| -> Result<(Snapshot, Vec<Subject>)> {
+        let mut config = session::config(&args.settings, selection)?;
+        config.forced = family.map(str::to_owned).zip(Some(session::existing(&args.path)?));
+        let snapshot = session::open(config).snapshot(Effort::Full);
+        let mut subjects = snapshot.subjects(&session::files(&snapshot, std::slice::from_ref(&args.path))?);
+        subjects.retain(|subject| family.is_none_or(|family| subject.family() == family));
+        Ok((snapshot, subjects))
+    };
+    let (mut snapshot, mut subjects) = look(args.family.as_deref())?;
+    // A Markdown file that is named is scored, whatever its title.
+    if subjects.is_empty() && args.family.is_none() && args.path.extension().is_some_and(|ending| ending == "md") {
+        (snapshot, subjects) = look(Some("quality"))?;
+    }
     if subjects.len() > 1 {
         let names = subjects.iter().map(|subject| {
             format!("{} ({})", paths::relative(&subject.path, snapshot.config().base()), subject.family())

@@ -6,6 +6,7 @@ mod files;
 mod fix;
 mod harness;
 mod intent;
+mod quality;
 mod skills;
 
 use harness::{Workspace, repository};

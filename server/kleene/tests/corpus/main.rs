@@ -6,6 +6,7 @@ mod design;
 #[path = "../cli/harness.rs"]
 mod harness;
 mod intent;
+mod quality;
 mod skills;
 
 use std::path::PathBuf;

@@ -9,6 +9,7 @@ mod hover;
 mod lifecycle;
 mod long_proofs;
 mod project;
+mod quality;
 mod settings;
 mod skills;
 mod text;

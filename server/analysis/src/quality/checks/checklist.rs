@@ -1,0 +1,38 @@
+use crate::quality::outline::Part;
+use crate::quality::pack::{Pack, checklists};
+use crate::quality::verdict::{MAJOR, Verdict, Wanted};
+
+check! {
+    /// A pack does not say what to do with its findings.
+    ///
+    /// A checklist, or a section of action items, next steps or recommendations, needs two items.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ## Next steps
+    /// - Put the cache before the price lookup.
+    /// - Log the hit rate.
+    /// ```
+    "quality/checklist", Warning
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "There is no implementation checklist",
+    remedy: "List the concrete next steps",
+    heading: "Implementation Checklist",
+    skeleton: "- [ ] [first thing to do]\n- [ ] [next thing to do]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let is_task = |part: &Part<'_>| (part.is_item() || part.is_section()) && part.says(2);
+    Verdict::any_of(pack.outline, &checklists(pack.outline), &WANTED, |section| {
+        section.descendants().filter(is_task).count() > 1
+    })
+}

@@ -1,0 +1,57 @@
+use crate::quality::outline::Part;
+use crate::quality::pack::Pack;
+use crate::quality::verdict::{Defect, MINOR, Verdict, Wanted, cite};
+
+check! {
+    /// A pack does not say how sure it is, or why.
+    ///
+    /// A level (high, medium, low or a percentage) after a label on confidence earns half, and a reason the rest.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// **Confidence**: high, since the maker's own docs cover every call.
+    /// ```
+    "quality/confidence", Info
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MINOR,
+    fault: "No confidence level is stated",
+    remedy: "Say whether it is high, medium or low, and why",
+    heading: "Confidence",
+    skeleton: "[level, and why]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let labels =
+        pack.outline.whole().labelled(pattern!(r"^((overall|research) )?confidence( (level|rating|assessment))?($|:)"));
+    // A template lists all the levels.
+    let is_stated = |label: &&Part<'_>| {
+        label.mentions(pattern!(r"\b(high|medium|moderate|low)\b|\d%"))
+            && !label.mentions(pattern!(r"high.*/.*medium.*/.*low"))
+    };
+    let stated: Vec<Part<'_>> = labels.iter().filter(is_stated).copied().collect();
+    let Some(&first) = stated.first() else { return Verdict::lacking(pack.outline, &labels, &WANTED) };
+    let has_reason = |label: Part<'_>| {
+        label.says(3)
+            || label
+                .heading()
+                .labelled(pattern!("^(justification|reason|rationale)"))
+                .iter()
+                .any(|reason| reason.says(2))
+    };
+    match stated.into_iter().find(|&label| has_reason(label)) {
+        Some(label) => Verdict::met(cite(pack.outline, label)),
+        None => Verdict::partly(
+            0.5,
+            "A level without a reason",
+            [Defect::new(MINOR, first.span(), "The confidence level has no reason", "Say what it rests on")],
+        ),
+    }
+}

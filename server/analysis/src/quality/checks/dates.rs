@@ -1,0 +1,48 @@
+use crate::quality::pack::Pack;
+use crate::quality::sources::source_sections;
+use crate::quality::verdict::{Defect, MINOR, Verdict};
+
+check! {
+    /// Nothing says how current the sources are.
+    ///
+    /// A year, a version or "as of" beside a source, or after a label for the date, earns the points.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// **Date range**: 2024 to 2026
+    /// ```
+    "quality/dates", Info
+}
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let labels = pack
+        .outline
+        .whole()
+        .labelled(pattern!(r"^sources?$|\b(date|dates|published|updated|timestamp|researched|generated|compiled)\b"));
+    let sections = source_sections(pack.outline);
+    let mut lines =
+        sections.iter().chain(&labels).flat_map(|part| part.lines()).chain(pack.urls.iter().map(|url| url.line));
+    let dated = lines.find(|line| pattern!(r"\b(19|20)\d\d\b|\bv\d+\.\d|version \d").is_match(&line.text));
+    match dated.or_else(|| {
+        pack.outline
+            .lines
+            .iter()
+            .find(|line| pattern!(r"\bas of\b.{0,20}\d|^[^:]{1,30}:\W*\d{4}-\d\d-\d\d").is_match(&line.text))
+    }) {
+        Some(line) => Verdict::met(format!("Dated at line {}", pack.outline.text.line_of(line.span.start()) + 1)),
+        None => Verdict::failed(Defect::new(
+            MINOR,
+            sections.first().map_or(pack.outline.anchor(), |section| section.span()),
+            "No source has a date or a version",
+            "Say when each was published",
+        )),
+    }
+}

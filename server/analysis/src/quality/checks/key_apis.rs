@@ -1,0 +1,45 @@
+use crate::quality::apis::api_sections;
+use crate::quality::pack::Pack;
+use crate::quality::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
+use crate::wording::{code, count};
+
+check! {
+    /// A pack documents fewer than three APIs.
+    ///
+    /// An API is a call, a signature or an HTTP endpoint that starts a line, item or row in a section on APIs, or that
+    /// is a heading. Each earns a third. With one or two, the defect is minor.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ## Key APIs
+    /// - `lru.get(key)`
+    /// - `lru.put(key, value)`
+    /// - `lru.clear()`
+    /// ```
+    "quality/key_apis", Error
+}
+
+const LEAST: usize = 3;
+const WANTED: Wanted = Wanted {
+    severity: CRITICAL,
+    fault: "No API is documented, so a plan has to guess its calls",
+    remedy: "Give the signatures of at least three",
+    heading: "Key APIs",
+    skeleton: "- `[signature]`: [what it does]\n  - Source: [URL]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let Some(first) = pack.apis.first() else {
+        return Verdict::lacking(pack.outline, &api_sections(pack.outline), &WANTED);
+    };
+    let found = count(pack.apis.len(), "API");
+    let too_few =
+        Defect::new(MINOR, first.line.span, format!("The pack documents only {found}"), "Document at least three");
+    Verdict::at_least(LEAST, pack.apis.len(), format!("{found}, from {} on", code(&first.path)), too_few)
+}

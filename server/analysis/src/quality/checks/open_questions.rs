@@ -1,0 +1,40 @@
+use crate::quality::outline::Line;
+use crate::quality::pack::{Pack, questions_name};
+use crate::quality::verdict::{MINOR, Verdict, Wanted};
+use crate::quality::words::say_at_least;
+
+check! {
+    /// A pack names no decision that is still open.
+    ///
+    /// A section on open questions needs a question, or an item that names a decision.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ## Open questions
+    /// - Should prices expire after one minute or five?
+    /// ```
+    "quality/open_questions", Info
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MINOR,
+    fault: "No open question is named",
+    remedy: "List what the plan still has to decide",
+    heading: "Open Questions",
+    skeleton: "- [what is still to decide]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let sections = pack.outline.sections(questions_name());
+    let asks = |line: &Line| line.text.contains('?') && say_at_least(3, [&*line.text]);
+    Verdict::any_of(pack.outline, &sections, &WANTED, |section| {
+        section.lines().iter().skip(usize::from(section.is_heading())).any(asks)
+            || section.items().iter().any(|item| item.says(4))
+    })
+}

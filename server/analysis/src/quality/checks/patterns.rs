@@ -1,0 +1,81 @@
+use crate::quality::outline::{Kind, Part};
+use crate::quality::pack::{Pack, has_name};
+use crate::quality::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
+
+check! {
+    /// No pattern is extracted, or one does not say when to use it.
+    ///
+    /// Patterns are the sections called "Pattern 1" and so on, or else the entries of a section on patterns. Each earns
+    /// half of its part for a description, and half for saying when to use it.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ## Pattern 1: Feature flags
+    /// Ship unfinished work switched off. Use when a branch would live for days.
+    /// ```
+    "quality/patterns", Error
+}
+
+const WANTED: Wanted = Wanted {
+    severity: CRITICAL,
+    fault: "No pattern is extracted",
+    remedy: "Name each one, describe it, and say when to use it",
+    heading: "Patterns",
+    skeleton: "### Pattern 1: [name]\n\n[description]\n\n**When to use**: [situation]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let sections = pack.outline.sections(pattern!(r"\bpatterns?\b"));
+    let mut patterns = pack.outline.whole().outermost(|part| pattern!(r"^pattern ?#?(\d|:)").is_match(part.title()));
+    if patterns.is_empty() {
+        patterns = sections.iter().flat_map(|&section| entries(section)).collect();
+    }
+    patterns.retain(|&pattern| has_name(pattern) && pattern.says(3));
+    if patterns.is_empty() {
+        return Verdict::lacking(pack.outline, &sections, &WANTED);
+    }
+    let when = pattern!(
+        r"\b(when to|(use|apply|useful|choose)( it| this)? (when|for|if|where)|use cases?|best (for|when)|good for|suited|applicab\w+|applies (when|to))\b|^\W*when\b"
+    );
+    let says_when = |pattern: Part<'_>| {
+        let is_in_column = pattern
+            .heading()
+            .lines()
+            .iter()
+            .any(|line| line.kind == Kind::TableHead && line.cells().any(|cell| when.is_match(cell)))
+            && pattern.lines()[0].kind == Kind::Row;
+        is_in_column
+            || pattern.lines().iter().any(|line| when.is_match(line.value()))
+            || pattern.labelled(when).iter().any(|label| label.says(2))
+    };
+    let bare = patterns.iter().filter(|&&pattern| !says_when(pattern));
+    let defects = bare.map(|pattern| {
+        Defect::new(
+            MINOR,
+            pattern.span(),
+            "This pattern does not say when to use it",
+            "Add the situation that calls for it",
+        )
+    });
+    let verdict = Verdict::each_of(patterns.len(), "described patterns say when to use them", defects);
+    Verdict { share: (1.0 + verdict.share) / 2.0, ..verdict }
+}
+
+/// A section on several patterns has them as sub-sections, or as named items or rows. Any other is one itself.
+fn entries(section: Part<'_>) -> Vec<Part<'_>> {
+    let called_pattern = section.outermost(|part| part.is_section() && part.title().ends_with(" pattern"));
+    let (headed, others): (Vec<Part<'_>>, Vec<Part<'_>>) = section
+        .children()
+        .into_iter()
+        .filter(|&part| has_name(part) && section.title().contains("patterns"))
+        .partition(|part| part.is_section());
+    [called_pattern, headed, others].into_iter().find(|entries| !entries.is_empty()).unwrap_or(vec![section])
+}

@@ -1,0 +1,71 @@
+use kleene_syntax::Span;
+use rustc_hash::FxHashSet;
+
+use crate::quality::outline::Part;
+use crate::quality::pack::checklists;
+use crate::quality::pairing::Research;
+use crate::quality::plan::Plan;
+use crate::quality::verdict::{Defect, MINOR, Verdict};
+use crate::quality::words::{say_at_least, stems};
+use crate::wording::quoted;
+
+check! {
+    /// Something that the pack asks for is in no step.
+    ///
+    /// What the user wanted cannot be settled from the files. The pack's goal and each item of its checklist earn their part
+    /// if half of their words are in the plan's steps or tests.
+    ///
+    /// ```markdown bad
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Step 1: Add the cache
+    /// Wrap `lookup` in `src/prices.ts`.
+    /// //- ResearchPack.md
+    /// # ResearchPack: tinylru
+    /// ## Checklist
+    /// - Export hit counters to monitoring.
+    /// ```
+    "quality/requirements", Info
+}
+
+const MOST_NAMED: usize = 3;
+
+pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
+    let (path, pack) = match plan.research {
+        Research::Pack(path, pack) => (path, pack),
+        Research::Waived => return Verdict::met("The plan says that it has no pack"),
+        Research::Missing(_) => return Verdict::moot("No research pack is found"),
+    };
+    if !plan.steps.iter().any(|step| step.says(2)) {
+        return Verdict::moot("There are no steps");
+    }
+    let goal = pack.whole().labelled(pattern!("^(research )?(goal|objective|purpose)$")).into_iter().next();
+    let goal = goal
+        .and_then(|goal| goal.lines().iter().find(|line| say_at_least(2, [line.value()])))
+        .map(|line| (line.value(), line.span));
+    let items = checklists(pack).into_iter().flat_map(Part::items).map(|item| (item.head(), item.span()));
+    let wanted: Vec<(&str, Span)> = goal.into_iter().chain(items).collect();
+
+    let done: FxHashSet<String> = plan.work().flat_map(|line| stems(&line.text)).collect();
+    let is_found = |text: &str| 2 * stems(text).filter(|stem| done.contains(stem)).count() >= stems(text).count();
+    let missing: Vec<&(&str, Span)> = wanted.iter().filter(|(text, _)| !is_found(text)).collect();
+    let found = wanted.len() - missing.len();
+    let defects = missing.iter().take(MOST_NAMED).map(|(text, span)| Defect {
+        related: Some((path.clone(), *span, "what the pack asks for")),
+        ..Defect::new(
+            MINOR,
+            plan.steps[0].span(),
+            format!("No step seems to cover the pack's {}", quoted(text.trim())),
+            "Add one that does",
+        )
+    });
+    match wanted.len() {
+        0 => Verdict::met("The pack states no goal or checklist"),
+        all => Verdict::partly(
+            found as f64 / all as f64,
+            format!("{found} of {all} points of the pack's goal and checklist are among the steps"),
+            defects,
+        ),
+    }
+}

@@ -1,0 +1,80 @@
+use crate::quality::outline::{Kind, Line, Part};
+use crate::quality::plan::Plan;
+use crate::quality::verdict::{Defect, MAJOR, Verdict, Wanted};
+use crate::quality::words::say_at_least;
+use crate::wording::count;
+
+check! {
+    /// A plan has fewer than three risks with a mitigation.
+    ///
+    /// Risks may be headings, items or rows. Each mitigation earns a third: after a label or an arrow, in a column, or as
+    /// an entry of a section on mitigations.
+    ///
+    /// ```markdown bad
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Risks
+    /// | Risk | Mitigation |
+    /// |---|---|
+    /// | Stale prices | Expire them after a minute |
+    /// | Memory grows | Cap the entries |
+    /// | Cold start | Warm the top sellers |
+    /// ```
+    "quality/risks", Warning
+}
+
+const LEAST: usize = 3;
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "No risk is assessed with a mitigation",
+    remedy: "Name three, and what guards against each",
+    heading: "Risks",
+    skeleton: "### Risk 1: [what could go wrong]\n\n**Mitigation**: [what guards against it]",
+};
+const MITIGATION: &str = r"mitigat\w*|countermeasures?|prevention|response|remedy";
+
+pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
+    let is_about_risks = |part: Part<'_>| {
+        Some(part) != plan.outline.title()
+            && pattern!(r"\brisks?\b|what (could|can) go wrong|failure modes|^mitigation").is_match(part.title())
+    };
+    let mut sections = plan.outline.whole().outermost(|part| {
+        is_about_risks(part) && (part.is_section() || (part.title().starts_with("risks") && !part.is_item()))
+    });
+    sections.retain(|section| !plan.steps.contains(section));
+    let mitigated: usize = sections.iter().map(|&section| mitigations(section)).sum();
+    if mitigated == 0 {
+        return Verdict::lacking(plan.outline, &sections, &WANTED);
+    }
+    let evidence = format!("{} with a mitigation", count(mitigated, "risk"));
+    let too_few =
+        Defect::new(MAJOR, sections[0].span(), format!("The plan has only {evidence}"), "Assess at least three");
+    Verdict::at_least(LEAST, mitigated, evidence, too_few)
+}
+
+fn mitigations(section: Part<'_>) -> usize {
+    let name = pattern!("^(", MITIGATION, ")( strateg.*| plan)?$");
+    let labelled = section.descendants().chain([section]).filter(|part| name.is_match(part.title()) && part.says(1));
+    let by_label = labelled.map(|part| {
+        if part.is_heading() && !part.ancestors().any(Part::is_entry) { part.children().len().max(1) } else { 1 }
+    });
+    let mut column = None;
+    let in_line = |line: &&Line| match line.kind {
+        Kind::TableHead => {
+            column = line.cells().position(|cell| pattern!(MITIGATION).is_match(cell));
+            false
+        }
+        Kind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
+        _ => pattern!(r"(?:mitigat\w+|→|->)(.*)")
+            .captures(line.value())
+            .is_some_and(|found| say_at_least(2, found.get(1).map(|rest| rest.as_str()))),
+    };
+    by_label.sum::<usize>().max(section.lines().iter().filter(in_line).count())
+}

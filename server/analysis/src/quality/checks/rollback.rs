@@ -1,0 +1,73 @@
+use crate::quality::outline::{Line, Part, is_command};
+use crate::quality::plan::{Plan, rollback_name, verification_name};
+use crate::quality::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted, cite};
+use crate::quality::words::say_at_least;
+use crate::wording::{and, or};
+
+check! {
+    /// A plan has no rollback, or one that cannot be followed.
+    ///
+    /// All 15 points take exact commands, a way to verify the result, and the triggers. With less, a section that says
+    /// something earns 8, and the defect is major.
+    ///
+    /// ```markdown bad
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Rollback
+    /// If checkout errors rise, run `git revert HEAD`. Verify that `npm test` passes.
+    /// ```
+    "quality/rollback", Error
+}
+
+const WANTED: Wanted = Wanted {
+    severity: CRITICAL,
+    fault: "There is no rollback plan",
+    remedy: "Give the commands that undo the change, how to verify them, and when to run them",
+    heading: "Rollback Plan",
+    skeleton: "- **Triggers**: [when to roll back]\n- **Commands**: [exact commands]\n- **Verification**: [how to tell that it worked]",
+};
+const INCOMPLETE: f64 = 8.0 / 15.0;
+
+pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
+    let mut sections = plan.outline.sections(rollback_name());
+    sections.retain(|section| !section.ancestors().any(Part::is_entry));
+    let Some(&first) = sections.iter().find(|section| section.says(3)) else {
+        return Verdict::lacking(plan.outline, &sections, &WANTED);
+    };
+    let has = |sign: &regex::Regex| {
+        let in_a_sentence = |line: &Line| sign.is_match(line.value()) && say_at_least(2, [line.value()]);
+        sections.iter().any(|&section| {
+            section.lines().iter().any(in_a_sentence)
+                || section.descendants().chain([section]).any(|part| sign.is_match(part.title()) && part.says(1))
+        })
+    };
+    // A command that only checks the result undoes nothing.
+    let undoes = |line: &Line| {
+        is_command(line)
+            && !verification_name().is_match(plan.outline.part_of(line).title())
+            && !pattern!(r"^\W*(verify|confirm)").is_match(&line.text)
+    };
+    let parts = [
+        ("exact commands", sections.iter().flat_map(|section| section.lines()).any(undoes)),
+        ("verification", has(pattern!(r"\b(verif|confirm|validat)|\b(check|ensure)\b"))),
+        ("triggers", has(pattern!(r"\b(triggers?|when|if|scenario|conditions?|criteria)\b"))),
+    ];
+    let missing: Vec<&str> = parts.iter().filter(|(_, is_there)| !is_there).map(|(part, _)| *part).collect();
+    if missing.is_empty() {
+        return Verdict::met(format!("{} has commands, verification and triggers", cite(plan.outline, first)));
+    }
+    let defect = Defect::new(
+        MAJOR,
+        first.span(),
+        format!("The rollback plan has no {}", or(&missing)),
+        format!("Add its {}", and(&missing)),
+    );
+    Verdict::partly(INCOMPLETE, defect.fault.clone(), [defect])
+}

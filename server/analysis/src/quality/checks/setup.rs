@@ -1,0 +1,39 @@
+use crate::quality::outline::is_command;
+use crate::quality::pack::Pack;
+use crate::quality::verdict::{MAJOR, Verdict, Wanted};
+
+check! {
+    /// A pack does not say how to install or configure its library.
+    ///
+    /// A section on setup, installation or configuration needs code, a command in a code span, or two items.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ## Setup
+    /// Run `npm install tinylru`.
+    /// ```
+    "quality/setup", Warning
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "No setup steps are given",
+    remedy: "Add the commands and settings that get the library working",
+    heading: "Setup",
+    skeleton: "1. [install command]\n2. [configuration]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let sections = pack
+        .outline
+        .sections(pattern!(r"\bset(ting)?[ -]?up\b|\binstall(ation|ing)?\b|\bconfigur|getting started|quick ?start"));
+    Verdict::any_of(pack.outline, &sections, &WANTED, |section| {
+        section.lines().iter().any(is_command) || section.items().iter().filter(|item| item.says(3)).count() > 1
+    })
+}

@@ -1,0 +1,51 @@
+use crate::quality::pack::Pack;
+use crate::quality::sources::source_sections;
+use crate::quality::verdict::{Defect, MINOR, Verdict};
+use crate::wording::or;
+
+check! {
+    /// A pack's sources do not say which version and which section they are.
+    ///
+    /// Half is for a version, in an address or beside one. Half is for a section: an anchor in an address, or a
+    /// reference to a section beside one.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// Source: https://tinylru.dev
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// Source: https://tinylru.dev/v2.1/api#get
+    /// ```
+    "quality/source_references", Info
+}
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let Some(last) = pack.urls.last() else { return Verdict::moot("No source is cited") };
+    let sections = source_sections(pack.outline);
+    let lines = || {
+        pack.urls.iter().map(|url| url.line).chain(sections.iter().flat_map(|section| section.lines().iter().skip(1)))
+    };
+    let wanted = [
+        ("version", pattern!(r"\bv\d|\d\.(\d|x\b)|version\W+\w|\b20\d\d\b")),
+        ("section", pattern!(r"://\S+#\w|§|\b(section|chapter)s?\W+\w")),
+    ];
+    let missing: Vec<&str> = wanted
+        .iter()
+        .filter(|(_, sign)| !lines().any(|line| sign.is_match(&line.text)))
+        .map(|(name, _)| *name)
+        .collect();
+    if missing.is_empty() {
+        return Verdict::met("The sources give versions and sections");
+    }
+    let defect = Defect::new(
+        MINOR,
+        sections.first().map_or(last.span, |section| section.span()),
+        format!("No source gives its {}", or(&missing)),
+        "Say which version and which section each one is",
+    );
+    Verdict::partly(1.0 - missing.len() as f64 / 2.0, defect.fault.clone(), [defect])
+}

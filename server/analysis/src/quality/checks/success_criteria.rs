@@ -1,0 +1,39 @@
+use crate::quality::plan::Plan;
+use crate::quality::verdict::{MAJOR, Verdict, Wanted};
+
+check! {
+    /// A plan does not say when it is done.
+    ///
+    /// A section on success criteria, success metrics or the definition of done, outside the steps, needs four different words.
+    ///
+    /// ```markdown bad
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Success metrics
+    /// - Nine in ten lookups hit the cache.
+    /// ```
+    "quality/success_criteria", Warning
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "No success criteria are defined",
+    remedy: "Say what must be true when the work is done",
+    heading: "Success Criteria",
+    skeleton: "- [what must be true]",
+};
+
+pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
+    let mut sections = plan.outline.sections(pattern!(
+        r"\bsuccess\b|definition of done|done when|(acceptance|completion|exit) criteria|expected outcomes?"
+    ));
+    sections.retain(|section| !section.ancestors().any(|part| plan.steps.contains(&part)));
+    Verdict::any_of(plan.outline, &sections, &WANTED, |section| section.says(4))
+}

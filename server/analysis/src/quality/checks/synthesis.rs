@@ -1,0 +1,36 @@
+use crate::quality::pack::{Pack, synthesis_name};
+use crate::quality::verdict::{MAJOR, Verdict, Wanted};
+
+check! {
+    /// Nothing says how the themes relate.
+    ///
+    /// A section on synthesis, or on how the themes connect, needs ten different words.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ## How the themes connect
+    /// Small batches make feedback fast, and fast feedback keeps people willing to ship small batches daily.
+    /// ```
+    "quality/synthesis", Warning
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "No section says how the themes relate",
+    remedy: "Add a synthesis",
+    heading: "Synthesis",
+    skeleton: "[how the themes build on each other]",
+};
+
+pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
+    let sections = pack.outline.sections(synthesis_name());
+    Verdict::any_of(pack.outline, &sections, &WANTED, |section| section.says(10))
+}

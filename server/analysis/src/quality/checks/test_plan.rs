@@ -1,0 +1,35 @@
+use crate::quality::plan::Plan;
+use crate::quality::verdict::{MAJOR, Verdict, Wanted};
+
+check! {
+    /// A plan does not say how the result will be tested.
+    ///
+    /// A section on tests, outside the steps, needs five different words.
+    ///
+    /// ```markdown bad
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Testing strategy
+    /// A second lookup of one price makes no request.
+    /// ```
+    "quality/test_plan", Warning
+}
+
+const WANTED: Wanted = Wanted {
+    severity: MAJOR,
+    fault: "There is no test plan",
+    remedy: "Say which cases will be tested, and how",
+    heading: "Test Plan",
+    skeleton: "- [case, and what it must show]",
+};
+
+pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
+    Verdict::any_of(plan.outline, &plan.test_sections(), &WANTED, |section| section.says(5))
+}

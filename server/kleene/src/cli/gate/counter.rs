@@ -1,0 +1,82 @@
+//! The failures in a row of one workspace, kept in the user's state folder.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use crate::cli::say;
+
+const FORMAT_VERSION: u64 = 1;
+
+pub(super) struct Counter {
+    folder: PathBuf,
+    file: PathBuf,
+    workspace: PathBuf,
+}
+
+impl Counter {
+    pub(super) fn of(workspace: &Path) -> Result<Counter> {
+        let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("kleene"));
+        let state = std::env::var_os("KLEENE_STATE_DIR").map(PathBuf::from).or_else(usual);
+        let folder = state.context("there is no home folder to count failures in; set KLEENE_STATE_DIR")?.join("gates");
+        let workspace = dunce::canonicalize(workspace).unwrap_or_else(|_| workspace.to_owned());
+        Ok(Counter {
+            file: folder.join(format!("{:016x}.json", fnv(workspace.to_string_lossy().as_bytes()))),
+            folder,
+            workspace,
+        })
+    }
+
+    pub(super) fn reset(&self) -> Result<()> {
+        match fs::remove_file(&self.file) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(error).with_context(|| format!("cannot remove {}", self.file.display()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the new count.
+    pub(super) fn add_failure(&self) -> Result<u64> {
+        let failures = self.failures().saturating_add(1);
+        let write = || -> std::io::Result<()> {
+            fs::create_dir_all(&self.folder)?;
+            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+            writeln!(
+                draft,
+                "{}",
+                json!({"version": FORMAT_VERSION, "workspace": self.workspace.to_string_lossy(), "failures": failures})
+            )?;
+            draft.persist(&self.file).map(drop).map_err(|error| error.error)
+        };
+        write()
+            .with_context(|| format!("the command failed, and that cannot be counted in {}", self.file.display()))?;
+        Ok(failures)
+    }
+
+    fn failures(&self) -> u64 {
+        let Ok(bytes) = fs::read(&self.file) else { return 0 };
+        serde_json::from_slice::<Value>(&bytes).ok().and_then(|stored| stored["failures"].as_u64()).unwrap_or_else(
+            || {
+                say(&format!("warning: {} is damaged, so the count of failures starts again", self.file.display()));
+                0
+            },
+        )
+    }
+}
+
+/// FNV-1a. The name of a stored file must not change with a library's choice of hash.
+fn fnv(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_hash_is_the_published_one() {
+        assert_eq!(super::fnv(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+}

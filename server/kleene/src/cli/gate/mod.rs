@@ -1,0 +1,76 @@
+//! `kleene gate`: the checks between research, plan, code and done.
+
+mod counter;
+mod done;
+mod hook;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Error, Result, bail};
+use kleene_analysis::quality::{self, Role};
+use kleene_analysis::{Effort, Snapshot};
+
+use super::args::{DocumentGateArgs, Gate, SelectionArgs, SettingsArgs};
+use super::report::print_report;
+use super::{session, status};
+use hook::Event;
+
+pub(super) fn run(gate: &Gate) -> Result<ExitCode> {
+    match gate {
+        Gate::Research(args) => document(args, Role::Pack, None),
+        Gate::Plan { args, pack } => document(args, Role::Plan, pack.as_deref()),
+        Gate::Done(args) => done::run(args),
+    }
+}
+
+fn open(settings: &SettingsArgs) -> Result<Snapshot> {
+    Ok(session::open(session::config(settings, &SelectionArgs::default())?).snapshot(Effort::Full))
+}
+
+/// A stand-in for a file in the working directory, to ask for its settings and its root.
+fn here(snapshot: &Snapshot) -> PathBuf {
+    snapshot.config().base().join("gate")
+}
+
+fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<ExitCode> {
+    let event = args.hook.then(Event::read).transpose()?;
+    let snapshot = open(&args.settings)?;
+    let agent = quality::agent_for(&snapshot, &here(&snapshot), role);
+    if event.is_some_and(|event| !event.starts(&agent)) {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let folder = args.path.clone().unwrap_or_else(|| snapshot.root_of(&here(&snapshot)));
+    let noun = if role == Role::Pack { "research pack" } else { "implementation plan" };
+    let path = match session::existing(&folder)? {
+        file if !file.is_dir() => file,
+        _ => match newest(&snapshot, &folder, role)? {
+            Some(file) => file,
+            None if args.hook => {
+                return Ok(hook::block(&format!(
+                    "`{agent}` cannot start: there is no {noun} in {}. Write one first.",
+                    folder.display()
+                )));
+            }
+            None => bail!("there is no {noun} in {}", folder.display()),
+        },
+    };
+    let pack = pack.map(session::existing).transpose()?;
+    let report = quality::gate(&snapshot, &path, role, pack.as_deref()).map_err(Error::msg)?;
+    let name = report.data["path"].as_str().unwrap_or_default();
+    match (args.hook, report.passed) {
+        (false, _) => print_report(&report, args.format).map(status),
+        (true, true) => hook::tell(&format!("The {noun} {name} passes with {}/100.", report.data["score"])),
+        (true, false) => Ok(hook::block(&format!(
+            "`{agent}` cannot start: the {noun} {name} does not pass.\n\n{}",
+            report.page.to_text()
+        ))),
+    }
+}
+
+fn newest(snapshot: &Snapshot, folder: &Path, role: Role) -> Result<Option<PathBuf>> {
+    let files = session::files(snapshot, &[folder.to_owned()])?.into_iter();
+    Ok(files
+        .filter(|file| quality::is_in_role(snapshot, file, role))
+        .max_by_key(|file| file.metadata().and_then(|found| found.modified()).ok()))
+}
