@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::calls::{Call, calls, snippets};
-use super::outline::{Kind, Line, Outline, Part};
+use super::outline::{Kind, Line, Outline, Part, any_holds};
 
 pub(super) struct Api<'a> {
     /// `client.get`, or `GET /users`.
@@ -27,13 +27,11 @@ pub(super) fn documented(outline: &Outline) -> Vec<Api<'_>> {
     let sections = api_sections(outline);
     let (mut apis, mut places): (Vec<Api<'_>>, FxHashMap<String, usize>) = Default::default();
     let mut named_by_heading: Option<Part<'_>> = None;
+    let mut describes_exchange: FxHashMap<usize, bool> = FxHashMap::default();
     for (index, line) in outline.lines.iter().enumerate() {
         let part = outline.part_of(line);
         let is_under_one = named_by_heading.is_some_and(|heading| heading.extent().contains(line.span));
-        if line.kind != Kind::Heading
-            && !is_under_one
-            && !sections.iter().any(|section| section.extent().contains(line.span))
-        {
+        if line.kind != Kind::Heading && !is_under_one && !any_holds(&sections, line.span) {
             continue;
         }
         let is_usage = [part]
@@ -51,9 +49,15 @@ pub(super) fn documented(outline: &Outline) -> Vec<Api<'_>> {
         for mut api in pieces.iter().filter(|_| !is_usage).filter_map(|piece| read(piece, line)) {
             // An endpoint has no signature; its request or response stands in.
             api.is_typed |= api.path.contains('/')
-                && part.heading().mentions(pattern!(r"\b(returns?|response|body|param\w*)\b|→|->"));
+                && *describes_exchange.entry(part.heading().span().start()).or_insert_with(|| {
+                    part.heading().mentions(pattern!(r"\b(returns?|response|body|param\w*)\b|→|->"))
+                });
             // Under a heading for `client.get`, a signature may leave the receiver out.
             let own = apis.last().filter(|last| is_under_one && last.path.ends_with(&format!(".{}", api.path)));
+            let headed = pattern!(r"^\W*(\w+)(?:\.|::|#)(\w+)\W*$").captures(part.heading().head());
+            if let Some(name) = headed.filter(|name| name[2] == api.path) {
+                api.path = format!("{}.{}", &name[1], &name[2]);
+            }
             let path = own.map_or(&api.path, |last| &last.path).clone();
             match places.get(&path) {
                 Some(&place) => {

@@ -46,9 +46,32 @@ pub(super) fn calls(code: &str) -> impl Iterator<Item = Call<'_>> {
 /// Splits what follows an opening bracket at its own commas.
 fn arguments(code: &str) -> Option<(Vec<&str>, &str)> {
     const LONGEST: usize = 2_000;
+    let code = &code[..code.floor_char_boundary(LONGEST)];
     let (mut found, mut start, mut depth, mut angles, mut quote, mut previous) =
         (Vec::new(), 0, 0_usize, 0_usize, None, ' ');
-    for (at, c) in code.char_indices().take(LONGEST) {
+    let mut comment_end = 0;
+    for (at, c) in code.char_indices() {
+        // A comment's commas and apostrophes are no code. Straight after a value, `//` may be a division.
+        if at >= comment_end && quote.is_none() && previous.is_whitespace() {
+            let closer = [("// ", "\n"), ("# ", "\n"), ("/*", "*/")]
+                .into_iter()
+                .find(|(opener, _)| code[at..].starts_with(opener));
+            let may_divide = code[at..].starts_with("//")
+                && !code[..at].trim_end().ends_with([',', '{', '['])
+                && !code[start..at].contains('\n')
+                && !code[..at].trim().is_empty();
+            if let Some(length) =
+                closer.filter(|_| !may_divide).and_then(|(_, closer)| Some(code[at..].find(closer)? + closer.len()))
+            {
+                comment_end = at + length;
+                if code[start..at].trim().is_empty() {
+                    start = comment_end;
+                }
+            }
+        }
+        if at < comment_end {
+            continue;
+        }
         match c {
             _ if quote.is_some() => quote = quote.filter(|&open| open != c || previous == '\\'),
             '"' | '`' => quote = Some(c),
@@ -106,6 +129,8 @@ mod tests {
         );
         assert_eq!(read("merge(into: Map<K, V>, from: &'a str)"), [("merge".into(), Some(2))]);
         assert_eq!(read("console.log('db.get(1)') // db.get(2)"), []);
+        assert_eq!(read("db.put( // it's new\n a, # key, prefixed\n b, // last\n)"), [("db.put".into(), Some(2))]);
+        assert_eq!(read("db.put(a // 2, b)\nnext"), [("db.put".into(), Some(2))]);
         assert_eq!(read("db.get(1,"), [("db.get".into(), None)]);
     }
 }

@@ -22,7 +22,7 @@ impl<'a> Library<'a> {
         );
         let version_in = |line: &'a Line, text: &'a str| {
             let found = pattern!(r"(?:\bv|@| |\b)(\d+(?:\.(?:\d+|x))+|\d{4}-\d\d-\d\d)|(?:\bv|@| )(\d+)\b")
-                .captures(text.split("http").next()?)?;
+                .captures(pattern!("https?://").split(text).next()?)?;
             let version = found.get(1).or(found.get(2))?.as_str();
             Some((version, outline.locate(line, version)))
         };

@@ -135,7 +135,9 @@ impl Outline {
                 }
                 None => {
                     let (label, value) = split_label(written);
-                    line.set_text(label, value);
+                    // As an item this is a thing to do. As a paragraph it is a note to write the section.
+                    let is_note = kind == Kind::Prose && pattern!(r"^\W*(?-i:TODO|TBD|FIXME)\W*$").is_match(label);
+                    line.set_text(label, if is_note { "" } else { value });
                     match kind {
                         Kind::Item => Some(depth),
                         _ if label.is_empty() => None,
@@ -197,13 +199,18 @@ impl Outline {
 
     /// Where a piece of a line is written, or else the line.
     pub(super) fn locate(&self, line: &Line, piece: &str) -> Span {
-        self.text[line.span].find(piece).map_or(line.span, |at| Span::at(line.span.start() + at, piece.len()))
+        // A line may be asked about once for each thing in it.
+        const LONGEST: usize = 4_000;
+        let written = Some(&self.text[line.span]).filter(|written| written.len() < LONGEST);
+        written
+            .and_then(|written| written.find(piece))
+            .map_or(line.span, |at| Span::at(line.span.start() + at, piece.len()))
     }
 }
 
 impl Line {
     fn set_text(&mut self, label: &str, value: &str) {
-        let [label, value] = [label, value].map(|piece| piece.replace("**", ""));
+        let [label, value] = [label, value].map(|piece| piece.replace("**", "").replace('\u{a0}', " "));
         // A label keeps its place in the outline, even if only "Step 1:" is left of it.
         let kept = without_placeholders(&label, false);
         self.text = if kept.is_empty() {
@@ -356,6 +363,12 @@ impl<'a> Part<'a> {
     pub(super) fn code(self) -> impl Iterator<Item = &'a Line> {
         self.lines().iter().filter(|line| line.is_code() && say_at_least(1, [&*line.text]) && !is_comment(&line.text))
     }
+}
+
+/// Whether one of some parts, which are in order and apart, holds a place.
+pub(super) fn any_holds(parts: &[Part<'_>], place: Span) -> bool {
+    let after = parts.partition_point(|part| part.span().start() <= place.start());
+    parts[..after].last().is_some_and(|part| part.extent().contains(place))
 }
 
 pub(super) fn is_comment(code: &str) -> bool {

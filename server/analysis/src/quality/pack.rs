@@ -74,19 +74,19 @@ impl<'a> Pack<'a> {
 
 pub(super) fn synthesis_name() -> &'static Regex {
     pattern!(
-        r"synthes|^how .*(connect|relate|fit|interact|combine)|relationships|connections|cross[ -](theme|cutting|pattern)|(putting|tying|bringing) .*together|big picture|common threads"
+        r"synthes|^how .*(connect|relate|fit|interact|combine)|relationships|connections|cross[ -](theme|cutting|pattern)|(putting|tying|bringing) .*together|big picture|common threads|^(combining|composing|comparing) (the|them|patterns|themes)|interplay|comparison( (table|matrix))?$"
     )
 }
 
 pub(super) fn questions_name() -> &'static Regex {
     pattern!(
-        r"\bquestions\b|unknowns|unresolved|(open|pending) (issue|decision|point)|decisions? (needed|to make|required)|to (be )?decide"
+        r"\bquestions\b|unknowns|\bunknown$|unresolved|undecided|uncertainties|(knowledge|research) gaps|needs? clarif|(open|pending) (issue|decision|point)|decisions? (needed|to make|required)|to (be )?decide"
     )
 }
 
 fn checklist_name() -> &'static Regex {
     pattern!(
-        r"check ?list|action (items|plan)|next (steps|actions)|immediate actions|^to.?do|implementation (steps|tasks|requirements|roadmap)|recommendations?( for.*)?$"
+        r"check ?list|action (items|plan)|^((recommended|proposed|suggested|follow-up) )?(actions|tasks)$|\broadmap$|adoption (plan|steps)|^what to do|next (steps|actions)|immediate actions|^to.?do|implementation (steps|tasks|requirements|roadmap)|recommendations?( for.*)?$"
     )
 }
 
@@ -105,13 +105,18 @@ fn themes(outline: &Outline) -> Vec<Part<'_>> {
     let grouped = under(pattern!(r"^((key|core|main|major) )?(themes|thematic \w+|findings)$"));
     let frame = pattern!(
         r"summary|overview|^task|^context|^goal|contents|quick ref|\bsources\b|citation|reference|metadata|appendi|conclusion|confidence|",
-        r"^((key|extracted) )?patterns( extracted.*)?$|^introduction|^background"
+        r"^((key|extracted) )?patterns( extracted.*)?$|^introduction|^background|^(scope|method(ology)?|glossary|objective|risks?( assessment)?)$"
     );
     let is_frame = |title: &str| {
-        [frame, synthesis_name(), questions_name(), checklist_name()].iter().any(|name| name.is_match(title))
+        [frame, sources::sources_name(), synthesis_name(), questions_name(), checklist_name()]
+            .iter()
+            .any(|name| name.is_match(title))
     };
     let top = outline.title().unwrap_or(outline.whole()).children();
     let main: Vec<Part<'_>> = top.into_iter().filter(|part| part.is_heading() && !is_frame(part.title())).collect();
+    // Beside a numbered series of patterns, the other sections are its frame.
+    let series: Vec<Part<'_>> = main.iter().copied().filter(|part| part.is_entry()).collect();
+    let main = if series.len() > 1 { series } else { main };
     let patterns = under(pattern!(r"\b(patterns|principles)\b"));
     let found = [numbered, grouped, if main.len() < 3 && patterns.len() > main.len() { patterns } else { main }];
     found.into_iter().find(|themes| !themes.is_empty()).unwrap_or_default()

@@ -130,8 +130,13 @@ pub(super) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
     let denial = pattern!(
         r"\b(no|without( a)?) research ?pack\W*($|\(|(is|was|needed|required|exists|available|provided|for this)\b)"
     );
-    let is_waived =
-        labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denial.is_match(&line.text));
+    // "Never start without a research pack" and "if no research pack exists" waive nothing.
+    let denies = |text: &str| {
+        denial.find(text).is_some_and(|found| {
+            !pattern!(r"(\b(not|never|cannot|if|unless|when)\b|n't)[^.;,]*$").is_match(&text[..found.start()])
+        })
+    };
+    let is_waived = labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denies(&line.text));
     let held = || {
         embedded(plan)
             .and_then(|section| Some(Research::Pack(path.to_owned(), read(snapshot, path, |at| section.touches(at))?)))

@@ -2,7 +2,7 @@
 
 use kleene_syntax::Span;
 
-use super::outline::{Kind, Line, Outline, Part};
+use super::outline::{Kind, Line, Outline, Part, any_holds};
 use super::pairing::Research;
 use super::words::say_at_least;
 use crate::wording::quoted;
@@ -30,9 +30,14 @@ impl<'a> Plan<'a> {
         Plan { outline, research, steps: steps(outline), files: files(outline) }
     }
 
+    /// Whether a part is a step, or stands in one.
+    pub(super) fn is_in_step(&self, part: Part<'_>) -> bool {
+        any_holds(&self.steps, part.span())
+    }
+
     pub(super) fn test_sections(&self) -> Vec<Part<'a>> {
         let name = pattern!(
-            r"^(tests?|testing|qa)$|\btest(s|ing)? (plan|strateg|approach|cases|coverage|and|&)|^(unit|integration|manual|e2e) test|^(verification|validation) (steps|plan|strategy)|(&|and) testing$|how .* test"
+            r"^(tests?|testing|qa)$|\btest(s|ing)? (plan|strateg|approach|cases|coverage|and|&)|^(unit|integration|manual|e2e) test|^(verification|validation) (steps|plan|strategy)|(&|and) testing$|^(new |automated )?tests? to |^(new|automated) tests$|quality assurance|how .* test"
         );
         self.outline
             .sections(name)
@@ -40,7 +45,7 @@ impl<'a> Plan<'a> {
             .filter(|section| {
                 !section.ancestors().any(|part| {
                     part.is_entry()
-                        || self.steps.contains(&part)
+                        || self.is_in_step(part)
                         || (part.level() > 1 && rollback_name().is_match(part.title()))
                 })
             })
@@ -62,7 +67,7 @@ impl<'a> Plan<'a> {
 }
 
 pub(super) fn rollback_name() -> &'static regex::Regex {
-    pattern!(r"roll(ing)?[ -]?back|\brever(t|sal)|back-?out|\bundo|recovery (plan|proc)")
+    pattern!(r"roll(ing)?[ -]?back|\brever(t|sal)|\bback(ing)?[ -]?out|\bundo|recovery (plan|proc|strat)|^recovery$")
 }
 
 pub(super) fn verification_name() -> &'static regex::Regex {
@@ -126,7 +131,7 @@ fn steps(outline: &Outline) -> Vec<Part<'_>> {
 }
 
 pub(super) fn file_sections(outline: &Outline) -> Vec<Part<'_>> {
-    let mut sections = outline.sections(pattern!(r"\bfiles\b|\bfile[ -](by|change|summary|modif|list|struct|manifest|invent)|^((proposed|code|planned) )?changes$|what changes|affected (code|modules)"));
+    let mut sections = outline.sections(pattern!(r"\bfiles\b|\bfile[ -](by|change|summary|modif|list|struct|manifest|invent)|^((proposed|code|planned) )?changes$|what changes|affected (code|modules|components)|^(scope of changes|change (list|set|summary))$"));
     sections.retain(|section| {
         !section.ancestors().any(|part| part.is_entry() || (part.level() > 1 && rollback_name().is_match(part.title())))
             && !section.title().starts_with("phase")

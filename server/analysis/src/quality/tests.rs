@@ -376,3 +376,135 @@ fn scrambled_documents_never_panic() {
         assert!((0.0..=100.0).contains(&score));
     }
 }
+
+fn lost(text: &str, code: &str) -> bool {
+    let report = report("a.md", text);
+    report["defects"].as_array().unwrap().iter().any(|defect| defect["code"] == format!("quality/{code}"))
+}
+
+#[test]
+fn sections_are_found_under_other_names() {
+    for (name, old, new) in [
+        (CACHE_PLAN, "## 🔄…\n", "## Backing out"),
+        (CACHE, "## ✅…\n", "## Recommended actions"),
+        (CACHE, "## ✅…\n", "## Adoption roadmap"),
+        (CACHE, "## ❓…\n", "## Still unknown"),
+    ] {
+        assert_eq!(codes(name, &changed(name, old, new)), [""; 0], "{new}");
+    }
+    let pattern =
+        |number| format!("## Pattern {number}: Retry\nTry a failed call again soon.\n\nSources: Nygard; Fowler\n");
+    let series = format!("# ResearchPack: Patterns\n{}{}## Team\nAda\n", pattern(1), pattern(2));
+    assert!(!lost(&series, "theme_sources"));
+    let text = "Put the retry outside the breaker, so an open breaker ends retries, and keep bulkheads innermost.";
+    for heading in ["Combining the patterns", "Comparison table"] {
+        assert!(!lost(&format!("{series}## {heading}\n{text}\n"), "synthesis"), "{heading}");
+    }
+    let step = "# Implementation Plan\nResearchPack: none\n## Step 1: Bump\n```sh\ngit diff # Verify only one line differs\n```\n";
+    assert!(!lost(step, "verification"));
+}
+
+#[test]
+fn an_empty_cell_does_not_say_when_to_use_a_pattern() {
+    let table = "# ResearchPack: Patterns\n## Patterns\n| Name | What | Use when |\n|-|-|-|\n| Retry | Try failed calls again |";
+    assert!(!lost(&format!("{table} Faults are brief |"), "patterns"));
+    assert!(lost(&format!("{table} |"), "patterns"));
+}
+
+#[test]
+fn a_source_may_be_cited_by_reference() {
+    for (mark, entry, is_lost) in [
+        ("[docs][lru]", "[lru]: https://tinylru.dev/get", false),
+        ("[^a]", "[^a]: https://tinylru.dev/get", false),
+        ("[1]", "1. Manual\n   - https://tinylru.dev/get", false),
+        ("[2]", "1. https://tinylru.dev/get", true),
+    ] {
+        let text = format!("# ResearchPack: A\n## Key APIs\n- `lru.get(key: K): V` {mark}\n## Sources\n{entry}\n");
+        assert_eq!(lost(&text, "api_sources"), is_lost, "{mark}");
+    }
+}
+
+#[test]
+fn a_version_is_read_whole() {
+    for head in ["**Library**: httpx 0.27.0", "| Field | Value |\n|-|-|\n| Library | httpx |\n| Version | 0.27.0 |"] {
+        let pack = |pin| format!("# ResearchPack: Calls\n\n{head}\n\nRun `pip install httpx=={pin}`.\n");
+        assert!(!lost(&pack("0.27.0"), "library") && !lost(&pack("0.27.0"), "version_mismatch"), "{head}");
+        assert!(lost(&pack("0.23.1"), "version_mismatch"), "{head}");
+    }
+}
+
+#[test]
+fn calls_are_matched_through_classes_and_modules() {
+    let pack = "# ResearchPack: chi\n## Key APIs\n- `Client.get(url: str): Reply`\n- `func Param(r *Request, key string) string`\n\
+        ### `Reply.check`\n```\ndef check(self) -> Reply\n```\n\
+        ## Example\n```\nreply.check()\nchi.Param(r, id)\n```\n";
+    for (code, is_wrong) in [
+        ("api = Client()\napi.get(url)\nreply.check()\nchi.Param(r, id)", false),
+        ("api = Client()\napi.fetch(url)", true),
+        ("api = Client()\napi = other()\napi.fetch(url)", false),
+        ("client.fetch(url)", false),
+        ("reply.check(true)", true),
+        ("chi.Param(id)", true),
+        ("chi.Lookup(id)", true),
+        ("// Before\nchi.Lookup(id)\n// After\nchi.Param(r, id)", false),
+        ("// Before\nchi.Param(r, id)\n// After\nchi.Lookup(id)", true),
+        ("/*\n * chi.Lookup(id)\n */", false),
+        ("```\n## Alternatives considered\n```\nchi.Lookup(id)", false),
+    ] {
+        let plan = format!("# Implementation Plan\nBased on: ResearchPack.md\n```\n{code}\n```\n");
+        let fixture = Fixture::new(&format!("//- ResearchPack.md\n{pack}//- plan.md\n{plan}"));
+        let is_found = fixture.diagnostics("plan.md").iter().any(|found| found.check().name() == "api_mismatch");
+        assert_eq!(is_found, is_wrong, "{code}");
+    }
+}
+
+#[test]
+fn gaps_filler_and_repeats_earn_nothing() {
+    for filler in [
+        "<say what goes in this part>",
+        "{{ say what goes in this part }}",
+        "TODO: list unit cases to cover",
+        "Clearly defined, specific and measurable",
+    ] {
+        for (heading, code) in [("Test Plan", "test_plan"), ("Success Criteria", "success_criteria")] {
+            assert!(
+                lost(&format!("# Implementation Plan\nResearchPack: none\n## {heading}\n{filler}\n"), code),
+                "{filler}"
+            );
+        }
+    }
+    let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
+    assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), "risks"));
+}
+
+#[test]
+fn big_documents_take_no_quadratic_time() {
+    for (start, piece) in [
+        ("# Implementation Plan\nResearchPack: none\n## Phase 1\n", "### Step @: Move\nrows over\n"),
+        ("# ResearchPack: A\n## Endpoints\n", "- GET /a@\n"),
+        ("# ResearchPack: A\n## Sources\n", "https://a.dev/@ "),
+    ] {
+        let body: String = (0..10_000).map(|number| piece.replace('@', &number.to_string())).collect();
+        let started = std::time::Instant::now();
+        report("a.md", &format!("{start}{body}"));
+        assert!(started.elapsed().as_secs() < 20, "{piece}");
+    }
+}
+
+#[test]
+fn only_a_plain_statement_waives_the_pack() {
+    for (sentence, is_waived) in [
+        ("No ResearchPack is needed.", true),
+        ("Do not start without a ResearchPack.", false),
+        ("Stop if no ResearchPack exists.", false),
+    ] {
+        assert_eq!(!lost(&format!("# Implementation Plan\n{sentence}\n"), "api_mismatch"), is_waived, "{sentence}");
+    }
+}
+
+#[test]
+fn a_run_of_the_tests_verifies_a_rollback() {
+    let plan = "# Implementation Plan\nResearchPack: none\n## Rollback\nIf errors rise:\n```sh\ngit revert HEAD\n";
+    assert!(lost(plan, "rollback"));
+    assert!(!lost(&format!("{plan}go test ./...\n"), "rollback"));
+}

@@ -2,7 +2,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::quality::apis::{Api, documented};
 use crate::quality::calls::{Call, calls, snippets};
-use crate::quality::outline::{Line, Outline};
+use crate::quality::outline::{Line, Outline, any_holds, is_comment};
 use crate::quality::pairing::Research;
 use crate::quality::plan::Plan;
 use crate::quality::verdict::{CRITICAL, Defect, Verdict};
@@ -13,8 +13,9 @@ check! {
     /// A plan makes a call that its pack does not document, or it has no pack.
     ///
     /// The plan calls a member of something that the pack documents, and the pack has no such member, or its signature takes
-    /// another number of arguments. Names that the plan defines, built-ins, other libraries, and code that the plan calls old
-    /// or wrong never count. A plan that needs no pack says `ResearchPack: none`.
+    /// another number of arguments. A variable counts as a documented class if the plan makes it from that class. Names that
+    /// the plan defines, built-ins, other libraries, and code that the plan calls old, wrong or rejected never count.
+    /// A plan that needs no pack says `ResearchPack: none`.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -65,20 +66,27 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     let own = defined_in(plan.outline);
     let (mut compared, mut defects) = (0, Vec::new());
     let mut foreign: FxHashSet<&str> = FxHashSet::default();
+    let mut instances: FxHashMap<&str, &str> = FxHashMap::default();
+    let disowned = disowned(plan.outline);
     for (index, line) in plan.outline.lines.iter().enumerate() {
         for (name, origin) in bindings(&line.text) {
+            match known.class_made_by(origin) {
+                Some(class) => instances.insert(name, class),
+                None => instances.remove(name),
+            };
             if known.is_from_pack(origin) {
                 foreign.remove(name)
             } else {
                 foreign.insert(name)
             };
         }
-        for snippet in snippets(&plan.outline.lines, index).iter().filter(|_| !is_disowned(plan.outline, line)) {
+        for snippet in snippets(&plan.outline.lines, index).iter().filter(|_| !disowned[index]) {
             for call in calls(snippet).filter(|call| {
                 !own.contains(call.name)
                     && !call.receiver.is_some_and(|receiver| own.contains(receiver) || foreign.contains(receiver))
             }) {
-                let Some(outcome) = known.compare(&call, line.is_code()) else { continue };
+                let class = call.receiver.and_then(|receiver| instances.get(receiver).copied());
+                let Some(outcome) = known.compare(&call, class, line.is_code()) else { continue };
                 compared += 1;
                 if let Err((fault, api)) = outcome {
                     let defect = Defect::new(
@@ -105,6 +113,14 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
 /// What a pack says about calls.
 struct Known<'a> {
     apis: Vec<Api<'a>>,
+    /// Each API's place, by its path.
+    places: FxHashMap<String, usize>,
+    /// The places of each receiver's APIs. Plain functions are under the empty name.
+    members: FxHashMap<String, Vec<usize>>,
+    /// What the pack's own code calls a documented class or its module: `client` for `Client`.
+    aliases: FxHashMap<String, String>,
+    /// The last name of all that it documents or calls.
+    names: FxHashSet<String>,
     /// Every name that it calls anywhere, with the numbers of arguments that it passes.
     used: FxHashMap<String, Vec<usize>>,
     words: FxHashSet<&'a str>,
@@ -113,16 +129,56 @@ struct Known<'a> {
 impl<'a> Known<'a> {
     fn new(pack: &'a Outline) -> Known<'a> {
         let apis = documented(pack);
+        let places: FxHashMap<String, usize> =
+            apis.iter().enumerate().map(|(place, api)| (api.path.clone(), place)).collect();
+        let mut members: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut names = FxHashSet::default();
+        for (place, api) in apis.iter().enumerate().filter(|(_, api)| !api.path.contains('/')) {
+            let (owner, name) = api.path.rsplit_once('.').unwrap_or(("", &api.path));
+            members.entry(owner.to_owned()).or_default().push(place);
+            names.insert(name.to_owned());
+        }
+        let title: FxHashSet<&str> = pack.title().into_iter().flat_map(|title| words(title.head())).collect();
         let mut used: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-        for (index, line) in pack.lines.iter().enumerate().filter(|(_, line)| !is_disowned(pack, line)) {
+        let mut aliases = FxHashMap::default();
+        let disowned = disowned(pack);
+        for (index, line) in pack.lines.iter().enumerate().filter(|(index, _)| !disowned[*index]) {
             for snippet in snippets(&pack.lines, index) {
                 for call in calls(&snippet) {
                     let passed = call.arguments.as_ref().map(Vec::len).filter(|_| line.is_code());
                     used.entry(call.path()).or_default().extend(passed);
+                    names.insert(call.name.to_owned());
+                    let Some(receiver) = call.receiver.filter(|receiver| !members.contains_key(*receiver)) else {
+                        continue;
+                    };
+                    let class = capitalised(receiver);
+                    if places.contains_key(&member(&class, call.name)) {
+                        aliases.insert(receiver.to_owned(), class);
+                    } else if title.contains(receiver) && places.contains_key(call.name) {
+                        aliases.insert(receiver.to_owned(), String::new());
+                    }
                 }
             }
         }
-        Known { apis, used, words: pack.lines.iter().flat_map(|line| words(&line.text)).collect() }
+        Known {
+            apis,
+            places,
+            members,
+            aliases,
+            names,
+            used,
+            words: pack.lines.iter().flat_map(|line| words(&line.text)).collect(),
+        }
+    }
+
+    /// The documented receiver that a constructor makes: `Client` or `client` for `httpx.Client`.
+    fn class_made_by(&self, origin: &str) -> Option<&str> {
+        let maker = origin.strip_suffix("::new").unwrap_or(origin);
+        let (module, class) = maker.rsplit_once(['.', ':']).unwrap_or(("", maker));
+        let spellings = [class.to_owned(), class.to_lowercase()];
+        // `redis.Redis()` makes a client, and not the module.
+        let mut owners = spellings.iter().filter(|owner| class.starts_with(char::is_uppercase) && *owner != module);
+        owners.find_map(|owner| Some(self.members.get_key_value(owner)?.0.as_str()))
     }
 
     /// Whether a value's maker or module is named in the pack. A local module may well hand on the library's object.
@@ -133,18 +189,25 @@ impl<'a> Known<'a> {
     }
 
     /// `None` if the pack has nothing to say about a call.
-    fn compare(&self, call: &Call<'_>, is_code: bool) -> Option<Result<(), (String, &Api<'a>)>> {
-        let path = call.path();
-        let Some(api) = self.apis.iter().find(|api| api.path == path) else {
-            let prefix = format!("{}.", call.receiver?);
-            let members: Vec<&Api<'a>> = self.apis.iter().filter(|api| api.path.starts_with(&prefix)).collect();
-            let first = *members.first()?;
-            let is_known = self.used.contains_key(&path) || self.apis.iter().any(|api| api.path == call.name);
+    fn compare(&self, call: &Call<'_>, class: Option<&str>, is_code: bool) -> Option<Result<(), (String, &Api<'a>)>> {
+        let (path, receiver) = (call.path(), call.receiver.unwrap_or_default());
+        let alias = class
+            .or_else(|| self.aliases.get(receiver).map(String::as_str))
+            .filter(|_| !self.members.contains_key(receiver));
+        let owner = alias.unwrap_or(receiver);
+        let documented = member(owner, call.name);
+        let Some(api) = self.places.get(&documented).map(|&place| &self.apis[place]) else {
+            let members = call.receiver.and(self.members.get(owner))?;
+            let first = &self.apis[*members.first()?];
+            // An alias is a guess, so any use of the name in the pack clears the call.
+            let is_known = self.used.contains_key(&path)
+                || self.places.contains_key(call.name)
+                || (alias.is_some() && self.names.contains(call.name));
             let fault = || {
                 format!(
                     "The plan calls {}, but the pack has only {}",
                     code(&path),
-                    and(members.iter().take(6).map(|api| code(&api.path)))
+                    and(members.iter().take(6).map(|&place| code(&self.apis[place].path)))
                 )
             };
             return Some(if is_known { Ok(()) } else { Err((fault(), first)) });
@@ -155,7 +218,7 @@ impl<'a> Known<'a> {
         });
         let (Some(passed), Some(arity)) = (arguments.map(Vec::len), api.arities.first()) else { return Some(Ok(())) };
         let fits = api.arities.iter().any(|arity| arity.contains(&passed))
-            || self.used.get(&path).is_some_and(|used| used.contains(&passed));
+            || [&path, &documented].iter().any(|path| self.used.get(*path).is_some_and(|used| used.contains(&passed)));
         let takes = match (*arity.start(), *arity.end()) {
             (least, most) if least == most => least.to_string(),
             (least, usize::MAX) => format!("at least {least}"),
@@ -174,6 +237,14 @@ impl<'a> Known<'a> {
             ))
         })
     }
+}
+
+fn member(owner: &str, name: &str) -> String {
+    if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") }
+}
+
+fn capitalised(name: &str) -> String {
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 
 /// The functions, classes and members that a plan's code declares.
@@ -207,7 +278,34 @@ fn bindings(code: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// Whether a line shows what is to go, or what not to do.
+/// For each line, whether it is a comment, or shows what is to go or what not to do.
+fn disowned(outline: &Outline) -> Vec<bool> {
+    let set_aside = outline.whole().outermost(|part| {
+        part.level() > 1
+            && pattern!(r"^(alternatives?|rejected|out of scope|non-goals|current (state|behaviou?r))\b")
+                .is_match(part.title())
+    });
+    // A comment such as `// Before` holds to the end of its fence, or to one such as `// After`.
+    let mut old_fence = None;
+    let judge = |line: &Line| {
+        let fence = line.fence.as_ref().map(|(start, _)| *start);
+        let is_remark = line.is_code() && is_comment(&line.text);
+        if is_remark
+            && pattern!(r"^\W*(before|old|current(ly)?|wrong|bad|don't)( code| way| api)?\s*([:(-]|$)|❌")
+                .is_match(&line.text)
+        {
+            old_fence = fence;
+        } else if is_remark && pattern!(r"^\W*(after|new|now|right|correct|good|do)\b|✅").is_match(&line.text) {
+            old_fence = None;
+        }
+        is_remark
+            || (fence.is_some() && fence == old_fence)
+            || any_holds(&set_aside, line.span)
+            || is_disowned(outline, line)
+    };
+    outline.lines.iter().map(judge).collect()
+}
+
 fn is_disowned(outline: &Outline, line: &Line) -> bool {
     let is_removed = line.fence.as_ref().is_some_and(|(_, language)| language == "diff") && line.text.starts_with('-');
     let is_warned_of = !line.is_code()

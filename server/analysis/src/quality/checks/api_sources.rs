@@ -2,15 +2,17 @@ use kleene_syntax::Span;
 
 use crate::quality::apis::{Api, api_sections};
 use crate::quality::outline::Part;
+use crate::quality::outline::any_holds;
 use crate::quality::pack::Pack;
-use crate::quality::sources::within;
+use crate::quality::sources::{references, within};
 use crate::quality::verdict::{Defect, MAJOR, Verdict};
 use crate::wording::code;
 
 check! {
     /// An API has no source URL.
     ///
-    /// A source counts if it follows the API, or serves its whole fence, table or section. Each API earns its part.
+    /// A source counts if it follows the API, or serves its whole fence, table or section. It may be a reference to
+    /// an address elsewhere, such as `[2]`. Each API earns its part.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -46,14 +48,19 @@ pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
 
 /// For each API, whether it has a source.
 pub(super) fn cited(pack: &Pack<'_>) -> Vec<bool> {
-    let urls = |start: usize, end: usize| within(&pack.urls, Span::new(start, end.max(start))).count();
+    let references = references(pack.outline, &pack.urls);
+    let urls = |start: usize, end: usize| {
+        let end = end.max(start);
+        let referred = references.partition_point(|&at| at < end) - references.partition_point(|&at| at < start);
+        within(&pack.urls, Span::new(start, end)).count() + referred
+    };
     let section_of = |api: &Api<'_>| pack.outline.part_of(api.line).heading();
     let listed = api_sections(pack.outline);
     let mut cited = Vec::new();
     for group in pack.apis.chunk_by(|a, b| section_of(a) == section_of(b)) {
         let (section, first) = (section_of(&group[0]), group[0].line.span.start());
         let extent = section.extent();
-        let above = section.ancestors().filter(|above| listed.iter().any(|list| list.extent().contains(above.span())));
+        let above = section.ancestors().filter(|above| any_holds(&listed, above.span()));
         let is_introduced = above.flat_map(Part::lead).any(|line| urls(line.span.start(), line.span.end()) > 0)
             || (group[0].line.fence.is_none() && urls(extent.start(), first) > 0);
         let in_section = urls(extent.start(), extent.end());

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::quality::outline::Part;
 use crate::quality::pack::Pack;
 use crate::quality::verdict::{Defect, MINOR, Verdict, Wanted, cite};
@@ -38,14 +40,14 @@ pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
     };
     let stated: Vec<Part<'_>> = labels.iter().filter(is_stated).copied().collect();
     let Some(&first) = stated.first() else { return Verdict::lacking(pack.outline, &labels, &WANTED) };
-    let has_reason = |label: Part<'_>| {
-        label.says(3)
-            || label
-                .heading()
-                .labelled(pattern!("^(justification|reason|rationale)"))
-                .iter()
-                .any(|reason| reason.says(2))
-    };
+    let reasons = pack.outline.whole().labelled(pattern!("^(justification|reason|rationale)"));
+    let explained: FxHashSet<usize> = reasons
+        .into_iter()
+        .filter(|reason| reason.says(2))
+        .flat_map(Part::ancestors)
+        .map(|part| part.span().start())
+        .collect();
+    let has_reason = |label: Part<'_>| label.says(3) || explained.contains(&label.heading().span().start());
     match stated.into_iter().find(|&label| has_reason(label)) {
         Some(label) => Verdict::met(cite(pack.outline, label)),
         None => Verdict::partly(

@@ -1,5 +1,5 @@
 use crate::quality::pack::Pack;
-use crate::quality::sources::source_sections;
+use crate::quality::sources::{lines_of, source_sections};
 use crate::quality::verdict::{Defect, MINOR, Verdict};
 
 check! {
@@ -28,8 +28,7 @@ pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
         .whole()
         .labelled(pattern!(r"^sources?$|\b(date|dates|published|updated|timestamp|researched|generated|compiled)\b"));
     let sections = source_sections(pack.outline);
-    let mut lines =
-        sections.iter().chain(&labels).flat_map(|part| part.lines()).chain(pack.urls.iter().map(|url| url.line));
+    let mut lines = sections.iter().chain(&labels).flat_map(|part| part.lines()).chain(lines_of(&pack.urls));
     let dated = lines.find(|line| pattern!(r"\b(19|20)\d\d\b|\bv\d+\.\d|version \d").is_match(&line.text));
     match dated.or_else(|| {
         pack.outline

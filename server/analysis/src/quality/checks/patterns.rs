@@ -1,6 +1,9 @@
-use crate::quality::outline::{Kind, Part};
+use rustc_hash::FxHashSet;
+
+use crate::quality::outline::{Kind, Line, Part};
 use crate::quality::pack::{Pack, has_name};
 use crate::quality::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
+use crate::quality::words::say_at_least;
 
 check! {
     /// No pattern is extracted, or one does not say when to use it.
@@ -45,14 +48,18 @@ pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
     let when = pattern!(
         r"\b(when to|(use|apply|useful|choose)( it| this)? (when|for|if|where)|use cases?|best (for|when)|good for|suited|applicab\w+|applies (when|to))\b|^\W*when\b"
     );
+    let mut column = None;
+    let says_in_column = |line: &&Line| match line.kind {
+        Kind::TableHead => {
+            column = line.cells().position(|cell| when.is_match(cell));
+            false
+        }
+        Kind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
+        _ => false,
+    };
+    let rows: FxHashSet<usize> = pack.outline.lines.iter().filter(says_in_column).map(|row| row.span.start()).collect();
     let says_when = |pattern: Part<'_>| {
-        let is_in_column = pattern
-            .heading()
-            .lines()
-            .iter()
-            .any(|line| line.kind == Kind::TableHead && line.cells().any(|cell| when.is_match(cell)))
-            && pattern.lines()[0].kind == Kind::Row;
-        is_in_column
+        rows.contains(&pattern.span().start())
             || pattern.lines().iter().any(|line| when.is_match(line.value()))
             || pattern.labelled(when).iter().any(|label| label.says(2))
     };

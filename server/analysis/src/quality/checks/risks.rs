@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::quality::outline::{Kind, Line, Part};
 use crate::quality::plan::Plan;
 use crate::quality::verdict::{Defect, MAJOR, Verdict, Wanted};
@@ -7,7 +9,7 @@ use crate::wording::count;
 check! {
     /// A plan has fewer than three risks with a mitigation.
     ///
-    /// Risks may be headings, items or rows. Each mitigation earns a third: after a label or an arrow, in a column, or as
+    /// Risks may be headings, items or rows. Each different mitigation earns a third: after a label or an arrow, in a column, or as
     /// an entry of a section on mitigations.
     ///
     /// ```markdown bad
@@ -38,7 +40,7 @@ const WANTED: Wanted = Wanted {
     heading: "Risks",
     skeleton: "### Risk 1: [what could go wrong]\n\n**Mitigation**: [what guards against it]",
 };
-const MITIGATION: &str = r"mitigat\w*|countermeasures?|prevention|response|remedy";
+const MITIGATION: &str = r"mitigat\w*|countermeasures?|prevention|response|remedy|safeguards?|handling";
 
 pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     let is_about_risks = |part: Part<'_>| {
@@ -48,8 +50,9 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     let mut sections = plan.outline.whole().outermost(|part| {
         is_about_risks(part) && (part.is_section() || (part.title().starts_with("risks") && !part.is_item()))
     });
-    sections.retain(|section| !plan.steps.contains(section));
-    let mitigated: usize = sections.iter().map(|&section| mitigations(section)).sum();
+    sections.retain(|section| !plan.is_in_step(*section));
+    let mut seen = FxHashSet::default();
+    let mitigated: usize = sections.iter().map(|&section| mitigations(section, &mut seen)).sum();
     if mitigated == 0 {
         return Verdict::lacking(plan.outline, &sections, &WANTED);
     }
@@ -59,22 +62,29 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     Verdict::at_least(LEAST, mitigated, evidence, too_few)
 }
 
-fn mitigations(section: Part<'_>) -> usize {
+/// How many a section has that are not among those `seen` before.
+fn mitigations<'a>(section: Part<'a>, seen: &mut FxHashSet<Vec<&'a str>>) -> usize {
     let name = pattern!("^(", MITIGATION, ")( strateg.*| plan)?$");
     let labelled = section.descendants().chain([section]).filter(|part| name.is_match(part.title()) && part.says(1));
-    let by_label = labelled.map(|part| {
-        if part.is_heading() && !part.ancestors().any(Part::is_entry) { part.children().len().max(1) } else { 1 }
+    let entries = labelled.flat_map(|part| {
+        let is_list = part.is_heading() && !part.ancestors().any(Part::is_entry);
+        Some(part.children()).filter(|entries| is_list && !entries.is_empty()).unwrap_or(vec![part])
     });
+    let by_label: Vec<Vec<&str>> =
+        entries.map(|entry| entry.lines().iter().map(|line| line.text.trim()).collect()).collect();
     let mut column = None;
-    let in_line = |line: &&Line| match line.kind {
+    let in_line = |line: &'a Line| match line.kind {
         Kind::TableHead => {
             column = line.cells().position(|cell| pattern!(MITIGATION).is_match(cell));
-            false
+            None
         }
-        Kind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
-        _ => pattern!(r"(?:mitigat\w+|→|->)(.*)")
-            .captures(line.value())
-            .is_some_and(|found| say_at_least(2, found.get(1).map(|rest| rest.as_str()))),
+        Kind::Row => line.cells().nth(column?).filter(|cell| say_at_least(1, [*cell])),
+        _ => Some(pattern!(r"(?:mitigat\w+|→|->)(.*)").captures(line.value())?.get(1)?.as_str())
+            .filter(|rest| say_at_least(2, [*rest])),
     };
-    by_label.sum::<usize>().max(section.lines().iter().filter(in_line).count())
+    let by_line: Vec<Vec<&str>> = section.lines().iter().filter_map(in_line).map(|text| vec![text]).collect();
+    let found = if by_label.len() < by_line.len() { by_line } else { by_label };
+    let before = seen.len();
+    seen.extend(found);
+    seen.len() - before
 }

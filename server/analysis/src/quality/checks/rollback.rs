@@ -7,8 +7,8 @@ use crate::wording::{and, or};
 check! {
     /// A plan has no rollback, or one that cannot be followed.
     ///
-    /// All 15 points take exact commands, a way to verify the result, and the triggers. With less, a section that says
-    /// something earns 8, and the defect is major.
+    /// All 15 points take exact commands, a way to verify the result (a run of the tests will do), and the triggers.
+    /// With less, a section that says something earns 8, and the defect is major.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -54,9 +54,18 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
             && !verification_name().is_match(plan.outline.part_of(line).title())
             && !pattern!(r"^\W*(verify|confirm)").is_match(&line.text)
     };
+    let runs_tests = |line: &Line| {
+        is_command(line)
+            && pattern!(r"\b((npm|pnpm|yarn|cargo|go|make|mvn|gradlew?|dotnet) (run )?test|pytest)\b")
+                .is_match(&line.text)
+    };
     let parts = [
         ("exact commands", sections.iter().flat_map(|section| section.lines()).any(undoes)),
-        ("verification", has(pattern!(r"\b(verif|confirm|validat)|\b(check|ensure)\b"))),
+        (
+            "verification",
+            has(pattern!(r"\b(verif|confirm|validat)|\b(check|ensure)\b"))
+                || sections.iter().flat_map(|section| section.lines()).any(runs_tests),
+        ),
         ("triggers", has(pattern!(r"\b(triggers?|when|if|scenario|conditions?|criteria)\b"))),
     ];
     let missing: Vec<&str> = parts.iter().filter(|(_, is_there)| !is_there).map(|(part, _)| *part).collect();

@@ -1,5 +1,5 @@
 use crate::quality::pack::Pack;
-use crate::quality::sources::source_sections;
+use crate::quality::sources::{lines_of, source_sections};
 use crate::quality::verdict::{Defect, MINOR, Verdict};
 use crate::wording::or;
 
@@ -26,9 +26,7 @@ check! {
 pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
     let Some(last) = pack.urls.last() else { return Verdict::moot("No source is cited") };
     let sections = source_sections(pack.outline);
-    let lines = || {
-        pack.urls.iter().map(|url| url.line).chain(sections.iter().flat_map(|section| section.lines().iter().skip(1)))
-    };
+    let lines = || lines_of(&pack.urls).chain(sections.iter().flat_map(|section| section.lines().iter().skip(1)));
     let wanted = [
         ("version", pattern!(r"\bv\d|\d\.(\d|x\b)|version\W+\w|\b20\d\d\b")),
         ("section", pattern!(r"://\S+#\w|§|\b(section|chapter)s?\W+\w")),

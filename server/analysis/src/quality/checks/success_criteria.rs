@@ -34,6 +34,6 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     let mut sections = plan.outline.sections(pattern!(
         r"\bsuccess\b|definition of done|done when|(acceptance|completion|exit) criteria|expected outcomes?"
     ));
-    sections.retain(|section| !section.ancestors().any(|part| plan.steps.contains(&part)));
+    sections.retain(|section| !section.ancestors().any(|part| plan.is_in_step(part)));
     Verdict::any_of(plan.outline, &sections, &WANTED, |section| section.says(4))
 }

@@ -1,10 +1,11 @@
+use crate::quality::outline::any_holds;
 use crate::quality::pack::{Pack, synthesis_name};
 use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 
 check! {
     /// Nothing says how the themes relate.
     ///
-    /// A section on synthesis, or on how the themes connect, needs ten different words.
+    /// A section on synthesis, or on how the themes connect, combine or compare, needs eight different words.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -31,6 +32,8 @@ const WANTED: Wanted = Wanted {
 };
 
 pub(in crate::quality) fn judge(pack: &Pack<'_>) -> Verdict {
-    let sections = pack.outline.sections(synthesis_name());
-    Verdict::any_of(pack.outline, &sections, &WANTED, |section| section.says(10))
+    let mut sections = pack.outline.sections(synthesis_name());
+    // Inside a theme, a comparison is about that theme alone.
+    sections.retain(|section| !section.title().contains("compar") || !any_holds(&pack.themes, section.span()));
+    Verdict::any_of(pack.outline, &sections, &WANTED, |section| section.says(8))
 }

@@ -4,7 +4,7 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A plan does not say how the result will be tested.
     ///
-    /// A section on tests, outside the steps, needs five different words.
+    /// A section on tests, outside the steps, needs four different words.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -31,5 +31,5 @@ const WANTED: Wanted = Wanted {
 };
 
 pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
-    Verdict::any_of(plan.outline, &plan.test_sections(), &WANTED, |section| section.says(5))
+    Verdict::any_of(plan.outline, &plan.test_sections(), &WANTED, |section| section.says(4))
 }

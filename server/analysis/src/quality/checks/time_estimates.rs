@@ -37,7 +37,7 @@ pub(in crate::quality) fn judge(plan: &Plan<'_>) -> Verdict {
     );
     let name = pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule)\b");
     let is_elsewhere =
-        |part: Part<'_>| plan.steps.contains(&part) || (part.level() > 1 && rollback_name().is_match(part.title()));
+        |part: Part<'_>| plan.is_in_step(part) || (part.level() > 1 && rollback_name().is_match(part.title()));
     let labels = plan.outline.whole().labelled(name);
     let is_total = |label: &&Part<'_>| {
         label.title().contains("total")
