@@ -6,7 +6,7 @@ use kleene_syntax::{Span, Text, TextEdit, yaml};
 
 use crate::Check;
 use crate::db::{Query, Snapshot};
-use crate::parse::is_markdown;
+use crate::parse::{is_markdown, is_script};
 use crate::settings::{self, Options, Problem};
 
 const PREFIX: &str = "kleene:";
@@ -32,7 +32,7 @@ pub(crate) struct Suppression {
 
 /// Whether a comment, with its delimiters, is a directive.
 pub(crate) fn is_directive(comment: &str) -> bool {
-    comment.trim_start_matches(['#', '<', '!', '-']).trim_start().starts_with(PREFIX)
+    comment.trim_start_matches(['#', '<', '!', '-', '/']).trim_start().starts_with(PREFIX)
 }
 
 impl Query for Directives {
@@ -46,6 +46,9 @@ impl Query for Directives {
                 layout.comments.extend(&body.comments);
                 layout.blocks.extend(body.code_blocks.iter().map(|block| text.trim(block.span)));
             }
+        } else if is_script(path) {
+            let comments = pattern!(r"(?m)(?:^|[ \t\r])(// *kleene:[^\r\n]*)").captures_iter(&text);
+            layout.comments.extend(comments.filter_map(|found| Some(Span::from(found.get(1)?.range()))));
         } else {
             snapshot.yaml(path).inspect(|document| layout.add_yaml(document));
         }
@@ -162,6 +165,17 @@ impl Layout<'_> {
 /// The edit behind "ignore here".
 pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offset: usize) -> Option<TextEdit> {
     let directive = format!("{PREFIX} ignore[{}]", check.code);
+    if is_script(path) {
+        let text = snapshot.text(path)?;
+        return Some(TextEdit::insert(
+            text.line_at(offset).start(),
+            format!("{}// {directive}{}", text.indent_at(offset), text.newline()),
+        ));
+    }
+    // JSON has no comments.
+    if path.extension().is_some_and(|ending| ending == "json" || ending == "jsonc") {
+        return None;
+    }
     if !is_markdown(path) {
         return Some(yaml::edit::comment_above(&*snapshot.sound_yaml(path)?, offset, &directive));
     }

@@ -10,10 +10,10 @@ use crate::db::Snapshot;
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
 use crate::report::{Graph, Report};
-use crate::{Check, design, intent, quality, skill, syntax};
+use crate::{Check, component, design, intent, quality, skill, syntax};
 
 pub(crate) static FAMILIES: &[&dyn Family] =
-    &[&syntax::Syntax, &skill::Skills, &intent::Intent, &design::Design, &quality::Quality];
+    &[&syntax::Syntax, &skill::Skills, &intent::Intent, &design::Design, &quality::Quality, &component::Components];
 
 /// How a family reads a file that is its own, which decides the `syntax/` checks that the file gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub(crate) enum Format {
     Yaml,
     /// The family itself reports what is wrong with front matter, since each host reads it differently.
     Markdown,
+    /// JSON or source code, whose syntax the family itself reports on.
+    Other,
 }
 
 pub(crate) trait Family: Sync {

@@ -68,4 +68,12 @@ impl Finding {
         self.fixes = Some(Arc::new(move |snapshot| make(snapshot).into_iter().collect()));
         self
     }
+
+    /// For a fix that is cheap enough to make at once.
+    pub(crate) fn offer(&mut self, fix: Option<Fix>) -> &mut Finding {
+        match fix {
+            Some(fix) => self.fixes(move |_| [fix.clone()]),
+            None => self,
+        }
+    }
 }

@@ -4,7 +4,10 @@
 
 #[macro_use]
 mod check;
+#[macro_use]
+mod pattern;
 
+pub mod component;
 mod db;
 mod design;
 mod diagnostics;

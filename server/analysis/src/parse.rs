@@ -41,6 +41,10 @@ pub(crate) fn is_markdown(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
 }
 
+pub(crate) fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "ts" || extension == "js")
+}
+
 impl Snapshot {
     pub(crate) fn text(&self, path: &Path) -> Option<Text> {
         self.source(path).map(|source| source.text)

@@ -1,8 +1,5 @@
 //! Research packs and implementation plans, scored on their structure.
 
-#[macro_use]
-mod words;
-
 mod apis;
 mod calls;
 mod checks;
@@ -18,6 +15,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,23 +2,8 @@
 
 use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 use rustc_hash::FxHashSet;
-
-/// A regular expression that ignores letter case and is compiled on first use.
-macro_rules! pattern {
-    ($($source:expr),+ $(,)?) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::quality::words::compile(&[$($source),+].concat()));
-        &*PATTERN
-    }};
-}
-
-/// The Unicode forms of these classes take milliseconds to compile, and the patterns look for English and for code.
-pub(super) fn compile(source: &str) -> Regex {
-    let ascii = source.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9a-z_]").replace(r"\d", "[0-9]");
-    Regex::new(&format!("(?i){ascii}")).expect("the patterns are constants")
-}
 
 const EMPTY_WORDS: &str = "a an and are as at be by for from has have here in is it its of on or that the this to was we will with \
     accuracy actionable api apis assessment authoritative change changes checklist citation code command commands complete confidence configuration \

@@ -1,5 +1,7 @@
 //! The options that every layer of settings can set, and the table of their keys.
 
+use std::collections::BTreeMap;
+
 use kleene_syntax::yaml::{Document, Entry, Node, double_quoted};
 use kleene_syntax::{Span, Text};
 use serde::Deserialize;
@@ -7,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Problem, check_selector, serde_yaml_bridge};
 use crate::Severity;
+use crate::component::Preset;
 use crate::intent::{Direction, Engine};
 use crate::quality::Rubric;
 use crate::skill::Host;
@@ -58,6 +61,9 @@ pub struct Options {
     pub rubric: Option<Rubric>,
     pub planner_agent: Option<String>,
     pub implementer_agent: Option<String>,
+    pub preset: Option<Preset>,
+    pub preset_folder: Option<String>,
+    pub thresholds: Option<BTreeMap<String, usize>>,
 }
 
 struct Key {
@@ -143,10 +149,40 @@ static KEYS: &[Key] = &[
         choices: &[],
         set: |options, node| one(&mut options.implementer_agent, node),
     },
+    Key {
+        name: "component.preset",
+        short: Some("preset"),
+        choices: &["idumb", "none", "off"],
+        set: |options, node| one(&mut options.preset, node),
+    },
+    Key {
+        name: "component.folder",
+        short: None,
+        choices: &[],
+        set: |options, node| one(&mut options.preset_folder, node),
+    },
+    Key {
+        name: "component.thresholds",
+        short: None,
+        choices: &[],
+        set: |options, node| thresholds(&mut options.thresholds, node),
+    },
 ];
 
 fn switch(option: &mut Option<bool>, node: Node<'_>) -> Result<(), String> {
     *option = Some(node.text().and_then(|text| text.to_lowercase().parse().ok()).ok_or("expected true or false")?);
+    Ok(())
+}
+
+fn thresholds(option: &mut Option<BTreeMap<String, usize>>, node: Node<'_>) -> Result<(), String> {
+    const KINDS: [&str; 6] = ["agent", "command", "tool", "workflow", "schema", "config"];
+    let read = |(kind, points): (String, String)| match points.parse() {
+        Ok(points) if KINDS.contains(&kind.as_str()) => Ok((kind, points)),
+        _ => Err(format!("expected a whole number for {}", or(KINDS.map(code)))),
+    };
+    *option = Some(
+        serde_yaml_bridge::read::<BTreeMap<String, String>>(node)?.into_iter().map(read).collect::<Result<_, _>>()?,
+    );
     Ok(())
 }
 
@@ -185,7 +221,10 @@ impl Options {
             allowed_names,
             rubric,
             planner_agent,
-            implementer_agent
+            implementer_agent,
+            preset,
+            preset_folder,
+            thresholds
         );
     }
 

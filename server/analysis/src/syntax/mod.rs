@@ -38,6 +38,7 @@ impl Query for FileUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
         let (yaml, front_matter) = match format_of(snapshot, path) {
             Some(Format::Yaml) => (snapshot.yaml(path), None),
+            Some(Format::Other) => (None, None),
             Some(Format::Markdown) | None => (None, snapshot.front_matter(path)),
         };
         let file = File { snapshot, path, error: snapshot.try_source(path).err(), yaml, front_matter };

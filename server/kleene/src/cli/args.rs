@@ -37,7 +37,7 @@ pub(super) enum Command {
     /// Let research, a plan or finished work go on to the next phase, or stop it
     #[command(subcommand)]
     Gate(Gate),
-    /// Draw a mapping as a graph
+    /// Draw a mapping, or who delegates to whom, as a graph
     Graph(GraphArgs),
     /// Print a check's manual page, or list the checks
     Explain {
@@ -115,15 +115,22 @@ pub(super) struct SettingsArgs {
     /// Check a design set even if all five of its files are LOCKED
     #[arg(long)]
     include_locked: bool,
+    /// The house rules for agents, commands and the like; unset, the layout decides
+    #[arg(long, value_parser = choices("preset"))]
+    preset: Option<String>,
 }
 
 impl SettingsArgs {
     pub(super) fn options(&self) -> Result<Options, String> {
         let mut options = Options { include_locked: self.include_locked.then_some(true), ..Options::default() };
         let hosts = (!self.host.is_empty()).then(|| self.host.join(","));
-        for (flag, value) in
-            [("host", &hosts), ("profile", &self.profile), ("engine", &self.engine), ("priority", &self.priority)]
-        {
+        for (flag, value) in [
+            ("host", &hosts),
+            ("profile", &self.profile),
+            ("engine", &self.engine),
+            ("priority", &self.priority),
+            ("preset", &self.preset),
+        ] {
             value.as_ref().map(|value| options.set(flag, value)).transpose()?;
         }
         Ok(options)

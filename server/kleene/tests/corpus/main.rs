@@ -2,6 +2,7 @@
 //!
 //! `KLEENE_SHARED` names the folder that holds `corpus/` and `cases/`; the default is `../shared`.
 
+mod components;
 mod design;
 #[path = "../cli/harness.rs"]
 mod harness;

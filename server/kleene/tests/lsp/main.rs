@@ -2,6 +2,7 @@
 
 mod actions;
 mod client;
+mod components;
 mod design;
 mod diagnostics;
 mod edits;

@@ -1,0 +1,59 @@
+use crate::check::Sink;
+use crate::component::Component;
+use crate::component::file::File;
+use crate::component::permissions::{Access, pattern_maps};
+use crate::paths::folder_of;
+use crate::wording::code;
+
+check! {
+    /// A permission only allows, so it restricts nothing.
+    ///
+    /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`.
+    ///
+    /// ```text bad
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permission: { bash: { "git *": allow } }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permission: { "*": deny, bash: { "git *": allow } }
+    /// ---
+    /// ```
+    "component/allow_only", Warning
+}
+
+/// These ask by default, at least for some patterns, or do nothing at all.
+const EXEMPT: [&str; 4] = ["external_directory", "doom_loop", "read", "write"];
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    for agent in component.file.opencode_agents() {
+        for tool in pattern_maps(agent).filter(|tool| {
+            !EXEMPT.contains(&tool.name()) && tool.value.entries().len() > 0 && tool.value.get("*").is_none()
+        }) {
+            let only_allows = tool.value.entries().all(|rule| rule.value.text() == Some("allow"));
+            if only_allows
+                && Access::of(agent, tool.name()).otherwise == "allow"
+                && !is_restricted_for_all(component, tool.name())
+            {
+                sink.report(tool.key.span(), format!("{} only allows, and OpenCode allows the rest by default, so this restricts nothing. Start it with `\"*\": deny` or `\"*\": ask`.", code(tool.name())));
+            }
+        }
+    }
+}
+
+/// An agent's rules come after those of the project's config, and may be exceptions to them.
+fn is_restricted_for_all(component: &Component<'_>, tool: &str) -> bool {
+    let base = &component.file.place.base;
+    let paths = [base.as_path(), folder_of(base)]
+        .into_iter()
+        .flat_map(|folder| ["opencode.json", "opencode.jsonc"].map(|name| folder.join(name)));
+    paths.filter_map(|path| File::read(component.snapshot, &path)).any(|config| {
+        let access = config.fields().map(|fields| Access::of(fields, tool));
+        access
+            .is_some_and(|access| access.otherwise != "allow" || access.exceptions.iter().any(|rule| rule.1 != "allow"))
+    })
+}

@@ -1,0 +1,26 @@
+use crate::check::Sink;
+use crate::component::Component;
+use crate::component::permissions::pattern_maps;
+
+check! {
+    /// Preset: a permission has `"*": deny`, which the house rules forbid.
+    ///
+    /// There is no fix, since removing it widens access.
+    ///
+    /// ```text bad
+    /// //- src/agents/idumb-a.md
+    /// ---
+    /// permission: { task: { "*": deny } }
+    /// ---
+    /// ```
+    "component/broad_deny", Error
+}
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    for agent in component.file.opencode_agents() {
+        let maps = agent.get("permission").into_iter().chain(pattern_maps(agent).map(|entry| entry.value));
+        for rule in maps.filter_map(|map| map.entry("*")).filter(|rule| rule.value.text() == Some("deny")) {
+            sink.report(rule.span(), "The preset forbids a broad deny, which also shuts out what is added later. Removing it widens access, so decide what to deny by name.");
+        }
+    }
+}

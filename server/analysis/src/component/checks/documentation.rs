@@ -1,0 +1,37 @@
+use crate::check::Sink;
+use crate::component::Component;
+use crate::wording::or;
+
+check! {
+    /// Preset: a component does not state its purpose, its usage, an example or its error cases.
+    ///
+    /// This is read from the words in the file.
+    ///
+    /// ```text bad
+    /// //- src/agents/idumb-a.md
+    /// Alone.
+    /// ```
+    "component/documentation", Info
+}
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let topics = [
+        ("purpose", pattern!(r"purpose|description|objective|philosophy|<role>")),
+        ("usage", pattern!(r"usage|\bargs\b|arguments|process|execution.flow|steps|properties|how to")),
+        ("examples", pattern!(r"example|e\.g\.|```")),
+        ("error cases", pattern!(r"error|fail|catch|deviation|recover")),
+    ];
+    let missing: Vec<&str> =
+        topics.into_iter().filter(|(_, sign)| !sign.is_match(&component.file.text)).map(|(topic, _)| topic).collect();
+    if !missing.is_empty() {
+        sink.report(
+            component.file.anchor(),
+            format!(
+                "This {} does not seem to document its {}. Add what is missing.",
+                component.kind().name(),
+                or(&missing)
+            ),
+        )
+        .data("missing", missing);
+    }
+}

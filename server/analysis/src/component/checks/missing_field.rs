@@ -1,0 +1,52 @@
+use kleene_syntax::yaml::edit::{Value, set_entry};
+
+use crate::Severity;
+use crate::check::Sink;
+use crate::component::Component;
+use crate::component::place::{Host, Kind};
+use crate::fix::Fix;
+use crate::wording::code;
+
+check! {
+    /// A Claude Code agent has no `name` or no `description`, so it does not load.
+    ///
+    /// A file with neither is documentation, and is left alone.
+    ///
+    /// ```text bad
+    /// //- .claude/agents/a.md
+    /// ---
+    /// name: a
+    /// ---
+    /// ```
+    "component/missing_field", Error
+}
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let file = component.file;
+    if component.kind() != Kind::Agent || file.place.host == Host::OpenCode || !file.is_whole() {
+        return;
+    }
+    let has = |key: &str| {
+        file.field(key).is_some_and(|value| !value.is_null() && value.text().is_none_or(|text| !text.trim().is_empty()))
+    };
+    match (has("name"), has("description")) {
+        (true, false) => {
+            _ = sink
+                .report(file.anchor(), "This agent has no `description`, so Claude Code skips it. Say when to use it.")
+        }
+        (false, true) => {
+            let name = file.place.stem.rsplit('/').next().unwrap_or_default();
+            let fix = file
+                .fields()
+                .and_then(|fields| set_entry(fields, "name", &Value::text(name)))
+                .map(|edit| Fix::new(format!("Name it {}", code(name))).preferred().edit(&file.path, [edit]));
+            sink.report(
+                file.anchor(),
+                "This file has no `name`, so Claude Code may take it for documentation. If it is an agent, name it.",
+            )
+            .severity(Severity::Warning)
+            .offer(fix);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,94 @@
+use std::cell::LazyCell;
+
+use kleene_syntax::{Span, TextEdit};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::check::Sink;
+use crate::component::Component;
+use crate::component::file::{File, listed};
+use crate::component::place::Kind;
+use crate::component::references::{Reference, Way, references, tool_file};
+use crate::component::registry::built_in_agents;
+use crate::fix::Fix;
+use crate::wording::{code, nearest};
+
+check! {
+    /// A name of an agent, a command, a tool or a skill leads nowhere.
+    ///
+    /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and listed
+    /// tools are checked only for names with the project's own prefix. A user's own agents are outside the repository, so
+    /// this is a warning.
+    ///
+    /// ```text bad
+    /// //- .opencode/command/review.md
+    /// ---
+    /// agent: reviwer
+    /// ---
+    /// //- .opencode/agent/reviewer.md
+    /// Review.
+    /// ```
+    ///
+    /// ```text good
+    /// //- .opencode/command/review.md
+    /// ---
+    /// agent: plan
+    /// ---
+    /// ```
+    "component/unresolved_reference", Warning
+}
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let file = component.file;
+    let (found, skills) = (references(file), listed(file.field("skills").filter(|_| component.kind() == Kind::Agent)));
+    if found.is_empty() && skills.is_empty() {
+        return;
+    }
+    let registry = component.registry();
+    let skill_names = LazyCell::new(|| registry.skills(component.snapshot));
+    let is_skill = |name: &str| skill_names.iter().any(|skill| Some(skill.as_str()) == name.rsplit(':').next());
+    let built_in = built_in_agents(file.place.host);
+    let local: FxHashSet<&str> = found
+        .iter()
+        .filter(|found| found.kind == Kind::Command && is_declared_here(file, found.span))
+        .map(|found| found.name)
+        .collect();
+    let mut guesses: FxHashMap<(Kind, &str), Option<&str>> = FxHashMap::default();
+    for Reference { kind, name, span, way } in found {
+        let is_field = matches!(way, Way::Calls | Way::Parent);
+        let exists = |kind: Kind, name: &str| registry.find(kind, name, &file.place).is_some();
+        let is_resolved = || match kind {
+            Kind::Agent if is_field => {
+                exists(kind, name) || built_in.iter().any(|agent| agent.eq_ignore_ascii_case(name))
+            }
+            Kind::Agent => exists(kind, name) || exists(Kind::Tool, tool_file(name)) || is_skill(name),
+            Kind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
+            _ => exists(kind, name) || local.contains(name) || is_skill(name),
+        };
+        if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() {
+            let candidates = registry.names(kind).chain(built_in.iter().copied().filter(|_| kind == Kind::Agent));
+            let near = *guesses.entry((kind, name)).or_insert_with(|| nearest(name, candidates));
+            // A name in a permission grants something, and a fix never does.
+            let is_grant = way == Way::Lists || (way == Way::Calls && component.kind() != Kind::Command);
+            report(file, sink, kind.name(), (name, span), near, !is_grant);
+        }
+    }
+    // A skill with a prefix may be another plugin's.
+    for (name, span) in skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name)) {
+        report(file, sink, "skill", (name, span), nearest(name, skill_names.iter().map(String::as_str)), true);
+    }
+}
+
+/// A heading such as `### /acme:create-file` declares a step that only this file knows. The title names the file itself.
+fn is_declared_here(file: &File, name: Span) -> bool {
+    pattern!(r"^#{2,6} +[`*]*/$").is_match(file.text.before_on_line(name.start()))
+}
+
+fn report(file: &File, sink: &mut Sink<'_>, kind: &str, (name, span): (&str, Span), near: Option<&str>, may_fix: bool) {
+    let fix = near
+        .filter(|_| may_fix)
+        .map(|near| Fix::new(format!("Change to {}", code(near))).edit(&file.path, [TextEdit::replace(span, near)]));
+    let advice = near.map_or("Add it, or correct the name.".to_owned(), |near| format!("Did you mean {}?", code(near)));
+    let finding =
+        sink.report(span, format!("There is no {kind} {} in this project. {advice}", code(name))).data("name", name);
+    finding.offer(fix);
+}

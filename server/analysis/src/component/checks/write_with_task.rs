@@ -1,0 +1,46 @@
+use kleene_syntax::yaml::Node;
+
+use crate::check::Sink;
+use crate::component::Component;
+use crate::component::place::Kind;
+
+check! {
+    /// Preset: an agent may both write and delegate. Only a leaf may write.
+    ///
+    /// Under `default` both must be allowed outright. Under `strict`, any allow in each counts.
+    ///
+    /// ```text bad
+    /// //- src/agents/idumb-a.md
+    /// ---
+    /// permission: { task: allow, write: allow }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// ---
+    /// permission: { task: allow, write: { "docs/*": allow } }
+    /// ---
+    /// ```
+    "component/write_with_task", Error
+}
+
+pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let Some(permission) = component.file.field("permission").filter(|_| component.kind() == Kind::Agent) else {
+        return;
+    };
+    let allows = |value: Node<'_>| value.text() == Some("allow");
+    let granted = |key: &str| {
+        permission.entry(key).filter(|entry| {
+            allows(entry.value.get("*").unwrap_or(entry.value))
+                || (component.is_strict() && entry.value.leaves().any(allows))
+        })
+    };
+    if let Some((write, task)) = granted("write").zip(granted("task")) {
+        sink.report(
+            write.key.span(),
+            "This agent may both write and delegate, which breaks the chain. Leave writing to a leaf.",
+        )
+        .related(task.key.span(), "it delegates");
+    }
+}

@@ -1,0 +1,125 @@
+//! Agents, commands, tools, workflows, schemas and configs: for their host everywhere, and by a preset's house rules.
+
+mod checks;
+mod file;
+mod hover;
+mod links;
+mod permissions;
+mod place;
+mod references;
+mod registry;
+mod report;
+mod script;
+#[cfg(test)]
+mod tests;
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::Check;
+use crate::check::Unit;
+use crate::db::{Query, Snapshot};
+use crate::family::{Family, Format};
+use crate::ide::Hover;
+use crate::report::{Graph, Report};
+use file::File;
+use links::{Origin, Point};
+use place::{Kind, place_of};
+use registry::Registry;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Preset {
+    Idumb,
+    #[serde(alias = "off")]
+    None,
+}
+
+/// A component as its checks see it.
+pub(crate) struct Component<'a> {
+    snapshot: &'a Snapshot,
+    file: &'a File,
+    matrix: OnceCell<BTreeMap<Point, Origin>>,
+}
+
+impl Component<'_> {
+    fn kind(&self) -> Kind {
+        self.file.place.kind
+    }
+
+    /// Takes a walk of the workspace, so checks ask only when they have a name to look up.
+    fn registry(&self) -> Arc<Registry> {
+        Registry::around(self.snapshot, &self.file.path)
+    }
+
+    fn points(&self) -> impl ExactSizeIterator<Item = &Point> {
+        self.matrix.get_or_init(|| links::matrix(self.snapshot, self.file)).keys()
+    }
+
+    fn is_strict(&self) -> bool {
+        self.snapshot.settings(&self.file.path).is_strict()
+    }
+}
+
+struct FileUnit(Arc<Unit>);
+
+impl Query for FileUnit {
+    fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
+        let mut unit = Unit::new(vec![path.to_owned()]);
+        let Some(file) = File::read(snapshot, path) else { return FileUnit(Arc::new(unit)) };
+        // A file that does not parse has that one finding, and no flood of what then seems to be missing.
+        let is_broken =
+            !file.is_whole() || (matches!(file.place.kind, Kind::Schema | Kind::Config) && file.data.is_none());
+        let applies = |check: &Check| !checks::is_in_preset(check) || (file.place.is_in_preset && !is_broken);
+        let component = Component { snapshot, file: &file, matrix: OnceCell::new() };
+        unit.run(snapshot, path, &component, checks::ALL.iter().filter(|(check, _)| applies(check)));
+        unit.is_partial |= is_broken;
+        unit.findings.iter_mut().for_each(checks::classify);
+        FileUnit(Arc::new(unit))
+    }
+}
+
+pub(crate) struct Components;
+
+impl Family for Components {
+    fn name(&self) -> &'static str {
+        "component"
+    }
+
+    fn checks(&self) -> Vec<&'static Check> {
+        checks::ALL.iter().map(|(check, _)| *check).collect()
+    }
+
+    fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
+        Some(match place_of(snapshot, path)?.kind {
+            Kind::Config => Format::Yaml,
+            Kind::Agent | Kind::Command | Kind::Workflow => Format::Markdown,
+            Kind::Tool | Kind::Schema | Kind::Manifest => Format::Other,
+        })
+    }
+
+    fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
+        place_of(snapshot, path).map(|_| snapshot.get::<FileUnit>(path).0.clone()).into_iter().collect()
+    }
+
+    fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
+        hover::hover(snapshot, &*File::read(snapshot, path)?, offset)
+    }
+
+    /// A manifest alone is no reason for a report: plugins that hold only skills have one too.
+    fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
+        place_of(snapshot, file).filter(|place| place.kind != Kind::Manifest).map(|_| snapshot.root_of(file))
+    }
+
+    fn report(&self, snapshot: &Snapshot, subject: &Path) -> Result<Report, String> {
+        Ok(report::report(snapshot, subject))
+    }
+
+    fn graph(&self, snapshot: &Snapshot, subject: &Path) -> Result<Graph, String> {
+        Ok(report::graph(snapshot, subject))
+    }
+}
