@@ -40,13 +40,19 @@ impl Query for Read {
                 let allows_comments = file.place.kind == Kind::Manifest && file.place.host == Host::OpenCode;
                 let plain = if allows_comments { as_plain_json(&file.text) } else { file.text.to_string() };
                 let json = serde_json::from_str(&plain);
-                // JSON is YAML, whose tree has positions.
-                file.data = json.is_ok().then(|| Arc::new(Document::parse(&Text::new(plain.replace('\t', " ")))));
-                file.json = Some(json);
+                file.data = json.is_ok().then(|| Arc::new(json_tree(&plain))).filter(|tree| tree.is_whole());
+                // OpenCode takes an empty config for one without settings.
+                file.json = Some(json).filter(|_| !(allows_comments && plain.is_empty()));
             }
         }
         Read(Some(Arc::new(file)))
     }
+}
+
+/// JSON is nearly YAML, whose tree has positions. YAML has no escapes for the two halves of an emoji.
+fn json_tree(json: &str) -> Document {
+    let json = pattern!(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}").replace_all(json, r"\ufffd");
+    Document::parse(&Text::new(json.replace('\t', " ")))
 }
 
 /// Blanks out comments and trailing commas, and keeps every offset.
@@ -122,7 +128,10 @@ impl File {
 
     /// The maps in which OpenCode reads an agent's fields. Its config may hold several, beside permissions for all.
     pub(super) fn opencode_agents(&self) -> Vec<Node<'_>> {
-        let is_read = self.place.host == Host::OpenCode && matches!(self.place.kind, Kind::Agent | Kind::Manifest);
+        // A rule that is lost to a syntax error would make the others look wrong.
+        let is_read = self.place.host == Host::OpenCode
+            && matches!(self.place.kind, Kind::Agent | Kind::Manifest)
+            && self.is_whole();
         let inline = self.inline(Kind::Agent).into_iter().map(|(_, definition)| definition);
         self.fields().filter(|_| is_read).into_iter().chain(inline).collect()
     }
@@ -130,9 +139,11 @@ impl File {
     /// The agents or commands that OpenCode's config defines.
     pub(super) fn inline(&self, kind: Kind) -> Vec<(&str, Node<'_>)> {
         let is_config = self.place.kind == Kind::Manifest && self.place.host == Host::OpenCode;
-        self.field(kind.name())
-            .filter(|_| is_config)
+        // `mode` is the older name of `agent`.
+        [self.field(kind.name()), self.field("mode").filter(|_| kind == Kind::Agent)]
             .into_iter()
+            .flatten()
+            .filter(|_| is_config)
             .flat_map(Node::entries)
             .map(|entry| (entry.name(), entry.value))
             .collect()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Preset;
 use crate::db::Snapshot;
-use crate::paths::{file_name, folder_of, relative};
+use crate::paths::{file_name, folder_of, normalize, relative};
 use crate::plugin::MANIFEST_FOLDER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,7 +115,17 @@ fn manifest<'p>(snapshot: &Snapshot, path: &'p Path) -> Option<(Host, &'p Path)>
 /// A plugin that a marketplace lists needs no manifest of its own.
 fn is_plugin(snapshot: &Snapshot, folder: &Path, root: &Path) -> bool {
     let has_manifest = |folder: &Path| folder.starts_with(root) && snapshot.is_folder(&folder.join(MANIFEST_FOLDER));
-    has_manifest(folder) || (file_name(folder_of(folder)) == "plugins" && has_manifest(folder_of(folder_of(folder))))
+    has_manifest(folder)
+        || (file_name(folder_of(folder)) == "plugins" && has_manifest(folder_of(folder_of(folder))))
+        || folder.ancestors().skip(1).any(|above| has_manifest(above) && is_listed(snapshot, above, folder))
+}
+
+fn is_listed(snapshot: &Snapshot, marketplace: &Path, plugin: &Path) -> bool {
+    let Some(list) = snapshot.json(&marketplace.join(MANIFEST_FOLDER).join("marketplace.json")) else { return false };
+    let plugin_root = marketplace.join(list["metadata"]["pluginRoot"].as_str().unwrap_or("."));
+    let mut sources = list["plugins"].as_array().into_iter().flatten().filter_map(|entry| entry["source"].as_str());
+    sources
+        .any(|source| [marketplace, plugin_root.as_path()].iter().any(|base| normalize(&base.join(source)) == plugin))
 }
 
 fn is_idumb(snapshot: &Snapshot, root: &Path) -> bool {

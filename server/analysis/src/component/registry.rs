@@ -1,6 +1,6 @@
 //! The names that a workspace's components go by. Editing a body does not change them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -85,6 +85,7 @@ pub(super) struct Registry {
     names: BTreeMap<(Kind, String), Vec<usize>>,
     /// The prefixes that are the project's own, such as `acme-` for agents and `acme:` for commands.
     namespaces: Vec<(Kind, String)>,
+    plugins: BTreeSet<String>,
     skill_files: Vec<PathBuf>,
 }
 
@@ -102,6 +103,7 @@ impl Query for Registry {
                 let kind = member.place.kind;
                 let plugin =
                     (member.place.host == Host::ClaudePlugin).then(|| plugin_name(snapshot, &member.place.base));
+                registry.plugins.extend(plugin.clone());
                 let short = member.name.rsplit(':').next().unwrap_or_default();
                 let mut names = vec![member.name.clone(), member.place.stem.clone()];
                 names.extend(
@@ -153,11 +155,17 @@ impl Registry {
         found.min_by_key(|member| member.place.base != from.base)
     }
 
-    pub(super) fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.names
-            .range((kind, String::new())..)
-            .take_while(move |(key, _)| key.0 == kind)
-            .map(|(key, _)| key.1.as_str())
+    /// The candidates for a misspelled name. Among thousands, comparing each with all would take quadratic time.
+    pub(super) fn names_around(&self, kind: Kind, name: &str) -> impl Iterator<Item = &str> {
+        const MOST_ON_EACH_SIDE: usize = 200;
+        let key = (kind, name.to_owned());
+        let before = self.names.range(..key.clone()).rev().take(MOST_ON_EACH_SIDE);
+        let after = self.names.range(key..).take(MOST_ON_EACH_SIDE);
+        before.chain(after).filter(move |(key, _)| key.0 == kind).map(|(key, _)| key.1.as_str())
+    }
+
+    pub(super) fn has_plugin(&self, name: &str) -> bool {
+        self.plugins.contains(name)
     }
 
     pub(super) fn is_in_namespace(&self, kind: Kind, name: &str) -> bool {

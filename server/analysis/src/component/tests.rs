@@ -191,6 +191,12 @@ fn ordinary_projects_are_silent() {
         "//- opencode.jsonc\n{\n\t// Ours\n\t\"agent\": {\"scout\": {\"mode\": \"all\"},},\n\t\"permission\": {\"bash\": \"ask\"}\n}\n//- .opencode/command/a.md\n---\nagent: scout\n---\n\
          //- .opencode/agent/b.md\n---\npermission: {bash: {'ls *': allow}}\n---\n",
         "//- .kleene.yaml\ncomponent: {preset: none}\n//- src/agents/idumb-a.md\nAlone.\n",
+        "//- .claude-plugin/plugin.json\n{\"description\": \"\\ud83d\\ude80\", \"name\": \"kit\"}\n",
+        "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"hooks\": {\"command\": \"touch ${CLAUDE_PLUGIN_ROOT}/ran\"}}\n",
+        "//- .claude/commands/db/a.md\n---\nagent: other-plugin:scout\n---\ndocker run -v $(pwd)/db:ro -v ~/db:rw\n",
+        "//- .claude/commands/a.md\n---\n\nNote: be brief\n\nGo.\n//- .claude/agents/b.md\n---\nname: b\ndescription: B.\nskills: [a]\n---\n",
+        "//- opencode.json\n{\"mode\": {\"docs\": {}}, \"agent\": {\"plan\": {\"permission\": {\"edit\": {\"*.md\": \"allow\"}}}}}\n\
+         //- .opencode/command/a.md\n---\nagent: docs\n---\n//- .opencode/agent/b.md\n---\npermission: {edit: {'**': allow}}\n---\n",
     ] {
         assert_eq!(codes(files), [""; 0], "{files}");
     }
@@ -207,6 +213,42 @@ fn one_broken_description_is_one_finding() {
 }
 
 #[test]
+fn an_empty_opencode_config_is_sound() {
+    let fixture = Fixture::new("//- README.md\n");
+    fixture.write("opencode.json", b"");
+    assert!(fixture.diagnostics("opencode.json").is_empty());
+}
+
+#[test]
+fn each_fault_is_one_finding() {
+    for (files, code) in [
+        ("//- .opencode/agent/a.md\n---\npermission:\n  bash:\n    *: deny\n    git *: allow\n---\n", "front_matter"),
+        ("//- .opencode/command/a.md\n---\nagent: Build\n---\n", "unresolved_reference"),
+        (
+            "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- commands/a.md\n---\nagent: kit:gone\n---\n",
+            "unresolved_reference",
+        ),
+        ("//- .claude-plugin/plugin.json\n{\"name\": \"\\ud83d\\ude80\", \"agents\": \"./gone\"}\n", "manifest"),
+        (
+            "//- .claude-plugin/marketplace.json\n{\"name\": \"m\", \"plugins\": [{\"name\": \"kit\", \"source\": \"./kit\"}]}\n\
+             //- kit/agents/a.md\n---\nname: a\n---\n//- docs/agents/a.md\n---\nname: a\n---\n",
+            "missing_field",
+        ),
+    ] {
+        assert_eq!(codes(files), [code], "{files}");
+    }
+}
+
+#[test]
+fn late_front_matter_is_moved_only_if_that_loses_and_grants_nothing() {
+    for (before, field, has_fix) in [("\n", "", true), ("🚀\n", "", false), ("\n", "allowed-tools: Bash\n", false)] {
+        let (fixture, path) = (Fixture::new("//- README.md\n"), ".claude/commands/a.md");
+        fixture.write(path, format!("{before}---\ndescription: Runs.\n{field}---\nGo.\n").as_bytes());
+        assert_eq!(!fixture.diagnostics(path)[0].fixes(&fixture.snapshot()).is_empty(), has_fix, "{before}{field}");
+    }
+}
+
+#[test]
 fn no_fix_widens_a_permission() {
     let fixed = |fields: &str| {
         let fixture =
@@ -219,6 +261,8 @@ fn no_fix_widens_a_permission() {
     assert!(fixed("permission: {bash: denny}").unwrap().contains("bash: deny"));
     for fields in [
         "permissions: {bash: allow}",
+        "tools: {bash: false}\npermissions: {bash: {'rm *': deny}}",
+        "permissions: []",
         "permission: {bash: alow}",
         "permission: {task: {'*': deny, reviwer: allow}}",
         "permission: {bash: {'ls': allow, '*': deny}}",

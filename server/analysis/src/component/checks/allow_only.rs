@@ -1,14 +1,18 @@
+use kleene_syntax::Span;
+
 use crate::check::Sink;
 use crate::component::Component;
 use crate::component::file::File;
 use crate::component::permissions::{Access, pattern_maps};
+use crate::component::place::Kind;
 use crate::paths::folder_of;
 use crate::wording::code;
 
 check! {
     /// A permission only allows, so it restricts nothing.
     ///
-    /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`.
+    /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`. An allow
+    /// is left alone where it may be an exception to the project's config, or to the built-in `plan` or `explore`.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md
@@ -29,13 +33,27 @@ check! {
 /// These ask by default, at least for some patterns, or do nothing at all.
 const EXEMPT: [&str; 4] = ["external_directory", "doom_loop", "read", "write"];
 
+/// Built-in agents that start with denials, though none for `bash`. An allow is an exception to those.
+const RESTRICTED_AGENTS: [&str; 2] = ["plan", "explore"];
+
 pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    for agent in component.file.opencode_agents() {
+    let file = component.file;
+    let inline = file.inline(Kind::Agent).into_iter().map(|(name, fields)| (name.to_owned(), fields));
+    let restricted: Vec<Span> = inline
+        .chain(file.name().zip(file.fields()))
+        .filter(|(name, _)| RESTRICTED_AGENTS.contains(&name.as_str()))
+        .map(|(_, fields)| fields.span())
+        .collect();
+    for agent in file.opencode_agents() {
         for tool in pattern_maps(agent).filter(|tool| {
             !EXEMPT.contains(&tool.name()) && tool.value.entries().len() > 0 && tool.value.get("*").is_none()
         }) {
             let only_allows = tool.value.entries().all(|rule| rule.value.text() == Some("allow"));
+            let is_exception = restricted.contains(&agent.span()) && tool.name() != "bash";
+            let is_meant_for_all = tool.value.entries().any(|rule| matches!(rule.name(), "**" | "**/*"));
             if only_allows
+                && !is_exception
+                && !is_meant_for_all
                 && Access::of(agent, tool.name()).otherwise == "allow"
                 && !is_restricted_for_all(component, tool.name())
             {

@@ -1,4 +1,4 @@
-use kleene_syntax::yaml::{Error, ErrorKind, ValueFault, double_quoted};
+use kleene_syntax::yaml::{Error, ErrorKind, Node, ValueFault, double_quoted};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::Severity;
@@ -31,6 +31,8 @@ check! {
     "component/front_matter", Error
 }
 
+const GRANTING: [&str; 7] = ["allowed-tools", "tools", "permission", "permissionMode", "hooks", "mcpServers", "agent"];
+
 pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let Some(front_matter) = &file.front_matter else { return };
@@ -44,11 +46,19 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     } else {
         (Severity::Warning, "its fields are lost")
     };
-    if front_matter.close.is_none() && file.fields().is_some() {
+    let keys = || file.fields().into_iter().flat_map(Node::entries).map(|entry| entry.name());
+    if front_matter.close.is_none() && !keys().any(|key| key.starts_with(char::is_lowercase)) {
+        // A rule above prose such as `Note: ...`.
+        return;
+    }
+    if front_matter.close.is_none() {
         sink.report(front_matter.open, format!("This front matter is never closed, so {loss}. End it with `---`."))
             .severity(severity);
     } else if front_matter.is_late() && !file.text.as_str()[..front_matter.open.start()].contains(char::is_alphanumeric)
     {
+        // Fields that were dead come alive, so those that can grant something are left to their author.
+        let is_harmless = file.text.as_str()[..front_matter.open.start()].trim().is_empty()
+            && !keys().any(|key| GRANTING.contains(&key));
         let fix = Fix::new("Remove what is before the front matter")
             .safe()
             .uncovering()
@@ -58,7 +68,7 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             "Front matter must start on the first line, or a host may take it for text. Move it up.",
         )
         .severity(Severity::Warning)
-        .offer(Some(fix));
+        .offer(is_harmless.then_some(fix));
     }
     // Without any key, `---` is a rule in the text.
     let errors = front_matter

@@ -65,8 +65,8 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         paths.extend(folder.map_or_else(|| vec![(source, base.join(text))], |folder| local_paths(plugin, &folder)));
     }
     for command in root.get("hooks").into_iter().flat_map(Node::leaves) {
-        // Only the program: its arguments may name what it is to make.
-        let program = pattern!(r#"^(?:\w+ (?:run )?)?"?\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+)("|\s|$)"#)
+        // Only a program or its script: other arguments may name what is yet to be made.
+        let program = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+)("|\s|$)"#)
             .captures(command.text().unwrap_or_default());
         paths.extend(program.map(|found| (command, base.join(&found[1]))));
     }

@@ -2,12 +2,14 @@ use kleene_syntax::yaml::edit::replace_text;
 
 use crate::check::Sink;
 use crate::component::Component;
+use crate::component::permissions::Access;
 use crate::fix::Fix;
 
 check! {
     /// An OpenCode agent writes `permissions`, so none of those rules apply.
     ///
-    /// The key is `permission`. The fix is offered only if every rule in it denies, since any other could widen access.
+    /// The key is `permission`. The fix is offered only if every rule in it denies and none replaces a switch
+    /// under `tools`, since any other could widen access.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md
@@ -28,8 +30,13 @@ check! {
 pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for agent in component.file.opencode_agents() {
         let Some(entry) = agent.entry("permissions") else { continue };
-        let only_denies =
-            agent.get("permission").is_none() && entry.value.leaves().all(|action| action.text() == Some("deny"));
+        // A map of patterns takes the place of a tool's switch, and allows what it does not name.
+        let replaces_switch =
+            entry.value.entries().any(|tool| tool.value.is_mapping() && !Access::of(agent, tool.name()).is_possible());
+        let only_denies = agent.get("permission").is_none()
+            && !replaces_switch
+            && (entry.value.is_mapping() || entry.value.text().is_some())
+            && entry.value.leaves().all(|action| action.text() == Some("deny"));
         let fix = only_denies.then(|| {
             Fix::new("Rename to `permission`")
                 .preferred()

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::check::Sink;
 use crate::component::Component;
 use crate::component::file::{File, listed};
-use crate::component::place::Kind;
+use crate::component::place::{Host, Kind};
 use crate::component::references::{Reference, Way, references, tool_file};
 use crate::component::registry::built_in_agents;
 use crate::fix::Fix;
@@ -17,7 +17,7 @@ check! {
     ///
     /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and listed
     /// tools are checked only for names with the project's own prefix. A user's own agents are outside the repository, so
-    /// this is a warning.
+    /// this is a warning. The agents and skills of a plugin that is not in the project are not checked.
     ///
     /// ```text bad
     /// //- .opencode/command/review.md
@@ -46,6 +46,9 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let registry = component.registry();
     let skill_names = LazyCell::new(|| registry.skills(component.snapshot));
     let is_skill = |name: &str| skill_names.iter().any(|skill| Some(skill.as_str()) == name.rsplit(':').next());
+    // Claude Code loads a command as a skill.
+    let is_command =
+        |name: &str| file.place.host != Host::OpenCode && registry.find(Kind::Command, name, &file.place).is_some();
     let built_in = built_in_agents(file.place.host);
     let local: FxHashSet<&str> = found
         .iter()
@@ -58,14 +61,19 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let exists = |kind: Kind, name: &str| registry.find(kind, name, &file.place).is_some();
         let is_resolved = || match kind {
             Kind::Agent if is_field => {
-                exists(kind, name) || built_in.iter().any(|agent| agent.eq_ignore_ascii_case(name))
+                let is_claude = file.place.host != Host::OpenCode;
+                let is_of_other_plugin = name.split_once(':').is_some_and(|(plugin, _)| !registry.has_plugin(plugin));
+                exists(kind, name)
+                    || built_in.iter().any(|agent| *agent == name || (is_claude && agent.eq_ignore_ascii_case(name)))
+                    || (is_claude && is_of_other_plugin)
             }
             Kind::Agent => exists(kind, name) || exists(Kind::Tool, tool_file(name)) || is_skill(name),
             Kind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
             _ => exists(kind, name) || local.contains(name) || is_skill(name),
         };
         if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() {
-            let candidates = registry.names(kind).chain(built_in.iter().copied().filter(|_| kind == Kind::Agent));
+            let candidates =
+                registry.names_around(kind, name).chain(built_in.iter().copied().filter(|_| kind == Kind::Agent));
             let near = *guesses.entry((kind, name)).or_insert_with(|| nearest(name, candidates));
             // A name in a permission grants something, and a fix never does.
             let is_grant = way == Way::Lists || (way == Way::Calls && component.kind() != Kind::Command);
@@ -73,7 +81,9 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         }
     }
     // A skill with a prefix may be another plugin's.
-    for (name, span) in skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name)) {
+    for (name, span) in
+        skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name) && !is_command(name))
+    {
         report(file, sink, "skill", (name, span), nearest(name, skill_names.iter().map(String::as_str)), true);
     }
 }
