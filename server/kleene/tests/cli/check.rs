@@ -5,13 +5,13 @@ use crate::{MAPPING, Workspace, broken, clean};
 #[test]
 fn a_correct_plugin_is_silent() {
     let run = clean().run(&["check", "--fail-on", "warning"]);
-    assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (0, "Checked 4 files: no findings.\n", ""));
+    assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (0, "Checked 5 files: no findings.\n", ""));
 }
 
 #[test]
 fn json_has_the_documented_shape_and_order() {
     let output = broken().json(&["check"]);
-    assert_eq!((&output["version"], &output["files_checked"]), (&json!(1), &json!(4)));
+    assert_eq!((&output["version"], &output["files_checked"]), (&json!(1), &json!(5)));
     let findings = output["findings"].as_array().unwrap();
     let codes: Vec<_> = findings.iter().map(|finding| finding["code"].as_str().unwrap()).collect();
     let expected = [
@@ -52,7 +52,8 @@ fn exit_statuses() {
     assert_eq!(status(&["check", "skills", "--fail-on", "warning"]), 1);
     assert_eq!(status(&["check", "nowhere"]), 2);
     assert_eq!(status(&["check", "--config", "nowhere.yaml"]), 2);
-    let empty = workspace.run(&["check", ".claude-plugin"]);
+    workspace.write("notes/todo.txt", "");
+    let empty = workspace.run(&["check", "notes"]);
     assert_eq!((empty.status, empty.stdout.starts_with("Nothing to check")), (0, true));
     let slip = workspace.run(&["check", "--select", "intent/shadowd_rule"]);
     assert_eq!((slip.status, slip.stderr.contains("Did you mean `intent/shadowed_rule`?")), (2, true));

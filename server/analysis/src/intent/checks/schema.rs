@@ -88,7 +88,7 @@ rules:
     action: show_help
 fallback_action: show_menu
 //- .claude-plugin/plugin.json
-{}
+{"name": "kit"}
 "#,
         );
     }
