@@ -19,7 +19,7 @@ check! {
 }
 
 pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
-    let Some(document) = file.yaml.as_ref().and(file.snapshot.sound_yaml(file.path)) else { return };
+    let Some(document) = file.yaml.as_ref().and_then(|_| file.snapshot.sound_yaml(file.path)) else { return };
     for error in document.errors() {
         let ErrorKind::DuplicateKey { key, first } = &error.kind else { continue };
         let line = document.text().line_of(first.start()) + 1;
