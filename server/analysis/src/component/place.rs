@@ -43,6 +43,12 @@ pub(super) struct Place {
     pub(super) is_in_preset: bool,
 }
 
+impl Place {
+    pub(super) fn shares_host(&self, other: &Place) -> bool {
+        (self.host == Host::OpenCode) == (other.host == Host::OpenCode)
+    }
+}
+
 pub(super) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
     if let Some((host, base)) = manifest(snapshot, path) {
         return Some(Place {

@@ -152,7 +152,7 @@ impl Registry {
     /// Of several with one name, the one beside `from` comes first.
     pub(super) fn find(&self, kind: Kind, name: &str, from: &Place) -> Option<&Member> {
         let found = self.names.get(&(kind, name.to_owned()))?.iter().map(|&index| &self.members[index]);
-        found.min_by_key(|member| member.place.base != from.base)
+        found.min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
     }
 
     /// The candidates for a misspelled name. Among thousands, comparing each with all would take quadratic time.

@@ -281,3 +281,11 @@ fn the_hover_says_what_an_agent_may_really_do() {
         assert!(hover.contains(words), "{words}: {hover}");
     }
 }
+
+#[test]
+fn a_host_cannot_call_the_other_hosts_agent() {
+    let claude = "//- .claude/agents/scout.md\n---\nname: scout\ndescription: Looks.\n---\n//- .opencode/command/go.md\n---\nagent: scout\n---\n";
+    let found = Fixture::new(claude).diagnostics(".opencode/command/go.md");
+    assert!(found.len() == 1 && !found[0].message().contains("Did you mean `scout`"));
+    assert_eq!(codes(&format!("{claude}//- opencode.json\n{{\"agent\": {{\"scout\": {{}}}}}}")), [""; 0]);
+}

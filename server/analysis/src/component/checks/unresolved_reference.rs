@@ -58,7 +58,11 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let mut guesses: FxHashMap<(Kind, &str), Option<&str>> = FxHashMap::default();
     for Reference { kind, name, span, way } in found {
         let is_field = matches!(way, Way::Calls | Way::Parent);
-        let exists = |kind: Kind, name: &str| registry.find(kind, name, &file.place).is_some();
+        let exists = |kind: Kind, name: &str| {
+            registry
+                .find(kind, name, &file.place)
+                .is_some_and(|found| !is_field || found.place.shares_host(&file.place))
+        };
         let is_resolved = || match kind {
             Kind::Agent if is_field => {
                 let is_claude = file.place.host != Host::OpenCode;
@@ -74,7 +78,9 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() {
             let candidates =
                 registry.names_around(kind, name).chain(built_in.iter().copied().filter(|_| kind == Kind::Agent));
-            let near = *guesses.entry((kind, name)).or_insert_with(|| nearest(name, candidates));
+            let near = *guesses
+                .entry((kind, name))
+                .or_insert_with(|| nearest(name, candidates.filter(|other| *other != name)));
             // A name in a permission grants something, and a fix never does.
             let is_grant = way == Way::Lists || (way == Way::Calls && component.kind() != Kind::Command);
             report(file, sink, kind.name(), (name, span), near, !is_grant);
