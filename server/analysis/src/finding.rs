@@ -69,11 +69,9 @@ impl Finding {
         self
     }
 
-    /// For a fix that is cheap enough to make at once.
-    pub(crate) fn offer(&mut self, fix: Option<Fix>) -> &mut Finding {
-        match fix {
-            Some(fix) => self.fixes(move |_| [fix.clone()]),
-            None => self,
-        }
+    /// For fixes that are cheap enough to make at once.
+    pub(crate) fn offer(&mut self, fixes: impl IntoIterator<Item = Fix>) -> &mut Finding {
+        let fixes: Vec<Fix> = fixes.into_iter().collect();
+        if fixes.is_empty() { self } else { self.fixes(move |_| fixes.clone()) }
     }
 }

@@ -17,7 +17,7 @@ fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (Strin
             let mut finding = Finding::new(&limit::CHECK, path, span, word);
             if let Some(replacement) = replacement {
                 let fix = Fix::new(word).safe().edit(path, [TextEdit::replace(span, replacement)]);
-                finding.severity(crate::Severity::Warning).fixes(move |_| [fix.clone()]);
+                finding.severity(crate::Severity::Warning).offer([fix]);
             }
             Some(snapshot.locate(finding))
         });

@@ -109,8 +109,7 @@ impl Scorecard {
     /// The fewest criteria to mend for the gate to open: the critical ones, and then those that lost the most.
     pub(super) fn cheapest_way(&self) -> Vec<&Row> {
         let mut rows: Vec<&Row> = self.rows.iter().filter(|row| row.lost() > 0.0).collect();
-        let key = |row: &Row| (!row.is_critical(), -(row.lost() * 10.0) as i64, row.verdict.defects.len());
-        rows.sort_by_key(|row| key(row));
+        rows.sort_by_key(|row| (!row.is_critical(), -(row.lost() * 10.0) as i64, row.verdict.defects.len()));
         let mut score = self.score();
         rows.retain(|row| {
             let is_needed = row.is_critical() || score < self.rubric.threshold();

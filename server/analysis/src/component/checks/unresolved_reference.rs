@@ -10,7 +10,7 @@ use crate::component::place::{Host, Kind};
 use crate::component::references::{Reference, Way, references, tool_file};
 use crate::component::registry::built_in_agents;
 use crate::fix::Fix;
-use crate::wording::{code, nearest};
+use crate::wording::{code, did_you_mean, nearest};
 
 check! {
     /// A name of an agent, a command, a tool or a skill leads nowhere.
@@ -103,8 +103,8 @@ fn report(file: &File, sink: &mut Sink<'_>, kind: &str, (name, span): (&str, Spa
     let fix = near
         .filter(|_| may_fix)
         .map(|near| Fix::new(format!("Change to {}", code(near))).edit(&file.path, [TextEdit::replace(span, near)]));
-    let advice = near.map_or("Add it, or correct the name.".to_owned(), |near| format!("Did you mean {}?", code(near)));
+    let advice = if near.is_some() { did_you_mean(near) } else { " Add it, or correct the name.".to_owned() };
     let finding =
-        sink.report(span, format!("There is no {kind} {} in this project. {advice}", code(name))).data("name", name);
+        sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
     finding.offer(fix);
 }

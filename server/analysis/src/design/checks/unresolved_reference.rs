@@ -121,15 +121,7 @@ fn to_features(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>) {
                 advice(meant)
             );
             let finding = set.report(sink, id.node, message).data("id", id.text);
-            set.suggest(
-                set.link(
-                    finding,
-                    meant.and_then(|id| features.get(id)).map_or(features.key, |feature| feature.id.node),
-                    "the features",
-                ),
-                id,
-                meant,
-            );
+            set.suggest(set.link(finding, features.token_for(meant), "the features"), id, meant);
         }
     }
 }

@@ -79,15 +79,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             );
             let finding =
                 set.report(sink, id.node, message).data("scenario", scenario.id.text).data("feature", id.text);
-            set.suggest(
-                set.link(
-                    finding,
-                    meant.and_then(|id| features.get(id)).map_or(features.key, |feature| feature.id.node),
-                    "the features",
-                ),
-                id,
-                meant,
-            );
+            set.suggest(set.link(finding, features.token_for(meant), "the features"), id, meant);
         }
     }
 }

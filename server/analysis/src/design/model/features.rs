@@ -50,6 +50,11 @@ impl<'a> Features<'a> {
         (!features.all.is_empty()).then_some(features)
     }
 
+    /// Where a feature is declared, or else the key of the list.
+    pub(in crate::design) fn token_for(&self, id: Option<&str>) -> Node<'a> {
+        id.and_then(|id| self.get(id)).map_or(self.key, |feature| feature.id.node)
+    }
+
     pub(in crate::design) fn get(&self, id: &str) -> Option<&Feature<'a>> {
         self.by_id.get(id).map(|&index| &self.all[index])
     }

@@ -17,18 +17,30 @@ check! {
 
 pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     context.for_identical_pairs(|earlier, later| {
-        if context.have_same_outcome(earlier, later) && !sink.only_counts() {
-            let message = format!(
-                "Rule {} has the same conditions and action as {}, so one of them adds nothing. Remove it.",
-                context.rule(later).label(),
-                context.cite(earlier)
-            );
-            let routing = context.routing.clone();
-            context
-                .report_pair(sink, later, earlier, context.example(later), message)
-                .fixes(move |_| routing.remove_duplicate(earlier, later));
-        }
+        report_if_same_outcome(context, sink, earlier, later, "has the same conditions and action as", "");
     });
+}
+
+/// The message has the earlier rule between `before` and `after`.
+pub(super) fn report_if_same_outcome(
+    context: &Context<'_>,
+    sink: &mut Sink<'_>,
+    earlier: usize,
+    later: usize,
+    before: &str,
+    after: &str,
+) {
+    if context.have_same_outcome(earlier, later) && !sink.only_counts() {
+        let message = format!(
+            "Rule {} {before} {}{after}, so one of them adds nothing. Remove it.",
+            context.rule(later).label(),
+            context.cite(earlier)
+        );
+        let routing = context.routing.clone();
+        context
+            .report_pair(sink, later, earlier, context.example(later), message)
+            .fixes(move |_| routing.remove_duplicate(earlier, later));
+    }
 }
 
 #[cfg(test)]

@@ -66,7 +66,7 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             .data("witness", expectation.request.as_str())
             .data("rules", mapping.names(&route.top))
             .data("expected", target)
-            .fixes(move |_| [fix.clone()]);
+            .offer([fix]);
     }
 }
 

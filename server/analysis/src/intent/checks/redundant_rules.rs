@@ -1,3 +1,4 @@
+use super::duplicate_rule::report_if_same_outcome;
 use crate::check::Sink;
 use crate::intent::Context;
 
@@ -18,19 +19,8 @@ check! {
 
 pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     context.for_identical_pairs(|earlier, later| {
-        if !context.have_same_priority(earlier, later)
-            && context.have_same_outcome(earlier, later)
-            && !sink.only_counts()
-        {
-            let message = format!(
-                "Rule {} differs from {} only in priority, so one of them adds nothing. Remove it.",
-                context.rule(later).label(),
-                context.cite(earlier)
-            );
-            let routing = context.routing.clone();
-            context
-                .report_pair(sink, later, earlier, context.example(later), message)
-                .fixes(move |_| routing.remove_duplicate(earlier, later));
+        if !context.have_same_priority(earlier, later) {
+            report_if_same_outcome(context, sink, earlier, later, "differs from", " only in priority");
         }
     });
 }

@@ -31,7 +31,7 @@ pub(super) fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         let fix = fault.meant.map(|key| {
             mapping.fix(format!("Change to `{key}`"), [TextEdit::replace(fault.span, key)]).preferred().uncovering()
         });
-        sink.report(fault.span, &fault.message).fixes(move |_| fix.clone());
+        sink.report(fault.span, &fault.message).offer(fix);
     }
 }
 

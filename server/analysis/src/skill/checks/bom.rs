@@ -25,7 +25,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         .safe()
         .change(Change::Encode { path: skill.path.to_owned(), encoding: Encoding::Utf8 });
     let first_line = skill.text().trim(skill.text().line(0));
-    skill.report(sink, first_line, fault, losses, "Save it as UTF-8 without the mark.").fixes(move |_| [fix.clone()]);
+    skill.report(sink, first_line, fault, losses, "Save it as UTF-8 without the mark.").offer([fix]);
 }
 
 #[cfg(test)]

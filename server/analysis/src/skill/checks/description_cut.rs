@@ -75,8 +75,7 @@ fn at_hash(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>) {
     } else {
         "Put the description in quotes."
     };
-    let finding =
-        skill.report(sink, lost, &fault, HASH_IN_DESCRIPTION, advice).data("lost", words).fixes(move |_| [fix.clone()]);
+    let finding = skill.report(sink, lost, &fault, HASH_IN_DESCRIPTION, advice).data("lost", words).offer([fix]);
     if may_be_meant {
         finding.severity(Severity::Warning);
     }

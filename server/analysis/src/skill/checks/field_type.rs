@@ -154,7 +154,7 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
     } else {
         advice
     };
-    skill.report(sink, entry.token(), &fault, losses, &advice).data("field", key).fixes(move |_| fix.clone());
+    skill.report(sink, entry.token(), &fault, losses, &advice).data("field", key).offer(fix);
 }
 
 fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field: &Field) {
@@ -183,7 +183,7 @@ fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field:
                 .report(sink, span, &fault, &[], did_you_mean(Some(tool)).trim())
                 .severity(Severity::Info)
                 .data("field", field.key)
-                .fixes(move |_| fix.clone());
+                .offer(fix);
         }
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             "This file is called {}, but hosts look for `SKILL.md`, and on Linux letter case counts.",
             code(name)
         );
-        skill.report(sink, skill.any_token(), &fault, UNFOUND_FILE, "Rename it.").fixes(move |_| [fix.clone()]);
+        skill.report(sink, skill.any_token(), &fault, UNFOUND_FILE, "Rename it.").offer([fix]);
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let fix = move_up(skill, front_matter).map(|edits| skill.fix("Move the front matter to the top", edits).safe());
         skill
             .report(sink, front_matter.open, &fault, UNREAD_FRONT_MATTER, "Make `---` the very first line.")
-            .fixes(move |_| fix.clone());
+            .offer(fix);
     }
     if front_matter.close.is_none() {
         let body = &text.as_str()[front_matter.body_start..];
@@ -61,9 +61,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             )
             .preferred();
         let advice = format!("Add a `---` line after line {}.", text.line_of(end) + 1);
-        skill
-            .report(sink, front_matter.open, "This front matter is never closed.", losses, &advice)
-            .fixes(move |_| [fix.clone()]);
+        skill.report(sink, front_matter.open, "This front matter is never closed.", losses, &advice).offer([fix]);
     }
 }
 

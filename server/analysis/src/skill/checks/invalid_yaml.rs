@@ -62,7 +62,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             fault += " Claude Code, Codex and OpenCode repair this, but a strict reader drops the skill.";
         }
         let fix = fix(skill, error).map(Fix::uncovering);
-        let finding = skill.report(sink, error.span, &fault, &losses, error.kind.advice()).fixes(move |_| fix.clone());
+        let finding = skill.report(sink, error.span, &fault, &losses, error.kind.advice()).offer(fix);
         if let ErrorKind::DuplicateKey { first, .. } = error.kind {
             finding.message += &format!(" The first is on line {}.", skill.text().line_of(first.start()) + 1);
             finding.related(first, "the first one");
@@ -89,7 +89,7 @@ fn report_margin(skill: &Skill<'_>, sink: &mut Sink<'_>, value: Span) {
     let edits = lines.filter(|line| !line.is_empty()).map(|line| TextEdit::insert(line.start(), &indent));
     let fix = skill.fix("Indent the rest of the value", edits).safe().uncovering();
     let fault = "This quoted value goes on in lines that are not indented, so a strict YAML reader drops the skill.";
-    skill.report(sink, Span::at(value.start(), 1), fault, &[], "Indent them.").fixes(move |_| [fix.clone()]);
+    skill.report(sink, Span::at(value.start(), 1), fault, &[], "Indent them.").offer([fix]);
 }
 
 /// The key of the front matter whose whole value this is.

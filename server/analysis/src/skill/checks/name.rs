@@ -41,9 +41,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     .preferred(),
             )
         });
-        skill
-            .report(sink, span, "This skill has no `name`.", NO_NAME, "Give it its folder's name.")
-            .fixes(move |_| fix.clone());
+        skill.report(sink, span, "This skill has no `name`.", NO_NAME, "Give it its folder's name.").offer(fix);
     }
     let Some((name, span)) = skill.text_of("name").filter(|(name, _)| !is_valid(name)) else { return };
     let length = name.chars().count();
@@ -65,7 +63,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let fix = skill.fix(format!("Change to {}", code(&better)), [replace_text(entry.value, &better)]);
         if Some(better.as_str()) == folder { fix.preferred() } else { fix }
     });
-    skill.report(sink, span, &fault, losses, &advice).fixes(move |_| fix.clone());
+    skill.report(sink, span, &fault, losses, &advice).offer(fix);
 }
 
 pub(super) fn is_valid(name: &str) -> bool {

@@ -66,7 +66,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 )
                 .severity(Severity::Warning)
                 .data("suggestion", meant.key)
-                .fixes(move |_| fix.clone())
+                .offer(fix)
             }
             (None, None) => {
                 let advice = if entry.name() == "tools" {

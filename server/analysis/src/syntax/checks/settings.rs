@@ -33,7 +33,7 @@ pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
                 .uncovering()
                 .edit(file.path, [TextEdit::replace(problem.span, meant)])
         });
-        sink.report(problem.span, &problem.message).fixes(move |_| fix.clone());
+        sink.report(problem.span, &problem.message).offer(fix);
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn findings(
         let fix = removal(text, suppression)
             .map(|edit| Fix::new("Remove the unused suppression").preferred().edit(path, [edit]));
         let mut finding = Finding::new(&CHECK, path, suppression.span, &message);
-        finding.fixes(move |_| fix.clone());
+        finding.offer(fix);
         finding
     };
     judged.map(finding).collect()

@@ -58,7 +58,7 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 );
                 let fix = content.suggest(&reference).and_then(|right| retarget(content, link, &right));
                 let finding = sink.report(link.span, message).severity(Severity::Info);
-                finding.data("target", destination.path.as_str()).fixes(move |_| fix.clone());
+                finding.data("target", destination.path.as_str()).offer(fix);
                 continue;
             }
             Found::Nothing => {
@@ -73,7 +73,7 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 (message, suggestion.and_then(|right| retarget(content, link, &right)))
             }
         };
-        sink.report(link.span, message).data("target", destination.path.as_str()).fixes(move |_| fix.clone());
+        sink.report(link.span, message).data("target", destination.path.as_str()).offer(fix);
     }
 }
 

@@ -79,7 +79,7 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             ),
         )
         .data("anchor", fragment.as_str())
-        .fixes(move |_| fix.clone());
+        .offer(fix);
     }
 }
 

@@ -79,7 +79,7 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 Fix::new(format!("Change to {}", code(&right))).edit(content.path, [TextEdit::replace(token, &right)]);
             if right.to_lowercase() == written.to_lowercase() { fix.safe() } else { fix }
         });
-        sink.report(token, message + &advice).data("target", written).fixes(move |_| fix.clone());
+        sink.report(token, message + &advice).data("target", written).offer(fix);
     }
 }
 
