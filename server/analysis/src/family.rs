@@ -10,10 +10,17 @@ use crate::db::Snapshot;
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
 use crate::report::{Graph, Report};
-use crate::{Check, component, design, intent, quality, skill, syntax};
+use crate::{Check, component, design, intent, quality, skill, states, syntax};
 
-pub(crate) static FAMILIES: &[&dyn Family] =
-    &[&syntax::Syntax, &skill::Skills, &intent::Intent, &design::Design, &quality::Quality, &component::Components];
+pub(crate) static FAMILIES: &[&dyn Family] = &[
+    &syntax::Syntax,
+    &skill::Skills,
+    &intent::Intent,
+    &design::Design,
+    &quality::Quality,
+    &component::Components,
+    &states::States,
+];
 
 /// How a family reads a file that is its own, which decides the `syntax/` checks that the file gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

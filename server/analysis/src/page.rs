@@ -17,6 +17,7 @@ enum Block {
     List(Vec<String>),
     /// The first row is the header.
     Table(Vec<Vec<String>>),
+    Diff(String),
 }
 
 impl Page {
@@ -45,27 +46,32 @@ impl Page {
         self
     }
 
+    pub(crate) fn diff(&mut self, lines: &str) -> &mut Page {
+        self.0.push(Block::Diff(lines.lines().map(printable).collect::<Vec<_>>().join("\n")));
+        self
+    }
+
     pub fn append(&mut self, other: Page) -> &mut Page {
         self.0.extend(other.0);
         self
     }
 
     pub fn to_text(&self) -> String {
-        self.render(|text| printable(text).into_owned(), |_, text| text, aligned)
+        self.render(|text| printable(text).into_owned(), |_, text| text, aligned, str::to_owned)
     }
 
     pub fn to_markdown(&self) -> String {
-        self.render(markdown, |level, text| format!("{} {text}", "#".repeat(level)), piped)
+        self.render(markdown, |level, text| format!("{} {text}", "#".repeat(level)), piped, |diff| fenced("diff", diff))
     }
 
     /// Markdown for a popup. Tables are aligned in a fence, since Neovim and Helix do not lay them out.
     pub fn to_popup(&self) -> String {
-        let fenced = |rows: &[Vec<String>]| {
-            let table = aligned(rows);
-            let fence = "`".repeat(table.split(|c| c != '`').map(str::len).max().unwrap_or_default().max(2) + 1);
-            format!("{fence}text\n{table}\n{fence}")
-        };
-        self.render(markdown, |_, text| format!("**{text}**"), fenced)
+        self.render(
+            markdown,
+            |_, text| format!("**{text}**"),
+            |rows| fenced("text", &aligned(rows)),
+            |diff| fenced("diff", diff),
+        )
     }
 
     fn render(
@@ -73,15 +79,22 @@ impl Page {
         inline: impl Fn(&str) -> String,
         heading: impl Fn(usize, String) -> String,
         table: impl Fn(&[Vec<String>]) -> String,
+        diff: impl Fn(&str) -> String,
     ) -> String {
         let blocks = self.0.iter().map(|block| match block {
             Block::Heading(level, text) => heading(*level, inline(text)),
             Block::Paragraph(text) => inline(text),
             Block::List(items) => items.iter().map(|item| format!("- {}", inline(item))).collect::<Vec<_>>().join("\n"),
             Block::Table(rows) => table(rows),
+            Block::Diff(lines) => diff(lines),
         });
         blocks.collect::<Vec<_>>().join("\n\n") + "\n"
     }
+}
+
+fn fenced(language: &str, text: &str) -> String {
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or_default().max(2) + 1);
+    format!("{fence}{language}\n{text}\n{fence}")
 }
 
 fn aligned(rows: &[Vec<String>]) -> String {
@@ -124,7 +137,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Keeps code spans, and escapes whatever else Markdown would act on.
-fn markdown(text: &str) -> String {
+pub(crate) fn markdown(text: &str) -> String {
     let text = printable(text);
     let mut rest = text.trim();
     let mut escaped = String::with_capacity(rest.len());

@@ -16,7 +16,11 @@ fn shortened(text: &str) -> String {
 
 /// A name from a file, between backticks that it cannot close.
 pub(crate) fn code(name: impl AsRef<str>) -> String {
-    let name = shortened(name.as_ref());
+    whole_code(&shortened(name.as_ref()))
+}
+
+/// The same, however long it is.
+pub(crate) fn whole_code(name: &str) -> String {
     let longest_run = name.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let (ticks, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 || name.is_empty() { " " } else { "" });
     format!("{ticks}{pad}{name}{pad}{ticks}")

@@ -1,7 +1,9 @@
 //! What the checks ask of a tool's TypeScript.
 
 use kleene_syntax::Span;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
+
+use crate::source_code::{self, Language, span};
 
 #[derive(Default)]
 pub(super) struct Script {
@@ -40,20 +42,13 @@ pub(super) struct Execute {
     pub(super) may_return_json: bool,
 }
 
-fn span(node: Node<'_>) -> Span {
-    node.byte_range().into()
-}
-
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).collect()
 }
 
 impl Script {
     pub(super) fn parse(source: &str) -> Option<Script> {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()).ok()?;
-        // The grammar does not take a lone CR for a line end.
-        let tree = parser.parse(source.replace('\r', if source.contains('\n') { " " } else { "\n" }), None)?;
+        let tree = source_code::parse(source, Language::TypeScript)?;
         let mut script = Script::default();
         let mut pending = vec![(tree.root_node(), tree.root_node(), false, false)];
         while let Some((node, parent, is_in_try, is_exported)) = pending.pop() {

@@ -37,7 +37,10 @@ pub(super) enum Command {
     /// Let research, a plan or finished work go on to the next phase, or stop it
     #[command(subcommand)]
     Gate(Gate),
-    /// Draw a mapping, or who delegates to whom, as a graph
+    /// Build and maintain a state map: one document for each branch of some code
+    #[command(subcommand)]
+    States(States),
+    /// Draw a mapping, a state map, or who delegates to whom, as a graph
     Graph(GraphArgs),
     /// Print a check's manual page, or list the checks
     Explain {
@@ -68,6 +71,43 @@ pub(super) enum Gate {
     Done(DoneGateArgs),
 }
 
+#[derive(Subcommand)]
+pub(super) enum States {
+    /// List every branch of some source code, with the places that may state its intent
+    Scan {
+        /// Files or folders of JavaScript, TypeScript, TSX, Python, Go or Rust
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Do not search documents, comments and commit messages
+        #[arg(long)]
+        no_leads: bool,
+        #[arg(long, value_enum, default_value = "text")]
+        format: ReportFormat,
+    },
+    /// Write a document for each branch that has none. Ids and written words are kept
+    Init {
+        /// The name of the domain, such as billing
+        #[arg(long, value_name = "NAME")]
+        domain: String,
+        /// The folder of the map [default: docs/intent/maps/NAME]
+        #[arg(long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        /// The domain's source files or folders
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        #[arg(long, value_enum, default_value = "text")]
+        format: ReportFormat,
+    },
+    /// Write or refresh a map's REVIEW.md. Written words are kept
+    Review {
+        /// The folder of the map
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(long, value_enum, default_value = "text")]
+        format: ReportFormat,
+    },
+}
+
 #[derive(Args)]
 pub(super) struct DocumentGateArgs {
     /// The document, or a folder to take the newest one from
@@ -95,7 +135,7 @@ pub(super) struct DoneGateArgs {
 }
 
 /// The flags that beat directives and settings.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct SettingsArgs {
     /// Use this file in place of every .kleene.yaml
     #[arg(long, value_name = "FILE")]

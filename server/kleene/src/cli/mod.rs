@@ -9,6 +9,7 @@ mod output;
 mod report;
 mod route;
 mod session;
+mod states;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Route(args) => route::route(&args)?,
         Command::RouteDiff(args) => route::route_diff(&args)?,
         Command::Report(args) => report::report(&args)?,
+        Command::States(command) => states::run(&command)?,
         Command::Graph(args) => report::graph(&args)?,
         Command::Explain { code } => explain::run(code.as_deref())?,
     };

@@ -35,6 +35,10 @@ fn working_directory() -> Result<PathBuf> {
 /// A path from the command line, in the form that the analysis needs.
 pub(super) fn existing(path: &Path) -> Result<PathBuf> {
     path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    absolute(path)
+}
+
+pub(super) fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(paths::normalize(&working_directory()?.join(path)))
 }
 

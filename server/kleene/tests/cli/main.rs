@@ -1,5 +1,6 @@
 //! The command line, through the real binary.
 
+mod branches;
 mod check;
 mod components;
 mod design;
@@ -9,6 +10,7 @@ mod harness;
 mod intent;
 mod quality;
 mod skills;
+mod states;
 
 use harness::{Workspace, repository};
 

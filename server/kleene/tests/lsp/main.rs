@@ -13,6 +13,7 @@ mod project;
 mod quality;
 mod settings;
 mod skills;
+mod states;
 mod text;
 mod uris;
 mod watching;

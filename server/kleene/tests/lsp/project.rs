@@ -61,6 +61,18 @@ impl Project {
         project
     }
 
+    /// A copy of one of `test-workspaces/`.
+    pub(crate) fn copy_of(name: &str) -> Project {
+        let (project, original) =
+            (Project::empty(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-workspaces").join(name));
+        let entries =
+            ignore::WalkBuilder::new(&original).standard_filters(false).build().map(|entry| entry.unwrap().into_path());
+        for path in entries.filter(|path| path.is_file()) {
+            project.write(path.strip_prefix(&original).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+        project
+    }
+
     /// `prefix` is empty or ends with a slash.
     pub(crate) fn write_plugin(&self, prefix: &str, mapping: &str) {
         self.write(&format!("{prefix}{MAPPING}"), mapping);

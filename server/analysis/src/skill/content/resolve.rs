@@ -3,9 +3,6 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use kleene_syntax::markdown::Link;
-use percent_encoding::percent_decode_str;
-
 use super::Content;
 use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use crate::skill::place;
@@ -27,32 +24,6 @@ pub(super) struct Reference<'a> {
     pub(super) prefix: &'a str,
     pub(super) path: &'a str,
     pub(super) bases: Vec<PathBuf>,
-}
-
-/// A link's destination, decoded.
-pub(super) struct Destination {
-    /// Empty for the file itself.
-    pub(super) path: String,
-    pub(super) fragment: String,
-}
-
-impl Destination {
-    /// `None` for a link that does not lead into the workspace.
-    pub(super) fn of(link: &Link) -> Option<Destination> {
-        let (before, fragment) = link.destination.split_once('#').unwrap_or((&link.destination, ""));
-        let path = without_line_number(before.split('?').next()?);
-        let is_elsewhere =
-            path.split('/').next().is_some_and(|first| first.contains([':', '@'])) || path.starts_with("www.");
-        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        (!is_elsewhere).then(|| Destination { path: decode(path), fragment: decode(fragment) })
-    }
-}
-
-/// `a.py` for `a.py:12`, `a.py:12-20` or `a.py:12:5`.
-pub(super) fn without_line_number(path: &str) -> &str {
-    path.split_once(':')
-        .filter(|(_, line)| line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
-        .map_or(path, |(path, _)| path)
 }
 
 /// Whether a path stands for one that the reader is to fill in.

@@ -6,10 +6,11 @@ use kleene_syntax::{Span, TextEdit};
 use crate::Severity;
 use crate::check::Sink;
 use crate::fix::Fix;
+use crate::link::Destination;
 use crate::parse::is_markdown;
 use crate::paths::{file_name, folder_of};
 use crate::skill::content::Content;
-use crate::skill::content::resolve::{Destination, Found, Reference};
+use crate::skill::content::resolve::{Found, Reference};
 use crate::skill::place;
 use crate::wording::{code, did_you_mean};
 

@@ -5,8 +5,9 @@ use kleene_syntax::{Span, TextEdit};
 
 use crate::check::Sink;
 use crate::fix::Fix;
+use crate::link::without_line_number;
 use crate::skill::content::Content;
-use crate::skill::content::resolve::{Found, Reference, without_line_number};
+use crate::skill::content::resolve::{Found, Reference};
 use crate::wording::{code, did_you_mean};
 
 check! {

@@ -1,0 +1,38 @@
+//! Where a Markdown link leads.
+
+use kleene_syntax::markdown::Link;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+/// A link's destination, decoded.
+pub(crate) struct Destination {
+    /// Empty for the file itself.
+    pub(crate) path: String,
+    pub(crate) fragment: String,
+}
+
+impl Destination {
+    /// `None` for a link that does not lead into the workspace.
+    pub(crate) fn of(link: &Link) -> Option<Destination> {
+        let (before, fragment) = link.destination.split_once('#').unwrap_or((&link.destination, ""));
+        let path = without_line_number(before.split('?').next()?);
+        let is_elsewhere =
+            path.split('/').next().is_some_and(|first| first.contains([':', '@'])) || path.starts_with("www.");
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        (!is_elsewhere).then(|| Destination { path: decode(path), fragment: decode(fragment) })
+    }
+}
+
+/// `a.py` for `a.py:12`, `a.py:12-20` or `a.py:12:5`.
+pub(crate) fn without_line_number(path: &str) -> &str {
+    path.split_once(':')
+        .filter(|(_, line)| line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
+        .map_or(path, |(path, _)| path)
+}
+
+/// A path as the destination of a link.
+pub(crate) fn encoded(path: &str) -> String {
+    const MARKUP: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?').add(b'(').add(b')').add(b'<').add(b'>');
+    path.chars()
+        .map(|c| if c.is_ascii() { utf8_percent_encode(&c.to_string(), MARKUP).to_string() } else { c.to_string() })
+        .collect()
+}

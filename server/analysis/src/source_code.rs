@@ -1,0 +1,83 @@
+//! Source code as tree-sitter reads it.
+
+use std::path::Path;
+
+use kleene_syntax::Span;
+use tree_sitter::{Node, Parser, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    JavaScript,
+    TypeScript,
+    Tsx,
+    Python,
+    Go,
+    Rust,
+}
+
+impl Language {
+    pub(crate) const NAMES: &str = "JavaScript, TypeScript, TSX, Python, Go and Rust";
+
+    pub(crate) fn of(path: &Path) -> Option<Language> {
+        Some(match path.extension()?.to_str()? {
+            "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
+            "ts" | "mts" | "cts" => Language::TypeScript,
+            "tsx" => Language::Tsx,
+            "py" | "pyi" | "pyw" => Language::Python,
+            "go" => Language::Go,
+            "rs" => Language::Rust,
+            _ => return None,
+        })
+    }
+
+    fn grammar(self) -> tree_sitter::Language {
+        match self {
+            Language::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Language::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+            Language::Python => tree_sitter_python::LANGUAGE,
+            Language::Go => tree_sitter_go::LANGUAGE,
+            Language::Rust => tree_sitter_rust::LANGUAGE,
+        }
+        .into()
+    }
+}
+
+/// The name of a programming language that there is no grammar for.
+pub(crate) fn other_language(path: &Path) -> Option<&'static str> {
+    Some(match path.extension()?.to_str()? {
+        "java" => "Java",
+        "kt" | "kts" => "Kotlin",
+        "scala" => "Scala",
+        "c" | "h" => "C",
+        "cc" | "cpp" | "cxx" | "hpp" => "C++",
+        "cs" => "C#",
+        "m" | "mm" => "Objective-C",
+        "swift" => "Swift",
+        "dart" => "Dart",
+        "rb" => "Ruby",
+        "php" => "PHP",
+        "pl" => "Perl",
+        "lua" => "Lua",
+        "ex" | "exs" => "Elixir",
+        "erl" => "Erlang",
+        "hs" => "Haskell",
+        "clj" => "Clojure",
+        "zig" => "Zig",
+        "sh" | "bash" => "shell",
+        "vue" => "Vue",
+        "svelte" => "Svelte",
+        _ => return None,
+    })
+}
+
+pub(crate) fn parse(source: &str, language: Language) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&language.grammar()).ok()?;
+    // The grammars do not take a lone CR for a line end.
+    if source.contains('\n') { parser.parse(source, None) } else { parser.parse(source.replace('\r', "\n"), None) }
+}
+
+pub(crate) fn span(node: Node<'_>) -> Span {
+    node.byte_range().into()
+}

@@ -1,0 +1,97 @@
+use std::path::Path;
+
+use kleene_syntax::TextEdit;
+
+use crate::check::Sink;
+use crate::fix::Fix;
+use crate::link::{self, Destination};
+use crate::paths::{file_name, normalize};
+use crate::states::Checked;
+use crate::states::audit::{LINKS, LISTED};
+use crate::states::id::Id;
+use crate::states::map::{Map, State};
+use crate::states::review::refresh::gone_section;
+use crate::wording::code;
+
+check! {
+    /// A link to a file that does not exist, or a transition that leads to no state of this map.
+    ///
+    /// The path through the map ends there. Where the link's id belongs to a document with another name,
+    /// the fix puts that name in.
+    ///
+    /// ```markdown bad
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// ```
+    "states/broken_link", Error
+}
+
+pub(super) fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
+    let documents = map.states.iter().map(|state| (&state.path, &state.document.sheet, None));
+    for (path, sheet, exempt) in documents.chain(map.review.iter().map(|it| (&it.path, &it.sheet, gone_section(it)))) {
+        for link in sheet.markdown.links.iter().filter(|link| exempt.is_none_or(|exempt| !exempt.contains(link.span))) {
+            let Some(Destination { path: written, .. }) = Destination::of(link) else { continue };
+            let target = match written.strip_prefix('/') {
+                Some(from_root) => map.root().join(from_root),
+                None => map.folder.join(&written),
+            };
+            // By the map's own list, so that letter case counts on every system.
+            let target = normalize(&target);
+            let is_state = Id::of_file(&target).is_some() && target.parent() == Some(&map.folder);
+            if if is_state {
+                map.at(&target).is_some() || map.unread.contains(&target)
+            } else {
+                snapshot.kind(&target).is_some()
+            } {
+                continue;
+            }
+            let meant =
+                Id::of_file(&target).and_then(|id| map.find(id)).map(|index| file_name(&map.states[index].path));
+            let advice = meant.map_or("Correct the link, or remove it.".to_owned(), |name| {
+                format!("That id's document is {}.", code(name))
+            });
+            let fix = meant.map(|name| {
+                let edit = TextEdit::replace(link.span, format!("./{}", link::encoded(name)));
+                Fix::new(format!("Link to {}", code(name))).preferred().edit(path, [edit])
+            });
+            let is_dead_end = map.at(path).is_some_and(|own| {
+                map.states[own]
+                    .steps()
+                    .any(|(step, other)| other.is_none() && step.link.as_ref().is_some_and(|it| it.1 == link.span))
+            });
+            let items = if is_dead_end { vec![LINKS.id, LISTED.id] } else { vec![LINKS.id] };
+            sink.report_in(path, link.span, format!("{} does not exist. {advice}", code(&written)))
+                .data("audit", items)
+                .offer(fix);
+        }
+    }
+    for state in &map.states {
+        transitions(map, state, &|path| snapshot.kind(path).is_some(), sink);
+    }
+}
+
+fn transitions(map: &Map, state: &State, exists: &dyn Fn(&Path) -> bool, sink: &mut Sink<'_>) {
+    for (step, other) in state.steps() {
+        let linked = step.link.as_ref().map(|(written, _)| (written, normalize(&map.folder.join(written))));
+        let message = match (step.id, linked, other.map(|other| &map.states[other])) {
+            (Some(id), None, None) if !map.is_unread(id) => {
+                format!("This map has no state {id}. Correct the id, or remove the transition.")
+            }
+            (_, Some((written, path)), _)
+                if exists(&path) && map.at(&path).is_none() && !map.unread.contains(&path) =>
+            {
+                format!(
+                    "{} is no state of this map, and a transition must stay in its folder. Link to a state, or move the link out of the list.",
+                    code(written)
+                )
+            }
+            (Some(id), Some(_), Some(other)) if other.id != id => {
+                format!("This says {id} but leads to {}. Correct the text or the link.", other.id)
+            }
+            _ => continue,
+        };
+        state.report(sink, step.span, &[&LISTED], message);
+    }
+}

@@ -1,0 +1,19 @@
+checks! {
+    super::Checked<'_>:
+    missing_field,
+    missing_source,
+    sources_not_listed,
+    prediction,
+    stub,
+    broken_link,
+    one_way_transition,
+    orphan,
+    duplicate_id,
+    impossible_transition,
+    code_terms,
+    review,
+    unmapped_branch,
+    stale_reference,
+    unread_source,
+    manifest,
+}

@@ -1,0 +1,38 @@
+use rustc_hash::FxHashSet;
+
+use crate::check::Sink;
+use crate::states::Checked;
+use crate::states::audit::NO_ORPHANS;
+use crate::states::document::Status;
+
+check! {
+    /// A state with no transition in or out.
+    ///
+    /// The map does not say how a user gets there or leaves.
+    ///
+    /// ```markdown bad
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// ```
+    "states/orphan", Warning
+}
+
+pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
+    if map.user_states().nth(1).is_none() || !map.unread.is_empty() {
+        return;
+    }
+    let linked: FxHashSet<usize> =
+        map.transitions.keys().filter(|(from, to)| from != to).flat_map(|&(from, to)| [from, to]).collect();
+    for (index, state) in map.states.iter().enumerate().filter(|(_, state)| state.status() != Status::NoUserState) {
+        // A link that leads nowhere has its own finding.
+        if !linked.contains(&index) && state.steps().all(|(_, other)| other.is_some()) {
+            let message = format!(
+                "{} has no transition in or out, so the map does not say how a user gets there. Link it to another state, or set its status to NO USER STATE.",
+                state.id
+            );
+            state.report(sink, state.document.anchor(), &[&NO_ORPHANS], message);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+use crate::check::Sink;
+use crate::states::Checked;
+use crate::states::audit::NO_STUBS;
+use crate::states::document::Part;
+use crate::wording::{count, quoted};
+
+const TOO_FEW_WORDS: usize = 50;
+
+check! {
+    /// A state's document with 50 words or fewer, an empty section, or a `TODO` that is still to be filled in.
+    ///
+    /// It makes the map look complete and tells nobody anything. Placeholders, comments and the
+    /// `Leads` section do not count as words.
+    ///
+    /// ```markdown bad
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// ## What the intent says
+    /// TODO
+    /// ```
+    "states/stub", Warning
+}
+
+pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
+    for state in map.user_states() {
+        let (document, sheet) = (&state.document, &state.document.sheet);
+        let words = document.word_count();
+        if words <= TOO_FEW_WORDS {
+            let message = format!(
+                "{} is a stub of {}; a state needs more than {TOO_FEW_WORDS}. Write it out, or set its status to NO USER STATE.",
+                state.id,
+                count(words, "word")
+            );
+            state.report(sink, document.anchor(), &[&NO_STUBS], message).data("words", words);
+        }
+        for part in Part::REQUIRED {
+            let Some(section) = document.part(part) else { continue };
+            let placeholder =
+                sheet.placeholders.iter().copied().find(|&placeholder| section.body.contains(placeholder));
+            if let Some(span) = placeholder.or((!sheet.is_written(section.body)).then_some(section.heading)) {
+                let message = format!("{} of {} is still to be written.", quoted(part.title()), state.id);
+                state.report(sink, span, &[&NO_STUBS], message).data("section", part.title());
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+use crate::check::Sink;
+use crate::states::Checked;
+use crate::states::audit::EVERY_BRANCH;
+use crate::wording::code;
+
+check! {
+    /// A branch in one of the domain's files that has no document.
+    ///
+    /// Users can be in a state that the map does not know. The domain's files are those in `state-map.yaml`
+    /// and those that a document cites. The finding is where the map first names the file.
+    ///
+    /// ```markdown bad
+    /// //- fees.py
+    /// if late:
+    ///     fee = 1
+    /// if lost:
+    ///     fee = 300
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// ## What the code does
+    /// When `late`, the rider pays one euro.
+    /// File: `fees.py:1`
+    /// ```
+    "states/unmapped_branch", Warning
+}
+
+pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
+    let is_known = map.unread.is_empty();
+    for source in map.sources.iter().filter(|source| is_known && source.branches.problem.is_none()) {
+        for branch in source.unmapped.iter().map(|&index| &source.branches.all[index]) {
+            let message = format!(
+                "The branch {} at {}:{} has no document. `kleene states init` adds one; if it is no user state, list its condition under `no_user_states` in state-map.yaml.",
+                code(&branch.quote),
+                source.name,
+                branch.line
+            );
+            (sink.report_in(&source.named_at.0, source.named_at.1, message))
+                .related_in(&source.path, branch.span, "the branch")
+                .data("audit", vec![EVERY_BRANCH.id])
+                .data("file", &*source.name)
+                .data("line", branch.line)
+                .data("condition", &*branch.quote);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! When two spellings are the same condition.
+
+use kleene_syntax::Span;
+
+/// Conditions that agree this far count as the same, which bounds the work on a condition that holds others.
+const LONGEST: usize = 8192;
+
+/// A part of the source on one line, without its comments and line continuations.
+pub(super) fn one_line(source: &str, span: Span, comments: &[Span]) -> String {
+    let span = Span::new(span.start(), source.floor_char_boundary(span.end().min(span.start() + LONGEST)));
+    let inside = comments[comments.partition_point(|comment| comment.start() < span.start())..].iter();
+    let (mut code, mut from) = (String::new(), span.start());
+    for comment in inside.take_while(|comment| comment.end() <= span.end()) {
+        code.extend([&source[Span::new(from, comment.start())], " "]);
+        from = comment.end();
+    }
+    code += &source[Span::new(from, span.end())];
+    code.split_whitespace().filter(|word| *word != "\\").collect::<Vec<_>>().join(" ")
+}
+
+/// Equal for conditions that differ only in layout.
+pub(super) fn key(condition: &str) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut key, mut quote, mut after_space) = (String::new(), None, false);
+    for c in without_parentheses(&condition[..condition.floor_char_boundary(LONGEST)]).chars() {
+        if c.is_whitespace() {
+            after_space = true;
+            continue;
+        }
+        if std::mem::take(&mut after_space) && (quote.is_some() || (is_word(c) && key.ends_with(is_word))) {
+            key.push(' ');
+        }
+        match quote {
+            Some(open) if c == open && !key.ends_with('\\') => quote = None,
+            None if matches!(c, '"' | '\'' | '`') => quote = Some(c),
+            // Formatters add a comma when they break a list over lines.
+            None if matches!(c, ')' | ']' | '}') && key.ends_with(',') => _ = key.pop(),
+            _ => {}
+        }
+        key.push(c);
+    }
+    key
+}
+
+pub(super) fn arm_key(subject: &str, pattern: &str) -> String {
+    format!("{}=={}", key(subject), key(pattern))
+}
+
+/// `x` for `if (x) {`, `case x:` and the like.
+pub(super) fn without_keywords(quote: &str) -> &str {
+    let quote = quote.trim().trim_start_matches('}').trim_start();
+    let after = ["else if", "elif", "if", "case"]
+        .iter()
+        .find_map(|keyword| quote.strip_prefix(keyword).filter(|rest| rest.starts_with([' ', '('])));
+    let quote = after.unwrap_or(quote);
+    ["{", ":", "=>", "?", "&&"].iter().find_map(|end| quote.strip_suffix(end)).unwrap_or(quote).trim()
+}
+
+pub(super) fn without_parentheses(condition: &str) -> &str {
+    let condition = condition.trim();
+    let inner = condition.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    // Not those of `(a) && (b)`.
+    let is_balanced = |inner: &&str| {
+        let step =
+            |depth: usize, c: char| if c == ')' { depth.checked_sub(1) } else { Some(depth + usize::from(c == '(')) };
+        inner.chars().try_fold(0, step).is_some()
+    };
+    inner.filter(is_balanced).map_or(condition, str::trim)
+}
+
+/// The words of a name or a condition, in lower case: `user`, `is` and `late` for `user.isLate`.
+pub(super) fn words(code: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut previous = ' ';
+    for c in code.chars() {
+        if !c.is_alphanumeric() || (c.is_uppercase() && previous.is_lowercase()) {
+            words.push(String::new());
+        }
+        words.last_mut().into_iter().filter(|_| c.is_alphanumeric()).for_each(|word| word.extend(c.to_lowercase()));
+        previous = c;
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn layout_does_not_count_but_meaning_does() {
+        assert_eq!(key("( a &&\r\n  f(\n b,\n ) )"), key("a&&f(b)"));
+        for (one, other) in [("not x", "notx"), ("x == 'a -'", "x == 'a-'"), ("(a) && (b)", "a) && (b")] {
+            assert_ne!(key(one), key(other));
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! A whole map: its documents, the code that they cite, and how they fit together.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::audit::Item;
+use super::binding::{Binding, bind};
+use super::branches::{Branch, Branches, Problem};
+use super::condition;
+use super::document::{Document, Status};
+use super::id::Id;
+use super::manifest::{self, Manifest};
+use super::review::{self, Review};
+use super::transitions::{self, Step, Transitions};
+use crate::check::Sink;
+use crate::db::{FileKind, Query, Snapshot};
+use crate::finding::Finding;
+use crate::page::markdown;
+use crate::paths::{file_name, normalize};
+
+pub(super) struct State {
+    /// That of its file's name.
+    pub(super) id: Id,
+    pub(super) path: PathBuf,
+    pub(super) document: Arc<Document>,
+    /// The index of the source that it cites.
+    pub(super) source: Option<usize>,
+    pub(super) binding: Binding,
+    /// For each step, the index of the state that it names.
+    targets: Vec<Option<usize>>,
+}
+
+impl State {
+    pub(super) fn status(&self) -> Status {
+        self.document.status()
+    }
+
+    pub(super) fn steps(&self) -> impl Iterator<Item = (&Step, Option<usize>)> {
+        self.document.steps.iter().zip(self.targets.iter().copied())
+    }
+
+    /// Reports a fault in its document, with the items of the audit that the fault fails.
+    pub(super) fn report<'s>(
+        &self,
+        sink: &'s mut Sink<'_>,
+        span: Span,
+        items: &[&Item],
+        message: String,
+    ) -> &'s mut Finding {
+        let items: Vec<&str> = items.iter().map(|item| item.id).collect();
+        sink.report_in(&self.path, span, message).data("state", self.id.to_string()).data("audit", items)
+    }
+
+    /// "S-001 — Overdue".
+    pub(super) fn title(&self) -> String {
+        if self.document.name.is_empty() {
+            self.id.to_string()
+        } else {
+            format!("{} — {}", self.id, self.document.name)
+        }
+    }
+
+    /// A Markdown link to it from its folder.
+    pub(super) fn link(&self) -> String {
+        format!("[{}](./{})", markdown(&self.title()), crate::link::encoded(file_name(&self.path)))
+    }
+}
+
+/// One of the domain's files.
+pub(super) struct Source {
+    pub(super) path: PathBuf,
+    /// As the map writes it.
+    pub(super) name: String,
+    pub(super) branches: Arc<Branches>,
+    /// Where the map first names it, which is where findings about it go.
+    pub(super) named_at: (PathBuf, Span),
+    pub(super) unmapped: Vec<usize>,
+}
+
+pub(super) struct Map {
+    pub(super) folder: PathBuf,
+    pub(super) manifest: Option<Manifest>,
+    pub(super) review: Option<Review>,
+    /// By id. Documents of branches that are no user states are among them.
+    pub(super) states: Vec<State>,
+    /// The files of the map that cannot be read. Nothing is concluded from their silence.
+    pub(super) unread: Vec<PathBuf>,
+    pub(super) sources: Vec<Source>,
+    pub(super) transitions: Transitions,
+    /// The folders that a cited path may start from.
+    bases: Vec<PathBuf>,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl Query for Map {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> Map {
+        Map::read(snapshot, folder, &[])
+    }
+}
+
+impl Map {
+    /// `more` are files that are about to join the domain, each with its name.
+    pub(super) fn read(snapshot: &Snapshot, folder: &Path, more: &[(String, PathBuf)]) -> Map {
+        let (mut states, mut unread) = (Vec::new(), Vec::new());
+        for path in documents_in(snapshot, folder) {
+            match (Id::of_file(&path), Document::of(snapshot, &path)) {
+                (Some(id), Some(document)) => states.push(State {
+                    id,
+                    path,
+                    document,
+                    source: None,
+                    binding: Binding::Unknown,
+                    targets: Vec::new(),
+                }),
+                _ => unread.push(path),
+            }
+        }
+        states.sort_by_key(|state| state.id);
+        let review_path = review::FILES.iter().map(|name| folder.join(name)).find(|path| snapshot.is_file(path));
+        let review = review_path.as_deref().and_then(|path| Review::read(snapshot, path));
+        let manifest = Manifest::of(snapshot, folder);
+        unread.extend(review_path.filter(|_| review.is_none()));
+        unread.extend(Some(folder.join(manifest::FILE)).filter(|path| manifest.is_none() && snapshot.is_file(path)));
+
+        // Paths start at the root. In a repository of several projects, they may start at the map's own.
+        let root = snapshot.root_of(&folder.join(manifest::FILE));
+        let is_marked = snapshot.marked_root(folder).is_some();
+        let others = folder.ancestors().take_while(|above| !is_marked || *above != root);
+        let mut map = Map {
+            bases: [&*root].into_iter().chain(others).map(Path::to_owned).collect(),
+            by_name: states.iter().enumerate().map(|(index, it)| (file_name(&it.path).to_owned(), index)).collect(),
+            folder: folder.to_owned(),
+            sources: Vec::new(),
+            transitions: Transitions::new(),
+            manifest,
+            review,
+            states,
+            unread,
+        };
+        for index in 0..map.states.len() {
+            map.states[index].targets = map.states[index].document.steps.iter().map(|step| map.target(step)).collect();
+        }
+        map.transitions = transitions::between(&map.states);
+        map.bind(snapshot, more);
+        map
+    }
+
+    pub(super) fn domain(&self) -> &str {
+        self.manifest.as_ref().and_then(Manifest::domain).unwrap_or(file_name(&self.folder))
+    }
+
+    pub(super) fn user_states(&self) -> impl Iterator<Item = &State> + Clone {
+        self.states.iter().filter(|state| state.status() != Status::NoUserState)
+    }
+
+    pub(super) fn with_status(&self, status: Status) -> impl Iterator<Item = &State> {
+        self.states.iter().filter(move |state| state.status() == status)
+    }
+
+    /// The index of the first state with an id.
+    pub(super) fn find(&self, id: Id) -> Option<usize> {
+        Some(self.states.partition_point(|state| state.id < id))
+            .filter(|&it| self.states.get(it).is_some_and(|it| it.id == id))
+    }
+
+    /// The index of the state whose document is `path`.
+    pub(super) fn at(&self, path: &Path) -> Option<usize> {
+        self.by_name.get(file_name(path)).copied().filter(|_| path.parent() == Some(&self.folder))
+    }
+
+    pub(super) fn is_unread(&self, id: Id) -> bool {
+        self.unread.iter().any(|path| Id::of_file(path) == Some(id))
+    }
+
+    pub(super) fn branch_of(&self, state: &State) -> Option<(&Source, &Branch)> {
+        let source = &self.sources[state.source?];
+        Some((source, &source.branches.all[state.binding.branch()?]))
+    }
+
+    /// The file that a cited path names, whether or not it exists.
+    pub(super) fn resolve(&self, snapshot: &Snapshot, written: &str) -> PathBuf {
+        let written = written.replace('\\', "/");
+        let mut candidates = self.bases.iter().map(|base| normalize(&base.join(&written))).peekable();
+        let first = candidates.peek().cloned().unwrap_or_default();
+        candidates.find(|path| snapshot.kind(path).is_some()).unwrap_or(first)
+    }
+
+    pub(super) fn root(&self) -> &Path {
+        &self.bases[0]
+    }
+
+    /// A link to a file that is not there still counts by its id, so that one slip gives one finding.
+    fn target(&self, step: &Step) -> Option<usize> {
+        let linked = step.link.as_ref().map(|(path, _)| normalize(&self.folder.join(path)));
+        linked
+            .as_ref()
+            .and_then(|path| self.at(path))
+            .or_else(|| self.find(step.id.or_else(|| Id::of_file(linked.as_ref()?))?))
+    }
+
+    fn bind(&mut self, snapshot: &Snapshot, more: &[(String, PathBuf)]) {
+        let mut sources: Vec<Source> = Vec::new();
+        let mut indices: FxHashMap<PathBuf, usize> = FxHashMap::default();
+        let mut add = |name: &str, path: PathBuf, named_in: &Path, span: Span| {
+            *indices.entry(path.clone()).or_insert_with(|| {
+                let (branches, named_at) = (snapshot.get::<Branches>(&path), (named_in.to_owned(), span));
+                sources.push(Source { path, name: name.to_owned(), branches, named_at, unmapped: Vec::new() });
+                sources.len() - 1
+            })
+        };
+        let manifest_path = self.folder.join(manifest::FILE);
+        for (name, node) in self.manifest.iter().flat_map(|manifest| manifest.list("files")) {
+            add(name, self.resolve(snapshot, name), &manifest_path, node.span());
+        }
+        for (name, path) in more {
+            add(name, path.clone(), &manifest_path, Span::default());
+        }
+        let mut citing: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for (index, State { path, document, .. }) in self.states.iter().enumerate() {
+            let Some(span) = document.citation.path else { continue };
+            let name = &document.sheet.text[span];
+            citing.entry(add(name, self.resolve(snapshot, name), path, span)).or_default().push(index);
+        }
+        let listed = self.manifest.iter().flat_map(|manifest| manifest.list("no_user_states"));
+        let no_user_states: FxHashSet<String> = listed.map(|(condition, _)| condition::key(condition)).collect();
+
+        for (index, source) in sources.iter_mut().enumerate() {
+            let (file, states) = (&source.branches, citing.remove(&index).unwrap_or_default());
+            let citations: Vec<_> = states.iter().map(|&state| &self.states[state].document.citation).collect();
+            let (bindings, unmapped) = bind(file, &citations);
+            let is_excused = |branch: &usize| no_user_states.contains(&condition::key(&file.all[*branch].quote));
+            source.unmapped = unmapped.into_iter().filter(|branch| !is_excused(branch)).collect();
+            for (state, binding) in states.into_iter().zip(bindings) {
+                let state = &mut self.states[state];
+                state.source = Some(index);
+                state.binding = match (&file.problem, binding) {
+                    (None | Some(Problem::Missing), binding) => binding,
+                    // Half a file is no evidence that a branch is gone, or is the only one of its kind.
+                    (Some(Problem::Syntax(_)), binding @ Binding::At(_)) => binding,
+                    (Some(_), _) => Binding::Unknown,
+                };
+            }
+        }
+        self.sources = sources;
+    }
+}
+
+/// The files in a folder that are named like states.
+pub(super) fn documents_in(snapshot: &Snapshot, folder: &Path) -> Vec<PathBuf> {
+    let entries = snapshot.list(folder);
+    let named = entries.iter().filter(|it| it.kind == FileKind::File && Id::of_file(Path::new(&it.name)).is_some());
+    named.map(|entry| folder.join(&entry.name)).collect()
+}

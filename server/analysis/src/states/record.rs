@@ -1,0 +1,84 @@
+//! What a document remembers about its branch, so that it can be told from an identical one later.
+//!
+//! Users keep these comments, so the format and [`digest`] must never change within a version.
+
+use std::fmt;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+pub(super) const OPENING: &str = "<!-- kleene-state ";
+const VERSION: &str = "v1";
+/// How much of each text a digest takes in, which bounds the work on a body that holds others.
+const DIGESTED_BYTES: usize = 4096;
+const UNSAFE_IN_COMMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'$');
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Record {
+    /// Empty outside every function.
+    pub(super) function: Arc<str>,
+    /// From 1, among the `twins`.
+    pub(super) place: usize,
+    /// The branches with this condition in its function, itself included.
+    pub(super) twins: usize,
+    /// The twins that have its body too.
+    pub(super) alike: usize,
+    /// The branches with this condition in its file.
+    pub(super) copies: usize,
+    /// A digest of all the conditions of its function.
+    pub(super) conditions: u32,
+    pub(super) body: u32,
+}
+
+impl Record {
+    pub(super) fn parse(comment: &str) -> Option<Record> {
+        let fields = comment.strip_prefix(OPENING)?.strip_prefix(VERSION)?.strip_prefix(' ')?;
+        let field =
+            |name: &str| fields.split_whitespace().find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
+        let (place, twins) = field("place")?.split_once('/')?;
+        Some(Record {
+            function: percent_decode_str(field("function")?).decode_utf8_lossy().into(),
+            place: place.parse().ok()?,
+            twins: twins.parse().ok()?,
+            alike: field("alike")?.parse().ok()?,
+            copies: field("copies")?.parse().ok()?,
+            conditions: u32::from_str_radix(field("conditions")?, 16).ok()?,
+            body: u32::from_str_radix(field("body")?, 16).ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Record { function, place, twins, alike, copies, conditions, body } = self;
+        let function = utf8_percent_encode(function, UNSAFE_IN_COMMENT);
+        write!(f, "{OPENING}{VERSION} function={function} place={place}/{twins} alike={alike} copies={copies} ")?;
+        write!(f, "conditions={conditions:08x} body={body:08x} -->")
+    }
+}
+
+/// FNV-1a of some texts without their white space.
+pub(super) fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> u32 {
+    let mut hasher = fnv::FnvHasher::default();
+    for text in texts {
+        let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(DIGESTED_BYTES);
+        bytes.chain([b'\n']).for_each(|byte| hasher.write_u8(byte));
+    }
+    let hash = hasher.finish();
+    (hash ^ (hash >> 32)) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_stays_readable() {
+        let stored = "<!-- kleene-state v1 function=A.b%2D%2D%3E place=2/3 alike=1 copies=4 conditions=0000002a body=000000ff -->";
+        let record =
+            Record { function: "A.b-->".into(), place: 2, twins: 3, alike: 1, copies: 4, conditions: 42, body: 255 };
+        assert_eq!((Record::parse(stored), record.to_string()), (Some(record.clone()), stored.to_owned()));
+        assert_eq!(digest(["a > 1", "b"]), 0x97cdf20e);
+    }
+}

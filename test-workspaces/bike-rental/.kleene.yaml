@@ -1,0 +1,1 @@
+# Makes this folder a root of its own.
