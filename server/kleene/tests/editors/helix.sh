@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# Run in a copy of release-kit-broken with an empty home, with languages.toml as its argument.
+set -euo pipefail
+
+mapping=commands/release/intent-mapping.yaml
+
+terminal() { tmux -u -f /dev/null -S "$HOME/tmux.socket" "$@"; }
+screen() { terminal capture-pane -p; }
+press() { terminal send-keys "$@"; }
+type_in() { terminal send-keys -l -- "$1"; }
+enter() { type_in "$1" && press Enter; }
+on_screen() { grep -Eq -- "$1" <<<"$(screen)"; }
+
+wait_until() {
+  local deadline=$((SECONDS + 60))
+  until "$@"; do
+    if ((SECONDS > deadline)); then
+      printf 'Gave up waiting for: %s\n%s\n' "$*" "$(screen)" >&2
+      exit 1
+    fi
+    sleep 0.05
+  done
+}
+
+# A terminal reads Escape and a key straight after it as Alt and that key. This spelling stands alone.
+escape() { type_in $'\e[27u'; }
+
+go_to() {
+  type_in "${1}gg${2}g|"
+  wait_until on_screen "intent-mapping.yaml.* $1:$2 *$"
+}
+
+servers() { hx --health "$1" | sed -n '/language servers/,/debug adapter/p' | grep -v kleene; }
+
+languages=(yaml markdown json jsonc)
+defaults=$(for language in "${languages[@]}"; do servers "$language" | sort; done)
+mkdir -p ~/.config/helix
+cat "$1" >>~/.config/helix/languages.toml
+diff <(echo "$defaults") <(for language in "${languages[@]}"; do servers "$language" | sort; done)
+
+trap 'terminal kill-server' EXIT
+terminal new-session -d -x 140 -y 60 hx "$mapping"
+
+echo 'A squiggle'
+wait_until on_screen '● +28 +action: kit-shpi'
+go_to 28 13
+wait_until on_screen 'intent/action_target'
+
+echo 'The ranking in a hover'
+go_to 21 11
+type_in ' k'
+wait_until on_screen 'hard.*soft.*priority'
+wait_until on_screen 'undo_help.* 1 .* 1 .* 2 '
+escape
+
+echo 'A quick fix'
+go_to 28 13
+type_in ' a'
+wait_until on_screen 'Change to .kit-ship'
+press Enter
+wait_until on_screen '^ +28 +action: kit-ship'
+
+echo 'Definitions'
+go_to 22 18
+type_in gd
+wait_until on_screen ' 10:[0-9]+ *$'
+go_to 23 13
+type_in gd
+wait_until on_screen 'NOR +skills/kit-rollback/SKILL.md'
+type_in ga
+
+echo 'Symbols'
+go_to 1 1
+type_in ' s'
+wait_until on_screen ' [0-9]+/[0-9]+ '
+type_in ship_beta
+wait_until on_screen ' 1/[0-9]+ '
+press Enter
+wait_until on_screen ' 26:[0-9]+ *$'
+
+echo 'Completion'
+go_to 43 11
+type_in eckit-ch
+press C-x
+wait_until on_screen '~ +kit-changelog'
+press Tab Enter
+wait_until on_screen ' 43 +action: kit-changelog'
+escape
+
+echo 'Renaming a skill'
+go_to 34 13
+type_in ' r'
+wait_until on_screen 'rename-to:'
+press C-u
+enter kit-publish
+wait_until on_screen ' 34 +action: kit-publish'
+enter :write-all
+wait_until grep -qsx 'name: kit-publish' skills/kit-publish/SKILL.md
+renamed_twice() { [ "$(grep -c 'action: kit-publish' "$mapping")" = 2 ]; }
+wait_until renamed_twice
+wait_until test ! -e skills/kit-ship
