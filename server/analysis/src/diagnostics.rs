@@ -156,7 +156,7 @@ impl Snapshot {
 
     /// Whether any check looks at a file. One that its name rules out is not read.
     pub fn is_ours(&self, path: &Path) -> bool {
-        !self.units(path).is_empty()
+        isolated(|| crate::syntax::format_of(self, path).is_some()).unwrap_or(true)
     }
 
     fn units(&self, path: &Path) -> Vec<Arc<Unit>> {
@@ -170,11 +170,14 @@ impl Snapshot {
         units.collect()
     }
 
+    pub(crate) fn place(&self, path: &Path, span: Span) -> Place {
+        Place { path: path.to_owned(), text: self.shown_text(path), span }
+    }
+
     pub(crate) fn locate(&self, finding: Finding) -> Diagnostic {
-        let place = |path: &Path, span: Span| Place { path: path.to_owned(), text: self.shown_text(path), span };
         let related =
-            finding.related.iter().map(|(path, span, message)| (place(path, *span), message.clone())).collect();
-        Diagnostic { place: place(&finding.path, finding.span), related, finding }
+            finding.related.iter().map(|(path, span, message)| (self.place(path, *span), message.clone())).collect();
+        Diagnostic { place: self.place(&finding.path, finding.span), related, finding }
     }
 
     /// The text that a file's spans refer to, even if it could not be decoded.

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use kleene_syntax::Span;
 
 use crate::check::Unit;
+use crate::completion::Completer;
 use crate::db::Snapshot;
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
+use crate::navigation::{Occurrence, Renaming};
 use crate::report::{Graph, Report};
 use crate::{Check, component, design, intent, quality, skill, states, syntax};
 
@@ -55,6 +57,23 @@ pub(crate) trait Family: Sync {
     fn assists(&self, _snapshot: &Snapshot, _path: &Path, _range: Span) -> Vec<Fix> {
         Vec::new()
     }
+
+    /// Whether a file of this family defines names other than headings.
+    fn defines_names(&self, _snapshot: &Snapshot, _path: &Path) -> bool {
+        false
+    }
+
+    /// This family's names in a file, which may be another family's.
+    fn occurrences(&self, _snapshot: &Snapshot, _path: &Path) -> Vec<Occurrence> {
+        Vec::new()
+    }
+
+    /// Refuses a new name that is invalid or taken, with the reason.
+    fn vet_rename(&self, _snapshot: &Snapshot, _renaming: &mut Renaming<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn complete(&self, _completer: &mut Completer<'_>) {}
 
     /// What a report or graph for `file` would be about, such as the mapping itself.
     fn subject(&self, _snapshot: &Snapshot, _file: &Path) -> Option<PathBuf> {

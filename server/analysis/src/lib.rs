@@ -7,6 +7,7 @@ mod check;
 #[macro_use]
 mod pattern;
 
+pub mod completion;
 pub mod component;
 mod db;
 mod design;
@@ -18,6 +19,7 @@ pub mod fix;
 pub mod ide;
 pub mod intent;
 mod link;
+pub mod navigation;
 pub mod page;
 mod parse;
 pub mod paths;

@@ -1,7 +1,8 @@
 //! Where a Markdown link leads.
 
-use kleene_syntax::markdown::Link;
+use kleene_syntax::markdown::{Document, Link};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use rustc_hash::FxHashMap;
 
 /// A link's destination, decoded.
 pub(crate) struct Destination {
@@ -35,4 +36,24 @@ pub(crate) fn encoded(path: &str) -> String {
     path.chars()
         .map(|c| if c.is_ascii() { utf8_percent_encode(&c.to_string(), MARKUP).to_string() } else { c.to_string() })
         .collect()
+}
+
+/// As GitHub makes them: lower case, a hyphen for each space, and no punctuation.
+pub(crate) fn slug(text: &str) -> String {
+    text.to_lowercase()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
+}
+
+/// The anchor of each heading. A repeated one gets a number.
+pub(crate) fn anchors_of(document: &Document) -> Vec<String> {
+    let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
+    let mut anchor = |own: String| {
+        let seen = repeats.entry(own.clone()).or_default();
+        *seen += 1;
+        if *seen == 1 { own } else { format!("{own}-{}", *seen - 1) }
+    };
+    document.headings.iter().map(|heading| anchor(slug(&heading.text))).collect()
 }

@@ -14,6 +14,24 @@ use crate::paths;
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
 pub(crate) const MANIFEST_FOLDER: &str = ".claude-plugin";
 
+/// Claude Code's tools. Any other name may be a newer tool.
+pub(crate) const CLAUDE_TOOLS: &[&str] = &[
+    "Agent",
+    "AskUserQuestion",
+    "Bash",
+    "Edit",
+    "Glob",
+    "Grep",
+    "NotebookEdit",
+    "Read",
+    "Skill",
+    "Task",
+    "TodoWrite",
+    "WebFetch",
+    "WebSearch",
+    "Write",
+];
+
 /// What other files need to know of a skill. Editing its body does not change it.
 #[derive(Debug, PartialEq)]
 pub(crate) struct SkillFacts {
@@ -204,6 +222,11 @@ impl Snapshot {
         folders
             .find(|folder| [MANIFEST_FOLDER, "skills"].iter().any(|marker| self.is_folder(&folder.join(marker))))
             .map(Path::to_owned)
+    }
+
+    pub(crate) fn plugin_name(&self, plugin_root: &Path) -> String {
+        let manifest = self.json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
+        manifest.as_ref().and_then(|it| it["name"].as_str()).unwrap_or(paths::file_name(plugin_root)).to_owned()
     }
 
     pub(crate) fn skill_files_of(&self, plugin_root: &Path) -> Vec<PathBuf> {

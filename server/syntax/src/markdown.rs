@@ -20,6 +20,7 @@ pub struct Document {
     pub links: Vec<Link>,
     pub code_spans: Vec<CodeSpan>,
     pub code_blocks: Vec<CodeBlock>,
+    pub tables: Vec<Span>,
     /// HTML comments outside code, with their delimiters.
     pub comments: Vec<Span>,
     /// The values of `id` and `name` attributes in HTML, and the text of HTML headings.
@@ -29,6 +30,7 @@ pub struct Document {
 #[derive(Debug)]
 pub struct Heading {
     pub span: Span,
+    pub level: usize,
     /// Without markup.
     pub text: String,
 }
@@ -90,6 +92,19 @@ impl Document {
         self.code_blocks[..begun].last().filter(|block| block.span.touches(offset))
     }
 
+    /// For each heading, what follows it up to the next one of its level or above.
+    pub fn sections(&self, text: &Text) -> Vec<Span> {
+        let mut ends = [text.len(); 7];
+        let mut section = |heading: &Heading| {
+            let span = Span::new(text.trim(heading.span).end(), ends[heading.level]);
+            ends[heading.level..].fill(heading.span.start());
+            span
+        };
+        let mut sections: Vec<Span> = self.headings.iter().rev().map(&mut section).collect();
+        sections.reverse();
+        sections
+    }
+
     pub fn heading_before(&self, offset: usize) -> Option<&Heading> {
         self.headings[..self.headings.partition_point(|heading| heading.span.start() <= offset)].last()
     }
@@ -132,7 +147,8 @@ impl Reader<'_> {
         match event {
             Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => self.setting.block = span,
             Event::End(TagEnd::Paragraph) => self.last_paragraph = Some(span),
-            Event::Start(Tag::List(_) | Tag::Table(_)) => {
+            Event::Start(tag @ (Tag::List(_) | Tag::Table(_))) => {
+                self.document.tables.extend(matches!(tag, Tag::Table(_)).then_some(span));
                 if self.open_lists == 0 {
                     self.setting.lead_in = self.last_paragraph;
                 }
@@ -144,9 +160,9 @@ impl Reader<'_> {
                     (self.setting.lead_in, self.last_paragraph) = (None, None);
                 }
             }
-            Event::Start(Tag::Heading { .. }) => {
+            Event::Start(Tag::Heading { level, .. }) => {
                 (self.setting.block, self.last_paragraph, self.is_in_heading) = (span, None, true);
-                self.document.headings.push(Heading { span, text: String::new() });
+                self.document.headings.push(Heading { span, level: level as usize, text: String::new() });
             }
             Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
             Event::Text(words) => self.add_to_heading(&words),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::yaml::{Document, Node};
+use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text};
 use regex::{Captures, Regex};
 
@@ -138,6 +138,10 @@ impl File {
 
     /// The agents or commands that OpenCode's config defines.
     pub(super) fn inline(&self, kind: Kind) -> Vec<(&str, Node<'_>)> {
+        self.inline_entries(kind).into_iter().map(|entry| (entry.name(), entry.value)).collect()
+    }
+
+    pub(super) fn inline_entries(&self, kind: Kind) -> Vec<Entry<'_>> {
         let is_config = self.place.kind == Kind::Manifest && self.place.host == Host::OpenCode;
         // `mode` is the older name of `agent`.
         [self.field(kind.name()), self.field("mode").filter(|_| kind == Kind::Agent)]
@@ -145,7 +149,6 @@ impl File {
             .flatten()
             .filter(|_| is_config)
             .flat_map(Node::entries)
-            .map(|entry| (entry.name(), entry.value))
             .collect()
     }
 }

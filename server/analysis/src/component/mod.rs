@@ -1,9 +1,11 @@
 //! Agents, commands, tools, workflows, schemas and configs: for their host everywhere, and by a preset's house rules.
 
 mod checks;
+mod completion;
 mod file;
 mod hover;
 mod links;
+mod navigation;
 mod permissions;
 mod place;
 mod references;
@@ -22,9 +24,11 @@ use serde::Deserialize;
 
 use crate::Check;
 use crate::check::Unit;
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot};
 use crate::family::{Family, Format};
 use crate::ide::Hover;
+use crate::navigation::{Occurrence, Renaming};
 use crate::report::{Graph, Report};
 use file::File;
 use links::{Origin, Point};
@@ -104,6 +108,22 @@ impl Family for Components {
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         place_of(snapshot, path).map(|_| snapshot.get::<FileUnit>(path).0.clone()).into_iter().collect()
+    }
+
+    fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        place_of(snapshot, path).is_some()
+    }
+
+    fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+        navigation::occurrences(snapshot, path)
+    }
+
+    fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+        navigation::vet_rename(snapshot, renaming)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        completion::complete(completer);
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -11,7 +11,7 @@ use super::permissions::Access;
 use super::place::{Host, Kind, Place, place_of};
 use crate::db::{Query, Snapshot};
 use crate::paths::file_name;
-use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, SkillFacts};
+use crate::plugin::{SKILL_FILE, SkillFacts};
 
 const CLAUDE_AGENTS: &[&str] =
     &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"];
@@ -102,7 +102,7 @@ impl Query for Registry {
             for member in declared.iter().flat_map(|declared| &declared.0) {
                 let kind = member.place.kind;
                 let plugin =
-                    (member.place.host == Host::ClaudePlugin).then(|| plugin_name(snapshot, &member.place.base));
+                    (member.place.host == Host::ClaudePlugin).then(|| snapshot.plugin_name(&member.place.base));
                 registry.plugins.extend(plugin.clone());
                 let short = member.name.rsplit(':').next().unwrap_or_default();
                 let mut names = vec![member.name.clone(), member.place.stem.clone()];
@@ -139,11 +139,6 @@ impl Query for Registry {
     }
 }
 
-fn plugin_name(snapshot: &Snapshot, folder: &Path) -> String {
-    let manifest = snapshot.json(&folder.join(MANIFEST_FOLDER).join("plugin.json"));
-    manifest.as_ref().and_then(|manifest| manifest["name"].as_str()).unwrap_or(file_name(folder)).to_owned()
-}
-
 impl Registry {
     pub(super) fn around(snapshot: &Snapshot, path: &Path) -> Arc<Registry> {
         snapshot.get(&snapshot.root_of(path))
@@ -151,8 +146,11 @@ impl Registry {
 
     /// Of several with one name, the one beside `from` comes first.
     pub(super) fn find(&self, kind: Kind, name: &str, from: &Place) -> Option<&Member> {
-        let found = self.names.get(&(kind, name.to_owned()))?.iter().map(|&index| &self.members[index]);
-        found.min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
+        self.named(kind, name).min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
+    }
+
+    pub(super) fn named<'a>(&'a self, kind: Kind, name: &str) -> impl Iterator<Item = &'a Member> + use<'a> {
+        self.names.get(&(kind, name.to_owned())).into_iter().flatten().map(|&index| &self.members[index])
     }
 
     /// The candidates for a misspelled name. Among thousands, comparing each with all would take quadratic time.

@@ -1,6 +1,7 @@
 //! Design sets: five files that must agree before they are locked.
 
 mod checks;
+mod completion;
 mod copies;
 mod counts;
 mod dependencies;
@@ -8,6 +9,7 @@ mod gates;
 mod hover;
 mod members;
 mod model;
+mod navigation;
 mod prose;
 mod report;
 mod set;
@@ -20,9 +22,11 @@ use std::sync::Arc;
 
 use crate::Check;
 use crate::check::Unit;
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot};
 use crate::family::{Family, Format};
 use crate::ide::Hover;
+use crate::navigation::{Occurrence, Renaming};
 use crate::paths::folder_of;
 use crate::report::Report;
 use members::{Artifact, sets_with};
@@ -60,6 +64,22 @@ impl Family for Design {
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         sets_with(snapshot, path).iter().map(|folder| snapshot.get::<SetUnit>(folder).0.clone()).collect()
+    }
+
+    fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        self.claim(snapshot, path).is_some()
+    }
+
+    fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+        navigation::occurrences(snapshot, path)
+    }
+
+    fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+        navigation::vet_rename(snapshot, renaming)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        completion::complete(completer);
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -24,14 +24,18 @@ pub(super) struct Expectation {
 impl Mapping {
     /// Each test, or the comment that sets out to be one and is not.
     pub(super) fn expectations(&self) -> impl Iterator<Item = Result<Expectation, Span>> {
-        let text = self.document.text();
-        self.document.comments().iter().filter_map(move |&comment| {
-            let body = text[comment].trim_start_matches(['#', ' ', '\t']).strip_prefix(PREFIX)?;
-            let body = text.trim(Span::new(comment.end() - body.len(), comment.end()));
-            let is_meant = text[body].starts_with(['"', '\'']) || text[body].contains("->");
-            is_meant.then(|| parse(text, comment, body).ok_or(body))
-        })
+        expectations_in(&self.document)
     }
+}
+
+pub(super) fn expectations_in(document: &Document) -> impl Iterator<Item = Result<Expectation, Span>> {
+    let text = document.text();
+    document.comments().iter().filter_map(move |&comment| {
+        let body = text[comment].trim_start_matches(['#', ' ', '\t']).strip_prefix(PREFIX)?;
+        let body = text.trim(Span::new(comment.end() - body.len(), comment.end()));
+        let is_meant = text[body].starts_with(['"', '\'']) || text[body].contains("->");
+        is_meant.then(|| parse(text, comment, body).ok_or(body))
+    })
 }
 
 fn parse(text: &Text, comment: Span, body: Span) -> Option<Expectation> {

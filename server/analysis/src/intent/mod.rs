@@ -1,11 +1,13 @@
 //! Intent mappings: which request goes where, and what is wrong with that.
 
 mod checks;
+mod completion;
 mod expectations;
 mod fixes;
 mod graph;
 mod hover;
 mod model;
+mod navigation;
 mod pairs;
 mod proof;
 mod read;
@@ -26,10 +28,12 @@ use kleene_syntax::Span;
 
 use crate::Check;
 use crate::check::{Sink, Unit};
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot};
 use crate::family::{Family, Format};
 use crate::fix::Fix;
 use crate::ide::{Hover, InlayHint};
+use crate::navigation::{Occurrence, Renaming};
 use crate::parse::is_yaml;
 use crate::paths::file_name;
 use crate::plugin::SKILL_FILE;
@@ -41,6 +45,7 @@ use routing::Routing;
 pub use routing::{Direction, Engine};
 use survey::Survey;
 use targets::Targets;
+pub(crate) use workflow::is_workflow;
 
 pub(crate) struct Intent;
 
@@ -127,6 +132,10 @@ impl Query for Mappings {
     }
 }
 
+pub fn mappings_under(snapshot: &Snapshot, root: &Path) -> Vec<PathBuf> {
+    snapshot.get::<Mappings>(root).0.clone()
+}
+
 /// The mappings that route to the skills of the plugin which has this SKILL.md.
 fn mappings_for_skill(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
     if file_name(skill) != SKILL_FILE {
@@ -156,6 +165,24 @@ impl Family for Intent {
         let mappings =
             if is_mapping(snapshot, path) { vec![path.to_owned()] } else { mappings_for_skill(snapshot, path) };
         mappings.iter().map(|mapping| snapshot.get::<MappingUnit>(mapping).0.clone()).collect()
+    }
+
+    fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        is_mapping(snapshot, path) || is_workflow(path)
+    }
+
+    fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+        navigation::occurrences(snapshot, path)
+    }
+
+    fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+        navigation::vet_rename(snapshot, renaming)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        if is_mapping(completer.snapshot, completer.path) {
+            completion::complete(completer);
+        }
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -75,8 +75,12 @@ impl<'a> Reader<'a> {
         }
         self.fallback(root);
         let actions = root.get("actions").into_iter().flat_map(Node::entries);
-        self.mapping.table =
-            actions.map(|entry| TableAction { name: token(entry.key), skills: invoked_skills(entry.value) }).collect();
+        self.mapping.table = actions
+            .map(|entry| TableAction {
+                name: token(entry.key),
+                skills: invoked_skills(entry.value).into_iter().map(token).collect(),
+            })
+            .collect();
     }
 
     fn fault(&mut self, span: Span, message: String) {
@@ -383,14 +387,14 @@ fn missing_key(
 }
 
 /// The skills that an entry of `actions:` names, as `invoke_skill: name` or `type: invoke_skill` with `skill: name`.
-fn invoked_skills(node: Node<'_>) -> Vec<Token> {
+pub(super) fn invoked_skills(node: Node<'_>) -> Vec<Node<'_>> {
     let is_typed = node.get("type").and_then(Node::text) == Some("invoke_skill");
     let direct = node
         .get("invoke_skill")
         .map(|value| value.get("skill").unwrap_or(value))
         .or(node.get("skill").filter(|_| is_typed));
     match direct.filter(|name| name.filled_text().is_some()) {
-        Some(name) => vec![token(name)],
+        Some(name) => vec![name],
         None => node.items().chain(node.entries().map(|entry| entry.value)).flat_map(invoked_skills).collect(),
     }
 }

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::model::{Mapping, RuleId, TableAction};
-use super::workflow::Workflow;
+use super::workflow::{Workflow, workflow_beside};
 use crate::db::{Query, Snapshot};
-use crate::paths::folder_of;
 use crate::plugin::{Plugin, SkillFacts};
 use crate::wording::nearest;
 
@@ -39,8 +38,8 @@ pub(super) struct Targets {
     pub(super) plugin: Option<Plugin>,
     /// A file that does not parse, and so may hold what an action names.
     pub(super) unreadable: Option<PathBuf>,
-    workflow: Arc<Workflow>,
-    built_ins: Vec<String>,
+    pub(super) workflow: Arc<Workflow>,
+    pub(super) built_ins: Vec<String>,
     skill_ids: FxHashMap<String, SkillId>,
     by_action: FxHashMap<String, Target>,
     /// For each skill, the rules whose action covers it.
@@ -51,8 +50,23 @@ impl Query for Targets {
     fn compute(snapshot: &Snapshot, path: &Path) -> Targets {
         let Some(routing) = snapshot.routing(path) else { return Targets::default() };
         let mapping = &routing.mapping;
-        let siblings = ["workflow.yaml", "workflow.yml"].map(|name| folder_of(path).join(name));
-        let workflow_path = siblings.into_iter().find(|file| snapshot.is_file(file));
+        let mut targets = Targets::around(snapshot, path);
+        let table: FxHashMap<&str, &TableAction> =
+            mapping.table.iter().map(|entry| (entry.name.text.as_str(), entry)).collect();
+        let actions = mapping.outcomes.iter().map(|outcome| &outcome.action).chain(&mapping.names_in_malformed_rules);
+        targets.by_action = actions.map(|action| (action.clone(), targets.resolve(action, &table))).collect();
+        let mut rules_by_skill = vec![Vec::new(); targets.skills().len()];
+        for (id, rule) in mapping.rules.iter().enumerate() {
+            targets.of(&rule.action.text).skills.iter().for_each(|&skill| rules_by_skill[skill].push(id));
+        }
+        Targets { rules_by_skill, ..targets }
+    }
+}
+
+impl Targets {
+    /// What the actions of a mapping could name, whether or not it parses.
+    pub(super) fn around(snapshot: &Snapshot, path: &Path) -> Targets {
+        let workflow_path = workflow_beside(snapshot, path);
         let workflow: Arc<Workflow> = workflow_path.as_ref().map(|file| snapshot.get(file)).unwrap_or_default();
         let plugin = snapshot.plugin_of(path);
         let extra = snapshot.settings(path).options.builtin_actions.clone().unwrap_or_default();
@@ -69,20 +83,9 @@ impl Query for Targets {
         let skills = targets.skills().iter().enumerate();
         let folders = skills.clone().map(|(id, skill)| (skill.folder_name().to_owned(), id));
         targets.skill_ids = folders.chain(skills.map(|(id, skill)| (skill.name.clone(), id))).collect();
-
-        let table: FxHashMap<&str, &TableAction> =
-            mapping.table.iter().map(|entry| (entry.name.text.as_str(), entry)).collect();
-        let actions = mapping.outcomes.iter().map(|outcome| &outcome.action).chain(&mapping.names_in_malformed_rules);
-        targets.by_action = actions.map(|action| (action.clone(), targets.resolve(action, &table))).collect();
-        let mut rules_by_skill = vec![Vec::new(); targets.skills().len()];
-        for (id, rule) in mapping.rules.iter().enumerate() {
-            targets.of(&rule.action.text).skills.iter().for_each(|&skill| rules_by_skill[skill].push(id));
-        }
-        Targets { rules_by_skill, ..targets }
+        targets
     }
-}
 
-impl Targets {
     pub(super) fn skills(&self) -> &[Arc<SkillFacts>] {
         self.plugin.as_ref().map_or(&[], |plugin| &plugin.skills)
     }

@@ -1,11 +1,21 @@
 //! The nodes of the `workflow.yaml` beside a mapping, which actions may name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_syntax::yaml::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::db::{Query, Snapshot};
+
+const FILES: [&str; 2] = ["workflow.yaml", "workflow.yml"];
+
+pub(crate) fn is_workflow(path: &Path) -> bool {
+    FILES.iter().any(|name| path.ends_with(name))
+}
+
+pub(super) fn workflow_beside(snapshot: &Snapshot, mapping: &Path) -> Option<PathBuf> {
+    FILES.map(|name| mapping.with_file_name(name)).into_iter().find(|file| snapshot.is_file(file))
+}
 
 #[derive(Default)]
 pub(super) struct Workflow {
@@ -33,6 +43,10 @@ impl Query for Workflow {
 impl Workflow {
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.nodes.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.ids.contains_key(name)
     }
 
     /// The values in a node and in all that it reaches, an edge being a value equal to a node's name.

@@ -13,7 +13,7 @@ use crate::paths;
 const VERSION: f64 = 1.0;
 
 /// The families to which `<family>.files` can add files.
-const FILE_KEYS: &[&str] = &["intent.files", "skill.files", "quality.files"];
+pub(super) const FILE_KEYS: &[&str] = &["intent.files", "skill.files", "quality.files"];
 
 #[derive(Default)]
 pub(crate) struct SettingsFile {

@@ -1,5 +1,6 @@
 //! Settings, from the weakest to the strongest: the editor's, `.kleene.yaml`, a file's directives, flags.
 
+pub(crate) mod completion;
 mod file;
 mod globs;
 mod options;

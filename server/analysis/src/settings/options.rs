@@ -32,7 +32,7 @@ pub enum Level {
 }
 
 impl Level {
-    const NAMES: &[&str] = &["error", "warning", "info", "off"];
+    pub(super) const NAMES: &[&str] = &["error", "warning", "info", "off"];
 
     pub(super) fn severity(self) -> Option<Severity> {
         match self {
@@ -66,17 +66,17 @@ pub struct Options {
     pub thresholds: Option<BTreeMap<String, usize>>,
 }
 
-struct Key {
+pub(super) struct Key {
     /// In the settings, a dot is one level of nesting.
-    name: &'static str,
+    pub(super) name: &'static str,
     /// Its name in a directive and on the command line.
     short: Option<&'static str>,
     /// The values that it takes, where they can be listed.
-    choices: &'static [&'static str],
+    pub(super) choices: &'static [&'static str],
     set: fn(&mut Options, Node<'_>) -> Result<(), String>,
 }
 
-static KEYS: &[Key] = &[
+pub(super) static KEYS: &[Key] = &[
     Key {
         name: "profile",
         short: Some("profile"),
@@ -228,6 +228,11 @@ impl Options {
         );
     }
 
+    /// The names in a directive and on the command line.
+    pub(crate) fn short_names() -> impl Iterator<Item = &'static str> {
+        KEYS.iter().filter_map(|key| key.short)
+    }
+
     /// The values that a flag takes.
     pub fn choices(flag: &str) -> &'static [&'static str] {
         KEYS.iter().find(|key| key.short == Some(flag)).map_or(&[], |key| key.choices)
@@ -249,7 +254,6 @@ impl Options {
 
     /// Reads one `key=value` of a directive.
     pub(crate) fn set_by_directive(&mut self, text: &Text, word: Span) -> Result<(), Problem> {
-        let shorts = || KEYS.iter().filter_map(|key| key.short);
         let Some((name, value)) = text[word].split_once('=') else {
             let name = Span::at(word.start(), text[word].find('[').unwrap_or(word.len()));
             let suggestion = nearest(&text[name], ["ignore", "ignore-file"]).filter(|&near| near != &text[name]);
@@ -262,7 +266,11 @@ impl Options {
             ));
         };
         let Some(key) = KEYS.iter().find(|key| key.short == Some(name)) else {
-            return Err(unknown_key(name, Span::at(word.start(), name.len()), &shorts().collect::<Vec<_>>()));
+            return Err(unknown_key(
+                name,
+                Span::at(word.start(), name.len()),
+                &Options::short_names().collect::<Vec<_>>(),
+            ));
         };
         let items = value.split(',').map(double_quoted).collect::<Vec<_>>().join(",");
         let document = Document::parse(&Text::new(if value.contains(',') { format!("[{items}]") } else { items }));

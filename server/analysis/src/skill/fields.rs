@@ -128,24 +128,6 @@ pub(super) const FIELDS: &[Field] = &[
 
 pub(super) const BOOLEANS: &[&str] = &["true", "false", "yes", "no", "on", "off", "1", "0"];
 
-/// Claude Code's tools, used only to notice a slip: any other name may be a newer tool.
-pub(super) const TOOLS: &[&str] = &[
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "Edit",
-    "Glob",
-    "Grep",
-    "NotebookEdit",
-    "Read",
-    "Skill",
-    "Task",
-    "TodoWrite",
-    "WebFetch",
-    "WebSearch",
-    "Write",
-];
-
 pub(super) fn field(key: &str) -> Option<&'static Field> {
     FIELDS.iter().find(|field| field.key == key)
 }

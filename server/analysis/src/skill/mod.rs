@@ -1,10 +1,12 @@
 //! Skills: which host loses what, and why.
 
 mod checks;
+mod completion;
 mod content;
 mod fields;
 mod hosts;
 mod hover;
+mod navigation;
 mod peers;
 mod place;
 mod quoting;
@@ -19,11 +21,13 @@ use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, Text, TextEdit};
 
 use crate::check::{Sink, Unit};
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot, Source};
 use crate::family::{Family, Format};
 use crate::finding::Finding;
 use crate::fix::Fix;
 use crate::ide::Hover;
+use crate::navigation::{Occurrence, Renaming};
 use crate::parse::is_markdown;
 use crate::paths::{file_name, folder_of};
 use crate::plugin::SKILL_FILE;
@@ -174,6 +178,22 @@ impl Family for Skills {
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         let own = is_skill(snapshot, path).then(|| snapshot.get::<SkillUnit>(path).0.clone());
         own.into_iter().chain(folder_for(snapshot, path).map(|_| content::unit(snapshot, path))).collect()
+    }
+
+    fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        is_skill(snapshot, path)
+    }
+
+    fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+        navigation::occurrences(snapshot, path)
+    }
+
+    fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+        navigation::vet_rename(snapshot, renaming)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        completion::complete(completer);
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

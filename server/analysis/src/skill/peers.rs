@@ -59,6 +59,13 @@ impl Index {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// In order.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.by_name.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        names
+    }
+
     pub(super) fn claiming(&self, phrase: &str) -> &[PathBuf] {
         self.by_phrase.get(&phrase.to_lowercase()).map_or(&[], Vec::as_slice)
     }

@@ -57,7 +57,10 @@ pub(super) fn bind(file: &Branches, citations: &[&Citation]) -> (Vec<Binding>, V
             citation.quote.as_ref().and_then(|quote| quote.keys.iter().find(|key| !file.quoted_by(key).is_empty()));
         match (&citation.quote, citation.lines, key) {
             (Some(quote), Some(_), _)
-                if let Some(&branch) = at_line.iter().find(|&&it| fits_loosely(quote, &file.all[it])) =>
+                if let Some(&branch) = at_line
+                    .iter()
+                    .find(|&&it| (key.is_none() || quote.is_cut) && fits_loosely(quote, &file.all[it]))
+                    && citation.record.is_none() =>
             {
                 binder.bindings[index] = Binding::At(branch);
                 binder.taken.insert(branch);
@@ -82,13 +85,10 @@ pub(super) fn bind(file: &Branches, citations: &[&Citation]) -> (Vec<Binding>, V
 
 /// Quotes that are too weak to follow, but are enough at the cited line.
 fn fits_loosely(quote: &Quote, branch: &Branch) -> bool {
-    if !quote.is_cut && quote.others.len() < 2 {
-        return false;
-    }
     let keys = [branch.key(), condition::key(&branch.quote)];
-    let is_exact = quote.keys.iter().any(|key| keys.contains(key));
+
     let is_start = quote.is_cut && quote.keys.iter().any(|start| keys[1].starts_with(start));
-    !is_exact && (is_start || quote.others.iter().any(|other| keys.contains(other)))
+    is_start || quote.others.iter().any(|other| keys.contains(other))
 }
 
 struct Binder<'a> {
@@ -103,9 +103,10 @@ impl<'a> Binder<'a> {
         let (mut recorded, mut plain): (Vec<_>, Vec<_>) = claims.into_iter().partition(|claim| claim.record.is_some());
         // From the strongest evidence to the weakest.
         self.by(same, &mut recorded, |it, _| (it.alike == 1).then_some((&it.function, it.body)));
-        self.by(same, &mut recorded, |it, _| Some((&it.function, it.conditions, it.place, it.twins)));
-        self.by(same, &mut recorded, |it, _| (it.twins == 1).then_some(&it.function));
-        self.by(same, &mut recorded, |it, line| Some((&it.function, it.place, it.twins, it.alike, it.body, line)));
+        self.by(same, &mut recorded, |it, _| Some((&it.function, it.within)));
+        self.by(same, &mut recorded, |it, _| Some((&it.function, it.within, it.conditions, it.place)));
+        self.by(same, &mut recorded, |it, line| (it.twins == 1).then_some((&it.function, line)));
+        self.by(same, &mut recorded, |it, line| Some((&it.function, it.within, it.place, it.alike, it.body, line)));
         self.by(same, &mut recorded, |it, _| {
             Some((it.body, it.copies, it.place, (it.copies > 1).then_some(it.conditions)))
         });

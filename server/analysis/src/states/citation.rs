@@ -6,11 +6,14 @@ use super::branches::Branch;
 use super::condition::{arm_key, key, without_keywords};
 use super::record::{self, Record};
 use super::sheet::{Field, Label, Sheet};
+use crate::link::Destination;
 
 #[derive(Default)]
 pub(super) struct Citation {
     pub(super) quote: Option<Quote>,
     pub(super) path: Option<Span>,
+    /// Where the path is the text of a link, that link's own.
+    pub(super) link: Option<String>,
     pub(super) lines: Option<Lines>,
     pub(super) record: Option<(Record, Span)>,
 }
@@ -24,7 +27,7 @@ pub(super) struct Quote {
     pub(super) keys: Vec<String>,
     /// Whether it says that it is only the start of a long condition.
     pub(super) is_cut: bool,
-    /// Where no word introduces it as the condition, the keys of the other code in its section.
+    /// The keys of the other code in its section.
     pub(super) others: Vec<String>,
 }
 
@@ -40,7 +43,8 @@ impl Citation {
         let (path, lines) = sheet.value(Label::File).map(|value| location(sheet, sheet.token(value))).unzip();
         let lines = lines.flatten().or_else(|| lines_in(sheet, sheet.token(sheet.value(Label::Line)?)));
         let record = sheet.markdown.comments.iter().find_map(|&span| Some((Record::parse(&sheet.text[span])?, span)));
-        Citation { quote: quote(sheet, behaviour, path), path, lines, record }
+        let link = sheet.value(Label::File).and_then(|value| Destination::of(sheet.links(sheet.token(value)).next()?));
+        Citation { quote: quote(sheet, behaviour, path), link: link.map(|it| it.path), path, lines, record }
     }
 
     /// `path:line`, as a place for a finding.
@@ -136,7 +140,9 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
         .unwrap_or(whole);
     let mut keys = vec![key(code), key(without_keywords(code))];
     // A fence may show the whole statement.
-    keys.extend(code.lines().next().map(|line| key(without_keywords(line))));
+    keys.extend(
+        code.lines().find(|line| !line.trim_start().starts_with(['/', '#'])).map(|line| key(without_keywords(line))),
+    );
     if let Some(&next) = first.and_then(|index| spans.get(index + 1)) {
         let second = &text[next];
         let joined = match text[Span::new(span.end(), with_ticks(next).start())].trim() {
@@ -150,8 +156,7 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
             span = span.cover(with_ticks(next));
         }
     }
-    let others = spans.iter().filter(|_| introduced.is_none() || block.is_some()).map(|&span| &text[span]);
-    let others = others.chain(block.map(|block| fenced_code(&text[block])));
+    let others = spans.iter().map(|&span| &text[span]).chain(block.into_iter().flat_map(|block| text[block].lines()));
     Some(Quote {
         span,
         text: code.split_whitespace().collect::<Vec<_>>().join(" "),

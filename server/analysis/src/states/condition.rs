@@ -37,7 +37,8 @@ pub(super) fn key(condition: &str) -> String {
             None if matches!(c, ')' | ']' | '}') && key.ends_with(',') => _ = key.pop(),
             _ => {}
         }
-        key.push(c);
+        // Formatters change the style of quotes, too.
+        key.push(if c == '"' { '\'' } else { c });
     }
     key
 }
@@ -52,7 +53,14 @@ pub(super) fn without_keywords(quote: &str) -> &str {
     let after = ["else if", "elif", "if", "case"]
         .iter()
         .find_map(|keyword| quote.strip_prefix(keyword).filter(|rest| rest.starts_with([' ', '('])));
-    let quote = after.unwrap_or(quote);
+    // In `if (x) return y;`, the statement follows.
+    let head = after.map(str::trim_start).filter(|rest| rest.ends_with([';', '}'])).and_then(|rest| {
+        rest.match_indices(')')
+            .map(|(at, _)| &rest[..=at])
+            .take(16)
+            .find(|head| without_parentheses(head).len() < head.len())
+    });
+    let quote = head.or(after).unwrap_or(quote);
     ["{", ":", "=>", "?", "&&"].iter().find_map(|end| quote.strip_suffix(end)).unwrap_or(quote).trim()
 }
 

@@ -123,7 +123,7 @@ impl Document {
 
     /// The label of a field that only a prediction has.
     pub(super) fn prediction_field(&self) -> Option<Span> {
-        let says_nothing = pattern!(r"^\W*(none|no|n/a|not)\b");
+        let says_nothing = pattern!(r"^\W*(none|no|n/a|not)\b|^100 ?% *\((doc|def|conf)");
         let fields = self.sheet.fields.iter().filter(|field| {
             matches!(field.label, Label::Prediction | Label::Confidence)
                 && self.sheet.is_written(field.value)

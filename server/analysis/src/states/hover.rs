@@ -64,7 +64,7 @@ pub(super) fn hover(map: &Map, text: &Text, offset: usize) -> Option<Hover> {
 
 fn condition(map: &Map, state: &State) -> String {
     if let Some((source, branch)) = map.branch_of(state) {
-        let function = Some(&branch.record.function).filter(|it| !it.is_empty()).map(|it| format!(" in {}", code(it)));
+        let function = Some(&branch.function).filter(|it| !it.is_empty()).map(|it| format!(" in {}", code(it)));
         return format!(
             "When {}{}, at {}:{}.",
             branch.quoted(),

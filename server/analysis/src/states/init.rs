@@ -50,12 +50,10 @@ pub fn init(
     let map = Map::read(snapshot, folder, &joining);
     refuse_unknown(&map, base)?;
 
-    // While a file is broken, its old branches cannot be told from new ones.
-    let is_cited = |index: usize| map.states.iter().any(|state| state.source == Some(index));
-    let sources =
-        map.sources.iter().enumerate().filter(|(index, it)| it.branches.problem.is_none() || !is_cited(*index));
-    let new: Vec<(&Source, &Branch)> = sources
-        .flat_map(|(_, source)| source.unmapped.iter().map(move |&it| (source, &source.branches.all[it])))
+    let new: Vec<(&Source, &Branch)> = map
+        .sources
+        .iter()
+        .flat_map(|source| source.unmapped.iter().map(move |&it| (source, &source.branches.all[it])))
         .collect();
     let subjects: Vec<Subject<'_>> =
         new.iter().map(|&(it, branch)| Subject { path: &it.path, file: &it.branches, branch }).collect();
@@ -130,7 +128,7 @@ pub(super) fn refuse_unknown(map: &Map, base: &Path) -> Result<(), String> {
 }
 
 fn refreshed(snapshot: &Snapshot, map: &Map, state: &State) -> Option<FileWrite> {
-    let (_, branch) = map.branch_of(state).filter(|(source, _)| source.branches.problem.is_none())?;
+    let (_, branch) = map.branch_of(state)?;
     let (sheet, citation) = (&state.document.sheet, &state.document.citation);
     let mut edits =
         if matches!(state.binding, Binding::Moved(_)) { citation.follow(sheet, branch) } else { Vec::new() };
@@ -164,7 +162,7 @@ fn name(branch: &Branch) -> Vec<String> {
 
 fn document(title: &str, file: &str, branch: &Branch, searched: &[String], leads: &[Lead]) -> String {
     let [behaviour, intent, transitions, confirmation] = Part::REQUIRED.map(Part::title);
-    let function = Some(&branch.record.function).filter(|it| !it.is_empty()).map(|it| format!(", in {}", code(it)));
+    let function = Some(&branch.function).filter(|it| !it.is_empty()).map(|it| format!(", in {}", code(it)));
     let leads: String = leads.iter().map(|lead| format!("- {}\n", markdown(&lead.describe()))).collect();
     let leads = if leads.is_empty() { leads } else { format!("## {}\n{leads}\n", Part::Leads.title()) };
     format!(

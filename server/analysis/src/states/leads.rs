@@ -172,7 +172,7 @@ fn names(subject: &Subject<'_>) -> Vec<String> {
     let branch = subject.branch;
     let tokens = pattern!(r"[a-z_]\w*(?:-[a-z]\w*)*(\??\.|::)?").captures_iter(&branch.quote);
     let terms = tokens.filter(|token| token.get(1).is_none()).map(|token| token[0].to_owned());
-    let function = branch.record.function.rsplit('.').next().map(str::to_owned);
+    let function = branch.function.rsplit('.').next().map(str::to_owned);
     let is_string =
         |name: &str| name.len() > 1 && ['"', '\''].iter().any(|it| branch.quote.contains(&format!("{it}{name}{it}")));
     let is_telling = |name: &String| {

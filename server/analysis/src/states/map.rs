@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::audit::Item;
 use super::binding::{Binding, bind};
 use super::branches::{Branch, Branches, Problem};
+use super::citation::Citation;
 use super::condition;
 use super::document::{Document, Status};
 use super::id::Id;
@@ -222,30 +223,46 @@ impl Map {
         for (index, State { path, document, .. }) in self.states.iter().enumerate() {
             let Some(span) = document.citation.path else { continue };
             let name = &document.sheet.text[span];
-            citing.entry(add(name, self.resolve(snapshot, name), path, span)).or_default().push(index);
+            let linked = document.citation.link.as_ref().map(|link| normalize(&self.folder.join(link)));
+            let file = linked.filter(|file| snapshot.is_file(file)).unwrap_or_else(|| self.resolve(snapshot, name));
+            citing.entry(add(name, file, path, span)).or_default().push(index);
         }
         let listed = self.manifest.iter().flat_map(|manifest| manifest.list("no_user_states"));
-        let no_user_states: FxHashSet<String> = listed.map(|(condition, _)| condition::key(condition)).collect();
+        // A document that lacks its file has a finding for that, and its branch needs no second one.
+        let homeless = self.states.iter().map(|state| &state.document.citation).filter(|it| it.path.is_none());
+        let quoted = homeless.filter_map(|it| it.quote.as_ref()).flat_map(|quote| quote.keys.clone());
+        let excused: FxHashSet<String> = listed.map(|(condition, _)| condition::key(condition)).chain(quoted).collect();
 
         for (index, source) in sources.iter_mut().enumerate() {
             let (file, states) = (&source.branches, citing.remove(&index).unwrap_or_default());
             let citations: Vec<_> = states.iter().map(|&state| &self.states[state].document.citation).collect();
             let (bindings, unmapped) = bind(file, &citations);
-            let is_excused = |branch: &usize| no_user_states.contains(&condition::key(&file.all[*branch].quote));
+            let is_excused = |branch: &usize| excused.contains(&condition::key(&file.all[*branch].quote));
             source.unmapped = unmapped.into_iter().filter(|branch| !is_excused(branch)).collect();
             for (state, binding) in states.into_iter().zip(bindings) {
                 let state = &mut self.states[state];
                 state.source = Some(index);
                 state.binding = match (&file.problem, binding) {
                     (None | Some(Problem::Missing), binding) => binding,
-                    // Half a file is no evidence that a branch is gone, or is the only one of its kind.
                     (Some(Problem::Syntax(_)), binding @ Binding::At(_)) => binding,
+                    (Some(Problem::Syntax(_)), binding) if !may_hide(file, &state.document.citation) => binding,
                     (Some(_), _) => Binding::Unknown,
                 };
+                // Any branch that seems new could be the one of a document that is not bound.
+                if file.problem.is_some() && state.binding == Binding::Unknown {
+                    source.unmapped.clear();
+                }
             }
         }
         self.sources = sources;
     }
+}
+
+/// Whether a file with a syntax error holds a quoted condition more often than it has it as a branch.
+fn may_hide(file: &Branches, citation: &Citation) -> bool {
+    let Some(quote) = &citation.quote else { return true };
+    let branches = quote.keys.iter().map(|key| file.quoted_by(key).len()).max().unwrap_or(0);
+    file.squeezed().matches(&*quote.text.split_whitespace().collect::<String>()).nth(branches).is_some()
 }
 
 /// The files in a folder that are named like states.

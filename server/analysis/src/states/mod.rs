@@ -5,6 +5,7 @@ mod binding;
 mod branches;
 mod checks;
 mod citation;
+mod completion;
 mod condition;
 mod contradiction;
 mod document;
@@ -16,6 +17,7 @@ mod init;
 mod leads;
 mod manifest;
 mod map;
+mod navigation;
 mod record;
 mod report;
 mod review;
@@ -33,10 +35,12 @@ use rustc_hash::FxHashMap;
 
 use crate::Check;
 use crate::check::Unit;
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot, Source};
 use crate::family::{Family, Format};
 use crate::fix::FileWrite;
 use crate::ide::Hover;
+use crate::navigation::{Occurrence, Renaming};
 use crate::paths::{file_name, folder_of};
 use crate::report::{Graph, Report};
 use document::Document;
@@ -142,6 +146,24 @@ impl Family for States {
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         let units = is_in_map(snapshot, path).then(|| snapshot.get::<Units>(folder_of(path)));
         units.and_then(|units| units.0.get(path).cloned()).into_iter().collect()
+    }
+
+    fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        is_in_map(snapshot, path)
+    }
+
+    fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+        navigation::occurrences(snapshot, path)
+    }
+
+    fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+        navigation::vet_rename(snapshot, renaming)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        if let Some(map) = map_of(completer.snapshot, completer.path) {
+            completion::complete(&map, completer);
+        }
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -16,7 +16,7 @@ const UNSAFE_IN_COMMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_')
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Record {
-    /// Empty outside every function.
+    /// Empty outside every function. It also tells callbacks and the methods of traits apart.
     pub(super) function: Arc<str>,
     /// From 1, among the `twins`.
     pub(super) place: usize,
@@ -28,6 +28,8 @@ pub(super) struct Record {
     pub(super) copies: usize,
     /// A digest of all the conditions of its function.
     pub(super) conditions: u32,
+    /// A digest of the branches around it, and of how many twins are in the same ones.
+    pub(super) within: u32,
     pub(super) body: u32,
 }
 
@@ -44,6 +46,7 @@ impl Record {
             alike: field("alike")?.parse().ok()?,
             copies: field("copies")?.parse().ok()?,
             conditions: u32::from_str_radix(field("conditions")?, 16).ok()?,
+            within: u32::from_str_radix(field("within")?, 16).ok()?,
             body: u32::from_str_radix(field("body")?, 16).ok()?,
         })
     }
@@ -51,10 +54,10 @@ impl Record {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Record { function, place, twins, alike, copies, conditions, body } = self;
+        let Record { function, place, twins, alike, copies, conditions, within, body } = self;
         let function = utf8_percent_encode(function, UNSAFE_IN_COMMENT);
         write!(f, "{OPENING}{VERSION} function={function} place={place}/{twins} alike={alike} copies={copies} ")?;
-        write!(f, "conditions={conditions:08x} body={body:08x} -->")
+        write!(f, "conditions={conditions:08x} within={within:08x} body={body:08x} -->")
     }
 }
 
@@ -75,9 +78,17 @@ mod tests {
 
     #[test]
     fn version_1_stays_readable() {
-        let stored = "<!-- kleene-state v1 function=A.b%2D%2D%3E place=2/3 alike=1 copies=4 conditions=0000002a body=000000ff -->";
-        let record =
-            Record { function: "A.b-->".into(), place: 2, twins: 3, alike: 1, copies: 4, conditions: 42, body: 255 };
+        let stored = "<!-- kleene-state v1 function=A.b%2D%2D%3E place=2/3 alike=1 copies=4 conditions=0000002a within=00000007 body=000000ff -->";
+        let record = Record {
+            function: "A.b-->".into(),
+            place: 2,
+            twins: 3,
+            alike: 1,
+            copies: 4,
+            conditions: 42,
+            within: 7,
+            body: 255,
+        };
         assert_eq!((Record::parse(stored), record.to_string()), (Some(record.clone()), stored.to_owned()));
         assert_eq!(digest(["a > 1", "b"]), 0x97cdf20e);
     }

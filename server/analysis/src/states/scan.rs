@@ -35,7 +35,7 @@ pub fn scan(snapshot: &Snapshot, files: &[PathBuf], history: Option<&History>) -
     let (mut page, mut states) = (Page::default(), Vec::new());
     for (index, Subject { path, file, branch }) in subjects.iter().enumerate() {
         let (id, name) = (Id(index as u32 + 1), relative(path, base));
-        let function = Some(&*branch.record.function).filter(|function| !function.is_empty());
+        let function = Some(&*branch.function).filter(|function| !function.is_empty());
         let leads = search.as_ref().map_or(&[][..], |search| &search.leads[index]);
         let place =
             format!("{name}:{}{}", branch.line, function.map(|it| format!(" in {}", code(it))).unwrap_or_default());

@@ -81,7 +81,8 @@ impl Sheet {
         let (text, markdown) = (snapshot.text(path)?, snapshot.markdown(path)?);
         let code = markdown.code_blocks.iter().map(|block| block.span);
         let masked = covered(&text, code.chain(markdown.code_spans.iter().map(|code| code.span)), b'~');
-        let masked = covered(&masked, markdown.comments.iter().copied(), b' ');
+        let front_matter = snapshot.front_matter(path).map(|found| Span::new(0, found.body_start));
+        let masked = covered(&masked, markdown.comments.iter().copied().chain(front_matter), b' ');
         let placeholders = placeholders(&masked);
         let mut sheet = Sheet {
             written: covered(&text, markdown.comments.iter().chain(&placeholders).copied(), b' '),
@@ -152,7 +153,13 @@ impl Sheet {
             let ends = [keys.get(index + 1).map(|(_, next)| next.start()), heading.map(|it| it.heading.start())];
             let body = Span::new(key.end(), ends.into_iter().flatten().min().unwrap_or(self.text.len()));
             let filled = self.text.trim(body);
-            let paragraph = self.lines(filled).take_while(|&line| !self.text.trim(line).is_empty()).reduce(Span::cover);
+            let is_other_field = |line: Span| {
+                line.start() > filled.start() && pattern!(r"^\W*\*\*[^*]+(:\*\*|\*\*:)").is_match(&self.text[line])
+            };
+            let paragraph = self
+                .lines(filled)
+                .take_while(|&line| !self.text.trim(line).is_empty() && !is_other_field(line))
+                .reduce(Span::cover);
             let value = self.written.trim(paragraph.unwrap_or(filled));
             let len = self.written[value].trim_end_matches(['-', '*', '|', ' ', '\r', '\n']).len();
             Field { label, key, value: Span::at(value.start(), len), body }
@@ -187,7 +194,8 @@ pub(super) fn is_markup(lead: &str) -> bool {
 
 fn placeholders(masked: &Text) -> Vec<Span> {
     let found = pattern!(r"(?-i)(?:\b|_)(?:TODO|TBD)(?:\b|_)[^\r\n]*").find_iter(masked);
-    let starts_value = |lead: &str| is_markup(lead) || lead.trim_end_matches(EMPHASIS).ends_with(':');
+    let starts_value =
+        |lead: &str| !lead.starts_with('>') && (is_markup(lead) || lead.trim_end_matches(EMPHASIS).ends_with(':'));
     found
         .filter(|it| starts_value(masked.before_on_line(it.start())))
         .map(|it| masked.trim(it.range().into()))
@@ -195,22 +203,13 @@ fn placeholders(masked: &Text) -> Vec<Span> {
 }
 
 fn sections(text: &Text, markdown: &markdown::Document) -> Vec<Section> {
-    let mut sections: Vec<Section> = Vec::new();
-    let mut open: Vec<usize> = Vec::new();
-    for found in &markdown.headings {
-        let heading = text.trim(found.span);
-        let level = match text[heading].bytes().take_while(|&byte| byte == b'#').count() {
-            0 => 1 + usize::from(text[heading].ends_with('-')),
-            level => level,
-        };
-        while let Some(index) = open.pop_if(|index| sections[*index].level >= level) {
-            sections[index].body = Span::new(sections[index].body.start(), heading.start());
-        }
-        open.push(sections.len());
-        let body = Span::new(heading.end(), text.len());
-        sections.push(Section { heading, level, title: found.text.trim().to_lowercase(), body });
-    }
-    sections
+    let section = |(found, body): (&markdown::Heading, Span)| Section {
+        heading: text.trim(found.span),
+        level: found.level,
+        title: found.text.trim().to_lowercase(),
+        body,
+    };
+    markdown.headings.iter().zip(markdown.sections(text)).map(section).collect()
 }
 
 /// A text of the same length and lines, with some spans overwritten.

@@ -30,6 +30,9 @@ fn people_cite_a_branch_in_many_ways() {
         (0, "`stop()` follows `case 'free':`.", "- **File**: `app/[id]/a b.ts#L2`"),
         (1, "Condition: late&&!paid\n", "File: `app\\[id]\\a b.ts:3-6`"),
         (1, "```ts\nif (late && !paid) {\n  stop();\n}\n```", "File: `app/[id]/a b.ts:4`"),
+        (1, "```\n// Why\nif (late && !paid) stop();\n```", "File: `app/[id]/a b.ts:3`"),
+        (1, "When `run()` starts and `late && !paid`, no.", "File: [b.ts:3](../app/[id]/a%20b.ts#L3)"),
+        (0, "When `plan === \"free\"`, yes.", "File: `app/[id]/a b.ts:2`\n**Related:** c.ts"),
         (1, "If `late && // (multi-line)`, no.", "It stops. File: `app/[id]/a b.ts:3`"),
     ] {
         assert_eq!(
@@ -67,7 +70,10 @@ fn an_edited_condition_is_stale_and_can_be_requoted() {
 
 #[test]
 fn half_a_source_file_makes_nothing_stale() {
-    check(&stale_reference::CHECK, &("//- a.py\ndef f(:\n".to_owned() + &state(1, "When `x`.\nFile: `a.py:9`")));
+    check(
+        &stale_reference::CHECK,
+        &("//- a.py\ndef f(:\n  if x\n".to_owned() + &state(1, "When `x`.\nFile: `a.py:9`")),
+    );
 }
 
 #[test]
@@ -177,13 +183,87 @@ fn no_document_is_silently_given_another_branch() {
 #[test]
 fn twins_with_one_body_are_followed_only_while_their_function_keeps_its_conditions() {
     let twins = "  if (e) { fail(); }\n".repeat(2);
-    let first = Fixture::new(&format!("//- a.js\nfunction f() {{\n{twins}}}\n"));
-    let update = super::init(&first.snapshot(), "d", &Fixture::path("map"), &first.files(), &Ok(Vec::new())).unwrap();
-    let map: String = (update.writes.iter().take(2).zip(1..))
-        .map(|(write, id)| format!("//- map/S-00{id}-e.md\n{}", &*write.after.as_ref().unwrap().text))
-        .collect();
-    let with = |body: String| bindings(&format!("//- a.js\nfunction f() {{\n{body}}}\n{map}"));
+    let function = |body: &str| format!("function f() {{\n{body}}}\n");
+    let with = |body: String| rebound("a.js", &function(&twins), &function(&body));
     assert_eq!(with(format!("  go();\n{twins}")), [Binding::Moved(0), Binding::Moved(1)]);
     assert_eq!(with(format!("{twins}  if (z) {{}}\n")), [Binding::At(0), Binding::At(1)]);
     assert_eq!(with("  if (e) { fail(); }\n".to_owned()), [Binding::Unsure(vec![0]), Binding::Unsure(vec![0])]);
+}
+
+/// The bindings of the map that `init` writes for `before`, once the file is `after`.
+fn rebound(name: &str, before: &str, after: &str) -> Vec<Binding> {
+    let first = Fixture::new(&format!("//- {name}\n{before}"));
+    let update = super::init(&first.snapshot(), "d", &Fixture::path("map"), &first.files(), &Ok(Vec::new())).unwrap();
+    let file = |it: &crate::fix::FileWrite| {
+        format!("//- {}\n{}", relative(&it.path, &Fixture::root()), &*it.after.as_ref().unwrap().text)
+    };
+    bindings(&format!("//- {name}\n{after}{}", update.writes.iter().map(file).collect::<String>()))
+}
+
+#[test]
+fn twins_with_one_body_are_told_apart_by_what_is_around_them() {
+    for (name, frame, one, other) in [
+        ("a.js", "@", "app.get('/a', () => { if (e) no(); });\n", "app.get('/b', () => { if (e) no(); });\n"),
+        (
+            "a.rs",
+            "@",
+            "impl From<A> for E { fn from() { if e {} } }\n",
+            "impl From<B> for E { fn from() { if e {} } }\n",
+        ),
+        (
+            "a.go",
+            "package a\nfunc f() {\n@}\n",
+            "if _, ok := a[k]; !ok { return }\n",
+            "if _, ok := b[k]; !ok { return }\n",
+        ),
+    ] {
+        let [before, after] = [[one, other], [other, one]].map(|parts| frame.replace('@', &parts.concat()));
+        assert_eq!(rebound(name, &before, &after), [Binding::Moved(1), Binding::Moved(0)], "{name}");
+    }
+    let [admin, guest] = ["admin", "guest"].map(|role| format!("if {role}:\n  if x: a\n"));
+    assert_eq!(
+        rebound("a.py", &[&*admin, &guest].concat(), &[&*guest, &admin].concat()),
+        [2, 3, 0, 1].map(Binding::Moved)
+    );
+    assert_eq!(
+        rebound("a.py", &format!("{admin}if guest: b\n"), "if admin: b\nif guest:\n  if x: c\n")[1],
+        Binding::Unsure(vec![2])
+    );
+}
+
+#[test]
+fn syntax_that_a_grammar_lacks_does_not_turn_the_checks_off() {
+    for (name, odd) in [("a.jsx", "const a = <p>Terms & conditions</p>;\n"), ("a.ts", "export type * from 'a';\n")] {
+        let (before, after) =
+            (format!("{odd}if (one) a();\nif (two) b();\n"), format!("{odd}\nif (one) a();\nif (three) b();\n"));
+        assert_eq!(rebound(name, &before, &after), [Binding::Moved(0), Binding::Gone], "{name}");
+    }
+}
+
+#[test]
+fn an_id_in_a_wrapped_reason_is_no_transition() {
+    let other = "//- map/S-002-b.md\n# State: S-002\n";
+    check(
+        &one_way_transition::CHECK,
+        &format!("{}Exits to:\n- None, unlike\n  S-002 before it\n{other}", state(1, "")),
+    );
+}
+
+#[test]
+fn reviews_in_many_styles_are_silent_and_stay_as_they_are() {
+    let map = "//- map/S-001-a.md\n# State: S-001\nStatus: DEFINED\n//- map/S-002-b.md\n# State: S-002\nStatus: PREDICTED\n//- map/REVIEW.md\n\
+        ## Summary\n- Total: 2\n- Defined: 1\n- Undefined: 0\n- Predicted: 1\n## 1. Defined\n- S-001\n## 2. Undefined\n## 3. Predicted\n";
+    for entry in [
+        "**[S-002 — B](./S-002-b.md)**\n\nThey see a prompt.\n\nS-001 is the evidence. If wrong, they are nagged.\n",
+        "| State | Consequence if wrong |\n|---|---|\n| S-002 | They are nagged |\n",
+        "**B** ([S-002](./S-002-b.md)): Should this prediction be wrong, they are nagged.\n",
+        "- [B (S-002)](./S-002-b.md)\n  - Ask Dana: TODO\n  - Risk: they are nagged.\n",
+    ] {
+        let files = [map, entry].concat();
+        check(&super::checks::review::CHECK, &files);
+        assert!(
+            super::review(&Fixture::new(&files).snapshot(), &Fixture::path("map")).unwrap().writes.is_empty(),
+            "{entry}"
+        );
+    }
 }

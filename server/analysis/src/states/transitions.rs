@@ -130,8 +130,10 @@ fn items(sheet: &Sheet, list: Span) -> Vec<Span> {
     let mut items: Vec<Span> = Vec::new();
     let mut runs_on = false;
     for line in sheet.lines(list).map(|line| sheet.written.trim(line)) {
-        let starts_item = sheet.written[line].starts_with(|c: char| "-*+|[".contains(c) || c.is_ascii_digit())
-            || Id::leading(&sheet.written[line]).is_some();
+        let has_bullet = |line: Span| pattern!(r"^([-*+] |\||\d+[.)] )").is_match(&sheet.written[line]);
+        let starts_item = has_bullet(line)
+            || (!items.last().is_some_and(|&item| has_bullet(item))
+                && pattern!(r"^[*\[]*(\[|S-\d)").is_match(&sheet.written[line]));
         match items.last_mut() {
             _ if line.is_empty() => {}
             Some(item) if runs_on && !starts_item => *item = item.cover(line),

@@ -10,6 +10,7 @@ use kleene_syntax::yaml;
 
 use crate::Check;
 use crate::check::Unit;
+use crate::completion::Completer;
 use crate::db::{Query, Snapshot, SourceError};
 use crate::family::{FAMILIES, Family, Format};
 
@@ -49,7 +50,7 @@ impl Query for FileUnit {
     }
 }
 
-fn format_of(snapshot: &Snapshot, path: &Path) -> Option<Format> {
+pub(crate) fn format_of(snapshot: &Snapshot, path: &Path) -> Option<Format> {
     FAMILIES.iter().find_map(|family| family.claim(snapshot, path))
 }
 
@@ -68,6 +69,12 @@ impl Family for Syntax {
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
         snapshot.is_settings_file(path).then_some(Format::Yaml)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        if completer.snapshot.is_settings_file(completer.path) {
+            crate::settings::completion::complete(completer);
+        }
     }
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {

@@ -5,14 +5,19 @@ use std::sync::mpsc::Sender;
 
 use serde_json::Value;
 use tokio::sync::oneshot;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::Capabilities;
+use super::navigation::{self, Cursor};
 use super::output::Output;
+use super::view::View;
 use super::worker::{Event, Reply, Worker};
-use super::{actions, fix_all, settings};
+use super::{actions, completion, fix_all, routing, settings};
+
+/// `RequestFailed`: the request was sound, and its message says why it is refused.
+const REFUSED: ErrorCode = ErrorCode::ServerError(-32803);
 
 pub(super) struct Backend {
     client: Client,
@@ -43,6 +48,29 @@ impl Backend {
         replied.await.unwrap_or_else(|_| Err(Error::internal_error()))
     }
 
+    async fn at_cursor<T: Send + 'static>(
+        &self,
+        TextDocumentPositionParams { text_document, position }: TextDocumentPositionParams,
+        work: impl Fn(&View, Cursor<'_>) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.ask(move |worker, reply| {
+            worker.answer_in_background(&text_document.uri, reply, move |view, document| {
+                work(view, view.cursor(document, position)?)
+            });
+        })
+        .await
+    }
+
+    pub(super) async fn mappings(&self, _: Value) -> Result<Vec<routing::Mapping>> {
+        self.ask(|worker, reply| worker.answer_for_workspace(reply, routing::mappings)).await
+    }
+
+    pub(super) async fn route(&self, params: routing::RouteParams) -> Result<Value> {
+        self.ask(|worker, reply| worker.answer_for_workspace(reply, move |view| routing::route(view, &params)))
+            .await?
+            .map_err(refusal)
+    }
+
     fn pull_settings(&self) {
         let Some(session) = self.session.get().filter(|session| session.capabilities.gives_settings) else { return };
         let (client, events) = (self.client.clone(), session.events.clone());
@@ -56,10 +84,14 @@ impl Backend {
     }
 }
 
+fn refusal(reason: String) -> Error {
+    Error { code: REFUSED, message: reason.into(), data: None }
+}
+
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let capabilities = Capabilities::of(&params.capabilities);
+        let capabilities = Capabilities::of(&params);
         let events = Worker::spawn(capabilities, self.client.clone(), self.output.clone()).map_err(|error| Error {
             message: format!("cannot start a thread: {error}").into(),
             ..Error::internal_error()
@@ -121,6 +153,60 @@ impl LanguageServer for Backend {
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
         self.ask(move |worker, reply| _ = reply.send(Ok(worker.hover(&text_document.uri, position)))).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.at_cursor(params.text_document_position_params, navigation::definition).await
+    }
+
+    async fn goto_implementation(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.at_cursor(params.text_document_position_params, navigation::implementation).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let with_definition = params.context.include_declaration;
+        self.at_cursor(params.text_document_position, move |view, cursor| {
+            navigation::references(view, cursor, with_definition)
+        })
+        .await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        let answer = self.at_cursor(params, |view, cursor| navigation::prepare_rename(view, cursor).transpose());
+        answer.await?.transpose().map_err(refusal)
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let RenameParams { text_document_position, new_name, .. } = params;
+        let answer = self.at_cursor(text_document_position, move |view, cursor| {
+            navigation::rename(view, cursor, &new_name).transpose()
+        });
+        answer.await?.transpose().map_err(refusal)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.at_cursor(params.text_document_position, completion::at).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.ask(move |worker, reply| {
+            worker.answer_in_background(&params.text_document.uri, reply, navigation::document_symbols)
+        })
+        .await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.ask(move |worker, reply| {
+            worker.answer_in_background(&params.text_document.uri, reply, navigation::document_links)
+        })
+        .await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        self.ask(|worker, reply| {
+            worker.answer_for_workspace(reply, move |view| Some(navigation::workspace_symbols(view, &params.query)))
+        })
+        .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -3,7 +3,7 @@
 use kleene_syntax::ColumnUnit;
 use tower_lsp::lsp_types::*;
 
-use super::{encode, fix_all};
+use super::{completion, encode, fix_all};
 
 /// From the cheapest to convert.
 const ENCODINGS: [(PositionEncodingKind, ColumnUnit); 3] = [
@@ -19,13 +19,18 @@ pub(super) struct Capabilities {
     pub(super) takes_document_changes: bool,
     pub(super) creates_files: bool,
     pub(super) renames_files: bool,
+    /// Helix leaves a buffer at its old path when its folder is renamed, and would save it there.
+    pub(super) needs_buffers_moved: bool,
     pub(super) resolves_edits: bool,
     pub(super) refreshes_hints: bool,
     pub(super) gives_settings: bool,
+    pub(super) takes_location_links: bool,
+    pub(super) nests_symbols: bool,
+    pub(super) shows_progress: bool,
 }
 
 impl Capabilities {
-    pub(super) fn of(client: &ClientCapabilities) -> Capabilities {
+    pub(super) fn of(InitializeParams { capabilities: client, client_info, .. }: &InitializeParams) -> Capabilities {
         let (text, workspace) = (client.text_document.as_ref(), client.workspace.as_ref());
         let offered = client.general.as_ref().and_then(|general| general.position_encodings.as_deref());
         let encoding = ENCODINGS.into_iter().find(|(kind, _)| offered.unwrap_or_default().contains(kind));
@@ -41,8 +46,13 @@ impl Capabilities {
                 || !operations.is_empty(),
             creates_files: operations.contains(&ResourceOperationKind::Create),
             renames_files: operations.contains(&ResourceOperationKind::Rename),
+            needs_buffers_moved: client_info.as_ref().is_some_and(|it| it.name == "helix"),
             resolves_edits: resolved.is_some_and(|resolved| resolved.properties.iter().any(|name| name == "edit")),
             refreshes_hints: workspace.and_then(|it| it.inlay_hint.as_ref()?.refresh_support) == Some(true),
+            takes_location_links: text.and_then(|text| text.definition?.link_support) == Some(true),
+            nests_symbols: text.and_then(|it| it.document_symbol.as_ref()?.hierarchical_document_symbol_support)
+                == Some(true),
+            shows_progress: client.window.as_ref().and_then(|window| window.work_done_progress) == Some(true),
             gives_settings: workspace.and_then(|workspace| workspace.configuration) == Some(true),
         }
     }
@@ -66,6 +76,23 @@ impl Capabilities {
             position_encoding: ENCODINGS.into_iter().find(|&(_, unit)| unit == self.columns).map(|(kind, _)| kind),
             text_document_sync: Some(sync.into()),
             hover_provider: Some(true.into()),
+            definition_provider: Some(OneOf::Left(true)),
+            implementation_provider: Some(true.into()),
+            references_provider: Some(OneOf::Left(true)),
+            rename_provider: Some(OneOf::Right(RenameOptions {
+                prepare_provider: Some(true),
+                work_done_progress_options: Default::default(),
+            })),
+            completion_provider: Some(CompletionOptions {
+                trigger_characters: Some(completion::TRIGGERS.map(str::to_owned).into()),
+                ..Default::default()
+            }),
+            document_symbol_provider: Some(OneOf::Left(true)),
+            workspace_symbol_provider: Some(OneOf::Left(true)),
+            document_link_provider: Some(DocumentLinkOptions {
+                resolve_provider: None,
+                work_done_progress_options: Default::default(),
+            }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(actions.into()),
             execute_command_provider: Some(commands),

@@ -8,12 +8,16 @@ mod actions;
 mod backend;
 mod buffer;
 mod capabilities;
+mod completion;
 mod documents;
 mod encode;
 mod fix_all;
 mod lifecycle;
+mod navigation;
 mod output;
+mod progress;
 mod publisher;
+mod routing;
 mod settings;
 mod survey;
 mod uri;
@@ -26,10 +30,15 @@ use std::process::ExitCode;
 
 use tower_lsp::LspService;
 
+use backend::Backend;
+
 /// Serves on standard input and output until the client leaves.
 pub(crate) fn serve() -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let output = output::Output::default();
-    let (service, socket) = LspService::new(|client| backend::Backend::new(client, output.clone()));
+    let (service, socket) = LspService::build(|client| Backend::new(client, output.clone()))
+        .custom_method("kleene/mappings", Backend::mappings)
+        .custom_method("kleene/route", Backend::route)
+        .finish();
     Ok(runtime.block_on(lifecycle::run(service, socket, wire::read_stdin()?, output)))
 }

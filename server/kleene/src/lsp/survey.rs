@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_analysis::FileDiagnostics;
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
@@ -39,11 +40,21 @@ pub(super) fn open_units(view: &View, mut take: impl FnMut(Report) -> ControlFlo
     ControlFlow::Continue(is_provisional)
 }
 
-/// Reports the files of the workspace that are not open and have findings.
-pub(super) fn workspace(view: &View, take: impl FnMut(Report)) {
-    let walks: Vec<_> = view.snapshot.config().folders.iter().filter_map(|folder| view.snapshot.walk(folder)).collect();
-    let ours = walks.iter().flat_map(|files| files.iter()).filter(|path| view.snapshot.is_ours(path));
-    ours.filter_map(|path| unopened(view, path)).filter(|report| !report.params.diagnostics.is_empty()).for_each(take);
+pub(super) fn walks(view: &View) -> Vec<Arc<[PathBuf]>> {
+    view.snapshot.config().folders.iter().filter_map(|folder| view.snapshot.walk(folder)).collect()
+}
+
+/// Reports the files of the workspace that are not open and have findings. `advance` hears how many of all are done.
+pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), take: impl FnMut(Report)) {
+    const FILES_IN_A_STEP: usize = 64;
+    let walks = walks(view);
+    let total = walks.iter().map(|files| files.len()).sum();
+    let files = walks.iter().flat_map(|files| files.iter()).enumerate().map(|(done, path)| {
+        done.is_multiple_of(FILES_IN_A_STEP).then(|| advance(done, total));
+        path
+    });
+    let reports = files.filter(|path| view.snapshot.is_ours(path)).filter_map(|path| unopened(view, path));
+    reports.filter(|report| !report.params.diagnostics.is_empty()).for_each(take);
 }
 
 fn unopened(view: &View, path: &Path) -> Option<Report> {

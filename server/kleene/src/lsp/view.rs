@@ -59,6 +59,16 @@ impl View {
         self.snapshot.source(path).map(|source| source.text)
     }
 
+    /// The workspace folders, and the roots of the open files outside them.
+    pub(super) fn roots(&self) -> Vec<std::path::PathBuf> {
+        let mut roots = self.snapshot.config().folders.clone();
+        let ours = self.documents.iter().map(|document| &document.paths[0]).filter(|path| self.snapshot.is_ours(path));
+        roots.extend(ours.map(|path| self.snapshot.root_of(path)));
+        roots.sort();
+        roots.dedup_by(|inner, outer| inner.starts_with(outer));
+        roots
+    }
+
     pub(super) fn hover(&self, document: &Document, position: lsp::Position) -> Option<lsp::Hover> {
         let text = self.text(document)?;
         let hover = document.paths.iter().find_map(|path| self.snapshot.hover(path, self.offset(&text, position)))?;

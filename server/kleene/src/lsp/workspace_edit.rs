@@ -1,5 +1,6 @@
 //! A fix's changes in a form that the client can apply.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use kleene_analysis::fix::Change;
@@ -12,7 +13,13 @@ use super::view::View;
 
 /// An action that makes all of `changes`, unless the client cannot or a file would be overwritten.
 pub(super) fn action(view: &View, title: &str, changes: &[Change]) -> Option<CodeAction> {
-    let mut builder = Builder { view, operations: Vec::new(), encodings: Vec::new(), new_files: FxHashMap::default() };
+    let mut builder = Builder {
+        view,
+        operations: Vec::new(),
+        encodings: Vec::new(),
+        edited: Vec::new(),
+        new_files: FxHashMap::default(),
+    };
     changes.iter().try_for_each(|change| builder.add(change))?;
     let Builder { operations, encodings, .. } = builder;
     Some(CodeAction {
@@ -27,6 +34,7 @@ struct Builder<'a> {
     view: &'a View,
     operations: Vec<DocumentChangeOperation>,
     encodings: Vec<encode::Argument>,
+    edited: Vec<&'a Path>,
     /// The text of each file that an earlier change creates or moves.
     new_files: FxHashMap<&'a Path, Text>,
 }
@@ -40,6 +48,7 @@ impl<'a> Builder<'a> {
                 let edits =
                     edits.iter().map(|edit| TextEdit::new(self.view.range(&text, edit.span), edit.text.clone()));
                 self.edit(path, edits.collect())?;
+                self.edited.push(path);
             }
             Change::Create { path, text } if capabilities.creates_files && self.is_free(path) => {
                 // Without this option, Neovim and Helix empty a file that has appeared meanwhile.
@@ -50,9 +59,18 @@ impl<'a> Builder<'a> {
                 self.new_files.insert(path, Text::new(text));
             }
             Change::Rename { from, to } if capabilities.renames_files && self.is_free(to) => {
-                let (old_uri, new_uri) = (documents.uri_of(from)?, documents.uri_of(to)?);
-                let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
-                self.operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(rename)));
+                let open = documents.iter().map(|document| &*document.paths[0]);
+                let inside = open.chain(self.edited.iter().copied()).filter_map(|path| path.strip_prefix(from).ok());
+                let inside: BTreeSet<&Path> =
+                    inside.filter(|rest| capabilities.needs_buffers_moved && *rest != Path::new("")).collect();
+                for (from, to) in [(from.clone(), to.clone())]
+                    .into_iter()
+                    .chain(inside.iter().map(|rest| (from.join(rest), to.join(rest))))
+                {
+                    let (old_uri, new_uri) = (documents.uri_of(&from)?, documents.uri_of(&to)?);
+                    let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
+                    self.operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(rename)));
+                }
                 self.new_files.extend(self.text(from).map(|text| (to.as_path(), text)));
             }
             Change::Create { .. } | Change::Rename { .. } => return None,

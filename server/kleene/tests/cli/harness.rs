@@ -6,16 +6,15 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::support::files_in;
+pub(crate) use crate::support::repository;
+
 pub(crate) struct Workspace(tempfile::TempDir);
 
 pub(crate) struct Run {
     pub(crate) status: i32,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
-}
-
-pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
 }
 
 impl Workspace {
@@ -74,12 +73,4 @@ impl Workspace {
     pub(crate) fn codes(&self, args: &[&str]) -> Vec<String> {
         self.findings(args).iter().map(|finding| finding["code"].as_str().unwrap().to_owned()).collect()
     }
-}
-
-fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
-    let files = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-    files
-        .map(|path| (path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/"), fs::read(&path).unwrap()))
-        .collect()
 }

@@ -11,6 +11,8 @@ mod intent;
 mod quality;
 mod skills;
 mod states;
+#[path = "../support/mod.rs"]
+mod support;
 
 use harness::{Workspace, repository};
 

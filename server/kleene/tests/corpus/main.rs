@@ -9,6 +9,8 @@ mod harness;
 mod intent;
 mod quality;
 mod skills;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::PathBuf;
 

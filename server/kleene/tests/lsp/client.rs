@@ -213,8 +213,12 @@ impl Client {
     }
 
     pub(crate) fn hover(&mut self, uri: &str, needle: &str) -> Value {
-        let position = self.range_of(uri, needle)["start"].take();
-        self.request("textDocument/hover", json!({"textDocument": {"uri": uri}, "position": position}))
+        self.request("textDocument/hover", self.at(uri, needle))
+    }
+
+    /// The parameters of a request about the start of `needle`.
+    pub(crate) fn at(&self, uri: &str, needle: &str) -> Value {
+        json!({"textDocument": {"uri": uri}, "position": self.range_of(uri, needle)["start"]})
     }
 
     pub(crate) fn ask_actions(&mut self, uri: &str, needle: &str, only: Value) -> u64 {

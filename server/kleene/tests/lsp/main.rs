@@ -9,11 +9,16 @@ mod edits;
 mod hover;
 mod lifecycle;
 mod long_proofs;
+mod navigation;
+mod progress;
 mod project;
 mod quality;
+mod rename;
 mod settings;
 mod skills;
 mod states;
+#[path = "../support/mod.rs"]
+mod support;
 mod text;
 mod uris;
 mod watching;

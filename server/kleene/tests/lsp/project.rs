@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
 
+use crate::support::{files_in, repository};
+
 pub(crate) const MAPPING: &str = "commands/intent-mapping.yaml";
 pub(crate) const BUILD_SKILL: &str = "skills/build/SKILL.md";
 
@@ -63,14 +65,21 @@ impl Project {
 
     /// A copy of one of `test-workspaces/`.
     pub(crate) fn copy_of(name: &str) -> Project {
-        let (project, original) =
-            (Project::empty(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-workspaces").join(name));
-        let entries =
-            ignore::WalkBuilder::new(&original).standard_filters(false).build().map(|entry| entry.unwrap().into_path());
-        for path in entries.filter(|path| path.is_file()) {
-            project.write(path.strip_prefix(&original).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
-        }
+        Project::copy_from(&repository().join("test-workspaces").join(name))
+    }
+
+    pub(crate) fn copy_from(folder: &Path) -> Project {
+        let project = Project::empty();
+        files_in(folder).iter().for_each(|(name, bytes)| project.write(name, bytes));
         project
+    }
+
+    /// Those of `kleene check`.
+    pub(crate) fn findings(&self) -> Vec<serde_json::Value> {
+        let mut check = std::process::Command::new(env!("CARGO_BIN_EXE_kleene"));
+        let output = check.args(["check", "--format", "json"]).current_dir(&self.root).output().unwrap();
+        serde_json::from_value(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["findings"].take())
+            .unwrap()
     }
 
     /// `prefix` is empty or ends with a slash.

@@ -30,7 +30,11 @@ pub(crate) fn boundaries(text: &str) -> impl Iterator<Item = usize> {
 /// It clamps nothing: the server must send exact positions.
 pub(crate) fn span(text: &str, range: &Value, encoding: &str) -> Range<usize> {
     let offset = |wanted: &Value| {
-        boundaries(text).find(|&at| position(text, at, encoding) == *wanted).expect("the position is in the text")
+        let all: Vec<usize> = boundaries(text).collect();
+        let order = |position: &Value| (position["line"].as_u64(), position["character"].as_u64());
+        all[all
+            .binary_search_by_key(&order(wanted), |&at| order(&position(text, at, encoding)))
+            .expect("the position is in the text")]
     };
     offset(&range["start"])..offset(&range["end"])
 }

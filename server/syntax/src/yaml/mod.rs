@@ -5,6 +5,7 @@
 
 mod build;
 mod cause;
+mod cursor;
 pub mod edit;
 mod error;
 mod node;
@@ -14,6 +15,7 @@ mod stray;
 #[cfg(test)]
 mod tests;
 
+pub use cursor::{Cursor, Slot};
 pub use error::{Error, ErrorKind, ValueFault};
 pub use node::{Entry, Node, NodeRef, ScalarStyle, ScalarType};
 pub use scalar::{double_quoted, quoted_if_needed};

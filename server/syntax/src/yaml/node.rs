@@ -233,14 +233,20 @@ impl<'a> Node<'a> {
 
     /// Every scalar value at or below this node, in order. Keys are left out.
     pub fn leaves(self) -> impl Iterator<Item = Node<'a>> {
-        let mut pending = vec![self];
+        self.keyed_leaves().map(|(_, leaf)| leaf)
+    }
+
+    /// The same, each with the nearest key above it.
+    pub fn keyed_leaves(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+        let mut pending = vec![("", self)];
         std::iter::from_fn(move || {
             loop {
-                let node = pending.pop()?;
+                let (key, node) = pending.pop()?;
                 if node.text().is_some() {
-                    return Some(node);
+                    return Some((key, node));
                 }
-                pending.extend(node.items().rev().chain(node.entries().rev().map(|entry| entry.value)));
+                pending.extend(node.items().rev().map(|item| (key, item)));
+                pending.extend(node.entries().rev().map(|entry| (entry.name(), entry.value)));
             }
         })
     }

@@ -38,7 +38,7 @@ fn by_proof(context: &Context<'_>, sink: &mut Sink<'_>) {
         let route = routing.router.route(witness);
         let advice = match (route.verdict == Verdict::Routed(rule.outcome), routing.engine()) {
             (true, _) => "Remove it if the other rule is enough.",
-            (false, _) if !never_false(routing, id).is_empty() => "Drop what it can never meet, or remove the rule.",
+            (false, _) if !never_false(routing, id).is_empty() => "Drop those conditions, or remove the rule.",
             (false, Engine::Ranked) => "Change its conditions or priority, or remove it.",
             (false, Engine::FirstMatch) => "Move it up, change its keywords, or remove it.",
         };

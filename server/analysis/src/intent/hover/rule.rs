@@ -35,7 +35,7 @@ pub(super) fn page(context: &Context<'_>, id: RuleId) -> Page {
             remedies.join(", or ")
         };
         page.heading(1, format!("Rule {} never wins", rule.label()));
-        page.paragraph(format!("{} To mend it, {mend}; or remove it.", shadowed_rule::explanation(routing, id)));
+        page.paragraph(format!("{} To mend it, {mend} or remove it.", shadowed_rule::explanation(routing, id)));
     } else {
         page.heading(1, format!("Rule {}", rule.label()));
     }
@@ -52,18 +52,16 @@ pub(super) fn page(context: &Context<'_>, id: RuleId) -> Page {
         format!("It wants {}", and(conditions))
     };
     let open = if reach == Reach::Open { " Whether it ever wins is not settled." } else { "" };
-    page.paragraph(format!("{when}; its outcome is {}.{open}", context.mapping().outcome_of(id)));
+    let wants = format!("{when}; its outcome is {}.{open}", context.mapping().outcome_of(id));
     if reach == Reach::Never {
-        // The lead has told the request's fate already.
+        // An editor shows the finding above, and little room is left, so the ranking comes as early as it can.
         let state = routing.router.state(example);
-        routing.ranking_table(
-            page.paragraph(routing.describe_state(example, &state)),
-            &routing.router.ranking(&state),
-            ROWS - 2,
-            Some(id),
-        );
+        let mut ranking = routing.router.ranking(&state);
+        ranking.retain(|standing| standing.place.is_some() || standing.rule == id);
+        routing.ranking_table(&mut page, &ranking, ROWS - 2, Some(id));
+        page.paragraph(format!("{} {wants}", routing.describe_state(example, &state)));
     } else {
-        routing.explain(&mut page, example, ROWS, Some(id));
+        routing.explain(page.paragraph(wants), example, ROWS, Some(id));
     }
     page.list(rivalries(context, id, example).into_iter().chain(overlaps(context, id)));
     page.paragraph(routing.describe_engine());
@@ -118,8 +116,8 @@ fn rivalries(context: &Context<'_>, id: RuleId, example: &str) -> Vec<String> {
             .iter()
             .take(MOST_NAMED)
             .map(|(other, text)| format!("{} on {}", context.rule(*other).label(), quoted(text)));
-        let more = (rivals.len() > MOST_NAMED).then(|| format!("at least {} more", rivals.len() - MOST_NAMED));
-        (!rivals.is_empty()).then(|| format!("{verb} {}.", and(named.chain(more))))
+        let more = (rivals.len() > MOST_NAMED).then(|| format!("and at least {} more", rivals.len() - MOST_NAMED));
+        (!rivals.is_empty()).then(|| format!("{verb} {}.", named.chain(more).collect::<Vec<_>>().join("; ")))
     };
     kinds.into_iter().filter_map(line).collect()
 }
@@ -146,7 +144,7 @@ fn overlaps(context: &Context<'_>, id: RuleId) -> Option<String> {
         ("the same as", same),
         ("narrower than", broader),
         ("broader than", narrower),
-        ("compatible with", compatible),
+        ("able to match together with", compatible),
     ];
     let parts: Vec<String> = relations.into_iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| format!("By its conditions it is {}.", parts.join("; ")))

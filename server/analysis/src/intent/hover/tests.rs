@@ -46,7 +46,7 @@ It wants `has_test` = T; its outcome is `show_menu`.
 fn a_rule_says_which_way_its_conditions_nest() {
     let nested = MAPPING.replace("{ has_test: T }", "{ has_help: T }");
     let text = hover_text(&nested.replace("name: test", "name: $0test"));
-    assert_says(&text, &["- By its conditions it is broader than `ship_help`; compatible with `ship`.\n"]);
+    assert_says(&text, &["- By its conditions it is broader than `ship_help`; able to match together with `ship`.\n"]);
     assert_says(&text, &["0     1     1          1         no hard match\n"]);
 }
 
@@ -59,7 +59,7 @@ fn a_shadowed_rule_leads_with_why_and_what_would_mend_it() {
         ),
         "{text}"
     );
-    assert_says(&text, &["To mend it, drop the F conditions on `has_test` and `has_help` from `undo`; or remove it."]);
+    assert_says(&text, &["To mend it, drop the F conditions on `has_test` and `has_help` from `undo` or remove it."]);
 }
 
 #[test]

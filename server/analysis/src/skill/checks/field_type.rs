@@ -5,7 +5,8 @@ use kleene_syntax::{Span, TextEdit};
 use crate::Severity;
 use crate::check::Sink;
 use crate::fix::Fix;
-use crate::skill::fields::{BOOLEANS, Field, Shape, TOOLS, field};
+use crate::plugin::CLAUDE_TOOLS;
+use crate::skill::fields::{BOOLEANS, Field, Shape, field};
 use crate::skill::hosts::{self, COMPATIBILITY_LIMIT, Losses};
 use crate::skill::{Host, Skill, quoting};
 use crate::wording::{code, did_you_mean, nearest};
@@ -167,11 +168,11 @@ fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field:
                     && name.len() >= 4
                     && strsim::osa_distance(&tool.to_lowercase(), &name.to_lowercase()) <= 1
             };
-            let Some(tool) = TOOLS
+            let Some(tool) = CLAUDE_TOOLS
                 .iter()
                 .copied()
                 .find(is_slip)
-                .filter(|_| !TOOLS.contains(&name) && skill.hosts.has(Host::ClaudeCode))
+                .filter(|_| !CLAUDE_TOOLS.contains(&name) && skill.hosts.has(Host::ClaudeCode))
             else {
                 continue;
             };

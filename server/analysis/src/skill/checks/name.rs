@@ -66,7 +66,7 @@ pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     skill.report(sink, span, &fault, losses, &advice).offer(fix);
 }
 
-pub(super) fn is_valid(name: &str) -> bool {
+pub(in crate::skill) fn is_valid(name: &str) -> bool {
     (1..=NAME_LIMIT).contains(&name.chars().count()) && slug(name) == name
 }
 

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use crate::db::{Query, Snapshot};
+use crate::link::{anchors_of, slug};
 
 /// In order. `None` for a file that cannot be read or has nothing in it.
 #[derive(PartialEq)]
@@ -20,7 +19,7 @@ impl Query for Anchors {
             return Anchors(None);
         };
         let mut anchors: Vec<String> = markdown.html_ids.iter().map(|&id| slug(&text[id])).collect();
-        let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
+        anchors.extend(anchors_of(&markdown));
         for heading in &markdown.headings {
             let explicit = heading.text.trim_end().strip_suffix('}').and_then(|rest| rest.rsplit_once("{#"));
             anchors.extend(
@@ -28,23 +27,11 @@ impl Query for Anchors {
                     .into_iter()
                     .flat_map(|(title, id)| [slug(title.trim_end()), slug(id.split(' ').next().unwrap_or(id))]),
             );
-            let own = slug(&heading.text);
+
             // Renderers differ on the space before a comment or a tag that ends a heading.
             anchors.push(slug(heading.text.trim()));
-            let seen = repeats.entry(own.clone()).or_default();
-            anchors.push(if *seen == 0 { own } else { format!("{own}-{seen}") });
-            *seen += 1;
         }
         anchors.sort_unstable();
         Anchors(Some(anchors))
     }
-}
-
-/// As GitHub makes them: lower case, a hyphen for each space, and no punctuation.
-pub(super) fn slug(text: &str) -> String {
-    text.to_lowercase()
-        .chars()
-        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
-        .map(|c| if c == ' ' { '-' } else { c })
-        .collect()
 }

@@ -12,6 +12,8 @@ pub(super) struct Shape {
     pub(super) start: usize,
     pub(super) condition: Span,
     pub(super) subject: Option<Span>,
+    /// What Go runs before it, as in `if _, ok := m[k]; ok`.
+    pub(super) preamble: Option<Span>,
     /// What runs when the condition holds.
     pub(super) body: Span,
 }
@@ -21,11 +23,18 @@ pub(super) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language:
     let field = |name: &str| node.child_by_field_name(name);
     let statement = |kind: Kind| {
         let (condition, body) = (sound(field("condition")?)?, span(field("consequence")?));
-        Some(Shape { kind, start: node.start_byte(), condition, subject: None, body })
+        Some(Shape {
+            kind,
+            start: node.start_byte(),
+            condition,
+            subject: None,
+            preamble: field("initializer").map(span),
+            body,
+        })
     };
     let expression = |kind: Kind, condition: Node<'_>, body: Node<'_>| {
         let condition = sound(condition)?;
-        Some(Shape { kind, start: condition.start(), condition, subject: None, body: span(body) })
+        Some(Shape { kind, start: condition.start(), condition, subject: None, preamble: None, body: span(body) })
     };
     let arm = |condition: Span| {
         let subject = above.iter().rev().take(2).find(|it| {
@@ -33,7 +42,7 @@ pub(super) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language:
         });
         let subject = subject.and_then(|it| subject_of(*it));
         let body = Span::new(condition.end(), node.end_byte());
-        Some(Shape { kind: Kind::Arm, start: node.start_byte(), condition, subject, body })
+        Some(Shape { kind: Kind::Arm, start: node.start_byte(), condition, subject, preamble: None, body })
     };
     match node.kind() {
         "if_statement" | "if_expression" => {
@@ -155,4 +164,27 @@ pub(super) fn name(node: Node<'_>, above: &[Node<'_>], source: &str) -> Option<S
         }
         _ => None,
     }
+}
+
+/// What tells a scope from others of its name: the route of a callback, or the trait of an `impl`.
+pub(super) fn label(node: Node<'_>, above: &[Node<'_>], source: &str) -> Option<String> {
+    let label = match (node.kind(), above) {
+        ("impl_item", _) => span(node.child_by_field_name("trait")?),
+        ("arrow_function" | "function_expression" | "func_literal" | "closure_expression", [.., call, arguments]) => {
+            let first = arguments.named_child(0).filter(|first| first.kind().contains("string"))?;
+            let callee = span(call.child_by_field_name("function")?);
+            Span::new(callee.end() - source[callee].rsplit('.').next()?.len(), first.end_byte())
+        }
+        _ => return None,
+    };
+    Some(source[label].chars().filter(|c| !c.is_whitespace() && !"\"'`".contains(*c)).take(80).collect())
+}
+
+/// The grammars stumble over some valid text, such as `&` in JSX, in places where no branch can hide.
+pub(super) fn is_harmless(error: Node<'_>, above: &[Node<'_>], source: &str) -> bool {
+    let is_text = |kind: &str| kind.starts_with("jsx_") && kind != "jsx_expression" || kind == "string";
+    above.last().is_some_and(|parent| {
+        error.is_error()
+            && (parent.kind() == "token_tree" || (is_text(parent.kind()) && !source[span(error)].contains(['{', '<'])))
+    })
 }

@@ -4,7 +4,7 @@ mod grammar;
 mod walk;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kleene_syntax::{Span, Text, limits};
 use rustc_hash::FxHashMap;
@@ -37,6 +37,8 @@ pub(super) struct Branch {
     pub(super) quote: String,
     /// What an arm's pattern is matched against.
     pub(super) subject: Option<String>,
+    /// Empty outside every function.
+    pub(super) function: Arc<str>,
     pub(super) record: Record,
 }
 
@@ -83,7 +85,9 @@ impl Problem {
             }
             Problem::Unreadable(cause) | Problem::Limit(cause) => format!("is not read: {cause}"),
             Problem::Syntax(line) => {
-                format!("has a syntax error at line {line}, so only the branches that can be read are known")
+                format!(
+                    "has a syntax error at line {line}, or syntax that Kleene does not know, so only the branches that can be read are known"
+                )
             }
         }
     }
@@ -98,6 +102,7 @@ pub(super) struct Branches {
     pub(super) problem: Option<Problem>,
     /// By each key that a document may quote a branch with.
     by_key: FxHashMap<String, Vec<usize>>,
+    squeezed: OnceLock<String>,
 }
 
 impl Query for Branches {
@@ -110,6 +115,11 @@ impl Query for Branches {
 impl Branches {
     pub(super) fn quoted_by(&self, key: &str) -> &[usize] {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    /// The text without its white space.
+    pub(super) fn squeezed(&self) -> &str {
+        self.squeezed.get_or_init(|| self.text.split_whitespace().collect())
     }
 
     fn read(snapshot: &Snapshot, path: &Path) -> Result<Branches, Problem> {
@@ -129,16 +139,24 @@ impl Branches {
             .ok_or_else(|| Problem::Limit(format!("it passes the limit of nesting {} deep", limits::NESTING)))?;
 
         let one_line = |span: Span| condition::one_line(&text, span, &found.comments);
-        let branch = |(shape, function): &(grammar::Shape, Arc<str>)| Branch {
+        let branch = |(shape, scope): &(grammar::Shape, walk::Scope)| Branch {
             kind: shape.kind,
             line: text.line_of(shape.start) + 1,
             span: shape.condition,
             quote: one_line(shape.condition),
             subject: shape.subject.map(one_line),
-            record: Record { function: function.clone(), body: digest([&text[shape.body]]), ..Record::default() },
+            function: scope.name.clone(),
+            record: Record { function: scope.identity.clone(), body: digest([&text[shape.body]]), ..Record::default() },
         };
         let mut all: Vec<Branch> = found.branches.iter().map(branch).collect();
         let keys: Vec<String> = all.iter().map(Branch::key).collect();
+        let mut around: Vec<(Span, u32)> = Vec::new();
+        for (((shape, _), key), branch) in found.branches.iter().zip(&keys).zip(&mut all) {
+            while around.pop_if(|(body, _)| !body.contains(shape.condition)).is_some() {}
+            let outer = around.last().map(|(_, digest)| digest.to_string()).unwrap_or_default();
+            branch.record.within = digest([&*outer, shape.preamble.map_or("", |preamble| &text[preamble])]);
+            around.push((shape.body, digest([&*branch.record.within.to_string(), key])));
+        }
         complete_records(&mut all, &keys);
 
         let mut by_key: FxHashMap<String, Vec<usize>> = FxHashMap::default();
@@ -150,7 +168,7 @@ impl Branches {
             spellings.into_iter().for_each(|key| by_key.entry(key).or_default().push(index));
         }
         let problem = found.error.map(|offset| Problem::Syntax(text.line_of(offset) + 1));
-        Ok(Branches { text, all, comments: found.comments, problem, by_key })
+        Ok(Branches { text, all, comments: found.comments, problem, by_key, squeezed: OnceLock::new() })
     }
 }
 
@@ -160,7 +178,9 @@ fn complete_records(all: &mut [Branch], keys: &[String]) {
     let mut copies: FxHashMap<&str, usize> = FxHashMap::default();
     let mut twins: FxHashMap<(&str, Arc<str>), usize> = FxHashMap::default();
     let mut alike: FxHashMap<(&str, Arc<str>, u32), usize> = FxHashMap::default();
+    let mut together = alike.clone();
     for (Branch { record, .. }, key) in all.iter_mut().zip(keys) {
+        *together.entry((key, record.function.clone(), record.within)).or_default() += 1;
         lists.entry(record.function.clone()).or_default().push(key);
         *copies.entry(key).or_default() += 1;
         *alike.entry((key, record.function.clone(), record.body)).or_default() += 1;
@@ -171,6 +191,8 @@ fn complete_records(all: &mut [Branch], keys: &[String]) {
     let lists: FxHashMap<Arc<str>, u32> = lists.into_iter().map(|(function, keys)| (function, digest(keys))).collect();
     for (Branch { record, .. }, key) in all.iter_mut().zip(keys) {
         record.twins = twins[&(&**key, record.function.clone())];
+        let together = together[&(&**key, record.function.clone(), record.within)];
+        record.within = digest([&*record.within.to_string(), &together.to_string()]);
         record.copies = copies[&**key];
         record.conditions = lists[&record.function];
         record.alike = alike[&(&**key, record.function.clone(), record.body)];

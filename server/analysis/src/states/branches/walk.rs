@@ -13,20 +13,38 @@ const SURELY_TOO_DEEP: usize = 20_000;
 /// What makes the arguments of a Rust macro the elements of an array.
 const MACRO_FRAME: (&str, &str) = ("const _: _ = [", "];");
 
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    /// The names of the types and functions around a place, joined by dots.
+    pub(super) name: Arc<str>,
+    /// The same with their labels.
+    pub(super) identity: Arc<str>,
+}
+
+impl Scope {
+    fn inner(&self, name: Option<String>, label: Option<String>) -> Scope {
+        let joined = |outer: &Arc<str>, parts: &[&Option<String>]| {
+            let parts = parts.iter().filter_map(|part| part.as_deref());
+            [&**outer].into_iter().chain(parts).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".").into()
+        };
+        Scope { name: joined(&self.name, &[&name]), identity: joined(&self.identity, &[&name, &label]) }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Found {
     /// Each with its enclosing function.
-    pub(super) branches: Vec<(Shape, Arc<str>)>,
+    pub(super) branches: Vec<(Shape, Scope)>,
     pub(super) comments: Vec<Span>,
     pub(super) error: Option<usize>,
     /// The arguments of Rust macros, which the grammar leaves as tokens.
-    macros: Vec<(Span, Arc<str>)>,
+    macros: Vec<(Span, Scope)>,
 }
 
 /// `None` for a file that nests too deeply.
 pub(super) fn find(source: &str, language: Language) -> Option<Found> {
     source.bytes().try_fold(0, |depth, byte| Some(nested(depth, byte)).filter(|&depth| depth < SURELY_TOO_DEEP))?;
-    let mut found = walk(source, language, "".into())?;
+    let mut found = walk(source, language, Scope::default())?;
     while let Some((arguments, function)) = found.macros.pop() {
         let (before, after) = MACRO_FRAME;
         let inner = walk(&[before, &source[arguments], after].concat(), language, function)?;
@@ -52,27 +70,28 @@ fn nested(depth: usize, byte: u8) -> usize {
     }
 }
 
-fn walk(source: &str, language: Language, outermost: Arc<str>) -> Option<Found> {
+fn walk(source: &str, language: Language, outermost: Scope) -> Option<Found> {
     let tree = source_code::parse(source, language)?;
     let (mut found, mut cursor) = (Found::default(), tree.walk());
     let mut above: Vec<Node<'_>> = Vec::new();
-    let mut scopes: Vec<(usize, Arc<str>)> = Vec::new();
+    let mut scopes: Vec<(usize, Scope)> = Vec::new();
     let mut brackets = 0;
     loop {
         let node = cursor.node();
         while scopes.pop_if(|(end, _)| *end <= node.start_byte()).is_some() {}
-        let function = scopes.last().map_or(&outermost, |(_, name)| name).clone();
+        let function = scopes.last().map_or(&outermost, |(_, scope)| scope).clone();
         if node.is_error() || node.is_missing() {
-            found.error.get_or_insert(node.start_byte());
+            found.error = found.error.or((!grammar::is_harmless(node, &above, source)).then(|| node.start_byte()));
         } else if !node.is_named() {
             brackets = node.kind().bytes().fold(brackets, nested);
         } else if node.kind().ends_with("comment") && node.is_extra() {
             found.comments.push(span(node));
         } else if let Some(shape) = grammar::branch(node, &above, source, language) {
             found.branches.push((shape, function));
-        } else if let Some(name) = grammar::name(node, &above, source) {
-            scopes
-                .push((node.end_byte(), if function.is_empty() { name } else { format!("{function}.{name}") }.into()));
+        } else if let (name, label) = (grammar::name(node, &above, source), grammar::label(node, &above, source))
+            && (name.is_some() || label.is_some())
+        {
+            scopes.push((node.end_byte(), function.inner(name, label)));
         } else if node.kind() == "token_tree" && above.last().is_some_and(|it| it.kind() == "macro_invocation") {
             let arguments = (node.start_byte() + 1..node.end_byte() - 1).into();
             let may_branch =

@@ -81,13 +81,16 @@ pub(in crate::states) fn cited_files(sheet: &Sheet, value: Span) -> Vec<(String,
     let tokens =
         pattern!(r"\[[^\]]*\]\([^)]*\)|`([^`]+)`|([^\s`|,;()\[\]<>\x22]+)").captures_iter(&sheet.written[value]);
     for token in tokens.filter_map(|token| token.get(1).or(token.get(2))) {
-        let name = token.as_str().split([':', '#']).next().unwrap_or_default().trim_end_matches(['.', '*']);
+        let name = token.as_str().split([':', '#']).next().unwrap_or_default().trim_end_matches(['.', '*', '_']);
+        let emphasis = if token.as_str().trim_end_matches('.').ends_with(['*', '_']) { &['*', '_'][..] } else { &[] };
+        let (start, name) =
+            (token.start() + name.len() - name.trim_start_matches(emphasis).len(), name.trim_start_matches(emphasis));
         let name = ["'s", "’s"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
         let is_document = pattern!(r"\w\.(mdx?|txt|rst|adoc|pdf|docx|ya?ml)$").is_match(name);
         let is_path = name.contains('/') && pattern!(r"\w\.[a-z]{1,5}$").is_match(name);
-        let is_elsewhere = pattern!(r"^(~|/|[\w.-]+\.(com|org|net|io|dev|so)/)|[*{$]").is_match(name);
+        let is_elsewhere = pattern!(r"^(~|/|[\w.-]+\.(com|org|net|io|dev|so|js)/)|[*{$]").is_match(name);
         if (is_document || is_path) && !is_elsewhere {
-            files.push((name.to_owned(), Span::at(value.start() + token.start(), name.len())));
+            files.push((name.to_owned(), Span::at(value.start() + start, name.len())));
         }
     }
     files

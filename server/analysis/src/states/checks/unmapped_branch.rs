@@ -25,8 +25,7 @@ check! {
 }
 
 pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
-    let is_known = map.unread.is_empty();
-    for source in map.sources.iter().filter(|source| is_known && source.branches.problem.is_none()) {
+    for source in map.sources.iter().filter(|_| map.unread.is_empty()) {
         for branch in source.unmapped.iter().map(|&index| &source.branches.all[index]) {
             let message = format!(
                 "The branch {} at {}:{} has no document. `kleene states init` adds one; if it is no user state, list its condition under `no_user_states` in state-map.yaml.",

@@ -30,6 +30,7 @@ pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             Problem::Missing if !path.ends_with(manifest::FILE) => continue,
             Problem::Missing => "Correct the path, or remove it from the list.",
             Problem::Unsupported(_) => "Its states are not compared with the code.",
+            Problem::Syntax(_) => "A branch near that line may be missed.",
             _ => "Until that is mended, stale references and unmapped branches in it go unreported.",
         };
         let finding = sink.report_in(path, *span, format!("{} {}. {advice}", code(&source.name), problem.describe()));

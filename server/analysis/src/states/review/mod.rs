@@ -45,12 +45,15 @@ pub(super) fn owed(status: Status) -> Option<(&'static str, &'static regex::Rege
     match status {
         Status::Undefined => Some((
             "Default assumption",
-            pattern!(r"\b(default|assum\w*|propos\w*|until \w+ decides?)\b(\W+(default|assumption)\b)*"),
+            pattern!(
+                r"\b(assum\w*|propos\w*|by default|default(s to| is|\W*:)|until \w+ decides?)(\W+(default|assumption)\b)*"
+            ),
         )),
         Status::Predicted => Some((
             "Consequence if wrong",
             pattern!(
-                r"\b(consequences?|if\b[^.:\r\n]{0,60}\b(wrong|incorrect|mistaken)|otherwise|if not|risk)\b([^.:\r\n]{0,30}\bwrong\b)?"
+                r"\b(consequences?|(if|should|were)\b[^.:\r\n]{0,60}\b(wrong|incorrect|mistaken)|otherwise|if not|risk)\b",
+                r"([^.:\r\n]{0,30}\bwrong\b)?"
             ),
         )),
         _ => None,
@@ -90,6 +93,9 @@ impl Review {
     pub(super) fn has_owed(&self, entry: Span, status: Status) -> bool {
         let Some((_, words)) = owed(status) else { return true };
         let evasion = pattern!(r"^\W*(none|unknown|unclear|n/a|tbd|(we |i )?(do not|don.t) know)\W*$");
+        if let Some(cell) = self.cell_under(entry, words) {
+            return cell.contains(char::is_alphanumeric) && !cell.contains("TODO") && !evasion.is_match(cell);
+        }
         // What Kleene copied from the document may use these words in another sense.
         let first = self.sheet.text.line_at(entry.start());
         let entry =
@@ -98,8 +104,19 @@ impl Review {
             let mut lines = self.sheet.lines(Span::new(entry.start() + found.end(), entry.end()));
             // The answer may start on the next line, unless a placeholder stands for it.
             let answer = lines.find(|&line| self.sheet.text[line].contains(char::is_alphanumeric));
-            answer.is_some_and(|it| self.sheet.is_written(it) && !evasion.is_match(&self.sheet.written[it]))
+            let ends_sentence = self.sheet.prose.as_str()[entry.start() + found.end()..].starts_with('.');
+            ends_sentence
+                || answer.is_some_and(|it| self.sheet.is_written(it) && !evasion.is_match(&self.sheet.written[it]))
         })
+    }
+
+    /// For an entry that is a row, its cell in the column whose heading has some words.
+    fn cell_under(&self, row: Span, words: &regex::Regex) -> Option<&str> {
+        let text = &self.sheet.written;
+        let table = self.sheet.markdown.tables.iter().find(|table| table.contains(Span::empty(row.start())))?;
+        let column =
+            text[text.line_at(table.start())].split('|').position(|cell| words.is_match(&format!("{cell}:")))?;
+        text[text.line_at(row.start())].split('|').nth(column)
     }
 }
 
@@ -118,19 +135,29 @@ fn entries(sheet: &Sheet, status: Status, section: &Section) -> Vec<Entry> {
         let marker = if text[line].trim_start().starts_with("**") { ' ' } else { first };
         let is_start = follows_blank || "#-*+|".contains(marker) || marker.is_ascii_digit() || "[*".contains(first);
         let id = Id::all_in(&sheet.written, line).next().filter(|(_, span)| {
-            is_start
-                && is_markup(sheet.written[Span::new(line.start(), span.start())].trim_end().trim_end_matches("State"))
+            let lead = &sheet.written[Span::new(line.start(), span.start())];
+            // The name may come first, as in `[Late (S-001)](…)`.
+            let is_name = || pattern!(r"^[-*+#|\d. ]*(\[[^\]:]{1,60}|\*\*[^*:]{1,60}(\*\*)? ?)\(\[?$").is_match(lead);
+            is_start && (is_markup(lead.trim_end().trim_end_matches("State")) || is_name())
         });
         starts.extend(id.map(|(id, span)| (id, span, line, marker)));
         follows_blank = text.trim(line).is_empty();
     }
     // Under an entry, lines that start with an id are its evidence. They are in a lower rank than it.
-    let rank = |&(_, _, line, marker): &(Id, Span, Span, char)| {
-        (marker != '#', text.indent_at(line.start()).len(), "-*+".contains(marker))
+    let rank = |&(_, id, line, marker): &(Id, Span, Span, char)| {
+        (marker != '#', text.indent_at(line.start()).len(), "-*+".contains(marker), id.start() == line.start())
     };
     let top = starts.first().map(rank);
     starts.retain(|start| Some(rank(start)) <= top);
-    let ends = starts.iter().skip(1).map(|&(_, _, line, _)| line.start()).chain([section.body.end()]);
+    let ends =
+        starts.iter().skip(1).map(|&(_, _, line, _)| line.start()).chain(starts.last().map(|&(_, _, line, marker)| {
+            // A paragraph at the margin after a list or a table closes the section, and is no part of its last entry.
+            let lines: Vec<Span> = sheet.lines(Span::new(line.start(), section.body.end())).collect();
+            let is_note =
+                |pair: &&[Span]| text.trim(pair[0]).is_empty() && text[pair[1]].starts_with(char::is_alphabetic);
+            let note = lines.windows(2).find(is_note).filter(|_| "-*+|".contains(marker));
+            note.map_or(section.body.end(), |pair| pair[1].start())
+        }));
     let entry = |(&(id, id_span, line, _), end): (&(Id, Span, Span, char), usize)| {
         let len = text[Span::new(line.start(), end)].trim_end().trim_end_matches("\n---").trim_end().len();
         Entry { id, id_span, status, span: Span::at(line.start(), len) }

@@ -120,11 +120,16 @@ fn owed_line(state: &State, bullet: &str) -> String {
     format!("\n{bullet}{label}: {}", own.map_or("TODO".to_owned(), |value| sheet.words(value)))
 }
 
+fn is_placeholder(line: &str) -> bool {
+    let label = line.trim().trim_start_matches("- ").strip_suffix(": TODO");
+    Status::OF_STATES.into_iter().filter_map(owed).any(|(own, _)| Some(own) == label)
+}
+
 /// An entry for the state as it is now. Only generated lines and bare placeholders are replaced.
 fn updated(review: &Review, entries: &[&Entry], state: &State) -> String {
     let text = &review.sheet.text;
     let label = owed(state.status()).map(|(label, _)| label);
-    let is_spent = |line: &str| line.trim_end().ends_with(": TODO") && !label.is_some_and(|label| line.contains(label));
+    let is_spent = |line: &str| is_placeholder(line) && !label.is_some_and(|label| line.contains(label));
     let mut lines: Vec<String> = Vec::new();
     for (index, entry) in entries
         .iter()
@@ -134,8 +139,11 @@ fn updated(review: &Review, entries: &[&Entry], state: &State) -> String {
         for line in review.sheet.lines(entry.span).map(|line| &text[line]) {
             match index {
                 0 if is_generated(line) => lines.push(generated_line(state)),
-                _ if is_generated(line)
-                    || (line.starts_with("  - ") && line.split(' ').count() <= 7 && is_spent(line)) => {}
+                _ if is_generated(line) || is_spent(line) => {}
+                // A row cannot leave its table as it is.
+                0 if line.starts_with('|') && entry.status != state.status() => {
+                    lines.extend([generated_line(state), format!("  - {line}")])
+                }
                 0 => lines.push(line.to_owned()),
                 // A second entry for the state becomes a part of the first.
                 _ => lines.push(format!("  {line}")),
@@ -143,7 +151,8 @@ fn updated(review: &Review, entries: &[&Entry], state: &State) -> String {
         }
     }
     let written = lines.join("\n");
-    let is_paid = entries.iter().any(|entry| review.has_owed(entry.span, state.status()))
+    let is_paid = written.starts_with('|')
+        || entries.iter().any(|entry| review.has_owed(entry.span, state.status()))
         || label.is_some_and(|it| written.contains(it));
     let owed = if is_paid {
         String::new()
@@ -184,7 +193,7 @@ fn refreshed(map: &Map, review: &Review) -> Vec<TextEdit> {
     let mut kept = String::new();
     for entry in review.entries.iter().filter(|entry| by_id.contains_key(&entry.id)) {
         edits.push(removal(entry));
-        let is_own = |line: Span| !is_generated(&text[line]) && !text[line].trim_end().ends_with(": TODO");
+        let is_own = |line: Span| !is_generated(&text[line]) && !is_placeholder(&text[line]);
         if sheet.lines(entry.span).any(is_own) {
             kept += &format!("\n\n{}", sheet.lines(entry.span).map(|line| &text[line]).collect::<Vec<_>>().join("\n"));
         }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use kleene_analysis::{Cancelled, Effort};
 
 use super::{Event, Worker, in_background};
+use crate::lsp::progress::Progress;
 use crate::lsp::survey::{self, Report};
 use crate::lsp::uri;
 
@@ -28,7 +29,9 @@ impl Worker {
             match surveyed {
                 _ if self.revision != revision => {}
                 ControlFlow::Break(()) => self.next_revision(),
-                ControlFlow::Continue(false) if !self.settings.diagnostics.workspace => self.finish_survey(),
+                ControlFlow::Continue(false) if !self.settings.diagnostics.workspace && !self.is_loading => {
+                    self.finish_survey()
+                }
                 ControlFlow::Continue(_) => self.start_full_survey(),
             }
         }
@@ -42,7 +45,12 @@ impl Worker {
     fn start_full_survey(&mut self) {
         let view = self.view(Effort::Full);
         let (events, revision, whole) = (self.events.clone(), self.revision, self.settings.diagnostics.workspace);
+        if self.is_loading && self.capabilities.shows_progress && self.progress.is_none() {
+            self.progress = Some(Progress::start(&self.runtime, self.client.clone(), self.output.clone()));
+        }
+        let (progress, is_loading) = (self.progress.clone(), self.is_loading);
         in_background(move || {
+            let advance = |done, total| progress.iter().for_each(|progress| progress.report(done, total));
             let send = |report| _ = events.send(Event::Found { revision, report: Box::new(report) });
             _ = Cancelled::catch(|| {
                 _ = survey::open_units(&view, |report| {
@@ -50,7 +58,10 @@ impl Worker {
                     ControlFlow::Continue(())
                 });
                 if whole {
-                    survey::workspace(&view, send);
+                    survey::workspace(&view, advance, send);
+                } else if is_loading {
+                    let total = survey::walks(&view).iter().map(|files| files.len()).sum();
+                    advance(total, total);
                 }
                 _ = events.send(Event::Surveyed { revision });
             });
@@ -70,6 +81,7 @@ impl Worker {
     }
 
     pub(super) fn finish_survey(&mut self) {
+        (self.is_loading, self.progress) = (false, None);
         self.publisher.clear_unreported(self.revision);
         self.refresh_hints();
     }

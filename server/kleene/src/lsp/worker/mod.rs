@@ -22,6 +22,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, MessageType, ShowMessage
 use super::capabilities::Capabilities;
 use super::documents::Documents;
 use super::output::Output;
+use super::progress::Progress;
 use super::publisher::Publisher;
 use super::settings::Settings;
 use super::survey::Report;
@@ -81,6 +82,9 @@ pub(super) struct Worker {
     checked_revision: u64,
     /// Nothing may be published before the client has the answer to `initialize`.
     may_publish: bool,
+    /// Whether the folders or the settings have changed since the last whole survey.
+    is_loading: bool,
+    progress: Option<Progress>,
     publisher: Publisher,
     /// The hints that the client has for each document, with the version that it asked about.
     shown_hints: FxHashMap<Url, (i32, Vec<Hint>)>,
@@ -108,6 +112,8 @@ impl Worker {
             revision: 0,
             checked_revision: 0,
             may_publish: false,
+            is_loading: false,
+            progress: None,
             shown_hints: FxHashMap::default(),
         };
         spawn_thread("worker", || worker.run())?;
@@ -206,6 +212,7 @@ impl Worker {
 
     fn configure(&mut self) {
         self.next_revision();
+        self.is_loading = true;
         let (folders, editor) = (self.documents.roots.folders(), self.settings.options.clone());
         self.database.set_config(Config { folders, editor, ..Config::default() });
     }

@@ -52,6 +52,22 @@ impl Worker {
         Ok(())
     }
 
+    /// Answers without holding up edits, and starts again after each change.
+    pub(in crate::lsp) fn answer_for_workspace<T: Send + 'static>(
+        &mut self,
+        reply: Reply<T>,
+        work: impl Fn(&View) -> T + Send + 'static,
+    ) {
+        let (view, events) = (self.view(Effort::Full), self.events.clone());
+        in_background(move || match Cancelled::catch(|| work(&view)) {
+            Ok(answer) => _ = reply.send(Ok(answer)),
+            Err(Cancelled) if reply.is_closed() => {}
+            Err(Cancelled) => {
+                _ = events.send(Event::Request(Box::new(|worker| worker.answer_for_workspace(reply, work))))
+            }
+        });
+    }
+
     /// Answers from the full analysis, without holding up edits. If a change cancels the work, it
     /// starts again, unless the change was to the document itself.
     pub(in crate::lsp) fn answer_in_background<T: Send + 'static>(

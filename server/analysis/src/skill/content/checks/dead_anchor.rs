@@ -2,10 +2,10 @@ use kleene_syntax::{Span, TextEdit};
 
 use crate::check::Sink;
 use crate::fix::Fix;
-use crate::link::Destination;
+use crate::link::{Destination, slug};
 use crate::parse::is_markdown;
 use crate::skill::content::Content;
-use crate::skill::content::anchors::{Anchors, slug};
+use crate::skill::content::anchors::Anchors;
 use crate::skill::content::resolve::Found;
 use crate::wording::{code, did_you_mean, nearest};
 

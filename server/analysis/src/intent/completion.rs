@@ -1,0 +1,65 @@
+//! Completion in a mapping.
+
+use kleene_syntax::yaml::Node;
+
+use super::expectations::SPECIAL_TARGETS;
+use super::model::FLAGS_KEY;
+use super::navigation::{Scope, rules};
+use crate::completion::{Completer, Kind};
+use crate::navigation::Kind as Symbol;
+
+const CONDITIONS: &str = "rules|intent_rules.condition|conditions";
+const SHAPE: &[(&str, &str)] = &[
+    ("", "intent_flags: rules: fallback: actions:"),
+    ("intent_flags.*", "keywords: negative_keywords: description:"),
+    ("rules|intent_rules", "name: conditions: action: priority: params: description:"),
+    ("fallback", "action: params:"),
+    ("actions.*", "type: skill: invoke_skill: description:"),
+    ("actions.*.type", "invoke_skill"),
+];
+const TRUTHS: [(&str, &str); 3] = [
+    ("T", "One of its keywords is in the request"),
+    ("F", "One of its negative keywords is"),
+    ("U", "Whatever the request says"),
+];
+
+pub(super) fn complete(completer: &mut Completer<'_>) {
+    let Some(document) = completer.snapshot.yaml(completer.path) else { return };
+    let root = document.root();
+    completer.table(SHAPE);
+    if completer.takes_key(CONDITIONS) {
+        for flag in root.get(FLAGS_KEY).into_iter().flat_map(Node::entries) {
+            let keywords: Vec<&str> =
+                flag.value.get("keywords").into_iter().flat_map(Node::items).filter_map(Node::text).collect();
+            completer.key(flag.name(), Kind::Symbol(Symbol::Flag), &keywords.join(", "));
+        }
+    }
+    if completer.takes_value(&format!("{CONDITIONS}.*")) {
+        TRUTHS.iter().for_each(|(truth, meaning)| _ = completer.value(truth, Kind::Value, meaning));
+    }
+    let is_test = pattern!(r"# *expect:.*(->|→) *$").is_match(completer.lead());
+    let is_action = is_test
+        || ["rules|intent_rules|fallback.action", "fallback|fallback_action"]
+            .iter()
+            .any(|it| completer.takes_value(it));
+    if !is_action && !completer.takes_value("**.skill|invoke_skill") {
+        return;
+    }
+    let scope = Scope::new(completer.snapshot, completer.path, root);
+    for skill in scope.targets.skills() {
+        completer.value(&skill.name, Kind::Symbol(Symbol::Skill), &completer.snapshot.name_of(&skill.path));
+    }
+    let table = root.get("actions").into_iter().flat_map(Node::entries).map(|entry| (entry.name(), "In `actions`"));
+    let nodes = scope.targets.workflow.names().map(|name| (name, "A node of the workflow"));
+    let built_ins =
+        scope.targets.built_ins.iter().filter(|name| !name.ends_with('*')).map(|name| (&**name, "Built in"));
+    for (name, detail) in table.chain(nodes).chain(built_ins).filter(|_| is_action) {
+        completer.value(name, Kind::Symbol(Symbol::Action), detail);
+    }
+    if is_test {
+        rules(root)
+            .filter_map(|rule| rule.get("name")?.filled_text())
+            .for_each(|it| _ = completer.value(it, Kind::Symbol(Symbol::Rule), ""));
+        SPECIAL_TARGETS.iter().for_each(|target| _ = completer.value(target, Kind::Value, ""));
+    }
+}

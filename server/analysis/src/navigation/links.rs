@@ -1,0 +1,78 @@
+//! Headings, links, and the paths in code spans and YAML values.
+
+use std::path::{Path, PathBuf};
+
+use kleene_syntax::{Span, Text, markdown};
+
+use super::{Kind, Occurrence, Role, Symbol};
+use crate::db::Snapshot;
+use crate::link::{Destination, anchors_of, slug, without_line_number};
+use crate::parse::is_markdown;
+use crate::paths::{file_name, normalize};
+
+const LONGEST_PATH: usize = 300;
+
+/// What a written path names: from the file's folder, or else from the nearest folder above that has it.
+pub(crate) fn resolve_path(snapshot: &Snapshot, from: &Path, written: &str) -> Option<PathBuf> {
+    // A variable such as `${CLAUDE_PLUGIN_ROOT}` stands for one of those folders.
+    let relative = written
+        .split_once('/')
+        .filter(|(first, _)| first.is_empty() || first.starts_with(['$', '{']))
+        .map_or(written, |it| it.1);
+    let root = snapshot.root_of(from);
+    let bases = from.ancestors().skip(1).take_while(|folder| folder.starts_with(&root));
+    bases.map(|base| normalize(&base.join(relative))).find(|path| snapshot.kind(path).is_some())
+}
+
+pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+    let Some(text) = snapshot.text(path) else { return Vec::new() };
+    let file = |written: &str, span: Span| {
+        let home = resolve_path(snapshot, path, written).filter(|home| snapshot.is_file(home))?;
+        Some(Symbol::new(Kind::File, &home, file_name(&home)).at(span, Role::Reference))
+    };
+    let looks_like_path =
+        |span: &Span| span.len() < LONGEST_PATH && pattern!(r"^[^\s*]+\.\w+(:[\d:-]+)?$").is_match(&text[*span]);
+    let paths = |spans: Vec<Span>| {
+        spans.into_iter().filter(looks_like_path).filter_map(|span| file(without_line_number(&text[span]), span))
+    };
+    if !is_markdown(path) {
+        let document = (!crate::parse::is_script(path)).then(|| snapshot.yaml(path)).flatten();
+        let scalars = document
+            .iter()
+            .flat_map(|it| it.scalars())
+            .filter_map(|node| Some(node.span_of(Span::at(0, node.filled_text()?.len()))));
+        return paths(scalars.collect()).collect();
+    }
+    let Some(document) = snapshot.markdown(path) else { return Vec::new() };
+    let mut found = headings(path, &text, &document);
+    found.extend(paths(document.code_spans.iter().filter(|code| !code.is_in_link).map(|code| code.span).collect()));
+    for link in &document.links {
+        let Some(Destination { path: written, fragment }) = Destination::of(link) else { continue };
+        let hash = link.span.start() + text[link.span].find('#').unwrap_or(link.span.len());
+        let linked = (!written.is_empty()).then(|| file(&written, Span::new(link.span.start(), hash))).flatten();
+        let home = if written.is_empty() { Some(path) } else { linked.as_ref().map(|it| &*it.symbol.home) };
+        if let Some(home) = home.filter(|home| hash < link.span.end() && is_markdown(home)) {
+            found.push(
+                Symbol::new(Kind::Heading, home, &slug(&fragment))
+                    .at(Span::new(hash + 1, link.span.end()), Role::Reference),
+            );
+        }
+        found.extend(linked);
+    }
+    found
+}
+
+fn headings(path: &Path, text: &Text, document: &markdown::Document) -> Vec<Occurrence> {
+    let mut found: Vec<Occurrence> = Vec::new();
+    for ((heading, anchor), section) in document.headings.iter().zip(anchors_of(document)).zip(document.sections(text))
+    {
+        let line = text.trim(text.line_at(heading.span.start()));
+        let start = line.end() - text[line].trim_start_matches(['#', ' ', '>']).len();
+        let title = text[Span::new(start, line.end())].trim_end_matches('#');
+        let title = if title.ends_with(' ') { title.trim_end() } else { &text[Span::new(start, line.end())] };
+        let extent = text.trim(heading.span.cover(section));
+        found
+            .push(Symbol::new(Kind::Heading, path, &anchor).at(Span::at(start, title.len()), Role::Definition(extent)));
+    }
+    found
+}

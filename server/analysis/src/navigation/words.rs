@@ -1,0 +1,82 @@
+//! The words of some prose that may name a skill, an agent or a command.
+
+use std::path::Path;
+
+use kleene_syntax::Span;
+
+use super::Role;
+
+pub(crate) struct Word<'a> {
+    text: &'a str,
+    /// With any prefix, as in `plugin:name`.
+    pub(crate) whole: &'a str,
+    pub(crate) name: &'a str,
+    /// That of the name.
+    pub(crate) span: Span,
+}
+
+pub(crate) fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '-' | '_')
+}
+
+/// Parts of paths, addresses and file names are left out.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    text.split(|c: char| !is_name_part(c) && c != ':').filter_map(move |run| {
+        let whole = run.trim_matches([':', '_']);
+        let start = whole.as_ptr() as usize - text.as_ptr() as usize;
+        let (before, after) = (&text[..start], &text[start + whole.len()..]);
+        let is_attached = |before: &str| before.ends_with(|c: char| is_name_part(c) || "/.:}~)<".contains(c));
+        let is_in_path = before.ends_with(['.', '\\', '#'])
+            || before.strip_suffix(['/', '@']).is_some_and(is_attached)
+            || after.starts_with(['/', '\\'])
+            || after.strip_prefix(['.', '@']).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        let name = whole.rsplit(':').next().filter(|name| !name.is_empty() && !is_in_path)?;
+        Some(Word { text, whole, name, span: Span::at(start + whole.len() - name.len(), name.len()) })
+    })
+}
+
+impl Word<'_> {
+    fn before(&self) -> &str {
+        &self.text[..self.span.end() - self.whole.len()]
+    }
+
+    pub(crate) fn prefix(&self) -> Option<&str> {
+        self.whole.rsplit_once(':').map(|(prefix, _)| prefix)
+    }
+
+    /// How surely it names one of the things that are called by `nouns` and written after `sigils`.
+    /// A name of one plain word needs a sign, since it may be any word.
+    pub(crate) fn role(&self, nouns: &[&str], sigils: &[char]) -> Option<Role> {
+        const MARKS: [char; 9] = [' ', '`', '*', '"', '\'', '(', ':', '=', '_'];
+        let (before, after) = (self.before(), &self.text[self.span.end()..]);
+        let is_noun =
+            |word: Option<&str>| word.is_some_and(|word| nouns.iter().any(|it| it.eq_ignore_ascii_case(word)));
+        let previous = before.trim_end_matches(MARKS).rsplit(|c| !is_name_part(c)).next();
+        let next = after
+            .trim_start_matches(['`', '*', '"', '\''])
+            .strip_prefix(' ')
+            .and_then(|it| it.split(|c| !is_name_part(c)).next());
+        let is_marked = before.ends_with(['`', '"', '\'', '(', '*']) && after.starts_with(['`', '"', '\'', ')', '*']);
+        let is_compound = self.whole.contains(['-', '_', ':']);
+        let has_article = previous.is_some_and(|it| it.eq_ignore_ascii_case("the"));
+        match () {
+            () if is_noun(next) && (is_marked || is_compound || has_article) => Some(Role::Reference),
+            () if is_noun(previous) && (is_marked || is_compound) => Some(Role::Reference),
+            () if before.ends_with(sigils) => Some(if before.ends_with('@') { Role::Reference } else { Role::Mention }),
+            () => (is_compound && !before.ends_with('/')).then_some(Role::Mention),
+        }
+    }
+}
+
+/// Of several things with one name, those nearest to the file that names it.
+pub(crate) fn nearest<'a, T: 'a>(
+    from: &Path,
+    all: impl IntoIterator<Item = T>,
+    path: impl Fn(&T) -> &'a Path,
+) -> Vec<T> {
+    let shared = |item: &T| path(item).components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    let mut all: Vec<T> = all.into_iter().collect();
+    let most = all.iter().map(shared).max();
+    all.retain(|item| Some(shared(item)) == most);
+    all
+}

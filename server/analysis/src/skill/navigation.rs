@@ -1,0 +1,75 @@
+//! A skill's name: in its own front matter, in an agent's `skills`, and in prose.
+
+use std::path::Path;
+
+use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+
+use super::checks::name::is_valid;
+use super::is_skill;
+use super::peers::Index;
+use crate::db::Snapshot;
+use crate::navigation::words::{nearest, words};
+use crate::navigation::{Kind, Occurrence, Renaming, Role, Symbol, is_host_settings};
+use crate::parse::is_markdown;
+use crate::paths::{file_name, folder_of};
+use crate::plugin::SkillFacts;
+use crate::wording::code;
+
+pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+    let Some(text) = (is_markdown(path) || is_host_settings(path)).then(|| snapshot.text(path)).flatten() else {
+        return Vec::new();
+    };
+    let (index, front_matter) = (snapshot.get::<Index>(&snapshot.root_of(path)), snapshot.front_matter(path));
+    let field = |key: &str| front_matter.as_ref()?.yaml.root().get(key);
+    let own = is_skill(snapshot, path).then(|| snapshot.get::<SkillFacts>(path));
+    let mut found = Vec::from_iter(own.as_ref().map(|own| {
+        let symbol = Symbol::new(Kind::Skill, path, &own.name);
+        match field("name").filter(|_| own.name_span.is_some()) {
+            Some(name) => symbol.in_scalar(name, Role::Definition(Span::new(0, text.len()))),
+            None => symbol.at(text.line(0), Role::Anchor),
+        }
+    }));
+    let (listing, naming) = (field("skills").map(Node::span), field("name").map(Node::span));
+    // What a user would say routes by its words, so it is no mention.
+    let is_quoted = |span: Span| own.iter().flat_map(|own| &own.phrases).any(|phrase| phrase.span.contains(span));
+    for word in words(&text).filter(|word| !index.named(word.name).is_empty() && !is_quoted(word.span)) {
+        let role = match () {
+            () if listing.is_some_and(|it| it.contains(word.span)) => Some(Role::Reference),
+            () if naming.is_some_and(|it| it.contains(word.span)) => None,
+            () => word.role(&["skill"], &['/', '$']),
+        };
+        let has_prefix = |skill: &&std::path::PathBuf| {
+            word.prefix().is_none_or(|prefix| {
+                snapshot.plugin_root_of(skill).is_some_and(|it| snapshot.plugin_name(&it) == prefix)
+            })
+        };
+        let skills = nearest(path, index.named(word.name).iter().filter(has_prefix), |skill| skill);
+        let role = role.map(|role| if skills.len() > 1 { Role::Mention } else { role });
+        found.extend(
+            skills
+                .into_iter()
+                .filter_map(|skill| Some(Symbol::new(Kind::Skill, skill, word.name).at(word.span, role?))),
+        );
+    }
+    found
+}
+
+pub(super) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+    let (Symbol { kind: Kind::Skill, home, name }, new) = (renaming.symbol, renaming.new) else { return Ok(()) };
+    if !is_valid(new) {
+        return Err(format!(
+            "{} is not a valid name for a skill. Use 1 to 64 lowercase letters, digits and single inner hyphens.",
+            code(new)
+        ));
+    }
+    let (root, folder) = (snapshot.root_of(home), folder_of(home));
+    if let Some(other) = snapshot.get::<Index>(&root).named(new).iter().find(|other| *other != home) {
+        return Err(renaming.taken_by(&snapshot.name_of(other)));
+    }
+    // A folder with a name of its own keeps it, and the root is not ours to move.
+    if file_name(folder) == name && folder != root {
+        renaming.moves(folder, new);
+    }
+    Ok(())
+}
