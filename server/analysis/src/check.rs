@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::syntax::checks::internal_error;
 
 /// Past this many findings of one code in a file, one more gives the total.
-const MOST_FINDINGS: usize = 10_000;
+pub(crate) const MOST_FINDINGS: usize = 10_000;
 
 /// In order from the most severe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -103,6 +103,8 @@ pub(crate) struct Unit {
     pub(crate) findings: Vec<Finding>,
     /// Whether a check could not run or finish, so that its silence proves nothing.
     pub(crate) is_partial: bool,
+    /// Whether its file is past a limit, so that no other family looks at it.
+    pub(crate) is_refused: bool,
 }
 
 impl Unit {
@@ -174,15 +176,20 @@ impl Sink<'_> {
 
     fn finish(mut self) -> Vec<Finding> {
         let total = self.findings.len() + self.dropped;
-        if let Some(last) = self.findings.get_mut(MOST_FINDINGS) {
-            let message = format!(
-                "There are {total} findings of this code; the first {MOST_FINDINGS} are listed. Mend those to see the rest."
-            );
-            let mut summary = Finding::new(self.check, &last.path, last.span, &message);
-            summary.severity(last.severity).data("total", total);
-            *last = summary;
-        }
+        end_with_total(&mut self.findings, total);
         self.findings
+    }
+}
+
+/// Turns the finding past the limit into one that gives the total.
+pub(crate) fn end_with_total(findings: &mut [Finding], total: usize) {
+    if let Some(last) = findings.get_mut(MOST_FINDINGS) {
+        let message = format!(
+            "There are {total} findings of this code; the first {MOST_FINDINGS} are listed. Mend those to see the rest."
+        );
+        let mut summary = Finding::new(last.check, &last.path, last.span, &message);
+        summary.severity(last.severity).data("total", total);
+        *last = summary;
     }
 }
 

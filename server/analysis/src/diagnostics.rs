@@ -119,7 +119,6 @@ impl Snapshot {
         }
         let settings = self.settings(path);
         let directives = self.get::<Directives>(path);
-        let text = self.shown_text(path);
 
         let mut seen = FxHashSet::default();
         let mut used = FxHashSet::default();
@@ -135,8 +134,11 @@ impl Snapshot {
             used.extend(suppressions);
         }
         let all_ran = !is_provisional && !units.iter().any(|unit| unit.is_partial);
-        if let Some(severity) = settings.severity(&unused_suppression::CHECK, Severity::Error).filter(|_| all_ran) {
-            let unused = unused_suppression::findings(path, &text, &directives, &settings, &used);
+        if let Some(severity) = settings
+            .severity(&unused_suppression::CHECK, Severity::Error)
+            .filter(|_| all_ran && !directives.suppressions.is_empty())
+        {
+            let unused = unused_suppression::findings(path, &self.shown_text(path), &directives, &settings, &used);
             let reported =
                 unused.into_iter().filter(|finding| directives.suppressing(finding.check, finding.span).is_empty());
             findings.extend(reported.map(|finding| Finding { severity, ..finding }));
@@ -154,6 +156,11 @@ impl Snapshot {
         }
     }
 
+    /// Works out what the checks of other files need to know of this one. Calls for many files can share the cores.
+    pub fn prepare(&self, path: &Path) {
+        _ = isolated(|| FAMILIES.iter().for_each(|family| family.prepare(self, path)));
+    }
+
     /// Whether any check looks at a file. One that its name rules out is not read.
     pub fn is_ours(&self, path: &Path) -> bool {
         isolated(|| crate::syntax::format_of(self, path).is_some()).unwrap_or(true)
@@ -164,10 +171,16 @@ impl Snapshot {
         let units = selected.flat_map(|family| {
             isolated(|| family.units(self, path)).unwrap_or_else(|payload| {
                 let findings = vec![internal_error::finding(family.name(), path, &*payload)];
-                vec![Arc::new(Unit { members: Vec::new(), findings, is_partial: true })]
+                vec![Arc::new(Unit { findings, is_partial: true, ..Unit::default() })]
             })
         });
-        units.collect()
+        let mut all = Vec::new();
+        for unit in units {
+            if all.push_mut(unit).is_refused {
+                break;
+            }
+        }
+        all
     }
 
     pub(crate) fn place(&self, path: &Path, span: Span) -> Place {

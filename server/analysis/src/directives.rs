@@ -4,6 +4,8 @@ use std::path::Path;
 
 use kleene_syntax::{Span, Text, TextEdit, yaml};
 
+use rustc_hash::FxHashMap;
+
 use crate::Check;
 use crate::db::{Query, Snapshot};
 use crate::parse::{is_markdown, is_script};
@@ -16,6 +18,8 @@ pub(crate) struct Directives {
     pub(crate) options: Options,
     /// Those for the whole file, then the others in order of position.
     pub(crate) suppressions: Vec<Suppression>,
+    /// One that repeats another in the same scope is left out, and so is unused.
+    by_selector: FxHashMap<String, Vec<usize>>,
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -56,6 +60,12 @@ impl Query for Directives {
             directives.read(&text, comment, scope);
         }
         directives.suppressions.sort_by_key(|suppression| suppression.scope);
+        for (index, suppression) in directives.suppressions.iter().enumerate() {
+            let same = directives.by_selector.entry(suppression.selector.clone()).or_default();
+            if same.last().is_none_or(|&last| directives.suppressions[last].scope != suppression.scope) {
+                same.push(index);
+            }
+        }
         directives
     }
 }
@@ -63,14 +73,21 @@ impl Query for Directives {
 impl Directives {
     /// The indices of the suppressions that cover a finding.
     pub(crate) fn suppressing(&self, check: &Check, span: Span) -> Vec<usize> {
-        let all = &self.suppressions;
-        let for_file = all.partition_point(|suppression| suppression.scope.is_none());
-        let begun =
-            all.partition_point(|suppression| suppression.scope.is_none_or(|scope| scope.start() <= span.start()));
-        let for_line = (for_file..begun)
-            .rev()
-            .take_while(|&index| all[index].scope.is_some_and(|scope| scope.touches(span.start())));
-        (0..for_file).chain(for_line).filter(|&index| check.matches(&all[index].selector)).collect()
+        let covering = |indices: &Vec<usize>| {
+            let scope = |index: usize| self.suppressions[index].scope;
+            let for_file = indices.first().copied().filter(|&index| scope(index).is_none());
+            let begun = indices.partition_point(|&index| scope(index).is_none_or(|it| it.start() <= span.start()));
+            let for_line = indices[..begun]
+                .iter()
+                .rev()
+                .take_while(|&&index| scope(index).is_some_and(|it| it.touches(span.start())));
+            for_line.copied().chain(for_file).collect::<Vec<_>>()
+        };
+        [check.code, check.family()]
+            .iter()
+            .filter_map(|selector| self.by_selector.get(*selector))
+            .flat_map(covering)
+            .collect()
     }
 
     fn read(&mut self, text: &Text, comment: Span, scope: Span) {

@@ -1,7 +1,7 @@
 //! The one place where a family of checks plugs in.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use kleene_syntax::Span;
 
@@ -41,6 +41,9 @@ pub(crate) trait Family: Sync {
 
     /// Whether a file is this family's own. It must read no file that its name rules out.
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format>;
+
+    /// Computes the facts that an index of the whole root takes from a file.
+    fn prepare(&self, _snapshot: &Snapshot, _path: &Path) {}
 
     /// The units that can have findings in a file.
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>>;
@@ -91,7 +94,8 @@ pub(crate) trait Family: Sync {
 
 /// Every check, by family.
 pub fn checks() -> impl Iterator<Item = &'static Check> {
-    FAMILIES.iter().flat_map(|family| family.checks())
+    static ALL: LazyLock<Vec<&Check>> = LazyLock::new(|| FAMILIES.iter().flat_map(|family| family.checks()).collect());
+    ALL.iter().copied()
 }
 
 pub fn family_names() -> impl Iterator<Item = &'static str> {

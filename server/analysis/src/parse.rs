@@ -7,10 +7,13 @@ use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Text, markdown, yaml};
 
 use crate::db::{Query, Snapshot};
+use crate::paths::extension;
 
 struct Yaml(Option<Arc<yaml::Document>>);
 
 impl Query for Yaml {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Yaml {
         Yaml(snapshot.source(path).map(|source| Arc::new(yaml::Document::parse(&source.text))))
     }
@@ -19,6 +22,8 @@ impl Query for Yaml {
 struct Header(Option<Arc<FrontMatter>>);
 
 impl Query for Header {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Header {
         Header(snapshot.source(path).and_then(|source| FrontMatter::find(&source.text)).map(Arc::new))
     }
@@ -27,6 +32,8 @@ impl Query for Header {
 struct Body(Option<Arc<markdown::Document>>);
 
 impl Query for Body {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Body {
         let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
         Body(snapshot.text(path).map(|text| Arc::new(markdown::Document::parse(&text, start))))
@@ -34,15 +41,15 @@ impl Query for Body {
 }
 
 pub(crate) fn is_yaml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
+    matches!(extension(path), "yaml" | "yml")
 }
 
 pub(crate) fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    extension(path).eq_ignore_ascii_case("md")
 }
 
 pub(crate) fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "ts" || extension == "js")
+    matches!(extension(path), "ts" | "js")
 }
 
 impl Snapshot {

@@ -35,12 +35,33 @@ pub fn is_skipped(name: &OsStr) -> bool {
     [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
 }
 
+/// Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
+#[cfg(unix)]
+fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+    use std::os::unix::ffi::OsStrExt;
+    let bytes = path.as_os_str().as_bytes();
+    let slash = bytes.iter().rposition(|&byte| byte == b'/').filter(|&at| at > 0 && at + 1 < bytes.len());
+    let part = |range: std::ops::Range<usize>| OsStr::from_bytes(&bytes[range]);
+    slash.map(|at| (Path::new(part(0..at)), part(at + 1..bytes.len()))).or_else(|| path.parent().zip(path.file_name()))
+}
+
+#[cfg(not(unix))]
+fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+    path.parent().zip(path.file_name())
+}
+
 pub(crate) fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    split(path).and_then(|(_, name)| name.to_str()).unwrap_or_default()
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    split(path).map_or(path, |(folder, _)| folder)
+}
+
+pub(crate) fn extension(path: &Path) -> &str {
+    let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
+    let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&at| at > 0);
+    dot.and_then(|at| str::from_utf8(&name[at + 1..]).ok()).unwrap_or_default()
 }
 
 /// The nearest folder, from this one up, with `.kleene.yaml` or `.git`.

@@ -207,6 +207,15 @@ fn skills_in(snapshot: &Snapshot, folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+struct AllSkillFiles(Arc<[PathBuf]>);
+
+impl Query for AllSkillFiles {
+    fn compute(snapshot: &Snapshot, root: &Path) -> AllSkillFiles {
+        let files = snapshot.walk(root).unwrap_or_default();
+        AllSkillFiles(files.iter().filter(|file| paths::file_name(file) == SKILL_FILE).cloned().collect())
+    }
+}
+
 pub(crate) struct Plugin {
     pub(crate) root: PathBuf,
     pub(crate) skills: Vec<Arc<SkillFacts>>,
@@ -227,6 +236,10 @@ impl Snapshot {
     pub(crate) fn plugin_name(&self, plugin_root: &Path) -> String {
         let manifest = self.json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
         manifest.as_ref().and_then(|it| it["name"].as_str()).unwrap_or(paths::file_name(plugin_root)).to_owned()
+    }
+
+    pub(crate) fn skill_files_under(&self, root: &Path) -> Arc<[PathBuf]> {
+        self.get::<AllSkillFiles>(root).0.clone()
     }
 
     pub(crate) fn skill_files_of(&self, plugin_root: &Path) -> Vec<PathBuf> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kleene_syntax::Span;
+use kleene_syntax::{Span, limits};
 use tree_sitter::{Node, Parser, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,11 @@ pub(crate) fn other_language(path: &Path) -> Option<&'static str> {
     })
 }
 
+/// `None` for a text that nests so deeply that parsing it would take gigabytes.
 pub(crate) fn parse(source: &str, language: Language) -> Option<Tree> {
+    // Brackets in comments do not nest, but no honest file leaves this many open.
+    const SURELY_TOO_DEEP: usize = 20_000;
+    limits::brackets_past(source, SURELY_TOO_DEEP).is_none().then_some(())?;
     let mut parser = Parser::new();
     parser.set_language(&language.grammar()).ok()?;
     // The grammars do not take a lone CR for a line end.

@@ -19,6 +19,9 @@ pub struct FrontMatter {
 impl FrontMatter {
     /// Finds front matter, also where it is unclosed or comes after a few other lines.
     pub fn find(text: &Text) -> Option<FrontMatter> {
+        // Most files have none, and need no index of their lines.
+        let top = memchr::memchr_iter(b'\n', text.as_bytes()).nth(LATE_LINES).unwrap_or(text.len());
+        text.as_str()[..top].contains("---").then_some(())?;
         let line = |number: usize| text[text.line(number)].trim_end();
         let open = (0..text.line_count().min(LATE_LINES))
             .take_while(|&number| !line(number).starts_with("```") && !line(number).starts_with("~~~"))

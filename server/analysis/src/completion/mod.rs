@@ -84,7 +84,8 @@ impl<'a> Completer<'a> {
     }
 
     pub(crate) fn takes_value(&self, pattern: &str) -> bool {
-        self.yaml.as_ref().is_some_and(|cursor| cursor.slot != Slot::Key && cursor.is(pattern))
+        let is_in_call = self.before().rfind('(') > self.before().rfind(')');
+        self.yaml.as_ref().is_some_and(|cursor| cursor.slot != Slot::Key && cursor.is(pattern) && !is_in_call)
     }
 
     /// Offers a key that its map does not have yet.

@@ -45,7 +45,8 @@ pub(super) fn complete(completer: &mut Completer<'_>) {
         }
     }
     let sigil = |sigil: char| {
-        let lead = completer.lead().strip_suffix(sigil).filter(|_| place.is_some() && !completer.is_in_yaml());
+        let lead =
+            completer.lead().strip_suffix(sigil).filter(|_| crate::parse::is_markdown(path) && !completer.is_in_yaml());
         lead.is_some_and(|lead| lead.is_empty() || lead.ends_with([' ', '`', '(', '"', '*']))
     };
     let (is_key, is_value) = (completer.takes_key("permission.task"), completer.takes_value("agent|parent"));

@@ -26,6 +26,8 @@ pub(super) struct File {
 struct Read(Option<Arc<File>>);
 
 impl Query for Read {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Read {
         let Some((place, text)) = place_of(snapshot, path).and_then(|place| Some((place, snapshot.text(path)?))) else {
             return Read(None);

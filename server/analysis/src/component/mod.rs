@@ -106,6 +106,10 @@ impl Family for Components {
         })
     }
 
+    fn prepare(&self, snapshot: &Snapshot, path: &Path) {
+        place_of(snapshot, path).map(|_| snapshot.get::<registry::Declared>(path));
+    }
+
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         place_of(snapshot, path).map(|_| snapshot.get::<FileUnit>(path).0.clone()).into_iter().collect()
     }

@@ -30,14 +30,22 @@ fn task_rules<'a>(file: &'a File) -> impl Iterator<Item = Node<'a>> {
 
 pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
     let file = File::read(snapshot, path);
-    let has_prose = is_markdown(path) || is_host_settings(path);
+    let has_prose = is_markdown(path)
+        || is_host_settings(path)
+        || file.as_ref().is_some_and(|it| !it.inline(Kind::Command).is_empty());
     let Some(text) = (has_prose || file.is_some()).then(|| snapshot.text(path)).flatten() else { return Vec::new() };
     let registry = Registry::around(snapshot, path);
     let mut found = file.as_ref().map(|file| in_fields(file, &registry)).unwrap_or_default();
     let naming = snapshot.front_matter(path).and_then(|it| it.yaml.root().get("name").map(Node::span));
-    for word in words(&text).filter(|word| has_prose && !naming.is_some_and(|it| it.contains(word.span))) {
-        let roles =
-            [word.role(&["agent", "subagent", "subagent_type", "task"], &['@']), word.role(&["command"], &['/'])];
+    for word in
+        words(snapshot, path, &text).filter(|word| has_prose && !naming.is_some_and(|it| it.contains(word.span)))
+    {
+        let as_argument = |tools: &[&str]| word.is_argument_of(tools).then_some(Role::Reference);
+        let roles = [
+            as_argument(&["Agent", "Task"])
+                .or_else(|| word.role(&["agent", "subagent", "subagent_type", "matcher"], &['@'])),
+            as_argument(&["Skill", "SlashCommand"]).or_else(|| word.role(&["command"], &['/'])),
+        ];
         for ((kind, _), role) in KINDS.into_iter().zip(roles).filter_map(|(kind, role)| Some((kind, role?))) {
             // A command is known by its slash.
             if kind == Kind::Command
@@ -86,7 +94,9 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
             );
         }
     }
-    for reference in references(file).into_iter().filter(|it| it.way != Way::Lists) {
+    for reference in
+        references(file).into_iter().filter(|it| !matches!(it.way, Way::Lists | Way::Mentions) || !is_markdown(path))
+    {
         found.extend(named(reference.kind, reference.name).map(|symbol| {
             let span = Span::new(reference.span.end() - symbol.name.len(), reference.span.end());
             symbol.at(span, if reference.way == Way::Mentions { Role::Mention } else { Role::Reference })
@@ -100,6 +110,14 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
 
 pub(super) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
     let (Symbol { kind, home, name }, new) = (renaming.symbol, renaming.new);
+    let is_beside = |it: &&Member| {
+        it.place.host != Host::OpenCode && Some(&it.place.base) == snapshot.plugin_root_of(home).as_ref()
+    };
+    if *kind == navigation::Kind::Skill
+        && let Some(command) = Registry::around(snapshot, home).named(Kind::Command, new).find(is_beside)
+    {
+        return Err(renaming.taken_by(&snapshot.name_of(&command.path)));
+    }
     let (Some(&(kind, _)), Some(file)) = (KINDS.iter().find(|it| it.1 == *kind), File::read(snapshot, home)) else {
         return Ok(());
     };
@@ -109,7 +127,11 @@ pub(super) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
     let registry = Registry::around(snapshot, home);
     let folders = file.place.stem.rsplit_once('/').map(|(folders, _)| format!("{folders}/")).unwrap_or_default();
     let spelled = if kind == Kind::Command { format!("{folders}{new}") } else { new.to_owned() };
-    let is_rival = |it: &&Member| it.place.shares_host(&file.place) && (it.path != *home || !is_markdown(home));
+    let is_rival = |it: &&Member| {
+        let is_in_reach = it.place.base == file.place.base
+            || (it.place.host == file.place.host && it.place.host != Host::ClaudePlugin);
+        is_in_reach && (it.path != *home || !is_markdown(home))
+    };
     if let Some(rival) = registry.named(kind, &spelled).find(is_rival) {
         return Err(renaming.taken_by(&snapshot.name_of(&rival.path)));
     }
@@ -133,11 +155,7 @@ pub(super) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
                 glob.is_some_and(|glob| glob.is_match(name) != glob.is_match(new))
             };
             if let Some(pattern) = task_rules(&other).filter_map(Node::text).find(tells_apart) {
-                return Err(format!(
-                    "The rule {} in {} fits only one of the two names, so the rename would change who may call this agent.",
-                    code(pattern),
-                    snapshot.name_of(&other.path)
-                ));
+                return Err(renaming.changes_permission(pattern, &snapshot.name_of(&other.path)));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Preset;
 use crate::db::Snapshot;
-use crate::paths::{file_name, folder_of, normalize, relative};
+use crate::paths::{extension, file_name, folder_of, normalize, relative};
 use crate::plugin::MANIFEST_FOLDER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +59,10 @@ pub(super) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
             is_in_preset: false,
         });
     }
-    let ending = path.extension()?.to_str()?;
+    let ending = extension(path);
+    // Every file comes here, and text is quicker to split than a path.
+    let parts = path.as_os_str().as_encoded_bytes().split(|&byte| std::path::is_separator(byte.into()));
+    parts.filter(|part| (4..10).contains(&part.len())).find_map(|part| kind_in(str::from_utf8(part).ok()?, ending))?;
     // The outermost comes first: `commands/agents/new.md` is a command.
     let mut folders: Vec<(&Path, Kind)> =
         path.ancestors().skip(1).filter_map(|folder| Some((folder, kind_in(file_name(folder), ending)?))).collect();

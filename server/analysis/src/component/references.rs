@@ -59,7 +59,7 @@ pub(super) fn references(file: &File) -> Vec<Reference<'_>> {
         .map(|value| (&file.text[value.span()], value.span().start()));
     let has_prose = matches!(file.place.kind, Kind::Agent | Kind::Command | Kind::Workflow | Kind::Config);
     for (body, start) in description.into_iter().chain([(file.body(), file.body_start())]).filter(|_| has_prose) {
-        for (at, sigil) in body.match_indices(['@', '/']) {
+        for (at, sigil) in memchr::memchr2_iter(b'@', b'/', body.as_bytes()).map(|at| (at, &body[at..=at])) {
             let is_attached = body[..at].ends_with(|c: char| c.is_alphanumeric() || "/.:_-<})~".contains(c));
             let rest = &body[at + 1..];
             let name = &rest[..if is_attached {

@@ -10,8 +10,7 @@ use super::file::{File, listed};
 use super::permissions::Access;
 use super::place::{Host, Kind, Place, place_of};
 use crate::db::{Query, Snapshot};
-use crate::paths::file_name;
-use crate::plugin::{SKILL_FILE, SkillFacts};
+use crate::plugin::SkillFacts;
 
 const CLAUDE_AGENTS: &[&str] =
     &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"];
@@ -36,7 +35,7 @@ impl Member {
 }
 
 #[derive(PartialEq)]
-struct Declared(Vec<Member>);
+pub(super) struct Declared(Vec<Member>);
 
 impl Query for Declared {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
@@ -86,7 +85,6 @@ pub(super) struct Registry {
     /// The prefixes that are the project's own, such as `acme-` for agents and `acme:` for commands.
     namespaces: Vec<(Kind, String)>,
     plugins: BTreeSet<String>,
-    skill_files: Vec<PathBuf>,
 }
 
 impl Query for Registry {
@@ -97,7 +95,6 @@ impl Query for Registry {
         let mut registry = Registry::default();
         let mut prefixes: BTreeMap<(Kind, String), usize> = BTreeMap::new();
         for path in snapshot.walk(root).unwrap_or_default().iter() {
-            registry.skill_files.extend((file_name(path) == SKILL_FILE).then(|| path.clone()));
             let declared = place_of(snapshot, path).and_then(|_| snapshot.get_rationed::<Declared>(path));
             for member in declared.iter().flat_map(|declared| &declared.0) {
                 let kind = member.place.kind;
@@ -129,10 +126,11 @@ impl Query for Registry {
                 registry.members.push(member.clone());
             }
         }
-        let all = |kind: Kind| prefixes.iter().filter(|(key, _)| key.0 == kind).map(|(_, count)| count).sum::<usize>();
+        let mut totals: BTreeMap<Kind, usize> = BTreeMap::new();
+        prefixes.iter().for_each(|((kind, _), count)| *totals.entry(*kind).or_default() += count);
         let own = prefixes.iter().filter(|((kind, prefix), count)| {
             !prefix.is_empty()
-                && (*kind == Kind::Command || (**count >= LEAST_IN_NAMESPACE && 2 * **count > all(*kind)))
+                && (*kind == Kind::Command || (**count >= LEAST_IN_NAMESPACE && 2 * **count > totals[kind]))
         });
         registry.namespaces = own.map(|(key, _)| key.clone()).collect();
         registry
@@ -169,11 +167,16 @@ impl Registry {
     pub(super) fn is_in_namespace(&self, kind: Kind, name: &str) -> bool {
         self.namespaces.iter().any(|(own, prefix)| *own == kind && name.starts_with(prefix))
     }
+}
 
-    /// Reads every skill, so it is for the few files that need it.
-    pub(super) fn skills(&self, snapshot: &Snapshot) -> Vec<String> {
-        let facts = self.skill_files.iter().map(|path| snapshot.get::<SkillFacts>(path));
-        facts.flat_map(|skill| [skill.name.clone(), skill.folder_name().to_owned()]).collect()
+/// The names and the folders of a root's skills. It reads every skill, so it is for the few files that need it.
+pub(super) struct SkillNames(pub(super) BTreeSet<String>);
+
+impl Query for SkillNames {
+    fn compute(snapshot: &Snapshot, root: &Path) -> SkillNames {
+        let files = snapshot.skill_files_under(root);
+        let facts = files.iter().map_while(|path| snapshot.get_rationed::<SkillFacts>(path));
+        SkillNames(facts.flat_map(|skill| [skill.name.clone(), skill.folder_name().to_owned()]).collect())
     }
 }
 

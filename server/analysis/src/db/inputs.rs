@@ -73,6 +73,8 @@ impl Snapshot {
 pub(super) struct Disk(Result<Source, SourceError>);
 
 impl Query for Disk {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Disk {
         let bytes = snapshot.shared.file_system.read(path, limits::FILE_BYTES).map_err(SourceError::Read);
         let decoded = bytes.and_then(|bytes| encoding::decode(bytes).map_err(SourceError::Encoding));
@@ -84,6 +86,8 @@ impl Query for Disk {
 pub(super) struct Content(Result<Source, SourceError>);
 
 impl Query for Content {
+    const IS_BULKY: bool = true;
+
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Content {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use super::store::{Answer, IsUnchanged, Key, Memo, Store};
+use super::store::{Answer, IsUnchanged, Key, Memo, QueryKind, Store};
 use super::{Database, FileSystem, Overlay};
 use crate::settings::Config;
 
@@ -18,6 +18,9 @@ pub(crate) trait Query: Any + Send + Sync + Sized {
     /// Set for a **fact**: a small answer that is computed again at once when what it read changes.
     /// Its readers run again only if it then differs.
     const SAME: Option<fn(&Self, &Self) -> bool> = None;
+
+    /// Set for a file's text and trees, which [`Snapshot::release`] lets go of.
+    const IS_BULKY: bool = false;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Self;
 }
@@ -79,7 +82,7 @@ impl Snapshot {
     pub fn fork(&self) -> Database {
         Database::with_overlays(
             self.shared.file_system.clone(),
-            self.shared.config.clone(),
+            Config { is_one_run: false, ..self.shared.config.clone() },
             self.shared.overlays.clone(),
             Some(self.shared.cancelled.clone()),
         )
@@ -89,7 +92,8 @@ impl Snapshot {
         self.check_cancelled();
         let (memo, key) = self.memo::<Q>(path);
         let compute = || {
-            let inner = Snapshot::new(self.shared.clone(), self.effort, Some(key));
+            let inner =
+                Snapshot::new(self.shared.clone(), self.effort, Some(key).filter(|_| !self.config().is_one_run));
             let answer: Answer = Arc::new(Q::compute(&inner, path));
             (answer, inner.provisional.into_inner())
         };
@@ -127,7 +131,16 @@ impl Snapshot {
         let is_unchanged: IsUnchanged = |snapshot, path, old| {
             Q::SAME.zip(old.downcast_ref::<Q>()).is_some_and(|(same, old)| same(old, &snapshot.get::<Q>(path)))
         };
-        self.shared.store.memo(TypeId::of::<Q>(), Q::SAME.map(|_| is_unchanged), path, self.reader.as_ref())
+        let kind =
+            QueryKind { id: TypeId::of::<Q>(), is_unchanged: Q::SAME.map(|_| is_unchanged), is_bulky: Q::IS_BULKY };
+        self.shared.store.memo(kind, path, self.reader.as_ref())
+    }
+
+    /// Lets go of the text and trees of a file that is not open. What was worked out from them stays.
+    pub fn release(&self, path: &Path) {
+        if !self.shared.overlays.contains_key(path) {
+            self.shared.store.release(path);
+        }
     }
 
     /// Marks the answer being computed as provisional. Only for a quick snapshot.

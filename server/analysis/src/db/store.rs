@@ -46,9 +46,15 @@ impl Memo {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct QueryKind {
+    pub(super) id: TypeId,
+    pub(super) is_unchanged: Option<IsUnchanged>,
+    pub(super) is_bulky: bool,
+}
+
 struct Slot {
-    query: TypeId,
-    is_unchanged: Option<IsUnchanged>,
+    query: QueryKind,
     memo: Arc<Memo>,
     readers: FxHashSet<Key>,
 }
@@ -59,31 +65,25 @@ pub(super) struct Store(DashMap<Arc<OsStr>, Vec<Slot>, FxBuildHasher>);
 
 impl Store {
     /// The memo of a query, and its key. `reader` is recorded as depending on it.
-    pub(super) fn memo(
-        &self,
-        query: TypeId,
-        is_unchanged: Option<IsUnchanged>,
-        path: &Path,
-        reader: Option<&Key>,
-    ) -> (Arc<Memo>, Key) {
+    pub(super) fn memo(&self, query: QueryKind, path: &Path, reader: Option<&Key>) -> (Arc<Memo>, Key) {
         let mut entry = match self.0.get_mut(path.as_os_str()) {
             Some(entry) => entry,
             None => self.0.entry(path.as_os_str().into()).or_default(),
         };
         let (path, slots) = entry.pair_mut();
-        let index = slots.iter().position(|slot| slot.query == query).unwrap_or_else(|| {
-            slots.push(Slot { query, is_unchanged, memo: Arc::default(), readers: FxHashSet::default() });
+        let index = slots.iter().position(|slot| slot.query.id == query.id).unwrap_or_else(|| {
+            slots.push(Slot { query, memo: Arc::default(), readers: FxHashSet::default() });
             slots.len() - 1
         });
         slots[index].readers.extend(reader.cloned());
-        (slots[index].memo.clone(), Key { query, path: path.clone() })
+        (slots[index].memo.clone(), Key { query: query.id, path: path.clone() })
     }
 
     /// Forgets the answer of a fact that has readers, but not who they are. Gives nothing for any other query.
     pub(super) fn take_fact(&self, key: &Key) -> Option<(Answer, IsUnchanged)> {
         let mut slots = self.0.get_mut(&key.path)?;
-        let slot = slots.iter_mut().find(|slot| slot.query == key.query && !slot.readers.is_empty())?;
-        let old = (slot.memo.settled()?.clone(), slot.is_unchanged?);
+        let slot = slots.iter_mut().find(|slot| slot.query.id == key.query && !slot.readers.is_empty())?;
+        let old = (slot.memo.settled()?.clone(), slot.query.is_unchanged?);
         slot.memo = Arc::default();
         Some(old)
     }
@@ -92,18 +92,29 @@ impl Store {
         let Some(mut slots) = self.0.get_mut(&key.path) else { return FxHashSet::default() };
         slots
             .iter_mut()
-            .find(|slot| slot.query == key.query)
+            .find(|slot| slot.query.id == key.query)
             .map(|slot| std::mem::take(&mut slot.readers))
             .unwrap_or_default()
     }
 
+    /// Their readers stay recorded, so that a change to the file still reaches them.
+    pub(super) fn release(&self, path: &Path) {
+        let Some(mut slots) = self.0.get_mut(path.as_os_str()) else { return };
+        slots.retain(|slot| !slot.query.is_bulky || !slot.readers.is_empty());
+        for slot in slots.iter_mut().filter(|slot| slot.query.is_bulky) {
+            // The file may be read again after it has changed, so a later answer need not be the one that its readers saw.
+            (slot.memo, slot.query.is_unchanged) = (Arc::default(), None);
+        }
+        slots.shrink_to_fit();
+    }
+
     pub(super) fn contains(&self, key: &Key) -> bool {
-        self.0.get(&key.path).is_some_and(|slots| slots.iter().any(|slot| slot.query == key.query))
+        self.0.get(&key.path).is_some_and(|slots| slots.iter().any(|slot| slot.query.id == key.query))
     }
 
     pub(super) fn remove(&self, key: &Key) {
         self.0.remove_if_mut(&key.path, |_, slots| {
-            slots.retain(|slot| slot.query != key.query);
+            slots.retain(|slot| slot.query.id != key.query);
             slots.is_empty()
         });
     }
@@ -112,8 +123,8 @@ impl Store {
     pub(super) fn keys(&self, queries: &[TypeId], wanted: impl Fn(&Path) -> bool) -> Vec<Key> {
         let mut keys = Vec::new();
         for entry in self.0.iter().filter(|entry| wanted(Path::new(entry.key()))) {
-            let slots = entry.value().iter().filter(|slot| queries.contains(&slot.query));
-            keys.extend(slots.map(|slot| Key { query: slot.query, path: entry.key().clone() }));
+            let slots = entry.value().iter().filter(|slot| queries.contains(&slot.query.id));
+            keys.extend(slots.map(|slot| Key { query: slot.query.id, path: entry.key().clone() }));
         }
         keys
     }

@@ -78,3 +78,15 @@ fn a_change_cancels_work_on_another_thread() {
     fixture.database.set_buffer(&Fixture::path("a"), Some(Text::new("b")));
     assert!(endless.join().unwrap().is_err());
 }
+
+#[test]
+fn a_change_reaches_the_readers_of_a_released_file_that_was_read_again_meanwhile() {
+    let mut fixture = Fixture::new("intent_flags: {}\nrules: [\n");
+    let path = Fixture::path("intent-mapping.yaml");
+    assert_eq!(fixture.diagnostics("intent-mapping.yaml").len(), 1);
+    fixture.snapshot().release(&path);
+    fixture.write("intent-mapping.yaml", b"intent_flags: {}\nrules: []\nfallback: show_menu\n");
+    fixture.snapshot().source(&path);
+    fixture.database.disk_changed(&[path]);
+    assert!(fixture.diagnostics("intent-mapping.yaml").iter().all(|found| found.code() != "syntax/yaml"));
+}

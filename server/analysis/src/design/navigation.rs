@@ -92,7 +92,8 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
 
     let root = document.root();
     let gates = root.get("feature_gates").into_iter().flat_map(Node::entries);
-    let keys = gates.clone().map(|gate| ("feature", gate.key));
+    let mapped = root.get("feature_mapping").into_iter().flat_map(Node::entries);
+    let keys = gates.clone().chain(mapped).map(|gate| ("feature", gate.key));
     let lists = gates.flat_map(|gate| gate.value.items()).map(|item| ("scenario", item));
     for (key, node) in root.keyed_leaves().chain(keys).chain(lists) {
         let Some((kind, id)) = kind_under(key).zip(node.filled_text().map(str::trim)) else { continue };

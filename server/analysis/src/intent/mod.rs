@@ -25,6 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_syntax::Span;
+use rustc_hash::FxHashMap;
 
 use crate::Check;
 use crate::check::{Sink, Unit};
@@ -136,16 +137,23 @@ pub fn mappings_under(snapshot: &Snapshot, root: &Path) -> Vec<PathBuf> {
     snapshot.get::<Mappings>(root).0.clone()
 }
 
-/// The mappings that route to the skills of the plugin which has this SKILL.md.
-fn mappings_for_skill(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
-    if file_name(skill) != SKILL_FILE {
-        return Vec::new();
+/// For each SKILL.md under a root, the mappings that route to its plugin's skills.
+struct Routers(FxHashMap<PathBuf, Vec<PathBuf>>);
+
+impl Query for Routers {
+    fn compute(snapshot: &Snapshot, root: &Path) -> Routers {
+        let mut routers: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
+        for mapping in &snapshot.get::<Mappings>(root).0 {
+            let skills = snapshot.plugin_root_of(mapping).map(|plugin| snapshot.skill_files_of(&plugin));
+            skills.into_iter().flatten().for_each(|skill| routers.entry(skill).or_default().push(mapping.clone()));
+        }
+        Routers(routers)
     }
-    let has_skill = |mapping: &&PathBuf| {
-        let plugin = snapshot.plugin_root_of(mapping);
-        plugin.is_some_and(|plugin| snapshot.skill_files_of(&plugin).iter().any(|file| file == skill))
-    };
-    snapshot.get::<Mappings>(&snapshot.root_of(skill)).0.iter().filter(has_skill).cloned().collect()
+}
+
+fn mappings_for_skill(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
+    let routers = (file_name(skill) == SKILL_FILE).then(|| snapshot.get::<Routers>(&snapshot.root_of(skill)));
+    routers.and_then(|routers| routers.0.get(skill).cloned()).unwrap_or_default()
 }
 
 impl Family for Intent {

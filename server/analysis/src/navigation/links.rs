@@ -20,7 +20,9 @@ pub(crate) fn resolve_path(snapshot: &Snapshot, from: &Path, written: &str) -> O
         .filter(|(first, _)| first.is_empty() || first.starts_with(['$', '{']))
         .map_or(written, |it| it.1);
     let root = snapshot.root_of(from);
-    let bases = from.ancestors().skip(1).take_while(|folder| folder.starts_with(&root));
+    let plugin = written.contains("CLAUDE_PLUGIN_ROOT").then(|| snapshot.plugin_root_of(from)).flatten();
+    let bases =
+        plugin.as_deref().into_iter().chain(from.ancestors().skip(1).take_while(|folder| folder.starts_with(&root)));
     bases.map(|base| normalize(&base.join(relative))).find(|path| snapshot.kind(path).is_some())
 }
 

@@ -124,6 +124,8 @@ impl Occurrence {
 struct Occurrences(Vec<Occurrence>);
 
 impl Query for Occurrences {
+    const IS_BULKY: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Occurrences {
         let mut all: Vec<Occurrence> = FAMILIES.iter().flat_map(|family| family.occurrences(snapshot, path)).collect();
         all.extend(links::occurrences(snapshot, path));

@@ -35,6 +35,14 @@ impl Renaming<'_> {
         self.moved = Some(Move { from: from.to_owned(), to: from.with_file_name(name) });
     }
 
+    pub(crate) fn changes_permission(&self, pattern: &str, file: &str) -> String {
+        let kind = self.symbol.kind.name();
+        format!(
+            "The rule {} in {file} fits only one of the two names, so the rename would change who may call this {kind}.",
+            code(pattern)
+        )
+    }
+
     pub(crate) fn taken_by(&self, what: &str) -> String {
         format!("{} is taken by {what}.", code(self.new))
     }
@@ -68,8 +76,17 @@ impl Snapshot {
             Kind::Heading if self.definitions_of(&occurrence.symbol).is_empty() => {
                 Err(format!("There is no heading {}.", code(name)))
             }
+            Kind::Heading if self.is_title_of_state(&occurrence.symbol) => {
+                Err("This title holds the state's id. Rename the id, or edit the words.".into())
+            }
             _ => Ok(Some(occurrence)),
         }
+    }
+
+    fn is_title_of_state(&self, heading: &Symbol) -> bool {
+        let all = self.occurrences(&heading.home);
+        let mut ids = all.0.iter().filter(|it| it.symbol.kind == Kind::State && it.defines());
+        ids.any(|id| self.definitions_of(heading).iter().any(|title| title.span.contains(id.span)))
     }
 
     /// The edits come first, and are to the files where they are now.
@@ -86,13 +103,14 @@ impl Snapshot {
 
         let mut edits = Edits::new();
         if let Some(moved) = &moved {
-            files.extend(
-                self.walk(&self.root_of(path))
-                    .iter()
-                    .flat_map(|it| it.iter())
-                    .filter(|it| it.starts_with(&moved.from))
-                    .cloned(),
-            );
+            let is_script = |file: &Path| {
+                file.extension()
+                    .is_some_and(|it| ["sh", "bash", "ps1", "py", "js", "mjs", "ts"].iter().any(|ending| it == *ending))
+                    && file.iter().any(|folder| folder == "hooks" || folder == "scripts")
+            };
+            let may_hold_paths = |file: &&PathBuf| file.starts_with(&moved.from) || is_script(file);
+            files
+                .extend(self.walk(&self.root_of(path)).iter().flat_map(|it| it.iter()).filter(may_hold_paths).cloned());
             files.iter().for_each(|file| _ = edits.insert(file.clone(), moves::path_edits(self, file, moved)));
         }
         for file in files.iter().filter(|file| self.is_navigable(file)) {

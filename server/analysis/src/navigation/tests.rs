@@ -197,3 +197,31 @@ fn a_name_that_is_invalid_or_taken_is_refused() {
         assert!(result.as_ref().is_err_and(|refusal| refusal.contains(reason)), "{new}: {result:?}");
     }
 }
+
+#[test]
+fn permissions_follow_a_rename_and_code_does_not() {
+    let files = r#"
+//- .claude/settings.json
+{"permissions": {"deny": ["Skill(«deploy» *)", "Skill(«deploy»:*)"]}}
+//- .claude/skills/«deploy»/SKILL.md
+---
+name: «dep$0loy»
+---
+[x](https://e.com/?q=/deploy), `GET /deploy`, `echo $deploy`.
+```js
+app.get("/deploy");
+```
+//- hooks/start.sh
+cat .claude/skills/«deploy»/SKILL.md
+//- opencode.json
+{"permission": {"skill": {"«deploy»": "deny", "in-*": "deny"}}}
+"#;
+    check_rename(files, "ship");
+    let plain = files.replace(['«', '»'], "") + "//- .claude/commands/sync.md\n";
+    assert!(renamed(&plain, "in-house").unwrap_err().contains("who may call"));
+    assert!(renamed(&plain, "sync").unwrap_err().contains("taken by .claude/commands/sync.md"));
+    check_rename(
+        "//- .claude/agents/«TaskMaster».md\n---\nname: «Task$0Master»\ntools: Agent(other, «TaskMaster»)\n---\nYou are «TaskMaster».\n",
+        "lead",
+    );
+}

@@ -4,7 +4,11 @@ use std::path::Path;
 
 use kleene_syntax::Span;
 
+use kleene_syntax::markdown::CodeBlock;
+
 use super::Role;
+use crate::db::Snapshot;
+use crate::parse::is_markdown;
 
 pub(crate) struct Word<'a> {
     text: &'a str,
@@ -13,6 +17,8 @@ pub(crate) struct Word<'a> {
     pub(crate) name: &'a str,
     /// That of the name.
     pub(crate) span: Span,
+    /// Whether it is in a fence of some programming language.
+    is_in_program: bool,
 }
 
 pub(crate) fn is_name_part(c: char) -> bool {
@@ -20,18 +26,28 @@ pub(crate) fn is_name_part(c: char) -> bool {
 }
 
 /// Parts of paths, addresses and file names are left out.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+pub(crate) fn words<'a>(snapshot: &Snapshot, path: &Path, text: &'a str) -> impl Iterator<Item = Word<'a>> + use<'a> {
+    let markdown = is_markdown(path).then(|| snapshot.markdown(path)).flatten();
+    let is_program = |block: &CodeBlock| {
+        let language =
+            text[block.span].trim_start_matches(['`', '~']).split(char::is_whitespace).next().unwrap_or_default();
+        text[block.span].starts_with(['`', '~'])
+            && !["", "text", "txt", "md", "markdown", "yaml", "json", "dot", "mermaid"].contains(&language)
+    };
     text.split(|c: char| !is_name_part(c) && c != ':').filter_map(move |run| {
         let whole = run.trim_matches([':', '_']);
         let start = whole.as_ptr() as usize - text.as_ptr() as usize;
         let (before, after) = (&text[..start], &text[start + whole.len()..]);
         let is_attached = |before: &str| before.ends_with(|c: char| is_name_part(c) || "/.:}~)<".contains(c));
+        let nearby = &before[before.floor_char_boundary(start.saturating_sub(200))..];
         let is_in_path = before.ends_with(['.', '\\', '#'])
+            || nearby.rsplit(char::is_whitespace).next().is_some_and(|token| token.contains("://"))
             || before.strip_suffix(['/', '@']).is_some_and(is_attached)
             || after.starts_with(['/', '\\'])
             || after.strip_prefix(['.', '@']).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         let name = whole.rsplit(':').next().filter(|name| !name.is_empty() && !is_in_path)?;
-        Some(Word { text, whole, name, span: Span::at(start + whole.len() - name.len(), name.len()) })
+        let is_in_program = markdown.as_ref().and_then(|it| it.code_block_at(start)).is_some_and(is_program);
+        Some(Word { text, whole, name, is_in_program, span: Span::at(start + whole.len() - name.len(), name.len()) })
     })
 }
 
@@ -42,6 +58,14 @@ impl Word<'_> {
 
     pub(crate) fn prefix(&self) -> Option<&str> {
         self.whole.rsplit_once(':').map(|(prefix, _)| prefix)
+    }
+
+    /// Whether it is an argument of one of some tools, as in `Skill(name *)` or `Agent(one, other)`.
+    pub(crate) fn is_argument_of(&self, tools: &[&str]) -> bool {
+        let head = self.before().trim_end_matches(|c| is_name_part(c) || ", /".contains(c));
+        let is_listed =
+            self.before()[head.len()..].rsplit(',').next().is_some_and(|it| it.trim_matches([' ', '/']).is_empty());
+        is_listed && head.strip_suffix('(').is_some_and(|head| tools.iter().any(|tool| head.ends_with(tool)))
     }
 
     /// How surely it names one of the things that are called by `nouns` and written after `sigils`.
@@ -57,11 +81,23 @@ impl Word<'_> {
             .strip_prefix(' ')
             .and_then(|it| it.split(|c| !is_name_part(c)).next());
         let is_marked = before.ends_with(['`', '"', '\'', '(', '*']) && after.starts_with(['`', '"', '\'', ')', '*']);
-        let is_compound = self.whole.contains(['-', '_', ':']);
+        let is_compound = self.whole.contains(['-', '_', ':']) || crate::wording::words(self.name).len() > 1;
         let has_article = previous.is_some_and(|it| it.eq_ignore_ascii_case("the"));
+        let is_other = ["plugin", "install", "uninstall", "package", "branch"]
+            .map(Some)
+            .iter()
+            .any(|it| [previous, next].contains(it))
+            && !before.ends_with(sigils);
+        let is_shell = before.trim_end_matches(['/', '$']).strip_suffix(' ').is_some_and(|lead| {
+            ["cd", "echo", "GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|verb| lead.ends_with(verb))
+        });
         match () {
             () if is_noun(next) && (is_marked || is_compound || has_article) => Some(Role::Reference),
             () if is_noun(previous) && (is_marked || is_compound) => Some(Role::Reference),
+            () if is_other || (is_shell && before.ends_with(['/', '$'])) => None,
+            () if self.is_in_program && self.prefix().is_none() && !before.trim_end_matches(' ').ends_with("\n/") => {
+                None
+            }
             () if before.ends_with(sigils) => Some(if before.ends_with('@') { Role::Reference } else { Role::Mention }),
             () => (is_compound && !before.ends_with('/')).then_some(Role::Mention),
         }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_syntax::Span;
+use kleene_syntax::{Span, Text};
+use memchr::memmem;
 
 use super::outline::{Outline, Part};
 use super::{Role, Rubric};
@@ -32,17 +33,48 @@ impl Query for Titled {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Titled {
         // Every Markdown file comes here, and most need no parse.
-        let may_be_ours = |text: &kleene_syntax::Text| {
-            ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].iter().any(|word| text.contains(word))
-                && pattern!(r"(?m)(^|\r)[^\pL\n]*(research ?pack|implementation plan)").is_match(text)
-        };
-        let outline = snapshot.text(path).filter(may_be_ours).and_then(|_| read(snapshot, path, |_| true));
+        let Some(text) = snapshot.text(path) else { return Titled(None) };
+        let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+        let opening = &text.as_str()[..end_of_title(&text, start)];
+        let outline = may_have_title(opening).then(|| Outline::read(&Text::new(opening), start, |_| true));
         Titled(outline.as_ref().and_then(Outline::title).and_then(|title| match title.title() {
             title if pattern!(r"^researchpack\b").is_match(title) => Some(Role::Pack),
             title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => Some(Role::Pack),
             title => pattern!(r"^implementation plan\b").is_match(title).then_some(Role::Plan),
         }))
     }
+}
+
+/// The title is the first heading of level 1, so nothing after a line that surely is one matters.
+fn end_of_title(text: &str, start: usize) -> usize {
+    let heading =
+        if text[start..].starts_with("# ") { Some(0) } else { memmem::find(&text.as_bytes()[start..], b"\n# ") };
+    let is_sure = |&at: &usize| {
+        let (before, line) = (&text[start..start + at], text[start + at + 1..].lines().next().unwrap_or_default());
+        !before.contains("```")
+            && !before.contains("~~~")
+            && !before.contains('<')
+            && line.contains(char::is_alphabetic)
+    };
+    heading
+        .filter(is_sure)
+        .and_then(|at| Some(start + at + 1 + text[start + at + 1..].find('\n')?))
+        .unwrap_or(text.len())
+}
+
+/// Whether some line starts with the words of one of our titles.
+fn may_have_title(text: &str) -> bool {
+    let starts_line = |at: usize| {
+        let lead = text[..at]
+            .trim_end_matches(char::is_alphabetic)
+            .trim_end_matches(|c: char| !c.is_alphabetic() && !matches!(c, '\n' | '\r'));
+        lead.is_empty() || lead.ends_with(['\n', '\r'])
+    };
+    let goes_on = |end: usize| {
+        text[end..].trim_start_matches(' ').get(..4).is_some_and(|it| ["pack", "plan"].contains(&&*it.to_lowercase()))
+    };
+    let mut words = ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].into_iter();
+    words.any(|word| memmem::find_iter(text.as_bytes(), word).any(|at| goes_on(at + word.len()) && starts_line(at)))
 }
 
 fn says_pack(text: &str) -> bool {

@@ -34,6 +34,8 @@ pub struct Config {
     pub selection: Selection,
     /// A family, and a file that it is to take as its own whatever the file's name.
     pub forced: Option<(String, PathBuf)>,
+    /// Whether no file will change, so that nothing is recorded for redoing work.
+    pub is_one_run: bool,
 }
 
 impl Config {

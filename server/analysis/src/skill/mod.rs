@@ -147,7 +147,10 @@ struct SkillUnit(Arc<Unit>);
 
 impl Query for SkillUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> SkillUnit {
-        let mut unit = Unit::new(content::markdown_files(snapshot, folder_of(path)).to_vec());
+        // Only an editor and the fix loop ask which files belong together.
+        let members =
+            (!snapshot.config().is_one_run).then(|| content::markdown_files(snapshot, folder_of(path)).to_vec());
+        let mut unit = Unit::new(members.unwrap_or_default());
         if let Some(skill) = Skill::new(snapshot, path) {
             unit.run(snapshot, path, &skill, checks::ALL);
             if skill.hosts.origin != Origin::Settings && place::is_sample(snapshot, path) {
@@ -173,6 +176,10 @@ impl Family for Skills {
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
         folder_for(snapshot, path).map(|_| Format::Markdown)
+    }
+
+    fn prepare(&self, snapshot: &Snapshot, path: &Path) {
+        (file_name(path) == SKILL_FILE).then(|| snapshot.get::<peers::Claims>(path));
     }
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {

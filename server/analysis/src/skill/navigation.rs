@@ -1,23 +1,36 @@
 //! A skill's name: in its own front matter, in an agent's `skills`, and in prose.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use kleene_syntax::Span;
-use kleene_syntax::yaml::Node;
+use kleene_syntax::yaml::{Cursor, Node};
+use kleene_syntax::{Span, Text};
 
 use super::checks::name::is_valid;
 use super::is_skill;
 use super::peers::Index;
 use crate::db::Snapshot;
-use crate::navigation::words::{nearest, words};
+use crate::navigation::words::{Word, nearest, words};
 use crate::navigation::{Kind, Occurrence, Renaming, Role, Symbol, is_host_settings};
 use crate::parse::is_markdown;
 use crate::paths::{file_name, folder_of};
 use crate::plugin::SkillFacts;
 use crate::wording::code;
 
+fn may_name_skills(path: &Path) -> bool {
+    is_markdown(path) || is_host_settings(path) || file_name(path).starts_with("opencode.json")
+}
+
+/// `Skill(name)` for Claude Code, or a key under `permission.skill` for OpenCode. A rename must not lift such a rule.
+fn is_in_permission(snapshot: &Snapshot, path: &Path, text: &Text, word: &Word<'_>) -> bool {
+    let settings =
+        if is_markdown(path) { snapshot.front_matter(path).map_or(0, |it| it.body_start) } else { text.len() };
+    let cursor = || Cursor::at(text, Span::new(0, settings), word.span.start());
+    word.is_argument_of(&["Skill"])
+        || (word.span.end() < settings && cursor().is_some_and(|it| it.is("**.permission.skill")))
+}
+
 pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
-    let Some(text) = (is_markdown(path) || is_host_settings(path)).then(|| snapshot.text(path)).flatten() else {
+    let Some(text) = may_name_skills(path).then(|| snapshot.text(path)).flatten() else {
         return Vec::new();
     };
     let (index, front_matter) = (snapshot.get::<Index>(&snapshot.root_of(path)), snapshot.front_matter(path));
@@ -33,13 +46,18 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
     let (listing, naming) = (field("skills").map(Node::span), field("name").map(Node::span));
     // What a user would say routes by its words, so it is no mention.
     let is_quoted = |span: Span| own.iter().flat_map(|own| &own.phrases).any(|phrase| phrase.span.contains(span));
-    for word in words(&text).filter(|word| !index.named(word.name).is_empty() && !is_quoted(word.span)) {
+    for word in words(snapshot, path, &text).filter(|word| !index.named(word.name).is_empty() && !is_quoted(word.span))
+    {
         let role = match () {
-            () if listing.is_some_and(|it| it.contains(word.span)) => Some(Role::Reference),
+            () if listing.is_some_and(|it| it.contains(word.span))
+                || is_in_permission(snapshot, path, &text, &word) =>
+            {
+                Some(Role::Reference)
+            }
             () if naming.is_some_and(|it| it.contains(word.span)) => None,
             () => word.role(&["skill"], &['/', '$']),
         };
-        let has_prefix = |skill: &&std::path::PathBuf| {
+        let has_prefix = |skill: &&PathBuf| {
             word.prefix().is_none_or(|prefix| {
                 snapshot.plugin_root_of(skill).is_some_and(|it| snapshot.plugin_name(&it) == prefix)
             })
@@ -56,16 +74,36 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
 }
 
 pub(super) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
-    let (Symbol { kind: Kind::Skill, home, name }, new) = (renaming.symbol, renaming.new) else { return Ok(()) };
+    let (Symbol { kind, home, name }, new) = (renaming.symbol, renaming.new);
+    let (root, folder) = (snapshot.root_of(home), folder_of(home));
+    // Claude Code starts a command and a skill with the same slash.
+    let is_rival = |other: &&PathBuf| match kind {
+        Kind::Command => snapshot.plugin_root_of(other) == snapshot.plugin_root_of(home),
+        _ => *kind == Kind::Skill && *other != home,
+    };
+    if let Some(other) = snapshot.get::<Index>(&root).named(new).iter().find(is_rival) {
+        return Err(renaming.taken_by(&snapshot.name_of(other)));
+    }
+    if *kind != Kind::Skill {
+        return Ok(());
+    }
     if !is_valid(new) {
         return Err(format!(
             "{} is not a valid name for a skill. Use 1 to 64 lowercase letters, digits and single inner hyphens.",
             code(new)
         ));
     }
-    let (root, folder) = (snapshot.root_of(home), folder_of(home));
-    if let Some(other) = snapshot.get::<Index>(&root).named(new).iter().find(|other| *other != home) {
-        return Err(renaming.taken_by(&snapshot.name_of(other)));
+    for file in snapshot.walk(&root).unwrap_or_default().iter().filter(|file| may_name_skills(file)) {
+        let Some(text) = snapshot.text(file).filter(|text| text.contains("permission")) else { continue };
+        let is_start = |word: &Word<'_>| {
+            text.as_str()[word.span.end()..].starts_with('*')
+                && name.starts_with(word.name) != new.starts_with(word.name)
+        };
+        if let Some(word) =
+            words(snapshot, file, &text).filter(is_start).find(|word| is_in_permission(snapshot, file, &text, word))
+        {
+            return Err(renaming.changes_permission(&format!("{}*", word.name), &snapshot.name_of(file)));
+        }
     }
     // A folder with a name of its own keeps it, and the root is not ours to move.
     if file_name(folder) == name && folder != root {

@@ -6,16 +6,18 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Skill, place};
-use crate::db::{Query, Snapshot};
+use crate::db::{Effort, Query, Snapshot};
 use crate::paths::{file_name, folder_of};
-use crate::plugin::{SKILL_FILE, SkillFacts};
+use crate::plugin::SkillFacts;
 
 /// Past this many, the skills that share a name or phrase with one are not all looked at.
 const MOST_RIVALS: usize = 50;
+/// An index of more skills than this is built after an edit's other findings are out.
+const MOST_IN_A_KEYSTROKE: usize = 64;
 
 /// All that the index needs of a skill. It has no positions, so most edits leave it as it is.
 #[derive(PartialEq)]
-struct Claims {
+pub(super) struct Claims {
     name: String,
     phrases: Vec<String>,
 }
@@ -25,6 +27,10 @@ impl Query for Claims {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Claims {
         let facts = snapshot.get::<SkillFacts>(path);
+        // A server keeps this for hours, and most skills are never opened.
+        if !snapshot.config().is_one_run {
+            snapshot.release(path);
+        }
         Claims {
             name: facts.name.clone(),
             phrases: facts.triggers.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
@@ -41,8 +47,12 @@ pub(super) struct Index {
 impl Query for Index {
     fn compute(snapshot: &Snapshot, root: &Path) -> Index {
         let mut index = Index::default();
-        let files = snapshot.walk(root).unwrap_or_default();
-        let skills = files.iter().filter(|file| file_name(file) == SKILL_FILE && !snapshot.is_excluded(file));
+        let files = snapshot.skill_files_under(root);
+        if snapshot.effort() == Effort::Quick && files.len() > MOST_IN_A_KEYSTROKE {
+            snapshot.put_off();
+            return index;
+        }
+        let skills = files.iter().filter(|file| !snapshot.is_excluded(file));
         for (skill, claims) in skills.map_while(|skill| Some((skill, snapshot.get_rationed::<Claims>(skill)?))) {
             index.by_name.entry(claims.name.clone()).or_default().push(skill.clone());
             claims

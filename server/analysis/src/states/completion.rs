@@ -9,7 +9,8 @@ use crate::navigation::Kind as Symbol;
 pub(super) fn complete(map: &Map, completer: &mut Completer<'_>) {
     completer.table(&[("", &manifest::KEYS.map(|key| format!("{key}: ")).concat())]);
     let (lead, path) = (completer.lead(), completer.path);
-    if completer.takes_value("files") || pattern!(r"\bfile\W*:[*_]* *`?[^\s`:]*$").is_match(completer.before()) {
+    if completer.takes_value("files") || pattern!(r"\b(file|source)\W*:[*_]* *`?[^\s`:]*$").is_match(completer.before())
+    {
         completer.path_from(Some(map.root()));
     } else if pattern!(r"\bstatus\W*:[*_ ]*$").is_match(lead) {
         for status in Status::OF_STATES.into_iter().chain([Status::NoUserState]) {

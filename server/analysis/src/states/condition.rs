@@ -76,21 +76,6 @@ pub(super) fn without_parentheses(condition: &str) -> &str {
     inner.filter(is_balanced).map_or(condition, str::trim)
 }
 
-/// The words of a name or a condition, in lower case: `user`, `is` and `late` for `user.isLate`.
-pub(super) fn words(code: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut previous = ' ';
-    for c in code.chars() {
-        if !c.is_alphanumeric() || (c.is_uppercase() && previous.is_lowercase()) {
-            words.push(String::new());
-        }
-        words.last_mut().into_iter().filter(|_| c.is_alphanumeric()).for_each(|word| word.extend(c.to_lowercase()));
-        previous = c;
-    }
-    words.retain(|word| !word.is_empty());
-    words
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

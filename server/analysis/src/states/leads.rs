@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::branches::{Branch, Branches};
-use super::condition::words;
+
 use crate::db::Snapshot;
 use crate::paths::{file_name, relative};
-use crate::wording::{and, code, count};
+use crate::wording::{and, code, count, words};
 
 const INSTRUCTION_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 const PROSE_ENDINGS: [&str; 5] = ["md", "mdx", "txt", "rst", "adoc"];

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use kleene_syntax::Span;
 
+use super::checks::missing_source::cited_files;
 use super::id::Id;
 use super::map_of;
+use super::sheet::Label;
 use crate::db::Snapshot;
 use crate::navigation::{Kind, Occurrence, Renaming, Role, Symbol};
 use crate::paths::file_name;
@@ -27,6 +29,14 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         let role = if is_title { Role::Definition(whole) } else { Role::Reference };
         let occurrence = Symbol::new(Kind::State, &state.path, &id.to_string()).at(span, role);
         found.push(Occurrence { target: code.clone().filter(|_| is_title), ..occurrence });
+    }
+    if let Some((sheet, value)) = own.map(|own| &own.document.sheet).and_then(|it| Some((it, it.value(Label::Source)?)))
+    {
+        let files = cited_files(sheet, value).into_iter().map(|(name, span)| (map.resolve(snapshot, &name), span));
+        let files = files.filter(|(file, _)| snapshot.is_file(file));
+        found.extend(
+            files.map(|(file, span)| Symbol::new(Kind::File, &file, file_name(&file)).at(span, Role::Reference)),
+        );
     }
     if let Some((document, (source, _))) = own.map(|own| &own.document).zip(code.as_ref()) {
         let spans = [document.citation.span(&document.sheet), document.citation.quote.as_ref().map(|quote| quote.span)];

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::yaml;
+use kleene_syntax::{limits, yaml};
 
 use crate::Check;
 use crate::check::Unit;
@@ -23,6 +23,8 @@ pub(crate) struct File<'a> {
     error: Option<SourceError>,
     yaml: Option<Arc<yaml::Document>>,
     front_matter: Option<Arc<FrontMatter>>,
+    /// Where Markdown, JSON or source code passes the limit of nesting.
+    too_deep: Option<usize>,
 }
 
 impl File<'_> {
@@ -37,15 +39,18 @@ struct FileUnit(Arc<Unit>);
 
 impl Query for FileUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
-        let (yaml, front_matter) = match format_of(snapshot, path) {
-            Some(Format::Yaml) => (snapshot.yaml(path), None),
-            Some(Format::Other) => (None, None),
-            Some(Format::Markdown) | None => (None, snapshot.front_matter(path)),
+        let text = snapshot.text(path).unwrap_or_default();
+        let (yaml, front_matter, too_deep) = match format_of(snapshot, path) {
+            Some(Format::Yaml) => (snapshot.yaml(path), None, None),
+            Some(Format::Other) => (None, None, limits::brackets_past(&text, limits::NESTING)),
+            Some(Format::Markdown) | None => (None, snapshot.front_matter(path), limits::markdown_too_deep(&text)),
         };
-        let file = File { snapshot, path, error: snapshot.try_source(path).err(), yaml, front_matter };
+        let file = File { snapshot, path, error: snapshot.try_source(path).err(), yaml, front_matter, too_deep };
         let mut unit = Unit::default();
         unit.run(snapshot, path, &file, checks::ALL);
-        unit.is_partial |= file.error.is_some() || (file.yaml.is_some() && snapshot.sound_yaml(path).is_none());
+        unit.is_refused = too_deep.is_some() || file.yaml_limit().is_some();
+        unit.is_partial |=
+            unit.is_refused || file.error.is_some() || (file.yaml.is_some() && snapshot.sound_yaml(path).is_none());
         FileUnit(Arc::new(unit))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use kleene_analysis::settings::Config;
 use kleene_analysis::{Diagnostic, Effort, Severity, Snapshot, paths};
 use rayon::prelude::*;
 
@@ -17,7 +18,8 @@ pub(super) struct Findings {
 }
 
 pub(super) fn run(args: &CheckArgs) -> Result<bool> {
-    let mut database = session::open(session::config(&args.settings, &args.selection)?);
+    let config = session::config(&args.settings, &args.selection)?;
+    let mut database = session::open(Config { is_one_run: !args.fix, ..config });
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
@@ -46,8 +48,12 @@ pub(super) fn run(args: &CheckArgs) -> Result<bool> {
 }
 
 fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
-    let results =
-        files.par_iter().filter(|file| !snapshot.is_settings_file(file)).map(|file| (file, snapshot.diagnostics(file)));
+    files.par_iter().for_each(|file| snapshot.prepare(file));
+    let results = files.par_iter().filter(|file| !snapshot.is_settings_file(file)).map(|file| {
+        let result = snapshot.diagnostics(file);
+        result.diagnostics.is_empty().then(|| snapshot.release(file));
+        (file, result)
+    });
     let checked: Vec<_> = results.filter(|(_, result)| !result.members.is_empty()).collect();
 
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.

@@ -52,7 +52,10 @@ fn status(passed: bool) -> ExitCode {
 
 /// Writes a result to standard output. A reader that has gone away, such as `head`, is no error.
 fn print(text: &str) -> Result<()> {
-    let mut out = anstream::stdout().lock();
+    // Stripping colours on the way would write the text piece by piece.
+    let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
+    let text = if is_plain { anstream::adapter::strip_str(text).to_string() } else { text.to_owned() };
+    let mut out = anstream::AutoStream::always(io::stdout()).lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::Error::new(error).context("cannot write the output"))

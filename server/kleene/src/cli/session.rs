@@ -8,7 +8,7 @@ use kleene_analysis::settings::{Config, Selection};
 use kleene_analysis::{Database, Snapshot, paths};
 
 use super::args::{SelectionArgs, SettingsArgs};
-use crate::workspace::{self, Disk};
+use crate::workspace::{self, Disk, ListedDisk};
 
 pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Result<Config> {
     let settings_file = settings.config.as_deref().map(existing).transpose()?;
@@ -25,7 +25,7 @@ pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Resu
 }
 
 pub(super) fn open(config: Config) -> Database {
-    Database::new(Arc::new(Disk), config)
+    Database::new(if config.is_one_run { Arc::new(ListedDisk::default()) } else { Arc::new(Disk) }, config)
 }
 
 fn working_directory() -> Result<PathBuf> {
@@ -55,7 +55,7 @@ pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBu
         // The snapshot's walk is shared with the checks, but it refuses a home folder, which the user may name.
         let mut met = snapshot.walk(&path).unwrap_or_default().to_vec();
         if met.is_empty() {
-            met = workspace::files_under(&path, &|| false);
+            met = workspace::files_under(&Disk, &path, &|| false);
         }
         files.extend(met.into_iter().filter(|file| !snapshot.is_excluded(file)));
     }

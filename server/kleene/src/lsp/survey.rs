@@ -45,7 +45,7 @@ pub(super) fn walks(view: &View) -> Vec<Arc<[PathBuf]>> {
 }
 
 /// Reports the files of the workspace that are not open and have findings. `advance` hears how many of all are done.
-pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), take: impl FnMut(Report)) {
+pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: impl FnMut(Report)) {
     const FILES_IN_A_STEP: usize = 64;
     let walks = walks(view);
     let total = walks.iter().map(|files| files.len()).sum();
@@ -53,8 +53,12 @@ pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), take: impl 
         done.is_multiple_of(FILES_IN_A_STEP).then(|| advance(done, total));
         path
     });
-    let reports = files.filter(|path| view.snapshot.is_ours(path)).filter_map(|path| unopened(view, path));
-    reports.filter(|report| !report.params.diagnostics.is_empty()).for_each(take);
+    for path in files {
+        match view.snapshot.is_ours(path).then(|| unopened(view, path)).flatten() {
+            Some(report) if !report.params.diagnostics.is_empty() => take(report),
+            _ => view.snapshot.release(path),
+        }
+    }
 }
 
 fn unopened(view: &View, path: &Path) -> Option<Report> {

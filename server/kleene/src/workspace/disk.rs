@@ -35,7 +35,12 @@ impl FileSystem for Disk {
             let kind = if own_type.is_symlink() { self.exists(&entry.path())? } else { kind(own_type) };
             Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink() })
         };
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect()
+        let entries = fs::read_dir(folder).inspect_err(|error| {
+            if error.kind() == ErrorKind::PermissionDenied {
+                tracing::warn!("skipped {folder:?}: {error}");
+            }
+        });
+        entries.into_iter().flatten().flatten().filter_map(entry).collect()
     }
 
     fn exists(&self, path: &Path) -> Option<FileKind> {
@@ -43,7 +48,7 @@ impl FileSystem for Disk {
     }
 
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
-        if walk::is_too_wide(root) { Vec::new() } else { walk::files_under(root, cancelled) }
+        if walk::is_too_wide(root) { Vec::new() } else { walk::files_under(self, root, cancelled) }
     }
 }
 

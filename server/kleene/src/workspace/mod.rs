@@ -2,10 +2,12 @@
 
 mod disk;
 mod history;
+mod listed;
 mod walk;
 pub(crate) mod watch;
 pub(crate) mod write;
 
 pub(crate) use disk::{Disk, read_stream};
 pub(crate) use history::history;
+pub(crate) use listed::ListedDisk;
 pub(crate) use walk::files_under;

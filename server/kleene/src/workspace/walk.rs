@@ -1,11 +1,17 @@
 //! Which files a walk meets.
+//!
+//! The rules of `.gitignore` are the `ignore` crate's. Its walker is not used, because it shows no folder's
+//! whole list, so each folder would be read again for the checks and for every root inside it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kleene_analysis::paths::is_skipped;
+use kleene_analysis::{FileKind, FileSystem};
+use kleene_syntax::{encoding, limits};
+use rayon::prelude::*;
 
 /// A home or root folder, which is walked only when someone names it.
 pub(crate) fn is_too_wide(folder: &Path) -> bool {
@@ -16,7 +22,7 @@ pub(crate) fn is_too_wide(folder: &Path) -> bool {
 ///
 /// Each real folder is visited once. Links are followed last and in order, so that a folder is met
 /// under its own name if it can be, and under the same name on every run.
-pub(crate) fn files_under(root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
+pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut visited: Vec<PathBuf> = Vec::new();
     let mut pending = BTreeSet::from([root.to_owned()]);
@@ -29,43 +35,84 @@ pub(crate) fn files_under(root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) ->
             continue;
         }
         visited.push(real);
-        for entry in entries_without_links(&start, cancelled) {
-            match entry.path_is_symlink().then(|| entry.path().metadata()) {
-                Some(Ok(target)) if target.is_dir() => _ = pending.insert(entry.into_path()),
-                Some(Err(_)) => {}
-                _ => files.push(entry.into_path()),
+        let mut level = vec![(rules_above(disk, &start), start)];
+        while !level.is_empty() && !cancelled() {
+            let visit = |(rules, folder): (Rules, PathBuf)| {
+                if cancelled() { Visit::default() } else { visit(disk, &folder, rules) }
+            };
+            // A thread of the pool that waited here would take up other work, which may itself be waiting for this walk.
+            let visits: Vec<Visit> = match rayon::current_thread_index() {
+                Some(_) => level.into_iter().map(visit).collect(),
+                None => level.into_par_iter().map(visit).collect(),
+            };
+            level = Vec::new();
+            for visit in visits {
+                files.extend(visit.files);
+                level.extend(visit.folders);
+                pending.extend(visit.links);
             }
         }
     }
     files
 }
 
-fn entries_without_links(start: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<DirEntry> {
-    // A `.gitignore` counts without a repository too, but not from above the root of the workspace.
-    let top =
-        start.ancestors().find(|folder| [".git", ".kleene.yaml"].iter().any(|marker| folder.join(marker).exists()));
-    let in_repository = start.ancestors().any(|folder| folder.join(".git").exists());
-    let mut builder = WalkBuilder::new(start);
-    builder
-        .hidden(false)
-        .ignore(false)
-        .git_global(false)
-        .require_git(in_repository)
-        .parents(top.is_some_and(|top| top != start));
-    builder.filter_entry(|entry| !is_skipped(entry.file_name()));
+/// From the outermost file of rules to the innermost.
+type Rules = Vec<Arc<Gitignore>>;
 
-    let (sender, entries) = mpsc::channel();
-    builder.build_parallel().run(|| {
-        Box::new(|entry| {
-            match entry {
-                Ok(entry) if entry.depth() > 0 && !entry.file_type().is_some_and(|kind| kind.is_dir()) => {
-                    _ = sender.send(entry)
-                }
-                Ok(_) => {}
-                Err(error) => tracing::warn!("skipped: {error}"),
-            }
-            if cancelled() { WalkState::Quit } else { WalkState::Continue }
-        })
-    });
-    entries.try_iter().collect()
+#[derive(Default)]
+struct Visit {
+    files: Vec<PathBuf>,
+    folders: Vec<(Rules, PathBuf)>,
+    /// To folders.
+    links: Vec<PathBuf>,
+}
+
+fn visit(disk: &dyn FileSystem, folder: &Path, mut rules: Rules) -> Visit {
+    let entries = disk.list(folder);
+    add_rules(disk, folder, &mut rules, |name| entries.iter().any(|entry| entry.name == name));
+    let mut visit = Visit::default();
+    for entry in entries.iter().filter(|entry| !is_skipped(&entry.name)) {
+        let path = folder.join(&entry.name);
+        let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, entry.kind == FileKind::Folder));
+        match entry.kind {
+            _ if verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore()) => {}
+            FileKind::File => visit.files.push(path),
+            FileKind::Folder if entry.is_link => visit.links.push(path),
+            FileKind::Folder => visit.folders.push((rules.clone(), path)),
+        }
+    }
+    visit
+}
+
+/// A `.gitignore` counts without a repository too, but not from above the root of the workspace.
+fn rules_above(disk: &dyn FileSystem, start: &Path) -> Rules {
+    let nearest = |markers: &[&str]| {
+        start.ancestors().find(|it| markers.iter().any(|marker| disk.exists(&it.join(marker)).is_some()))
+    };
+    let top =
+        nearest(&[".git", ".kleene.yaml"]).filter(|top| *top != start).map(|top| nearest(&[".git"]).unwrap_or(top));
+    let above: Vec<&Path> =
+        start.ancestors().skip(1).take_while(|folder| top.is_some_and(|top| folder.starts_with(top))).collect();
+    let mut rules = Rules::new();
+    above
+        .iter()
+        .rev()
+        .for_each(|folder| add_rules(disk, folder, &mut rules, |name| disk.exists(&folder.join(name)).is_some()));
+    rules
+}
+
+fn add_rules(disk: &dyn FileSystem, folder: &Path, rules: &mut Rules, has: impl Fn(&str) -> bool) {
+    if has(".git") {
+        rules.clear();
+    }
+    for (_, file) in
+        [(".git", ".git/info/exclude"), (".gitignore", ".gitignore")].into_iter().filter(|(name, _)| has(name))
+    {
+        let Ok(bytes) = disk.read(&folder.join(file), limits::FILE_BYTES) else { continue };
+        let text = encoding::decode(bytes).map_or_else(|fault| fault.lossy, |(text, _)| text);
+        let mut builder = GitignoreBuilder::new(folder);
+        // Git skips a line that it cannot read, too.
+        text.lines().for_each(|line| _ = builder.add_line(None, line));
+        rules.extend(builder.build().ok().filter(|built| !built.is_empty()).map(Arc::new));
+    }
 }

@@ -7,12 +7,15 @@ mod design;
 mod files;
 mod fix;
 mod harness;
+mod hazards;
 mod intent;
+mod limits;
 mod quality;
 mod skills;
 mod states;
 #[path = "../support/mod.rs"]
 mod support;
+mod variants;
 
 use harness::{Workspace, repository};
 

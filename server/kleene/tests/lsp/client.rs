@@ -15,7 +15,7 @@ use crate::project::Project;
 use crate::text;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 pub(crate) struct Client {
     server: Child,
@@ -132,6 +132,12 @@ impl Client {
     pub(crate) fn sync(&mut self) {
         let position = json!({"line": 0, "character": 0});
         self.request("textDocument/hover", json!({"textDocument": {"uri": "untitled:sync"}, "position": position}));
+    }
+
+    /// Resident memory in KiB, where the system tells.
+    pub(crate) fn memory(&self) -> Option<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.server.id())).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().trim_end_matches(" kB").parse().ok()
     }
 
     pub(crate) fn hang_up(&mut self) {

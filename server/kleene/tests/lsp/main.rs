@@ -16,6 +16,7 @@ mod quality;
 mod rename;
 mod settings;
 mod skills;
+mod soak;
 mod states;
 #[path = "../support/mod.rs"]
 mod support;

@@ -8,7 +8,7 @@ use crate::component::Component;
 use crate::component::file::{File, listed};
 use crate::component::place::{Host, Kind};
 use crate::component::references::{Reference, Way, references, tool_file};
-use crate::component::registry::built_in_agents;
+use crate::component::registry::{SkillNames, built_in_agents};
 use crate::fix::Fix;
 use crate::wording::{code, did_you_mean, nearest};
 
@@ -44,8 +44,10 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         return;
     }
     let registry = component.registry();
-    let skill_names = LazyCell::new(|| registry.skills(component.snapshot));
-    let is_skill = |name: &str| skill_names.iter().any(|skill| Some(skill.as_str()) == name.rsplit(':').next());
+    let skill_names =
+        LazyCell::new(|| component.snapshot.get_slow::<SkillNames>(&component.snapshot.root_of(&file.path)));
+    let is_skill =
+        |name: &str| skill_names.as_ref().is_none_or(|all| all.0.contains(name.rsplit(':').next().unwrap_or(name)));
     // Claude Code loads a command as a skill.
     let is_command =
         |name: &str| file.place.host != Host::OpenCode && registry.find(Kind::Command, name, &file.place).is_some();
@@ -90,7 +92,14 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for (name, span) in
         skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name) && !is_command(name))
     {
-        report(file, sink, "skill", (name, span), nearest(name, skill_names.iter().map(String::as_str)), true);
+        report(
+            file,
+            sink,
+            "skill",
+            (name, span),
+            nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str)),
+            true,
+        );
     }
 }
 

@@ -39,13 +39,14 @@ const NO_SLIPS: &[&str] = &["mode", "modes", "agents", "models", "path", "conten
 
 pub(super) fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for entry in skill.fields().into_iter().flat_map(Node::entries) {
+        let known = field(entry.name());
+        let is_read =
+            known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| skill.hosts.has(host)));
+        if is_read || sink.only_counts() {
+            continue;
+        }
         let (key, span) = (code(entry.name()), entry.key.span());
-        let finding = match (field(entry.name()), near_miss(skill, entry)) {
-            (Some(known), _)
-                if known.is_in_specification || known.readers.iter().any(|&host| skill.hosts.has(host)) =>
-            {
-                continue;
-            }
+        let finding = match (known, near_miss(skill, entry)) {
             (Some(known), _) => {
                 let [readers, in_force] = [known.readers, &skill.hosts.in_force]
                     .map(|hosts| and(hosts.iter().map(|host| host.facts().label)));

@@ -3,6 +3,7 @@
 mod anchors;
 pub(super) mod checks;
 mod context;
+mod plain;
 mod resolve;
 
 use std::cell::OnceCell;
@@ -37,8 +38,8 @@ struct ContentUnit(Arc<Unit>);
 impl Query for ContentUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
         let mut unit = Unit::default();
-        if let (Some(text), Some(markdown), Some(folder)) =
-            (snapshot.text(path), snapshot.markdown(path), super::folder_for(snapshot, path))
+        if let Some(text) = snapshot.text(path).filter(|text| !plain::is_plain(text))
+            && let Some((markdown, folder)) = snapshot.markdown(path).zip(super::folder_for(snapshot, path))
         {
             unit.run(
                 snapshot,

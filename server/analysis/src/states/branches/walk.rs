@@ -8,8 +8,6 @@ use tree_sitter::Node;
 use super::grammar::{self, Shape};
 use crate::source_code::{self, Language, span};
 
-/// Brackets in strings and comments do not nest, but no honest file leaves this many open.
-const SURELY_TOO_DEEP: usize = 20_000;
 /// What makes the arguments of a Rust macro the elements of an array.
 const MACRO_FRAME: (&str, &str) = ("const _: _ = [", "];");
 
@@ -43,7 +41,6 @@ pub(super) struct Found {
 
 /// `None` for a file that nests too deeply.
 pub(super) fn find(source: &str, language: Language) -> Option<Found> {
-    source.bytes().try_fold(0, |depth, byte| Some(nested(depth, byte)).filter(|&depth| depth < SURELY_TOO_DEEP))?;
     let mut found = walk(source, language, Scope::default())?;
     while let Some((arguments, function)) = found.macros.pop() {
         let (before, after) = MACRO_FRAME;

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use kleene_syntax::TextEdit;
+use kleene_syntax::{Span, TextEdit};
+use rustc_hash::FxHashSet;
 
 use crate::check::Sink;
 use crate::fix::Fix;
@@ -31,6 +32,9 @@ check! {
 pub(super) fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
     let documents = map.states.iter().map(|state| (&state.path, &state.document.sheet, None));
     for (path, sheet, exempt) in documents.chain(map.review.iter().map(|it| (&it.path, &it.sheet, gone_section(it)))) {
+        let steps =
+            map.at(path).into_iter().flat_map(|own| map.states[own].steps()).filter(|(_, other)| other.is_none());
+        let dead_ends: FxHashSet<Span> = steps.filter_map(|(step, _)| Some(step.link.as_ref()?.1)).collect();
         for link in sheet.markdown.links.iter().filter(|link| exempt.is_none_or(|exempt| !exempt.contains(link.span))) {
             let Some(Destination { path: written, .. }) = Destination::of(link) else { continue };
             let target = match written.strip_prefix('/') {
@@ -39,12 +43,12 @@ pub(super) fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) 
             };
             // By the map's own list, so that letter case counts on every system.
             let target = normalize(&target);
-            let is_state = Id::of_file(&target).is_some() && target.parent() == Some(&map.folder);
-            if if is_state {
+            let exists = if is_in_map(map, &target) {
                 map.at(&target).is_some() || map.unread.contains(&target)
             } else {
                 snapshot.kind(&target).is_some()
-            } {
+            };
+            if exists || sink.only_counts() {
                 continue;
             }
             let meant =
@@ -56,11 +60,7 @@ pub(super) fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) 
                 let edit = TextEdit::replace(link.span, format!("./{}", link::encoded(name)));
                 Fix::new(format!("Link to {}", code(name))).preferred().edit(path, [edit])
             });
-            let is_dead_end = map.at(path).is_some_and(|own| {
-                map.states[own]
-                    .steps()
-                    .any(|(step, other)| other.is_none() && step.link.as_ref().is_some_and(|it| it.1 == link.span))
-            });
+            let is_dead_end = dead_ends.contains(&link.span);
             let items = if is_dead_end { vec![LINKS.id, LISTED.id] } else { vec![LINKS.id] };
             sink.report_in(path, link.span, format!("{} does not exist. {advice}", code(&written)))
                 .data("audit", items)
@@ -72,6 +72,11 @@ pub(super) fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) 
     }
 }
 
+/// Whether a path is that of a state of this map, or would be if the file existed.
+fn is_in_map(map: &Map, path: &Path) -> bool {
+    Id::of_file(path).is_some() && path.parent() == Some(&map.folder)
+}
+
 fn transitions(map: &Map, state: &State, exists: &dyn Fn(&Path) -> bool, sink: &mut Sink<'_>) {
     for (step, other) in state.steps() {
         let linked = step.link.as_ref().map(|(written, _)| (written, normalize(&map.folder.join(written))));
@@ -79,9 +84,7 @@ fn transitions(map: &Map, state: &State, exists: &dyn Fn(&Path) -> bool, sink: &
             (Some(id), None, None) if !map.is_unread(id) => {
                 format!("This map has no state {id}. Correct the id, or remove the transition.")
             }
-            (_, Some((written, path)), _)
-                if exists(&path) && map.at(&path).is_none() && !map.unread.contains(&path) =>
-            {
+            (_, Some((written, path)), _) if !is_in_map(map, &path) && exists(&path) => {
                 format!(
                     "{} is no state of this map, and a transition must stay in its folder. Link to a state, or move the link out of the list.",
                     code(written)

@@ -27,6 +27,9 @@ check! {
 pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
     for source in map.sources.iter().filter(|_| map.unread.is_empty()) {
         for branch in source.unmapped.iter().map(|&index| &source.branches.all[index]) {
+            if sink.only_counts() {
+                continue;
+            }
             let message = format!(
                 "The branch {} at {}:{} has no document. `kleene states init` adds one; if it is no user state, list its condition under `no_user_states` in state-map.yaml.",
                 code(&branch.quote),

@@ -20,7 +20,13 @@ pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
             format!("This file is not checked: it passes the limit of {limit} MiB. Split it, or exclude it."),
         );
     }
-    if let Some(error) = file.yaml_limit() {
+    if let Some(offset) = file.too_deep {
+        let message = format!(
+            "This file is not checked: it passes the limit of nesting {} deep. Flatten it, or exclude it.",
+            limits::NESTING
+        );
+        sink.report(Span::at(offset, 1), message);
+    } else if let Some(error) = file.yaml_limit() {
         sink.report(error.span, format!("This file is not checked: {}. {}", error.kind, error.kind.advice()));
     }
 }

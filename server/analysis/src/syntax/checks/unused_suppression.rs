@@ -3,6 +3,7 @@ use std::path::Path;
 use kleene_syntax::{Span, Text, TextEdit};
 use rustc_hash::FxHashSet;
 
+use crate::check::{MOST_FINDINGS, end_with_total};
 use crate::directives::{Directives, Suppression, remove_comment};
 use crate::finding::Finding;
 use crate::fix::Fix;
@@ -52,7 +53,10 @@ pub(crate) fn findings(
         finding.offer(fix);
         finding
     };
-    judged.map(finding).collect()
+    let judged: Vec<&Suppression> = judged.collect();
+    let mut findings: Vec<Finding> = judged.iter().copied().take(MOST_FINDINGS + 1).map(finding).collect();
+    end_with_total(&mut findings, judged.len());
+    findings
 }
 
 fn removal(text: &Text, suppression: &Suppression) -> Option<TextEdit> {
