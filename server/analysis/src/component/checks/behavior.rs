@@ -9,11 +9,20 @@ use crate::component::place::Kind;
 check! {
     /// Preset: a component does not describe a behaviour that its kind needs, or a workflow caps its iterations.
     ///
+    /// A model does what the file asks, so what it leaves out may not be done. A cap can stop work that is unfinished.
+    ///
     /// This is read from the words in the file, so it is at most a warning.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// Give each change a timestamp.
+    /// ## Report format
+    /// List the evidence, and recommend a next step.
     /// ```
     "component/behavior", Warning
 }

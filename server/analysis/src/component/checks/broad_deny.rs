@@ -5,12 +5,21 @@ use crate::component::permissions::pattern_maps;
 check! {
     /// Preset: a permission has `"*": deny`, which the house rules forbid.
     ///
+    /// It also shuts out whatever is added later, and does not say what it was meant to stop.
+    ///
     /// There is no fix, since removing it widens access.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// ---
     /// permission: { task: { "*": deny } }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// ---
+    /// permission: { task: { general: deny } }
     /// ---
     /// ```
     "component/broad_deny", Error

@@ -7,13 +7,24 @@ use crate::component::place::Kind;
 check! {
     /// Preset: a config lacks its version, its metadata or its rules.
     ///
-    /// It needs a semantic `version`, `metadata` with `created`, `author` and `last_updated`, and `rules` that each have a
-    /// `purpose` and an `implementation`. Under `default` the metadata may stand at the top, and rules under any other key.
+    /// Without them, nobody can tell how current the config is, whom to ask, or what a rule is for.
+    ///
+    /// A config needs a semantic `version`, `metadata` with `created`, `author` and `last_updated`, and `rules` that
+    /// each have a `purpose` and an `implementation`. Under `default` the metadata may stand at the top, and rules
+    /// under any other key.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// //- src/config/limits.yaml
     /// version: two
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/config/limits.yaml
+    /// version: 2.0.0
+    /// metadata: { created: 2025-01-10, author: Ada, last_updated: 2025-03-02 }
+    /// rules: [{ purpose: Keep changes small, implementation: Refuse more than ten files }]
     /// ```
     "component/config_structure", Error
 }

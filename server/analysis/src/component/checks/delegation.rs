@@ -10,6 +10,8 @@ use crate::wording::code;
 check! {
     /// Preset: an agent's parent does not list it, or agents delegate in a circle.
     ///
+    /// The parent may be refused when it calls the agent, and a circle can pass work round without end.
+    ///
     /// A parent lists its children under `permission.task`. There is no fix, since listing one widens access.
     ///
     /// ```text bad

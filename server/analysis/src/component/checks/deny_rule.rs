@@ -8,13 +8,22 @@ use crate::wording::{code, or};
 check! {
     /// Preset: a deny rule lacks a message, a suggestion, a severity or a scope.
     ///
-    /// A deny rule is an item under a config's key that has "deny" or "denies" in it. Listing it under an agent's name gives
-    /// it its scope.
+    /// Whoever is stopped by it is not told why, or what to do instead.
+    ///
+    /// A deny rule is an item under a config's key that has "deny" or "denies" in it. Listing it under an agent's name
+    /// gives it its scope.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// //- src/config/limits.yaml
     /// bash_denies: [{ pattern: rm }]
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/config/limits.yaml
+    /// bash_denies:
+    ///   - { pattern: rm, message: This deletes files, suggestion: Use git rm, severity: error, scope: all }
     /// ```
     "component/deny_rule", Warning
 }

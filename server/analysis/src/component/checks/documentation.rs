@@ -5,11 +5,20 @@ use crate::wording::or;
 check! {
     /// Preset: a component does not state its purpose, its usage, an example or its error cases.
     ///
+    /// Whoever uses it has to guess how to call it, and what happens when it fails.
+    ///
     /// This is read from the words in the file.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// Purpose: review a change.
+    /// Usage: give it a branch, for example `fix-login`.
+    /// If the branch is missing, report the error and stop.
     /// ```
     "component/documentation", Info
 }

@@ -10,8 +10,10 @@ use crate::fix::Fix;
 check! {
     /// The front matter of an agent or a command cannot be read.
     ///
-    /// Both hosts repair an unquoted colon, so that is a warning. An `argument-hint` in brackets is the documented way to
-    /// write one, and is not reported. With any other fault, an agent is skipped without a word.
+    /// Its description, tools and permissions are all there, and a host may lose them.
+    ///
+    /// Both hosts repair an unquoted colon, so that is a warning. An `argument-hint` in brackets is the documented way
+    /// to write one, and is not reported. With any other fault, an agent is skipped without a word.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md

@@ -8,8 +8,8 @@ use crate::wording::code;
 check! {
     /// An agent has a field that its host ignores.
     ///
-    /// Claude Code reads no `mode`, `permission` or `allowed-tools` of an agent, and in a plugin no `hooks`, `mcpServers` or
-    /// `permissionMode`. What such a field was to forbid is allowed.
+    /// Claude Code reads no `mode`, `permission` or `allowed-tools` of an agent, and in a plugin no `hooks`,
+    /// `mcpServers` or `permissionMode`. What such a field was to forbid is allowed.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -17,6 +17,15 @@ check! {
     /// name: a
     /// description: Reviews.
     /// permission: { edit: deny }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/agents/a.md
+    /// ---
+    /// name: a
+    /// description: Reviews.
+    /// disallowedTools: Edit, Write
     /// ---
     /// ```
     "component/ignored_field", Warning

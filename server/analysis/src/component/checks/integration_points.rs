@@ -7,12 +7,26 @@ use crate::wording::count;
 check! {
     /// Preset: a component has fewer connections than its kind needs.
     ///
-    /// An agent needs 30, a workflow 20, a tool, a command and a config 15, and a schema 10. `kleene report` lists each point.
-    /// To explain an exception, ignore this check with a reason.
+    /// The house rules take few connections as a sign that a component works apart from the rest.
+    ///
+    /// An agent needs 30, a workflow 20, a tool, a command and a config 15, and a schema 10. `kleene report` lists
+    /// each point. To explain an exception, ignore this check with a reason.
+    ///
+    /// Here the setting `component.thresholds` lowers the number for an agent to three:
     ///
     /// ```text bad
+    /// //- .kleene.yaml
+    /// component: { thresholds: { agent: 3 } }
     /// //- src/agents/idumb-a.md
     /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- .kleene.yaml
+    /// component: { thresholds: { agent: 3 } }
+    /// //- src/agents/idumb-a.md
+    /// Read `state.json` and `config.json`.
+    /// Write `review.md`.
     /// ```
     "component/integration_points", Error
 }

@@ -10,7 +10,10 @@ use crate::wording::{code, nearest, or};
 check! {
     /// An OpenCode agent has a `mode` or a permission that OpenCode does not know.
     ///
-    /// A mode is `primary`, `subagent` or `all`. A permission is `allow`, `ask` or `deny`, or a map from patterns to those.
+    /// The value cannot take effect, so the agent does not get the mode or the access that was meant.
+    ///
+    /// A mode is `primary`, `subagent` or `all`. A permission is `allow`, `ask` or `deny`, or a map from patterns to
+    /// those.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md

@@ -12,8 +12,10 @@ use crate::wording::code;
 check! {
     /// A JSON file of a plugin or of OpenCode is invalid, has no name, or names a local path that does not exist.
     ///
-    /// This covers `plugin.json`, `marketplace.json` and `hooks/hooks.json`, the syntax of `opencode.json`, and that of a
-    /// preset's schemas. A missing path is a warning, since a build may make it.
+    /// The host may not load the plugin or the config, or may load it without what the path was to add.
+    ///
+    /// This covers `plugin.json`, `marketplace.json` and `hooks/hooks.json`, the syntax of `opencode.json`, and that
+    /// of a preset's schemas. A missing path is a warning, since a build may make it.
     ///
     /// ```text bad
     /// //- .claude-plugin/plugin.json

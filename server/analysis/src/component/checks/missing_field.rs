@@ -10,12 +10,22 @@ use crate::wording::code;
 check! {
     /// A Claude Code agent has no `name` or no `description`, so it does not load.
     ///
+    /// Claude Code calls an agent by its name, and picks it by its description.
+    ///
     /// A file with neither is documentation, and is left alone.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
     /// ---
     /// name: a
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/agents/a.md
+    /// ---
+    /// name: a
+    /// description: Reviews.
     /// ---
     /// ```
     "component/missing_field", Error

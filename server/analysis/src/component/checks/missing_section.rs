@@ -5,13 +5,31 @@ use crate::component::place::Kind;
 check! {
     /// Preset: a command or a workflow lacks one of its sections, or a workflow's steps are not numbered.
     ///
-    /// A command has Usage, Workflow and Examples. A workflow has Purpose, Prerequisites, Steps, Completion Criteria and Error
-    /// Handling. Under `default`, a tag such as `<process>` counts as its section.
+    /// A model that follows the file has to make up the missing part, or the order.
+    ///
+    /// A command has Usage, Workflow and Examples. A workflow has Purpose, Prerequisites, Steps, Completion Criteria
+    /// and Error Handling. Under `default`, a tag such as `<process>` counts as its section.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// //- src/workflows/ship.md
     /// # Ship
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/workflows/ship.md
+    /// # Ship
+    /// ## Purpose
+    /// Publish a release.
+    /// ## Prerequisites
+    /// The tests pass.
+    /// ## Steps
+    /// 1. Push a tag.
+    /// ## Completion Criteria
+    /// The release is listed.
+    /// ## Error Handling
+    /// Delete the tag.
     /// ```
     "component/missing_section", Warning
 }

@@ -6,7 +6,8 @@ use crate::wording::{code, count};
 check! {
     /// A `"*"` comes after more specific patterns, and cancels them.
     ///
-    /// In OpenCode the last pattern that matches wins. There is no fix, since either order may be the one that is meant.
+    /// In OpenCode the last pattern that matches wins. There is no fix, since either order may be the one that is
+    /// meant.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md

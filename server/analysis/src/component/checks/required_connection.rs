@@ -11,11 +11,20 @@ use Need::{Members, Words};
 check! {
     /// Preset: a component lacks a connection that its kind needs.
     ///
-    /// These are read from names, paths and the words beside them, so they are at most warnings.
+    /// It then works without the state, the rules or the tools that the other components share.
+    ///
+    /// Connections are read from names, paths and the words beside them, so this is at most a warning.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// Read `state.json`, `config.json` and the TODO list. Follow the permission rules and the chain rules.
+    /// Write each delegation and each validation result to the history.
+    /// Success criteria: no TODO is left open.
     /// ```
     "component/required_connection", Warning
 }

@@ -11,13 +11,24 @@ use crate::wording::code;
 check! {
     /// Preset: an agent or a command lacks a field that the house rules require.
     ///
-    /// An agent needs a `description` of 20 characters, a `mode`, and the permissions `task`, `bash`, `edit` and `write`. A
-    /// command needs a `description` and an `agent`. The fix adds a missing permission as `deny`.
+    /// The host falls back on its defaults, which may allow more than was meant.
+    ///
+    /// An agent needs a `description` of 20 characters, a `mode`, and the permissions `task`, `bash`, `edit` and
+    /// `write`. A command needs a `description` and an `agent`. The fix adds a missing permission as `deny`.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// ---
     /// mode: all
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// ---
+    /// description: Reviews a change before it is merged.
+    /// mode: all
+    /// permission: { task: deny, bash: deny, edit: deny, write: deny }
     /// ---
     /// ```
     "component/required_field", Error

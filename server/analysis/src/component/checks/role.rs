@@ -6,6 +6,8 @@ use crate::component::place::Kind;
 check! {
     /// Preset: an agent's permissions contradict the role in its name.
     ///
+    /// Others trust the name, and give the agent work that it cannot do or access that it should not have.
+    ///
     /// A coordinator delegates and cannot write. A validator is read-only. A builder is a leaf.
     ///
     /// ```text bad

@@ -8,12 +8,27 @@ use crate::wording::code;
 check! {
     /// Preset: a schema is no valid draft-07 schema of an object.
     ///
-    /// It needs the draft's `$schema`, a `title`, `type: object`, `required` and `properties`, with a type for each property.
+    /// A validator may refuse such a schema, or let through data that it was meant to stop.
+    ///
+    /// A schema needs the draft's `$schema`, a `title`, `type: object`, `required` and `properties`, with a type for
+    /// each property.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// //- src/schemas/state.json
     /// {"type": "object"}
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/schemas/state.json
+    /// {
+    ///   "$schema": "http://json-schema.org/draft-07/schema#",
+    ///   "title": "State",
+    ///   "type": "object",
+    ///   "required": ["phase"],
+    ///   "properties": {"phase": {"type": "string"}}
+    /// }
     /// ```
     "component/schema_structure", Error
 }

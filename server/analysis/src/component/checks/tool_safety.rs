@@ -8,6 +8,8 @@ use crate::fix::Fix;
 check! {
     /// Preset: a tool calls `console.log`, parses JSON outside a `try`, or uses files without checking a path.
     ///
+    /// Bad input can then crash the tool, or lead it to a file that it was not meant to touch.
+    ///
     /// The code is parsed, so comments and strings do not count. `console.log` is an error: it garbles the terminal.
     ///
     /// ```text bad

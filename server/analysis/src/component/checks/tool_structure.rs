@@ -5,13 +5,26 @@ use crate::component::Component;
 check! {
     /// Preset: a tool is not built as the house rules require.
     ///
-    /// It imports `tool` from `@opencode-ai/plugin` and exports calls of it. Each has a `description` of ten characters,
-    /// `args` with a schema or description for each, and an async `execute` that returns JSON.
+    /// OpenCode may not offer such a tool, or a model may not know how to call it and read its result.
+    ///
+    /// A tool imports `tool` from `@opencode-ai/plugin` and exports calls of it. Each has a `description` of ten
+    /// characters, `args` with a schema or description for each, and an async `execute` that returns JSON.
     ///
     /// ```text bad
     /// //- src/agents/idumb-a.md
     /// //- src/tools/idumb-b.ts
     /// export const read = () => 1
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/tools/idumb-b.ts
+    /// import { tool } from "@opencode-ai/plugin"
+    /// export const read = tool({
+    ///   description: "Reads the count.",
+    ///   args: {},
+    ///   async execute() { return JSON.stringify({ count: 1 }) },
+    /// })
     /// ```
     "component/tool_structure", Error
 }

@@ -15,9 +15,11 @@ use crate::wording::{code, did_you_mean, nearest};
 check! {
     /// A name of an agent, a command, a tool or a skill leads nowhere.
     ///
-    /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and listed
-    /// tools are checked only for names with the project's own prefix. A user's own agents are outside the repository, so
-    /// this is a warning. The agents and skills of a plugin that is not in the project are not checked.
+    /// The call fails when it is made, or a rule that was meant for that name applies to nothing.
+    ///
+    /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and
+    /// listed tools are checked only for names with the project's own prefix. A user's own agents are outside the
+    /// repository, so this is a warning. The agents and skills of a plugin that is not in the project are not checked.
     ///
     /// ```text bad
     /// //- .opencode/command/review.md
@@ -31,8 +33,10 @@ check! {
     /// ```text good
     /// //- .opencode/command/review.md
     /// ---
-    /// agent: plan
+    /// agent: reviewer
     /// ---
+    /// //- .opencode/agent/reviewer.md
+    /// Review.
     /// ```
     "component/unresolved_reference", Warning
 }

@@ -7,6 +7,8 @@ use crate::component::place::Kind;
 check! {
     /// Preset: an agent may both write and delegate. Only a leaf may write.
     ///
+    /// When those who hand out work also change files, it is hard to tell who made a change or who checked it.
+    ///
     /// Under `default` both must be allowed outright. Under `strict`, any allow in each counts.
     ///
     /// ```text bad

@@ -16,6 +16,13 @@ check! {
     /// //- scenarios.yaml
     /// scenarios: [{ id: S1, feature_ref: F1 }]
     /// ```
+    ///
+    /// ```yaml good
+    /// //- features.yaml
+    /// features: [{ id: F1, name: Search, depends_on: [F2] }, { id: F2, name: Loans }]
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }]
+    /// ```
     "design/dependency_cycle", Error
 }
 

@@ -16,6 +16,19 @@ check! {
     /// //- scenarios.yaml
     /// scenarios: [{ id: S1, feature_ref: F1 }]
     /// ```
+    ///
+    /// ```yaml good
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }]
+    /// //- features.yaml
+    /// features: [{ id: F1, name: Search }]
+    /// //- architecture.yaml
+    /// stack: [{ component: Storage, technology: SQLite }]
+    /// //- tech.yaml
+    /// libraries: [{ name: rusqlite, version: 0.32.1 }]
+    /// //- plan.yaml
+    /// execution_order: [{ feature: F1 }]
+    /// ```
     "design/missing_artifact", Warning
 }
 

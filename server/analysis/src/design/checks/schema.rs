@@ -15,6 +15,11 @@ check! {
     /// //- scenarios.yaml
     /// scenarios: [{ id: S1, feature_ref: F1 }, { feature_ref: F1 }]
     /// ```
+    ///
+    /// ```yaml good
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }, { id: S2, feature_ref: F1 }]
+    /// ```
     "design/schema", Error
 }
 

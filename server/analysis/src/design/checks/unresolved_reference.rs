@@ -12,7 +12,8 @@ use crate::paths::{file_name, folder_of};
 use crate::wording::did_you_mean;
 
 check! {
-    /// A `behavior_ref` or `depends_on` that names nothing, or a gate, step or mapping for a feature that is not there.
+    /// A `behavior_ref` or `depends_on` that names nothing, or a gate, step or mapping for a feature that is not
+    /// there.
     ///
     /// It is usually what a rename left behind. A feature of an epic may depend on one of another epic, so
     /// there an unknown `depends_on` is a warning.

@@ -9,9 +9,9 @@ use crate::design::set::{Set, token_of};
 check! {
     /// A step of the plan, or its prerequisites, without an exit gate that can be observed.
     ///
-    /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if
-    /// all of its words are about process; one that also names an outcome passes. One that only gives an order,
-    /// such as "Implement the search", is a warning. A gate may be a string, or a `description` with `observable: true`.
+    /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if all of its
+    /// words are about process; one that also names an outcome passes. One that only gives an order, such as
+    /// "Implement the search", is a warning. A gate may be a string, or a `description` with `observable: true`.
     ///
     /// ```yaml bad
     /// //- plan.yaml

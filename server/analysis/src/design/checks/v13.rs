@@ -13,6 +13,8 @@ use crate::wording::quoted;
 check! {
     /// An agentic product whose architecture does not describe perception, cognition, action and memory.
     ///
+    /// Whoever builds the agent has to guess what it sees, how it decides, what it may do and what it keeps.
+    ///
     /// A model or an agent framework in the stack, the platforms or the integrations calls for an `agentic`
     /// section, and that section needs all four parts. A signal that is only in an entry's `purpose` is a
     /// warning. The setting `design.agentic_technologies` adds names.
@@ -20,6 +22,18 @@ check! {
     /// ```yaml bad
     /// //- architecture.yaml
     /// stack: [{ component: Assistant, technology: LangGraph }]
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// //- architecture.yaml
+    /// stack: [{ component: Assistant, technology: LangGraph }]
+    /// agentic:
+    ///   perception: [Reads the question]
+    ///   cognition: [Plans a search]
+    ///   action: [Queries the catalogue]
+    ///   memory: [Keeps the conversation]
     /// //- scenarios.yaml
     /// scenarios: [{ id: S1, feature_ref: F1 }]
     /// ```

@@ -6,7 +6,8 @@ use crate::design::model::is_filled;
 use crate::design::set::{Set, token_of};
 
 check! {
-    /// A tech file without a project structure, with an entry there that has no path, or with no component that lists its files.
+    /// A tech file without a project structure, with an entry there that has no path, or with no component that lists
+    /// its files.
     ///
     /// Whoever implements it does not know where the code goes. Besides `directories` and `key_files`, the
     /// structure may have `packages`, `root_files`, `relevant_directories`, `create` or `modify`, and a component

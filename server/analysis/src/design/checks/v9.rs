@@ -6,6 +6,8 @@ use crate::design::set::Set;
 check! {
     /// A count in the plan that does not add up.
     ///
+    /// Whoever tracks the work by these numbers may call it done with scenarios still to run.
+    ///
     /// Each gate's `count` must be the length of its list, `summary.total_scenarios` the sum of the gates, and
     /// each `cumulative_scenarios` the running total. Recounting is a safe fix, unless a scenario is in no gate
     /// or in several: then the gates are the likelier fault. A plan that states no total is a warning.

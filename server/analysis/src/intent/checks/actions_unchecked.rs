@@ -6,6 +6,8 @@ use crate::wording::code;
 check! {
     /// The actions of a mapping were not compared with its plugin's skills.
     ///
+    /// An action that names nothing, or a skill that no rule leads to, would go unseen.
+    ///
     /// Either no folder above the mapping, inside its root, has `.claude-plugin/` or `skills/`, or a
     /// file that could define an action does not parse. Routing is checked as usual.
     ///

@@ -15,6 +15,14 @@ check! {
     ///   - { name: ship, condition: { has_ship: T }, action: release }
     ///   - { name: undo, condition: { has_undo: T }, action: rollback }
     /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo], negative_keywords: [keep] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T, has_undo: F }, action: release }
+    ///   - { name: undo, condition: { has_undo: T }, action: rollback }
+    /// ```
     "intent/ambiguous_collision", Warning, strict_only: true
 }
 

@@ -9,6 +9,8 @@ use crate::wording::{and, quoted};
 check! {
     /// A plain request that ties between rules with different outcomes.
     ///
+    /// The same words can then lead to one action today and to another tomorrow.
+    ///
     /// A plain request is one keyword alone, or one keyword for each T condition of a rule. When it ties,
     /// the user is asked to choose, or the model guesses. Often one keyword lies inside another. Under
     /// `strict`, every pair of compatible rules with equal priority and equally many conditions is reported.

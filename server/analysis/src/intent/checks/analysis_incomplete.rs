@@ -6,8 +6,14 @@ use crate::intent::proof::reach::Reach;
 check! {
     /// A search ran out of steps, so some claims about the mapping are left open.
     ///
+    /// A fault may lie in the part that is open, so the lack of a finding there proves nothing.
+    ///
     /// Nothing unproved is ever reported as proved: a rule that is listed here may or may not be
     /// shadowed. The bound is in steps and not in time, so the result is the same on every machine.
+    ///
+    /// Bad: a large mapping whose rules share so many flags that the search cannot settle them all.
+    ///
+    /// Good: the same rules split into smaller mappings, each with only the flags that it needs.
     "intent/analysis_incomplete", Info
 }
 

@@ -17,6 +17,13 @@ check! {
     ///   - { name: ship, condition: { has_ship: T }, action: release }
     ///   - { name: ship, condition: { has_undo: T }, action: rollback }
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    ///   - { name: undo, condition: { has_undo: T }, action: rollback }
+    /// ```
     "intent/duplicate_name", Warning
 }
 

@@ -12,6 +12,12 @@ check! {
     ///   - { name: ship, condition: { has_ship: T }, action: release }
     ///   - { name: publish, condition: { has_ship: T }, action: release }
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    /// ```
     "intent/duplicate_rule", Info
 }
 

@@ -13,6 +13,11 @@ check! {
     /// intent_flags: { has_ship: { keywords: [] } }
     /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// ```
     "intent/empty_flag", Warning
 }
 

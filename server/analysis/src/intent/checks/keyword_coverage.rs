@@ -4,11 +4,27 @@ use crate::intent::Context;
 check! {
     /// Common verbs, such as "create" or "delete", that are no flag's keyword.
     ///
+    /// A request that uses only such a verb may set no flag, and so miss the rule that was meant for it.
+    ///
     /// Few plugins need them all, so `default` shows them only in the report and in the hover on `intent_flags`.
     ///
     /// ```yaml bad
     /// # kleene: profile=strict
     /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: []
+    /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: profile=strict
+    /// intent_flags:
+    ///   has_ship: { keywords: [ship] }
+    ///   has_create: { keywords: [create, new, add, make] }
+    ///   has_update: { keywords: [update, edit, modify, change] }
+    ///   has_delete: { keywords: [delete, remove, drop] }
+    ///   has_list: { keywords: [list, show, view, display] }
+    ///   has_check: { keywords: [validate, check, verify, lint] }
+    ///   has_convert: { keywords: [convert, transform, migrate] }
+    ///   has_help: { keywords: [help, "?"] }
     /// rules: []
     /// ```
     "intent/keyword_coverage", Info, strict_only: true

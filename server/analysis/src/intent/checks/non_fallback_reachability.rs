@@ -13,6 +13,14 @@ check! {
     /// rules: [{ name: rest, condition: {}, action: triage }]
     /// //- skills/triage/SKILL.md
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_bug: { keywords: [bug] } }
+    /// rules:
+    ///   - { name: bug, condition: { has_bug: T }, action: triage }
+    ///   - { name: rest, condition: {}, action: triage }
+    /// //- skills/triage/SKILL.md
+    /// ```
     "intent/non_fallback_reachability", Info
 }
 

@@ -8,6 +8,8 @@ use crate::wording::{code, quoted};
 check! {
     /// A plain request that goes to a rule which it only half meets, past a rule whose T conditions it all meets.
     ///
+    /// The user gets an action that they did not ask for.
+    ///
     /// A flag that is U counts as a soft match, and fewer soft matches rank higher. So F conditions that
     /// the request leaves U can push the rule meant for it below a rule that wants more than it says.
     ///
@@ -18,6 +20,16 @@ check! {
     ///   has_undo: { keywords: [undo], negative_keywords: [no rollback] }
     /// rules:
     ///   - { name: help, condition: { has_help: T, has_ship: F, has_undo: F }, action: show_help }
+    ///   - { name: ship_help, condition: { has_help: T, has_ship: T }, action: release }
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags:
+    ///   has_help: { keywords: [help] }
+    ///   has_ship: { keywords: [ship], negative_keywords: [no release] }
+    ///   has_undo: { keywords: [undo], negative_keywords: [no rollback] }
+    /// rules:
+    ///   - { name: help, condition: { has_help: T }, action: show_help }
     ///   - { name: ship_help, condition: { has_help: T, has_ship: T }, action: release }
     /// ```
     "intent/partial_match_wins", Warning

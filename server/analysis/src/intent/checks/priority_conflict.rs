@@ -13,6 +13,13 @@ check! {
     ///   - { name: ship, condition: { has_ship: T }, action: release }
     ///   - { name: preview, condition: { has_ship: T }, action: prerelease }
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_beta: { keywords: [beta] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    ///   - { name: preview, condition: { has_ship: T, has_beta: T }, action: prerelease }
+    /// ```
     "intent/priority_conflict", Error
 }
 

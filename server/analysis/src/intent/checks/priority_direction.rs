@@ -8,6 +8,8 @@ use crate::wording::code;
 check! {
     /// Kleene took the higher priority number to win, where it usually takes the lower.
     ///
+    /// If your router reads the numbers the other way, it may pick other rules than Kleene says.
+    ///
     /// Mappings are written both ways. With no setting the lower number wins, unless the file writes
     /// `conditions`, has several priorities, and gives the smallest to a catch-all or the largest to a
     /// rule whose action contains `help`. A directive or the setting `intent.priority` settles it.

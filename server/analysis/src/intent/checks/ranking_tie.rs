@@ -4,7 +4,8 @@ use crate::intent::Context;
 check! {
     /// Two rules with the same conditions and the same priority, whatever their actions.
     ///
-    /// The ranking cannot tell them apart. Under `default`, `priority_conflict` and `duplicate_rule` say the same more exactly.
+    /// The ranking cannot tell them apart. Under `default`, `priority_conflict` and `duplicate_rule` say the same more
+    /// exactly.
     ///
     /// ```yaml bad
     /// # kleene: profile=strict
@@ -12,6 +13,13 @@ check! {
     /// rules:
     ///   - { name: ship, condition: { has_ship: T }, action: release }
     ///   - { name: publish, condition: { has_ship: T }, action: release }
+    /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
     /// ```
     "intent/ranking_tie", Error, strict_only: true
 }

@@ -14,6 +14,13 @@ check! {
     ///   - { name: ship, condition: { has_ship: T }, action: release, priority: 1 }
     ///   - { name: publish, condition: { has_ship: T }, action: release, priority: 2 }
     /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release, priority: 1 }
+    /// ```
     "intent/redundant_rules", Info, strict_only: true
 }
 

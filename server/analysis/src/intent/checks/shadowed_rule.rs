@@ -10,6 +10,8 @@ use crate::wording::{and, quoted};
 check! {
     /// A rule that no text at all puts in first place, alone or shared.
     ///
+    /// The rule looks as if it handles some requests, but they all go elsewhere.
+    ///
     /// This is proved, over every possible request. The proof takes account of keywords inside other
     /// keywords, negative keywords, soft matches, priority, and several rules that cover one between
     /// them. The finding gives the text that fits the rule best, and the rule that takes it. Under
@@ -20,6 +22,13 @@ check! {
     ///
     /// ```yaml bad
     /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T, has_undo: F }, action: release }
+    ///   - { name: any, condition: { has_ship: T }, action: show_help }
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo], negative_keywords: [keep] } }
     /// rules:
     ///   - { name: ship, condition: { has_ship: T, has_undo: F }, action: release }
     ///   - { name: any, condition: { has_ship: T }, action: show_help }

@@ -14,6 +14,15 @@ check! {
     /// //- skills/release/SKILL.md
     /// //- skills/rollback/SKILL.md
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    ///   - { name: undo, condition: { has_undo: T }, action: rollback }
+    /// //- skills/release/SKILL.md
+    /// //- skills/rollback/SKILL.md
+    /// ```
     "intent/skill_coverage", Warning
 }
 

@@ -5,6 +5,8 @@ use crate::intent::pairs::Overlap;
 check! {
     /// Two rules of which one has all the conditions of the other.
     ///
+    /// A request that meets the narrower rule meets the wider one too, so the ranking has to decide.
+    ///
     /// This is how a general rule and its special case are written, so `default` shows it only in the
     /// hover and the report. `shadowed_rule` reports the cases in which a rule really cannot win.
     ///
@@ -13,6 +15,14 @@ check! {
     /// intent_flags: { has_ship: { keywords: [ship] }, has_beta: { keywords: [beta] } }
     /// rules:
     ///   - { name: ship, condition: { has_ship: T }, action: release }
+    ///   - { name: beta, condition: { has_ship: T, has_beta: T }, action: prerelease }
+    /// ```
+    ///
+    /// ```yaml good
+    /// # kleene: profile=strict
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_beta: { keywords: [beta], negative_keywords: [stable] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T, has_beta: F }, action: release }
     ///   - { name: beta, condition: { has_ship: T, has_beta: T }, action: prerelease }
     /// ```
     "intent/subset_collision", Warning, strict_only: true

@@ -21,6 +21,15 @@ check! {
     /// description: Use when asked to "ship it" or "cut a release".
     /// ---
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship, release] } }
+    /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// //- skills/release/SKILL.md
+    /// ---
+    /// description: Use when asked to "ship it" or "cut a release".
+    /// ---
+    /// ```
     "intent/trigger_misroute", Warning
 }
 

@@ -10,6 +10,8 @@ use crate::intent::routing::State;
 check! {
     /// A state of the flags that excludes every rule, in a mapping without a fallback.
     ///
+    /// A request that puts the flags in such a state goes nowhere.
+    ///
     /// Up to 20 such states are listed one by one; `unhandled_combinations` counts more. They are abstract
     /// states: one is counted whether or not a text can produce it. `data.count` is the total. Under
     /// `strict` this is a warning.
@@ -17,6 +19,12 @@ check! {
     /// ```yaml bad
     /// intent_flags: { has_ship: { keywords: [ship] } }
     /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] } }
+    /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
+    /// fallback: { action: show_help }
     /// ```
     "intent/unhandled_combination", Info
 }

@@ -8,12 +8,20 @@ use crate::intent::proof::gaps::{Gaps, MOST_LISTED};
 check! {
     /// More than 20 states of the flags that exclude every rule, in a mapping without a fallback.
     ///
+    /// A request that puts the flags in any of these states goes nowhere.
+    ///
     /// The count is exact, and is in `data.count` as a decimal string. It is of abstract states, whether
     /// or not a text can produce them. Under `strict` this is a warning.
     ///
     /// ```yaml bad
     /// intent_flags: { a: { keywords: [a] }, b: { keywords: [b] }, c: { keywords: [c] }, d: { keywords: [d] } }
     /// rules: [{ name: a, condition: { a: T }, action: release }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { a: { keywords: [a] }, b: { keywords: [b] }, c: { keywords: [c] }, d: { keywords: [d] } }
+    /// rules: [{ name: a, condition: { a: T }, action: release }]
+    /// fallback: { action: show_help }
     /// ```
     "intent/unhandled_combinations", Info
 }

@@ -13,6 +13,13 @@ check! {
     /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo] } }
     /// rules: [{ name: ship, condition: { has_ship: T }, action: release }]
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: { has_ship: { keywords: [ship] }, has_undo: { keywords: [undo] } }
+    /// rules:
+    ///   - { name: ship, condition: { has_ship: T }, action: release }
+    ///   - { name: undo, condition: { has_undo: T }, action: rollback }
+    /// ```
     "intent/unused_flag", Warning
 }
 

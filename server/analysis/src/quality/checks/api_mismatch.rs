@@ -12,10 +12,12 @@ use crate::wording::{and, code, count};
 check! {
     /// A plan makes a call that its pack does not document, or it has no pack.
     ///
-    /// The plan calls a member of something that the pack documents, and the pack has no such member, or its signature takes
-    /// another number of arguments. A variable counts as a documented class if the plan makes it from that class. Names that
-    /// the plan defines, built-ins, other libraries, and code that the plan calls old, wrong or rejected never count.
-    /// A plan that needs no pack says `ResearchPack: none`.
+    /// A call that no source backs may be made up, and then fails only once the code is written.
+    ///
+    /// The plan calls a member of something that the pack documents, and the pack has no such member, or its signature
+    /// takes another number of arguments. A variable counts as a documented class if the plan makes it from that
+    /// class. Names that the plan defines, built-ins, other libraries, and code that the plan calls old, wrong or
+    /// rejected never count. A plan that needs no pack says `ResearchPack: none`.
     ///
     /// ```markdown bad
     /// //- plan.md

@@ -11,6 +11,8 @@ use crate::wording::code;
 check! {
     /// An API has no source URL.
     ///
+    /// Without a source, nobody can tell a real API from one that a model made up.
+    ///
     /// A source counts if it follows the API, or serves its whole fence, table or section. It may be a reference to
     /// an address elsewhere, such as `[2]`. Each API earns its part.
     ///

@@ -5,6 +5,8 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A pack does not say what to do with its findings.
     ///
+    /// Whoever plans from it has to work out the next steps again.
+    ///
     /// A checklist, or a section of action items, next steps or recommendations, needs two items.
     ///
     /// ```markdown bad

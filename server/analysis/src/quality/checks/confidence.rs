@@ -7,6 +7,8 @@ use crate::quality::verdict::{Defect, MINOR, Verdict, Wanted, cite};
 check! {
     /// A pack does not say how sure it is, or why.
     ///
+    /// The reader cannot tell which findings to rely on, and which to check first.
+    ///
     /// A level (high, medium, low or a percentage) after a label on confidence earns half, and a reason the rest.
     ///
     /// ```markdown bad

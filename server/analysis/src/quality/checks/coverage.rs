@@ -9,12 +9,36 @@ use crate::wording::count;
 check! {
     /// The research covers little of its topic.
     ///
+    /// A decision that rests on a few themes and sources can miss the better choice.
+    ///
     /// Half is for three themes of at least 20 different words each, and half for five different sources.
     ///
     /// ```markdown bad
     /// //- pack.md
     /// # ResearchPack: Delivery
     /// <!-- kleene: type=philosophy -->
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Delivery
+    /// <!-- kleene: type=philosophy -->
+    /// ## Theme 1: Small batches
+    /// Teams that release daily recover faster from faults, because each change is small enough to read, test
+    /// and undo within one hour by whoever wrote it, while the details are still fresh in their mind.
+    /// ## Theme 2: Fast feedback
+    /// A slow build hides which commit broke it, so developers move on, forget their reasons and later spend
+    /// whole afternoons searching through unrelated changes for the cause.
+    /// Quick tests point straight at the faulty line.
+    /// ## Theme 3: Shared ownership
+    /// People who run their own service in production see how it fails, and they design the next version with
+    /// clearer logs, safer defaults and fewer manual steps. Nobody wants to be woken twice by one alarm.
+    /// ## Sources
+    /// - Accelerate, by Forsgren, Humble and Kim
+    /// - Continuous Delivery, by Humble and Farley
+    /// - The Phoenix Project, by Kim, Behr and Spafford
+    /// - Release It!, by Nygard
+    /// - Site Reliability Engineering, by Beyer and others
     /// ```
     "quality/coverage", Info
 }

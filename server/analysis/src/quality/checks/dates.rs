@@ -5,6 +5,8 @@ use crate::quality::verdict::{Defect, MINOR, Verdict};
 check! {
     /// Nothing says how current the sources are.
     ///
+    /// Advice that is out of date looks the same as advice that still holds.
+    ///
     /// A year, a version or "as of" beside a source, or after a label for the date, earns the points.
     ///
     /// ```markdown bad

@@ -7,6 +7,8 @@ use crate::wording::or;
 check! {
     /// The research is too general to decide anything by.
     ///
+    /// General claims fit every option, so they do not help to pick one.
+    ///
     /// A third each is for a figure with a unit, a trade-off, and an example.
     ///
     /// ```markdown bad

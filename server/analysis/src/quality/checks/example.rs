@@ -4,6 +4,8 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A pack has no complete code example.
     ///
+    /// Signatures alone do not show how the calls fit together.
+    ///
     /// A section on examples or usage needs two lines of code that are no comments.
     ///
     /// ```markdown bad

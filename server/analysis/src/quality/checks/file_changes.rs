@@ -5,6 +5,8 @@ use crate::wording::code;
 check! {
     /// A plan does not list the files that it changes, or why.
     ///
+    /// Nobody can judge the reach of the change before it is made.
+    ///
     /// Each file that starts a line, item or row in a section on files earns its part if two words go with it.
     ///
     /// ```markdown bad

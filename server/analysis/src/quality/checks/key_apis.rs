@@ -6,6 +6,8 @@ use crate::wording::{code, count};
 check! {
     /// A pack documents fewer than three APIs.
     ///
+    /// Whoever plans from it has to take the other calls from memory.
+    ///
     /// An API is a call, a signature or an HTTP endpoint that starts a line, item or row in a section on APIs, or that
     /// is a heading. Each earns a third. With one or two, the defect is minor.
     ///

@@ -6,6 +6,8 @@ use crate::wording::quoted;
 check! {
     /// A pack on an API does not name its library with a version.
     ///
+    /// APIs change between versions, so the reader cannot tell whether the pack fits the project.
+    ///
     /// The name and version follow a label such as `Target Library`, `Library` or `Package`, or stand in the title.
     /// Both are needed for the points.
     ///

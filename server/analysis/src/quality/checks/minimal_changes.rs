@@ -8,8 +8,10 @@ use crate::wording::code;
 check! {
     /// A listed file is named in no step.
     ///
-    /// Whether fewer files would do cannot be settled from the plan. Each listed file earns its part if a step or the test
-    /// plan names it, or its folder.
+    /// Either a step is missing, or the plan changes more than it needs to.
+    ///
+    /// Whether fewer files would do cannot be settled from the plan. Each listed file earns its part if a step or the
+    /// test plan names it, or its folder.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -17,6 +19,16 @@ check! {
     /// Based on: ResearchPack.md
     /// ## Files to modify
     /// - `src/legacy.ts`: tidy the imports
+    /// ## Step 1: Add the cache
+    /// Wrap `lookup` in `src/prices.ts`.
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Files to modify
+    /// - `src/prices.ts`: add the cache
     /// ## Step 1: Add the cache
     /// Wrap `lookup` in `src/prices.ts`.
     /// ```

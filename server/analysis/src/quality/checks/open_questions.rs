@@ -6,6 +6,8 @@ use crate::quality::words::say_at_least;
 check! {
     /// A pack names no decision that is still open.
     ///
+    /// A choice that is not written down gets made in passing, and nobody is asked.
+    ///
     /// A section on open questions needs a question, or an item that names a decision.
     ///
     /// ```markdown bad

@@ -8,8 +8,10 @@ use crate::quality::words::say_at_least;
 check! {
     /// No pattern is extracted, or one does not say when to use it.
     ///
-    /// Patterns are the sections called "Pattern 1" and so on, or else the entries of a section on patterns. Each earns
-    /// half of its part for a description, and half for saying when to use it.
+    /// Research without patterns is hard to apply, and a pattern without its occasion gets used in the wrong place.
+    ///
+    /// Patterns are the sections called "Pattern 1" and so on, or else the entries of a section on patterns. Each
+    /// earns half of its part for a description, and half for saying when to use it.
     ///
     /// ```markdown bad
     /// //- pack.md

@@ -12,8 +12,10 @@ use crate::wording::quoted;
 check! {
     /// Something that the pack asks for is in no step.
     ///
-    /// What the user wanted cannot be settled from the files. The pack's goal and each item of its checklist earn their part
-    /// if half of their words are in the plan's steps or tests.
+    /// The plan can be carried out in full and still leave that need unmet.
+    ///
+    /// What the user wanted cannot be settled from the files. The pack's goal and each item of its checklist earn
+    /// their part if half of their words are in the plan's steps or tests.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -21,6 +23,18 @@ check! {
     /// Based on: ResearchPack.md
     /// ## Step 1: Add the cache
     /// Wrap `lookup` in `src/prices.ts`.
+    /// //- ResearchPack.md
+    /// # ResearchPack: tinylru
+    /// ## Checklist
+    /// - Export hit counters to monitoring.
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- plan.md
+    /// # Implementation Plan: Caching
+    /// Based on: ResearchPack.md
+    /// ## Step 1: Add the cache
+    /// Wrap `lookup` in `src/prices.ts`, and export its hit counters to monitoring.
     /// //- ResearchPack.md
     /// # ResearchPack: tinylru
     /// ## Checklist

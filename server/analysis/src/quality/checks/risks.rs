@@ -9,8 +9,10 @@ use crate::wording::count;
 check! {
     /// A plan has fewer than three risks with a mitigation.
     ///
-    /// Risks may be headings, items or rows. Each different mitigation earns a third: after a label or an arrow, in a column, or as
-    /// an entry of a section on mitigations.
+    /// A risk that nobody planned for is met halfway through the work, with no answer ready.
+    ///
+    /// Risks may be headings, items or rows. Each different mitigation earns a third: after a label or an arrow, in a
+    /// column, or as an entry of a section on mitigations.
     ///
     /// ```markdown bad
     /// //- plan.md

@@ -7,6 +7,8 @@ use crate::wording::{and, or};
 check! {
     /// A plan has no rollback, or one that cannot be followed.
     ///
+    /// If the change goes wrong, the way back has to be found while things are broken.
+    ///
     /// All 15 points take exact commands, a way to verify the result (a run of the tests will do), and the triggers.
     /// With less, a section that says something earns 8, and the defect is major.
     ///

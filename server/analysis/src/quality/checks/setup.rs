@@ -5,6 +5,8 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A pack does not say how to install or configure its library.
     ///
+    /// Whoever implements from it has to guess the package and its settings.
+    ///
     /// A section on setup, installation or configuration needs code, a command in a code span, or two items.
     ///
     /// ```markdown bad

@@ -5,8 +5,10 @@ use crate::wording::code;
 check! {
     /// An API is named without its signature.
     ///
-    /// Whether a signature matches the official docs cannot be settled offline. Each API earns its part if it gives the
-    /// types of its parameters or result, and has a source. An endpoint needs its request or response.
+    /// Whoever calls it has to guess what it takes and what it returns.
+    ///
+    /// Whether a signature matches the official docs cannot be settled offline. Each API earns its part if it gives
+    /// the types of its parameters or result, and has a source. An endpoint needs its request or response.
     ///
     /// ```markdown bad
     /// //- pack.md

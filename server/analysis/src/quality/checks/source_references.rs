@@ -6,6 +6,8 @@ use crate::wording::or;
 check! {
     /// A pack's sources do not say which version and which section they are.
     ///
+    /// Whoever checks a claim has to search the whole source, and may read the wrong version.
+    ///
     /// Half is for a version, in an address or beside one. Half is for a section: an anchor in an address, or a
     /// reference to a section beside one.
     ///

@@ -4,8 +4,10 @@ use crate::quality::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted};
 check! {
     /// A plan has no sequence of steps, or one of them is empty.
     ///
-    /// Steps are headings or bold paragraphs called "Step 1" or "Task 1", numbered headings under phases, phases, or the
-    /// entries of a section on steps. Each that says something earns its part.
+    /// Whoever implements it has to decide what to do, and in which order.
+    ///
+    /// Steps are headings or bold paragraphs called "Step 1" or "Task 1", numbered headings under phases, phases, or
+    /// the entries of a section on steps. Each that says something earns its part.
     ///
     /// ```markdown bad
     /// //- plan.md

@@ -4,7 +4,10 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A plan does not say when it is done.
     ///
-    /// A section on success criteria, success metrics or the definition of done, outside the steps, needs four different words.
+    /// The work may stop too early, or go on past what was wanted.
+    ///
+    /// A section on success criteria, success metrics or the definition of done, outside the steps, needs four
+    /// different words.
     ///
     /// ```markdown bad
     /// //- plan.md

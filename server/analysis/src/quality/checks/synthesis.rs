@@ -5,6 +5,8 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// Nothing says how the themes relate.
     ///
+    /// The reader is left to work out where they support each other, and where they conflict.
+    ///
     /// A section on synthesis, or on how the themes connect, combine or compare, needs eight different words.
     ///
     /// ```markdown bad

@@ -4,6 +4,8 @@ use crate::quality::verdict::{MAJOR, Verdict, Wanted};
 check! {
     /// A plan does not say how the result will be tested.
     ///
+    /// The work can then be called done without anyone having seen it run.
+    ///
     /// A section on tests, outside the steps, needs four different words.
     ///
     /// ```markdown bad

@@ -6,8 +6,10 @@ use crate::quality::words::FIGURE;
 check! {
     /// A theme is only a list of points, or has nothing to support it.
     ///
-    /// Each theme earns half of its part for sub-sections or labelled parts, and half for an example, a quotation, code,
-    /// a table or a figure.
+    /// The reader cannot see why the theme holds, or what it looks like in practice.
+    ///
+    /// Each theme earns half of its part for sub-sections or labelled parts, and half for an example, a quotation,
+    /// code, a table or a figure.
     ///
     /// ```markdown bad
     /// //- pack.md

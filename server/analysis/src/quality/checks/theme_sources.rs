@@ -8,8 +8,10 @@ use crate::quality::verdict::{Defect, MAJOR, Verdict};
 check! {
     /// A theme rests on fewer than two sources.
     ///
-    /// A source is an address, a numbered reference such as `[2]`, or a name after a `Source` label. Each theme with two
-    /// different ones earns its part.
+    /// One source may be one author's opinion, and nothing shows whether others agree.
+    ///
+    /// A source is an address, a numbered reference such as `[2]`, or a name after a `Source` label. Each theme with
+    /// two different ones earns its part.
     ///
     /// ```markdown bad
     /// //- pack.md

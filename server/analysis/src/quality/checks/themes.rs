@@ -5,8 +5,11 @@ use crate::quality::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted};
 check! {
     /// Philosophy or pattern research has no clear themes.
     ///
+    /// Findings that are not grouped are hard to compare, and hard to plan from.
+    ///
     /// Themes are the sections called "Theme 1" and so on, or else those under a heading for themes, or else the main
-    /// sections. Each earns its part if it has a descriptive name and some text. It takes two to be organised by theme.
+    /// sections. Each earns its part if it has a descriptive name and some text. It takes two to be organised by
+    /// theme.
     ///
     /// ```markdown bad
     /// //- pack.md

@@ -5,8 +5,10 @@ use crate::quality::verdict::{Defect, MINOR, Verdict, Wanted, cite};
 check! {
     /// A plan does not say how long it takes.
     ///
-    /// A duration under a heading or label for time or effort, outside the steps, earns all the points. Otherwise each step
-    /// with one earns its part.
+    /// Nobody can weigh the cost of the work, or notice that it overruns.
+    ///
+    /// A duration under a heading or label for time or effort, outside the steps, earns all the points. Otherwise each
+    /// step with one earns its part.
     ///
     /// ```markdown bad
     /// //- plan.md

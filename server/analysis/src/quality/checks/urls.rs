@@ -6,8 +6,11 @@ use crate::wording::code;
 check! {
     /// A pack cites no source, or an address that is made up or second-hand.
     ///
-    /// Whether an address answers cannot be settled offline. Each earns its part if it is well formed, is no placeholder
-    /// such as `example.com`, and is not on a site where anyone may post. A pack with no source has a critical defect.
+    /// Its claims cannot be traced to anyone who would know.
+    ///
+    /// Whether an address answers cannot be settled offline. Each earns its part if it is well formed, is no
+    /// placeholder such as `example.com`, and is not on a site where anyone may post. A pack with no source has a
+    /// critical defect.
     ///
     /// ```markdown bad
     /// //- pack.md

@@ -6,7 +6,9 @@ use crate::quality::words::say_at_least;
 check! {
     /// A step names no file, command or piece of code.
     ///
-    /// Its verification does not count. Each concrete step earns its part.
+    /// Whoever carries it out has to guess where the change goes.
+    ///
+    /// A step's verification does not count. Each concrete step earns its part.
     ///
     /// ```markdown bad
     /// //- plan.md

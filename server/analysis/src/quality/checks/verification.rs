@@ -6,8 +6,11 @@ use crate::quality::words::say_at_least;
 check! {
     /// A step does not say how to tell that it worked.
     ///
-    /// A step needs a label such as Verification, Validation, Test or Acceptance Criteria with something after it, or a
-    /// sentence or comment that starts with "Verify". A section of that name in its phase serves too. Each step earns its part.
+    /// A step that failed goes unnoticed, and the next ones build on it.
+    ///
+    /// A step needs a label such as Verification, Validation, Test or Acceptance Criteria with something after it, or
+    /// a sentence or comment that starts with "Verify". A section of that name in its phase serves too. Each step
+    /// earns its part.
     ///
     /// ```markdown bad
     /// //- plan.md

@@ -9,6 +9,8 @@ use crate::wording::code;
 check! {
     /// A pack's version of its library differs from one that it installs, or from the workspace's.
     ///
+    /// The pack may describe APIs that the installed version does not have.
+    ///
     /// The nearest `package.json`, `Cargo.toml`, `pyproject.toml`, `requirements.txt` or `go.mod` that has the library
     /// counts, and only a breaking difference from it. A version in prose, as in a note on migration, is not compared.
     ///

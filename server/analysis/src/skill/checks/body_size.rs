@@ -7,6 +7,10 @@ check! {
     ///
     /// All of it is loaded whenever the skill is used. The specification advises moving detail into
     /// files beside it, which are read only when needed.
+    ///
+    /// Bad: a SKILL.md of 800 lines, of which 600 are a reference to an API.
+    ///
+    /// Good: a SKILL.md of 200 lines that links to the rest in `references/api.md`.
     "skill/body_size", Info
 }
 

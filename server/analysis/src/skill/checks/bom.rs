@@ -10,6 +10,10 @@ check! {
     ///
     /// Editors do not show the mark, but it stands before the opening `---`, so a host that does not strip
     /// it finds no front matter. Some Windows programs add it. The safe fix saves the same text as plain UTF-8.
+    ///
+    /// Bad: a SKILL.md that is saved as "UTF-8 with BOM", so that the bytes `EF BB BF` come before `---`.
+    ///
+    /// Good: the same file saved as plain UTF-8, so that `---` comes first.
     "skill/bom", Error
 }
 

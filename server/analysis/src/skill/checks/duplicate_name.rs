@@ -21,6 +21,17 @@ check! {
     /// name: ship
     /// ---
     /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// ---
+    /// //- skills/ship-v2/SKILL.md
+    /// ---
+    /// name: ship-v2
+    /// ---
+    /// ```
     "skill/duplicate_name", Error
 }
 

@@ -23,6 +23,14 @@ check! {
     /// description: Publishes a release.
     /// ---
     /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes a release.
+    /// ---
+    /// ```
     "skill/name_mismatch", Warning
 }
 

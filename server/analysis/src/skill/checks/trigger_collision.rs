@@ -22,6 +22,17 @@ check! {
     /// description: Use for "Cut a release".
     /// ---
     /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// description: Use for "cut a release".
+    /// ---
+    /// //- skills/tag/SKILL.md
+    /// ---
+    /// description: Use for "tag a commit".
+    /// ---
+    /// ```
     "skill/trigger_collision", Warning
 }
 

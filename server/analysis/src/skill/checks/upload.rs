@@ -11,7 +11,9 @@ use crate::wording::{and, code};
 check! {
     /// Something that an upload to claude.ai refuses.
     ///
-    /// That is any key outside the specification, a tag in the name or the description, and "claude" or
+    /// The skill may work on your machine, and still be turned away when you share it there.
+    ///
+    /// An upload refuses any key outside the specification, a tag in the name or the description, and "claude" or
     /// "anthropic" in the name. It is info, unless `claude-ai` is among the hosts in force; then it is an error.
     ///
     /// ```markdown bad
@@ -19,6 +21,14 @@ check! {
     /// ---
     /// name: ship
     /// description: Publishes <version>.
+    /// ---
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes a version.
     /// ---
     /// ```
     "skill/upload", Info

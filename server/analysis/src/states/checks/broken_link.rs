@@ -26,6 +26,15 @@ check! {
     /// **Exits to:**
     /// - [S-002 — Paid](./S-002-paid.md)
     /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// ```
     "states/broken_link", Error
 }
 

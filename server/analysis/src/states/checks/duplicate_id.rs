@@ -18,6 +18,13 @@ check! {
     /// //- map/S-001-paid.md
     /// # State: S-001 — Paid
     /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// ```
     "states/duplicate_id", Error
 }
 

@@ -17,6 +17,24 @@ check! {
     /// //- map/S-001-late.md
     /// # State: S-001 — Late
     /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// Intent status: UNDEFINED
+    /// ## What the code does
+    /// When `late`, the rider pays one euro.
+    /// File: `fees.py:1`
+    /// ## What the intent says
+    /// Nothing was found.
+    /// ## Transitions
+    /// The state ends when the fee is paid.
+    /// ## Confirmation needed from the person
+    /// Is one euro right?
+    /// //- fees.py
+    /// if late:
+    ///     fee = 1
+    /// ```
     "states/missing_field", Error
 }
 

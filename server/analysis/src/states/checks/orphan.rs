@@ -16,6 +16,17 @@ check! {
     /// //- map/S-002-paid.md
     /// # State: S-002 — Paid
     /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// **Enters from:**
+    /// - [S-001 — Late](./S-001-late.md)
+    /// ```
     "states/orphan", Warning
 }
 

@@ -18,6 +18,15 @@ check! {
     /// ## What the intent says
     /// TODO
     /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// ## What the intent says
+    /// A rider who brings a bike back late pays one euro, however late it is. The fee is meant as a reminder
+    /// and not as a penalty, so it does not grow. The rider sees it on the receipt, with the time at which the
+    /// bike was due, and can still hire another bike before paying it.
+    /// ```
     "states/stub", Warning
 }
 

@@ -21,6 +21,24 @@ check! {
     /// When `late`, the rider pays one euro.
     /// File: `fees.py:1`
     /// ```
+    ///
+    /// ```markdown good
+    /// //- fees.py
+    /// if late:
+    ///     fee = 1
+    /// if lost:
+    ///     fee = 300
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// ## What the code does
+    /// When `late`, the rider pays one euro.
+    /// File: `fees.py:1`
+    /// //- map/S-002-lost.md
+    /// # State: S-002 — Lost
+    /// ## What the code does
+    /// When `lost`, the rider pays 300 euros.
+    /// File: `fees.py:3`
+    /// ```
     "states/unmapped_branch", Warning
 }
 

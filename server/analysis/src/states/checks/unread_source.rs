@@ -9,7 +9,9 @@ use crate::wording::code;
 check! {
     /// One of the domain's files that cannot be read whole, so that the map is not compared with it.
     ///
-    /// It may have a syntax error, be gone, or be in a language other than JavaScript, TypeScript, TSX,
+    /// A branch that is new or has changed in that file goes unseen.
+    ///
+    /// The file may have a syntax error, be gone, or be in a language other than JavaScript, TypeScript, TSX,
     /// Python, Go and Rust. An unsupported language is only an info, and does not fail the audit.
     ///
     /// ```markdown bad
@@ -18,6 +20,15 @@ check! {
     /// //- map/S-001-late.md
     /// # State: S-001 — Late
     /// File: `fees.py:1`
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- fees.py
+    /// def fee(late):
+    ///     return 1 if late else 0
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// File: `fees.py:2`
     /// ```
     "states/unread_source", Warning
 }

@@ -15,6 +15,11 @@ check! {
     ///   has_ship: { keywords: [ship] }
     ///   has_ship: { keywords: [release] }
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags:
+    ///   has_ship: { keywords: [ship, release] }
+    /// ```
     "syntax/duplicate_key", Error
 }
 

@@ -6,6 +6,10 @@ check! {
     /// A file that is neither UTF-8 nor UTF-16 with a byte order mark, or that holds a NUL.
     ///
     /// Its bytes could be read in several ways, and Kleene does not guess. Save it as UTF-8.
+    ///
+    /// Bad: a mapping that is saved as Latin-1, where the last letter of "café" is the one byte `E9`.
+    ///
+    /// Good: the same mapping saved as UTF-8, where that letter is `C3 A9`.
     "syntax/encoding", Error
 }
 

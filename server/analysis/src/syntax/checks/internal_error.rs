@@ -10,6 +10,10 @@ check! {
     ///
     /// That check's findings for the file are missing, and everything else is as usual. Please report
     /// it, with the file if you can.
+    ///
+    /// Bad: a check crashes on a file, and this finding names the check and the cause.
+    ///
+    /// Good: every check runs to its end on that file, whatever it finds there.
     "syntax/internal_error", Error
 }
 

@@ -7,8 +7,31 @@ use crate::syntax::File;
 check! {
     /// A file past one of Kleene's limits, which is therefore not checked.
     ///
+    /// Any fault in that file goes unseen. The limits keep one file from using up time and memory.
+    ///
     /// The limits are 8 MiB a file, nesting 128 deep, 64 MiB or 2 million nodes of expanded aliases,
     /// and 20,000 rules or 5,000 flags in a mapping. The other files are still checked.
+    ///
+    /// Here each line holds ten of the line before, so the last expands to ten million values:
+    ///
+    /// ```yaml bad
+    /// intent_flags: {}
+    /// rules: []
+    /// a: &a [x, x, x, x, x, x, x, x, x, x]
+    /// b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
+    /// c: &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
+    /// d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
+    /// e: &e [*d, *d, *d, *d, *d, *d, *d, *d, *d, *d]
+    /// f: &f [*e, *e, *e, *e, *e, *e, *e, *e, *e, *e]
+    /// g: &g [*f, *f, *f, *f, *f, *f, *f, *f, *f, *f]
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: {}
+    /// rules: []
+    /// a: &a [x, x, x, x, x, x, x, x, x, x]
+    /// b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
+    /// ```
     "syntax/limit", Error
 }
 

@@ -9,6 +9,10 @@ check! {
     ///
     /// It may lack read permission, or be a named pipe or a device. Nothing in it is checked, and
     /// whatever refers to it is left unjudged.
+    ///
+    /// Bad: an `intent-mapping.yaml` that nobody may read, as after `chmod 000`.
+    ///
+    /// Good: the same file after `chmod 644`.
     "syntax/unreadable", Error
 }
 

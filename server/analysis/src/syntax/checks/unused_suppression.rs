@@ -23,6 +23,11 @@ check! {
     /// intent_flags: {}
     /// rules: []
     /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags: {}
+    /// rules: []
+    /// ```
     "syntax/unused_suppression", Error
 }
 

@@ -6,6 +6,8 @@ use crate::syntax::File;
 check! {
     /// A file that is not valid YAML.
     ///
+    /// Nothing can load it, so none of what it says takes effect.
+    ///
     /// The finding sits on the cause, such as the bracket that is never closed, and not on the later
     /// line where a parser gives up. The file gets no other finding until it parses, and files that
     /// refer to it treat it as unknown, not as empty.
@@ -13,6 +15,11 @@ check! {
     /// ```yaml bad
     /// intent_flags:
     ///   has_ship: { keywords: [ship, release }
+    /// ```
+    ///
+    /// ```yaml good
+    /// intent_flags:
+    ///   has_ship: { keywords: [ship, release] }
     /// ```
     "syntax/yaml", Error
 }

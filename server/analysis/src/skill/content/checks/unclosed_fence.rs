@@ -16,6 +16,15 @@ check! {
     ///
     /// ## Publish
     /// ````
+    ///
+    /// ````markdown good
+    /// //- skills/ship/SKILL.md
+    /// ```sh
+    /// git tag v1
+    /// ```
+    ///
+    /// ## Publish
+    /// ````
     "skill/unclosed_fence", Info
 }
 
