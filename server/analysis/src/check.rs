@@ -60,6 +60,25 @@ impl Check {
         self.doc.iter().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
     }
 
+    /// Its manual page under its code, with a word before each example.
+    pub fn page(&self) -> String {
+        let labelled = |found: &regex::Captures<'_>| {
+            format!("{}:\n\n{}", if &found[2] == "bad" { "Bad" } else { "Good" }, &found[1])
+        };
+        let manual = self.manual();
+        format!(
+            "{} ({})\n\n{}",
+            self.code,
+            self.level(),
+            pattern!(r"(?m)^(`{3,}\w*) (bad|good)$").replace_all(&manual, labelled)
+        )
+    }
+
+    /// "warning", or "info, strict only".
+    pub fn level(&self) -> String {
+        format!("{}{}", self.severity.name(), if self.strict_only { ", strict only" } else { "" })
+    }
+
     /// The first paragraph of its manual page, on one line.
     pub fn summary(&self) -> String {
         self.doc.iter().map(|line| line.trim()).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
@@ -92,6 +111,10 @@ macro_rules! checks {
         type Run = fn(&$unit, &mut $crate::check::Sink<'_>);
 
         pub(crate) static ALL: &[(&$crate::Check, Run)] = &[$((&$module::CHECK, $module::run)),+];
+
+        pub(crate) fn all() -> Vec<&'static $crate::Check> {
+            vec![$(&$module::CHECK),+]
+        }
     };
 }
 

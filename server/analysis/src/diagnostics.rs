@@ -109,6 +109,8 @@ pub struct FileDiagnostics {
     pub members: Vec<PathBuf>,
     /// Whether a quick snapshot put some work off, so that a full one may find more.
     pub is_provisional: bool,
+    /// How many findings the baseline hides.
+    pub in_baseline: usize,
 }
 
 impl Snapshot {
@@ -149,11 +151,9 @@ impl Snapshot {
             units.iter().flat_map(|unit| &unit.members).cloned().chain([path.to_owned()]).collect();
         members.sort();
         members.dedup();
-        FileDiagnostics {
-            diagnostics: findings.into_iter().map(|finding| self.locate(finding)).collect(),
-            members,
-            is_provisional,
-        }
+        let mut diagnostics = findings.into_iter().map(|finding| self.locate(finding)).collect();
+        let in_baseline = self.hide_known(path, &mut diagnostics);
+        FileDiagnostics { diagnostics, members, is_provisional, in_baseline }
     }
 
     /// Works out what the checks of other files need to know of this one. Calls for many files can share the cores.

@@ -110,9 +110,16 @@ mod tests {
 
     #[test]
     fn every_example_in_a_manual_page_does_what_it_says() {
-        let mut examples = 0;
+        // No text file shows these faults, or only a very long one does.
+        let told_in_words = "syntax/encoding syntax/unreadable syntax/internal_error skill/bom skill/body_size intent/analysis_incomplete";
         for check in super::checks() {
             let manual = Text::new(check.manual());
+            let has_both = manual.contains(" bad\n") && manual.contains(" good\n");
+            assert!(
+                has_both || told_in_words.split(' ').any(|code| code == check.code),
+                "{} lacks an example",
+                check.code
+            );
             for block in markdown::Document::parse(&manual, 0).code_blocks {
                 let (opening, rest) = manual[block.span].split_once('\n').unwrap();
                 let fixture = Fixture::new(rest.trim_end().trim_end_matches('`'));
@@ -124,9 +131,7 @@ mod tests {
                     "{}: {opening}",
                     check.code
                 );
-                examples += 1;
             }
         }
-        assert!(examples > super::checks().count());
     }
 }

@@ -3,15 +3,17 @@
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 #[macro_use]
-mod check;
-#[macro_use]
 mod pattern;
+#[macro_use]
+mod check;
 
+mod baseline;
 pub mod completion;
 pub mod component;
 mod db;
 mod design;
 mod diagnostics;
+mod digest;
 mod directives;
 mod family;
 mod finding;
@@ -33,6 +35,7 @@ pub mod states;
 mod syntax;
 pub mod testing;
 pub mod wording;
+mod words;
 
 pub use check::{Check, Severity};
 pub use db::{Cancelled, Database, DirEntry, Effort, FileKind, FileSystem, ReadError, Snapshot, Source};

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::db::{FileKind, Query, Snapshot};
 use crate::paths;
+use crate::wording::one_line;
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
 pub(crate) const MANIFEST_FOLDER: &str = ".claude-plugin";
@@ -93,11 +94,7 @@ fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
     let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
     parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
     let spans = description.spans_of(&parts);
-    parts
-        .iter()
-        .zip(spans)
-        .map(|(&part, span)| Phrase { text: text[part].split_whitespace().collect::<Vec<_>>().join(" "), span })
-        .collect()
+    parts.iter().zip(spans).map(|(&part, span)| Phrase { text: one_line(&text[part]), span }).collect()
 }
 
 fn in_double_quotes(text: &str) -> Vec<Span> {

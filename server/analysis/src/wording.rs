@@ -7,16 +7,26 @@ const LONGEST_QUOTE: usize = 120;
 /// Lists longer than this end in "and 3 more".
 const LONGEST_LIST: usize = 5;
 
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_QUOTE) {
+fn shortened(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
 }
 
+/// With one space for each run of white space.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The start of a text, on one line.
+pub(crate) fn excerpt(text: &str, most_characters: usize) -> String {
+    shortened(&text.split_whitespace().take(most_characters).collect::<Vec<_>>().join(" "), most_characters)
+}
+
 /// A name from a file, between backticks that it cannot close.
 pub(crate) fn code(name: impl AsRef<str>) -> String {
-    whole_code(&shortened(name.as_ref()))
+    whole_code(&shortened(name.as_ref(), LONGEST_QUOTE))
 }
 
 /// The same, however long it is.
@@ -28,7 +38,7 @@ pub(crate) fn whole_code(name: &str) -> String {
 
 /// Words that a person would type, in double quotes.
 pub(crate) fn quoted(text: impl AsRef<str>) -> String {
-    format!("\"{}\"", shortened(text.as_ref()))
+    format!("\"{}\"", shortened(text.as_ref(), LONGEST_QUOTE))
 }
 
 /// "a", "a and b", "a, b and c".
@@ -90,21 +100,6 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
 /// " Did you mean `x`?", or nothing.
 pub(crate) fn did_you_mean(suggestion: Option<&str>) -> String {
     suggestion.map(|name| format!(" Did you mean {}?", code(name))).unwrap_or_default()
-}
-
-/// The words of a name or a condition, in lower case: `user`, `is` and `late` for `user.isLate`.
-pub(crate) fn words(code: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut previous = ' ';
-    for c in code.chars() {
-        if !c.is_alphanumeric() || (c.is_uppercase() && previous.is_lowercase()) {
-            words.push(String::new());
-        }
-        words.last_mut().into_iter().filter(|_| c.is_alphanumeric()).for_each(|word| word.extend(c.to_lowercase()));
-        previous = c;
-    }
-    words.retain(|word| !word.is_empty());
-    words
 }
 
 #[cfg(test)]

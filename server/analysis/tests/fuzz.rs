@@ -10,7 +10,8 @@ use fastrand::Rng;
 use kleene_analysis::fix::{Change, Safety, fix_all};
 use kleene_analysis::testing::Fixture;
 use kleene_analysis::{Snapshot, paths, states};
-use kleene_syntax::Span;
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::{Span, Text, markdown, yaml};
 
 const SNIPPETS: &[&str] = &[
     "\n",
@@ -118,7 +119,25 @@ fn apply(snapshot: &Snapshot, changes: &[Change]) {
     }
 }
 
+/// The parsers alone, on a short and badly damaged text.
+fn parse(source: &str, rng: &mut Rng) {
+    let start = if rng.bool() { 0 } else { place(source, rng) };
+    let mut source = source[start..source.floor_char_boundary(start + 400)].to_owned();
+    (0..rng.usize(..30)).for_each(|_| damage(&mut source, rng));
+    let (text, fits) = (Text::new(&source), |span: Span| assert!(source.get(span.range()).is_some(), "{source:?}"));
+    let (front_matter, whole) = (FrontMatter::find(&text), yaml::Document::parse(&text));
+    for document in front_matter.iter().map(|it| &it.yaml).chain([&whole]) {
+        document.errors().iter().map(|error| error.span).chain(document.comments().iter().copied()).for_each(fits);
+        document.scalars().for_each(|node| fits(node.span_of(Span::at(0, node.text().unwrap().len()))));
+    }
+    let body = markdown::Document::parse(&text, front_matter.map_or(0, |it| it.body_start));
+    let spans = body.links.iter().map(|it| it.span).chain(body.code_spans.iter().map(|it| it.span));
+    spans.chain(body.sections(&text)).chain(body.comments).chain(body.html_ids).for_each(fits);
+    yaml::Cursor::at(&text, Span::new(0, text.len()), place(&source, rng));
+}
+
 fn exercise(fixture: &Fixture, path: &Path, text: &str, rng: &mut Rng) {
+    (0..20).for_each(|_| parse(text, rng));
     let snapshot = fixture.snapshot();
     for found in fixture.files().iter().flat_map(|file| snapshot.diagnostics(file).diagnostics) {
         for place in found.related.iter().map(|(place, _)| place).chain([&found.place]) {
@@ -173,7 +192,7 @@ fn nothing_panics_and_every_span_and_edit_fits_its_text() {
         (0..rng.usize(1..8)).for_each(|_| damage(&mut text, &mut rng));
         let mut fixture = Fixture::new("");
         files.iter().for_each(|(name, text)| fixture.write(name, text.as_bytes()));
-        fixture.database.set_buffer(&Fixture::path(&name), Some(kleene_syntax::Text::new(&text)));
+        fixture.database.set_buffer(&Fixture::path(&name), Some(Text::new(&text)));
         _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             exercise(&fixture, &Fixture::path(&name), &text, &mut rng)
         }));

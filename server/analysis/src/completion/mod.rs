@@ -13,7 +13,11 @@ use kleene_syntax::{Span, Text};
 use crate::db::Snapshot;
 use crate::family::FAMILIES;
 use crate::navigation::{self, words::is_name_part};
+use crate::page::printable;
 use crate::parse::{is_markdown, is_yaml};
+use crate::wording::excerpt;
+
+const LONGEST_DETAIL: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -129,8 +133,7 @@ impl<'a> Completer<'a> {
     }
 
     fn offer(&mut self, span: Span, label: &str, kind: Kind, detail: &str) -> &mut Completion {
-        let detail =
-            crate::page::printable(&detail.split_whitespace().take(40).collect::<Vec<_>>().join(" ")).into_owned();
+        let detail = printable(&excerpt(detail, LONGEST_DETAIL)).into_owned();
         self.found.push_mut(Completion { label: label.to_owned(), kind, detail, span, text: label.to_owned() })
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text};
-use regex::{Captures, Regex};
 
+use super::json::{as_plain_json, json_tree};
 use super::place::{Host, Kind, Place, place_of};
 use super::script::Script;
 use crate::db::{Query, Snapshot};
@@ -49,34 +49,6 @@ impl Query for Read {
         }
         Read(Some(Arc::new(file)))
     }
-}
-
-/// JSON is nearly YAML, whose tree has positions. YAML has no escapes for the two halves of an emoji.
-fn json_tree(json: &str) -> Document {
-    let json = pattern!(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}").replace_all(json, r"\ufffd");
-    Document::parse(&Text::new(json.replace('\t', " ")))
-}
-
-/// Blanks out comments and trailing commas, and keeps every offset.
-fn as_plain_json(text: &str) -> String {
-    let blank = |text: &str, pattern: &Regex| {
-        let keep_strings = |found: &Captures<'_>| match found.get(1) {
-            Some(extra) => {
-                extra
-                    .as_str()
-                    .bytes()
-                    .map(|byte| if matches!(byte, b'\n' | b'\r') { byte as char } else { ' ' })
-                    .collect::<String>()
-                    + &found[0][extra.len()..]
-            }
-            None => found[0].to_owned(),
-        };
-        pattern.replace_all(text, keep_strings).into_owned()
-    };
-    blank(
-        &blank(text, pattern!(r#""(?:\\.|[^"\\])*"|(//[^\r\n]*|/\*(?s:.*?)\*/)"#)),
-        pattern!(r#""(?:\\.|[^"\\])*"|(,)\s*[}\]]"#),
-    )
 }
 
 impl File {

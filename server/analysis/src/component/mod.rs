@@ -4,6 +4,7 @@ mod checks;
 mod completion;
 mod file;
 mod hover;
+mod json;
 mod links;
 mod navigation;
 mod permissions;
@@ -95,7 +96,7 @@ impl Family for Components {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL.iter().map(|(check, _)| *check).collect()
+        checks::all()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

@@ -23,6 +23,15 @@ pub(crate) enum SourceError {
     Encoding(Undecodable),
 }
 
+impl std::fmt::Display for SourceError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            SourceError::Read(error) => error.fmt(f),
+            SourceError::Encoding(fault) => f.write_str(&fault.cause),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Overlay {
     Buffer(Text),
@@ -39,6 +48,16 @@ impl Snapshot {
 
     pub(crate) fn try_source(&self, path: &Path) -> Result<Source, SourceError> {
         self.get::<Content>(path).0.clone()
+    }
+
+    /// For a file that Kleene itself wrote, and so must be able to read. The error is the cause.
+    pub fn source_of_any_size(&self, path: &Path) -> Result<Source, String> {
+        const ALL_THAT_SPANS_REACH: usize = u32::MAX as usize;
+        let source = match &self.get::<Disk>(path).0 {
+            Err(SourceError::Read(ReadError::TooLarge)) => read(self, path, ALL_THAT_SPANS_REACH),
+            source => source.clone(),
+        };
+        source.map_err(|error| error.to_string())
     }
 
     pub fn kind(&self, path: &Path) -> Option<FileKind> {
@@ -76,10 +95,13 @@ impl Query for Disk {
     const IS_BULKY: bool = true;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Disk {
-        let bytes = snapshot.shared.file_system.read(path, limits::FILE_BYTES).map_err(SourceError::Read);
-        let decoded = bytes.and_then(|bytes| encoding::decode(bytes).map_err(SourceError::Encoding));
-        Disk(decoded.map(|(text, encoding)| Source { text, encoding }))
+        Disk(read(snapshot, path, limits::FILE_BYTES))
     }
+}
+
+fn read(snapshot: &Snapshot, path: &Path, limit: usize) -> Result<Source, SourceError> {
+    let bytes = snapshot.shared.file_system.read(path, limit).map_err(SourceError::Read)?;
+    encoding::decode(bytes).map(|(text, encoding)| Source { text, encoding }).map_err(SourceError::Encoding)
 }
 
 #[derive(PartialEq)]

@@ -7,8 +7,9 @@ use kleene_syntax::yaml::Node;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::model::Id;
-use super::prose::{quotations, words};
+use super::prose::quotations;
 use super::set::Set;
+use crate::words::word_spans;
 
 /// Copies are found by runs of this many words, so no shorter text counts as one.
 const RUN: usize = 6;
@@ -65,7 +66,7 @@ impl<'a> Originals<'a> {
             for (node, text) in
                 map.leaves().filter_map(|leaf| Some((leaf, leaf.text().filter(|text| text.contains(' '))?)))
             {
-                let words: Vec<u64> = words(text).map(|word| hash(&text[word])).collect();
+                let words: Vec<u64> = word_spans(text).map(|word| hash(&text[word])).collect();
                 let is_cited = cited(text);
                 for (at, run) in
                     words.windows(RUN).enumerate().filter(|&(at, _)| is_cited[at..at + RUN].contains(&false))
@@ -81,7 +82,7 @@ impl<'a> Originals<'a> {
 
     /// The first copy in a text. A behaviour's words are a certain fault only where `forbids_behaviors`.
     pub(super) fn copy_in(&self, text: &str, forbids_behaviors: bool) -> Option<Copy<'a>> {
-        let spans: Vec<Span> = words(text).collect();
+        let spans: Vec<Span> = word_spans(text).collect();
         let own: Vec<u64> = spans.iter().map(|&word| hash(&text[word])).collect();
         own.windows(RUN).enumerate().find_map(|(start, run)| {
             let copies = self.runs.get(&FxBuildHasher.hash_one(run))?.iter().filter_map(|&(index, at)| {
@@ -119,5 +120,5 @@ fn cited(text: &str) -> Vec<bool> {
         let next = quotations.partition_point(|quotation| quotation.end() < word.end());
         quotations.get(next).is_some_and(|quotation| quotation.contains(word))
     };
-    words(text).map(is_cited).collect()
+    word_spans(text).map(is_cited).collect()
 }

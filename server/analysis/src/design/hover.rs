@@ -8,7 +8,7 @@ use super::model::{Feature, Id, Scenario};
 use super::set::Set;
 use crate::ide::Hover;
 use crate::page::Page;
-use crate::wording::{and, code, count};
+use crate::wording::{and, code, count, excerpt};
 
 /// The most scenarios of a feature, and characters of a text, that a popup shows.
 const MOST_LISTED: usize = 8;
@@ -33,9 +33,7 @@ pub(super) fn hover(set: &Set<'_>, artifact: Artifact, offset: usize) -> Option<
 
 fn text_of(map: Node<'_>, key: &str) -> Option<String> {
     let parts: Vec<&str> = map.get(key)?.leaves().filter_map(Node::filled_text).map(str::trim).collect();
-    let text = parts.join("; ").split_whitespace().collect::<Vec<_>>().join(" ");
-    let cut = text.char_indices().nth(MOST_CHARACTERS).map(|(end, _)| format!("{}…", &text[..end]));
-    Some(cut.unwrap_or(text)).filter(|text| !text.is_empty())
+    Some(excerpt(&parts.join("; "), MOST_CHARACTERS)).filter(|text| !text.is_empty())
 }
 
 fn titled(noun: &str, id: &str, title: Option<String>) -> Page {

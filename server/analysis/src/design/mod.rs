@@ -55,7 +55,7 @@ impl Family for Design {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL.iter().map(|(check, _)| *check).collect()
+        checks::all()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

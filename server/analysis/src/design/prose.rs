@@ -40,21 +40,6 @@ fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail
     }
 }
 
-/// The runs of letters and digits in a text.
-pub(super) fn words(text: &str) -> impl Iterator<Item = Span> {
-    split(text, |c| !c.is_alphanumeric())
-}
-
-/// The parts of a text between separators, without the empty ones.
-pub(super) fn split(text: &str, is_separator: fn(char) -> bool) -> impl Iterator<Item = Span> {
-    let ends = text
-        .match_indices(is_separator)
-        .map(|(at, separator)| (at, at + separator.len()))
-        .chain([(text.len(), text.len())]);
-    ends.scan(0, |start, (end, next)| Some(Span::new(std::mem::replace(start, next), end)))
-        .filter(|span| !span.is_empty())
-}
-
 /// The parts of a text between quotation marks or backticks, in order. An apostrophe neither opens nor closes one.
 pub(super) fn quotations(text: &str) -> Vec<Span> {
     let (mut found, mut open) = (Vec::new(), None);

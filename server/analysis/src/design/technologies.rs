@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use kleene_syntax::Span;
 
-use super::prose::{is_among, words};
+use super::prose::is_among;
+use crate::words::word_spans;
 
 pub(super) static BUILT_IN: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(read(include_str!("technologies.txt"))));
@@ -119,8 +120,8 @@ fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
     // In "Guest Express Checkout" the capital is a title's.
     let next_is_capitalised = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
     let is_title = || {
-        words(text).take(20).filter(|word| word.len() > 3).all(|word| text[word].starts_with(char::is_uppercase))
-            && words(text).filter(|word| word.len() > 3).nth(1).is_some()
+        word_spans(text).take(20).filter(|word| word.len() > 3).all(|word| text[word].starts_with(char::is_uppercase))
+            && word_spans(text).filter(|word| word.len() > 3).nth(1).is_some()
     };
     let previous = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let next =

@@ -12,6 +12,7 @@ use kleene_syntax::encoding::Encoding;
 use serde::Serialize;
 
 use crate::page::printable;
+use crate::wording::code;
 pub use draft::FileWrite;
 pub use rounds::{Attempt, Outcome, Stall, Verdict, fix_all};
 
@@ -63,6 +64,11 @@ impl Fix {
     pub(crate) fn new(title: impl AsRef<str>) -> Fix {
         let title = printable(title.as_ref()).into_owned();
         Fix { title, safety: Safety::Unsafe, is_preferred: false, uncovers: false, changes: Vec::new() }
+    }
+
+    /// For a fix that puts another name or path in place of the one at fault.
+    pub(crate) fn change_to(name: &str) -> Fix {
+        Fix::new(format!("Change to {}", code(name)))
     }
 
     /// A safe fix is always the preferred one.

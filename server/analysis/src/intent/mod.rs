@@ -162,7 +162,7 @@ impl Family for Intent {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL.iter().map(|(check, _)| *check).collect()
+        checks::all()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

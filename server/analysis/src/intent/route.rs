@@ -9,7 +9,7 @@ use super::model::Mapping;
 use super::proof::Budget;
 use super::proof::diff::{Scope, Side, diff};
 use super::routing::{Route, Routing, Standing};
-use crate::db::{Snapshot, SourceError};
+use crate::db::Snapshot;
 use crate::page::Page;
 use crate::paths::relative;
 use crate::report::Report;
@@ -23,8 +23,7 @@ pub(super) fn usable(snapshot: &Snapshot, path: &Path) -> Result<Arc<Routing>, S
     let cause = match (snapshot.routing(path), snapshot.try_source(path)) {
         (Some(routing), _) if routing.mapping.is_usable => return Ok(routing),
         (Some(routing), _) => first_fault(&routing.mapping).unwrap_or_default(),
-        (None, Err(SourceError::Encoding(fault))) => fault.cause,
-        (None, Err(SourceError::Read(error))) => error.to_string(),
+        (None, Err(error)) => error.to_string(),
         (None, Ok(source)) => {
             let error = snapshot.yaml(path).and_then(|document| document.errors().first().cloned());
             error

@@ -235,7 +235,8 @@ impl Snapshot {
         let all = is_listed.then(|| self.occurrences(path));
         let definition = |Occurrence { span, role, symbol, .. }: &Occurrence| {
             let place = self.place(path, *span);
-            let name = if symbol.kind == Kind::Heading { &place.text[*span] } else { &*symbol.name }.trim().to_owned();
+            let name =
+                if symbol.kind == Kind::Heading { &place.text[*span] } else { symbol.name.as_str() }.trim().to_owned();
             let extent = if let Role::Definition(extent) = role { extent.cover(*span) } else { *span };
             (!name.is_empty()).then_some(Definition { kind: symbol.kind, name, place, extent })
         };

@@ -81,7 +81,7 @@ impl Word<'_> {
             .strip_prefix(' ')
             .and_then(|it| it.split(|c| !is_name_part(c)).next());
         let is_marked = before.ends_with(['`', '"', '\'', '(', '*']) && after.starts_with(['`', '"', '\'', ')', '*']);
-        let is_compound = self.whole.contains(['-', '_', ':']) || crate::wording::words(self.name).len() > 1;
+        let is_compound = self.whole.contains(['-', '_', ':']) || crate::words::name_parts(self.name).len() > 1;
         let has_article = previous.is_some_and(|it| it.eq_ignore_ascii_case("the"));
         let is_other = ["plugin", "install", "uninstall", "package", "branch"]
             .map(Some)

@@ -1,5 +1,6 @@
 //! What counts as something that an author wrote, as opposed to a placeholder or the rubric's own words.
 
+use crate::words::words;
 use std::borrow::Cow;
 
 use regex::Captures;
@@ -16,10 +17,6 @@ const EMPTY_WORDS: &str = "a an and are as at be by for from has have here in is
 /// A number with a unit.
 pub(super) const FIGURE: &str =
     r"\d ?(%|×|[km]\b|(x|ms|s|seconds?|minutes?|hours?|days?|weeks?|[kmg]b|tokens|times|percent)\b)|\$\d";
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
-}
 
 /// The words that say something about the subject at hand.
 pub(super) fn telling(text: &str) -> impl Iterator<Item = String> {

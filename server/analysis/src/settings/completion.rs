@@ -1,11 +1,12 @@
 //! Completion in `.kleene.yaml`.
 
+use super::Level;
 use super::file::FILE_KEYS;
-use super::options::{KEYS, Level};
+use super::keys::KEYS;
 use crate::completion::{Completer, Kind};
 
 pub(crate) fn complete(completer: &mut Completer<'_>) {
-    completer.table(&[("", "version: exclude: overrides:"), ("overrides", "files: reason:")]);
+    completer.table(&[("", "version: exclude: baseline: overrides:"), ("overrides", "files: reason:")]);
     for scope in ["", "overrides."] {
         let options = KEYS.iter().map(|key| (key.name, key.choices)).chain([("checks", &[][..])]);
         for (name, choices) in options.chain(FILE_KEYS.iter().filter(|_| scope.is_empty()).map(|&name| (name, &[][..])))
@@ -23,7 +24,7 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         }
         completer.table(&[(&format!("{scope}checks.*"), &Level::NAMES.join(" "))]);
     }
-    if completer.takes_value("exclude") || completer.takes_value("*.files") {
+    if completer.takes_value("exclude|baseline") || completer.takes_value("*.files") {
         completer.path_from(None);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use kleene_syntax::Span;
 use kleene_syntax::yaml::Node;
 
 use super::globs::Globs;
@@ -21,6 +22,7 @@ pub(crate) struct SettingsFile {
     folder: PathBuf,
     options: Options,
     exclude: Globs,
+    pub(crate) baseline: Option<(PathBuf, Span)>,
     overrides: Vec<(Globs, Options)>,
     added_files: Vec<(&'static str, Globs)>,
     pub(crate) problems: Vec<Problem>,
@@ -37,12 +39,21 @@ impl Query for SettingsFile {
 impl SettingsFile {
     fn read(&mut self, root: Node<'_>) {
         let problems = &mut self.problems;
-        self.options.read(root, &[&["version", "exclude", "overrides"], FILE_KEYS].concat(), problems);
+        self.options.read(root, &[&["version", "exclude", "baseline", "overrides"], FILE_KEYS].concat(), problems);
         if let Some(version) = root.entry("version").filter(|version| version.value.number() != Some(VERSION)) {
             let message = format!(
                 "This Kleene reads version {VERSION} of the settings, so some of these may be misread. Upgrade Kleene, or write `version: {VERSION}`."
             );
             problems.push(Problem::new(version.token(), message));
+        }
+        if let Some(entry) = root.entry("baseline").filter(|entry| !entry.value.is_null()) {
+            self.baseline =
+                entry.value.filled_text().map(|name| (paths::normalize(&self.folder.join(name)), entry.token()));
+            problems.extend(
+                self.baseline
+                    .is_none()
+                    .then(|| Problem::new(entry.token(), "`baseline` is ignored: it must be the path of a file.")),
+            );
         }
         self.exclude = root.get("exclude").map(|globs| Globs::read(globs, problems)).unwrap_or_default();
         for (family, key) in FILE_KEYS.iter().filter_map(|name| name.split_once('.')) {

@@ -3,7 +3,9 @@
 pub(crate) mod completion;
 mod file;
 mod globs;
+mod keys;
 mod options;
+mod schema;
 pub mod serde_yaml_bridge;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,7 @@ use crate::wording::{code, did_you_mean, nearest};
 use crate::{Check, Severity, family, paths};
 pub(crate) use file::SettingsFile;
 pub use options::{Level, Options, Profile};
+pub use schema::schema;
 
 pub const SETTINGS_FILE: &str = ".kleene.yaml";
 
@@ -34,8 +37,17 @@ pub struct Config {
     pub selection: Selection,
     /// A family, and a file that it is to take as its own whatever the file's name.
     pub forced: Option<(String, PathBuf)>,
+    pub baseline: BaselineChoice,
     /// Whether no file will change, so that nothing is recorded for redoing work.
     pub is_one_run: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum BaselineChoice {
+    #[default]
+    BySettings,
+    File(PathBuf),
+    None,
 }
 
 impl Config {
@@ -67,7 +79,7 @@ impl Selection {
     }
 
     /// A code beats a family, and `--ignore` beats `--select`.
-    fn allows(&self, check: &Check) -> bool {
+    pub fn allows(&self, check: &Check) -> bool {
         let ignored_by = |selector: &str| self.ignore.iter().any(|ignored| ignored == selector);
         let family_is_selected =
             self.select.is_empty() || self.select.iter().any(|selector| selector == check.family());
@@ -170,6 +182,14 @@ impl Snapshot {
 
     pub(crate) fn settings_file_for(&self, path: &Path) -> Arc<SettingsFile> {
         self.settings_path_for(path).map(|file| self.get(&file)).unwrap_or_default()
+    }
+
+    pub(crate) fn baseline_for(&self, path: &Path) -> Option<PathBuf> {
+        match &self.config().baseline {
+            BaselineChoice::BySettings => self.settings_file_for(path).baseline.as_ref().map(|(file, _)| file.clone()),
+            BaselineChoice::File(file) => Some(file.clone()),
+            BaselineChoice::None => None,
+        }
     }
 
     pub fn is_settings_file(&self, path: &Path) -> bool {

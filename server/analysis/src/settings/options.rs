@@ -1,12 +1,12 @@
-//! The options that every layer of settings can set, and the table of their keys.
+//! The options that every layer of settings can set.
 
 use std::collections::BTreeMap;
 
 use kleene_syntax::yaml::{Document, Entry, Node, double_quoted};
 use kleene_syntax::{Span, Text};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
+use super::keys::KEYS;
 use super::{Problem, check_selector, serde_yaml_bridge};
 use crate::Severity;
 use crate::component::Preset;
@@ -64,138 +64,6 @@ pub struct Options {
     pub preset: Option<Preset>,
     pub preset_folder: Option<String>,
     pub thresholds: Option<BTreeMap<String, usize>>,
-}
-
-pub(super) struct Key {
-    /// In the settings, a dot is one level of nesting.
-    pub(super) name: &'static str,
-    /// Its name in a directive and on the command line.
-    short: Option<&'static str>,
-    /// The values that it takes, where they can be listed.
-    pub(super) choices: &'static [&'static str],
-    set: fn(&mut Options, Node<'_>) -> Result<(), String>,
-}
-
-pub(super) static KEYS: &[Key] = &[
-    Key {
-        name: "profile",
-        short: Some("profile"),
-        choices: &["default", "strict"],
-        set: |options, node| one(&mut options.profile, node),
-    },
-    Key {
-        name: "intent.engine",
-        short: Some("engine"),
-        choices: &["ranked", "first-match"],
-        set: |options, node| one(&mut options.engine, node),
-    },
-    Key {
-        name: "intent.priority",
-        short: Some("priority"),
-        choices: &["lower-wins", "higher-wins", "ignored"],
-        set: |options, node| one(&mut options.priority, node),
-    },
-    Key {
-        name: "intent.builtin_actions",
-        short: None,
-        choices: &[],
-        set: |options, node| many(&mut options.builtin_actions, node),
-    },
-    Key {
-        name: "skill.hosts",
-        short: Some("host"),
-        choices: &["claude-code", "codex", "opencode", "copilot", "claude-ai"],
-        set: |options, node| many(&mut options.hosts, node),
-    },
-    Key {
-        name: "design.include_locked",
-        short: Some("include-locked"),
-        choices: &["true", "false"],
-        set: |options, node| switch(&mut options.include_locked, node),
-    },
-    Key {
-        name: "design.technologies",
-        short: None,
-        choices: &[],
-        set: |options, node| many(&mut options.technologies, node),
-    },
-    Key {
-        name: "design.agentic_technologies",
-        short: None,
-        choices: &[],
-        set: |options, node| many(&mut options.agentic_technologies, node),
-    },
-    Key {
-        name: "design.allowed_names",
-        short: None,
-        choices: &[],
-        set: |options, node| many(&mut options.allowed_names, node),
-    },
-    Key {
-        name: "quality.type",
-        short: Some("type"),
-        choices: &["api", "philosophy", "pattern", "plan"],
-        set: |options, node| one(&mut options.rubric, node),
-    },
-    Key {
-        name: "quality.planner_agent",
-        short: None,
-        choices: &[],
-        set: |options, node| one(&mut options.planner_agent, node),
-    },
-    Key {
-        name: "quality.implementer_agent",
-        short: None,
-        choices: &[],
-        set: |options, node| one(&mut options.implementer_agent, node),
-    },
-    Key {
-        name: "component.preset",
-        short: Some("preset"),
-        choices: &["idumb", "none", "off"],
-        set: |options, node| one(&mut options.preset, node),
-    },
-    Key {
-        name: "component.folder",
-        short: None,
-        choices: &[],
-        set: |options, node| one(&mut options.preset_folder, node),
-    },
-    Key {
-        name: "component.thresholds",
-        short: None,
-        choices: &[],
-        set: |options, node| thresholds(&mut options.thresholds, node),
-    },
-];
-
-fn switch(option: &mut Option<bool>, node: Node<'_>) -> Result<(), String> {
-    *option = Some(node.text().and_then(|text| text.to_lowercase().parse().ok()).ok_or("expected true or false")?);
-    Ok(())
-}
-
-fn thresholds(option: &mut Option<BTreeMap<String, usize>>, node: Node<'_>) -> Result<(), String> {
-    const KINDS: [&str; 6] = ["agent", "command", "tool", "workflow", "schema", "config"];
-    let read = |(kind, points): (String, String)| match points.parse() {
-        Ok(points) if KINDS.contains(&kind.as_str()) => Ok((kind, points)),
-        _ => Err(format!("expected a whole number for {}", or(KINDS.map(code)))),
-    };
-    *option = Some(
-        serde_yaml_bridge::read::<BTreeMap<String, String>>(node)?.into_iter().map(read).collect::<Result<_, _>>()?,
-    );
-    Ok(())
-}
-
-fn one<T: DeserializeOwned>(option: &mut Option<T>, node: Node<'_>) -> Result<(), String> {
-    *option = Some(serde_yaml_bridge::read(node)?);
-    Ok(())
-}
-
-/// A list, or a single value that stands for one.
-fn many<T: DeserializeOwned>(option: &mut Option<Vec<T>>, node: Node<'_>) -> Result<(), String> {
-    *option =
-        Some(if node.is_sequence() { serde_yaml_bridge::read(node)? } else { vec![serde_yaml_bridge::read(node)?] });
-    Ok(())
 }
 
 impl Options {

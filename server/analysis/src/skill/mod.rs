@@ -167,11 +167,7 @@ impl Family for Skills {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL
-            .iter()
-            .map(|(check, _)| *check)
-            .chain(content::checks::ALL.iter().map(|(check, _)| *check))
-            .collect()
+        [checks::all(), content::checks::all()].concat()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

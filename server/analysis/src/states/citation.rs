@@ -7,6 +7,7 @@ use super::condition::{arm_key, key, without_keywords};
 use super::record::{self, Record};
 use super::sheet::{Field, Label, Sheet};
 use crate::link::Destination;
+use crate::wording::one_line;
 
 #[derive(Default)]
 pub(super) struct Citation {
@@ -159,7 +160,7 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
     let others = spans.iter().map(|&span| &text[span]).chain(block.into_iter().flat_map(|block| text[block].lines()));
     Some(Quote {
         span,
-        text: code.split_whitespace().collect::<Vec<_>>().join(" "),
+        text: one_line(code),
         keys,
         is_cut: code.len() < whole.len(),
         others: others.map(|code| key(without_keywords(code))).collect(),

@@ -19,7 +19,8 @@ use crate::page::{Page, markdown};
 use crate::paths::relative;
 use crate::report::Report;
 use crate::source_code::Language;
-use crate::wording::{self, code, count, whole_code};
+use crate::wording::{code, count, whole_code};
+use crate::words::name_parts;
 
 /// How a name reads them. The longer spellings come first.
 const OPERATORS: [(&str, &str); 9] = [
@@ -154,7 +155,7 @@ fn name(branch: &Branch) -> Vec<String> {
     let condition = [branch.subject.as_deref().unwrap_or_default(), &branch.quote].join(" ");
     let spoken =
         OPERATORS.iter().fold(condition, |text, (operator, words)| text.replace(operator, &format!(" {words} ")));
-    let words = wording::words(&spoken).into_iter().filter(|word| word.len() <= LONGEST_NAME_WORD && word.is_ascii());
+    let words = name_parts(&spoken).into_iter().filter(|word| word.len() <= LONGEST_NAME_WORD && word.is_ascii());
     let words: Vec<String> =
         words.filter(|word| !["self", "this", "let"].contains(&&**word)).take(MOST_NAME_WORDS).collect();
     if words.is_empty() { vec!["state".to_owned()] } else { words }

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::branches::{Branch, Branches};
+use crate::words::name_parts;
 
 use crate::db::Snapshot;
 use crate::paths::{file_name, relative};
-use crate::wording::{and, code, count, words};
+use crate::wording::{and, code, count, excerpt, one_line};
 
 const INSTRUCTION_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 const PROSE_ENDINGS: [&str; 5] = ["md", "mdx", "txt", "rst", "adoc"];
@@ -107,7 +108,7 @@ pub(super) fn search(snapshot: &Snapshot, root: &Path, subjects: &[Subject<'_>],
         let lead = |((haystack, line), names): &((usize, usize), Vec<String>)| {
             let Haystack { kind, name, text } = &haystacks[*haystack];
             let place = if *kind == Kind::Commit { name.clone() } else { format!("{name}:{}", line + 1) };
-            Lead { kind: *kind, place, names: names.clone(), text: excerpt(&text[text.line(*line)]) }
+            Lead { kind: *kind, place, names: names.clone(), text: excerpt(&text[text.line(*line)], LONGEST_EXCERPT) }
         };
         let mut leads: Vec<Lead> = best.map(lead).chain(comments(root, subject, names)).collect();
         leads.sort_by_key(|lead| lead.kind);
@@ -154,7 +155,7 @@ impl Search {
         haystacks.extend(history.iter().flatten().map(|commit| Haystack {
             kind: Kind::Commit,
             name: format!("commit {}", commit.id),
-            text: Text::new(commit.message.split_whitespace().collect::<Vec<_>>().join(" ")),
+            text: Text::new(one_line(&commit.message)),
         }));
         haystacks
     }
@@ -187,7 +188,7 @@ fn names(subject: &Subject<'_>) -> Vec<String> {
 
 /// Prose writes `past_due` as "past due" or "past-due" too.
 fn spellings(name: &str) -> Vec<String> {
-    let parts = if name.contains('.') { Vec::new() } else { words(name) };
+    let parts = if name.contains('.') { Vec::new() } else { name_parts(name) };
     let apart = [" ", "-"].into_iter().filter(|_| parts.len() > 1).map(|separator| parts.join(separator));
     apart.chain([name.to_lowercase()]).collect()
 }
@@ -236,16 +237,14 @@ fn comments(root: &Path, subject: &Subject<'_>, names: &[String]) -> Vec<Lead> {
         let names: Vec<String> = names.iter().filter(is_named).cloned().collect();
         let is_next = start <= line + 1 && line <= end + 1;
         let place = format!("{}:{}", relative(subject.path, root), start + 1);
-        (is_next || (!names.is_empty() && start <= line + NEARBY_LINES))
-            .then(|| (start.abs_diff(line), Lead { kind: Kind::Comment, place, names, text: excerpt(&text[comment]) }))
+        (is_next || (!names.is_empty() && start <= line + NEARBY_LINES)).then(|| {
+            (
+                start.abs_diff(line),
+                Lead { kind: Kind::Comment, place, names, text: excerpt(&text[comment], LONGEST_EXCERPT) },
+            )
+        })
     };
     let mut leads: Vec<(usize, Lead)> = nearby.filter_map(lead).collect();
     leads.sort_by_key(|&(distance, _)| distance);
     leads.into_iter().take(MOST_OF_A_KIND).map(|(_, lead)| lead).collect()
-}
-
-fn excerpt(text: &str) -> String {
-    let text = text.trim();
-    let start = text[..text.floor_char_boundary(LONGEST_EXCERPT)].split_whitespace().collect::<Vec<_>>().join(" ");
-    if text.len() > LONGEST_EXCERPT { start + "…" } else { start }
 }

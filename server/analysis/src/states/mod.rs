@@ -136,7 +136,7 @@ impl Family for States {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL.iter().map(|(check, _)| *check).collect()
+        checks::all()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

@@ -1,17 +1,14 @@
 //! What a document remembers about its branch, so that it can be told from an identical one later.
 //!
-//! Users keep these comments, so the format and [`digest`] must never change within a version.
+//! Users keep these comments, so the format must never change within a version.
 
 use std::fmt;
-use std::hash::Hasher;
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 pub(super) const OPENING: &str = "<!-- kleene-state ";
 const VERSION: &str = "v1";
-/// How much of each text a digest takes in, which bounds the work on a body that holds others.
-const DIGESTED_BYTES: usize = 4096;
 const UNSAFE_IN_COMMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'$');
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,20 +58,10 @@ impl fmt::Display for Record {
     }
 }
 
-/// FNV-1a of some texts without their white space.
-pub(super) fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> u32 {
-    let mut hasher = fnv::FnvHasher::default();
-    for text in texts {
-        let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(DIGESTED_BYTES);
-        bytes.chain([b'\n']).for_each(|byte| hasher.write_u8(byte));
-    }
-    let hash = hasher.finish();
-    (hash ^ (hash >> 32)) as u32
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::digest::digest;
 
     #[test]
     fn version_1_stays_readable() {

@@ -7,6 +7,7 @@ use kleene_syntax::markdown::{self, CodeSpan, Link};
 use kleene_syntax::{Span, Text};
 
 use crate::db::Snapshot;
+use crate::wording::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Label {
@@ -112,7 +113,7 @@ impl Sheet {
 
     /// What is written in a span, on one line.
     pub(super) fn words(&self, span: Span) -> String {
-        self.written[span].split_whitespace().collect::<Vec<_>>().join(" ")
+        one_line(&self.written[span])
     }
 
     /// The first line of a span, as a place for a finding.

@@ -65,11 +65,7 @@ impl Family for Syntax {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL
-            .iter()
-            .map(|(check, _)| *check)
-            .chain([&checks::unused_suppression::CHECK, &checks::internal_error::CHECK])
-            .collect()
+        [checks::all(), vec![&checks::unused_suppression::CHECK, &checks::internal_error::CHECK]].concat()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {

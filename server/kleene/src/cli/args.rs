@@ -12,7 +12,10 @@ use kleene_analysis::settings::{Options, check_selector};
 #[command(
     name = "kleene",
     version,
-    after_help = "Exit status: 0 if all is well, 1 for findings or a failed report or gate, 2 if the command could not run."
+    after_help = "Examples:\n  \
+        kleene check\n  \
+        kleene explain intent/shadowed_rule\n\n\
+        Exit status: 0 if all is well, 1 for findings or a failed report or gate, 2 if the command could not run."
 )]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -25,28 +28,62 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Report every finding for the files under some paths
+    #[command(after_help = "Examples:\n  \
+        kleene check .\n  \
+        kleene check --fix skills/\n  \
+        kleene check --select skill,intent/shadowed_rule --fail-on warning\n  \
+        kleene check --write-baseline .kleene-baseline.json\n  \
+        kleene check --format sarif > kleene.sarif")]
     Check(CheckArgs),
     /// Show where one request goes, and the ranking behind it
     // A request may be `--help` or `-h`, which mappings often have as keywords.
     #[command(disable_help_flag = true)]
+    #[command(after_help = "Examples:\n  \
+        kleene route intent-mapping.yaml \"ship the beta\"")]
     Route(RouteArgs),
     /// List the requests that two versions of a mapping route differently
+    #[command(after_help = "Examples:\n  \
+        kleene route-diff <(git show HEAD:intent-mapping.yaml) intent-mapping.yaml")]
     RouteDiff(RouteDiffArgs),
     /// Print a family's own report
+    #[command(after_help = "Examples:\n  \
+        kleene report design/epics/E1\n  \
+        kleene report . --family intent --format markdown")]
     Report(ReportArgs),
     /// Let research, a plan or finished work go on to the next phase, or stop it
     #[command(subcommand)]
+    #[command(after_help = "Examples:\n  \
+        kleene gate research docs/research.md\n  \
+        kleene gate plan docs/plan.md\n  \
+        kleene gate done -- cargo test")]
     Gate(Gate),
     /// Build and maintain a state map: one document for each branch of some code
     #[command(subcommand)]
+    #[command(after_help = "Examples:\n  \
+        kleene states scan src/billing\n  \
+        kleene states init --domain billing src/billing\n  \
+        kleene states review docs/intent/maps/billing")]
     States(States),
     /// Draw a mapping, a state map, or who delegates to whom, as a graph
+    #[command(after_help = "Examples:\n  \
+        kleene graph intent-mapping.yaml\n  \
+        kleene graph docs/intent/maps/billing --format dot")]
     Graph(GraphArgs),
     /// Print a check's manual page, or list the checks
+    #[command(after_help = "Examples:\n  \
+        kleene explain intent/shadowed_rule\n  \
+        kleene explain skill")]
     Explain {
         /// A code such as intent/shadowed_rule, or a family
         code: Option<String>,
     },
+    /// Print the JSON Schema of .kleene.yaml
+    Schema,
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Examples:\n  \
+        kleene completions bash > ~/.local/share/bash-completion/completions/kleene\n  \
+        kleene completions fish > ~/.config/fish/completions/kleene.fish")]
+    Completions { shell: clap_complete::Shell },
     /// Run the language server on standard input and output
     Lsp {
         /// Accepted because editors pass it; there is no other transport
@@ -217,6 +254,15 @@ pub(super) struct CheckArgs {
     /// What becomes of the verified fixes when fixing stalls
     #[arg(long, value_enum, default_value = "keep")]
     pub(super) on_stall: OnStall,
+    /// Hide the findings that this file has, in place of the baseline that .kleene.yaml names
+    #[arg(long, value_name = "FILE")]
+    pub(super) baseline: Option<PathBuf>,
+    /// Write the findings to this file, so that only later ones are shown
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
+    pub(super) write_baseline: Option<PathBuf>,
+    /// Act as a Claude Code PostToolUse hook: check the file that the agent has just written
+    #[arg(long, conflicts_with_all = ["paths", "fix", "diff", "write_baseline", "format"])]
+    pub(super) hook: bool,
     #[command(flatten)]
     pub(super) selection: SelectionArgs,
     #[command(flatten)]
@@ -282,6 +328,9 @@ pub(super) struct GraphArgs {
 pub(super) enum CheckFormat {
     Text,
     Json,
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

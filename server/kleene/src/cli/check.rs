@@ -2,37 +2,49 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::Result;
-use kleene_analysis::settings::Config;
+use anyhow::{Result, bail};
+use kleene_analysis::settings::{BaselineChoice, Config};
 use kleene_analysis::{Diagnostic, Effort, Severity, Snapshot, paths};
 use rayon::prelude::*;
 
 use super::args::{CheckArgs, CheckFormat, FailOn};
-use super::{fix, output, print, session};
+use super::progress::Progress;
+use super::{baseline, fix, hook, output, print, session, status};
+
+/// An agent that is handed more than this would mend none of them.
+const MOST_FOR_AN_AGENT: usize = 20;
 
 pub(super) struct Findings {
     pub(super) files_checked: usize,
+    pub(super) in_baseline: usize,
     /// By path and position.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn run(args: &CheckArgs) -> Result<bool> {
-    let config = session::config(&args.settings, &args.selection)?;
-    let mut database = session::open(Config { is_one_run: !args.fix, ..config });
+pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
+    if args.hook {
+        return after_write(args);
+    }
+    let mut database = session::open(config(args)?);
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
+    refuse_unread_baseline(&database.snapshot(Effort::Full))?;
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
     let snapshot = database.snapshot(Effort::Full);
-    let findings = collect(&snapshot, &files);
-    match args.format {
-        CheckFormat::Json => print(&output::json(&snapshot, &findings, fixing.as_ref())?)?,
-        // Standard output stays a patch that can be applied.
-        CheckFormat::Text if args.diff => {
-            print(&fixing.as_ref().map(|fixing| fixing.diff(snapshot.config().base())).unwrap_or_default())?
-        }
-        CheckFormat::Text => print(&output::text(&snapshot, &findings))?,
+    let (findings, base) = (collect(&snapshot, &files), snapshot.config().base());
+    if let Some(path) = &args.write_baseline {
+        return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
+    print(&match args.format {
+        // Standard output stays a patch that can be applied.
+        CheckFormat::Text if args.diff => fixing.as_ref().map(|fixing| fixing.diff(base)).unwrap_or_default(),
+        CheckFormat::Text => output::text(&snapshot, &findings),
+        CheckFormat::Json => output::json(&snapshot, &findings, fixing.as_ref())?,
+        CheckFormat::Sarif => output::sarif(&snapshot, &findings.diagnostics)?,
+        CheckFormat::Github => output::github(&findings.diagnostics, base),
+    })?;
     if let Some(fixing) = &fixing {
         fixing.tell(&snapshot, &findings);
     }
@@ -44,16 +56,65 @@ pub(super) fn run(args: &CheckArgs) -> Result<bool> {
         && !fixing.is_some_and(|fixing| fixing.has_stalled());
     // The process is about to end, and freeing everything one by one would only delay that.
     std::mem::forget((snapshot, database, findings));
-    Ok(passed)
+    Ok(status(passed))
+}
+
+fn config(args: &CheckArgs) -> Result<Config> {
+    let baseline = match (&args.write_baseline, &args.baseline) {
+        (Some(_), _) => BaselineChoice::None,
+        (None, Some(path)) => BaselineChoice::File(session::existing(path)?),
+        (None, None) => BaselineChoice::BySettings,
+    };
+    Ok(Config { baseline, is_one_run: !args.fix, ..session::config(&args.settings, &args.selection)? })
+}
+
+fn refuse_unread_baseline(snapshot: &Snapshot) -> Result<()> {
+    if let BaselineChoice::File(path) = &snapshot.config().baseline
+        && let Some(cause) = snapshot.baseline_problem(path)
+    {
+        bail!("cannot use {}: {cause}", paths::relative(path, snapshot.config().base()));
+    }
+    Ok(())
+}
+
+/// Hands an agent the errors and warnings of the file that it has just written.
+fn after_write(args: &CheckArgs) -> Result<ExitCode> {
+    let event = hook::Event::read()?;
+    let Some(file) = event.written_file().filter(|file| file.is_file()) else { return Ok(ExitCode::SUCCESS) };
+    let snapshot = session::open(config(args)?).snapshot(Effort::Full);
+    refuse_unread_baseline(&snapshot)?;
+    let file = session::existing(file)?;
+    let mut found = if snapshot.is_excluded(&file) { Vec::new() } else { snapshot.diagnostics(&file).diagnostics };
+    found.retain(|found| found.severity() != Severity::Info);
+    let line = |it: &Diagnostic| {
+        format!(
+            "{}: {}[{}]: {}\n",
+            it.place.label(snapshot.config().base()),
+            it.severity().name(),
+            it.code(),
+            it.message()
+        )
+    };
+    let lines: String = found.iter().take(MOST_FOR_AN_AGENT).map(line).collect();
+    let more = (found.len() > MOST_FOR_AN_AGENT).then(|| format!("`kleene check` lists all {}.", found.len()));
+    Ok(match found.is_empty() {
+        true => ExitCode::SUCCESS,
+        false => hook::block(&format!(
+            "Kleene found faults in the file that was just written:\n{lines}{}",
+            more.unwrap_or_default()
+        )),
+    })
 }
 
 fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
-    files.par_iter().for_each(|file| snapshot.prepare(file));
-    let results = files.par_iter().filter(|file| !snapshot.is_settings_file(file)).map(|file| {
-        let result = snapshot.diagnostics(file);
-        result.diagnostics.is_empty().then(|| snapshot.release(file));
-        (file, result)
-    });
+    let progress = Progress::new(2 * files.len());
+    files.par_iter().inspect(|_| progress.step()).for_each(|file| snapshot.prepare(file));
+    let results =
+        files.par_iter().inspect(|_| progress.step()).filter(|file| !snapshot.is_settings_file(file)).map(|file| {
+            let result = snapshot.diagnostics(file);
+            result.diagnostics.is_empty().then(|| snapshot.release(file));
+            (file, result)
+        });
     let checked: Vec<_> = results.filter(|(_, result)| !result.members.is_empty()).collect();
 
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.
@@ -61,10 +122,10 @@ fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
     let settings: BTreeSet<PathBuf> =
         files.iter().filter(|file| snapshot.is_settings_file(file)).cloned().chain(governing).collect();
 
-    let files_checked = checked.len();
+    let (files_checked, in_baseline) = (checked.len(), checked.iter().map(|(_, result)| result.in_baseline).sum());
     let of_settings = settings.iter().flat_map(|file| snapshot.diagnostics(file).diagnostics);
     let mut diagnostics: Vec<Diagnostic> =
         checked.into_iter().flat_map(|(_, result)| result.diagnostics).chain(of_settings).collect();
     diagnostics.sort_by_cached_key(|found| paths::relative(&found.place.path, snapshot.config().base()));
-    Findings { files_checked, diagnostics }
+    Findings { files_checked, in_baseline, diagnostics }
 }

@@ -14,15 +14,11 @@ pub(super) fn run(selector: Option<&str>) -> Result<bool> {
     match wanted[..] {
         [] => check_selector(selector.unwrap_or_default(), Default::default())
             .map_err(|problem| Error::msg(problem.message))?,
-        [check] => print(&format!("{} ({})\n\n{}", check.code, level(check), check.manual()))?,
+        [check] => print(&check.page())?,
         _ => {
-            let rows = wanted.iter().map(|check| vec![check.code.to_owned(), level(check), check.summary()]);
+            let rows = wanted.iter().map(|check| vec![check.code.to_owned(), check.level(), check.summary()]);
             print(&Page::default().table(&["code", "severity", "finds"], rows).to_text())?;
         }
     }
     Ok(true)
-}
-
-fn level(check: &Check) -> String {
-    format!("{}{}", check.severity.name(), if check.strict_only { ", strict only" } else { "" })
 }

@@ -1,11 +1,14 @@
 //! The command line.
 
 mod args;
+mod baseline;
 mod check;
 mod explain;
 mod fix;
 mod gate;
+mod hook;
 mod output;
+mod progress;
 mod report;
 mod route;
 mod session;
@@ -15,7 +18,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use kleene_analysis::page::printable;
 
 use args::{Cli, Command};
@@ -35,7 +38,13 @@ fn run(command: Command) -> Result<ExitCode> {
     let passed = match command {
         Command::Lsp { .. } => return crate::lsp::serve(),
         Command::Gate(gate) => return gate::run(&gate),
-        Command::Check(args) => check::run(&args)?,
+        Command::Check(args) => return check::run(&args),
+        Command::Schema => print(&format!("{:#}\n", kleene_analysis::settings::schema())).map(|()| true)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kleene", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|()| true)?
+        }
         Command::Route(args) => route::route(&args)?,
         Command::RouteDiff(args) => route::route_diff(&args)?,
         Command::Report(args) => report::report(&args)?,

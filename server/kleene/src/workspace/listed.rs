@@ -8,11 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::{Disk, walk};
 
+type Listing = Arc<[DirEntry]>;
+
+/// By the bytes of each folder's path.
 #[derive(Default)]
-pub(crate) struct ListedDisk(RwLock<FxHashMap<Box<[u8]>, Arc<[DirEntry]>>>);
+pub(crate) struct ListedDisk(RwLock<FxHashMap<Box<[u8]>, Listing>>);
 
 impl ListedDisk {
-    fn known(&self, folder: &Path) -> Option<Arc<[DirEntry]>> {
+    fn known(&self, folder: &Path) -> Option<Listing> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str().as_encoded_bytes()).cloned()
     }
 }

@@ -1,11 +1,14 @@
 //! The command line, through the real binary.
 
+mod baseline;
 mod branches;
 mod check;
 mod components;
 mod design;
 mod files;
 mod fix;
+mod formats;
+mod generated;
 mod harness;
 mod hazards;
 mod intent;

@@ -63,3 +63,25 @@ fn the_whole_workspace_is_a_setting_that_follows_the_folders() {
     client.notify("workspace/didChangeConfiguration", workspace(false));
     client.expect(&second, &[]);
 }
+
+#[test]
+fn the_baseline_of_the_settings_file_is_obeyed_and_watched() {
+    let project = Project::plugin(&crate::project::misspelled());
+    project.write(".kleene.yaml", "baseline: known.json\n");
+    let mut client = Client::start(&project);
+    let mapping = client.open(&project, MAPPING);
+    client.expect(&mapping, &["intent/action_target"]);
+    let mut kleene = std::process::Command::new(env!("CARGO_BIN_EXE_kleene"));
+    assert!(
+        kleene
+            .args(["check", "--write-baseline", "known.json"])
+            .current_dir(&project.root)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    client.expect(&mapping, &[]);
+    client.replace(&mapping, "app-ship", "app-sihp");
+    client.expect(&mapping, &["intent/skill_coverage", "intent/action_target"]);
+}

@@ -14,6 +14,7 @@ mod scalar;
 mod stray;
 #[cfg(test)]
 mod tests;
+mod value_fault;
 
 pub use cursor::{Cursor, Slot};
 pub use error::{Error, ErrorKind, ValueFault};

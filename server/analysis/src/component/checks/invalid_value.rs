@@ -56,11 +56,8 @@ pub(super) fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             }
             // A fix never grants anything.
             let near = nearest(text, choices).filter(|near| *near != "allow" && *near != "ask");
-            let fix = near.map(|near| {
-                Fix::new(format!("Change to {}", code(near)))
-                    .preferred()
-                    .edit(&component.file.path, [replace_text(value, near)])
-            });
+            let fix = near
+                .map(|near| Fix::change_to(near).preferred().edit(&component.file.path, [replace_text(value, near)]));
             let written = if text.is_empty() { "This".to_owned() } else { code(text) };
             sink.report(
                 value.first_line(),

@@ -113,9 +113,8 @@ fn is_declared_here(file: &File, name: Span) -> bool {
 }
 
 fn report(file: &File, sink: &mut Sink<'_>, kind: &str, (name, span): (&str, Span), near: Option<&str>, may_fix: bool) {
-    let fix = near
-        .filter(|_| may_fix)
-        .map(|near| Fix::new(format!("Change to {}", code(near))).edit(&file.path, [TextEdit::replace(span, near)]));
+    let fix =
+        near.filter(|_| may_fix).map(|near| Fix::change_to(near).edit(&file.path, [TextEdit::replace(span, near)]));
     let advice = if near.is_some() { did_you_mean(near) } else { " Add it, or correct the name.".to_owned() };
     let finding =
         sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);

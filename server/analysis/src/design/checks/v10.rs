@@ -3,8 +3,9 @@ use kleene_syntax::yaml::edit::{Value, add_entry};
 use crate::Severity;
 use crate::check::Sink;
 use crate::design::model::{Step, is_filled};
-use crate::design::prose::{is_among, words};
+use crate::design::prose::is_among;
 use crate::design::set::{Set, token_of};
+use crate::words::word_spans;
 
 check! {
     /// A step of the plan, or its prerequisites, without an exit gate that can be observed.
@@ -96,7 +97,7 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     let is_about_process = |word: &str| {
         is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
     };
-    let opening: Vec<&str> = words(text).take(7).map(|word| &text[word]).collect();
+    let opening: Vec<&str> = word_spans(text).take(7).map(|word| &text[word]).collect();
     let is_order = match opening[..] {
         [verb, ..] if is_among(verb, ORDERS) => true,
         [verb, next, ..] => is_among(verb, ORDERS_OR_NOUNS) && is_among(next, "a an the all"),
@@ -104,7 +105,7 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     };
     let is_only_an_order =
         !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
-    let severity = if words(text).all(|word| is_about_process(&text[word])) {
+    let severity = if word_spans(text).all(|word| is_about_process(&text[word])) {
         Some(Severity::Error)
     } else {
         is_only_an_order.then_some(Severity::Warning)

@@ -3,10 +3,11 @@ use kleene_syntax::yaml::Node;
 use crate::Severity;
 use crate::check::Sink;
 use crate::design::members::Artifact;
-use crate::design::prose::{is_among, words};
+use crate::design::prose::is_among;
 use crate::design::set::{Set, token_of};
 use crate::design::technologies::{BUILT_IN, Technology, Vocabulary};
 use crate::wording::quoted;
+use crate::words::word_spans;
 
 check! {
     /// An entry of the stack, the platforms or the integrations that names no concrete product.
@@ -79,10 +80,11 @@ pub(super) fn all_choices(root: Node<'_>) -> impl Iterator<Item = Choice<'_>> {
 }
 
 pub(super) fn is_vague(text: &str) -> bool {
-    let all: Vec<&str> = words(text).map(|word| &text[word]).collect();
+    let all: Vec<&str> = word_spans(text).map(|word| &text[word]).collect();
     if BUILT_IN.whole_words(text).any(|(span, technology)| {
         let name = &text[span];
-        let is_category = words(name).all(|word| is_among(&name[word], KINDS) || is_among(&name[word], QUALIFIERS));
+        let is_category =
+            word_spans(name).all(|word| is_among(&name[word], KINDS) || is_among(&name[word], QUALIFIERS));
         // Only its capitals tell the product "Cloud Storage" from the category.
         let is_product = !is_category || (name == technology.name && name.contains(' '));
         !technology.is_generic && is_product && name.contains(char::is_uppercase)
@@ -140,7 +142,7 @@ pub(super) fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         for (node, text) in names.into_iter().filter(|(_, text)| added.whole_words(text).next().is_none()) {
             let is_open = text.split('(').next().is_some_and(|named| named.contains(" or "))
                 || HEDGES.iter().any(|hedge| text.to_lowercase().contains(hedge))
-                || words(text).any(|word| is_among(&text[word], UNDECIDED));
+                || word_spans(text).any(|word| is_among(&text[word], UNDECIDED));
             let (severity, fault) = match () {
                 // An integration may be with the organisation's own system.
                 () if key == "provider" && text.eq_ignore_ascii_case("internal") => continue,

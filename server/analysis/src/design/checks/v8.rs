@@ -5,10 +5,11 @@ use crate::Severity::{self, Error, Warning};
 use crate::check::Sink;
 use crate::design::copies::Originals;
 use crate::design::members::Artifact::{self, *};
-use crate::design::prose::{for_each_text, is_among, split};
+use crate::design::prose::{for_each_text, is_among};
 use crate::design::set::Set;
 use crate::design::technologies::BUILT_IN;
 use crate::wording::{code, quoted};
+use crate::words::split;
 
 check! {
     /// Content in one file of a set that belongs to another file's readers.

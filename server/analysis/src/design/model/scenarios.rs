@@ -2,6 +2,7 @@ use kleene_syntax::yaml::{Entry, Node};
 use rustc_hash::FxHashMap;
 
 use super::{FEATURE_KEYS, Id};
+use crate::wording::one_line;
 
 const FLAT_KEYS: [&str; 4] = ["scenarios", "baseline_scenarios", "new_scenarios", "regression_scenarios"];
 /// Where a feature's gate has its ids. A scenario that is added goes in the first that is there.
@@ -108,7 +109,7 @@ impl<'a> Scenario<'a> {
         let text = ["title", "name", "description", "expected_behavior"]
             .into_iter()
             .find_map(|key| self.node.get(key)?.filled_text());
-        text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+        one_line(text.unwrap_or_default())
     }
 
     pub(in crate::design) fn automation(&self) -> Option<&'a str> {

@@ -6,8 +6,8 @@ use crate::quality::outline::{Line, Outline, any_holds, is_comment};
 use crate::quality::pairing::Research;
 use crate::quality::plan::Plan;
 use crate::quality::verdict::{CRITICAL, Defect, Verdict};
-use crate::quality::words::words;
 use crate::wording::{and, code, count};
+use crate::words::words;
 
 check! {
     /// A plan makes a call that its pack does not document, or it has no pack.

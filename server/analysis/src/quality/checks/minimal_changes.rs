@@ -2,8 +2,8 @@ use rustc_hash::FxHashSet;
 
 use crate::quality::plan::{File, Plan};
 use crate::quality::verdict::{Defect, MINOR, Verdict};
-use crate::quality::words::words;
 use crate::wording::code;
+use crate::words::words;
 
 check! {
     /// A listed file is named in no step.

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::condition;
-use super::record::{Record, digest};
+use super::record::Record;
 use crate::db::{Query, ReadError, Snapshot, SourceError};
+use crate::digest::digest;
 use crate::source_code::{Language, other_language};
 use crate::wording::whole_code;
 
@@ -132,8 +133,7 @@ impl Branches {
         })?;
         let text = snapshot.try_source(path).map(|source| source.text).map_err(|error| match error {
             SourceError::Read(error @ ReadError::TooLarge) => Problem::Limit(error.to_string()),
-            SourceError::Read(error) => Problem::Unreadable(error.to_string()),
-            SourceError::Encoding(fault) => Problem::Unreadable(fault.cause),
+            error => Problem::Unreadable(error.to_string()),
         })?;
         let found = walk::find(&text, language)
             .ok_or_else(|| Problem::Limit(format!("it passes the limit of nesting {} deep", limits::NESTING)))?;

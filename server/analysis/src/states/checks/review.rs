@@ -8,7 +8,7 @@ use crate::states::Checked;
 use crate::states::audit::{ASSUMPTION, CONSEQUENCE, Item, ONCE, TOTALS};
 use crate::states::document::Status;
 use crate::states::id::Id;
-use crate::states::map::Map;
+use crate::states::map::{Map, State};
 use crate::states::review::refresh::counted;
 use crate::states::review::{COUNTS, Entry, Review, owed};
 
@@ -133,10 +133,10 @@ fn entries(map: &Map, review: &Review, sink: &mut Sink<'_>) {
     let defined =
         review.list(Status::Defined).into_iter().flat_map(|section| Id::all_in(&review.sheet.written, section.body));
     let named: FxHashSet<Id> = defined.map(|(id, _)| id).collect();
-    for state in map
-        .user_states()
-        .filter(|it| !firsts.contains_key(&it.id) && !(it.status() == Status::Defined && named.contains(&it.id)))
-    {
+    let is_listed = |state: &State| {
+        firsts.contains_key(&state.id) || (state.status() == Status::Defined && named.contains(&state.id))
+    };
+    for state in map.user_states().filter(|state| !is_listed(state)) {
         let span = review.list(state.status()).map_or(top(review), |section| section.heading);
         let message =
             format!("{} ({}) has no entry, so nobody will look at it. {REFRESH}", state.id, state.status().name());

@@ -10,13 +10,13 @@ use serde_json::json;
 
 use super::{COUNTS, Entry, FILES, Review, owed};
 use crate::db::Snapshot;
+use crate::digest::digest;
 use crate::page::{Page, markdown};
 use crate::paths::relative;
 use crate::report::Report;
 use crate::states::document::{Part, Status};
 use crate::states::id::Id;
 use crate::states::map::{Map, State};
-use crate::states::record::digest;
 use crate::states::sheet::Label;
 use crate::states::{IsMap, Update, init, write};
 use crate::wording::{and, count};

@@ -5,7 +5,6 @@ use crate::directives::Directives;
 use crate::fix::Fix;
 use crate::settings::SettingsFile;
 use crate::syntax::File;
-use crate::wording::code;
 
 check! {
     /// An unknown key, code or value in `.kleene.yaml` or in a `kleene:` directive.
@@ -26,12 +25,18 @@ check! {
 pub(super) fn run(file: &File<'_>, sink: &mut Sink<'_>) {
     let directives = file.snapshot.get::<Directives>(file.path);
     let settings = file.snapshot.is_settings_file(file.path).then(|| file.snapshot.get::<SettingsFile>(file.path));
+    if let Some((baseline, span)) = settings.as_ref().and_then(|settings| settings.baseline.as_ref())
+        && file.snapshot.baseline_for(file.path).as_ref() == Some(baseline)
+        && let Some(cause) = file.snapshot.baseline_problem(baseline)
+    {
+        sink.report(
+            *span,
+            format!("This baseline hides nothing: {cause}. `kleene check --write-baseline` writes one."),
+        );
+    }
     for problem in directives.problems.iter().chain(settings.iter().flat_map(|settings| &settings.problems)) {
         let fix = problem.suggestion.as_ref().map(|meant| {
-            Fix::new(format!("Change to {}", code(meant)))
-                .preferred()
-                .uncovering()
-                .edit(file.path, [TextEdit::replace(problem.span, meant)])
+            Fix::change_to(meant).preferred().uncovering().edit(file.path, [TextEdit::replace(problem.span, meant)])
         });
         sink.report(problem.span, &problem.message).offer(fix);
     }

@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use kleene_analysis::quality::{self, Role};
 
 use super::counter::Counter;
-use super::hook::{self, Event};
 use super::{here, open};
 use crate::cli::args::DoneGateArgs;
+use crate::cli::hook::{self, Event};
 use crate::cli::print;
 
 const MOST_ATTEMPTS: u64 = 3;

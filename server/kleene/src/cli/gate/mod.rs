@@ -2,7 +2,6 @@
 
 mod counter;
 mod done;
-mod hook;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,9 +11,9 @@ use kleene_analysis::quality::{self, Role};
 use kleene_analysis::{Effort, Snapshot};
 
 use super::args::{DocumentGateArgs, Gate, SelectionArgs, SettingsArgs};
+use super::hook::{self, Event};
 use super::report::print_report;
 use super::{session, status};
-use hook::Event;
 
 pub(super) fn run(gate: &Gate) -> Result<ExitCode> {
     match gate {

@@ -6,7 +6,7 @@ use kleene_syntax::{Span, TextEdit};
 use crate::Severity;
 use crate::check::Sink;
 use crate::fix::Fix;
-use crate::link::Destination;
+use crate::link::{Destination, encoded};
 use crate::parse::is_markdown;
 use crate::paths::{file_name, folder_of};
 use crate::skill::content::Content;
@@ -113,17 +113,9 @@ fn retarget(content: &Content<'_>, link: &Link, path: &str) -> Option<Fix> {
     let written = Some(&content.text[link.span]).filter(|written| **written == link.destination)?;
     let span = Span::at(link.span.start(), written.find(['#', '?', ':']).unwrap_or(written.len()));
     let is_in_brackets = content.text.as_str()[..span.start()].ends_with('<');
-    let encode = |c: char| {
-        if "#?%<>".contains(c) || (" ()".contains(c) && !is_in_brackets) {
-            format!("%{:02X}", c as u32)
-        } else {
-            c.to_string()
-        }
-    };
-    Some(
-        Fix::new(format!("Change to {}", code(path)))
-            .edit(content.path, [TextEdit::replace(span, path.chars().map(encode).collect::<String>())]),
-    )
+    let written =
+        if is_in_brackets && !path.contains(['#', '?', '%', '<', '>']) { path.to_owned() } else { encoded(path) };
+    Some(Fix::change_to(path).edit(content.path, [TextEdit::replace(span, written)]))
 }
 
 #[cfg(test)]

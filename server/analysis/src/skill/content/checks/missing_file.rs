@@ -76,8 +76,7 @@ pub(super) fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             " Add the file, or remove the mention.".to_owned()
         };
         let fix = right.filter(|right| !right.contains('`')).map(|right| {
-            let fix =
-                Fix::new(format!("Change to {}", code(&right))).edit(content.path, [TextEdit::replace(token, &right)]);
+            let fix = Fix::change_to(&right).edit(content.path, [TextEdit::replace(token, &right)]);
             if right.to_lowercase() == written.to_lowercase() { fix.safe() } else { fix }
         });
         sink.report(token, message + &advice).data("target", written).offer(fix);

@@ -1,35 +1,21 @@
-//! Findings as text with excerpts, and as JSON.
+//! Findings as text with excerpts.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use anyhow::Result;
 use kleene_analysis::fix::Safety;
 use kleene_analysis::page::printable;
 use kleene_analysis::wording::count;
 use kleene_analysis::{Diagnostic, Place, Severity, Snapshot, paths};
 use kleene_syntax::{ColumnUnit, Span};
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
-use super::check::Findings;
-use super::fix::Fixing;
+use crate::cli::check::Findings;
 
 /// How far into a very long line a fault may be to get an excerpt, and how much of the line is shown after it.
 const MOST_BYTES_BEFORE: usize = 4000;
 const MOST_BYTES_AFTER: usize = 320;
 const MOST_RELATED: usize = 3;
 
-pub(super) fn json(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fixing>) -> Result<String> {
-    let base = snapshot.config().base();
-    let listed: Vec<Value> = findings.diagnostics.par_iter().map(|found| found.to_json(snapshot, base)).collect();
-    let mut document = json!({"version": 1, "files_checked": findings.files_checked});
-    document["findings"] = listed.into();
-    if let Some(fixing) = fixing {
-        document["fix"] = fixing.to_json(base);
-    }
-    Ok(serde_json::to_string_pretty(&document)? + "\n")
-}
-
-pub(super) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
+pub(in crate::cli) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
     let (rendered, safeties): (String, Vec<Option<Safety>>) =
         findings.diagnostics.par_iter().map(|found| render(snapshot, found)).unzip();
     let files = count(findings.files_checked, "file");
@@ -38,6 +24,10 @@ pub(super) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
         (_, 0) => format!("Checked {files}: no findings."),
         _ => format!("Checked {files}: {}.", tally(&findings.diagnostics)),
     };
+    if findings.in_baseline > 0 {
+        let verb = if findings.in_baseline == 1 { "is" } else { "are" };
+        summary += &format!(" {} {verb} in the baseline.", count(findings.in_baseline, "finding"));
+    }
     for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe-fixes")] {
         let fixable = safeties.iter().filter(|&&preferred| preferred == Some(safety)).count();
         summary.extend((fixable > 0).then(|| format!(" {fixable} can be mended with {flags}.")));
@@ -46,7 +36,7 @@ pub(super) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
 }
 
 /// "1 error, 2 warnings, 0 info".
-pub(super) fn tally(diagnostics: &[Diagnostic]) -> String {
+pub(in crate::cli) fn tally(diagnostics: &[Diagnostic]) -> String {
     let [errors, warnings, info] =
         Severity::ALL.map(|severity| diagnostics.iter().filter(|found| found.severity() == severity).count());
     format!("{}, {}, {info} info", count(errors, "error"), count(warnings, "warning"))

@@ -1,7 +1,7 @@
 //! Claude Code's hook protocol: an event as JSON on standard input. Status 2 blocks, and the agent reads standard error.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -30,6 +30,11 @@ impl Event {
             std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
         }
         Ok(event)
+    }
+
+    /// What a tool such as Write or Edit has just changed.
+    pub(super) fn written_file(&self) -> Option<&Path> {
+        self.tool_input["file_path"].as_str().map(Path::new)
     }
 
     pub(super) fn starts(&self, agent: &str) -> bool {

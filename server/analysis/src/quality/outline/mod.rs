@@ -1,12 +1,16 @@
 //! A document as nested parts. People structure one with headings, bold labels, list items and table rows alike.
 
+mod part;
+
 use std::ops::Range;
 
 use kleene_syntax::markdown::{BlockKind, blocks};
 use kleene_syntax::{Span, Text};
 use regex::Regex;
 
-use super::words::{say_at_least, without_placeholders, words};
+use super::words::{say_at_least, without_placeholders};
+use crate::words::words;
+pub(super) use part::{Part, any_holds};
 
 /// Levels below the six of headings: a numbered bold paragraph, any other label, and then rows and items.
 const BOLD: usize = 7;
@@ -242,133 +246,6 @@ fn title_of(label: &str) -> String {
     label[numbering.map_or(0, |found| found.end())..]
         .trim_end_matches(|c: char| !c.is_alphanumeric() && c != ')')
         .to_lowercase()
-}
-
-/// A heading, label, item or row, with all that stands under it.
-#[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
-    outline: &'a Outline,
-    index: usize,
-}
-
-impl PartialEq for Part<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
-    }
-}
-
-impl<'a> Part<'a> {
-    fn node(self) -> &'a Node {
-        &self.outline.nodes[self.index]
-    }
-
-    fn at(self, index: usize) -> Part<'a> {
-        Part { index, ..self }
-    }
-
-    pub(super) fn title(self) -> &'a str {
-        &self.node().title
-    }
-
-    pub(super) fn level(self) -> usize {
-        self.node().level
-    }
-
-    pub(super) fn is_heading(self) -> bool {
-        self.level() < BOLD
-    }
-
-    /// Whether it is a heading, or a numbered bold paragraph that serves as one.
-    pub(super) fn is_section(self) -> bool {
-        self.level() <= BOLD
-    }
-
-    pub(super) fn is_item(self) -> bool {
-        self.level() > LABEL
-    }
-
-    /// Whether it is one of a numbered series, whose title says what it is about and not what it is.
-    pub(super) fn is_entry(self) -> bool {
-        pattern!(r"^(step|task|risk|theme|pattern|principle) ?#?\d").is_match(self.title())
-    }
-
-    pub(super) fn lines(self) -> &'a [Line] {
-        &self.outline.lines[self.node().lines.clone()]
-    }
-
-    /// Its first line, as it reads.
-    pub(super) fn head(self) -> &'a str {
-        self.lines().first().map_or("", |line| line.text.trim())
-    }
-
-    pub(super) fn span(self) -> Span {
-        self.lines().first().map_or(Span::empty(0), |line| line.span)
-    }
-
-    pub(super) fn extent(self) -> Span {
-        self.lines().last().map_or(self.span(), |last| self.span().cover(last.span))
-    }
-
-    /// Its lines up to the first heading in it.
-    pub(super) fn lead(self) -> &'a [Line] {
-        let rest = self.lines().iter().skip(1).take_while(|line| line.kind != Kind::Heading).count();
-        &self.lines()[..self.lines().len().min(rest + 1)]
-    }
-
-    pub(super) fn descendants(self) -> impl Iterator<Item = Part<'a>> {
-        (self.index + 1..self.node().end).map(move |index| self.at(index))
-    }
-
-    pub(super) fn children(self) -> Vec<Part<'a>> {
-        self.outermost(|_| true)
-    }
-
-    /// Nearest first, up to the whole document.
-    pub(super) fn ancestors(self) -> impl Iterator<Item = Part<'a>> {
-        std::iter::successors(Some(self), |part| (part.index > 0).then(|| part.at(part.node().parent))).skip(1)
-    }
-
-    /// Itself if it is a heading, or else the heading that it stands under.
-    pub(super) fn heading(self) -> Part<'a> {
-        [self].into_iter().chain(self.ancestors()).find(|part| part.is_heading()).unwrap_or(self)
-    }
-
-    pub(super) fn outermost(self, is_wanted: impl Fn(Part<'a>) -> bool) -> Vec<Part<'a>> {
-        let (mut found, mut next) = (Vec::new(), self.index + 1);
-        while next < self.node().end {
-            let part = self.at(next);
-            next = if is_wanted(part) { found.push_mut(part).node().end } else { next + 1 };
-        }
-        found
-    }
-
-    pub(super) fn labelled(self, name: &Regex) -> Vec<Part<'a>> {
-        self.outermost(|part| name.is_match(part.title()))
-    }
-
-    /// Its list items and table rows that say something.
-    pub(super) fn items(self) -> Vec<Part<'a>> {
-        self.outermost(|part| part.is_item() && say_at_least(1, part.lines().iter().map(|line| &*line.text)))
-    }
-
-    /// Whether it has this many different words of its own, labels aside.
-    pub(super) fn says(self, least: usize) -> bool {
-        say_at_least(least, self.lines().iter().map(Line::value))
-    }
-
-    pub(super) fn mentions(self, pattern: &Regex) -> bool {
-        self.lines().iter().any(|line| pattern.is_match(&line.text))
-    }
-
-    pub(super) fn code(self) -> impl Iterator<Item = &'a Line> {
-        self.lines().iter().filter(|line| line.is_code() && say_at_least(1, [&*line.text]) && !is_comment(&line.text))
-    }
-}
-
-/// Whether one of some parts, which are in order and apart, holds a place.
-pub(super) fn any_holds(parts: &[Part<'_>], place: Span) -> bool {
-    let after = parts.partition_point(|part| part.span().start() <= place.start());
-    parts[..after].last().is_some_and(|part| part.extent().contains(place))
 }
 
 pub(super) fn is_comment(code: &str) -> bool {

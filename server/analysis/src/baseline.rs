@@ -1,0 +1,166 @@
+//! A baseline: the findings that a project already had, which are no longer shown.
+//!
+//! An entry knows nothing of line numbers, and hides one finding at most. Users keep these files, so version 1
+//! must stay readable.
+
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+use kleene_syntax::Span;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::db::{Query, Snapshot};
+use crate::digest::digest;
+use crate::paths::{folder_of, normalize, relative};
+use crate::syntax::checks::internal_error;
+use crate::{Diagnostic, Place};
+
+const VERSION: u64 = 1;
+const LONGEST_TEXT: usize = 120;
+/// How much of the line on each side of a finding tells it from one like it.
+const CONTEXT_BYTES: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u64,
+    findings: Vec<Entry>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Entry {
+    /// From the baseline's folder.
+    path: String,
+    code: String,
+    /// What is underlined, then what its first related place is.
+    text: String,
+    /// With `#` for each number that stands alone, since most are lines.
+    message: String,
+    /// Digests of its line, and of the line above.
+    line: String,
+    above: String,
+}
+
+impl Entry {
+    fn of(found: &Diagnostic, baseline: &Path) -> Entry {
+        let Place { path, text, span } = &found.place;
+        let shown = |place: &Place| {
+            let written = place.text.get(place.span.range()).unwrap_or_default();
+            written[..written.floor_char_boundary(LONGEST_TEXT)].split_whitespace().collect::<Vec<_>>().join(" ")
+        };
+        let places = [&found.place].into_iter().chain(found.related.first().map(|(place, _)| place));
+        let near = text.floor_char_boundary(span.start().saturating_sub(CONTEXT_BYTES))
+            ..text.floor_char_boundary(span.start() + CONTEXT_BYTES);
+        let digest_of = |line: Span| {
+            format!(
+                "{:08x}",
+                digest([text.get(line.start().max(near.start)..line.end().min(near.end)).unwrap_or_default()])
+            )
+        };
+        Entry {
+            path: relative(path, folder_of(baseline)),
+            code: found.code().to_owned(),
+            text: places.map(shown).collect::<Vec<_>>().join(" | "),
+            message: pattern!(r"([ :(])\d+\b").replace_all(found.message(), "$1#").into_owned(),
+            line: digest_of(text.line_at(span.start())),
+            above: digest_of(text.line(text.line_of(span.start()).saturating_sub(1))),
+        }
+    }
+}
+
+/// Its entries by file, or why it cannot be read.
+struct Baseline(Result<FxHashMap<PathBuf, Vec<Entry>>, String>);
+
+impl Query for Baseline {
+    fn compute(snapshot: &Snapshot, path: &Path) -> Baseline {
+        Baseline(read(snapshot, path).map(|entries| {
+            let mut by_file: FxHashMap<PathBuf, Vec<Entry>> = FxHashMap::default();
+            entries
+                .into_iter()
+                .for_each(|it| by_file.entry(normalize(&folder_of(path).join(&it.path))).or_default().push(it));
+            by_file
+        }))
+    }
+}
+
+fn read(snapshot: &Snapshot, path: &Path) -> Result<Vec<Entry>, String> {
+    let text = snapshot.source_of_any_size(path)?.text;
+    if text.as_str().trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_no_baseline = |error: serde_json::Error| format!("it is not a baseline: {error}");
+    let json: serde_json::Value = serde_json::from_str(&text).map_err(is_no_baseline)?;
+    match json["version"].as_u64() {
+        Some(version) if version > VERSION => {
+            Err(format!("it has format {version}, and this Kleene reads {VERSION}. Upgrade Kleene"))
+        }
+        _ => Ok(Stored::deserialize(json).map_err(is_no_baseline)?.findings),
+    }
+}
+
+impl Snapshot {
+    pub fn baseline_problem(&self, baseline: &Path) -> Option<String> {
+        self.get::<Baseline>(baseline).0.as_ref().err().cloned()
+    }
+
+    /// Takes the findings that the file's baseline has out of the list, and gives their number.
+    pub(crate) fn hide_known(&self, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
+        let Some(file) = (!diagnostics.is_empty()).then(|| self.baseline_for(path)).flatten() else { return 0 };
+        let baseline = self.get::<Baseline>(&file);
+        let Some(known) = baseline.0.as_ref().ok().and_then(|by_file| by_file.get(path)) else { return 0 };
+        let current: Vec<Entry> = diagnostics.iter().map(|found| Entry::of(found, &file)).collect();
+        let mut matching = Matching { known: known.iter().collect(), new: current.iter().enumerate().collect() };
+        // From the surest match on, so that of two faults alike it is the new one that is left.
+        matching.by(|it| (&it.code, &it.text, &it.message, &it.line, &it.above));
+        matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
+        matching.by(|it| (&it.code, &it.text, &it.message));
+        matching.by(|it| (&it.code, &it.text, &it.line));
+        // A finding about a whole file underlines whatever stands at some line.
+        matching.by(|it| (&it.code, &it.message));
+
+        let before = diagnostics.len();
+        let mut indices = 0..;
+        diagnostics.retain(|_| {
+            indices.next().is_some_and(|index| matching.new.binary_search_by_key(&index, |it| it.0).is_ok())
+        });
+        before - diagnostics.len()
+    }
+
+    /// The text of a baseline with these findings. Old entries stay if `was_checked` denies their file and code.
+    pub fn baseline_text(
+        &self,
+        baseline: &Path,
+        found: &[Diagnostic],
+        was_checked: impl Fn(&Path, &str) -> bool,
+    ) -> Result<String, String> {
+        let mut findings = if self.kind(baseline).is_some() { read(self, baseline)? } else { Vec::new() };
+        findings.retain(|entry| {
+            let file = normalize(&folder_of(baseline).join(&entry.path));
+            self.is_file(&file) && !was_checked(&file, &entry.code)
+        });
+        findings.extend(
+            found.iter().filter(|it| it.code() != internal_error::CHECK.code).map(|it| Entry::of(it, baseline)),
+        );
+        findings.sort();
+        serde_json::to_string_pretty(&Stored { version: VERSION, findings })
+            .map(|json| json + "\n")
+            .map_err(|it| it.to_string())
+    }
+}
+
+struct Matching<'a> {
+    known: Vec<&'a Entry>,
+    /// Each with its index among the file's findings.
+    new: Vec<(usize, &'a Entry)>,
+}
+
+impl<'a> Matching<'a> {
+    /// Pairs off the entries and the findings that have one key.
+    fn by<Key: Hash + Eq>(&mut self, key: impl Fn(&'a Entry) -> Key) {
+        let mut by_key: FxHashMap<Key, Vec<&'a Entry>> = FxHashMap::default();
+        self.known.drain(..).for_each(|entry| by_key.entry(key(entry)).or_default().push(entry));
+        self.new.retain(|(_, entry)| by_key.get_mut(&key(entry)).and_then(Vec::pop).is_none());
+        self.known = by_key.into_values().flatten().collect();
+        self.known.sort();
+    }
+}

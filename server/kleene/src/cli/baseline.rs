@@ -1,0 +1,37 @@
+//! `--write-baseline`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use kleene_analysis::fix::FileWrite;
+use kleene_analysis::wording::count;
+use kleene_analysis::{Diagnostic, Snapshot, Source, checks};
+use kleene_syntax::Text;
+use rustc_hash::FxHashSet;
+
+use super::{say, session};
+use crate::workspace::write::write_all;
+
+/// What an old baseline has about other files, or about checks that were not selected, stays in it.
+pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found: &[Diagnostic]) -> Result<()> {
+    let path = session::absolute(named)?;
+    let files: FxHashSet<&Path> =
+        files.iter().chain(found.iter().map(|it| &it.place.path)).map(PathBuf::as_path).collect();
+    let was_checked = |file: &Path, code: &str| {
+        files.contains(file)
+            && checks().find(|check| check.code == code).is_none_or(|check| snapshot.config().selection.allows(check))
+    };
+    let text = snapshot
+        .baseline_text(&path, found, was_checked)
+        .map_err(|cause| anyhow!("{} is left as it is: {cause}", named.display()))?;
+    let (before, after) =
+        (snapshot.source_of_any_size(&path).ok(), Source { text: Text::new(text), encoding: Default::default() });
+    let bound = path.ancestors().skip(1).find(|above| above.exists()).unwrap_or(&path).to_owned();
+    write_all(&[FileWrite { path, before, after: Some(after), renamed_from: None }], |_| bound.clone())?;
+    say(&format!(
+        "Wrote {} to {}. Give it to --baseline, or name it as `baseline` in .kleene.yaml.",
+        count(found.len(), "finding"),
+        named.display()
+    ));
+    Ok(())
+}

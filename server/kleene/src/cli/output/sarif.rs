@@ -1,0 +1,99 @@
+//! Findings as SARIF 2.1.0.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use kleene_analysis::fix::{Change, Fix};
+use kleene_analysis::{Check, Diagnostic, Place, Severity, Snapshot, paths};
+use kleene_syntax::{ColumnUnit, TextEdit};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+const UNSAFE_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ROOT: &str = "SRCROOT";
+
+pub(in crate::cli) fn sarif(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> Result<String> {
+    let checks: BTreeMap<&str, &Check> = diagnostics.iter().map(|found| (found.code(), found.check())).collect();
+    let result = |found: &Diagnostic| {
+        let related = found.related.iter().enumerate().map(|(id, (place, label))| {
+            json!({"id": id, "physicalLocation": location(snapshot, place), "message": message(label)})
+        });
+        json!({
+            "ruleId": found.code(),
+            "ruleIndex": checks.range(..found.code()).count(),
+            "level": level(found.severity()),
+            "message": message(found.message()),
+            "locations": [{"physicalLocation": location(snapshot, &found.place)}],
+            "relatedLocations": related.collect::<Value>(),
+            "fixes": found.fixes(snapshot).iter().filter_map(|it| fix(snapshot, it)).collect::<Value>(),
+            "properties": {"data": found.data()},
+        })
+    };
+    let root = Url::from_directory_path(snapshot.config().base()).ok();
+    let run = json!({
+        "tool": {"driver": {"name": "kleene", "version": env!("CARGO_PKG_VERSION"), "rules": checks.values().map(|it| rule(it)).collect::<Value>()}},
+        "originalUriBaseIds": {ROOT: root.map_or(json!({}), |uri| json!({"uri": uri}))},
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": diagnostics.par_iter().map(result).collect::<Vec<Value>>(),
+    });
+    let log = json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]});
+    Ok(serde_json::to_string_pretty(&log)? + "\n")
+}
+
+fn rule(check: &Check) -> Value {
+    json!({
+        "id": check.code,
+        "name": check.name(),
+        "shortDescription": {"text": check.summary()},
+        "fullDescription": {"text": check.summary()},
+        "help": {"text": check.manual(), "markdown": check.manual()},
+        "defaultConfiguration": {"level": level(check.severity)},
+        "properties": {"tags": [check.family()]},
+    })
+}
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Info { "note" } else { severity.name() }
+}
+
+/// In a message, brackets make a link and braces an argument.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
+}
+
+fn artifact(snapshot: &Snapshot, path: &Path) -> Value {
+    let name = paths::relative(path, snapshot.config().base());
+    json!({"uri": utf8_percent_encode(&name, UNSAFE_IN_URI).to_string(), "uriBaseId": ROOT})
+}
+
+fn region(place: &Place) -> Value {
+    let (start, end) = place.range(ColumnUnit::Char);
+    json!({"startLine": start.line + 1, "startColumn": start.column + 1, "endLine": end.line + 1, "endColumn": end.column + 1})
+}
+
+fn location(snapshot: &Snapshot, place: &Place) -> Value {
+    json!({"artifactLocation": artifact(snapshot, &place.path), "region": region(place)})
+}
+
+/// SARIF can only edit files that exist.
+fn fix(snapshot: &Snapshot, fix: &Fix) -> Option<Value> {
+    let change = |change: &Change| {
+        let Change::Edit { path, edits } = change else { return None };
+        let text = snapshot.source(path).filter(|_| !edits.is_empty())?.text;
+        let replacement = |edit: &TextEdit| {
+            let place = Place { path: path.clone(), text: text.clone(), span: edit.span };
+            json!({"deletedRegion": region(&place), "insertedContent": {"text": edit.text}})
+        };
+        Some(
+            json!({"artifactLocation": artifact(snapshot, path), "replacements": edits.iter().map(replacement).collect::<Value>()}),
+        )
+    };
+    let changes: Vec<Value> = fix.changes.iter().map(change).collect::<Option<_>>()?;
+    let properties = json!({"safety": fix.safety, "preferred": fix.is_preferred});
+    (!changes.is_empty())
+        .then(|| json!({"description": message(&fix.title), "artifactChanges": changes, "properties": properties}))
+}

@@ -1,0 +1,75 @@
+//! Baselines.
+
+use crate::harness::Workspace;
+
+const SKILL: &str = "skills/a/SKILL.md";
+const HEADER: &str = "---\nname: a\ndescription: Does a job.\n---\n";
+const WRITE: &[&str] = &["check", "--write-baseline", "known.json"];
+
+fn lines(workspace: &Workspace, args: &[&str]) -> Vec<u64> {
+    workspace.findings(args).iter().map(|finding| finding["start"]["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn every_family_stays_hidden_when_its_lines_move() {
+    let workspace = Workspace::copy_of(&crate::repository().join("test-workspaces"));
+    let found = workspace.findings(&[]).len();
+    assert_eq!(workspace.run(WRITE).status, 0);
+    for (name, bytes) in
+        workspace.files().into_iter().filter(|(name, _)| name.ends_with(".yaml") || name.contains("/S-"))
+    {
+        workspace.write(&name, format!("\n\n{}", String::from_utf8(bytes).unwrap()).replace('\n', "\r\n"));
+    }
+    let report = workspace.json(&["check", "--baseline", "known.json"]);
+    assert_eq!((report["findings"].to_string(), report["in_baseline"].as_u64()), ("[]".to_owned(), Some(found as u64)));
+    assert!(found > 30);
+}
+
+#[test]
+fn a_second_fault_of_the_same_kind_is_the_one_reported() {
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}Old [a](gone.md)\n")), (".kleene.yaml", "")]);
+    workspace.run(WRITE);
+    workspace.write(".kleene.yaml", "baseline: known.json\n");
+    workspace.write(SKILL, format!("{HEADER}New [a](gone.md)\n\nOld [a](gone.md)\n"));
+    assert_eq!(lines(&workspace, &[]), [5]);
+    workspace.write(SKILL, format!("{HEADER}Old [a](other.md)\n"));
+    assert_eq!(lines(&workspace, &[]), [5]);
+}
+
+#[test]
+fn version_1_stays_readable() {
+    let stored = r#"{"version": 1, "findings": [{"path": "../skills/a/SKILL.md", "code": "skill/broken_link", "text": "gone.md", "message": "Worded otherwise.", "line": "b06d0955", "above": "4105f7aa"}]}"#;
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md)\n")), ("ci/known.json", stored)]);
+    assert!(
+        workspace
+            .run(&["check", "--baseline", "ci/known.json"])
+            .stdout
+            .contains("no findings. 1 finding is in the baseline")
+    );
+}
+
+#[test]
+fn writing_for_some_files_or_checks_keeps_the_rest() {
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md) $1\n")), ("skills/b/SKILL.md", "")]);
+    workspace.run(WRITE);
+    let whole = workspace.read("known.json");
+    workspace.run(&[WRITE, &["skills/a", "--select", "skill/broken_link"]].concat());
+    assert_eq!(workspace.read("known.json"), whole);
+}
+
+#[test]
+fn a_file_that_is_no_baseline_of_ours_is_neither_used_nor_replaced() {
+    for (text, cause) in [("{\"version\": 2}", "Upgrade Kleene"), ("{\"name\": \"kit\"}", "not a baseline")] {
+        let workspace =
+            Workspace::new(&[(SKILL, HEADER), ("known.json", text), (".kleene.yaml", "baseline: known.json\n")]);
+        for args in [WRITE, &["check", "--baseline", "known.json"]] {
+            let run = workspace.run(args);
+            assert!(
+                run.status == 2 && run.stderr.contains(cause) && workspace.read("known.json") == text,
+                "{}",
+                run.stderr
+            );
+        }
+        assert_eq!(workspace.codes(&[]), ["syntax/settings"]);
+    }
+}
