@@ -43,7 +43,10 @@ def manifest(text: str) -> Files:
 def rules(count: int, flags: int, keyword: str = "k{:05}") -> Files:
     declared = "".join(f"  f{n}: {{keywords: [{keyword.format(n)}]}}\n" for n in range(flags))
     condition = "{{f{}: T, f{}: T}}".format
-    listed = (f"- {{name: r{n}, action: show_help, conditions: {condition(n % flags, (n + 1 + n // flags) % flags)}}}\n" for n in range(count))
+    listed = (
+        f"- {{name: r{n}, action: show_help, conditions: {condition(n % flags, (n + 1 + n // flags) % flags)}}}\n"
+        for n in range(count)
+    )
     return mapping(f"intent_flags:\n{declared}rules:\n{''.join(listed)}fallback: show_menu\n")
 
 
@@ -77,11 +80,20 @@ CHECKED: dict[str, Callable[[int], Files]] = {
     "findings, unknown keys": lambda size: skill(fill("key@@: a\n", size)),
     "findings, repeated keys": lambda size: mapping(fill("a: 1\n", size)),
     "findings, suppressions": lambda size: skill(body=fill("<!-- kleene: ignore[skill/bom] --> ", size)),
-    "findings, mentions": lambda size: {".opencode/agent/a.md": "---\npermission:\n  task:\n" + fill("    a@@: allow\n", size) + "---\n"},
+    "findings, mentions": lambda size: {
+        ".opencode/agent/a.md": "---\npermission:\n  task:\n" + fill("    a@@: allow\n", size) + "---\n"
+    },
     "findings, branches": lambda size: source("a.py", fill("if x == 1@@:\n    y = 1\n", size)),
-    "findings, transitions": lambda size: {"map/S-001-a.md": "# State: S-001\nExits to:\n" + fill("- [S-1@@](./S-1@@.md)\n", size)},
-    "findings, review": lambda size: source("a.py", "") | {"map/REVIEW.md": "## 2. Undefined\n" + fill("- S-1@@\n", size)},
-    "findings, scenarios": lambda size: {"scenarios.yaml": "scenarios:\n" + fill("- {id: S@@, feature_ref: F@@}\n", size), "features.yaml": "features: [{id: F, name: A}]\n"},
+    "findings, transitions": lambda size: {
+        "map/S-001-a.md": "# State: S-001\nExits to:\n" + fill("- [S-1@@](./S-1@@.md)\n", size)
+    },
+    "findings, review": lambda size: (
+        source("a.py", "") | {"map/REVIEW.md": "## 2. Undefined\n" + fill("- S-1@@\n", size)}
+    ),
+    "findings, scenarios": lambda size: {
+        "scenarios.yaml": "scenarios:\n" + fill("- {id: S@@, feature_ref: F@@}\n", size),
+        "features.yaml": "features: [{id: F, name: A}]\n",
+    },
     "lines, pack": lambda size: {"a.md": PACK + fill("- `f@@(a)` does a job\n", size)},
     "lines, agent": lambda size: {".claude/agents/a.md": f"{HEADER}---\n" + fill("Ask @b-@@ or /c:@@.\n", size)},
 }

@@ -107,7 +107,8 @@ class Server:
 def edit_session(command: Command, root: Path, file: Path, edits: int, options: Message | None = None) -> Session:
     """Spoils a file's first `name` and mends it in turn. An answer counts once it has other findings."""
     sound = file.read_text()
-    texts, uri = [sound, sound.replace("name: ", "name: X--" if file.suffix == ".md" else "name: a: ", 1)], file.as_uri()
+    texts = [sound, sound.replace("name: ", "name: X--" if file.suffix == ".md" else "name: a: ", 1)]
+    uri = file.as_uri()
     started = time.perf_counter()
     server = Server(command, root)
     # Ends a wait for an answer that will never come.
@@ -127,7 +128,10 @@ def edit_session(command: Command, root: Path, file: Path, edits: int, options: 
         server.wait_until_idle()
         times = []
         for version in range(1, edits + 1):
-            change = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": texts[version % 2]}]}
+            change = {
+                "textDocument": {"uri": uri, "version": version},
+                "contentChanges": [{"text": texts[version % 2]}],
+            }
             before, started = findings, time.perf_counter()
             server.send(method="textDocument/didChange", params=change)
             while findings == before:

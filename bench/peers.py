@@ -33,7 +33,9 @@ def peer(name: str) -> str:
 
 
 def compare_servers(servers: dict[str, tuple[Command, int]], root: Path, file: Path) -> None:
-    sessions = [{name: edit_session(it, root, file, edits) for name, (it, edits) in servers.items()} for _ in range(SESSIONS)]
+    sessions = [
+        {name: edit_session(it, root, file, edits) for name, (it, edits) in servers.items()} for _ in range(SESSIONS)
+    ]
     print(f"\n{'':22}{'first ms':>10}{'edit ms':>10}{'p95 ms':>10}{'MiB':>10}")
     for name in servers:
         columns = zip(*(astuple(session[name]) for session in sessions), strict=True)
@@ -67,7 +69,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(shutil.copytree(REPOSITORY / "test-workspaces/release-kit", Path(temporary) / "kit"))
         print("\nEdits to the mapping of test-workspaces/release-kit:", end="")
-        servers = {"kleene lsp": ([kleene, "lsp"], 200), "yaml-language-server": ([peer("yaml-language-server"), "--stdio"], 10)}
+        servers = {
+            "kleene lsp": ([kleene, "lsp"], 200),
+            "yaml-language-server": ([peer("yaml-language-server"), "--stdio"], 10),
+        }
         compare_servers(servers, root, root / "commands/release/intent-mapping.yaml")
 
 

@@ -52,7 +52,15 @@ def main() -> None:
             skill = root / "plugins/kit0/skills/kit0-job00/SKILL.md"
             usual = edit_session([kleene, "lsp"], root, skill, 200)
             whole = edit_session([kleene, "lsp"], root, skill, 200, {"diagnostics": {"workspace": True}})
-            figures = [1000 * check.seconds, check.mib, usual.first_ms, usual.edit_ms, usual.mib, whole.edit_ms, whole.mib]
+            figures = [
+                1000 * check.seconds,
+                check.mib,
+                usual.first_ms,
+                usual.edit_ms,
+                usual.mib,
+                whole.edit_ms,
+                whole.mib,
+            ]
             print(f"{size:11}" + "".join(f"{figure:11.2f}" for figure in figures))
 
 
