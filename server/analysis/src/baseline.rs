@@ -34,7 +34,7 @@ struct Entry {
     code: String,
     /// What is underlined, then what its first related place is.
     text: String,
-    /// With `#` for each number that stands alone, since most are lines.
+    /// With `#` for each number of a line.
     message: String,
     /// Digests of its line, and of the line above.
     line: String,
@@ -61,7 +61,9 @@ impl Entry {
             path: relative(path, folder_of(baseline)),
             code: found.code().to_owned(),
             text: places.map(shown).collect::<Vec<_>>().join(" | "),
-            message: pattern!(r"([ :(])\d+\b").replace_all(found.message(), "$1#").into_owned(),
+            message: pattern!(r"(\blines? |\w:)\d+(?:(?:, | or | and )\d+)*\b|\b\d+( lines)")
+                .replace_all(found.message(), "$1#$2")
+                .into_owned(),
             line: digest_of(text.line_at(span.start())),
             above: digest_of(text.line(text.line_of(span.start()).saturating_sub(1))),
         }
@@ -114,9 +116,10 @@ impl Snapshot {
         matching.by(|it| (&it.code, &it.text, &it.message, &it.line, &it.above));
         matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
         matching.by(|it| (&it.code, &it.text, &it.message));
-        matching.by(|it| (&it.code, &it.text, &it.line));
-        // A finding about a whole file underlines whatever stands at some line.
-        matching.by(|it| (&it.code, &it.message));
+        // A later release may word it otherwise.
+        matching.by(|it| (&it.code, &it.text, &it.line, sorted(it.message.split('`').skip(1).step_by(2))));
+        // A finding about a whole file, or about two rules, may underline something else once lines have moved.
+        matching.by(|it| (&it.code, sorted(it.message.split([' ', ',', '.']))));
 
         let before = diagnostics.len();
         let mut indices = 0..;
@@ -146,6 +149,12 @@ impl Snapshot {
             .map(|json| json + "\n")
             .map_err(|it| it.to_string())
     }
+}
+
+fn sorted<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut words: Vec<&str> = words.collect();
+    words.sort_unstable();
+    words
 }
 
 struct Matching<'a> {

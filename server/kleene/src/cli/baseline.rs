@@ -33,5 +33,11 @@ pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found:
         count(found.len(), "finding"),
         named.display()
     ));
+    let governing: FxHashSet<_> = found.iter().map(|it| snapshot.settings_path_for(&it.place.path)).collect();
+    if governing.iter().flatten().any(|settings| settings.parent() != Some(snapshot.config().base())) {
+        say(
+            "Only the nearest .kleene.yaml counts for a file, so name the baseline in each one that is above a finding.",
+        );
+    }
     Ok(())
 }

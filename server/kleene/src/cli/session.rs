@@ -57,7 +57,11 @@ pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBu
         if met.is_empty() {
             met = workspace::files_under(&Disk, &path, &|| false);
         }
+        let (found, before) = (met.len(), files.len());
         files.extend(met.into_iter().filter(|file| !snapshot.is_excluded(file)));
+        if found > 0 && files.len() == before {
+            super::say(&format!("The settings exclude every file in {}.", path.display()));
+        }
     }
     files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());

@@ -29,11 +29,13 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
     while let Some(start) = pending.pop_first() {
         let Ok(real) = dunce::canonicalize(&start) else { continue };
         // A link to a folder above would lead out of the workspace, and back into it.
-        if visited.iter().any(|seen| real.starts_with(seen) || seen.starts_with(&real))
-            || (!visited.is_empty() && is_too_wide(&real))
+        if visited.iter().any(|seen| real.starts_with(seen))
+            || visited.first().is_some_and(|root| root.starts_with(&real) || is_too_wide(&real))
         {
             continue;
         }
+        let inside: Vec<PathBuf> =
+            visited.iter().filter_map(|seen| Some(start.join(seen.strip_prefix(&real).ok()?))).collect();
         visited.push(real);
         let mut level = vec![(rules_above(disk, &start), start)];
         while !level.is_empty() && !cancelled() {
@@ -48,7 +50,7 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
             level = Vec::new();
             for visit in visits {
                 files.extend(visit.files);
-                level.extend(visit.folders);
+                level.extend(visit.folders.into_iter().filter(|(_, folder)| !inside.contains(folder)));
                 pending.extend(visit.links);
             }
         }

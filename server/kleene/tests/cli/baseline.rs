@@ -38,7 +38,7 @@ fn a_second_fault_of_the_same_kind_is_the_one_reported() {
 
 #[test]
 fn version_1_stays_readable() {
-    let stored = r#"{"version": 1, "findings": [{"path": "../skills/a/SKILL.md", "code": "skill/broken_link", "text": "gone.md", "message": "Worded otherwise.", "line": "b06d0955", "above": "4105f7aa"}]}"#;
+    let stored = r#"{"version": 1, "findings": [{"path": "../skills/a/SKILL.md", "code": "skill/broken_link", "text": "gone.md", "message": "`gone.md` is worded otherwise.", "line": "b06d0955", "above": "4105f7aa"}]}"#;
     let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md)\n")), ("ci/known.json", stored)]);
     assert!(
         workspace
@@ -72,4 +72,27 @@ fn a_file_that_is_no_baseline_of_ours_is_neither_used_nor_replaced() {
         }
         assert_eq!(workspace.codes(&[]), ["syntax/settings"]);
     }
+}
+
+#[test]
+fn a_new_fault_does_not_take_the_place_of_a_mended_one() {
+    let mapping = |first: &str, second: &str| {
+        format!(
+            "intent_flags: {{ a: {{ keywords: [a] }} }}\nrules:\n- name: r\n  conditions: {{ a: T }}\n  action: {first}\n- name: s\n  action: {second}\n"
+        )
+    };
+    let plan = |first: u8, second: u8| {
+        format!(
+            "execution_order:\n- scenario_gate: {{ scenario_ids: [A], count: {first} }}\n- scenario_gate: {{ scenario_ids: [B], count: {second} }}\n"
+        )
+    };
+    let workspace = Workspace::new(&[
+        ("skills/.keep", ""),
+        ("intent-mapping.yaml", &mapping("nope", "show_menu")),
+        ("plan.yaml", &plan(2, 1)),
+    ]);
+    workspace.run(WRITE);
+    workspace.write("intent-mapping.yaml", mapping("show_help", "nope"));
+    workspace.write("plan.yaml", plan(1, 9));
+    assert_eq!(workspace.codes(&["--baseline", "known.json"]), ["intent/action_target", "design/V9"]);
 }

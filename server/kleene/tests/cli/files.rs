@@ -98,3 +98,14 @@ fn a_closed_output_pipe_keeps_the_status() {
     let output = broken().command(&["check"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(1), &b""[..]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_subfolder_does_not_hide_a_link_to_its_parent() {
+    let workspace =
+        Workspace::new(&[("shared/one/SKILL.md", ""), ("shared/two/SKILL.md", ""), ("kit/.kleene.yaml", "")]);
+    for (target, link) in [("../shared/one", "kit/a"), ("../shared", "kit/b")] {
+        std::os::unix::fs::symlink(target, workspace.path(link)).unwrap();
+    }
+    assert_eq!(workspace.json(&["check", "kit"])["files_checked"], 2);
+}
