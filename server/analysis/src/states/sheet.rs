@@ -207,7 +207,7 @@ fn sections(text: &Text, markdown: &markdown::Document) -> Vec<Section> {
     let section = |(found, body): (&markdown::Heading, Span)| Section {
         heading: text.trim(found.span),
         level: found.level,
-        title: found.text.trim().to_lowercase(),
+        title: one_line(&found.text).to_lowercase(),
         body,
     };
     markdown.headings.iter().zip(markdown.sections(text)).map(section).collect()

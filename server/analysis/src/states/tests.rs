@@ -267,3 +267,9 @@ fn reviews_in_many_styles_are_silent_and_stay_as_they_are() {
         );
     }
 }
+
+#[test]
+fn a_heading_may_have_a_no_break_space() {
+    let document = state(1, "When `x`.\nFile: `a.py:1`").replace("code does", "code\u{a0}does");
+    assert_eq!(bindings(&format!("//- a.py\nif x: a\n{document}")), [Binding::At(0)]);
+}
