@@ -76,8 +76,15 @@ impl Citation {
         line.into_iter().chain(record).filter(|edit| sheet.text[edit.span] != edit.text).collect()
     }
 
+    /// The same, with a record even where there was none, so that no doubt is left which branch is meant.
+    pub(super) fn pin(&self, sheet: &Sheet, branch: &Branch) -> Vec<TextEdit> {
+        let mut edits = self.follow(sheet, branch);
+        edits.extend(self.remember(sheet, branch).filter(|edit| !edits.contains(edit)));
+        edits
+    }
+
     /// An edit that writes or refreshes the record. One of a later version is left alone.
-    pub(super) fn remember(&self, sheet: &Sheet, branch: &Branch) -> Option<TextEdit> {
+    fn remember(&self, sheet: &Sheet, branch: &Branch) -> Option<TextEdit> {
         match &self.record {
             Some((record, span)) => {
                 (*record != branch.record).then(|| TextEdit::replace(*span, branch.record.to_string()))

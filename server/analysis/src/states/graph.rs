@@ -23,7 +23,7 @@ pub(super) fn graph(map: &Map) -> Graph {
             Some(document.sheet.words(document.steps[step?].reason).replace('`', ""))
         });
         let reason = told.into_iter().find(|reason| !reason.is_empty()).unwrap_or_default();
-        let tone = if ends.exit.is_some() && ends.entry.is_some() { Tone::Plain } else { Tone::Fault };
+        let tone = if ends.is_consistent() { Tone::Plain } else { Tone::Fault };
         if let (Some(from), Some(to)) = (nodes[from], nodes[to]) {
             graph.edge(from, to, reason, tone);
         }

@@ -45,7 +45,7 @@ pub(super) fn hover(map: &Map, text: &Text, offset: usize) -> Option<Hover> {
             let teller = &map.states[teller].document;
             let reason = teller.sheet.words(teller.steps[step].reason);
             let separator = if reason.is_empty() { "" } else { ": " };
-            let mark = if ends.exit.is_some() && ends.entry.is_some() { "" } else { " (BROKEN: only one end says so)" };
+            let mark = if ends.is_consistent() { "" } else { " (BROKEN: only one end says so)" };
             lines.push(format!("{} {}{separator}{reason}{mark}", direction.title(), map.states[other].title()));
         }
     }
@@ -55,8 +55,10 @@ pub(super) fn hover(map: &Map, text: &Text, offset: usize) -> Option<Hover> {
     }
     page.list(lines.into_iter().take(MOST_TRANSITIONS).chain(more));
 
-    let near = Neighbourhood::of(map).defined_near(state);
-    if matches!(state.status(), Status::Undefined | Status::Predicted) && !near.is_empty() {
+    if matches!(state.status(), Status::Undefined | Status::Predicted)
+        && let near = Neighbourhood::of(map).defined_near(state)
+        && !near.is_empty()
+    {
         page.paragraph(format!("Defined nearby: {}.", evidence::summary(&near)));
     }
     Some(Hover { span, page })

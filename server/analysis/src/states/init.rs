@@ -131,12 +131,10 @@ pub(super) fn refuse_unknown(map: &Map, base: &Path) -> Result<(), String> {
 fn refreshed(snapshot: &Snapshot, map: &Map, state: &State) -> Option<FileWrite> {
     let (_, branch) = map.branch_of(state)?;
     let (sheet, citation) = (&state.document.sheet, &state.document.citation);
-    let mut edits =
-        if matches!(state.binding, Binding::Moved(_)) { citation.follow(sheet, branch) } else { Vec::new() };
-    // A record would hold the document to the branch's first line.
-    let may_record = !edits.is_empty() || citation.lines.is_some_and(|lines| lines.first == branch.line);
-    edits.extend(citation.remember(sheet, branch).filter(|edit| may_record && !edits.contains(edit)));
-    write(snapshot, &state.path, edit::apply(&sheet.text, &edits))
+    // A record would hold a document that cites a later line of its condition to the first one.
+    let may_pin =
+        matches!(state.binding, Binding::Moved(_)) || citation.lines.is_some_and(|lines| lines.first == branch.line);
+    write(snapshot, &state.path, edit::apply(&sheet.text, &may_pin.then(|| citation.pin(sheet, branch))?))
 }
 
 fn manifest_text(map: &Map, domain: &str, last_id: u32) -> Result<String, String> {

@@ -60,6 +60,12 @@ pub(super) struct Ends {
     pub(super) entry: Option<usize>,
 }
 
+impl Ends {
+    pub(super) fn is_consistent(self) -> bool {
+        self.exit.is_some() && self.entry.is_some()
+    }
+}
+
 /// By the indices of the states that they lead from and to.
 pub(super) type Transitions = BTreeMap<(usize, usize), Ends>;
 

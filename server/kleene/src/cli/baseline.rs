@@ -10,7 +10,7 @@ use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 
 use super::{say, session};
-use crate::workspace::write::write_all;
+use crate::workspace::write::write_in;
 
 /// What an old baseline has about other files, or about checks that were not selected, stays in it.
 pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found: &[Diagnostic]) -> Result<()> {
@@ -26,8 +26,10 @@ pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found:
         .map_err(|cause| anyhow!("{} is left as it is: {cause}", named.display()))?;
     let (before, after) =
         (snapshot.source_of_any_size(&path).ok(), Source { text: Text::new(text), encoding: Default::default() });
-    let bound = path.ancestors().skip(1).find(|above| above.exists()).unwrap_or(&path).to_owned();
-    write_all(&[FileWrite { path, before, after: Some(after), renamed_from: None }], |_| bound.clone())?;
+    write_in(
+        path.parent().unwrap_or(&path),
+        &[FileWrite { path: path.clone(), before, after: Some(after), renamed_from: None }],
+    )?;
     say(&format!(
         "Wrote {} to {}. Give it to --baseline, or name it as `baseline` in .kleene.yaml.",
         count(found.len(), "finding"),

@@ -10,7 +10,7 @@ use super::args::{ReportFormat, SelectionArgs, SettingsArgs, States};
 use super::report::print_report;
 use super::{say, session};
 use crate::workspace::history;
-use crate::workspace::write::write_all;
+use crate::workspace::write::write_in;
 
 const MAPS: &str = "docs/intent/maps";
 
@@ -60,7 +60,6 @@ fn is_folder_name(name: &str) -> bool {
 }
 
 fn apply(update: Update, folder: &Path, format: ReportFormat) -> Result<bool> {
-    let bound = folder.ancestors().find(|above| above.exists()).unwrap_or(folder);
-    write_all(&update.writes, |_| bound.to_owned())?;
+    write_in(folder, &update.writes)?;
     print_report(&update.report, format)
 }

@@ -48,7 +48,7 @@ impl FileSystem for Disk {
     }
 
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
-        if walk::is_too_wide(root) { Vec::new() } else { walk::files_under(self, root, cancelled) }
+        walk::files_of_root(self, root, cancelled)
     }
 }
 

@@ -18,6 +18,11 @@ pub(crate) fn is_too_wide(folder: &Path) -> bool {
     folder.parent().is_none() || std::env::home_dir().is_some_and(|home| home.starts_with(folder))
 }
 
+/// The walk for a file's context, which nobody has asked for by name.
+pub(super) fn files_of_root(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
+    if is_too_wide(root) { Vec::new() } else { files_under(disk, root, cancelled) }
+}
+
 /// The files under a folder, hidden ones included, that `.gitignore` does not rule out.
 ///
 /// Each real folder is visited once. Links are followed last and in order, so that a folder is met

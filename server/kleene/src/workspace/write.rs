@@ -42,6 +42,12 @@ pub(crate) fn write_all(writes: &[FileWrite], root_of: impl Fn(&Path) -> PathBuf
     }))
 }
 
+/// For files in a folder that the user named, which need not exist yet.
+pub(crate) fn write_in(folder: &Path, writes: &[FileWrite]) -> Result<()> {
+    let bound = folder.ancestors().find(|above| above.exists()).unwrap_or(folder);
+    write_all(writes, |_| bound.to_owned())
+}
+
 fn bytes(source: &Source) -> Vec<u8> {
     source.encoding.encode(&source.text)
 }

@@ -1,8 +1,5 @@
 //! Design sets through the protocol.
 
-use std::fs;
-use std::path::Path;
-
 use crate::client::Client;
 use crate::project::Project;
 
@@ -15,13 +12,10 @@ const UNRESOLVED: &str = "design/unresolved_reference";
 
 /// The clean set of `test-workspaces/`, and a second epic like the first.
 fn library() -> Project {
-    let clean = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-workspaces/library-design");
-    let project = Project::empty();
-    for name in [ARCHITECTURE, FEATURES, SCENARIOS, PLAN, TECH] {
-        let text = fs::read_to_string(clean.join(name)).unwrap();
-        project.write(name, &text);
-        project.write(&name.replace("E1", "E2"), &text);
-    }
+    let project = Project::copy_of("library-design");
+    [FEATURES, SCENARIOS, PLAN, TECH]
+        .iter()
+        .for_each(|name| project.write(&name.replace("E1", "E2"), project.read(name)));
     project
 }
 

@@ -82,7 +82,7 @@ pub(super) fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
                 );
                 let fix = |&index: &usize| {
                     Fix::new(format!("It is the one at line {}", all[index].line))
-                        .edit(&state.path, pinned(state, &all[index]))
+                        .edit(&state.path, citation.pin(sheet, &all[index]))
                 };
                 state.report(sink, span, &[&LOCATION], message).offer(candidates.iter().map(fix));
             }
@@ -124,18 +124,11 @@ fn missing_file(map: &Map, state: &State, span: Span, successor: Option<(&Source
     });
 }
 
-/// Edits that leave no doubt which branch a document is about.
-fn pinned(state: &State, branch: &Branch) -> Vec<TextEdit> {
-    let (sheet, citation) = (&state.document.sheet, &state.document.citation);
-    let mut edits = citation.follow(sheet, branch);
-    edits.extend(citation.remember(sheet, branch).filter(|edit| !edits.contains(edit)));
-    edits
-}
-
 fn offer_successor(finding: &mut Finding, state: &State, successor: Option<(&Source, &Branch)>) {
     let citation = &state.document.citation;
     let (Some((source, branch)), Some(quote), Some(path)) = (successor, &citation.quote, citation.path) else { return };
-    let edits = pinned(state, branch)
+    let edits = citation
+        .pin(&state.document.sheet, branch)
         .into_iter()
         .chain([TextEdit::replace(quote.span, branch.quoted()), TextEdit::replace(path, &source.name)]);
     let fix = Fix::new(format!("Point to {} at {}:{}", code(&branch.quote), source.name, branch.line))
