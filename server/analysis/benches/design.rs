@@ -5,6 +5,7 @@
 
 use divan::Bencher;
 use fastrand::Rng;
+use kleene_analysis as analysis;
 use kleene_analysis::testing::Fixture;
 
 const SCENARIOS_EACH: usize = 10;
@@ -73,7 +74,8 @@ fn set(size: usize, is_mistyped: impl Fn(usize) -> bool) -> String {
 fn check(bencher: Bencher<'_, '_>, files: &str, expected: usize) {
     bencher.with_inputs(|| Fixture::new(files)).bench_local_refs(|fixture| {
         let snapshot = fixture.snapshot();
-        let found: usize = fixture.files().iter().map(|file| snapshot.diagnostics(file).diagnostics.len()).sum();
+        let found: usize =
+            fixture.files().iter().map(|file| analysis::diagnostics(&snapshot, file).diagnostics.len()).sum();
         assert_eq!(found, expected);
     });
 }

@@ -4,6 +4,7 @@
 //! file, ten to a function. Ten times the states should take at most twelve times as long.
 
 use divan::Bencher;
+use kleene_analysis as analysis;
 use kleene_analysis::testing::Fixture;
 
 fn main() {
@@ -52,7 +53,8 @@ fn map(size: usize, top: &str) -> String {
 fn check(bencher: Bencher<'_, '_>, files: &str, expected: usize) {
     bencher.with_inputs(|| Fixture::new(files)).bench_local_refs(|fixture| {
         let snapshot = fixture.snapshot();
-        let found: usize = fixture.files().iter().map(|file| snapshot.diagnostics(file).diagnostics.len()).sum();
+        let found: usize =
+            fixture.files().iter().map(|file| analysis::diagnostics(&snapshot, file).diagnostics.len()).sum();
         assert_eq!(found, expected);
     });
 }

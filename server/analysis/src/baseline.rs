@@ -6,15 +6,15 @@
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use kleene_syntax::Span;
+use kleene_db::{Query, Snapshot};
+use kleene_lint::checks::internal_error;
+use kleene_lint::digest::digest;
+use kleene_lint::{Diagnostic, Place};
+use kleene_project::paths::{folder_of, normalize, relative};
+use kleene_project::settings::baseline_for;
+use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-
-use crate::db::{Query, Snapshot};
-use crate::digest::digest;
-use crate::paths::{folder_of, normalize, relative};
-use crate::syntax::checks::internal_error;
-use crate::{Diagnostic, Place};
 
 const VERSION: u64 = 1;
 const LONGEST_TEXT: usize = 120;
@@ -100,55 +100,51 @@ fn read(snapshot: &Snapshot, path: &Path) -> Result<Vec<Entry>, String> {
     }
 }
 
-impl Snapshot {
-    pub fn baseline_problem(&self, baseline: &Path) -> Option<String> {
-        self.get::<Baseline>(baseline).0.as_ref().err().cloned()
-    }
+pub fn baseline_problem(snapshot: &Snapshot, baseline: &Path) -> Option<String> {
+    snapshot.get::<Baseline>(baseline).0.as_ref().err().cloned()
+}
 
-    /// Takes the findings that the file's baseline has out of the list, and gives their number.
-    pub(crate) fn hide_known(&self, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
-        let Some(file) = (!diagnostics.is_empty()).then(|| self.baseline_for(path)).flatten() else { return 0 };
-        let baseline = self.get::<Baseline>(&file);
-        let Some(known) = baseline.0.as_ref().ok().and_then(|by_file| by_file.get(path)) else { return 0 };
-        let current: Vec<Entry> = diagnostics.iter().map(|found| Entry::of(found, &file)).collect();
-        let mut matching = Matching { known: known.iter().collect(), new: current.iter().enumerate().collect() };
-        // From the surest match on, so that of two faults alike it is the new one that is left.
-        matching.by(|it| (&it.code, &it.text, &it.message, &it.line, &it.above));
-        matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
-        matching.by(|it| (&it.code, &it.text, &it.message));
-        // A later release may word it otherwise.
-        matching.by(|it| (&it.code, &it.text, &it.line, sorted(it.message.split('`').skip(1).step_by(2))));
-        // A finding about a whole file, or about two rules, may underline something else once lines have moved.
-        matching.by(|it| (&it.code, sorted(it.message.split([' ', ',', '.']))));
+/// Takes the findings that the file's baseline has out of the list, and gives their number.
+pub(crate) fn hide_known(snapshot: &Snapshot, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
+    let Some(file) = (!diagnostics.is_empty()).then(|| baseline_for(snapshot, path)).flatten() else { return 0 };
+    let baseline = snapshot.get::<Baseline>(&file);
+    let Some(known) = baseline.0.as_ref().ok().and_then(|by_file| by_file.get(path)) else { return 0 };
+    let current: Vec<Entry> = diagnostics.iter().map(|found| Entry::of(found, &file)).collect();
+    let mut matching = Matching { known: known.iter().collect(), new: current.iter().enumerate().collect() };
+    // From the surest match on, so that of two faults alike it is the new one that is left.
+    matching.by(|it| (&it.code, &it.text, &it.message, &it.line, &it.above));
+    matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
+    matching.by(|it| (&it.code, &it.text, &it.message));
+    // A later release may word it otherwise.
+    matching.by(|it| (&it.code, &it.text, &it.line, sorted(it.message.split('`').skip(1).step_by(2))));
+    // A finding about a whole file, or about two rules, may underline something else once lines have moved.
+    matching.by(|it| (&it.code, sorted(it.message.split([' ', ',', '.']))));
 
-        let before = diagnostics.len();
-        let mut indices = 0..;
-        diagnostics.retain(|_| {
-            indices.next().is_some_and(|index| matching.new.binary_search_by_key(&index, |it| it.0).is_ok())
-        });
-        before - diagnostics.len()
-    }
+    let before = diagnostics.len();
+    let mut indices = 0..;
+    diagnostics
+        .retain(|_| indices.next().is_some_and(|index| matching.new.binary_search_by_key(&index, |it| it.0).is_ok()));
+    before - diagnostics.len()
+}
 
-    /// The text of a baseline with these findings. Old entries stay if `was_checked` denies their file and code.
-    pub fn baseline_text(
-        &self,
-        baseline: &Path,
-        found: &[Diagnostic],
-        was_checked: impl Fn(&Path, &str) -> bool,
-    ) -> Result<String, String> {
-        let mut findings = if self.kind(baseline).is_some() { read(self, baseline)? } else { Vec::new() };
-        findings.retain(|entry| {
-            let file = normalize(&folder_of(baseline).join(&entry.path));
-            self.is_file(&file) && !was_checked(&file, &entry.code)
-        });
-        findings.extend(
-            found.iter().filter(|it| it.code() != internal_error::CHECK.code).map(|it| Entry::of(it, baseline)),
-        );
-        findings.sort();
-        serde_json::to_string_pretty(&Stored { version: VERSION, findings })
-            .map(|json| json + "\n")
-            .map_err(|it| it.to_string())
-    }
+/// The text of a baseline with these findings. Old entries stay if `was_checked` denies their file and code.
+pub fn baseline_text(
+    snapshot: &Snapshot,
+    baseline: &Path,
+    found: &[Diagnostic],
+    was_checked: impl Fn(&Path, &str) -> bool,
+) -> Result<String, String> {
+    let mut findings = if snapshot.kind(baseline).is_some() { read(snapshot, baseline)? } else { Vec::new() };
+    findings.retain(|entry| {
+        let file = normalize(&folder_of(baseline).join(&entry.path));
+        snapshot.is_file(&file) && !was_checked(&file, &entry.code)
+    });
+    findings
+        .extend(found.iter().filter(|it| it.code() != internal_error::CHECK.code).map(|it| Entry::of(it, baseline)));
+    findings.sort();
+    serde_json::to_string_pretty(&Stored { version: VERSION, findings })
+        .map(|json| json + "\n")
+        .map_err(|it| it.to_string())
 }
 
 fn sorted<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {

@@ -2,27 +2,20 @@
 
 use std::path::Path;
 
+use kleene_db::Snapshot;
+use kleene_lint::fix::Fix;
+use kleene_lint::ide::{Hover, InlayHint};
+use kleene_lint::{Diagnostic, Family};
 use kleene_syntax::Span;
+use kleene_syntax::wording::code;
 
-use crate::db::Snapshot;
-use crate::family::FAMILIES;
-use crate::fix::Fix;
-use crate::page::Page;
-use crate::wording::code;
-use crate::{Diagnostic, directives};
+use crate::diagnostics;
+use crate::families::families_for;
+use crate::general::General;
+use crate::suppression::suppress_at;
 
 /// Findings on one range whose fixes are worked out. Under `strict`, hundreds can share a token.
 const MOST_FINDINGS_WITH_ACTIONS: usize = 30;
-
-pub struct Hover {
-    pub span: Span,
-    pub page: Page,
-}
-
-pub struct InlayHint {
-    pub offset: usize,
-    pub label: String,
-}
 
 pub struct Action {
     pub fix: Fix,
@@ -30,45 +23,59 @@ pub struct Action {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Snapshot {
-    /// What every family has to say about a place.
-    pub fn hover(&self, path: &Path, offset: usize) -> Option<Hover> {
-        FAMILIES.iter().filter_map(|family| family.hover(self, path, offset)).reduce(|mut first, next| {
-            first.page.append(next.page);
-            first
-        })
-    }
+/// What every family has to say about a place.
+pub fn hover(snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
+    families_for(snapshot, path).filter_map(|family| family.hover(snapshot, path, offset)).reduce(|mut first, next| {
+        first.page.append(next.page);
+        first
+    })
+}
 
-    pub fn inlay_hints(&self, path: &Path) -> Vec<InlayHint> {
-        FAMILIES.iter().flat_map(|family| family.inlay_hints(self, path)).collect()
-    }
+pub fn inlay_hints(snapshot: &Snapshot, path: &Path) -> Vec<InlayHint> {
+    families_for(snapshot, path).flat_map(|family| family.inlay_hints(snapshot, path)).collect()
+}
 
-    /// The fixes of the findings that `range` touches, then other edits on offer there, then "ignore here".
-    pub fn actions(&self, path: &Path, range: Span) -> Vec<Action> {
-        let mut touched = self.diagnostics(path).diagnostics;
-        touched.retain(|diagnostic| diagnostic.place.span.meets(range));
-        touched.sort_by_key(Diagnostic::severity);
-        touched.truncate(MOST_FINDINGS_WITH_ACTIONS);
+/// The fixes of the findings that `range` touches, then other edits on offer there, then "ignore here".
+pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
+    let mut touched = diagnostics(snapshot, path).diagnostics;
+    touched.retain(|diagnostic| diagnostic.place.span.meets(range));
+    let all_touched = touched.clone();
+    touched.sort_by_key(Diagnostic::severity);
+    touched.truncate(MOST_FINDINGS_WITH_ACTIONS);
 
-        let fixes = touched
-            .iter()
-            .flat_map(|diagnostic| diagnostic.fixes(self).into_iter().map(move |fix| (fix, Some(diagnostic))));
-        let assists = FAMILIES.iter().flat_map(|family| family.assists(self, path, range)).map(|fix| (fix, None));
-        let ignores = touched.iter().filter_map(|diagnostic| Some((self.ignore_here(diagnostic)?, Some(diagnostic))));
-        let mut actions: Vec<Action> = Vec::new();
-        for (fix, diagnostic) in fixes.chain(assists).chain(ignores) {
-            match actions.iter_mut().find(|action| action.fix.changes == fix.changes) {
-                Some(same) => same.diagnostics.extend(diagnostic.cloned()),
-                None => actions.push(Action { fix, diagnostics: diagnostic.into_iter().cloned().collect() }),
-            }
+    let fixes = touched
+        .iter()
+        .flat_map(|diagnostic| diagnostic.fixes(snapshot).into_iter().map(move |fix| (fix, Some(diagnostic))));
+    let assists = families_for(snapshot, path)
+        .flat_map(|family| family.assists(snapshot, path, range, &all_touched))
+        .map(|fix| (fix, None));
+    let ignores = touched.iter().filter_map(|diagnostic| Some((ignore_here(snapshot, diagnostic)?, Some(diagnostic))));
+    let mut actions: Vec<Action> = Vec::new();
+    for (fix, diagnostic) in fixes.chain(assists).chain(ignores) {
+        match actions.iter_mut().find(|action| action.fix.changes == fix.changes) {
+            Some(same) => same.diagnostics.extend(diagnostic.cloned()),
+            None => actions.push(Action { fix, diagnostics: diagnostic.into_iter().cloned().collect() }),
         }
-        actions
     }
+    actions
+}
 
-    fn ignore_here(&self, diagnostic: &Diagnostic) -> Option<Fix> {
-        let (check, place) = (diagnostic.check(), &diagnostic.place);
-        let edit = directives::suppress_at(self, &place.path, check, place.span.start())
-            .filter(|_| check.family() != "syntax")?;
-        Some(Fix::new(format!("Ignore {} here", code(check.code))).edit(&place.path, [edit]))
+fn ignore_here(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Option<Fix> {
+    let (check, place) = (diagnostic.check(), &diagnostic.place);
+    let edit =
+        suppress_at(snapshot, &place.path, check, place.span.start()).filter(|_| check.family() != General.name())?;
+    Some(Fix::new(format!("Ignore {} here", code(check.code))).edit(&place.path, [edit]))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::hover_text;
+
+    #[test]
+    fn the_name_of_a_skill_has_the_hovers_of_two_families() {
+        let mapping = "intent_flags: { f: { keywords: [go] } }\nrules: [{ name: r, condition: { f: T }, action: a }]\n";
+        let text =
+            hover_text(&format!("{mapping}//- skills/a/SKILL.md\n---\nna$0me: a\ndescription: Does a thing.\n---\n"));
+        assert!(text.starts_with("`name`") && text.contains("Rule `r`, for \"go\"."), "{text}");
     }
 }

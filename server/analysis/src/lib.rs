@@ -1,43 +1,24 @@
-//! The checks of Kleene. This crate has no file access, no async code and no LSP types.
+//! The list of families, and what runs over all of them: diagnostics, baselines, the fix loop, navigation and completion.
+//! This crate has no file access, no async code and no LSP types.
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
-#[macro_use]
-mod pattern;
-#[macro_use]
-mod check;
-
 mod baseline;
-pub mod completion;
-pub mod component;
-mod db;
-mod design;
+mod completion;
 mod diagnostics;
-mod digest;
-mod directives;
-mod family;
-mod finding;
+mod families;
 pub mod fix;
+mod general;
 pub mod ide;
-pub mod intent;
-mod link;
 pub mod navigation;
-pub mod page;
-mod parse;
-pub mod paths;
-mod plugin;
-pub mod quality;
-pub mod report;
-pub mod settings;
-pub mod skill;
-mod source_code;
-pub mod states;
-mod syntax;
+mod schema;
+pub mod selectors;
+pub mod subject;
+mod suppression;
 pub mod testing;
-pub mod wording;
-mod words;
 
-pub use check::{Check, Severity};
-pub use db::{Cancelled, Database, DirEntry, Effort, FileKind, FileSystem, ReadError, Snapshot, Source};
-pub use diagnostics::{Diagnostic, FileDiagnostics, Place};
-pub use family::{checks, family_names};
+pub use baseline::{baseline_problem, baseline_text};
+pub use completion::completions;
+pub use diagnostics::{diagnostics, is_ours, prepare};
+pub use families::{checks, family_names};
+pub use schema::schema;

@@ -7,9 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fastrand::Rng;
-use kleene_analysis::fix::{Change, Safety, fix_all};
+use kleene_analysis as analysis;
+use kleene_analysis::fix::fix_all;
 use kleene_analysis::testing::Fixture;
-use kleene_analysis::{Snapshot, paths, states};
+use kleene_db::Snapshot;
+use kleene_lint::fix::{Change, Safety};
+use kleene_project::paths;
+use kleene_states as states;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Span, Text, markdown, yaml};
 
@@ -139,29 +143,39 @@ fn parse(source: &str, rng: &mut Rng) {
 fn exercise(fixture: &Fixture, path: &Path, text: &str, rng: &mut Rng) {
     (0..20).for_each(|_| parse(text, rng));
     let snapshot = fixture.snapshot();
-    for found in fixture.files().iter().flat_map(|file| snapshot.diagnostics(file).diagnostics) {
+    for found in fixture.files().iter().flat_map(|file| analysis::diagnostics(&snapshot, file).diagnostics) {
         for place in found.related.iter().map(|(place, _)| place).chain([&found.place]) {
             assert!(place.text.get(place.span.range()).is_some(), "{} is outside its text", found.code());
         }
         found.fixes(&snapshot).iter().for_each(|fix| apply(&snapshot, &fix.changes));
     }
     for offset in std::iter::repeat_with(|| place(text, rng)).take(4) {
-        snapshot.hover(path, offset).inspect(|hover| assert!(text.get(hover.span.range()).is_some()));
-        snapshot.completions(path, offset).iter().for_each(|it| assert!(text.get(it.span.range()).is_some()));
-        snapshot.actions(path, Span::empty(offset)).iter().for_each(|action| apply(&snapshot, &action.fix.changes));
-        snapshot.definition(path, offset);
+        analysis::ide::hover(&snapshot, path, offset).inspect(|hover| assert!(text.get(hover.span.range()).is_some()));
+        analysis::completions(&snapshot, path, offset)
+            .iter()
+            .for_each(|it| assert!(text.get(it.span.range()).is_some()));
+        analysis::ide::actions(&snapshot, path, Span::empty(offset))
+            .iter()
+            .for_each(|action| apply(&snapshot, &action.fix.changes));
+        analysis::navigation::definition(&snapshot, path, offset);
     }
-    if let Some(symbol) = rng.choice(snapshot.document_symbols(path)) {
+    if let Some(symbol) = rng.choice(analysis::navigation::document_symbols(&snapshot, path)) {
         apply(
             &snapshot,
-            &snapshot.rename(path, symbol.place.span.start(), ["other", "S-090"][rng.usize(..2)]).unwrap_or_default(),
+            &analysis::navigation::rename(
+                &snapshot,
+                path,
+                symbol.place.span.start(),
+                ["other", "S-090"][rng.usize(..2)],
+            )
+            .unwrap_or_default(),
         );
     }
     match rng.u8(..8) {
         0 => _ = fix_all(&snapshot, &[path.to_owned()], Safety::Unsafe),
-        1 => {
-            snapshot.subjects(&[path.to_owned()]).iter().for_each(|it| _ = (it.report(&snapshot), it.graph(&snapshot)))
-        }
+        1 => analysis::subject::subjects(&snapshot, &[path.to_owned()])
+            .iter()
+            .for_each(|it| _ = (it.report(&snapshot), it.graph(&snapshot))),
         2 => _ = states::init(&snapshot, "d", path.parent().unwrap(), &fixture.files(), &Ok(Vec::new())),
         _ => _ = states::review(&snapshot, path.parent().unwrap()),
     }

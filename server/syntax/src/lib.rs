@@ -7,8 +7,13 @@ pub mod encoding;
 pub mod front_matter;
 pub mod limits;
 mod lines;
+pub mod link;
 pub mod markdown;
+pub mod pattern;
+pub mod source_code;
 mod span;
+pub mod wording;
+pub mod words;
 pub mod yaml;
 
 pub use edit::TextEdit;

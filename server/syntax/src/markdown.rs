@@ -6,11 +6,11 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
+pub use blocks::{Block, BlockKind, blocks};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
 use crate::{Span, Text};
-pub use blocks::{Block, BlockKind, blocks};
 
 /// Every list is in order of position, except that a link by reference points to its definition.
 #[derive(Debug, Default)]

@@ -1,7 +1,9 @@
 //! Directives, and the codes of checks.
 
-use super::{Completer, Kind};
-use crate::settings::Options;
+use kleene_lint::completer::{Completer, CompletionKind};
+use kleene_project::settings::Options;
+use kleene_syntax::pattern;
+
 use crate::{checks, family_names};
 
 /// Whether the cursor is in a directive.
@@ -11,26 +13,24 @@ pub(super) fn complete(completer: &mut Completer<'_>) -> bool {
     let option = typed.rsplit(' ').next().and_then(|word| word.split_once('='));
     match option {
         _ if typed.contains(" -- ") => {}
-        _ if typed.rfind('[') > typed.rfind(']') => completer.codes(|completer, code, summary| {
-            completer.offer(completer.word("/"), code, Kind::Value, summary);
+        _ if typed.rfind('[') > typed.rfind(']') => selectors().for_each(|(code, summary)| {
+            completer.offer(completer.word("/"), code, CompletionKind::Value, &summary);
         }),
         Some((name, _)) => {
-            Options::choices(name).iter().for_each(|choice| _ = completer.value(choice, Kind::Value, ""))
+            Options::choices(name).iter().for_each(|choice| _ = completer.value(choice, CompletionKind::Value, ""))
         }
         None => {
             let options = Options::short_names().map(|name| format!("{name}="));
             for word in ["ignore[", "ignore-file["].map(str::to_owned).into_iter().chain(options) {
-                completer.value(&word, Kind::Key, "");
+                completer.value(&word, CompletionKind::Key, "");
             }
         }
     }
     true
 }
 
-impl Completer<'_> {
-    /// Every code, then every family.
-    pub(crate) fn codes(&mut self, offer: impl Fn(&mut Self, &str, &str)) {
-        checks().for_each(|check| offer(self, check.code, &check.summary()));
-        family_names().for_each(|family| offer(self, family, "Every check of this family."));
-    }
+/// Every code, then every family, each with its summary.
+pub(super) fn selectors() -> impl Iterator<Item = (&'static str, String)> {
+    let families = family_names().map(|family| (family, "Every check of this family.".to_owned()));
+    checks().map(|check| (check.code, check.summary())).chain(families)
 }

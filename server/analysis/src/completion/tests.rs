@@ -1,11 +1,12 @@
 use kleene_syntax::{TextEdit, edit};
 
+use crate::completions;
 use crate::testing::at_cursor;
 
 /// The cursor's line after taking the completion with this label.
 fn completed(files: &str, label: &str) -> Option<String> {
     let (fixture, path, offset) = at_cursor(files);
-    let (snapshot, found) = (fixture.snapshot(), fixture.snapshot().completions(&path, offset));
+    let (snapshot, found) = (fixture.snapshot(), completions(&fixture.snapshot(), &path, offset));
     let found = found.iter().find(|found| found.label == label)?;
     let text = snapshot.text(&path).unwrap();
     edit::apply(&text, &[TextEdit::replace(found.span, &found.text)])

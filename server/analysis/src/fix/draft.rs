@@ -4,22 +4,12 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use kleene_db::{Database, Effort, Overlay, Snapshot, Source};
+use kleene_lint::fix::{Change, FileWrite, Fix};
+use kleene_project::root::root_of;
 use kleene_syntax::encoding::Encoding;
 use kleene_syntax::{Span, Text, TextEdit, edit};
 use rustc_hash::FxBuildHasher;
-
-use super::{Change, Fix};
-use crate::db::{Database, Effort, Overlay, Snapshot, Source};
-
-/// One file before and after all fixes. `None` is a file that does not exist.
-#[derive(Clone, Debug)]
-pub struct FileWrite {
-    pub path: PathBuf,
-    pub before: Option<Source>,
-    pub after: Option<Source>,
-    /// Where the file was, if it came here by a rename.
-    pub renamed_from: Option<PathBuf>,
-}
 
 pub(super) struct Draft {
     database: Database,
@@ -110,7 +100,7 @@ impl Draft {
 
     /// Whether a fix stays inside the root of the file that has the finding, and overwrites nothing.
     pub(super) fn allows(snapshot: &Snapshot, file: &Path, fix: &Fix) -> bool {
-        let root = snapshot.root_of(file);
+        let root = root_of(snapshot, file);
         let is_ours = |path: &Path| path.starts_with(&root) && snapshot.source(path).is_some();
         // By its folder's listing, so that a change of letter case alone is allowed on every system.
         let is_free = |path: &Path| {

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use kleene_db::Snapshot;
+use kleene_lint::fix::{FileWrite, Fix, Safety};
+use kleene_lint::unit::Overflow;
+use kleene_lint::{Diagnostic, Severity};
 use kleene_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::draft::{Batch, Draft, FileWrite};
-use super::{Fix, Safety};
-use crate::db::Snapshot;
-use crate::{Diagnostic, Severity};
+use super::draft::{Batch, Draft};
+use crate::diagnostics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +35,7 @@ impl Stall {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Fate {
     Applied,
     /// It was applied, but its finding stayed.
     Ineffective,
@@ -46,7 +48,7 @@ pub struct Attempt {
     pub path: PathBuf,
     pub code: &'static str,
     pub title: String,
-    pub verdict: Verdict,
+    pub fate: Fate,
 }
 
 pub struct Outcome {
@@ -59,7 +61,7 @@ pub struct Outcome {
 /// Applies the preferred fixes of `files`, as far as `safety` allows, to a copy in memory.
 pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> Outcome {
     run(snapshot, files, safety, &|snapshot, path| {
-        let found = snapshot.diagnostics(path);
+        let found = diagnostics(snapshot, path);
         (found.diagnostics, found.members)
     })
 }
@@ -76,7 +78,7 @@ fn identity(diagnostic: &Diagnostic) -> Identity {
 
 /// The findings that stand for those past the limit of one code in a file, by that file and code.
 fn overflows(findings: &[Diagnostic]) -> FxHashMap<(&Path, &str), &Diagnostic> {
-    let totals = findings.iter().filter(|finding| finding.data().contains_key("total"));
+    let totals = findings.iter().filter(|finding| finding.get::<Overflow>().is_some());
     totals.map(|finding| ((finding.place.path.as_path(), finding.code()), finding)).collect()
 }
 
@@ -178,7 +180,7 @@ impl Session<'_> {
                 self.attempts.push(attempt(
                     finding,
                     fix,
-                    Verdict::Dropped(format!("{}: {}", error.code(), error.message())),
+                    Fate::Dropped(format!("{}: {}", error.code(), error.message())),
                 ));
                 return None;
             }
@@ -203,13 +205,13 @@ impl Session<'_> {
             } else if fix.uncovers && watch.uncovered.insert(identity(finding)) {
                 watch.fewest = None;
             }
-            self.attempts.push(attempt(finding, fix, if worked { Verdict::Applied } else { Verdict::Ineffective }));
+            self.attempts.push(attempt(finding, fix, if worked { Fate::Applied } else { Fate::Ineffective }));
         }
     }
 }
 
-fn attempt(finding: &Diagnostic, fix: &Fix, verdict: Verdict) -> Attempt {
-    Attempt { path: finding.place.path.clone(), code: finding.code(), title: fix.title.clone(), verdict }
+fn attempt(finding: &Diagnostic, fix: &Fix, fate: Fate) -> Attempt {
+    Attempt { path: finding.place.path.clone(), code: finding.code(), title: fix.title.clone(), fate }
 }
 
 /// An error that was not there before, other than one that the batch only uncovered or that sits in a file it created.

@@ -1,10 +1,11 @@
 //! The loop is driven by rewriting rules here, since no real check should ever stall it.
 
+use kleene_lint::checks::limit;
+use kleene_lint::fix::{Fix, Safety};
+use kleene_lint::{Diagnostic, Finding};
 use kleene_syntax::{Span, TextEdit};
 
 use super::*;
-use crate::finding::Finding;
-use crate::syntax::checks::limit;
 use crate::testing::Fixture;
 
 /// Each rule reports the first place of its word as an error or a warning, with a fix that rewrites it.
@@ -17,9 +18,9 @@ fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (Strin
             let mut finding = Finding::new(&limit::CHECK, path, span, word);
             if let Some(replacement) = replacement {
                 let fix = Fix::new(word).safe().edit(path, [TextEdit::replace(span, replacement)]);
-                finding.severity(crate::Severity::Warning).offer([fix]);
+                finding.severity(kleene_lint::Severity::Warning).offer([fix]);
             }
-            Some(snapshot.locate(finding))
+            Some(Diagnostic::new(snapshot, finding))
         });
         (findings.collect(), Vec::new())
     });
@@ -30,7 +31,7 @@ fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (Strin
 fn a_fix_that_causes_an_error_is_dropped_and_the_others_are_kept() {
     let (text, outcome) = rewrite("a b c", &[("a", Some("x")), ("b", Some("!")), ("c", Some("z")), ("!", None)]);
     assert_eq!((text.as_str(), outcome.stall), ("x b z", None));
-    assert_eq!(outcome.attempts[1].verdict, Verdict::Dropped("syntax/limit: !".into()));
+    assert_eq!(outcome.attempts[1].fate, Fate::Dropped("syntax/limit: !".into()));
 }
 
 #[test]
@@ -78,4 +79,14 @@ fn findings_past_the_limit_are_neither_new_errors_nor_a_stall() {
     let outcome = fix_all(&fixture.snapshot(), &[Fixture::path("intent-mapping.yaml")], Safety::Safe);
     assert_eq!((outcome.stall, outcome.attempts.len()), (None, 30_100));
     assert!(!outcome.writes[0].after.as_ref().unwrap().text.contains("yes"));
+}
+
+#[test]
+fn a_change_of_encoding_keeps_the_text_of_the_buffer() {
+    let (mut fixture, path, text) =
+        (Fixture::new(""), Fixture::path("a/SKILL.md"), "---\nname: a\ndescription: é\n---\n");
+    fixture.write("a/SKILL.md", format!("\u{feff}{text}").as_bytes());
+    fixture.database.set_buffer(&path, Some(kleene_syntax::Text::new(text)));
+    let after = fix_all(&fixture.snapshot(), &[path], Safety::Safe).writes.remove(0).after.unwrap();
+    assert_eq!(after.encoding.encode(&after.text), text.as_bytes());
 }

@@ -1,36 +1,21 @@
 //! Headings, links, and the paths in code spans and YAML values.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use kleene_syntax::{Span, Text, markdown};
-
-use super::{Kind, Occurrence, Role, Symbol};
-use crate::db::Snapshot;
-use crate::link::{Destination, anchors_of, slug, without_line_number};
-use crate::parse::is_markdown;
-use crate::paths::{file_name, normalize};
+use kleene_db::Snapshot;
+use kleene_lint::names::{NameKind, Occurrence, Role, Symbol};
+use kleene_project::paths::{file_name, is_markdown};
+use kleene_project::resolve::resolve_path;
+use kleene_syntax::link::{Destination, anchors_of, slug, without_line_number};
+use kleene_syntax::{Span, Text, markdown, pattern};
 
 const LONGEST_PATH: usize = 300;
-
-/// What a written path names: from the file's folder, or else from the nearest folder above that has it.
-pub(crate) fn resolve_path(snapshot: &Snapshot, from: &Path, written: &str) -> Option<PathBuf> {
-    // A variable such as `${CLAUDE_PLUGIN_ROOT}` stands for one of those folders.
-    let relative = written
-        .split_once('/')
-        .filter(|(first, _)| first.is_empty() || first.starts_with(['$', '{']))
-        .map_or(written, |it| it.1);
-    let root = snapshot.root_of(from);
-    let plugin = written.contains("CLAUDE_PLUGIN_ROOT").then(|| snapshot.plugin_root_of(from)).flatten();
-    let bases =
-        plugin.as_deref().into_iter().chain(from.ancestors().skip(1).take_while(|folder| folder.starts_with(&root)));
-    bases.map(|base| normalize(&base.join(relative))).find(|path| snapshot.kind(path).is_some())
-}
 
 pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
     let Some(text) = snapshot.text(path) else { return Vec::new() };
     let file = |written: &str, span: Span| {
         let home = resolve_path(snapshot, path, written).filter(|home| snapshot.is_file(home))?;
-        Some(Symbol::new(Kind::File, &home, file_name(&home)).at(span, Role::Reference))
+        Some(Symbol::new(NameKind::File, &home, file_name(&home)).at(span, Role::Reference))
     };
     let looks_like_path =
         |span: &Span| span.len() < LONGEST_PATH && pattern!(r"^[^\s*]+\.\w+(:[\d:-]+)?$").is_match(&text[*span]);
@@ -38,7 +23,7 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         spans.into_iter().filter(looks_like_path).filter_map(|span| file(without_line_number(&text[span]), span))
     };
     if !is_markdown(path) {
-        let document = (!crate::parse::is_script(path)).then(|| snapshot.yaml(path)).flatten();
+        let document = (!kleene_project::paths::is_script(path)).then(|| snapshot.yaml(path)).flatten();
         let scalars = document
             .iter()
             .flat_map(|it| it.scalars())
@@ -55,7 +40,7 @@ pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         let home = if written.is_empty() { Some(path) } else { linked.as_ref().map(|it| &*it.symbol.home) };
         if let Some(home) = home.filter(|home| hash < link.span.end() && is_markdown(home)) {
             found.push(
-                Symbol::new(Kind::Heading, home, &slug(&fragment))
+                Symbol::new(NameKind::Heading, home, &slug(&fragment))
                     .at(Span::new(hash + 1, link.span.end()), Role::Reference),
             );
         }
@@ -73,8 +58,9 @@ fn headings(path: &Path, text: &Text, document: &markdown::Document) -> Vec<Occu
         let title = text[Span::new(start, line.end())].trim_end_matches('#');
         let title = if title.ends_with(' ') { title.trim_end() } else { &text[Span::new(start, line.end())] };
         let extent = text.trim(heading.span.cover(section));
-        found
-            .push(Symbol::new(Kind::Heading, path, &anchor).at(Span::at(start, title.len()), Role::Definition(extent)));
+        found.push(
+            Symbol::new(NameKind::Heading, path, &anchor).at(Span::at(start, title.len()), Role::Definition(extent)),
+        );
     }
     found
 }

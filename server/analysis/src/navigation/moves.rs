@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use kleene_db::Snapshot;
+use kleene_lint::mentions::is_name_part;
+use kleene_lint::names::Move;
+use kleene_project::paths::file_name;
+use kleene_project::resolve::resolve_path;
+use kleene_syntax::link::encoded;
 use kleene_syntax::{Span, TextEdit};
-
-use super::words::is_name_part;
-use super::{Move, resolve_path};
-use crate::db::Snapshot;
-use crate::link::encoded;
-use crate::paths::file_name;
 
 pub(super) fn path_edits(snapshot: &Snapshot, file: &Path, moved: &Move) -> Vec<TextEdit> {
     let Some(text) = snapshot.text(file) else { return Vec::new() };

@@ -1,8 +1,10 @@
-use kleene_syntax::ColumnUnit;
+use kleene_lint::Place;
+use kleene_lint::fix::Fix;
+use kleene_project::paths;
+use kleene_syntax::{ColumnUnit, pattern};
 
-use crate::fix::Fix;
+use crate::navigation::rename;
 use crate::testing::{Fixture, applied, at_cursor};
-use crate::{Place, paths};
 
 fn label(place: &Place) -> String {
     let line = place.range(ColumnUnit::Char).0.line + 1;
@@ -11,12 +13,12 @@ fn label(place: &Place) -> String {
 
 fn definition(files: &str) -> Vec<String> {
     let (fixture, path, offset) = at_cursor(files);
-    fixture.snapshot().definition(&path, offset).iter().map(|(_, place)| label(place)).collect()
+    super::definition(&fixture.snapshot(), &path, offset).iter().map(|(_, place)| label(place)).collect()
 }
 
 fn renamed(files: &str, new: &str) -> Result<String, String> {
     let (fixture, path, offset) = at_cursor(files);
-    let changes = fixture.snapshot().rename(&path, offset, new)?;
+    let changes = rename(&fixture.snapshot(), &path, offset, new)?;
     Ok(applied(&fixture, &Fix { changes, ..Fix::new("") }))
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kleene_analysis::settings::{Options, check_selector};
+use kleene_analysis::selectors::check_selector;
+use kleene_project::settings::Options;
 
 /// Finds faults in the files that steer coding agents.
 #[derive(Parser)]

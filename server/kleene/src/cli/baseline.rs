@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use kleene_analysis::fix::FileWrite;
-use kleene_analysis::wording::count;
-use kleene_analysis::{Diagnostic, Snapshot, Source, checks};
+use kleene_analysis as analysis;
+use kleene_analysis::checks;
+use kleene_db::{Snapshot, Source};
+use kleene_lint::Diagnostic;
+use kleene_lint::fix::FileWrite;
+use kleene_project::settings::{Config, settings_path_for};
 use kleene_syntax::Text;
+use kleene_syntax::wording::count;
 use rustc_hash::FxHashSet;
 
 use super::{say, session};
@@ -19,10 +23,11 @@ pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found:
         files.iter().chain(found.iter().map(|it| &it.place.path)).map(PathBuf::as_path).collect();
     let was_checked = |file: &Path, code: &str| {
         files.contains(file)
-            && checks().find(|check| check.code == code).is_none_or(|check| snapshot.config().selection.allows(check))
+            && checks()
+                .find(|check| check.code == code)
+                .is_none_or(|check| check.is_selected(&Config::of(snapshot).selection))
     };
-    let text = snapshot
-        .baseline_text(&path, found, was_checked)
+    let text = analysis::baseline_text(snapshot, &path, found, was_checked)
         .map_err(|cause| anyhow!("{} is left as it is: {cause}", named.display()))?;
     let (before, after) =
         (snapshot.source_of_any_size(&path).ok(), Source { text: Text::new(text), encoding: Default::default() });
@@ -35,8 +40,8 @@ pub(super) fn write(snapshot: &Snapshot, named: &Path, files: &[PathBuf], found:
         count(found.len(), "finding"),
         named.display()
     ));
-    let governing: FxHashSet<_> = found.iter().map(|it| snapshot.settings_path_for(&it.place.path)).collect();
-    if governing.iter().flatten().any(|settings| settings.parent() != Some(snapshot.config().base())) {
+    let governing: FxHashSet<_> = found.iter().map(|it| settings_path_for(snapshot, &it.place.path)).collect();
+    if governing.iter().flatten().any(|settings| settings.parent() != Some(Config::of(snapshot).base())) {
         say(
             "Only the nearest .kleene.yaml counts for a file, so name the baseline in each one that is above a finding.",
         );

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use kleene_analysis::settings::{BaselineChoice, Config};
-use kleene_analysis::{Diagnostic, Effort, Severity, Snapshot, paths};
+use kleene_analysis as analysis;
+use kleene_db::{Effort, Snapshot};
+use kleene_lint::{Diagnostic, Severity};
+use kleene_project::paths;
+use kleene_project::settings::{BaselineChoice, Config, is_excluded, is_settings_file, settings_path_for};
 use rayon::prelude::*;
 
 use super::args::{CheckArgs, CheckFormat, FailOn};
@@ -27,13 +30,14 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     if args.hook {
         return after_write(args);
     }
-    let mut database = session::open(config(args)?);
+    let open = if args.fix { session::open } else { session::open_for_one_run };
+    let mut database = open(config(args)?);
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
     refuse_unread_baseline(&database.snapshot(Effort::Full))?;
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
     let snapshot = database.snapshot(Effort::Full);
-    let (findings, base) = (collect(&snapshot, &files), snapshot.config().base());
+    let (findings, base) = (collect(&snapshot, &files), Config::of(&snapshot).base());
     if let Some(path) = &args.write_baseline {
         return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
@@ -65,14 +69,14 @@ fn config(args: &CheckArgs) -> Result<Config> {
         (None, Some(path)) => BaselineChoice::File(session::existing(path)?),
         (None, None) => BaselineChoice::BySettings,
     };
-    Ok(Config { baseline, is_one_run: !args.fix, ..session::config(&args.settings, &args.selection)? })
+    Ok(Config { baseline, ..session::config(&args.settings, &args.selection)? })
 }
 
 fn refuse_unread_baseline(snapshot: &Snapshot) -> Result<()> {
-    if let BaselineChoice::File(path) = &snapshot.config().baseline
-        && let Some(cause) = snapshot.baseline_problem(path)
+    if let BaselineChoice::File(path) = &Config::of(snapshot).baseline
+        && let Some(cause) = analysis::baseline_problem(snapshot, path)
     {
-        bail!("cannot use {}: {cause}", paths::relative(path, snapshot.config().base()));
+        bail!("cannot use {}: {cause}", paths::relative(path, Config::of(snapshot).base()));
     }
     Ok(())
 }
@@ -81,15 +85,16 @@ fn refuse_unread_baseline(snapshot: &Snapshot) -> Result<()> {
 fn after_write(args: &CheckArgs) -> Result<ExitCode> {
     let event = hook::Event::read()?;
     let Some(file) = event.written_file().filter(|file| file.is_file()) else { return Ok(ExitCode::SUCCESS) };
-    let snapshot = session::open(config(args)?).snapshot(Effort::Full);
+    let snapshot = session::open_for_one_run(config(args)?).snapshot(Effort::Full);
     refuse_unread_baseline(&snapshot)?;
     let file = session::existing(file)?;
-    let mut found = if snapshot.is_excluded(&file) { Vec::new() } else { snapshot.diagnostics(&file).diagnostics };
+    let mut found =
+        if is_excluded(&snapshot, &file) { Vec::new() } else { analysis::diagnostics(&snapshot, &file).diagnostics };
     found.retain(|found| found.severity() != Severity::Info);
     let line = |it: &Diagnostic| {
         format!(
             "{}: {}[{}]: {}\n",
-            it.place.label(snapshot.config().base()),
+            it.place.label(Config::of(&snapshot).base()),
             it.severity().name(),
             it.code(),
             it.message()
@@ -108,24 +113,24 @@ fn after_write(args: &CheckArgs) -> Result<ExitCode> {
 
 fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
     let progress = Progress::new(2 * files.len());
-    files.par_iter().inspect(|_| progress.step()).for_each(|file| snapshot.prepare(file));
+    files.par_iter().inspect(|_| progress.step()).for_each(|file| analysis::prepare(snapshot, file));
     let results =
-        files.par_iter().inspect(|_| progress.step()).filter(|file| !snapshot.is_settings_file(file)).map(|file| {
-            let result = snapshot.diagnostics(file);
+        files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file)).map(|file| {
+            let result = analysis::diagnostics(snapshot, file);
             result.diagnostics.is_empty().then(|| snapshot.release(file));
             (file, result)
         });
     let checked: Vec<_> = results.filter(|(_, result)| !result.members.is_empty()).collect();
 
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.
-    let governing = checked.iter().filter_map(|(file, _)| snapshot.settings_path_for(file));
+    let governing = checked.iter().filter_map(|(file, _)| settings_path_for(snapshot, file));
     let settings: BTreeSet<PathBuf> =
-        files.iter().filter(|file| snapshot.is_settings_file(file)).cloned().chain(governing).collect();
+        files.iter().filter(|file| is_settings_file(snapshot, file)).cloned().chain(governing).collect();
 
     let (files_checked, in_baseline) = (checked.len(), checked.iter().map(|(_, result)| result.in_baseline).sum());
-    let of_settings = settings.iter().flat_map(|file| snapshot.diagnostics(file).diagnostics);
+    let of_settings = settings.iter().flat_map(|file| analysis::diagnostics(snapshot, file).diagnostics);
     let mut diagnostics: Vec<Diagnostic> =
         checked.into_iter().flat_map(|(_, result)| result.diagnostics).chain(of_settings).collect();
-    diagnostics.sort_by_cached_key(|found| paths::relative(&found.place.path, snapshot.config().base()));
+    diagnostics.sort_by_cached_key(|found| paths::relative(&found.place.path, Config::of(snapshot).base()));
     Findings { files_checked, in_baseline, diagnostics }
 }

@@ -1,9 +1,10 @@
 //! `kleene explain`.
 
 use anyhow::{Error, Result};
-use kleene_analysis::page::Page;
-use kleene_analysis::settings::check_selector;
-use kleene_analysis::{Check, checks};
+use kleene_analysis::checks;
+use kleene_analysis::selectors::check_selector;
+use kleene_lint::Check;
+use kleene_lint::page::Page;
 
 use super::print;
 

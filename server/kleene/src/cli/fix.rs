@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use kleene_analysis::fix::{FileWrite, Outcome, Safety, Verdict, fix_all};
-use kleene_analysis::wording::count;
-use kleene_analysis::{Database, Effort, Snapshot, Source, paths};
+use kleene_analysis::fix::{Fate, Outcome, fix_all};
+use kleene_db::{Database, Effort, Snapshot, Source};
+use kleene_lint::fix::{FileWrite, Safety};
+use kleene_project::paths;
+use kleene_project::root::root_of;
+use kleene_project::settings::Config;
+use kleene_syntax::wording::count;
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -27,7 +31,7 @@ pub(super) fn run(database: &mut Database, files: &mut Vec<PathBuf>, args: &Chec
     let is_aborted = outcome.stall.is_some() && args.on_stall == OnStall::Abort;
     let was_written = !args.diff && !is_aborted;
     if was_written {
-        write_all(&outcome.writes, |file| snapshot.root_of(file))?;
+        write_all(&outcome.writes, |file| root_of(&snapshot, file))?;
         drop(snapshot);
         database.disk_changed(&outcome.writes.iter().map(|write| write.path.clone()).collect::<Vec<_>>());
         files.retain(|file| !outcome.writes.iter().any(|write| write.path == *file && write.after.is_none()));
@@ -57,7 +61,7 @@ impl Fixing {
 
     pub(super) fn to_json(&self, base: &Path) -> Value {
         let attempts = self.outcome.attempts.iter().map(|attempt| {
-            let (result, cause) = describe(&attempt.verdict);
+            let (result, cause) = describe(&attempt.fate);
             json!({"path": paths::relative(&attempt.path, base), "code": attempt.code, "title": attempt.title, "result": result, "cause": cause})
         });
         let files: Vec<String> = self.outcome.writes.iter().map(|write| paths::relative(&write.path, base)).collect();
@@ -71,17 +75,17 @@ impl Fixing {
         if let Some(stall) = stall {
             say(&format!("Fixing stalled on {}. It tried:", stall.explanation()));
         }
-        for attempt in attempts.iter().filter(|attempt| stall.is_some() || attempt.verdict != Verdict::Applied) {
-            let (result, cause) = describe(&attempt.verdict);
+        for attempt in attempts.iter().filter(|attempt| stall.is_some() || attempt.fate != Fate::Applied) {
+            let (result, cause) = describe(&attempt.fate);
             let cause = cause.map(|cause| format!(", because it caused {cause}")).unwrap_or_default();
             say(&format!(
                 "  {}: {} ({}): {result}{cause}",
-                paths::relative(&attempt.path, snapshot.config().base()),
+                paths::relative(&attempt.path, Config::of(snapshot).base()),
                 attempt.title,
                 attempt.code
             ));
         }
-        let applied = attempts.iter().filter(|attempt| attempt.verdict == Verdict::Applied).count();
+        let applied = attempts.iter().filter(|attempt| attempt.fate == Fate::Applied).count();
         let amount = format!("{} to {}", count(applied, "fix"), count(writes.len(), "file"));
         say(&match (self.was_written, self.is_preview) {
             _ if writes.is_empty() => "Nothing was changed.".to_owned(),
@@ -95,10 +99,10 @@ impl Fixing {
     }
 }
 
-fn describe(verdict: &Verdict) -> (&'static str, Option<&str>) {
-    match verdict {
-        Verdict::Applied => ("applied", None),
-        Verdict::Ineffective => ("ineffective", None),
-        Verdict::Dropped(cause) => ("dropped", Some(cause)),
+fn describe(fate: &Fate) -> (&'static str, Option<&str>) {
+    match fate {
+        Fate::Applied => ("applied", None),
+        Fate::Ineffective => ("ineffective", None),
+        Fate::Dropped(cause) => ("dropped", Some(cause)),
     }
 }

@@ -1,6 +1,7 @@
 //! Claude Code's hook protocol: an event as JSON on standard input. Status 2 blocks, and the agent reads standard error.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

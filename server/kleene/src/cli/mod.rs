@@ -14,14 +14,14 @@ mod route;
 mod session;
 mod states;
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
-use kleene_analysis::page::printable;
-
 use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use kleene_lint::page::printable;
 
 /// The command could not run.
 const TROUBLE: u8 = 2;
@@ -39,7 +39,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Lsp { .. } => return crate::lsp::serve(),
         Command::Gate(gate) => return gate::run(&gate),
         Command::Check(args) => return check::run(&args),
-        Command::Schema => print(&format!("{:#}\n", kleene_analysis::settings::schema())).map(|()| true)?,
+        Command::Schema => print(&format!("{:#}\n", kleene_analysis::schema())).map(|()| true)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kleene", &mut script);

@@ -1,10 +1,14 @@
 //! `kleene report` and `kleene graph`.
 
 use anyhow::{Error, Result, bail};
-use kleene_analysis::report::{Report, Subject};
-use kleene_analysis::settings::serde_yaml_bridge::to_yaml;
-use kleene_analysis::wording::and;
-use kleene_analysis::{Effort, Snapshot, paths};
+use kleene_analysis as analysis;
+use kleene_analysis::subject::Subject;
+use kleene_db::{Effort, Snapshot};
+use kleene_lint::report::Report;
+use kleene_project::paths;
+use kleene_project::settings::Config;
+use kleene_project::settings::serde_yaml_bridge::to_yaml;
+use kleene_syntax::wording::and;
 
 use super::args::{GraphArgs, GraphFormat, ReportArgs, ReportFormat, SelectionArgs, SubjectArgs};
 use super::{print, session};
@@ -39,7 +43,8 @@ fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapsh
         let mut config = session::config(&args.settings, selection)?;
         config.forced = family.map(str::to_owned).zip(Some(session::existing(&args.path)?));
         let snapshot = session::open(config).snapshot(Effort::Full);
-        let mut subjects = snapshot.subjects(&session::files(&snapshot, std::slice::from_ref(&args.path))?);
+        let mut subjects =
+            analysis::subject::subjects(&snapshot, &session::files(&snapshot, std::slice::from_ref(&args.path))?);
         subjects.retain(|subject| family.is_none_or(|family| subject.family() == family));
         Ok((snapshot, subjects))
     };
@@ -50,7 +55,7 @@ fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapsh
     }
     if subjects.len() > 1 {
         let names = subjects.iter().map(|subject| {
-            format!("{} ({})", paths::relative(&subject.path, snapshot.config().base()), subject.family())
+            format!("{} ({})", paths::relative(&subject.path, Config::of(&snapshot).base()), subject.family())
         });
         bail!("{} holds several things to report on: {}. Name one, or give --family", args.path.display(), and(names));
     }

@@ -2,7 +2,9 @@
 
 use anyhow::{Error, Result, bail};
 use clap::CommandFactory;
-use kleene_analysis::{Effort, intent};
+use kleene_db::Effort;
+use kleene_intent as intent;
+use kleene_project::settings::settings_path_for;
 
 use super::args::{Cli, RouteArgs, RouteDiffArgs, SelectionArgs};
 use super::report::print_report;
@@ -33,7 +35,7 @@ pub(super) fn route_diff(args: &RouteDiffArgs) -> Result<bool> {
     // An old version that was put outside the project is still a file of that project.
     let probe = session::open(config.clone()).snapshot(Effort::Full);
     if let (None, Some(settings)) | (Some(settings), None) =
-        (probe.settings_path_for(&old), probe.settings_path_for(&new))
+        (settings_path_for(&probe, &old), settings_path_for(&probe, &new))
     {
         config.settings_file = Some(settings);
     }

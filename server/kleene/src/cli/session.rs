@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail};
-use kleene_analysis::settings::{Config, Selection};
-use kleene_analysis::{Database, Snapshot, paths};
+use kleene_db::{Database, Snapshot};
+use kleene_project::paths;
+use kleene_project::settings::{Config, Selection, is_excluded};
 
 use super::args::{SelectionArgs, SettingsArgs};
-use crate::workspace::{self, Disk, ListedDisk};
+use crate::workspace;
+use crate::workspace::{Disk, ListedDisk};
 
 pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Result<Config> {
     let settings_file = settings.config.as_deref().map(existing).transpose()?;
@@ -25,7 +27,12 @@ pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Resu
 }
 
 pub(super) fn open(config: Config) -> Database {
-    Database::new(if config.is_one_run { Arc::new(ListedDisk::default()) } else { Arc::new(Disk) }, config)
+    Database::new(Arc::new(Disk), config)
+}
+
+/// For a command that changes no file.
+pub(super) fn open_for_one_run(config: Config) -> Database {
+    Database::for_one_run(Arc::new(ListedDisk::default()), config)
 }
 
 fn working_directory() -> Result<PathBuf> {
@@ -58,7 +65,7 @@ pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBu
             met = workspace::files_under(&Disk, &path, &|| false);
         }
         let (found, before) = (met.len(), files.len());
-        files.extend(met.into_iter().filter(|file| !snapshot.is_excluded(file)));
+        files.extend(met.into_iter().filter(|file| !is_excluded(snapshot, file)));
         if found > 0 && files.len() == before {
             super::say(&format!("The settings exclude every file in {}.", path.display()));
         }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, bail};
-use kleene_analysis::states::{self, Update, is_source_code};
-use kleene_analysis::{Effort, Snapshot};
+use kleene_db::{Effort, Snapshot};
+use kleene_project::root::root_of;
+use kleene_states as states;
+use kleene_states::{Update, is_source_code};
 
 use super::args::{ReportFormat, SelectionArgs, SettingsArgs, States};
 use super::report::print_report;
@@ -34,7 +36,7 @@ pub(super) fn run(command: &States) -> Result<bool> {
             let Some(first) = files.first() else { bail!("there is no source code under the paths that were given") };
             let folder = match output {
                 Some(folder) => session::absolute(folder)?,
-                None if is_folder_name(domain) => snapshot.root_of(first).join(MAPS).join(domain),
+                None if is_folder_name(domain) => root_of(&snapshot, first).join(MAPS).join(domain),
                 None => bail!("`{domain}` cannot be the name of a folder. Choose another --domain, or give --output"),
             };
             let update = states::init(&snapshot, domain, &folder, &files, &history(first));

@@ -1,5 +1,6 @@
 //! Code actions. They come from the range alone, since Helix does not send a diagnostic's data back.
 
+use kleene_analysis as analysis;
 use kleene_analysis::ide::Action;
 use kleene_syntax::Span;
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, Range};
@@ -19,7 +20,7 @@ pub(super) fn at(
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
         let span = Span::new(view.offset(&text, range.start), view.offset(&text, range.end));
-        let mut by_path = document.paths.iter().map(|path| view.snapshot.actions(path, span));
+        let mut by_path = document.paths.iter().map(|path| analysis::ide::actions(&view.snapshot, path, span));
         let found = by_path.find(|found| !found.is_empty()).unwrap_or_default();
         actions.extend(found.into_iter().filter_map(|action| quick_fix(view, action)));
     }

@@ -10,11 +10,11 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::Capabilities;
-use super::navigation::{self, Cursor};
+use super::navigation::Cursor;
 use super::output::Output;
 use super::view::View;
 use super::worker::{Event, Reply, Worker};
-use super::{actions, completion, fix_all, routing, settings};
+use super::{actions, completion, fix_all, navigation, routing, settings};
 
 /// `RequestFailed`: the request was sound, and its message says why it is refused.
 const REFUSED: ErrorCode = ErrorCode::ServerError(-32803);

@@ -1,7 +1,8 @@
 //! Completions in the protocol's terms.
 
-use kleene_analysis::completion::{Completion, Kind};
-use kleene_analysis::navigation::Kind as Symbol;
+use kleene_analysis as analysis;
+use kleene_lint::completer::{Completion, CompletionKind};
+use kleene_lint::names::NameKind;
 use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, CompletionResponse, TextEdit};
 
 use super::navigation::Cursor;
@@ -13,12 +14,12 @@ pub(super) const TRIGGERS: [&str; 6] = ["/", "#", "[", "(", "@", "="];
 pub(super) fn at(view: &View, Cursor { path, text, offset }: Cursor<'_>) -> Option<CompletionResponse> {
     let item = |(index, found): (usize, Completion)| CompletionItem {
         kind: Some(match found.kind {
-            Kind::Key => CompletionItemKind::PROPERTY,
-            Kind::Value => CompletionItemKind::ENUM_MEMBER,
-            Kind::Folder => CompletionItemKind::FOLDER,
-            Kind::Symbol(Symbol::File) => CompletionItemKind::FILE,
-            Kind::Symbol(Symbol::Flag) => CompletionItemKind::VARIABLE,
-            Kind::Symbol(_) => CompletionItemKind::REFERENCE,
+            CompletionKind::Key => CompletionItemKind::PROPERTY,
+            CompletionKind::Value => CompletionItemKind::ENUM_MEMBER,
+            CompletionKind::Folder => CompletionItemKind::FOLDER,
+            CompletionKind::Symbol(NameKind::File) => CompletionItemKind::FILE,
+            CompletionKind::Symbol(NameKind::Flag) => CompletionItemKind::VARIABLE,
+            CompletionKind::Symbol(_) => CompletionItemKind::REFERENCE,
         }),
         detail: Some(found.detail).filter(|detail| !detail.is_empty()),
         sort_text: Some(format!("{index:05}")),
@@ -28,6 +29,6 @@ pub(super) fn at(view: &View, Cursor { path, text, offset }: Cursor<'_>) -> Opti
         ..Default::default()
     };
     let items: Vec<CompletionItem> =
-        view.snapshot.completions(path, offset).into_iter().enumerate().map(item).collect();
+        analysis::completions(&view.snapshot, path, offset).into_iter().enumerate().map(item).collect();
     (!items.is_empty()).then(|| items.into())
 }

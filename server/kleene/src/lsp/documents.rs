@@ -7,7 +7,8 @@ use kleene_syntax::{ColumnUnit, Text};
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
 use super::buffer::Buffer;
-use super::uri::{self, Roots};
+use super::uri;
+use super::uri::Roots;
 
 #[derive(Clone)]
 pub(super) struct Document {

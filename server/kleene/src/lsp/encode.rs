@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use kleene_analysis::fix::FileWrite;
-use kleene_analysis::{FileSystem, Source};
-use kleene_syntax::encoding::{self, Encoding};
-use kleene_syntax::limits;
+use kleene_analysis as analysis;
+use kleene_db::{FileSystem, Source};
+use kleene_lint::fix::FileWrite;
+use kleene_project::root::root_of;
+use kleene_syntax::encoding::Encoding;
+use kleene_syntax::{encoding, limits};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Command, Url};
@@ -41,14 +43,14 @@ pub(super) fn command(title: &str, arguments: &[Argument]) -> Command {
 pub(super) fn run(view: &View, arguments: Vec<Value>) -> Result<Vec<PathBuf>> {
     let arguments: Vec<Argument> = serde_json::from_value(arguments.into())?;
     let writes = arguments.iter().map(|argument| plan(view, argument)).collect::<Result<Vec<_>>>()?;
-    write::write_all(&writes, |path| view.snapshot.root_of(path))?;
+    write::write_all(&writes, |path| root_of(&view.snapshot, path))?;
     Ok(writes.into_iter().map(|write| write.path).collect())
 }
 
 /// It starts from the text on disk, because whether to save a buffer is the user's choice.
 fn plan(view: &View, Argument { uri, encoding }: &Argument) -> Result<FileWrite> {
     let path = view.documents.roots.resolve(&uri::decode(uri).with_context(|| format!("{uri} is not a file"))?);
-    ensure!(view.snapshot.is_ours(&path), "{} is not a file that Kleene checks", path.display());
+    ensure!(analysis::is_ours(&view.snapshot, &path), "{} is not a file that Kleene checks", path.display());
     let decoded = Disk.read(&path, limits::FILE_BYTES).ok().and_then(|bytes| encoding::decode(bytes).ok());
     let (text, old) = decoded.ok_or_else(|| anyhow!("cannot read {}", path.display()))?;
     let source = |encoding| Some(Source { text: text.clone(), encoding });

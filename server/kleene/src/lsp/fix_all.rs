@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use kleene_analysis::fix::{self, Change, FileWrite, Safety};
+use kleene_analysis as analysis;
+use kleene_analysis::fix;
+use kleene_lint::fix::{Change, FileWrite, Safety};
 use kleene_syntax::{Span, Text, TextEdit};
 use similar::{DiffTag, TextDiff};
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, Url};
@@ -35,14 +37,14 @@ pub(super) fn unresolved_target(action: &CodeAction) -> Option<Url> {
 }
 
 pub(super) fn resolved(view: &View, document: &Document) -> Option<CodeAction> {
-    let path = document.paths.iter().find(|path| view.snapshot.is_ours(path))?;
+    let path = document.paths.iter().find(|path| analysis::is_ours(&view.snapshot, path))?;
     let changes = changes(&fix::fix_all(&view.snapshot, std::slice::from_ref(path), Safety::Safe).writes);
     let action = workspace_edit::action(view, TITLE, &changes).filter(|_| !changes.is_empty())?;
     Some(CodeAction { kind: Some(KIND), ..action })
 }
 
 fn has_safe_fix(view: &View, document: &Document) -> bool {
-    let diagnostics = document.paths.iter().flat_map(|path| view.snapshot.diagnostics(path).diagnostics);
+    let diagnostics = document.paths.iter().flat_map(|path| analysis::diagnostics(&view.snapshot, path).diagnostics);
     diagnostics.flat_map(|diagnostic| diagnostic.fixes(&view.snapshot)).any(|fix| fix.safety == Safety::Safe)
 }
 

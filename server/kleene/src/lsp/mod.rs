@@ -28,9 +28,8 @@ mod workspace_edit;
 
 use std::process::ExitCode;
 
-use tower_lsp::LspService;
-
 use backend::Backend;
+use tower_lsp::LspService;
 
 /// Serves on standard input and output until the client leaves.
 pub(crate) fn serve() -> anyhow::Result<ExitCode> {

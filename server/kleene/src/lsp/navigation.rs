@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use kleene_analysis::Place;
-use kleene_analysis::fix::Change;
-use kleene_analysis::navigation::{Definition, Kind};
+use kleene_analysis as analysis;
+use kleene_analysis::navigation::Definition;
+use kleene_lint::Place;
+use kleene_lint::fix::Change;
+use kleene_lint::names::NameKind;
 use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 use tower_lsp::lsp_types::*;
@@ -25,7 +27,7 @@ pub(super) struct Cursor<'a> {
 impl View {
     /// `None` in a file that has no names of ours, which is then not read.
     pub(super) fn cursor<'a>(&self, document: &'a Document, position: Position) -> Option<Cursor<'a>> {
-        let path = document.paths.iter().find(|path| self.snapshot.is_navigable(path))?;
+        let path = document.paths.iter().find(|path| analysis::navigation::is_navigable(&self.snapshot, path))?;
         let text = self.snapshot.source(path)?.text;
         Some(Cursor { path, offset: self.offset(&text, position), text })
     }
@@ -40,7 +42,8 @@ impl View {
 }
 
 pub(super) fn definition(view: &View, Cursor { path, text, offset }: Cursor<'_>) -> Option<GotoDefinitionResponse> {
-    let (origins, places): (Vec<_>, Vec<_>) = view.snapshot.definition(path, offset).into_iter().unzip();
+    let (origins, places): (Vec<_>, Vec<_>) =
+        analysis::navigation::definition(&view.snapshot, path, offset).into_iter().unzip();
     let locations = view.locations(&places)?;
     if !view.capabilities.takes_location_links {
         return Some(locations.into());
@@ -56,21 +59,21 @@ pub(super) fn definition(view: &View, Cursor { path, text, offset }: Cursor<'_>)
 }
 
 pub(super) fn implementation(view: &View, cursor: Cursor<'_>) -> Option<GotoDefinitionResponse> {
-    view.locations(&view.snapshot.implementation(cursor.path, cursor.offset)).map(Into::into)
+    view.locations(&analysis::navigation::implementation(&view.snapshot, cursor.path, cursor.offset)).map(Into::into)
 }
 
 pub(super) fn references(view: &View, cursor: Cursor<'_>, with_definition: bool) -> Option<Vec<Location>> {
-    view.locations(&view.snapshot.references(cursor.path, cursor.offset, with_definition))
+    view.locations(&analysis::navigation::references(&view.snapshot, cursor.path, cursor.offset, with_definition))
 }
 
 pub(super) fn prepare_rename(view: &View, cursor: Cursor<'_>) -> Result<Option<PrepareRenameResponse>, String> {
-    Ok(view.snapshot.prepare_rename(cursor.path, cursor.offset)?.map(|(span, placeholder)| {
+    Ok(analysis::navigation::prepare_rename(&view.snapshot, cursor.path, cursor.offset)?.map(|(span, placeholder)| {
         PrepareRenameResponse::RangeWithPlaceholder { range: view.range(&cursor.text, span), placeholder }
     }))
 }
 
 pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Option<WorkspaceEdit>, String> {
-    let mut changes = view.snapshot.rename(cursor.path, cursor.offset, new)?;
+    let mut changes = analysis::navigation::rename(&view.snapshot, cursor.path, cursor.offset, new)?;
     // A file that has two names, as AGENTS.md and CLAUDE.md often do, is edited under one: the open one if any.
     changes.sort_by_key(|change| match change {
         Change::Edit { path, .. } => (false, view.documents.at(path).is_none(), path.is_symlink()),
@@ -86,17 +89,17 @@ pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Optio
     Ok(workspace_edit::action(view, "", &changes).ok_or(refusal)?.edit)
 }
 
-fn symbol_kind(kind: Kind) -> SymbolKind {
+fn symbol_kind(kind: NameKind) -> SymbolKind {
     match kind {
-        Kind::Flag => SymbolKind::BOOLEAN,
-        Kind::Rule | Kind::Command => SymbolKind::FUNCTION,
-        Kind::Action | Kind::Behavior => SymbolKind::METHOD,
-        Kind::Skill => SymbolKind::MODULE,
-        Kind::Feature | Kind::Agent => SymbolKind::CLASS,
-        Kind::Scenario => SymbolKind::EVENT,
-        Kind::State => SymbolKind::ENUM_MEMBER,
-        Kind::Heading => SymbolKind::STRING,
-        Kind::File => SymbolKind::FILE,
+        NameKind::Flag => SymbolKind::BOOLEAN,
+        NameKind::Rule | NameKind::Command => SymbolKind::FUNCTION,
+        NameKind::Action | NameKind::Behavior => SymbolKind::METHOD,
+        NameKind::Skill => SymbolKind::MODULE,
+        NameKind::Feature | NameKind::Agent => SymbolKind::CLASS,
+        NameKind::Scenario => SymbolKind::EVENT,
+        NameKind::State => SymbolKind::ENUM_MEMBER,
+        NameKind::Heading => SymbolKind::STRING,
+        NameKind::File => SymbolKind::FILE,
     }
 }
 
@@ -113,7 +116,11 @@ fn information(view: &View, definition: Definition) -> Option<SymbolInformation>
 }
 
 pub(super) fn document_symbols(view: &View, document: &Document) -> Option<DocumentSymbolResponse> {
-    let mut all = document.paths.iter().map(|path| view.snapshot.document_symbols(path)).find(|all| !all.is_empty())?;
+    let mut all = document
+        .paths
+        .iter()
+        .map(|path| analysis::navigation::document_symbols(&view.snapshot, path))
+        .find(|all| !all.is_empty())?;
     if !view.capabilities.nests_symbols {
         return Some(DocumentSymbolResponse::Flat(all.into_iter().filter_map(|it| information(view, it)).collect()));
     }
@@ -128,7 +135,7 @@ fn outline(view: &View, mut all: &[Definition], depth: usize) -> Vec<DocumentSym
         let inside = rest.iter().take_while(|it| depth < DEEPEST_OUTLINE && extent.contains(it.extent)).count();
         symbols.push(DocumentSymbol {
             name: name.clone(),
-            detail: (*kind != Kind::Heading).then(|| kind.name().to_owned()),
+            detail: (*kind != NameKind::Heading).then(|| kind.name().to_owned()),
             kind: symbol_kind(*kind),
             range: view.range(&place.text, *extent),
             selection_range: view.range(&place.text, place.span),
@@ -142,7 +149,10 @@ fn outline(view: &View, mut all: &[Definition], depth: usize) -> Vec<DocumentSym
 }
 
 pub(super) fn workspace_symbols(view: &View, query: &str) -> Vec<SymbolInformation> {
-    view.snapshot.workspace_symbols(&view.roots(), query).into_iter().filter_map(|it| information(view, it)).collect()
+    analysis::navigation::workspace_symbols(&view.snapshot, &view.roots(), query)
+        .into_iter()
+        .filter_map(|it| information(view, it))
+        .collect()
 }
 
 pub(super) fn document_links(view: &View, document: &Document) -> Option<Vec<DocumentLink>> {
@@ -152,5 +162,7 @@ pub(super) fn document_links(view: &View, document: &Document) -> Option<Vec<Doc
         uri.set_fragment((!place.span.is_empty()).then(|| format!("L{}", range.start.line + 1)).as_deref());
         Some(DocumentLink { range: view.range(&text, span), target: Some(uri), tooltip: None, data: None })
     };
-    Some(view.snapshot.document_links(&document.paths[0]).into_iter().filter_map(link).collect())
+    Some(
+        analysis::navigation::document_links(&view.snapshot, &document.paths[0]).into_iter().filter_map(link).collect(),
+    )
 }

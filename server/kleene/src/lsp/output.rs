@@ -1,6 +1,7 @@
 //! Messages to the client. Each thread writes its own, so they arrive in the order in which they were sent.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;

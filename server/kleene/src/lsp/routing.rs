@@ -1,6 +1,7 @@
 //! The requests `kleene/mappings` and `kleene/route`, with which an editor shows a ranking as someone types.
 
-use kleene_analysis::{intent, paths};
+use kleene_intent as intent;
+use kleene_project::paths;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tower_lsp::lsp_types::Url;

@@ -1,6 +1,7 @@
 //! The editor's settings.
 
-use kleene_analysis::settings::Options;
+use kleene_analysis::selectors::problems_of;
+use kleene_project::settings::Options;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -26,7 +27,8 @@ impl Settings {
         if section.as_array().is_some_and(Vec::is_empty) {
             return Default::default();
         }
-        let (options, mut problems) = Options::from_json(section, &["diagnostics"]);
+        let (options, remarks) = Options::from_json(section, &["diagnostics"]);
+        let mut problems: Vec<String> = problems_of(&remarks).map(|problem| problem.message).collect();
         let diagnostics = Option::deserialize(&section["diagnostics"]).unwrap_or_else(|error| {
             problems.push(format!("`diagnostics` is ignored: {error}."));
             None

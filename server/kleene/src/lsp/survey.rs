@@ -5,7 +5,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kleene_analysis::FileDiagnostics;
+use kleene_analysis as analysis;
+use kleene_lint::FileDiagnostics;
+use kleene_project::root::root_of;
+use kleene_project::settings::{Config, is_excluded};
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
 use super::view::View;
@@ -26,7 +29,12 @@ pub(super) fn open_units(view: &View, mut take: impl FnMut(Report) -> ControlFlo
     let mut is_provisional = false;
     let mut members = BTreeSet::new();
     for document in view.documents.iter() {
-        let found = document.paths.iter().map(|path| view.snapshot.diagnostics(path)).reduce(merge).unwrap_or_default();
+        let found = document
+            .paths
+            .iter()
+            .map(|path| analysis::diagnostics(&view.snapshot, path))
+            .reduce(merge)
+            .unwrap_or_default();
         is_provisional |= found.is_provisional;
         if !found.members.is_empty() {
             take(report(view, &document.paths[0], document.uri.clone(), Some(document.version), &found))?;
@@ -41,7 +49,7 @@ pub(super) fn open_units(view: &View, mut take: impl FnMut(Report) -> ControlFlo
 }
 
 pub(super) fn walks(view: &View) -> Vec<Arc<[PathBuf]>> {
-    view.snapshot.config().folders.iter().filter_map(|folder| view.snapshot.walk(folder)).collect()
+    Config::of(&view.snapshot).folders.iter().filter_map(|folder| view.snapshot.walk(folder)).collect()
 }
 
 /// Reports the files of the workspace that are not open and have findings. `advance` hears how many of all are done.
@@ -54,7 +62,7 @@ pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: i
         path
     });
     for path in files {
-        match view.snapshot.is_ours(path).then(|| unopened(view, path)).flatten() {
+        match analysis::is_ours(&view.snapshot, path).then(|| unopened(view, path)).flatten() {
             Some(report) if !report.params.diagnostics.is_empty() => take(report),
             _ => view.snapshot.release(path),
         }
@@ -62,17 +70,17 @@ pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: i
 }
 
 fn unopened(view: &View, path: &Path) -> Option<Report> {
-    if view.documents.at(path).is_some() || view.snapshot.is_excluded(path) {
+    if view.documents.at(path).is_some() || is_excluded(&view.snapshot, path) {
         return None;
     }
-    Some(report(view, path, view.documents.roots.uri(path)?, None, &view.snapshot.diagnostics(path)))
+    Some(report(view, path, view.documents.roots.uri(path)?, None, &analysis::diagnostics(&view.snapshot, path)))
 }
 
 fn report(view: &View, path: &Path, uri: Url, version: Option<i32>, found: &FileDiagnostics) -> Report {
     let diagnostics: Vec<Diagnostic> = found.diagnostics.iter().map(|found| view.diagnostic(found)).collect();
     Report {
         path: path.to_owned(),
-        root: view.snapshot.root_of(path),
+        root: root_of(&view.snapshot, path),
         params: PublishDiagnosticsParams { uri, diagnostics, version },
         is_provisional: found.is_provisional,
     }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_analysis::paths;
-use kleene_analysis::settings::SETTINGS_FILE;
+use kleene_project::paths;
+use kleene_project::settings::SETTINGS_FILE;
 use tower_lsp::lsp_types::Url;
 
 /// The path that a `file:` URI spells, the same however it is escaped.

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use kleene_analysis::{Diagnostic, Place, Severity, Snapshot};
+use kleene_analysis as analysis;
+use kleene_db::Snapshot;
+use kleene_lint::{Diagnostic, Place, Severity};
+use kleene_project::root::root_of;
+use kleene_project::settings::Config;
 use kleene_syntax::{Span, Text};
 use tower_lsp::lsp_types as lsp;
 
@@ -55,15 +59,19 @@ impl View {
 
     /// A document's text, unless it is not ours: to ask for it would read the file.
     pub(super) fn text(&self, document: &Document) -> Option<Text> {
-        let path = document.paths.iter().find(|path| self.snapshot.is_ours(path))?;
+        let path = document.paths.iter().find(|path| analysis::is_ours(&self.snapshot, path))?;
         self.snapshot.source(path).map(|source| source.text)
     }
 
     /// The workspace folders, and the roots of the open files outside them.
     pub(super) fn roots(&self) -> Vec<std::path::PathBuf> {
-        let mut roots = self.snapshot.config().folders.clone();
-        let ours = self.documents.iter().map(|document| &document.paths[0]).filter(|path| self.snapshot.is_ours(path));
-        roots.extend(ours.map(|path| self.snapshot.root_of(path)));
+        let mut roots = Config::of(&self.snapshot).folders.clone();
+        let ours = self
+            .documents
+            .iter()
+            .map(|document| &document.paths[0])
+            .filter(|path| analysis::is_ours(&self.snapshot, path));
+        roots.extend(ours.map(|path| root_of(&self.snapshot, path)));
         roots.sort();
         roots.dedup_by(|inner, outer| inner.starts_with(outer));
         roots
@@ -71,7 +79,10 @@ impl View {
 
     pub(super) fn hover(&self, document: &Document, position: lsp::Position) -> Option<lsp::Hover> {
         let text = self.text(document)?;
-        let hover = document.paths.iter().find_map(|path| self.snapshot.hover(path, self.offset(&text, position)))?;
+        let hover = document
+            .paths
+            .iter()
+            .find_map(|path| analysis::ide::hover(&self.snapshot, path, self.offset(&text, position)))?;
         let content = if self.capabilities.shows_markdown {
             lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: hover.page.to_popup() }
         } else {
@@ -82,7 +93,7 @@ impl View {
 
     pub(super) fn hints(&self, document: &Document) -> Vec<Hint> {
         let Some(text) = self.text(document) else { return Vec::new() };
-        let mut by_path = document.paths.iter().map(|path| self.snapshot.inlay_hints(path));
+        let mut by_path = document.paths.iter().map(|path| analysis::ide::inlay_hints(&self.snapshot, path));
         let hints = by_path.find(|hints| !hints.is_empty()).unwrap_or_default();
         hints.into_iter().map(|hint| Hint { position: self.position(&text, hint.offset), label: hint.label }).collect()
     }

@@ -3,10 +3,12 @@
 //! This stands in for tower-lsp's reader, which stops for good at the first message that it cannot parse.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::io;
+use std::io::{BufRead, Read};
 
 use serde_json::Value;
-use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::sync::mpsc;
+use tokio::sync::mpsc::UnboundedReceiver;
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 pub(super) enum Incoming {

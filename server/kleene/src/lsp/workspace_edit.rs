@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use kleene_analysis::fix::Change;
+use kleene_lint::fix::Change;
 use kleene_syntax::Text;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::*;

@@ -1,10 +1,11 @@
 //! The real disk, as the analysis sees it.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use kleene_analysis::{DirEntry, FileKind, FileSystem, ReadError};
+use kleene_db::{DirEntry, FileKind, FileSystem, ReadError};
 use kleene_syntax::{Text, encoding, limits};
 
 use super::walk;

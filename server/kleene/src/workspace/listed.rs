@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use kleene_analysis::{DirEntry, FileKind, FileSystem, ReadError};
+use kleene_db::{DirEntry, FileKind, FileSystem, ReadError};
 use rustc_hash::FxHashMap;
 
 use super::{Disk, walk};

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use kleene_analysis::paths::is_skipped;
-use kleene_analysis::{FileKind, FileSystem};
+use kleene_db::{FileKind, FileSystem};
+use kleene_project::paths::is_skipped;
 use kleene_syntax::{encoding, limits};
 use rayon::prelude::*;
 

@@ -1,12 +1,12 @@
 //! Writing fixes: all files or none, and each one whole.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use kleene_analysis::Source;
-use kleene_analysis::fix::FileWrite;
+use kleene_db::Source;
+use kleene_lint::fix::FileWrite;
 
 /// One change to the disk.
 enum Step {

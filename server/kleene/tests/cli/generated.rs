@@ -55,3 +55,32 @@ fn no_page_is_stale() {
         "run `KLEENE_UPDATE=1 cargo test generated`: {stale:?}"
     );
 }
+
+#[test]
+#[ignore = "needs check-jsonschema"]
+fn the_schema_and_the_reader_accept_the_same_files() {
+    for (text, is_sound) in [
+        ("# Nothing yet.\n", true),
+        (
+            "version: 1\nchecks: { design/V1: off, skill: info }\nexclude: vendor/\nskill: { hosts: codex, files: [a] }\n",
+            true,
+        ),
+        (
+            "overrides: [{ files: [a], reason: b, design: { include_locked: true }, component: { thresholds: { agent: 3 } } }]\n",
+            true,
+        ),
+        ("profil: strict\n", false),
+        ("intent: { engine: best }\n", false),
+        ("checks: { skill/none: off }\n", false),
+        ("overrides: [{ profile: strict }]\n", false),
+    ] {
+        let workspace = Workspace::new(&[(".kleene.yaml", text)]);
+        let mut validator = std::process::Command::new("check-jsonschema");
+        validator
+            .arg("--schemafile")
+            .arg(repository().join("docs/kleene.schema.json"))
+            .arg(workspace.path(".kleene.yaml"));
+        let is_valid = validator.output().expect("check-jsonschema is on PATH").status.success();
+        assert_eq!((is_valid, workspace.run(&["check"]).status == 0), (is_sound, is_sound), "{text}");
+    }
+}

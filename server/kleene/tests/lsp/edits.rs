@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::project::{BUILD_SKILL, CLEAN, MAPPING, Project, misspelled};
-use crate::text::{self, ENCODINGS};
+use crate::text;
+use crate::text::ENCODINGS;
 
 #[test]
 fn the_underline_is_exact_after_emoji_in_every_encoding() {

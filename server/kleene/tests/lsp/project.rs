@@ -90,7 +90,7 @@ impl Project {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        kleene_analysis::paths::normalize(&self.root.join(name))
+        kleene_project::paths::normalize(&self.root.join(name))
     }
 
     pub(crate) fn uri(&self, name: &str) -> String {

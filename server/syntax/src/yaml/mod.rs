@@ -19,10 +19,10 @@ mod value_fault;
 pub use cursor::{Cursor, Slot};
 pub use error::{Error, ErrorKind, ValueFault};
 pub use node::{Entry, Node, NodeRef, ScalarStyle, ScalarType};
+use node::{NodeData, NodeId};
 pub use scalar::{double_quoted, quoted_if_needed};
 
 use crate::{Span, Text};
-use node::{NodeData, NodeId};
 
 #[derive(Debug)]
 pub struct Document {

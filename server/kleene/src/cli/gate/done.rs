@@ -3,13 +3,15 @@
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result};
-use kleene_analysis::quality::{self, Role};
+use kleene_project::settings::Config;
+use kleene_quality as quality;
+use kleene_quality::Role;
 
 use super::counter::Counter;
-use super::{here, open};
+use super::{open, root};
 use crate::cli::args::DoneGateArgs;
-use crate::cli::hook::{self, Event};
-use crate::cli::print;
+use crate::cli::hook::Event;
+use crate::cli::{hook, print};
 
 const MOST_ATTEMPTS: u64 = 3;
 /// Of each stream, so that a long log does not fill the agent's context.
@@ -18,12 +20,12 @@ const LINES_FOR_AGENT: usize = 60;
 pub(super) fn run(args: &DoneGateArgs) -> Result<ExitCode> {
     let event = args.hook.then(Event::read).transpose()?;
     let snapshot = open(&args.settings)?;
-    if event
-        .is_some_and(|event| event.is_in_other_subagent(&quality::agent_for(&snapshot, &here(&snapshot), Role::Plan)))
-    {
+    if event.is_some_and(|event| {
+        event.is_in_other_subagent(&quality::agent_for(&snapshot, Config::of(&snapshot).base(), Role::Plan))
+    }) {
         return Ok(ExitCode::SUCCESS);
     }
-    let counter = Counter::of(&snapshot.root_of(&here(&snapshot)))?;
+    let counter = Counter::of(&root(&snapshot))?;
     let (program, arguments) = args.command.split_first().context("no command is given")?;
     let mut command = Command::new(program);
     if !args.hook {

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Error, Result, bail};
-use kleene_analysis::quality::{self, Role};
-use kleene_analysis::{Effort, Snapshot};
+use kleene_db::{Effort, Snapshot};
+use kleene_project::root::root_of_folder;
+use kleene_project::settings::Config;
+use kleene_quality as quality;
+use kleene_quality::Role;
 
 use super::args::{DocumentGateArgs, Gate, SelectionArgs, SettingsArgs};
-use super::hook::{self, Event};
+use super::hook::Event;
 use super::report::print_report;
-use super::{session, status};
+use super::{hook, session, status};
 
 pub(super) fn run(gate: &Gate) -> Result<ExitCode> {
     match gate {
@@ -27,19 +30,19 @@ fn open(settings: &SettingsArgs) -> Result<Snapshot> {
     Ok(session::open(session::config(settings, &SelectionArgs::default())?).snapshot(Effort::Full))
 }
 
-/// A stand-in for a file in the working directory, to ask for its settings and its root.
-fn here(snapshot: &Snapshot) -> PathBuf {
-    snapshot.config().base().join("gate")
+/// The root of the working directory.
+fn root(snapshot: &Snapshot) -> PathBuf {
+    root_of_folder(snapshot, Config::of(snapshot).base())
 }
 
 fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<ExitCode> {
     let event = args.hook.then(Event::read).transpose()?;
     let snapshot = open(&args.settings)?;
-    let agent = quality::agent_for(&snapshot, &here(&snapshot), role);
+    let agent = quality::agent_for(&snapshot, Config::of(&snapshot).base(), role);
     if event.is_some_and(|event| !event.starts(&agent)) {
         return Ok(ExitCode::SUCCESS);
     }
-    let folder = args.path.clone().unwrap_or_else(|| snapshot.root_of(&here(&snapshot)));
+    let folder = args.path.clone().unwrap_or_else(|| root(&snapshot));
     let noun = if role == Role::Pack { "research pack" } else { "implementation plan" };
     let path = match session::existing(&folder)? {
         file if !file.is_dir() => file,

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use kleene_analysis::page::printable;
-use kleene_analysis::{Diagnostic, Severity, paths};
+use kleene_lint::page::printable;
+use kleene_lint::{Diagnostic, Severity};
+use kleene_project::paths;
 use kleene_syntax::ColumnUnit;
 
-pub(in crate::cli) fn github(diagnostics: &[Diagnostic], base: &Path) -> String {
+pub(crate) fn github(diagnostics: &[Diagnostic], base: &Path) -> String {
     diagnostics.iter().map(|found| annotation(found, base)).collect()
 }
 

@@ -1,23 +1,35 @@
 //! Findings as JSON.
 
 use anyhow::Result;
-use kleene_analysis::Snapshot;
+use kleene_db::Snapshot;
+use kleene_lint::record::FindingRecord;
+use kleene_project::settings::Config;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::cli::check::Findings;
 use crate::cli::fix::Fixing;
 
-pub(in crate::cli) fn json(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fixing>) -> Result<String> {
-    let base = snapshot.config().base();
-    let listed: Vec<Value> = findings.diagnostics.par_iter().map(|found| found.to_json(snapshot, base)).collect();
-    let mut document = json!({"version": 1, "files_checked": findings.files_checked});
-    document["findings"] = listed.into();
-    if findings.in_baseline > 0 {
-        document["in_baseline"] = findings.in_baseline.into();
-    }
-    if let Some(fixing) = fixing {
-        document["fix"] = fixing.to_json(base);
-    }
+#[derive(Serialize)]
+struct Document {
+    version: u32,
+    files_checked: usize,
+    findings: Vec<FindingRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    in_baseline: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Value>,
+}
+
+pub(crate) fn json(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fixing>) -> Result<String> {
+    let base = Config::of(snapshot).base();
+    let document = Document {
+        version: 1,
+        files_checked: findings.files_checked,
+        findings: findings.diagnostics.par_iter().map(|found| found.record(snapshot, base)).collect(),
+        in_baseline: Some(findings.in_baseline).filter(|&hidden| hidden > 0),
+        fix: fixing.map(|fixing| fixing.to_json(base)),
+    };
     Ok(serde_json::to_string_pretty(&document)? + "\n")
 }

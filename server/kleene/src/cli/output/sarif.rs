@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use kleene_analysis::fix::{Change, Fix};
-use kleene_analysis::{Check, Diagnostic, Place, Severity, Snapshot, paths};
+use kleene_db::Snapshot;
+use kleene_lint::fix::{Change, Fix};
+use kleene_lint::{Check, Diagnostic, Place, Severity};
+use kleene_project::paths;
+use kleene_project::settings::Config;
 use kleene_syntax::{ColumnUnit, TextEdit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
@@ -15,7 +18,7 @@ use tower_lsp::lsp_types::Url;
 const UNSAFE_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const ROOT: &str = "SRCROOT";
 
-pub(in crate::cli) fn sarif(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> Result<String> {
+pub(crate) fn sarif(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> Result<String> {
     let checks: BTreeMap<&str, &Check> = diagnostics.iter().map(|found| (found.code(), found.check())).collect();
     let result = |found: &Diagnostic| {
         let related = found.related.iter().enumerate().map(|(id, (place, label))| {
@@ -32,7 +35,7 @@ pub(in crate::cli) fn sarif(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> 
             "properties": {"data": found.data()},
         })
     };
-    let root = Url::from_directory_path(snapshot.config().base()).ok();
+    let root = Url::from_directory_path(Config::of(snapshot).base()).ok();
     let run = json!({
         "tool": {"driver": {"name": "kleene", "version": env!("CARGO_PKG_VERSION"), "rules": checks.values().map(|it| rule(it)).collect::<Value>()}},
         "originalUriBaseIds": {ROOT: root.map_or(json!({}), |uri| json!({"uri": uri}))},
@@ -66,7 +69,7 @@ fn message(text: &str) -> Value {
 }
 
 fn artifact(snapshot: &Snapshot, path: &Path) -> Value {
-    let name = paths::relative(path, snapshot.config().base());
+    let name = paths::relative(path, Config::of(snapshot).base());
     json!({"uri": utf8_percent_encode(&name, UNSAFE_IN_URI).to_string(), "uriBaseId": ROOT})
 }
 

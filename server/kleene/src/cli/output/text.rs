@@ -1,10 +1,13 @@
 //! Findings as text with excerpts.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use kleene_analysis::fix::Safety;
-use kleene_analysis::page::printable;
-use kleene_analysis::wording::count;
-use kleene_analysis::{Diagnostic, Place, Severity, Snapshot, paths};
+use kleene_db::Snapshot;
+use kleene_lint::fix::Safety;
+use kleene_lint::page::printable;
+use kleene_lint::{Diagnostic, Place, Severity};
+use kleene_project::paths;
+use kleene_project::settings::Config;
+use kleene_syntax::wording::count;
 use kleene_syntax::{ColumnUnit, Span};
 use rayon::prelude::*;
 
@@ -15,7 +18,7 @@ const MOST_BYTES_BEFORE: usize = 4000;
 const MOST_BYTES_AFTER: usize = 320;
 const MOST_RELATED: usize = 3;
 
-pub(in crate::cli) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
+pub(crate) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
     let (rendered, safeties): (String, Vec<Option<Safety>>) =
         findings.diagnostics.par_iter().map(|found| render(snapshot, found)).unzip();
     let files = count(findings.files_checked, "file");
@@ -36,7 +39,7 @@ pub(in crate::cli) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
 }
 
 /// "1 error, 2 warnings, 0 info".
-pub(in crate::cli) fn tally(diagnostics: &[Diagnostic]) -> String {
+pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
     let [errors, warnings, info] =
         Severity::ALL.map(|severity| diagnostics.iter().filter(|found| found.severity() == severity).count());
     format!("{}, {}, {info} info", count(errors, "error"), count(warnings, "warning"))
@@ -49,7 +52,7 @@ fn render(snapshot: &Snapshot, found: &Diagnostic) -> (String, Option<Safety>) {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let base = snapshot.config().base();
+    let base = Config::of(snapshot).base();
     let name = printable(&paths::relative(&found.place.path, base)).into_owned();
     let mut group = Group::with_title(level.primary_title(found.message()).id(found.code()));
     let (start, _) = found.place.range(ColumnUnit::Char);

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use kleene_analysis::{Cancelled, Effort};
+use kleene_db::{Cancelled, Effort};
 
 use super::{Event, Worker, in_background};
 use crate::lsp::progress::Progress;
-use crate::lsp::survey::{self, Report};
-use crate::lsp::uri;
+use crate::lsp::survey::Report;
+use crate::lsp::{survey, uri};
 
 impl Worker {
     pub(super) fn needs_check(&self) -> bool {

@@ -4,14 +4,15 @@ mod checking;
 mod requests;
 
 use std::collections::{BTreeSet, VecDeque};
-use std::io;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, mpsc};
+use std::{io, panic};
 
-use kleene_analysis::settings::Config;
-use kleene_analysis::{Database, Effort};
+use kleene_db::{Database, Effort};
+use kleene_project::settings::Config;
+pub(super) use requests::Reply;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tokio::runtime::Handle;
@@ -30,7 +31,6 @@ use super::uri;
 use super::view::{Hint, View};
 use crate::workspace::Disk;
 use crate::workspace::watch::{Changes, Watcher};
-pub(super) use requests::Reply;
 
 /// As much as a main thread has, so that what the command line can check, the server can.
 const STACK_BYTES: usize = 8 << 20;
@@ -214,7 +214,7 @@ impl Worker {
         self.next_revision();
         self.is_loading = true;
         let (folders, editor) = (self.documents.roots.folders(), self.settings.options.clone());
-        self.database.set_config(Config { folders, editor, ..Config::default() });
+        self.database.set_context(Config { folders, editor, ..Config::default() });
     }
 
     fn next_revision(&mut self) {

@@ -1,6 +1,6 @@
 //! Where each request is worked out.
 
-use kleene_analysis::{Cancelled, Effort};
+use kleene_db::{Cancelled, Effort};
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Hover, InlayHint, Position, Range, Url};
@@ -10,15 +10,15 @@ use crate::lsp::documents::Document;
 use crate::lsp::encode;
 use crate::lsp::view::View;
 
-pub(in crate::lsp) type Reply<T> = oneshot::Sender<Result<T>>;
+pub(crate) type Reply<T> = oneshot::Sender<Result<T>>;
 
 impl Worker {
-    pub(in crate::lsp) fn hover(&mut self, uri: &Url, position: Position) -> Option<Hover> {
+    pub(crate) fn hover(&mut self, uri: &Url, position: Position) -> Option<Hover> {
         let view = self.view(Effort::Quick);
         view.hover(view.documents.get(uri)?, position)
     }
 
-    pub(in crate::lsp) fn inlay_hints(&mut self, uri: &Url, range: Range) -> Option<Vec<InlayHint>> {
+    pub(crate) fn inlay_hints(&mut self, uri: &Url, range: Range) -> Option<Vec<InlayHint>> {
         let view = self.view(Effort::Quick);
         let document = view.documents.get(uri)?;
         let hints = view.hints(document);
@@ -43,7 +43,7 @@ impl Worker {
         }
     }
 
-    pub(in crate::lsp) fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
+    pub(crate) fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
         if params.command != encode::COMMAND {
             return Err(Error::invalid_params(format!("there is no command {}", params.command)));
         }
@@ -53,7 +53,7 @@ impl Worker {
     }
 
     /// Answers without holding up edits, and starts again after each change.
-    pub(in crate::lsp) fn answer_for_workspace<T: Send + 'static>(
+    pub(crate) fn answer_for_workspace<T: Send + 'static>(
         &mut self,
         reply: Reply<T>,
         work: impl Fn(&View) -> T + Send + 'static,
@@ -70,7 +70,7 @@ impl Worker {
 
     /// Answers from the full analysis, without holding up edits. If a change cancels the work, it
     /// starts again, unless the change was to the document itself.
-    pub(in crate::lsp) fn answer_in_background<T: Send + 'static>(
+    pub(crate) fn answer_in_background<T: Send + 'static>(
         &mut self,
         uri: &Url,
         reply: Reply<Option<T>>,

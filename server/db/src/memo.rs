@@ -1,0 +1,113 @@
+//! An answer that one thread computes while the others wait, unless the wait could never end.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
+
+use rustc_hash::FxHashMap;
+
+use crate::Effort;
+use crate::store::Answer;
+
+/// The answer is needed, on this thread or by way of others, to compute itself.
+pub(crate) struct Cycle;
+
+pub(crate) struct Computed {
+    pub(crate) answer: Answer,
+    pub(crate) is_provisional: bool,
+}
+
+/// Each effort has its own cell, so that a quick reader never waits for a long computation.
+#[derive(Default)]
+pub(crate) struct Memo {
+    quick: Cell,
+    full: Cell,
+}
+
+#[derive(Default)]
+struct Cell {
+    computed: OnceLock<Computed>,
+    /// Held while computing. A panic or a cancellation poisons it, and the next thread starts again.
+    turn: Mutex<()>,
+    worker: AtomicUsize,
+}
+
+type ThreadNumber = usize;
+const NOBODY: ThreadNumber = 0;
+
+fn this_thread() -> ThreadNumber {
+    static NEXT: AtomicUsize = AtomicUsize::new(NOBODY + 1);
+    thread_local!(static OWN: ThreadNumber = NEXT.fetch_add(1, Ordering::Relaxed));
+    OWN.with(|own| *own)
+}
+
+impl Memo {
+    /// The answer, unless there is none or it is provisional.
+    pub(crate) fn settled(&self) -> Option<&Computed> {
+        self.full.computed.get().or_else(|| self.quick.computed.get().filter(|it| !it.is_provisional))
+    }
+
+    pub(crate) fn get_or_compute<'a>(
+        self: &'a Arc<Memo>,
+        effort: Effort,
+        waits: &Waits,
+        compute: &dyn Fn() -> Computed,
+    ) -> Result<&'a Computed, Cycle> {
+        let cell = self.cell(effort);
+        if let Some(computed) = self.settled().or_else(|| cell.computed.get()) {
+            return Ok(computed);
+        }
+        let turn = match cell.turn.try_lock() {
+            Ok(turn) => turn,
+            Err(TryLockError::Poisoned(turn)) => turn.into_inner(),
+            Err(TryLockError::WouldBlock) => waits.wait_for(self, effort)?,
+        };
+        cell.worker.store(this_thread(), Ordering::Release);
+        let _working = Working { cell, _turn: turn };
+        Ok(cell.computed.get_or_init(compute))
+    }
+
+    fn cell(&self, effort: Effort) -> &Cell {
+        match effort {
+            Effort::Quick => &self.quick,
+            Effort::Full => &self.full,
+        }
+    }
+}
+
+/// Clears a cell's worker before its turn passes on, even in a panic.
+struct Working<'a> {
+    cell: &'a Cell,
+    _turn: MutexGuard<'a, ()>,
+}
+
+impl Drop for Working<'_> {
+    fn drop(&mut self) {
+        self.cell.worker.store(NOBODY, Ordering::Release);
+    }
+}
+
+/// What each blocked thread waits for. The thread that would close a circle is refused, so this never holds one.
+#[derive(Default)]
+pub(crate) struct Waits(Mutex<FxHashMap<ThreadNumber, (Arc<Memo>, Effort)>>);
+
+impl Waits {
+    fn wait_for<'a>(&self, memo: &'a Arc<Memo>, effort: Effort) -> Result<MutexGuard<'a, ()>, Cycle> {
+        let worker_of = |memo: &Memo, effort: Effort| memo.cell(effort).worker.load(Ordering::Acquire);
+        let me = this_thread();
+        let mut waits = lock(&self.0);
+        let next = |thread: &ThreadNumber| waits.get(thread).map(|(memo, effort)| worker_of(memo, *effort));
+        if std::iter::successors(Some(worker_of(memo, effort)), next).any(|thread| thread == me) {
+            return Err(Cycle);
+        }
+        waits.insert(me, (memo.clone(), effort));
+        drop(waits);
+
+        let turn = lock(&memo.cell(effort).turn);
+        lock(&self.0).remove(&me);
+        Ok(turn)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,83 @@
+//! What a snapshot tells of the files: their text, their trees, and what is where.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::{Text, markdown, yaml};
+
+use crate::inputs::{Content, Disk, Listing, Probe, Walk, read};
+use crate::trees::{Body, Header, Yaml};
+use crate::{DirEntry, FileKind, ReadError, Snapshot, Source, SourceError};
+
+impl Snapshot {
+    /// A file's text, unless it is missing or cannot be read.
+    pub fn source(&self, path: &Path) -> Option<Source> {
+        self.try_source(path).ok()
+    }
+
+    pub fn try_source(&self, path: &Path) -> Result<Source, SourceError> {
+        self.get::<Content>(path).0.clone()
+    }
+
+    /// For a file that Kleene itself wrote, and so must be able to read. The error is the cause.
+    pub fn source_of_any_size(&self, path: &Path) -> Result<Source, String> {
+        const ALL_THAT_SPANS_REACH: usize = u32::MAX as usize;
+        let source = match &self.get::<Disk>(path).0 {
+            Err(SourceError::Read(ReadError::TooLarge)) => read(self, path, ALL_THAT_SPANS_REACH),
+            source => source.clone(),
+        };
+        source.map_err(|error| error.to_string())
+    }
+
+    pub fn kind(&self, path: &Path) -> Option<FileKind> {
+        self.get::<Probe>(path).0
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::File)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::Folder)
+    }
+
+    /// A folder's entries by name.
+    pub fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
+        self.get::<Listing>(folder).0.clone()
+    }
+
+    /// The files that a walk of `root` meets, in order. A quick snapshot does not wait for the walk.
+    pub fn walk(&self, root: &Path) -> Option<Arc<[PathBuf]>> {
+        self.get_slow::<Walk>(root).map(|walk| walk.0.clone())
+    }
+
+    pub fn text(&self, path: &Path) -> Option<Text> {
+        self.source(path).map(|source| source.text)
+    }
+
+    /// A YAML file's tree, with whatever errors it has.
+    pub fn yaml(&self, path: &Path) -> Option<Arc<yaml::Document>> {
+        self.get::<Yaml>(path).0.clone()
+    }
+
+    /// A YAML file's tree if it can be relied on. A file that does not parse is unknown, not empty.
+    pub fn sound_yaml(&self, path: &Path) -> Option<Arc<yaml::Document>> {
+        self.yaml(path).filter(|document| {
+            document.errors().iter().all(|error| matches!(error.kind, yaml::ErrorKind::DuplicateKey { .. }))
+        })
+    }
+
+    pub fn front_matter(&self, path: &Path) -> Option<Arc<FrontMatter>> {
+        self.get::<Header>(path).0.clone()
+    }
+
+    pub fn markdown(&self, path: &Path) -> Option<Arc<markdown::Document>> {
+        self.get::<Body>(path).0.clone()
+    }
+
+    /// A JSON file's value, if it has one.
+    pub fn json(&self, path: &Path) -> Option<serde_json::Value> {
+        serde_json::from_str(&self.text(path)?).ok()
+    }
+}

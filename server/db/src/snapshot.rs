@@ -1,0 +1,194 @@
+//! One consistent view of the files, through which every query runs.
+
+use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeMap;
+use std::panic;
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use crate::database::Context;
+use crate::memo::{Computed, Cycle, Waits};
+use crate::store::{Answer, IsUnchanged, Key, QueryKind, Store};
+use crate::{Database, FileSystem, Overlay};
+
+const QUICK_RATIONS: usize = 32;
+
+/// Something worked out for a path. It may read nothing but the snapshot.
+pub trait Query: Any + Send + Sync + Sized {
+    /// Set for a **fact**: a small answer that is computed again at once when what it read changes.
+    /// Its readers run again only if it then differs.
+    const SAME: Option<fn(&Self, &Self) -> bool> = None;
+
+    /// Set for a file's text and trees, which [`Snapshot::release`] lets go of.
+    const IS_BULKY: bool = false;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Self;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// For a keystroke: long proofs and walks are put off, and the result is then provisional.
+    Quick,
+    Full,
+}
+
+/// The files changed while a snapshot was in use, so its work was abandoned.
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl Cancelled {
+    /// Runs `work`, which unwinds when its snapshot is cancelled. Other panics pass through.
+    pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Cancelled> {
+        panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Cancelled>() {
+            Ok(cancelled) => *cancelled,
+            Err(payload) => panic::resume_unwind(payload),
+        })
+    }
+}
+
+pub(crate) struct Shared {
+    pub(crate) file_system: Arc<dyn FileSystem>,
+    pub(crate) context: Context,
+    /// Whether no file will change, so that nothing is recorded for redoing work.
+    pub(crate) is_one_run: bool,
+    pub(crate) overlays: BTreeMap<PathBuf, Overlay>,
+    pub(crate) store: Store,
+    pub(crate) waits: Waits,
+    pub(crate) cancelled: Arc<AtomicBool>,
+    /// For a fork, the flag of the database that it came from.
+    pub(crate) origin_cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Shared {
+    pub(crate) fn new(file_system: Arc<dyn FileSystem>, context: Context) -> Shared {
+        let (overlays, store, waits, cancelled) = Default::default();
+        Shared { file_system, context, is_one_run: false, overlays, store, waits, cancelled, origin_cancelled: None }
+    }
+}
+
+pub struct Snapshot {
+    pub(crate) shared: Arc<Shared>,
+    effort: Effort,
+    /// The query that this handle was made for.
+    reader: Option<Key>,
+    provisional: AtomicBool,
+    rations_used: AtomicUsize,
+}
+
+impl Snapshot {
+    pub(crate) fn new(shared: Arc<Shared>, effort: Effort, reader: Option<Key>) -> Snapshot {
+        Snapshot { shared, effort, reader, provisional: AtomicBool::new(false), rations_used: AtomicUsize::new(0) }
+    }
+
+    /// What the database was opened with, if it is of this type.
+    pub fn context<T: Any>(&self) -> Option<&T> {
+        self.shared.context.downcast_ref()
+    }
+
+    pub fn is_one_run(&self) -> bool {
+        self.shared.is_one_run
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// A copy of the files that can be changed without touching this view. Work on it is cancelled with this view.
+    pub fn fork(&self) -> Database {
+        let Shared { file_system, context, overlays, cancelled, .. } = &*self.shared;
+        Database::of(Shared {
+            overlays: overlays.clone(),
+            origin_cancelled: Some(cancelled.clone()),
+            ..Shared::new(file_system.clone(), context.clone())
+        })
+    }
+
+    /// # Panics
+    ///
+    /// If the query needs its own answer, which is a fault in the code that would otherwise hang.
+    pub fn get<Q: Query>(&self, path: &Path) -> Arc<Q> {
+        let compute = |snapshot: &Snapshot, path: &Path| -> Answer { Arc::new(Q::compute(snapshot, path)) };
+        match self.answer(kind_of::<Q>(), path, compute) {
+            Ok(answer) => answer.downcast().expect("a memo holds the answer of its own query"),
+            Err(Cycle) => panic!("a cycle of queries: {} of {} needs its own answer", type_name::<Q>(), path.display()),
+        }
+    }
+
+    /// The part of `get` that need not be compiled again for each query.
+    fn answer(&self, kind: QueryKind, path: &Path, compute: fn(&Snapshot, &Path) -> Answer) -> Result<Answer, Cycle> {
+        self.check_cancelled();
+        let (memo, key) = self.shared.store.memo(kind, path, self.reader.as_ref());
+        let computed = memo.get_or_compute(self.effort, &self.shared.waits, &|| {
+            let inner = Snapshot::new(self.shared.clone(), self.effort, (!self.is_one_run()).then(|| key.clone()));
+            Computed { answer: compute(&inner, path), is_provisional: inner.provisional.into_inner() }
+        })?;
+        if computed.is_provisional {
+            self.put_off();
+        }
+        Ok(computed.answer.clone())
+    }
+
+    /// Like `get`, but a quick snapshot puts the query off unless it is already answered.
+    pub fn get_slow<Q: Query>(&self, path: &Path) -> Option<Arc<Q>> {
+        if self.effort == Effort::Quick && !self.is_settled::<Q>(path) {
+            self.put_off();
+            return None;
+        }
+        Some(self.get(path))
+    }
+
+    /// Like `get`, for one of very many. A quick snapshot computes only the first few that are not yet answered.
+    pub fn get_rationed<Q: Query>(&self, path: &Path) -> Option<Arc<Q>> {
+        let has_ration =
+            || self.is_settled::<Q>(path) || self.rations_used.fetch_add(1, Ordering::Relaxed) < QUICK_RATIONS;
+        if self.effort == Effort::Full || has_ration() { Some(self.get(path)) } else { self.get_slow(path) }
+    }
+
+    fn is_settled<Q: Query>(&self, path: &Path) -> bool {
+        self.shared.store.memo(kind_of::<Q>(), path, self.reader.as_ref()).0.settled().is_some()
+    }
+
+    /// Lets go of the text and trees of a file that is not open. What was worked out from them stays.
+    pub fn release(&self, path: &Path) {
+        if !self.shared.overlays.contains_key(path) {
+            self.shared.store.release(path);
+        }
+    }
+
+    /// Marks the answer being computed as provisional. Only for a quick snapshot.
+    pub fn put_off(&self) {
+        self.provisional.store(true, Ordering::Relaxed);
+    }
+
+    /// Runs `work`, and tells whether it read anything provisional.
+    pub fn watch_provisional<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, bool) {
+        let inner = Snapshot::new(self.shared.clone(), self.effort, self.reader.clone());
+        let result = work(&inner);
+        let provisional = inner.provisional.into_inner();
+        self.provisional.fetch_or(provisional, Ordering::Relaxed);
+        (result, provisional)
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
+        is_set(&self.shared.cancelled) || self.shared.origin_cancelled.as_ref().is_some_and(is_set)
+    }
+
+    /// Unwinds with [`Cancelled`] if a change is waiting. Every long loop calls it.
+    pub fn check_cancelled(&self) {
+        if self.is_cancelled() {
+            panic::resume_unwind(Box::new(Cancelled));
+        }
+    }
+}
+
+fn kind_of<Q: Query>() -> QueryKind {
+    let is_unchanged: IsUnchanged = |snapshot, path, old| {
+        // A provisional answer says nothing of the final one, however alike it looks.
+        let (new, is_provisional) = snapshot.watch_provisional(|snapshot| snapshot.get::<Q>(path));
+        !is_provisional && Q::SAME.zip(old.downcast_ref::<Q>()).is_some_and(|(same, old)| same(old, &new))
+    };
+    QueryKind { id: TypeId::of::<Q>(), is_unchanged: Q::SAME.map(|_| is_unchanged), is_bulky: Q::IS_BULKY }
+}

@@ -1,0 +1,40 @@
+//! Each file's tree, parsed once.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::{markdown, yaml};
+
+use crate::{Query, Snapshot};
+
+pub(crate) struct Yaml(pub(crate) Option<Arc<yaml::Document>>);
+
+impl Query for Yaml {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Yaml {
+        Yaml(snapshot.source(path).map(|source| Arc::new(yaml::Document::parse(&source.text))))
+    }
+}
+
+pub(crate) struct Header(pub(crate) Option<Arc<FrontMatter>>);
+
+impl Query for Header {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Header {
+        Header(snapshot.source(path).and_then(|source| FrontMatter::find(&source.text)).map(Arc::new))
+    }
+}
+
+pub(crate) struct Body(pub(crate) Option<Arc<markdown::Document>>);
+
+impl Query for Body {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Body {
+        let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+        Body(snapshot.text(path).map(|text| Arc::new(markdown::Document::parse(&text, start))))
+    }
+}

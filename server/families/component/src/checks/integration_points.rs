@@ -1,0 +1,61 @@
+use kleene_lint::{Sink, check};
+use kleene_project::settings::Settings;
+use kleene_syntax::wording::count;
+
+use crate::Component;
+use crate::model::place::Kind;
+
+check! {
+    /// Preset: a component has fewer connections than its kind needs.
+    ///
+    /// The house rules take few connections as a sign that a component works apart from the rest.
+    ///
+    /// An agent needs 30, a workflow 20, a tool, a command and a config 15, and a schema 10. `kleene report` lists
+    /// each point. To explain an exception, ignore this check with a reason.
+    ///
+    /// Here the setting `component.thresholds` lowers the number for an agent to three:
+    ///
+    /// ```text bad
+    /// //- .kleene.yaml
+    /// component: { thresholds: { agent: 3 } }
+    /// //- src/agents/idumb-a.md
+    /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- .kleene.yaml
+    /// component: { thresholds: { agent: 3 } }
+    /// //- src/agents/idumb-a.md
+    /// Read `state.json` and `config.json`.
+    /// Write `review.md`.
+    /// ```
+    code: "component/integration_points",
+    severity: Error,
+    reads: Component,
+    group: Preset,
+}
+
+pub(crate) fn threshold(settings: &Settings, kind: Kind) -> usize {
+    let chosen = settings.options.thresholds.as_ref().and_then(|thresholds| thresholds.get(kind.name()).copied());
+    chosen.unwrap_or(match kind {
+        Kind::Agent => 30,
+        Kind::Workflow => 20,
+        Kind::Tool | Kind::Command | Kind::Config => 15,
+        Kind::Schema | Kind::Manifest => 10,
+    })
+}
+
+fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let (found, needed) = (
+        component.points().len(),
+        threshold(&Settings::of(component.snapshot, &component.file.path), component.kind()),
+    );
+    if found < needed {
+        let message = format!(
+            "This {} has {}, and the preset requires {needed}. Connect it, or ignore this check with a reason.",
+            component.kind().name(),
+            count(found, "integration point")
+        );
+        sink.report(component.file.anchor(), message).data("points", found).data("threshold", needed);
+    }
+}

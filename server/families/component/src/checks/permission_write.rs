@@ -1,0 +1,37 @@
+use kleene_lint::{Sink, check};
+
+use crate::Component;
+use crate::model::permissions::Access;
+
+check! {
+    /// `permission.write` does nothing. In OpenCode, `edit` governs writing.
+    ///
+    /// It is reported where `edit` says something else, so that the agent's access is not what it seems.
+    ///
+    /// ```text bad
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permission: { write: deny }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permission: { edit: deny, write: deny }
+    /// ---
+    /// ```
+    code: "component/permission_write",
+    severity: Warning,
+    reads: Component,
+}
+
+fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    for agent in component.file.opencode_agents() {
+        let Some(write) = agent.get("permission").and_then(|permission| permission.entry("write")) else { continue };
+        let [meant, real] = ["write", "edit"].map(|tool| Access::of(agent, tool));
+        if (meant.otherwise, &meant.exceptions) != (real.otherwise, &real.exceptions) {
+            sink.report(write.key.span(), format!("OpenCode ignores `write`. `edit` governs writing, and here it says {}. Put these rules under `edit`.", real.describe()));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_syntax::yaml::edit::replace_text;
+
+use crate::Component;
+use crate::model::permissions::Access;
+
+check! {
+    /// An OpenCode agent writes `permissions`, so none of those rules apply.
+    ///
+    /// The key is `permission`. The fix is offered only if every rule in it denies and none replaces a switch
+    /// under `tools`, since any other could widen access.
+    ///
+    /// ```text bad
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permissions: { bash: deny }
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .opencode/agent/a.md
+    /// ---
+    /// permission: { bash: deny }
+    /// ---
+    /// ```
+    code: "component/permissions_key",
+    severity: Warning,
+    reads: Component,
+}
+
+fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    for agent in component.file.opencode_agents() {
+        let Some(entry) = agent.entry("permissions") else { continue };
+        // A map of patterns takes the place of a tool's switch, and allows what it does not name.
+        let replaces_switch =
+            entry.value.entries().any(|tool| tool.value.is_mapping() && !Access::of(agent, tool.name()).is_possible());
+        let only_denies = agent.get("permission").is_none()
+            && !replaces_switch
+            && (entry.value.is_mapping() || entry.value.text().is_some())
+            && entry.value.leaves().all(|action| action.text() == Some("deny"));
+        let fix = only_denies.then(|| {
+            Fix::new("Rename to `permission`")
+                .preferred()
+                .uncovering()
+                .edit(&component.file.path, [replace_text(entry.key, "permission")])
+        });
+        sink.report(
+            entry.key.span(),
+            "OpenCode does not read `permissions`, so none of these rules apply. The key is `permission`.",
+        )
+        .offer(fix);
+    }
+}

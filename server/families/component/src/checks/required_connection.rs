@@ -1,0 +1,102 @@
+use Need::{Members, Words};
+use kleene_lint::{Sink, check};
+use kleene_syntax::pattern;
+use kleene_syntax::wording::or;
+use kleene_syntax::yaml::Node;
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use crate::Component;
+use crate::model::place::Kind;
+
+check! {
+    /// Preset: a component lacks a connection that its kind needs.
+    ///
+    /// It then works without the state, the rules or the tools that the other components share.
+    ///
+    /// Connections are read from names, paths and the words beside them, so this is at most a warning.
+    ///
+    /// ```text bad
+    /// //- src/agents/idumb-a.md
+    /// Alone.
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// Read `state.json`, `config.json` and the TODO list. Follow the permission rules and the chain rules.
+    /// Write each delegation and each validation result to the history.
+    /// Success criteria: no TODO is left open.
+    /// ```
+    code: "component/required_connection",
+    severity: Warning,
+    reads: Component,
+    group: Preset,
+}
+
+pub(crate) enum Need {
+    /// So many different components of these kinds, in either direction.
+    Members(usize, &'static [Kind]),
+    /// Words in its own text.
+    Words(fn() -> &'static Regex),
+}
+
+pub(crate) const NEEDS: &[(Kind, &str, Need)] = &[
+    (Kind::Agent, "read the state", Words(|| pattern!(r"state\.json|-state(_read)?\b"))),
+    (Kind::Agent, "read the config", Words(|| pattern!(r"config\.json|-config(_read)?\b"))),
+    (Kind::Agent, "read the TODO list", Words(|| pattern!(r"todo"))),
+    (Kind::Agent, "write history entries", Words(|| pattern!(r"history"))),
+    (Kind::Agent, "write validation results", Words(|| pattern!(r"validat|verif"))),
+    (Kind::Agent, "track delegation", Words(|| pattern!(r"delegat"))),
+    (Kind::Agent, "name the permission rules", Words(|| pattern!(r"deny-rules|permission"))),
+    (Kind::Agent, "name the chain rules", Words(|| pattern!(r"chain"))),
+    (Kind::Agent, "name what completes its work", Words(|| pattern!(r"completion|success.criteria"))),
+    (Kind::Tool, "read the state or the config", Words(|| pattern!(r"(state|config)\.json|read(state|config)"))),
+    (Kind::Tool, "write a log or the state", Words(|| pattern!(r"(write|append)(file|state)|history"))),
+    (Kind::Tool, "work with another tool", Members(1, &[Kind::Tool])),
+    (Kind::Tool, "serve two agents", Members(2, &[Kind::Agent])),
+    (Kind::Command, "use two tools", Members(2, &[Kind::Tool])),
+    (Kind::Command, "read or write the state", Words(|| pattern!(r"state\.(json|md)|-state"))),
+    (Kind::Workflow, "involve an agent", Members(1, &[Kind::Agent])),
+    (Kind::Workflow, "use three tools", Members(3, &[Kind::Tool])),
+    (Kind::Workflow, "change the state", Words(|| pattern!(r"state"))),
+    (Kind::Workflow, "name its outputs", Words(|| pattern!(r"output|artifact"))),
+    (Kind::Schema, "serve a tool or a command", Members(1, &[Kind::Tool, Kind::Command])),
+    (Kind::Schema, "have a version", Words(|| pattern!(r#""version"|v\d"#))),
+    (Kind::Config, "have a tool that reads it", Members(1, &[Kind::Tool])),
+    (Kind::Config, "have an agent that knows it", Members(1, &[Kind::Agent])),
+];
+
+fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    report_unmet(component, sink, NEEDS);
+}
+
+pub(super) fn report_unmet(component: &Component<'_>, sink: &mut Sink<'_>, needs: &[(Kind, &'static str, Need)]) {
+    let is_met = |need: &Need| match need {
+        Words(sign) => {
+            sign().is_match(component.file.body())
+                || component
+                    .file
+                    .field("tools")
+                    .into_iter()
+                    .flat_map(Node::entries)
+                    .any(|tool| sign().is_match(tool.name()))
+        }
+        Members(least, kinds) => {
+            let targets = component
+                .points()
+                .map(|(_, target)| target)
+                .filter(|target| target.0.is_some_and(|kind| kinds.contains(&kind)));
+            targets.collect::<FxHashSet<_>>().len() >= *least
+        }
+    };
+    let unmet: Vec<&str> =
+        needs.iter().filter(|(kind, _, need)| *kind == component.kind() && !is_met(need)).map(|need| need.1).collect();
+    if !unmet.is_empty() {
+        let message = format!(
+            "This {} does not seem to {}, as the preset requires. Add what is missing.",
+            component.kind().name(),
+            or(&unmet)
+        );
+        sink.report(component.file.anchor(), message).data("missing", unmet);
+    }
+}

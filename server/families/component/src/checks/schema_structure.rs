@@ -1,0 +1,83 @@
+use kleene_lint::{Sink, check};
+use kleene_syntax::wording::code;
+use kleene_syntax::yaml::Node;
+
+use crate::Component;
+use crate::model::draft7;
+use crate::model::place::Kind;
+
+check! {
+    /// Preset: a schema is no valid draft-07 schema of an object.
+    ///
+    /// A validator may refuse such a schema, or let through data that it was meant to stop.
+    ///
+    /// A schema needs the draft's `$schema`, a `title`, `type: object`, `required` and `properties`, with a type for
+    /// each property.
+    ///
+    /// ```text bad
+    /// //- src/agents/idumb-a.md
+    /// //- src/schemas/state.json
+    /// {"type": "object"}
+    /// ```
+    ///
+    /// ```text good
+    /// //- src/agents/idumb-a.md
+    /// //- src/schemas/state.json
+    /// {
+    ///   "$schema": "http://json-schema.org/draft-07/schema#",
+    ///   "title": "State",
+    ///   "type": "object",
+    ///   "required": ["phase"],
+    ///   "properties": {"phase": {"type": "string"}}
+    /// }
+    /// ```
+    code: "component/schema_structure",
+    severity: Error,
+    reads: Component,
+    group: Preset,
+}
+
+const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+
+fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    let file = component.file;
+    let (Kind::Schema, Some(Ok(json)), Some(data)) = (component.kind(), &file.json, &file.data) else { return };
+    let root = data.root();
+    for (key, value) in
+        [("$schema", Some(DRAFT)), ("title", None), ("type", Some("object")), ("required", None), ("properties", None)]
+    {
+        match (root.get(key), value) {
+            (None, _) => {
+                _ = sink
+                    .report(
+                        root.first_line(),
+                        format!("This schema has no `{key}`, which the preset requires. Add it."),
+                    )
+                    .data("field", key)
+            }
+            (Some(written), Some(value)) if written.text() != Some(value) => {
+                _ = sink
+                    .report(written.first_line(), format!("The preset requires `{value}` here. Change it."))
+                    .data("field", key)
+            }
+            _ => {}
+        }
+    }
+    let typing = ["type", "$ref", "enum", "const", "oneOf", "anyOf", "allOf"];
+    for property in root
+        .get("properties")
+        .into_iter()
+        .flat_map(Node::entries)
+        .filter(|property| property.value.entry_of(&typing).is_none())
+    {
+        sink.report(property.key.span(), format!("{} has no type. Give it one.", code(property.name())));
+    }
+    if let Some(steps) = draft7::first_fault(json) {
+        let pointer: String =
+            steps.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect();
+        let node = steps
+            .iter()
+            .fold(root, |node, step| node.get(step).or_else(|| node.items().nth(step.parse().ok()?)).unwrap_or(node));
+        sink.report(node.first_line(), format!("Draft 7 does not allow this at {}. Correct it.", code(&pointer)));
+    }
+}

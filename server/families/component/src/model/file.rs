@@ -1,0 +1,138 @@
+//! One component's file, read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_db::{Query, Snapshot};
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::yaml::{Document, Entry, Node};
+use kleene_syntax::{Span, Text, pattern};
+
+use super::json::{as_plain_json, json_tree};
+use super::place::{Host, Kind, Place, place_of};
+use super::script::Script;
+
+pub(crate) struct File {
+    pub(crate) path: PathBuf,
+    pub(crate) place: Place,
+    pub(crate) text: Text,
+    pub(crate) front_matter: Option<Arc<FrontMatter>>,
+    /// The tree of a JSON or YAML file, if it parses.
+    pub(crate) data: Option<Arc<Document>>,
+    pub(crate) json: Option<Result<serde_json::Value, serde_json::Error>>,
+    pub(crate) script: Option<Script>,
+}
+
+struct Read(Option<Arc<File>>);
+
+impl Query for Read {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Read {
+        let Some((place, text)) = place_of(snapshot, path).and_then(|place| Some((place, snapshot.text(path)?))) else {
+            return Read(None);
+        };
+        let mut file =
+            File { path: path.to_owned(), place, text, front_matter: None, data: None, json: None, script: None };
+        match file.place.kind {
+            Kind::Agent | Kind::Command | Kind::Workflow => file.front_matter = snapshot.front_matter(path),
+            Kind::Tool => file.script = file.place.is_in_preset.then(|| Script::parse(&file.text)).flatten(),
+            Kind::Config => file.data = snapshot.sound_yaml(path),
+            Kind::Schema | Kind::Manifest => {
+                let allows_comments = file.place.kind == Kind::Manifest && file.place.host == Host::OpenCode;
+                let plain = if allows_comments { as_plain_json(&file.text) } else { file.text.to_string() };
+                let json = serde_json::from_str(&plain);
+                file.data = json.is_ok().then(|| Arc::new(json_tree(&plain))).filter(|tree| tree.is_whole());
+                // OpenCode takes an empty config for one without settings.
+                file.json = Some(json).filter(|_| !(allows_comments && plain.is_empty()));
+            }
+        }
+        Read(Some(Arc::new(file)))
+    }
+}
+
+impl File {
+    pub(crate) fn read(snapshot: &Snapshot, path: &Path) -> Option<Arc<File>> {
+        place_of(snapshot, path)?;
+        snapshot.get::<Read>(path).0.clone()
+    }
+
+    /// The front matter's map, or the whole of a data file.
+    pub(crate) fn fields(&self) -> Option<Node<'_>> {
+        self.front_matter
+            .as_ref()
+            .map(|found| found.yaml.root())
+            .or(self.data.as_ref().map(|data| data.root()))
+            .filter(|root| root.is_mapping())
+    }
+
+    pub(crate) fn field(&self, key: &str) -> Option<Node<'_>> {
+        self.fields()?.get(key)
+    }
+
+    /// Whether a key that is not there is really missing, and not lost to a syntax error.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.front_matter.as_ref().is_none_or(|found| found.yaml.is_whole())
+    }
+
+    pub(crate) fn body_start(&self) -> usize {
+        self.front_matter.as_ref().map_or(0, |found| found.body_start)
+    }
+
+    pub(crate) fn body(&self) -> &str {
+        &self.text.as_str()[self.body_start()..]
+    }
+
+    /// The place for what concerns the whole file.
+    pub(crate) fn anchor(&self) -> Span {
+        self.text.trim(self.text.line(0))
+    }
+
+    /// `None` for what its host takes for documentation.
+    pub(crate) fn name(&self) -> Option<String> {
+        let written = self.field("name").and_then(Node::filled_text).map(|name| name.trim().to_owned());
+        match (self.place.kind, self.place.host) {
+            (Kind::Manifest, _) => None,
+            (Kind::Agent, Host::OpenCode) => written.or(Some(self.place.stem.clone())),
+            (Kind::Agent, _) => written,
+            (Kind::Command, _) => Some(self.place.stem.replace('/', ":")),
+            _ => Some(self.place.stem.clone()),
+        }
+    }
+
+    /// The maps in which OpenCode reads an agent's fields. Its config may hold several, beside permissions for all.
+    pub(crate) fn opencode_agents(&self) -> Vec<Node<'_>> {
+        // A rule that is lost to a syntax error would make the others look wrong.
+        let is_read = self.place.host == Host::OpenCode
+            && matches!(self.place.kind, Kind::Agent | Kind::Manifest)
+            && self.is_whole();
+        let inline = self.inline(Kind::Agent).into_iter().map(|(_, definition)| definition);
+        self.fields().filter(|_| is_read).into_iter().chain(inline).collect()
+    }
+
+    /// The agents or commands that OpenCode's config defines.
+    pub(crate) fn inline(&self, kind: Kind) -> Vec<(&str, Node<'_>)> {
+        self.inline_entries(kind).into_iter().map(|entry| (entry.name(), entry.value)).collect()
+    }
+
+    pub(crate) fn inline_entries(&self, kind: Kind) -> Vec<Entry<'_>> {
+        let is_config = self.place.kind == Kind::Manifest && self.place.host == Host::OpenCode;
+        // `mode` is the older name of `agent`.
+        [self.field(kind.name()), self.field("mode").filter(|_| kind == Kind::Agent)]
+            .into_iter()
+            .flatten()
+            .filter(|_| is_config)
+            .flat_map(Node::entries)
+            .collect()
+    }
+}
+
+/// The names in a list, or in a text with commas between them.
+pub(crate) fn listed(value: Option<Node<'_>>) -> Vec<(&str, Span)> {
+    let scalars = value.into_iter().flat_map(|value| value.items().chain([value])).filter(|node| !node.is_null());
+    let names = scalars.filter_map(|node| Some((node, node.filled_text()?))).flat_map(|(node, text)| {
+        let found = pattern!(r"([^,\s(]+)(\([^)]*\))?").captures_iter(text).filter_map(|found| found.get(1));
+        found.map(move |name| (name.as_str(), node.span_of(name.range().into())))
+    });
+    names.collect()
+}

@@ -1,0 +1,11 @@
+//! What is read from the files.
+
+pub(crate) mod draft7;
+pub(crate) mod file;
+pub(crate) mod json;
+pub(crate) mod links;
+pub(crate) mod permissions;
+pub(crate) mod place;
+pub(crate) mod references;
+pub(crate) mod registry;
+pub(crate) mod script;

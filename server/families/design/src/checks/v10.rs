@@ -1,0 +1,139 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::words::word_spans;
+use kleene_syntax::yaml::edit::{Value, add_entry};
+
+use crate::model::set::{Set, token_of};
+use crate::model::{Step, is_filled};
+use crate::prose::is_among;
+
+check! {
+    /// A step of the plan, or its prerequisites, without an exit gate that can be observed.
+    ///
+    /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if all of its
+    /// words are about process; one that also names an outcome passes. One that only gives an order, such as
+    /// "Implement the search", is a warning. A gate may be a string, or a `description` with `observable: true`.
+    ///
+    /// ```yaml bad
+    /// //- plan.yaml
+    /// prerequisites: { exit_gate: The service starts }
+    /// execution_order: [{ exit_gate: All tests pass, scenario_gate: {} }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// //- plan.yaml
+    /// prerequisites: { exit_gate: The service starts }
+    /// execution_order: [{ exit_gate: A reader finds a book by its title, scenario_gate: {} }]
+    /// ```
+    code: "design/V10",
+    severity: Error,
+    reads: Set,
+}
+
+const PROCESS: &str = "finish finished complete completed completion done implement implemented implementation write written wrote code coded coding develop developed development work works \
+    test tests tested testing suite suites pass passes passed passing green run runs review reviews reviewed approve approved approval merge merged pr prs pull request requests commit committed \
+    push pushed build builds built compile compiles succeed succeeds ci pipeline lint linter linting check checks deploy deployed ship shipped release released ready qa sign signed off verify \
+    verified verification task tasks ticket tickets closed step steps phase slice feature features scope item items story stories scenario scenarios criteria acceptance met unit integration e2e end \
+    regression automated manual coverage documentation docs documented updated refactor refactored added tbd todo main branch staging production errors warnings failures changes change";
+const FILLER: &str = "a an the all every each its this that these those and or then to of for in on into with without no is are be been has have was were must should will when once successfully \
+    fully properly everything as expected planned remaining related relevant required new existing above it make makes sure ensure ensures we our both any \
+    also by team get gets can now";
+const ORDERS: &str = "finish implement develop refactor";
+/// These also start an outcome, as in "Build status shows on the page", so they are orders only before "the" or its like.
+const ORDERS_OR_NOUNS: &str = "complete write code build add create";
+
+fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
+    let Some(plan) = &set.plan else { return };
+    plan.steps.iter().for_each(|step| check_step(set, sink, step));
+
+    let prerequisites = plan.prerequisites();
+    let has_gate = |step: &Step<'_>| step.node.get("exit_gate").is_some_and(is_filled);
+    let section = plan.root.entry("prerequisites");
+    if !prerequisites.iter().flat_map(Step::with_tasks).any(has_gate) {
+        let fault = if section.is_some() {
+            "The prerequisites have no `exit_gate`"
+        } else {
+            "The plan has no `prerequisites` with an `exit_gate`"
+        };
+        set.report(
+            sink,
+            section.unwrap_or(plan.order).key,
+            format!(
+                "{fault}, so nothing says when the first step may start. Say what can be seen once set-up is done."
+            ),
+        );
+    } else {
+        set.report_dialect(
+            sink,
+            section.filter(|section| section.value.is_sequence()).map(|section| section.key),
+            "prerequisites.exit_gate",
+        );
+    }
+}
+
+fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
+    let label = step.label();
+    let Some(gate) = step.node.entry("exit_gate") else {
+        // In a group, the tasks carry the gates.
+        step.tasks.iter().for_each(|task| check_step(set, sink, task));
+        if step.tasks.is_empty() {
+            set.report(
+                sink,
+                token_of(step.node),
+                format!(
+                    "There is no `exit_gate` for {label}, so nothing says when it is done. Say what can then be seen."
+                ),
+            );
+        }
+        return;
+    };
+    let description = if gate.value.is_mapping() { gate.value.get("description") } else { Some(gate.value) };
+    let is_placeholder = |text: &str| text.starts_with('{') && text.ends_with('}');
+    let Some(description) = description.filter(|&node| is_filled(node) && !node.text().is_some_and(is_placeholder))
+    else {
+        set.report(sink, gate.key, format!("The exit gate of {label} has no description, so nothing says when it is done. Say what can then be seen."));
+        return;
+    };
+    let text = description.leaves().filter_map(|leaf| leaf.text()).collect::<Vec<_>>().join(". ");
+    let text = text.as_str();
+    let is_about_process = |word: &str| {
+        is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
+    };
+    let opening: Vec<&str> = word_spans(text).take(7).map(|word| &text[word]).collect();
+    let is_order = match opening[..] {
+        [verb, ..] if is_among(verb, ORDERS) => true,
+        [verb, next, ..] => is_among(verb, ORDERS_OR_NOUNS) && is_among(next, "a an the all"),
+        _ => false,
+    };
+    let is_only_an_order =
+        !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
+    let severity = if word_spans(text).all(|word| is_about_process(&text[word])) {
+        Some(Severity::Error)
+    } else {
+        is_only_an_order.then_some(Severity::Warning)
+    };
+    if let Some(severity) = severity {
+        set.report(sink, description, format!("The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do.")).severity(severity);
+    }
+
+    match gate.value.entry("observable") {
+        Some(flag) if !flag.value.text().is_some_and(|text| is_among(text, "true yes")) => {
+            set.report_part(sink, flag.key, flag.token(), format!("The exit gate of {label} is not marked observable. Describe an outcome that can be seen, and set this to `true`."));
+        }
+        Some(_) => {}
+        None if gate.value.is_mapping() => {
+            let (handle, is_sound) = (set.handle(gate.value), severity.is_none());
+            set.report(
+                sink,
+                gate.key,
+                format!(
+                    "The exit gate of {label} does not say `observable: true`. Add it, if its outcome can be seen."
+                ),
+            )
+            .fixes(move |_| {
+                let edit = add_entry(handle.node(), "observable", &Value::Raw("true".into())).filter(|_| is_sound)?;
+                Some(handle.fix("Add `observable: true`", [edit]).preferred())
+            });
+        }
+        None => set.report_dialect(sink, Some(gate.key), "{description, observable: true}"),
+    }
+}

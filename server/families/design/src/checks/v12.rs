@@ -1,0 +1,35 @@
+use kleene_lint::{Sink, check};
+use kleene_syntax::wording::count;
+
+use crate::model::set::Set;
+
+check! {
+    /// A plan with fewer than two steps in its `execution_order`.
+    ///
+    /// Work that is one slice has no order to plan, and nothing is checked until all of it is done.
+    ///
+    /// ```yaml bad
+    /// //- plan.yaml
+    /// execution_order: [{ feature_ref: F1, scenario_gate: {} }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// //- plan.yaml
+    /// execution_order: [{ feature_ref: F1, scenario_gate: {} }, { feature_ref: F2, scenario_gate: {} }]
+    /// ```
+    code: "design/V12",
+    severity: Error,
+    reads: Set,
+}
+
+fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
+    let Some(plan) = &set.plan else { return };
+    set.report_dialect(sink, plan.is_dag().then_some(plan.order.key), "execution_order");
+    if plan.steps.len() < 2 {
+        let message = format!(
+            "The plan has {}, so nothing is checked until all of it is done. Split the work into at least two.",
+            count(plan.steps.len(), "step")
+        );
+        set.report(sink, plan.order.key, message).data("count", plan.steps.len());
+    }
+}

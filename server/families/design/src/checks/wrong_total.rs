@@ -1,0 +1,42 @@
+use kleene_lint::{Sink, check};
+use rustc_hash::FxHashSet;
+
+use crate::model::set::Set;
+
+check! {
+    /// A number in `coverage` or in `feature_gates` that differs from what it counts.
+    ///
+    /// Whoever reads the summary is told of more or fewer scenarios than there are. Recounting is a safe fix,
+    /// unless a gate lacks one of its feature's scenarios.
+    ///
+    /// ```yaml bad
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }]
+    /// coverage: { total_scenarios: 2 }
+    /// ```
+    ///
+    /// ```yaml good
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1 }]
+    /// coverage: { total_scenarios: 1 }
+    /// ```
+    code: "design/wrong_total",
+    severity: Error,
+    reads: Set,
+}
+
+fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
+    let Some(scenarios) = set.scenarios.as_ref().filter(|scenarios| scenarios.malformed.is_empty()) else { return };
+    for gate in scenarios.gates.iter().filter(|gate| !gate.lists.is_empty()) {
+        let members: Vec<&str> = gate.ids().map(|id| id.text).collect();
+        let held: FxHashSet<&str> = members.iter().copied().collect();
+        // The number may be the only trace of an id that was lost from the list.
+        let is_safe = scenarios.of_feature(gate.feature.text).all(|scenario| held.contains(scenario.id.text));
+        for count in scenarios.gate_counts(gate, &members).iter().filter(|count| !count.is_right()) {
+            count.report(set, sink, is_safe);
+        }
+    }
+    for count in scenarios.coverage_counts().iter().filter(|count| !count.is_right()) {
+        count.report(set, sink, true);
+    }
+}

@@ -1,0 +1,131 @@
+//! The ids of features, behaviours and scenarios, in every file of a set.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kleene_db::Snapshot;
+use kleene_lint::mentions::is_name_part;
+use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
+use kleene_syntax::Span;
+use kleene_syntax::yaml::{Document, Node};
+use rustc_hash::FxHashMap;
+
+use crate::model::members::{Artifact, Members, set_in, sets_with};
+use crate::model::{Features, Id, Scenarios};
+
+/// The two files that define ids, as far as they can be read.
+pub(crate) struct Definitions {
+    members: Arc<Members>,
+    features: Option<Arc<Document>>,
+    scenarios: Option<Arc<Document>>,
+}
+
+pub(crate) struct Defined<'a> {
+    pub(crate) kind: NameKind,
+    pub(crate) id: Id<'a>,
+    pub(crate) node: Node<'a>,
+    home: &'a Path,
+}
+
+impl Definitions {
+    /// Those of each set that a file is in.
+    pub(crate) fn around(snapshot: &Snapshot, path: &Path) -> Vec<Definitions> {
+        let of = |members: Arc<Members>| {
+            let [features, scenarios] =
+                [Artifact::Features, Artifact::Scenarios].map(|it| snapshot.yaml(members.path(it)?));
+            Definitions { members, features, scenarios }
+        };
+        sets_with(snapshot, path).iter().filter_map(|folder| set_in(snapshot, folder)).map(of).collect()
+    }
+
+    pub(crate) fn artifact_of(&self, path: &Path) -> Option<Artifact> {
+        Artifact::ALL.into_iter().find(|&artifact| self.members.path(artifact) == Some(path))
+    }
+
+    pub(crate) fn all(&self) -> Vec<Defined<'_>> {
+        let mut all = Vec::new();
+        if let Some((features, home)) =
+            self.features.as_ref().and_then(|it| Features::read(it.root())).zip(self.members.path(Artifact::Features))
+        {
+            for feature in &features.all {
+                all.push(Defined { kind: NameKind::Feature, id: feature.id, node: feature.node, home });
+                let own = feature.behaviors.iter().filter(|(id, _)| features.with_behavior(id.text).is_some());
+                all.extend(own.map(|&(id, node)| Defined { kind: NameKind::Behavior, id, node, home }));
+            }
+        }
+        if let Some((scenarios, home)) = self
+            .scenarios
+            .as_ref()
+            .and_then(|it| Scenarios::read(it.root()))
+            .zip(self.members.path(Artifact::Scenarios))
+        {
+            all.extend(scenarios.all.iter().map(|it| Defined {
+                kind: NameKind::Scenario,
+                id: it.id,
+                node: it.node,
+                home,
+            }));
+        }
+        all
+    }
+}
+
+/// What a key says that its values are.
+fn kind_under(key: &str) -> Option<NameKind> {
+    match key {
+        _ if ["count", "total", "cumulative"].iter().any(|it| key.contains(it)) => None,
+        _ if key.starts_with("behavio") => Some(NameKind::Behavior),
+        _ if key.starts_with("feature") || key == "depends_on" => Some(NameKind::Feature),
+        "ids" | "new" | "baseline" | "regression" => Some(NameKind::Scenario),
+        _ => key.contains("scenario").then_some(NameKind::Scenario),
+    }
+}
+
+pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+    let sets = Definitions::around(snapshot, path);
+    let Some(document) = (!sets.is_empty()).then(|| snapshot.yaml(path)).flatten() else { return Vec::new() };
+    let defined: Vec<Defined<'_>> = sets.iter().flat_map(Definitions::all).collect();
+    let symbol = |it: &Defined<'_>| Symbol::new(it.kind, it.home, it.id.text);
+    let own = defined.iter().filter(|it| it.home == path);
+    let mut found: Vec<Occurrence> =
+        own.map(|it| symbol(it).in_scalar(it.id.node, Role::Definition(it.node.span()))).collect();
+    let mut by_id: FxHashMap<&str, Vec<Symbol>> = FxHashMap::default();
+    for it in &defined {
+        let same = by_id.entry(it.id.text).or_default();
+        same.extend(Some(symbol(it)).filter(|symbol| !same.contains(symbol)));
+    }
+
+    let root = document.root();
+    let gates = root.get("feature_gates").into_iter().flat_map(Node::entries);
+    let mapped = root.get("feature_mapping").into_iter().flat_map(Node::entries);
+    let keys = gates.clone().chain(mapped).map(|gate| ("feature", gate.key));
+    let lists = gates.flat_map(|gate| gate.value.items()).map(|item| ("scenario", item));
+    for (key, node) in root.keyed_leaves().chain(keys).chain(lists) {
+        let Some((kind, id)) = kind_under(key).zip(node.filled_text().map(str::trim)) else { continue };
+        let fitting: Vec<&Symbol> = by_id.get(id).into_iter().flatten().filter(|it| it.kind == kind).collect();
+        // A plan's steps depend on steps, whose numbers may be those of features too.
+        if key == "depends_on" && fitting.iter().any(|it| it.home != path) {
+            continue;
+        }
+        let role = if fitting.len() > 1 { Role::Mention } else { Role::Reference };
+        found.extend(fitting.into_iter().map(|symbol| symbol.clone().in_scalar(node, role)));
+    }
+    // An id such as `F2` means the same in any text. One such as `2` or `login` does not.
+    let is_telling = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic);
+    for node in document.scalars() {
+        let written = &document.text()[node.span()];
+        for word in
+            written.split(|c| !is_name_part(c) && c != '.').map(|word| word.trim_end_matches('.')).filter(is_telling)
+        {
+            let span = Span::at(node.span().start() + (word.as_ptr() as usize - written.as_ptr() as usize), word.len());
+            found.extend(by_id.get(word).into_iter().flatten().map(|symbol| symbol.clone().at(span, Role::Mention)));
+        }
+    }
+    found
+}
+
+pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &Renaming<'_>) -> Result<(), String> {
+    let sets = Definitions::around(snapshot, &renaming.symbol.home);
+    let rival = sets.iter().flat_map(Definitions::all).find(|it| it.id.text == renaming.new).map(|it| it.kind);
+    rival.map_or(Ok(()), |kind| Err(renaming.taken_by(&format!("a {}", kind.name()))))
+}

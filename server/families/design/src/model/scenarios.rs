@@ -1,0 +1,133 @@
+use kleene_syntax::wording::one_line;
+use kleene_syntax::yaml::{Entry, Node};
+use rustc_hash::FxHashMap;
+
+use super::{FEATURE_KEYS, Id};
+
+const FLAT_KEYS: [&str; 4] = ["scenarios", "baseline_scenarios", "new_scenarios", "regression_scenarios"];
+/// Where a feature's gate has its ids. A scenario that is added goes in the first that is there.
+const GATE_LISTS: [&str; 7] =
+    ["required_scenarios", "scenario_ids", "scenarios", "ids", "new", "baseline", "regression"];
+
+pub(crate) struct Scenarios<'a> {
+    pub(crate) root: Node<'a>,
+    /// The key of the first list.
+    pub(crate) key: Node<'a>,
+    pub(crate) all: Vec<Scenario<'a>>,
+    /// The items that have no id.
+    pub(crate) malformed: Vec<Node<'a>>,
+    pub(crate) gates: Vec<FeatureGate<'a>>,
+    by_id: FxHashMap<&'a str, usize>,
+    by_feature: FxHashMap<&'a str, Vec<usize>>,
+    gate_by_feature: FxHashMap<&'a str, usize>,
+}
+
+pub(crate) struct Scenario<'a> {
+    pub(crate) id: Id<'a>,
+    pub(crate) node: Node<'a>,
+    /// Usually one.
+    pub(crate) features: Vec<Id<'a>>,
+    /// False for baseline and regression scenarios, which test what is already there.
+    pub(crate) needs_feature: bool,
+}
+
+/// An entry of `feature_gates`.
+pub(crate) struct FeatureGate<'a> {
+    pub(crate) feature: Id<'a>,
+    /// A map, or just the list.
+    pub(crate) node: Node<'a>,
+    pub(crate) lists: Vec<Node<'a>>,
+}
+
+/// Every list of scenarios, in groups or at the top.
+pub(crate) fn lists(root: Node<'_>) -> Vec<Entry<'_>> {
+    let groups = root.get("groups").into_iter().flat_map(Node::items).filter_map(|group| group.entry("scenarios"));
+    groups.chain(root.entries().filter(|entry| FLAT_KEYS.contains(&entry.name()))).collect()
+}
+
+impl<'a> Scenarios<'a> {
+    pub(crate) fn read(root: Node<'a>) -> Option<Scenarios<'a>> {
+        let lists = lists(root);
+        let (mut all, mut malformed) = (Vec::new(), Vec::new());
+        for (list, node) in lists.iter().flat_map(|list| list.value.items().map(move |node| (list, node))) {
+            let features =
+                Id::all(node.entry_of(&["feature_ref", "feature_id", "feature_refs"]).map(|entry| entry.value));
+            match Id::at(node, &["id"]) {
+                Some(id) => all.push(Scenario {
+                    id,
+                    node,
+                    features,
+                    needs_feature: matches!(list.name(), "scenarios" | "new_scenarios"),
+                }),
+                None => malformed.push(node),
+            }
+        }
+        let written = root.get("feature_gates");
+        let listed =
+            written.into_iter().flat_map(Node::items).filter_map(|node| Some((Id::at(node, FEATURE_KEYS)?, node)));
+        let mapped =
+            written.into_iter().flat_map(Node::entries).filter_map(|entry| Some((Id::of(entry.key)?, entry.value)));
+        let gates: Vec<FeatureGate<'a>> =
+            listed.chain(mapped).map(|(feature, node)| FeatureGate::new(feature, node)).collect();
+
+        let mut by_feature: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (index, scenario) in all.iter().enumerate() {
+            scenario.features.iter().for_each(|feature| by_feature.entry(feature.text).or_default().push(index));
+        }
+        // In reverse, so that the first of a repeated id stays.
+        let by_id = all.iter().enumerate().rev().map(|(index, scenario)| (scenario.id.text, index)).collect();
+        let gate_by_feature = gates.iter().enumerate().rev().map(|(index, gate)| (gate.feature.text, index)).collect();
+        let key = root.entry("groups").or(lists.first().copied())?.key;
+        (!all.is_empty()).then_some(Scenarios { root, key, all, malformed, gates, by_id, by_feature, gate_by_feature })
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<&Scenario<'a>> {
+        self.by_id.get(id).map(|&index| &self.all[index])
+    }
+
+    /// Each scenario once, even if its id is repeated.
+    pub(crate) fn distinct(&self) -> impl Iterator<Item = &Scenario<'a>> {
+        self.all
+            .iter()
+            .enumerate()
+            .filter(|(index, scenario)| self.by_id[scenario.id.text] == *index)
+            .map(|(_, scenario)| scenario)
+    }
+
+    pub(crate) fn of_feature(&self, feature: &str) -> impl Iterator<Item = &Scenario<'a>> + Clone {
+        self.by_feature.get(feature).into_iter().flatten().map(|&index| &self.all[index])
+    }
+
+    pub(crate) fn gate_of(&self, feature: &str) -> Option<&FeatureGate<'a>> {
+        self.gate_by_feature.get(feature).map(|&index| &self.gates[index])
+    }
+}
+
+impl<'a> Scenario<'a> {
+    /// Its title or description, on one line.
+    pub(crate) fn summary(&self) -> String {
+        let text = ["title", "name", "description", "expected_behavior"]
+            .into_iter()
+            .find_map(|key| self.node.get(key)?.filled_text());
+        one_line(text.unwrap_or_default())
+    }
+
+    pub(crate) fn automation(&self) -> Option<&'a str> {
+        self.node.get("automation")?.text()
+    }
+}
+
+impl<'a> FeatureGate<'a> {
+    fn new(feature: Id<'a>, node: Node<'a>) -> FeatureGate<'a> {
+        let lists = if node.is_mapping() {
+            GATE_LISTS.into_iter().filter_map(|key| node.get(key)).collect()
+        } else {
+            vec![node]
+        };
+        FeatureGate { feature, node, lists }
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Id<'a>> + Clone {
+        self.lists.iter().flat_map(|&list| Id::all(Some(list)))
+    }
+}

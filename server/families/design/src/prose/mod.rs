@@ -1,0 +1,73 @@
+//! Walking the text of a file.
+
+pub(crate) mod copies;
+pub(crate) mod technologies;
+
+use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+
+/// The way from the top of a file to a value.
+#[derive(Default)]
+pub(crate) struct Trail<'a>(Vec<Result<&'a str, usize>>);
+
+impl<'a> Trail<'a> {
+    /// The keys on the way, outermost first.
+    pub(crate) fn keys(&self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.0.iter().filter_map(|part| part.ok())
+    }
+
+    /// `features[0].description`.
+    pub(crate) fn field(&self) -> String {
+        let part = |part: &Result<&str, usize>| part.map_or_else(|index| format!("[{index}]"), |key| format!(".{key}"));
+        self.0.iter().map(part).collect::<String>().trim_start_matches('.').to_owned()
+    }
+}
+
+/// Calls `visit` with each text that is written at or below `node`. An alias repeats one, so it is passed over.
+pub(crate) fn for_each_text<'a>(node: Node<'a>, visit: &mut impl FnMut(&Trail<'a>, Node<'a>, &'a str)) {
+    walk(node, &mut Trail::default(), visit);
+}
+
+fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail<'a>, Node<'a>, &'a str)) {
+    if node.is_alias() {
+        return;
+    }
+    node.filled_text().inspect(|text| visit(trail, node, text));
+    let items = node.items().enumerate().map(|(index, item)| (Err(index), item));
+    for (part, child) in
+        items.chain(node.entries().filter(|entry| !entry.merged).map(|entry| (Ok(entry.name()), entry.value)))
+    {
+        trail.0.push(part);
+        walk(child, trail, visit);
+        trail.0.pop();
+    }
+}
+
+/// The parts of a text between quotation marks or backticks, in order. An apostrophe neither opens nor closes one.
+pub(crate) fn quotations(text: &str) -> Vec<Span> {
+    let (mut found, mut open) = (Vec::new(), None);
+    for (at, mark) in text.char_indices().filter(|(_, c)| "'\"`‘’“”".contains(*c)) {
+        let end = at + mark.len_utf8();
+        match open {
+            Some((start, closer)) if mark == closer && !text[end..].starts_with(char::is_alphanumeric) => {
+                found.push(Span::new(start, at));
+                open = None;
+            }
+            None if !text[..at].ends_with(char::is_alphanumeric) => {
+                let closer = match mark {
+                    '‘' => '’',
+                    '“' => '”',
+                    same => same,
+                };
+                open = Some((end, closer));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Whether a word, in any letter case, is in a list that has spaces between its words.
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}

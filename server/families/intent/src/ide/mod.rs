@@ -1,0 +1,5 @@
+//! What an editor shows and offers: hovers, names and completion.
+
+pub(crate) mod completion;
+pub(crate) mod hover;
+pub(crate) mod navigation;

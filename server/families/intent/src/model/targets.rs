@@ -1,0 +1,165 @@
+//! What each action names, and which skills it leads to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_db::{Query, Snapshot};
+use kleene_project::plugin::{Plugin, SkillFacts, plugin_of};
+use kleene_project::settings::Settings;
+use kleene_syntax::wording::nearest;
+use rustc_hash::FxHashMap;
+
+use super::workflow::{Workflow, workflow_beside};
+use super::{Mapping, RuleId, TableAction};
+use crate::routing::Routing;
+
+const BUILT_INS: &[&str] =
+    &["show_help", "show_menu", "delegate_fallback", "show_main_menu", "show_full_help", "show_flag_help"];
+const BUILT_IN_PATTERN: &str = "show_skill_help_*";
+pub(crate) const DELEGATE: &str = "delegate_";
+
+pub(crate) type SkillId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Table,
+    Skill,
+    WorkflowNode,
+    BuiltIn,
+    Missing,
+}
+
+pub(crate) struct Target {
+    pub(crate) kind: Kind,
+    /// The skills that it covers.
+    pub(crate) skills: Vec<SkillId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Targets {
+    pub(crate) plugin: Option<Plugin>,
+    /// A file that does not parse, and so may hold what an action names.
+    pub(crate) unreadable: Option<PathBuf>,
+    pub(crate) workflow: Arc<Workflow>,
+    pub(crate) built_ins: Vec<String>,
+    skill_ids: FxHashMap<String, SkillId>,
+    by_action: FxHashMap<String, Target>,
+    /// For each skill, the rules whose action covers it.
+    rules_by_skill: Vec<Vec<RuleId>>,
+}
+
+impl Query for Targets {
+    fn compute(snapshot: &Snapshot, path: &Path) -> Targets {
+        let Some(routing) = Routing::of(snapshot, path) else { return Targets::default() };
+        let mapping = &routing.mapping;
+        let mut targets = Targets::around(snapshot, path);
+        let table: FxHashMap<&str, &TableAction> =
+            mapping.table.iter().map(|entry| (entry.name.text.as_str(), entry)).collect();
+        let actions = mapping.outcomes.iter().map(|outcome| &outcome.action).chain(&mapping.names_in_malformed_rules);
+        targets.by_action = actions.map(|action| (action.clone(), targets.resolve(action, &table))).collect();
+        let mut rules_by_skill = vec![Vec::new(); targets.skills().len()];
+        for (id, rule) in mapping.rules.iter().enumerate() {
+            targets.of(&rule.action.text).skills.iter().for_each(|&skill| rules_by_skill[skill].push(id));
+        }
+        Targets { rules_by_skill, ..targets }
+    }
+}
+
+impl Targets {
+    /// What the actions of a mapping could name, whether or not it parses.
+    pub(crate) fn around(snapshot: &Snapshot, path: &Path) -> Targets {
+        let workflow_path = workflow_beside(snapshot, path);
+        let workflow: Arc<Workflow> = workflow_path.as_ref().map(|file| snapshot.get(file)).unwrap_or_default();
+        let plugin = plugin_of(snapshot, path);
+        let extra = Settings::of(snapshot, path).options.builtin_actions.clone().unwrap_or_default();
+        let mut targets = Targets {
+            unreadable: workflow_path
+                .filter(|_| workflow.is_unreadable)
+                .or_else(|| plugin.as_ref()?.unreadable.clone()),
+            built_ins: BUILT_INS.iter().chain(&[BUILT_IN_PATTERN]).map(|&name| name.to_owned()).chain(extra).collect(),
+            plugin,
+            workflow,
+            ..Targets::default()
+        };
+        // A name beats another skill's folder.
+        let skills = targets.skills().iter().enumerate();
+        let folders = skills.clone().map(|(id, skill)| (skill.folder_name().to_owned(), id));
+        targets.skill_ids = folders.chain(skills.map(|(id, skill)| (skill.name.clone(), id))).collect();
+        targets
+    }
+
+    pub(crate) fn skills(&self) -> &[Arc<SkillFacts>] {
+        self.plugin.as_ref().map_or(&[], |plugin| &plugin.skills)
+    }
+
+    /// Whether all that an action could name is known, so that a name which is not among it is a fault.
+    pub(crate) fn is_certain(&self) -> bool {
+        self.plugin.is_some() && self.unreadable.is_none()
+    }
+
+    /// The skill with this name or folder, perhaps after a plugin's prefix.
+    pub(crate) fn skill_named(&self, name: &str) -> Option<SkillId> {
+        self.skill_ids.get(name).or_else(|| self.skill_ids.get(name.rsplit_once(':')?.1)).copied()
+    }
+
+    /// What an action of this mapping names.
+    pub(crate) fn of(&self, action: &str) -> &Target {
+        static MISSING: Target = Target { kind: Kind::Missing, skills: Vec::new() };
+        self.by_action.get(action).unwrap_or(&MISSING)
+    }
+
+    pub(crate) fn rules_for(&self, skill: SkillId) -> &[RuleId] {
+        &self.rules_by_skill[skill]
+    }
+
+    /// The skills that certainly have no rule.
+    pub(crate) fn uncovered(&self, mapping: &Mapping) -> Vec<SkillId> {
+        let is_named =
+            |skill: &SkillId| mapping.names_in_malformed_rules.iter().any(|name| self.of(name).skills.contains(skill));
+        (0..self.skills().len())
+            .filter(|skill| self.is_certain() && self.rules_for(*skill).is_empty() && !is_named(skill))
+            .collect()
+    }
+
+    fn resolve(&self, action: &str, table: &FxHashMap<&str, &TableAction>) -> Target {
+        let covering = |kind: Kind, names: Vec<&str>| {
+            let mut skills: Vec<SkillId> = names.into_iter().filter_map(|name| self.skill_named(name)).collect();
+            skills.sort_unstable();
+            skills.dedup();
+            Target { kind, skills }
+        };
+        let skill = |name: &str| self.skill_named(name).map(|skill| Target { kind: Kind::Skill, skills: vec![skill] });
+        let matches = |built_in: &String| {
+            built_in.strip_suffix('*').map_or(built_in == action, |prefix| action.starts_with(prefix))
+        };
+        (table
+            .get(action)
+            .map(|entry| covering(Kind::Table, entry.skills.iter().map(|skill| skill.text.as_str()).collect())))
+        .or_else(|| skill(action))
+        .or_else(|| self.workflow.values_from(action).map(|values| covering(Kind::WorkflowNode, values)))
+        .or_else(|| skill(action.strip_prefix(DELEGATE)?))
+        .unwrap_or_else(|| Target {
+            kind: if self.built_ins.iter().any(matches) { Kind::BuiltIn } else { Kind::Missing },
+            skills: Vec::new(),
+        })
+    }
+
+    /// The skill that a name is a slip or a short form for.
+    pub(crate) fn nearest_skill(&self, name: &str) -> Option<&str> {
+        let names = || self.skills().iter().map(|skill| skill.name.as_str());
+        let ending = format!("-{}", name.replace('_', "-"));
+        names()
+            .filter(|skill| skill.ends_with(&ending))
+            .min_by_key(|skill| skill.len())
+            .or_else(|| nearest(name, names()))
+    }
+
+    /// The action that one which names nothing was probably meant to be.
+    pub(crate) fn nearest_action<'a>(&'a self, mapping: &'a Mapping, action: &str) -> Option<&'a str> {
+        let table = mapping.table.iter().map(|entry| entry.name.text.as_str());
+        let built_ins = self.built_ins.iter().map(String::as_str).filter(|name| !name.ends_with('*'));
+        let skills = self.skills().iter().map(|skill| skill.name.as_str());
+        nearest(action, table.chain(skills).chain(self.workflow.names()).chain(built_ins))
+            .or_else(|| self.nearest_skill(action.strip_prefix(DELEGATE).unwrap_or(action)))
+    }
+}

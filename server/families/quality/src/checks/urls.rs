@@ -1,0 +1,67 @@
+use kleene_lint::check;
+use kleene_syntax::wording::code;
+
+use crate::model::pack::Pack;
+use crate::model::sources::{Standing, source_sections};
+use crate::scoring::verdict::{CRITICAL, Defect, MAJOR, MINOR, Verdict, Wanted};
+
+check! {
+    /// A pack cites no source, or an address that is made up or second-hand.
+    ///
+    /// Its claims cannot be traced to anyone who would know.
+    ///
+    /// Whether an address answers cannot be settled offline. Each earns its part if it is well formed, is no
+    /// placeholder such as `example.com`, and is not on a site where anyone may post. A pack with no source has a
+    /// critical defect.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// Source: https://tinylru.dev/api
+    /// ```
+    code: "quality/urls",
+    severity: Warning,
+    reads: Pack,
+}
+
+const WANTED: Wanted = Wanted {
+    severity: CRITICAL,
+    fault: "No source is cited, so nothing here can be checked",
+    remedy: "Add the addresses of the official docs",
+    heading: "Sources",
+    skeleton: "1. [title, section and version]: [URL]",
+};
+
+fn run(pack: &Pack<'_>) -> Verdict {
+    if pack.urls.is_empty() {
+        let sections = source_sections(pack.outline);
+        return match sections.iter().find(|section| section.items().iter().any(|item| item.says(3))) {
+            Some(listed) => Verdict::failed(Defect::new(
+                MAJOR,
+                listed.span(),
+                "No source has a URL, so a reader cannot look it up",
+                "Add their addresses",
+            )),
+            None => Verdict::lacking(pack.outline, &sections, &WANTED),
+        };
+    }
+    let has_any = pack.urls.iter().any(|url| url.standing != Standing::Invalid);
+    let defects = pack.urls.iter().filter_map(|url| match url.standing {
+        Standing::Plausible => None,
+        Standing::SecondHand => {
+            Some(Defect::new(MINOR, url.span, "This is no official source", "Cite the maker's own docs"))
+        }
+        Standing::Invalid => Some(Defect::new(
+            if has_any { MAJOR } else { CRITICAL },
+            url.span,
+            format!("{} is malformed or a placeholder", code(url.text)),
+            "Give the real address",
+        )),
+    });
+    Verdict::each_of(pack.urls.len(), "URLs are well formed and may be official", defects)
+}

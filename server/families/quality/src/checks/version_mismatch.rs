@@ -1,0 +1,94 @@
+use kleene_lint::check;
+use kleene_project::paths::file_name;
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, pattern};
+
+use crate::model::library::{conflicts, package_key, required};
+use crate::model::pack::Pack;
+use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+
+check! {
+    /// A pack's version of its library differs from one that it installs, or from the workspace's.
+    ///
+    /// The pack may describe APIs that the installed version does not have.
+    ///
+    /// The nearest `package.json`, `Cargo.toml`, `pyproject.toml`, `requirements.txt` or `go.mod` that has the library
+    /// counts, and only a breaking difference from it. A version in prose, as in a note on migration, is not compared.
+    ///
+    /// ```markdown bad
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// **Library**: tinylru 2.1.0
+    ///
+    /// Run `npm install tinylru@3.0.0`.
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- pack.md
+    /// # ResearchPack: Caching
+    /// **Library**: tinylru 2.1.0
+    ///
+    /// Run `npm install tinylru@2.1`.
+    /// ```
+    code: "quality/version_mismatch",
+    severity: Warning,
+    reads: Pack,
+}
+
+fn run(pack: &Pack<'_>) -> Verdict {
+    let Some((library, (version, stated))) =
+        pack.library.as_ref().and_then(|library| Some((library, library.version?)))
+    else {
+        return Verdict::moot("No version is given");
+    };
+    let packages = library.packages();
+    let mut defects = Vec::new();
+    let pin = pattern!(r#"(@?[\w./-]+)(?:\[\w+\])?(?:@v?|==|": *"| = ")([\^~]?\d+(?:\.\d+)*)"#);
+    for line in pack
+        .outline
+        .lines
+        .iter()
+        .filter(|line| !pattern!(r"migrat|upgrad|previous|\bold|before|deprecat").is_match(&line.text))
+    {
+        for found in pin
+            .captures_iter(&line.text)
+            .filter(|found| packages.contains(&package_key(&found[1])) && conflicts(version, &found[2], true))
+        {
+            let defect = Defect::new(
+                MAJOR,
+                pack.outline.locate(line, &found[0]),
+                format!("This is version {}, but the pack documents {version}", &found[2]),
+                "Use one version throughout",
+            );
+            defects.push(Defect { related: Some((pack.path.to_owned(), stated, "the documented version")), ..defect });
+        }
+    }
+    let manifest = required(pack.snapshot, pack.path, &packages);
+    if let Some((path, package, requirement)) =
+        manifest.as_ref().filter(|(_, _, requirement)| conflicts(version, requirement, false))
+    {
+        let at = pack
+            .snapshot
+            .text(path)
+            .and_then(|text| text.find(package.as_str()))
+            .map_or(Span::empty(0), |at| Span::at(at, package.len()));
+        let fault = format!(
+            "The pack documents version {version}, but {} has {} at {}",
+            file_name(path),
+            code(package),
+            code(requirement)
+        );
+        defects.push(Defect {
+            related: Some((path.clone(), at, "the project's version")),
+            ..Defect::new(MAJOR, stated, fault, "Research the version that the project uses")
+        });
+    }
+    match defects.first() {
+        Some(first) => Verdict::partly(0.0, first.fault.clone(), defects),
+        None => Verdict::met(format!(
+            "Version {version} throughout, {}",
+            manifest
+                .map_or("and no manifest has the library".into(), |(path, ..)| format!("as in {}", file_name(&path)))
+        )),
+    }
+}

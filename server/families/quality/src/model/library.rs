@@ -1,0 +1,180 @@
+//! The library that a pack is about, and its version in the workspace's manifests.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::Snapshot;
+use kleene_project::paths::folder_of;
+use kleene_project::root::root_of;
+use kleene_syntax::{Span, pattern};
+
+use super::outline::{Line, Outline, Part};
+use super::words::say_at_least;
+
+pub(crate) struct Library<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) span: Span,
+    pub(crate) version: Option<(&'a str, Span)>,
+}
+
+impl<'a> Library<'a> {
+    pub(crate) fn read(outline: &'a Outline) -> Option<Library<'a>> {
+        let is_target = pattern!(
+            r"^((target|primary|main) )?(library|libraries|package|sdk|crate|module|api)( ?(/|&|and|or) ?(api|sdk|version|framework))?( name)?$|^target (framework|technology)$"
+        );
+        let version_in = |line: &'a Line, text: &'a str| {
+            let found = pattern!(r"(?:\bv|@| |\b)(\d+(?:\.(?:\d+|x))+|\d{4}-\d\d-\d\d)|(?:\bv|@| )(\d+)\b")
+                .captures(pattern!("https?://").split(text).next()?)?;
+            let version = found.get(1).or(found.get(2))?.as_str();
+            Some((version, outline.locate(line, version)))
+        };
+        let version_under = |part: Part<'a>| {
+            let labels = part.labelled(pattern!(r"^((library|package|target|api|current) )?version$"));
+            labels.into_iter().flat_map(Part::lines).find_map(|line| version_in(line, &line.text))
+        };
+        let named = outline.whole().labelled(is_target).into_iter().find_map(|part| {
+            let field = part.labelled(pattern!("^(name|library|package)$")).pop().unwrap_or(part);
+            let line = field
+                .lines()
+                .iter()
+                .find(|line| !line.value().trim().is_empty())
+                .filter(|line| !line.is_code() && say_at_least(1, [line.value()]))?;
+            let is_another_field = !outline.part_of(line).title().is_empty()
+                && pattern!("version|docs").is_match(outline.part_of(line).title())
+                && outline.part_of(line) != field;
+            let version = version_under(part).or_else(|| version_in(line, line.value())).or_else(|| {
+                version_under(part.heading())
+                    .filter(|(_, span)| part.heading().lead().iter().any(|line| line.span.contains(*span)))
+            });
+            (!is_another_field).then(|| Library {
+                name: line.value().trim_matches(['|', ' ']),
+                span: line.span,
+                version,
+            })
+        });
+        named.or_else(|| {
+            let title = outline.title()?.lines().first()?;
+            let name = title.text.split_once(':')?.1;
+            Some(Library { name: name.trim(), span: title.span, version: Some(version_in(title, name)?) })
+        })
+    }
+
+    /// The package names that its name may stand for: `express` for "Express.js".
+    pub(crate) fn packages(&self) -> Vec<String> {
+        let names = pattern!(r"@?\pL[\w./-]*").find_iter(self.name).take(3).map(|name| package_key(name.as_str()));
+        names
+            .flat_map(|name| [name.trim_end_matches(".js").to_owned(), name])
+            .filter(|name| !["node", "python", "for"].contains(&name.as_str()))
+            .collect()
+    }
+}
+
+pub(crate) fn package_key(name: &str) -> String {
+    name.to_lowercase().replace('_', "-")
+}
+
+/// Whether a version cannot be what a requirement such as `^4.6.0` means. Only `exactly` minds a compatible difference.
+pub(crate) fn conflicts(version: &str, requirement: &str, exactly: bool) -> bool {
+    let numbers = |text: &str| -> Vec<u64> {
+        let found = pattern!(r"\d+(\.\d+)*").find(text).map_or("", |found| found.as_str());
+        found.split('.').map_while(|number| number.parse().ok()).collect()
+    };
+    let (ours, theirs) = (numbers(version), numbers(requirement));
+    let requirement = requirement.trim();
+    let breaking = if theirs.first() == Some(&0) { 2 } else { 1 };
+    let compared = if exactly && !requirement.starts_with(['^', '~', '>']) { usize::MAX } else { breaking }
+        .min(ours.len())
+        .min(theirs.len());
+    match requirement {
+        _ if requirement.contains("||") || requirement.starts_with(['<', '!']) || requirement.contains([':', '/']) => {
+            false
+        }
+        _ if requirement.starts_with('>') => ours[..compared] < theirs[..compared],
+        _ => ours[..compared] != theirs[..compared],
+    }
+}
+
+/// What the nearest manifest that has one of `packages` requires of it.
+pub(crate) fn required(snapshot: &Snapshot, document: &Path, packages: &[String]) -> Option<(PathBuf, String, String)> {
+    let root = root_of(snapshot, document);
+    let folders = folder_of(document).ancestors().take_while(|folder| folder.starts_with(&root));
+    let names = ["package.json", "Cargo.toml", "pyproject.toml", "requirements.txt", "go.mod"];
+    folders.flat_map(|folder| names.map(|name| (folder.join(name), name))).find_map(|(path, name)| {
+        let is_ours = |package: &str| {
+            let last =
+                package.rsplit('/').find(|segment| !pattern!(r"^v\d+$").is_match(segment)).filter(|_| name == "go.mod");
+            [Some(package), last].into_iter().flatten().any(|name| packages.contains(&package_key(name)))
+        };
+        let (package, requirement) =
+            dependencies(name, &snapshot.text(&path)?).into_iter().find(|(package, _)| is_ours(package))?;
+        Some((path, package, requirement))
+    })
+}
+
+fn dependencies(manifest: &str, text: &str) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    let tree: Option<serde_json::Value> = match manifest {
+        "package.json" => serde_json::from_str(text).ok(),
+        "Cargo.toml" | "pyproject.toml" => toml::from_str(text).ok(),
+        _ => return text.lines().filter_map(requirement_line).collect(),
+    };
+    let mut tables: Vec<(bool, &serde_json::Value)> = tree.iter().map(|tree| (false, tree)).collect();
+    while let Some((lists_dependencies, table)) = tables.pop() {
+        found.extend(
+            table
+                .as_array()
+                .filter(|_| lists_dependencies)
+                .into_iter()
+                .flatten()
+                .filter_map(|item| requirement_line(item.as_str()?)),
+        );
+        for (key, value) in table.as_object().into_iter().flatten() {
+            match value.get("version").unwrap_or(value).as_str() {
+                Some(requirement) if lists_dependencies => found.push((key.clone(), requirement.to_owned())),
+                _ => tables.push((lists_dependencies || key.to_lowercase().contains("dependenc"), value)),
+            }
+        }
+    }
+    found
+}
+
+/// `redis[hiredis]>=5.0` in Python's files, or `example.com/redis/v9 v9.5.1` in Go's.
+fn requirement_line(line: &str) -> Option<(String, String)> {
+    let found =
+        pattern!(r"^\s*(?:require\s+)?([\w./-]+)(?:\[.*\])?\s*([=<>~!]+\s*\d[^\s;]*|\sv\d\S*)").captures(line)?;
+    Some((found[1].to_owned(), found[2].trim().to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_kind_of_manifest_is_read() {
+        for (manifest, text, requirement) in [
+            ("package.json", r#"{"name": "a", "devDependencies": {"redis": "^4.6.0"}}"#, "^4.6.0"),
+            (
+                "Cargo.toml",
+                "[package]\nversion = \"1\"\n[workspace.dependencies]\nredis = { version = \"0.25\" }",
+                "0.25",
+            ),
+            ("pyproject.toml", "[project]\ndependencies = [\"redis[hiredis]>=5.0\"]", ">=5.0"),
+            ("pyproject.toml", "[tool.poetry.dependencies]\nredis = \"^5\"", "^5"),
+            ("requirements.txt", "# pinned\nredis==5.0.1 ; python_version > '3'", "==5.0.1"),
+            ("go.mod", "module a\nrequire (\n\tredis v9.5.1\n)", "v9.5.1"),
+        ] {
+            assert_eq!(super::dependencies(manifest, text), [("redis".to_owned(), requirement.to_owned())]);
+        }
+    }
+
+    #[test]
+    fn only_a_breaking_difference_conflicts_with_a_manifest() {
+        for (version, requirement, conflicts) in [
+            ("3.x", "^4.6.0", true),
+            ("4.7.1", "^4.6.0", false),
+            ("0.24", "0.25", true),
+            ("6.0", ">=5.0", false),
+            ("4.0", ">=5.0", true),
+            ("4", "*", false),
+        ] {
+            assert_eq!(super::conflicts(version, requirement, false), conflicts, "{version} {requirement}");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Which files are packs and plans, and which pack a plan rests on.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::{Query, Snapshot};
+use kleene_project::paths::{file_name, folder_of, is_markdown, normalize};
+use kleene_project::root::root_of;
+use kleene_project::settings::{Config, Settings, SettingsFile};
+use kleene_syntax::{Span, Text, pattern};
+use memchr::memmem;
+
+use super::outline::{Outline, Part};
+use crate::Role;
+
+pub(crate) enum Research {
+    Pack(PathBuf, Outline),
+    /// The plan says that it has none.
+    Waived,
+    /// With the name that the plan gives, if it gives one.
+    Missing(Option<(String, Span)>),
+}
+
+pub(crate) fn read(snapshot: &Snapshot, path: &Path, is_wanted: impl Fn(usize) -> bool) -> Option<Outline> {
+    let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+    Some(Outline::read(&snapshot.text(path)?, start, is_wanted))
+}
+
+/// What a file's title calls it.
+#[derive(PartialEq)]
+struct Titled(Option<Role>);
+
+impl Query for Titled {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Titled {
+        // Every Markdown file comes here, and most need no parse.
+        let Some(text) = snapshot.text(path) else { return Titled(None) };
+        let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+        let opening = &text.as_str()[..end_of_title(&text, start)];
+        let outline = may_have_title(opening).then(|| Outline::read(&Text::new(opening), start, |_| true));
+        Titled(outline.as_ref().and_then(Outline::title).and_then(|title| match title.title() {
+            title if pattern!(r"^researchpack\b").is_match(title) => Some(Role::Pack),
+            title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => Some(Role::Pack),
+            title => pattern!(r"^implementation plan\b").is_match(title).then_some(Role::Plan),
+        }))
+    }
+}
+
+/// The title is the first heading of level 1, so nothing after a line that surely is one matters.
+fn end_of_title(text: &str, start: usize) -> usize {
+    let heading =
+        if text[start..].starts_with("# ") { Some(0) } else { memmem::find(&text.as_bytes()[start..], b"\n# ") };
+    let is_sure = |&at: &usize| {
+        let (before, line) = (&text[start..start + at], text[start + at + 1..].lines().next().unwrap_or_default());
+        !before.contains("```")
+            && !before.contains("~~~")
+            && !before.contains('<')
+            && line.contains(char::is_alphabetic)
+    };
+    heading
+        .filter(is_sure)
+        .and_then(|at| Some(start + at + 1 + text[start + at + 1..].find('\n')?))
+        .unwrap_or(text.len())
+}
+
+/// Whether some line starts with the words of one of our titles.
+fn may_have_title(text: &str) -> bool {
+    let starts_line = |at: usize| {
+        let lead = text[..at]
+            .trim_end_matches(char::is_alphabetic)
+            .trim_end_matches(|c: char| !c.is_alphabetic() && !matches!(c, '\n' | '\r'));
+        lead.is_empty() || lead.ends_with(['\n', '\r'])
+    };
+    let goes_on = |end: usize| {
+        text[end..].trim_start_matches(' ').get(..4).is_some_and(|it| ["pack", "plan"].contains(&&*it.to_lowercase()))
+    };
+    let mut words = ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].into_iter();
+    words.any(|word| memmem::find_iter(text.as_bytes(), word).any(|at| goes_on(at + word.len()) && starts_line(at)))
+}
+
+fn says_pack(text: &str) -> bool {
+    pattern!(r"research[ _-]?pack(\b|_|(?-i:[A-Z]))").is_match(text)
+}
+
+fn is_pack(snapshot: &Snapshot, path: &Path) -> bool {
+    is_markdown(path) && snapshot.get::<Titled>(path).0 == Some(Role::Pack)
+}
+
+/// What a file is to this family, if anything.
+pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<Role> {
+    if Config::of(snapshot).is_forced("quality", path)
+        || (is_markdown(path) && SettingsFile::governing(snapshot, path).adds("quality", path))
+    {
+        return Some(likely_role(snapshot, path));
+    }
+    match is_markdown(path).then(|| snapshot.get::<Titled>(path).0)?? {
+        // Other tools use this title too.
+        Role::Plan => (says_pack(&snapshot.text(path)?) || same_stem(snapshot, path).is_some()).then_some(Role::Plan),
+        Role::Pack => Some(Role::Pack),
+    }
+}
+
+/// For a file that is scored whatever its title.
+fn likely_role(snapshot: &Snapshot, path: &Path) -> Role {
+    let by_words = || {
+        let title = read(snapshot, path, |_| true).and_then(|outline| Some(outline.title()?.title().to_owned()));
+        let is_plan = pattern!(r"plan(\b|_)").is_match(&format!("{} {}", file_name(path), title.unwrap_or_default()));
+        if is_plan { Role::Plan } else { Role::Pack }
+    };
+    Settings::of(snapshot, path)
+        .options
+        .rubric
+        .map(Role::scored_by)
+        .or(snapshot.get::<Titled>(path).0)
+        .unwrap_or_else(by_words)
+}
+
+fn packs_beside(snapshot: &Snapshot, plan: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let folder = folder_of(plan);
+    snapshot
+        .list(folder)
+        .iter()
+        .map(|entry| folder.join(&entry.name))
+        .filter(|path| path != plan && is_wanted(path) && is_pack(snapshot, path))
+        .collect()
+}
+
+fn same_stem(snapshot: &Snapshot, plan: &Path) -> Option<PathBuf> {
+    let stem = |path: &Path| {
+        pattern!(r"\.md$|research|pack|implementation|plan|[ ._-]").replace_all(file_name(path), "").to_lowercase()
+    };
+    packs_beside(snapshot, plan, |path| stem(path) == stem(plan)).pop()
+}
+
+/// The section of a plan that is its pack.
+pub(crate) fn embedded(plan: &Outline) -> Option<Span> {
+    const LEAST_WORDS: usize = 15;
+    let is_pack = |part: Part<'_>| {
+        part.is_heading()
+            && Some(part) != plan.title()
+            && pattern!(r"^research ?pack($|:| [-(—])").is_match(part.title())
+    };
+    plan.whole().outermost(is_pack).into_iter().find(|section| section.says(LEAST_WORDS)).map(Part::extent)
+}
+
+pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> Research {
+    let open = |pack: PathBuf| Some(Research::Pack(pack.clone(), read(snapshot, &pack, |_| true)?));
+    let labels = plan
+        .whole()
+        .labelled(pattern!(r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$"));
+    let mut lost = None;
+    for label in labels.iter().filter(|label| !label.is_heading() || !label.says(15)) {
+        for (line, name) in label.lines().iter().flat_map(|line| {
+            pattern!(r#"[^\s`(\[<"']+\.md\b"#).find_iter(line.value()).map(move |name| (line, name.as_str()))
+        }) {
+            let is_called_pack = says_pack(name) || says_pack(label.title());
+            match resolve(snapshot, path, name).filter(|pack| is_called_pack || is_pack(snapshot, pack)).and_then(open)
+            {
+                Some(pack) => return pack,
+                None => lost = lost.or(is_called_pack.then(|| (name.to_owned(), plan.locate(line, name)))),
+            }
+        }
+    }
+    let says_none = |label: &Part<'_>| {
+        pattern!(r"research.*?[:|]\W*(none|n/?a|not (needed|required|applicable|available))\b")
+            .is_match(&plan.text[label.span()])
+    };
+    let denial = pattern!(
+        r"\b(no|without( a)?) research ?pack\W*($|\(|(is|was|needed|required|exists|available|provided|for this)\b)"
+    );
+    // "Never start without a research pack" and "if no research pack exists" waive nothing.
+    let denies = |text: &str| {
+        denial.find(text).is_some_and(|found| {
+            !pattern!(r"(\b(not|never|cannot|if|unless|when)\b|n't)[^.;,]*$").is_match(&text[..found.start()])
+        })
+    };
+    let is_waived = labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denies(&line.text));
+    let held = || {
+        embedded(plan)
+            .and_then(|section| Some(Research::Pack(path.to_owned(), read(snapshot, path, |at| section.touches(at))?)))
+    };
+    let only_one =
+        || Some(packs_beside(snapshot, path, |_| true)).filter(|packs| packs.len() == 1 && lost.is_none())?.pop();
+    held()
+        .or_else(|| same_stem(snapshot, path).and_then(open))
+        .or_else(|| (is_waived && lost.is_none()).then_some(Research::Waived))
+        .or_else(|| only_one().and_then(open))
+        .unwrap_or(Research::Missing(lost))
+}
+
+/// A path may be from the plan, from the root, or from a machine that is long gone, of which only the end still holds.
+fn resolve(snapshot: &Snapshot, plan: &Path, written: &str) -> Option<PathBuf> {
+    let (root, written) = (root_of(snapshot, plan), written.replace('\\', "/"));
+    let endings = [0]
+        .into_iter()
+        .chain(written.match_indices('/').map(|(at, _)| at + 1))
+        .map(|start| written[start..].trim_start_matches('/'));
+    let mut nearby = endings.flat_map(|ending| [folder_of(plan), &root].map(|base| normalize(&base.join(ending))));
+    nearby.find(|path| path != plan && path.starts_with(&root) && snapshot.is_file(path)).or_else(|| {
+        let name = written.rsplit('/').next()?;
+        let mut namesakes: Vec<PathBuf> =
+            snapshot.walk(&root)?.iter().filter(|file| file_name(file) == name && *file != plan).cloned().collect();
+        namesakes.pop().filter(|_| namesakes.is_empty())
+    })
+}

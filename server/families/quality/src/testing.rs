@@ -1,0 +1,3 @@
+//! The test harness, with this family alone.
+
+kleene_lint::harness!(crate::Quality);

@@ -1,0 +1,512 @@
+//! Seven good documents, with seeded defects and with harmless changes.
+
+use std::collections::BTreeSet;
+
+use kleene_lint::Family;
+use kleene_lint::testing::Analysis;
+use regex::Regex;
+use serde_json::Value;
+
+use crate::testing::{Fixture, applied};
+use crate::{Quality, Role};
+
+macro_rules! documents {
+    ($($constant:ident = $name:literal,)+) => {
+        $(const $constant: &str = $name;)+
+        const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../../../test-workspaces/price-cache/", $name)))),+];
+    };
+}
+
+documents! {
+    CACHE = "ResearchPack-cache.md",
+    RATES = "research-pack-rates.md",
+    DELIVERY = "ResearchPack-delivery.md",
+    RESILIENCE = "ResearchPack-resilience.md",
+    CACHE_PLAN = "ImplementationPlan-cache.md",
+    RATES_PLAN = "plan-rates.md",
+    LOG_PLAN = "ImplementationPlan-logging.md",
+}
+
+fn text_of(name: &str) -> String {
+    FILES.iter().find(|file| file.0 == name).unwrap().1.replace("\r\n", "\n")
+}
+
+fn workspace(name: &str, text: &str) -> Fixture {
+    let fixture = Fixture::new("//- package.json\n{\"dependencies\": {\"ioredis\": \"^5.4.0\"}}");
+    FILES.iter().chain([&(name, text)]).for_each(|(name, text)| fixture.write(name, text.as_bytes()));
+    fixture
+}
+
+fn report(name: &str, text: &str) -> Value {
+    let snapshot = workspace(name, text).snapshot();
+    let subject = Quality.subject(&snapshot, &Fixture::path(name)).unwrap_or_else(|| panic!("not recognised:\n{text}"));
+    Quality.report(&snapshot, &subject, Quality::diagnostics).unwrap().data
+}
+
+fn codes(name: &str, text: &str) -> Vec<&'static str> {
+    workspace(name, text).diagnostics(name).iter().map(|found| found.check().name()).collect()
+}
+
+/// `old` may be `start…end`, which takes all from the one up to the other, or up to the end of the text.
+fn changed(name: &str, old: &str, new: &str) -> String {
+    let mut text = text_of(name);
+    let (first, last) = old.split_once('…').map_or((old, None), |(first, last)| (first, Some(last)));
+    let start = text.find(first).unwrap_or_else(|| panic!("{name} has no {first:?}"));
+    let after = start + first.len();
+    let end = last.map_or(after, |last| {
+        text[after..].find(last).filter(|_| !last.is_empty()).map_or(text.len(), |at| after + at)
+    });
+    text.replace_range(start..end, new);
+    text
+}
+
+#[test]
+fn good_documents_earn_every_point() {
+    let kinds = ["api", "api", "philosophy", "pattern", "plan", "plan", "plan"];
+    for ((name, text), kind) in FILES.iter().zip(kinds) {
+        let report = report(name, text);
+        assert_eq!(
+            (&report["kind"], &report["score"], &report["defects"]),
+            (&kind.into(), &100.into(), &Value::Array(vec![])),
+            "{name}"
+        );
+    }
+}
+
+/// Each of these sections is removed, emptied, and left as a placeholder.
+const SECTIONS: &[(&str, &str, &str)] = &[
+    (CACHE, "📚 Key APIs", "key_apis"),
+    (CACHE, "Setup & Configuration", "setup"),
+    (CACHE, "Working Example", "example"),
+    (CACHE, "✅ Implementation Checklist", "checklist"),
+    (CACHE, "❓ Open Questions", "open_questions"),
+    (RATES, "1. Installation", "setup"),
+    (RATES, "2. API reference", "key_apis"),
+    (RATES, "3. Usage", "example"),
+    (RATES, "4. Next steps", "checklist"),
+    (RATES, "5. Decisions needed", "open_questions"),
+    (RATES, "6. Confidence", "confidence"),
+    (DELIVERY, "How the themes connect", "synthesis"),
+    (DELIVERY, "Extracted patterns", "patterns"),
+    (DELIVERY, "Action items", "checklist"),
+    (RESILIENCE, "Patterns", "patterns"),
+    (RESILIENCE, "Putting it together", "synthesis"),
+    (RESILIENCE, "Unknowns", "open_questions"),
+    (RESILIENCE, "References", "urls"),
+    (CACHE_PLAN, "📁 File Changes", "file_changes"),
+    (CACHE_PLAN, "🔢 Implementation Steps", "steps"),
+    (CACHE_PLAN, "🧪 Test Plan", "test_plan"),
+    (CACHE_PLAN, "⚠️ Risks & Mitigations", "risks"),
+    (CACHE_PLAN, "🔄 Rollback Plan", "rollback"),
+    (CACHE_PLAN, "📊 Success Criteria", "success_criteria"),
+    (RATES_PLAN, "1. File Summary", "file_changes"),
+    (RATES_PLAN, "2. Work", "steps"),
+    (RATES_PLAN, "3. Testing Strategy", "test_plan"),
+    (RATES_PLAN, "4. Dependencies & Risks", "risks"),
+    (RATES_PLAN, "5. Rollback Procedures", "rollback"),
+    (LOG_PLAN, "Tests", "test_plan"),
+    (LOG_PLAN, "Reverting", "rollback"),
+    (LOG_PLAN, "Definition of Done", "success_criteria"),
+];
+
+const SLIPS: &[(&str, &str, &str, &str)] = &[
+    (CACHE, "- **Version**: 5.4.1", "", "library"),
+    (CACHE, "5.4.1", "latest", "library"),
+    (CACHE, "**Target Library**…\n## ", "", "library"),
+    (RATES, "| Version | 0.27.0 |", "", "library"),
+    (CACHE, "**Deleting**…\n## ", "", "key_apis"),
+    (CACHE, "(key: string): Promise<string | null>", "()", "signatures"),
+    (RATES, "(url: str, timeout: float = 5) -> Response", "(url)", "signatures"),
+    (CACHE, "ioredis@5.4.1", "ioredis@4.28.0", "version_mismatch"),
+    (CACHE, "5.4.1", "4.28.5", "version_mismatch"),
+    (RATES, "httpx==0.27.0", "httpx==0.23.3", "version_mismatch"),
+    (CACHE, "v5.4: https://redis.github.io", "v5.4: https://example.com", "urls"),
+    (CACHE, "v5.4: https://redis.github.io", "v5.4: https:/redis", "urls"),
+    (DELIVERY, "https://trunkbaseddevelopment.com/", "https://medium.com/trunk", "urls"),
+    (CACHE, "// Source: https…\n", "", "api_sources"),
+    (RATES, "[Docs]…\n", "", "api_sources"),
+    (CACHE, " for v5.4", "", "source_references"),
+    (CACHE, "High, since…", "High\n", "confidence"),
+    (CACHE, "**Confidence**…", "", "confidence"),
+    (CACHE, "const redis…```", "", "example"),
+    (CACHE, "- Should a sale…\n", "None.", "open_questions"),
+    (DELIVERY, ": Fast feedback", "", "themes"),
+    (DELIVERY, "### Why it matters…\n## ", "", "themes"),
+    (DELIVERY, "### Why it matters", "", "theme_detail"),
+    (DELIVERY, "> Nobody…\n", "", "theme_detail"),
+    (DELIVERY, " and https://trunkbaseddevelopment.com/", "", "theme_sources"),
+    (RESILIENCE, "[3][4]", "[3]", "theme_sources"),
+    (DELIVERY, "**Date range**…", "", "dates"),
+    (RESILIENCE, " (2016)", "", "dates"),
+    (DELIVERY, "**When to use**…\n", "", "patterns"),
+    (DELIVERY, " Use when…\n", "", "patterns"),
+    (DELIVERY, "## Theme 3…## How", "", "coverage"),
+    (DELIVERY, " in 10 minutes", " quickly", "detail"),
+    (DELIVERY, ", at the cost of…\n", ".", "detail"),
+    (CACHE_PLAN, "- **Purpose**: reads through the cache", "", "file_changes"),
+    (RATES_PLAN, "Owns the client", "", "file_changes"),
+    (LOG_PLAN, "Add the variable…\n## ", "", "steps"),
+    (CACHE_PLAN, "- **Verification**: An edited…\n", "", "verification"),
+    (CACHE_PLAN, "An edited price shows at once.", "TBD", "verification"),
+    (RATES_PLAN, "**Test:**…\n", "", "verification"),
+    (LOG_PLAN, "Debug lines vanish at the level warn.", "", "verification"),
+    (CACHE_PLAN, "```bash…**Verif", "Undo the last commit somehow.\n\n", "rollback"),
+    (CACHE_PLAN, "**Triggers**…\n", "", "rollback"),
+    (CACHE_PLAN, "**Verification**: Checkout…\n", "", "rollback"),
+    (RATES_PLAN, "Run `shopctl…\n", "", "rollback"),
+    (LOG_PLAN, "### When to revert…### ", "", "rollback"),
+    (CACHE_PLAN, "### Risk 3…\n## ", "", "risks"),
+    (CACHE_PLAN, "- **Mitigation**: Fall…\n", "", "risks"),
+    (RATES_PLAN, "Reject unknown fields", "", "risks"),
+    (LOG_PLAN, " → reject unknown levels", "", "risks"),
+    (LOG_PLAN, "- `deploy/shop", "- `src/banner.ts` - gets a new colour\n- `deploy/shop", "minimal_changes"),
+    (LOG_PLAN, "Parse `LOG_LEVEL`…\n", "Update the service as needed.", "vague_step"),
+    (CACHE_PLAN, "Add `src/cache.ts`…- **Verif", "Improve the caching.\n", "vague_step"),
+    (RATES_PLAN, "**Estimated effort:** 3 hours", "", "time_estimates"),
+    (LOG_PLAN, " (5 min)", "", "time_estimates"),
+    (CACHE_PLAN, "redis.get(key)", "redis.fetch(key)", "api_mismatch"),
+    (CACHE_PLAN, "redis.setex(key, 60, ", "redis.setex(key, ", "api_mismatch"),
+    (CACHE_PLAN, "redis.del(key)", "redis.erase(key)", "api_mismatch"),
+    (RATES_PLAN, "timeout=2", "2, retries=3", "api_mismatch"),
+    (RATES_PLAN, "raise_for_status", "check_status", "api_mismatch"),
+    (LOG_PLAN, "none", "ResearchPack-lost.md", "api_mismatch"),
+    (RATES_PLAN, "#### 1.1…#### 1.2", "", "requirements"),
+];
+
+#[test]
+fn seeded_defects_are_found_and_cover_every_criterion() {
+    let sections = SECTIONS.iter().flat_map(|&(name, heading, code)| {
+        let heading = format!("\n## {heading}\n");
+        [String::new(), heading.clone(), format!("{heading}\n[To be filled in]\n")]
+            .map(|left| (name, format!("{heading}…\n## "), left, code))
+    });
+    let seeds: Vec<_> = sections
+        .chain(SLIPS.iter().map(|&(name, old, new, code)| (name, old.to_owned(), new.to_owned(), code)))
+        .collect();
+    let missed: Vec<_> =
+        seeds.iter().filter(|(name, old, new, code)| !codes(name, &changed(name, old, new)).contains(code)).collect();
+    assert!(missed.is_empty(), "{} of {} are missed: {missed:#?}", missed.len(), seeds.len());
+    assert_eq!(seeds.len(), 157);
+    let covered: BTreeSet<&str> = seeds.iter().map(|seed| seed.3).collect();
+    assert_eq!(covered, crate::scoring::rubrics::checks().iter().map(|check| check.name()).collect());
+}
+
+#[test]
+fn harmless_changes_raise_no_defect() {
+    let rewrite = |from: &str, to: &'static str| -> Box<dyn Fn(&str) -> String> {
+        let from = Regex::new(from).unwrap();
+        Box::new(move |text| from.replace_all(text, to).into_owned())
+    };
+    let renamed = |text: &str| {
+        let names = [
+            ("Key APIs", "Core Functions"),
+            ("Setup & Configuration", "Getting Started"),
+            ("Working Example", "Sample Code"),
+            ("Open Questions", "Unresolved"),
+            ("API reference", "Methods"),
+            ("Next steps", "To do"),
+            ("How the themes connect", "Synthesis"),
+            ("Action items", "Recommendations"),
+            ("Putting it together", "The Big Picture"),
+            ("File Changes", "Affected Files"),
+            ("Implementation Steps", "Task Breakdown"),
+            ("Test Plan", "Testing"),
+            ("Risks & Mitigations", "What Could Go Wrong"),
+            ("Rollback Plan", "Backout"),
+            ("Success Criteria", "Acceptance Criteria"),
+            ("Verification", "Validation"),
+            ("Rollback Procedures", "How to Roll Back"),
+            ("Risk Assessment", "Known Risks"),
+            ("Step ", "Task "),
+        ];
+        names.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    };
+    let reversed = |text: &str| {
+        let mut sections: Vec<&str> = text.split("\n## ").collect();
+        sections[1..].reverse();
+        sections.join("\n## ")
+    };
+    let changes = [
+        Box::new(renamed) as Box<dyn Fn(&str) -> String>,
+        Box::new(reversed),
+        rewrite("\n", "\r\n"),
+        rewrite("\n", "\r"),
+        rewrite("\n", "  \n"),
+        rewrite("^", "\u{feff}"),
+        rewrite("^", "---\nauthor: team\n---\n"),
+        rewrite(r"\n\z", ""),
+        rewrite(r"(?m)^(#+) ", "$1 🚀 "),
+        rewrite(r"(?m)^(#+) [^\p{Latin}\d`]+", "$1 "),
+        rewrite(r"(?m)^## ", "## 7. "),
+        rewrite(r"(?m)^##", "###"),
+        rewrite(r"(?m)^## (.*)", "## **$1** ##"),
+        rewrite(r"(?m)^## (.*)", "---\n\n## $1"),
+        rewrite(r"(?m)^## (\p{Latin}.*)", "$1\n---"),
+        rewrite(r"\*\*:", ":**"),
+        rewrite(r"\*\*([\w ]+)\*\*:", "$1:"),
+        rewrite(r"(?m)^- ", "* "),
+        rewrite("```", "~~~"),
+        rewrite(r"(?m)^(## .*)", "$1\n<!-- reviewed -->"),
+    ];
+    let (mut tried, mut raised) = (0, Vec::new());
+    for (number, change) in changes.iter().enumerate() {
+        for (name, text) in
+            FILES.iter().map(|file| (file.0, change(&text_of(file.0)))).filter(|(name, text)| *text != text_of(name))
+        {
+            tried += 1;
+            raised.extend(codes(name, &text).into_iter().map(|code| (number, name, code)));
+            assert_eq!(report(name, &text)["kind"], report(name, &text_of(name))["kind"], "{number} {name}");
+        }
+    }
+    assert_eq!((tried, raised), (119, vec![]));
+}
+
+#[test]
+fn the_rubrics_own_words_earn_next_to_nothing() {
+    let stuffing = "library version API signature setup example source URL confidence checklist questions files steps verification test rollback triggers risk mitigation success criteria time estimate";
+    for (name, _) in FILES {
+        let headings = text_of(name)
+            .lines()
+            .filter(|line| line.starts_with('#'))
+            .map(|line| format!("{line}\n\n{stuffing}\n\n- {stuffing}\n\n"))
+            .collect::<String>();
+        let report = report(name, &format!("{headings}ResearchPack\n"));
+        assert!(report["score"].as_f64().unwrap() < 35.0 && report["grade"] == "FAIL", "{report:#}");
+    }
+}
+
+#[test]
+fn a_skeleton_earns_nothing_until_it_is_filled_in() {
+    for title in [
+        "# ResearchPack: A\n",
+        "# ResearchPack: A\r\n<!-- kleene: type=pattern -->",
+        "# Implementation Plan: A\n\nResearchPack: none\n",
+    ] {
+        let fixture = Fixture::new("//- a.md\n");
+        fixture.write("a.md", title.as_bytes());
+        let fixes: Vec<_> =
+            fixture.diagnostics("a.md").iter().flat_map(|found| found.fixes(&fixture.snapshot())).collect();
+        assert!(fixes.len() > 4);
+        for fix in fixes {
+            let text = applied(&fixture, &fix);
+            assert!(text.contains("\n## "));
+            assert_eq!(report("a.md", &text)["score"], report("a.md", title)["score"], "{text}");
+        }
+    }
+}
+
+#[test]
+fn other_tools_plans_are_left_alone() {
+    for text in [
+        "# Implementation Plan: Trails\n\n- [ ] Draw them\n",
+        "# Notes\n\n```\n# ResearchPack: A\n```\n",
+        "# Research Pack for trails\n",
+        "# Trails Implementation Plan\n\nResearchPack\n",
+    ] {
+        assert_eq!(codes("trails.md", text), [""; 0], "{text}");
+    }
+    let fixture = Fixture::new("//- .kleene.yaml\nquality: {files: [plans/*.md]}\n//- plans/trail-plan.md\n# Trails\n");
+    assert!(crate::is_in_role(&fixture.snapshot(), &Fixture::path("plans/trail-plan.md"), Role::Plan));
+}
+
+#[test]
+fn a_plan_finds_its_pack() {
+    let pack_of = |name: &str, body: &str| {
+        report(name, &format!("# Implementation Plan: A\n\n{body}\n"))["pack"].as_str().map(str::to_owned)
+    };
+    for body in [
+        "Based on: ResearchPack-cache.md",
+        "**Depends On**: [the pack](../ResearchPack-cache.md)",
+        "- ResearchPack: `/gone/shop/ResearchPack-cache.md`",
+    ] {
+        assert_eq!(pack_of("plans/a.md", body).as_deref(), Some(CACHE), "{body}");
+    }
+    assert_eq!(pack_of("cache-plan.md", "").as_deref(), Some(CACHE));
+    let held = format!("## 1. ResearchPack\n{}", text_of(CACHE).replace("\n## ", "\n### ").split_once('\n').unwrap().1);
+    assert_eq!(pack_of("plans/a.md", &held).as_deref(), Some("plans/a.md"));
+    assert_eq!(pack_of("plans/a.md", "See the ResearchPack."), None);
+}
+
+#[test]
+fn only_the_packs_own_objects_can_mismatch() {
+    for code in [
+        "const redis = new FakeStore()\nredis.fetch(key)",
+        "import redis from 'other-cache'\nredis.fetch(key)",
+        "redis.fetch = key => redis.get(key)\nredis.fetch(key)",
+        "await redis.get(key).then(parse); redis.toString(); other.fetch(key); JSON.parse(a, b, c)",
+        "redis.del(a, b, c); redis.get(...keys) // not redis.fetch(key)",
+        "redis.setex(\n  key,\n  60,\n  `${a}, ${b}`,\n)",
+    ] {
+        assert_eq!(
+            codes(CACHE_PLAN, &format!("{}\n```ts\n{code}\n```\nNever call `redis.keys('*')`.\n", text_of(CACHE_PLAN))),
+            [""; 0],
+            "{code}"
+        );
+    }
+    let wrong = format!("{}\n```ts\nthis.redis = new Redis(url)\nthis.redis.fetch(key)\n```\n", text_of(CACHE_PLAN));
+    assert_eq!(codes(CACHE_PLAN, &wrong), ["api_mismatch"]);
+}
+
+#[test]
+fn a_plan_without_a_rollback_is_graded_pass_and_still_stopped() {
+    let report = report(CACHE_PLAN, &changed(CACHE_PLAN, "## 🔄…## 📊", ""));
+    assert_eq!(
+        (&report["score"], &report["grade"], &report["passes_gate"]),
+        (&85.into(), &"PASS".into(), &false.into())
+    );
+    assert_eq!(report["recommendations"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn scrambled_documents_never_panic() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let lines: Vec<&str> = FILES.iter().flat_map(|file| file.1.lines()).collect();
+    for round in 0..150 {
+        let mut line = || {
+            let line = lines[random.usize(..lines.len())];
+            line.chars()
+                .take(random.usize(..120))
+                .chain(["\n", "\n", "é\n  ", " <!-- a -->\n> "][random.usize(..4)].chars())
+                .collect::<String>()
+        };
+        let title =
+            ["# ResearchPack: A", "# ResearchPack: Patterns", "# Implementation Plan\nBased on: ResearchPack-cache.md"]
+                [round % 3];
+        let score = report("a.md", &format!("{title}\n{}", (0..60).map(|_| line()).collect::<String>()))["score"]
+            .as_f64()
+            .unwrap();
+        assert!((0.0..=100.0).contains(&score));
+    }
+}
+
+fn lost(text: &str, code: &str) -> bool {
+    let report = report("a.md", text);
+    report["defects"].as_array().unwrap().iter().any(|defect| defect["code"] == format!("quality/{code}"))
+}
+
+#[test]
+fn sections_are_found_under_other_names() {
+    for (name, old, new) in [
+        (CACHE_PLAN, "## 🔄…\n", "## Backing out"),
+        (CACHE, "## ✅…\n", "## Recommended actions"),
+        (CACHE, "## ✅…\n", "## Adoption roadmap"),
+        (CACHE, "## ❓…\n", "## Still unknown"),
+    ] {
+        assert_eq!(codes(name, &changed(name, old, new)), [""; 0], "{new}");
+    }
+    let pattern =
+        |number| format!("## Pattern {number}: Retry\nTry a failed call again soon.\n\nSources: Nygard; Fowler\n");
+    let series = format!("# ResearchPack: Patterns\n{}{}## Team\nAda\n", pattern(1), pattern(2));
+    assert!(!lost(&series, "theme_sources"));
+    let text = "Put the retry outside the breaker, so an open breaker ends retries, and keep bulkheads innermost.";
+    for heading in ["Combining the patterns", "Comparison table"] {
+        assert!(!lost(&format!("{series}## {heading}\n{text}\n"), "synthesis"), "{heading}");
+    }
+    let step = "# Implementation Plan\nResearchPack: none\n## Step 1: Bump\n```sh\ngit diff # Verify only one line differs\n```\n";
+    assert!(!lost(step, "verification"));
+}
+
+#[test]
+fn an_empty_cell_does_not_say_when_to_use_a_pattern() {
+    let table = "# ResearchPack: Patterns\n## Patterns\n| Name | What | Use when |\n|-|-|-|\n| Retry | Try failed calls again |";
+    assert!(!lost(&format!("{table} Faults are brief |"), "patterns"));
+    assert!(lost(&format!("{table} |"), "patterns"));
+}
+
+#[test]
+fn a_source_may_be_cited_by_reference() {
+    for (mark, entry, is_lost) in [
+        ("[docs][lru]", "[lru]: https://tinylru.dev/get", false),
+        ("[^a]", "[^a]: https://tinylru.dev/get", false),
+        ("[1]", "1. Manual\n   - https://tinylru.dev/get", false),
+        ("[2]", "1. https://tinylru.dev/get", true),
+    ] {
+        let text = format!("# ResearchPack: A\n## Key APIs\n- `lru.get(key: K): V` {mark}\n## Sources\n{entry}\n");
+        assert_eq!(lost(&text, "api_sources"), is_lost, "{mark}");
+    }
+}
+
+#[test]
+fn a_version_is_read_whole() {
+    for head in ["**Library**: httpx 0.27.0", "| Field | Value |\n|-|-|\n| Library | httpx |\n| Version | 0.27.0 |"] {
+        let pack = |pin| format!("# ResearchPack: Calls\n\n{head}\n\nRun `pip install httpx=={pin}`.\n");
+        assert!(!lost(&pack("0.27.0"), "library") && !lost(&pack("0.27.0"), "version_mismatch"), "{head}");
+        assert!(lost(&pack("0.23.1"), "version_mismatch"), "{head}");
+    }
+}
+
+#[test]
+fn calls_are_matched_through_classes_and_modules() {
+    let pack = "# ResearchPack: chi\n## Key APIs\n- `Client.get(url: str): Reply`\n- `func Param(r *Request, key string) string`\n\
+        ### `Reply.check`\n```\ndef check(self) -> Reply\n```\n\
+        ## Example\n```\nreply.check()\nchi.Param(r, id)\n```\n";
+    for (code, is_wrong) in [
+        ("api = Client()\napi.get(url)\nreply.check()\nchi.Param(r, id)", false),
+        ("api = Client()\napi.fetch(url)", true),
+        ("api = Client()\napi = other()\napi.fetch(url)", false),
+        ("client.fetch(url)", false),
+        ("reply.check(true)", true),
+        ("chi.Param(id)", true),
+        ("chi.Lookup(id)", true),
+        ("// Before\nchi.Lookup(id)\n// After\nchi.Param(r, id)", false),
+        ("// Before\nchi.Param(r, id)\n// After\nchi.Lookup(id)", true),
+        ("/*\n * chi.Lookup(id)\n */", false),
+        ("```\n## Alternatives considered\n```\nchi.Lookup(id)", false),
+    ] {
+        let plan = format!("# Implementation Plan\nBased on: ResearchPack.md\n```\n{code}\n```\n");
+        let fixture = Fixture::new(&format!("//- ResearchPack.md\n{pack}//- plan.md\n{plan}"));
+        let is_found = fixture.diagnostics("plan.md").iter().any(|found| found.check().name() == "api_mismatch");
+        assert_eq!(is_found, is_wrong, "{code}");
+    }
+}
+
+#[test]
+fn gaps_filler_and_repeats_earn_nothing() {
+    for filler in [
+        "<say what goes in this part>",
+        "{{ say what goes in this part }}",
+        "TODO: list unit cases to cover",
+        "Clearly defined, specific and measurable",
+    ] {
+        for (heading, code) in [("Test Plan", "test_plan"), ("Success Criteria", "success_criteria")] {
+            assert!(
+                lost(&format!("# Implementation Plan\nResearchPack: none\n## {heading}\n{filler}\n"), code),
+                "{filler}"
+            );
+        }
+    }
+    let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
+    assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), "risks"));
+}
+
+#[test]
+fn big_documents_take_no_quadratic_time() {
+    for (start, piece) in [
+        ("# Implementation Plan\nResearchPack: none\n## Phase 1\n", "### Step @: Move\nrows over\n"),
+        ("# ResearchPack: A\n## Endpoints\n", "- GET /a@\n"),
+        ("# ResearchPack: A\n## Sources\n", "https://a.dev/@ "),
+    ] {
+        let body: String = (0..10_000).map(|number| piece.replace('@', &number.to_string())).collect();
+        let started = std::time::Instant::now();
+        report("a.md", &format!("{start}{body}"));
+        assert!(started.elapsed().as_secs() < 20, "{piece}");
+    }
+}
+
+#[test]
+fn only_a_plain_statement_waives_the_pack() {
+    for (sentence, is_waived) in [
+        ("No ResearchPack is needed.", true),
+        ("Do not start without a ResearchPack.", false),
+        ("Stop if no ResearchPack exists.", false),
+    ] {
+        assert_eq!(!lost(&format!("# Implementation Plan\n{sentence}\n"), "api_mismatch"), is_waived, "{sentence}");
+    }
+}
+
+#[test]
+fn a_run_of_the_tests_verifies_a_rollback() {
+    let plan = "# Implementation Plan\nResearchPack: none\n## Rollback\nIf errors rise:\n```sh\ngit revert HEAD\n";
+    assert!(lost(plan, "rollback"));
+    assert!(!lost(&format!("{plan}go test ./...\n"), "rollback"));
+}

@@ -1,0 +1,196 @@
+use std::path::Path;
+
+use kleene_lint::fix::Fix;
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_syntax::link::{Destination, encoded};
+use kleene_syntax::markdown::Link;
+use kleene_syntax::wording::{code, did_you_mean};
+use kleene_syntax::{Span, TextEdit};
+
+use crate::model::content::Content;
+use crate::model::place;
+use crate::model::resolve::{Found, Reference};
+
+check! {
+    /// A link in a skill's Markdown to a file that is not there.
+    ///
+    /// The agent is told to read something that it cannot open. Letter case counts on every system, since
+    /// a link that works on macOS can fail on Linux. A path may start from the linking file, from the
+    /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
+    /// placeholders, absolute paths and web addresses are left alone.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// Follow [the checklist](references/Checklist.md).
+    /// //- skills/ship/references/checklist.md
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// Follow [the checklist](references/checklist.md).
+    /// //- skills/ship/references/checklist.md
+    /// ```
+    code: "skill/broken_link",
+    severity: Warning,
+    reads: Content,
+}
+
+const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "discussions", "actions"];
+
+fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
+    for link in &content.markdown.links {
+        let Some(destination) = Destination::of(link) else { continue };
+        let Some(reference) = content.reference(&destination.path) else { continue };
+        let written = code(&destination.path);
+        let (message, fix) = match content.find(&reference) {
+            Found::Exactly(_) => continue,
+            Found::InOtherCase(right) => {
+                let message = format!(
+                    "{written} is spelt {} on disk, so this link fails where letter case counts, as on Linux. Match the case.",
+                    code(&right)
+                );
+                (message, retarget(content, link, &right).map(Fix::safe))
+            }
+            Found::Nothing if !is_meant(content, link, &reference) || sink.only_counts() => continue,
+            Found::Nothing if is_in_project(content, &reference) => {
+                let message = format!(
+                    "{written} exists only from the project's root, so this link fails in an editor or a browser. Start it from this file."
+                );
+                let fix = content.suggest(&reference).and_then(|right| retarget(content, link, &right));
+                let finding = sink.report(link.span, message).severity(Severity::Info);
+                finding.data("target", destination.path.as_str()).offer(fix);
+                continue;
+            }
+            Found::Nothing => {
+                let suggestion = content.suggest(&reference);
+                let advice = if suggestion.is_some() {
+                    did_you_mean(suggestion.as_deref())
+                } else {
+                    " Add the file, or mend or remove the link.".to_owned()
+                };
+                let message =
+                    format!("{written} does not exist, so an agent that follows this link finds nothing.{advice}");
+                (message, suggestion.and_then(|right| retarget(content, link, &right)))
+            }
+        };
+        sink.report(link.span, message).data("target", destination.path.as_str()).offer(fix);
+    }
+}
+
+/// Whether a link that leads nowhere was meant to lead somewhere from here.
+fn is_meant(content: &Content<'_>, link: &Link, reference: &Reference<'_>) -> bool {
+    let path = Path::new(reference.path);
+    // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
+    let is_page = path.starts_with("../..") && path.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
+    let looks_like_a_file = (path.extension().is_some() || reference.path.contains('/')) && !is_page;
+    let opening = opening(content, link);
+    // `handlers[kind](event.data)` is code that was left out of backticks.
+    let is_call = content.text.as_str()[..opening.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
+        && !reference.path.contains('/')
+        && !is_markdown(path);
+    let is_example = || content.is_about_skills() && content.sentence_around(opening, link.setting).shows_an_example();
+    looks_like_a_file && !is_call && !content.is_for_a_copy(reference) && !is_example()
+}
+
+/// Whether it resolves from the project that the skill is installed in, where the agent works.
+fn is_in_project(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+    let host_folder = place::skills_folder_of(content.snapshot, content.path).map(folder_of);
+    let project = host_folder.filter(|folder| file_name(folder).starts_with('.')).map(folder_of);
+    reference.prefix.is_empty()
+        && !reference.path.starts_with("..")
+        && project.is_some_and(|project| matches!(content.find_from(project, reference.path), Found::Exactly(_)))
+}
+
+/// The bracket that starts a link.
+fn opening(content: &Content<'_>, link: &Link) -> Span {
+    let before = Span::new(link.setting.block.start(), link.span.start().min(link.setting.block.end()));
+    Span::empty(before.start() + content.text[before].rfind('[').unwrap_or(0))
+}
+
+/// Changes the path of a link, and keeps what follows it.
+fn retarget(content: &Content<'_>, link: &Link, path: &str) -> Option<Fix> {
+    let written = Some(&content.text[link.span]).filter(|written| **written == link.destination)?;
+    let span = Span::at(link.span.start(), written.find(['#', '?', ':']).unwrap_or(written.len()));
+    let is_in_brackets = content.text.as_str()[..span.start()].ends_with('<');
+    let written =
+        if is_in_brackets && !path.contains(['#', '?', '%', '<', '>']) { path.to_owned() } else { encoded(path) };
+    Some(Fix::change_to(path).edit(content.path, [TextEdit::replace(span, written)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_fix};
+    use crate::tests::with_body;
+
+    #[test]
+    fn links_that_lead_nowhere() {
+        check(
+            &CHECK,
+            &with_body(
+                r#"
+[a](references/gone.md#top) ![b](assets/Logo%20A.png) [c][c] [d]({baseDir}/gone/)
+#   ^^^^^^^^^^^^^^^^^^^^^^ warning: Add the file
+#                                ^^^^^^^^^^^^^^^^^^^ warning: is spelt `assets/logo a.png`
+#                                                                ^^^^^^^^^^^^^^^ warning: does not exist
+
+[c]: guide.md
+#    ^^^^^^^^ warning: Did you mean `references/guide.md`?
+//- skills/a/assets/logo a.png
+//- skills/a/references/guide.md
+[up](../../../README.md) [b](../../../b/) [c](../../issues)
+#    ^^^^^^^^^^^^^^^^^^ warning: does not exist
+#                            ^^^^^^^^^^^ warning: Did you mean `../../b/`?
+//- skills/b/SKILL.md
+"#,
+            ),
+        );
+    }
+
+    #[test]
+    fn what_is_not_reported() {
+        check(
+            &CHECK,
+            &with_body(
+                r#"
+`List[T](x.md)` [a](url) [b](<path>.md) [c](https://x.example/a.md) [d](/docs/a.md) [e](mailto:a@x.example)
+[f](${CLAUDE_SKILL_DIR}/references/) [g](${CLAUDE_PLUGIN_ROOT}/skills/a/SKILL.md) [h](references/a.md:12)
+<!-- [i](gone.md) -->
+Call handlers[kind](event.data).
+
+````md
+```
+[j](gone.md)
+```
+````
+//- skills/a/references/a.md
+[From the skill's folder](references/a.md)
+//- skills/a/assets/readme.md
+[For the generated project](CONTRIBUTING.md)
+//- skills/a/examples/readme.md
+[Of a sample project](docs/api.md)
+"#,
+            ),
+        );
+    }
+
+    #[test]
+    fn the_case_fix_keeps_the_anchor_and_the_encoding() {
+        let files = |link: &str| with_body(&format!("[a]({link}#Top)\n//- skills/a/docs/my guide.md\n"));
+        check_fix(&CHECK, "Change to", &files("./Docs/My%20Guide.md"), &files("./docs/my%20guide.md"));
+    }
+
+    #[test]
+    fn a_path_from_the_projects_root_is_only_advice() {
+        check(
+            &CHECK,
+            "//- .claude/skills/a/SKILL.md\n[a](src/a.rs)\n#   ^^^^^^^^ info: project's root\n//- src/a.rs\n",
+        );
+    }
+
+    #[test]
+    fn a_skill_may_be_its_own_plugin() {
+        check(&CHECK, &with_body("[a](${CLAUDE_PLUGIN_ROOT}/a.md)\n//- skills/a/a.md\n"));
+    }
+}

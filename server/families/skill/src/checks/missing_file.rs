@@ -1,0 +1,225 @@
+use std::path::Path;
+
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_project::root::root_of;
+use kleene_syntax::link::without_line_number;
+use kleene_syntax::markdown::CodeSpan;
+use kleene_syntax::wording::{code, did_you_mean};
+use kleene_syntax::{Span, TextEdit};
+
+use crate::model::content::Content;
+use crate::model::resolve::{Found, Reference};
+
+check! {
+    /// A bundled file that a skill names in backticks, but does not have.
+    ///
+    /// The agent is told to read or run something that is not there. A path counts as bundled if it starts
+    /// with a variable such as `{baseDir}`, with a usual folder such as `scripts/`, or with a folder in which
+    /// the skill has files of that kind, or if "in this directory" follows it.
+    ///
+    /// It is not reported if it resolves from the plugin's or the
+    /// repository's root, belongs to another skill that the file names, or reads as an example or an
+    /// output. That last test is a heuristic on the English words around it.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// Run `scripts/tag.sh` first.
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// Run `scripts/tag.sh` first, and save its log to `assets/tag.log`.
+    /// //- skills/ship/scripts/tag.sh
+    /// ```
+    code: "skill/missing_file",
+    severity: Warning,
+    reads: Content,
+}
+
+const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
+/// Skills have these too, but so do the projects that skills work on.
+const COMMON_FOLDERS: &[&str] = &["assets", "templates", "examples", "resources"];
+/// Even where a skill has one of these, a path in it is more often one of the project, or made at run time.
+const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs", "config", "data", "output", "logs"];
+
+fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
+    // The target of a link is what counts, and `broken_link` judges that.
+    let spans = content.markdown.code_spans.iter().filter(|span| !span.is_in_link);
+    for (span, token) in spans.filter_map(|span| Some((span, path_in(content, span)?))) {
+        let written = &content.text[token];
+        let is_the_skills =
+            |reference: &Reference<'_>| is_said_to_be_here(content, span) || is_bundled(content, reference);
+        let Some(reference) = content.reference(written).filter(is_the_skills) else {
+            continue;
+        };
+        let (message, right) = match content.find(&reference) {
+            Found::Exactly(_) => continue,
+            _ if !is_meant(content, span, &reference)
+                || resolves_elsewhere(content, &reference)
+                || sink.only_counts() =>
+            {
+                continue;
+            }
+            Found::InOtherCase(right) => (
+                format!(
+                    "{} is spelt otherwise on disk, so it is not found where letter case counts, as on Linux.",
+                    code(written)
+                ),
+                Some(right),
+            ),
+            Found::Nothing => (
+                format!("{} does not exist, so an agent that is sent to it finds nothing.", code(written)),
+                content.suggest(&reference),
+            ),
+        };
+        let advice = if right.is_some() {
+            did_you_mean(right.as_deref())
+        } else {
+            " Add the file, or remove the mention.".to_owned()
+        };
+        let fix = right.filter(|right| !right.contains('`')).map(|right| {
+            let fix = Fix::change_to(&right).edit(content.path, [TextEdit::replace(token, &right)]);
+            if right.to_lowercase() == written.to_lowercase() { fix.safe() } else { fix }
+        });
+        sink.report(token, message + &advice).data("target", written).offer(fix);
+    }
+}
+
+/// The path that a code span is, or the program that it runs. A command's arguments may be files to write.
+fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
+    const RUNNERS: &[&str] = &[
+        "python", "python3", "bash", "sh", "zsh", "node", "bun", "deno", "uv", "run", "npx", "tsx", "ruby", "pwsh",
+        "source", "cat",
+    ];
+    let source = Some(&content.text[code.span])
+        .filter(|source| (source.contains('/') || is_said_to_be_here(content, code)) && source.contains('.'))?;
+    let word = source
+        .split_whitespace()
+        .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
+        .trim_matches(['"', '\'']);
+    let path = without_line_number(word.split('#').next()?);
+    let has_extension = Path::new(path)
+        .extension()
+        .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
+    has_extension.then(|| Some(Span::at(code.span.start() + source.find(path)?, path.len())))?
+}
+
+/// "See `x.md` in this directory".
+fn is_said_to_be_here(content: &Content<'_>, code: &CodeSpan) -> bool {
+    let place = content.text.as_str()[code.span.end()..].strip_prefix("` in this ");
+    place.is_some_and(|place| ["directory", "folder", "skill"].iter().any(|word| place.starts_with(word)))
+}
+
+fn first_folder<'a>(reference: &Reference<'a>) -> Option<&'a str> {
+    reference.path.trim_start_matches("./").split_once('/').map(|(folder, _)| folder)
+}
+
+fn is_bundled(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+    let has_its_like = |folder: &str| {
+        let entries = content.snapshot.list(&content.folder.join(folder));
+        entries.iter().any(|entry| Path::new(&entry.name).extension() == Path::new(reference.path).extension())
+    };
+    match first_folder(reference) {
+        Some(folder) if folder.is_empty() || folder.starts_with('.') => false,
+        _ if !reference.prefix.is_empty() => true,
+        Some(folder) => SKILL_FOLDERS.contains(&folder) || COMMON_FOLDERS.contains(&folder) || has_its_like(folder),
+        None => false,
+    }
+}
+
+/// Whether it is a file of the plugin, of the repository, or of another skill that this file names.
+fn resolves_elsewhere(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+    let root = root_of(content.snapshot, content.path);
+    let has_it = |base: &Path| matches!(content.find_from(base, reference.path), Found::Exactly(_));
+    let mut above = content.path.ancestors().skip(1).take_while(|above| above.starts_with(&root));
+    reference.prefix.is_empty() && (above.any(has_it) || content.named_skills().iter().any(|folder| has_it(folder)))
+}
+
+fn is_meant(content: &Content<'_>, code: &CodeSpan, reference: &Reference<'_>) -> bool {
+    let ticks = content.text.as_str()[..code.span.start()].bytes().rev().take_while(|&byte| byte == b'`').count();
+    let sentence = content.sentence_around(Span::new(code.span.start() - ticks, code.span.end() + ticks), code.setting);
+    if content.is_for_a_copy(reference)
+        || sentence.shows_an_example()
+        || sentence.names_an_output()
+        || (content.is_about_skills() && !sentence.points_to_it())
+    {
+        return false;
+    }
+    let may_be_the_users = |folder: &str| {
+        PROJECT_FOLDERS.contains(&folder)
+            || (COMMON_FOLDERS.contains(&folder) && !content.snapshot.is_folder(&content.folder.join(folder)))
+    };
+    let is_doubtful = sentence.is_under_examples()
+        || sentence.is_about_elsewhere()
+        || (first_folder(reference).is_some_and(may_be_the_users) && !sentence.points_to_it());
+    !is_doubtful || !reference.prefix.is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+    use crate::tests::with_body;
+
+    #[test]
+    fn bundled_files_that_are_not_there() {
+        check(
+            &CHECK,
+            &with_body(
+                r#"
+For more examples, see `references/more.md`. The helper is `python {baseDir}/tool.py out/a.json`.
+#                       ^^^^^^^^^^^^^^^^^^ warning: Add the file
+#                                                                  ^^^^^^^^^^^^^^^^^ warning: not exist
+
+Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md` in this directory.
+#                        ^^^^^^^^^^^^^^^ warning: not exist
+#                                                    ^^^^^^^^^^^^^^^ warning: not exist
+#                                                                           ^^^^ warning: not exist
+
+| Language | Guide |
+|---|---|
+| Go | `guides/go.md` |
+#       ^^^^^^^^^^^^ warning: not exist
+| C | `guides/C.md` |
+#      ^^^^^^^^^^^ warning: Did you mean `guides/c.md`?
+//- skills/a/guides/c.md
+"#,
+            ),
+        );
+    }
+
+    #[test]
+    fn examples_outputs_and_other_peoples_files_are_left_alone() {
+        check(
+            &CHECK,
+            &with_body(
+                r#"
+Never run deploy scripts (e.g., `./scripts/deploy.sh`). A `scripts/rotate.py` would help.
+Save the result to `assets/report.html`. Run your project's `scripts/test.sh`. Edit `src/main.rs`.
+The outputs are in `references/out.md`. A chart renders `templates/deployment.yaml`.
+Use `references/<topic>.md`, `scripts/*.py` or `references/`. Run `scripts/shared.sh`.
+The `b-kit` skill has `references/models.md`.
+
+Move the details there:
+
+- Settings → `references/settings.md`
+
+```sh
+scripts/fenced.sh
+```
+
+Decisions live in `docs/decisions.md`. 把结果保存到 `references/notes.md`。
+//- skills/a/docs/guide.md
+//- skills/a/samples/readme.md
+Run `scripts/setup.sh`.
+//- scripts/shared.sh
+//- other/skills/b-kit/SKILL.md
+//- other/skills/b-kit/references/models.md
+//- skills/skill-writer/SKILL.md
+`references/log.md` records the findings.
+"#,
+            ),
+        );
+    }
+}

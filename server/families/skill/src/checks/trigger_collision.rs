@@ -1,0 +1,118 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::plugin::SkillFacts;
+use kleene_project::root::name_of;
+use kleene_syntax::wording::{and, code, quoted};
+use rustc_hash::FxHashSet;
+
+use crate::Skill;
+
+check! {
+    /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.
+    ///
+    /// A model that hears those words has no ground to choose between them. Between skills in different
+    /// plugins it is only info. A phrase after words such as "not for" is no trigger.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// description: Use for "cut a release".
+    /// ---
+    /// //- skills/tag/SKILL.md
+    /// ---
+    /// description: Use for "Cut a release".
+    /// ---
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// description: Use for "cut a release".
+    /// ---
+    /// //- skills/tag/SKILL.md
+    /// ---
+    /// description: Use for "tag a commit".
+    /// ---
+    /// ```
+    code: "skill/trigger_collision",
+    severity: Warning,
+    reads: Skill,
+}
+
+fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let own = skill.snapshot.get::<SkillFacts>(skill.path);
+    let mut seen = FxHashSet::default();
+    for phrase in
+        own.triggers.iter().filter(|phrase| phrase.text.contains(' ') && seen.insert(phrase.text.to_lowercase()))
+    {
+        let mut rivals = skill.rivals(skill.index().claiming(&phrase.text));
+        // Two versions of one skill are `duplicate_name`'s business.
+        rivals.retain(|rival| rival.facts.name != own.name);
+        if rivals.is_empty() {
+            continue;
+        }
+        let names = and(rivals
+            .iter()
+            .map(|rival| format!("{} ({})", code(&rival.facts.name), name_of(skill.snapshot, &rival.facts.path))));
+        let message = format!(
+            "{} is also a trigger of {names}, so those words may start either skill. Leave the phrase to one.",
+            quoted(&phrase.text)
+        );
+        let finding = sink.report(phrase.span, message).data("phrase", phrase.text.as_str());
+        for rival in rivals.iter().take(5) {
+            let theirs =
+                rival.facts.triggers.iter().find(|theirs| theirs.text.to_lowercase() == phrase.text.to_lowercase());
+            finding.related_in(
+                &rival.facts.path,
+                theirs.map(|theirs| theirs.span).unwrap_or_default(),
+                "the same phrase",
+            );
+        }
+        if rivals.iter().all(|rival| rival.is_apart) {
+            finding.severity(Severity::Info);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn only_phrases_of_two_or_more_words_collide() {
+        check(
+            &CHECK,
+            r#"
+//- skills/a/SKILL.md
+---
+description: For "ship", "ship it" or "ship [version]".
+#                         ^^^^^^^ warning: also a trigger of `b` (skills/b/SKILL.md)
+---
+//- skills/b/SKILL.md
+---
+description: For "ship", "Ship it." or "ship [version]".
+#                         ^^^^^^^ warning: `a`
+---
+"#,
+        );
+    }
+
+    #[test]
+    fn single_quotes_count_and_a_disclaimer_does_not() {
+        check(
+            &CHECK,
+            r#"
+//- skills/a/SKILL.md
+---
+description: It's for 'let's ship,' "tag it" or "sign it".
+#                      ^^^^^^^^^^ warning: `b`
+---
+//- skills/b/SKILL.md
+---
+description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
+#                                                           ^^^^^^^^^^ warning: `a`
+---
+"#,
+        );
+    }
+}

@@ -1,0 +1,143 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::wording::{and, code, nearest};
+use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::{Entry, Node};
+
+use super::field_type::fits;
+use crate::Skill;
+use crate::model::fields::{FIELDS, Field, Shape, field};
+
+check! {
+    /// A key that no host in force reads.
+    ///
+    /// A near miss of a known key is a warning, since what it was meant to set is not set. It has a fix,
+    /// unless the key grants something, as `allowed-tools` and `hooks` do. Any other key is info.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes a release.
+    /// disable_model_invocation: true
+    /// ---
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes a release.
+    /// disable-model-invocation: true
+    /// ---
+    /// ```
+    code: "skill/unknown_field",
+    severity: Info,
+    reads: Skill,
+}
+
+/// Keys that people write on purpose, although they are one letter from a known one.
+const NO_SLIPS: &[&str] = &["mode", "modes", "agents", "models", "path", "content"];
+
+fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    for entry in skill.fields().into_iter().flat_map(Node::entries) {
+        let known = field(entry.name());
+        let is_read =
+            known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| skill.hosts.has(host)));
+        if is_read || sink.only_counts() {
+            continue;
+        }
+        let (key, span) = (code(entry.name()), entry.key.span());
+        let finding = match (known, near_miss(skill, entry)) {
+            (Some(known), _) => {
+                let [readers, in_force] = [known.readers, &skill.hosts.in_force]
+                    .map(|hosts| and(hosts.iter().map(|host| host.facts().label)));
+                sink.report(span, format!("{key} is read by {readers}, and does nothing in {in_force}. Remove it if the skill is only for that."))
+            }
+            (None, Some(meant)) => {
+                let caution =
+                    if meant.grants { " That key lets the skill do more, so check its value first." } else { "" };
+                let fix = (!meant.grants).then(|| {
+                    skill
+                        .fix(format!("Change to `{}`", meant.key), [replace_text(entry.key, meant.key)])
+                        .preferred()
+                        .uncovering()
+                });
+                sink.report(
+                    span,
+                    format!("No host reads {key}, so it sets nothing. Did you mean `{}`?{caution}", meant.key),
+                )
+                .severity(Severity::Warning)
+                .data("suggestion", meant.key)
+                .offer(fix)
+            }
+            (None, None) => {
+                let advice = if entry.name() == "tools" {
+                    "A skill's tools go in `allowed-tools`."
+                } else {
+                    "Keys of your own can go under `metadata`."
+                };
+                sink.report(span, format!("No host that Kleene knows reads {key}, so it has no effect there. {advice}"))
+            }
+        };
+        finding.data("field", entry.name()).data("hosts", Vec::<String>::new());
+    }
+}
+
+/// The known key that this one is a slip for: close to it, absent itself, and of the same shape.
+fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
+    let plain = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
+    let meant = field(nearest(entry.name(), FIELDS.iter().map(|field| field.key))?)?;
+    let distance = strsim::osa_distance(&plain(entry.name()), &plain(meant.key));
+    let has_its_shape = fits(meant.shape, entry.value) || (meant.shape == Shape::Text && entry.value.is_flow());
+    // Two letters from a short key is another word: `module`, `agent_id`.
+    let is_close = distance <= if meant.key.len() > 7 { 2 } else { 1 };
+    (skill.field(meant.key).is_none()
+        && !NO_SLIPS.contains(&entry.name())
+        && ((distance == 0 && entry.value.document().is_whole()) || (is_close && has_its_shape)))
+        .then_some(meant)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, fix_titles};
+    use crate::tests::with_fields;
+
+    #[test]
+    fn slips_are_warnings_and_other_keys_are_info() {
+        check(
+            &CHECK,
+            &with_fields(
+                r#"description: x
+user-invokable: false
+#<^^^^^^^^^^^^ warning: Did you mean `user-invocable`?
+allowedTools: Bash
+#<^^^^^^^^^^ warning: check its value first
+description_fr: y
+#<^^^^^^^^^^^^ info: under `metadata`
+module: core
+#<^^^^ info: no effect
+mode: fast
+#<^^ info: no effect
+"#,
+            ),
+        );
+        check(
+            &CHECK,
+            &with_fields("# kleene: host=codex\nlicense: MIT\neffort: low\n#<^^^^ info: does nothing in Codex\n"),
+        );
+    }
+
+    #[test]
+    fn no_fix_brings_a_grant_to_life() {
+        assert_eq!(
+            fix_titles(&CHECK, &with_fields("allowed_tools: Bash\nhook: { a: b }\nwhen-to-use: x\n")),
+            ["Change to `when_to_use`"]
+        );
+    }
+
+    #[test]
+    fn a_stray_line_of_a_description_is_no_slip() {
+        assert_eq!(fix_titles(&CHECK, &with_fields("description: x\n<example>\nContext: a user asks\n")), [""; 0]);
+    }
+}

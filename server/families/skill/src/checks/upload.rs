@@ -1,0 +1,109 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Host;
+use kleene_syntax::Span;
+use kleene_syntax::wording::{and, code};
+use kleene_syntax::yaml::{Entry, Node};
+
+use crate::Skill;
+use crate::model::fields::field;
+use crate::model::hosts::{RESERVED_WORDS, UPLOAD};
+
+check! {
+    /// Something that an upload to claude.ai refuses.
+    ///
+    /// The skill may work on your machine, and still be turned away when you share it there.
+    ///
+    /// An upload refuses any key outside the specification, a tag in the name or the description, and "claude" or
+    /// "anthropic" in the name. It is info, unless `claude-ai` is among the hosts in force; then it is an error.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes <version>.
+    /// ---
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// ---
+    /// name: ship
+    /// description: Publishes a version.
+    /// ---
+    /// ```
+    code: "skill/upload",
+    severity: Info,
+    reads: Skill,
+}
+
+fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let is_in_force = skill.hosts.has(Host::ClaudeAi);
+    let mut report = |span: Span, fault: String, advice: &str| {
+        if is_in_force {
+            skill.report(sink, span, &fault, UPLOAD, advice);
+        } else {
+            let message = format!("{fault} That matters only for an upload to claude.ai, which refuses it.");
+            sink.report(span, message).severity(Severity::Info).data("hosts", vec![Host::ClaudeAi.facts().id]);
+        }
+    };
+
+    let is_extra = |entry: &Entry<'_>| !field(entry.name()).is_some_and(|field| field.is_in_specification);
+    let extra: Vec<Entry<'_>> = skill.fields().into_iter().flat_map(Node::entries).filter(is_extra).collect();
+    // As mere advice, one finding for all the keys is enough.
+    for keys in extra.chunks(if is_in_force { 1 } else { usize::MAX }) {
+        let fault = format!(
+            "{} {} outside the specification.",
+            and(keys.iter().map(|entry| code(entry.name()))),
+            if keys.len() > 1 { "are" } else { "is" }
+        );
+        report(keys[0].key.span(), fault, "Remove it, or move it under `metadata`.");
+    }
+    for entry in ["name", "description"].into_iter().filter_map(|key| skill.field(key)) {
+        let text = entry.value.text().unwrap_or_default();
+        if let Some(tag) = first_tag(text) {
+            report(
+                entry.value.span_of(tag),
+                format!("The {} holds the tag {}.", entry.name(), code(&text[tag])),
+                "Reword it without angle brackets.",
+            );
+        }
+    }
+    if let Some((name, span)) = skill.text_of("name") {
+        for word in RESERVED_WORDS.iter().filter(|word| name.to_lowercase().contains(*word)) {
+            report(span, format!("The name holds the reserved word \"{word}\"."), "Rename the skill.");
+        }
+    }
+}
+
+fn first_tag(text: &str) -> Option<Span> {
+    text.match_indices('<').find_map(|(at, _)| {
+        let rest =
+            Some(&text[at + 1..]).filter(|rest| rest.trim_start_matches('/').starts_with(char::is_alphabetic))?;
+        rest.find(['<', '>']).filter(|&end| rest[end..].starts_with('>')).map(|end| Span::at(at, end + 2))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    const SKILL: &str = "//- skills/claude-kit/SKILL.md\n---\nname: claude-kit\nNAMEdescription: Use <b> if 1 < 2 > 0.\nTAGmodel: x\nFIRSTeffort: low\nSECOND---\n";
+
+    fn marked(severity: &str, first: &str, second: &str) -> String {
+        let name = format!("#     ^^^^^^^^^^ {severity}: reserved word\n");
+        let tag = format!("#                ^^^ {severity}: the tag `<b>`\n");
+        SKILL
+            .replace("NAME", &name)
+            .replace("TAG", &tag)
+            .replace("FIRST", &format!("#<^^^ {severity}: {first}\n"))
+            .replace("SECOND", second)
+    }
+
+    #[test]
+    fn info_unless_the_host_is_in_force() {
+        check(&CHECK, &marked("info", "`model` and `effort` are outside", ""));
+        let errors = marked("error", "claude.ai refuses the upload", "#<^^^^ error: `effort` is outside\n");
+        check(&CHECK, &format!("{errors}//- .kleene.yaml\nskill: {{ hosts: [claude-ai] }}\n"));
+    }
+}

@@ -1,0 +1,67 @@
+//! The hover on a key of the front matter.
+
+use kleene_lint::ide::Hover;
+use kleene_lint::page::Page;
+use kleene_project::hosts::Host;
+use kleene_syntax::wording::{and, code};
+
+use crate::Skill;
+use crate::checks::description::listed_length;
+use crate::model::fields::{Field, field};
+use crate::model::hosts::{DESCRIPTION_LIMIT, LISTING_LIMIT, NAME_LIMIT, Origin};
+
+pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
+    let entry = skill.fields()?.entries().find(|entry| !entry.merged && entry.span().touches(offset))?;
+    let mut page = Page::default();
+    page.heading(1, code(entry.name()));
+    match field(entry.name()) {
+        Some(field) => describe(&mut page, skill, field),
+        None => _ = page.paragraph("No host that Kleene knows reads this key, and an upload to claude.ai refuses it. Keys of your own can go under `metadata`."),
+    }
+    Some(Hover { span: if entry.key.span().touches(offset) { entry.key.span() } else { entry.value.span() }, page })
+}
+
+fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
+    page.paragraph(format!("{} It takes {}.", field.purpose, field.shape.describe()));
+    let length = skill.text_of(field.key).map_or(0, |(text, _)| text.chars().count());
+    let against = |length: usize, limit: usize, whose: &str| {
+        let over = length
+            .checked_sub(limit)
+            .filter(|&over| over > 0)
+            .map(|over| format!(": {over} too many"))
+            .unwrap_or_default();
+        format!("{length} of the {limit} characters that {whose}{over}.")
+    };
+    let listed =
+        || against(listed_length(skill), LISTING_LIMIT, "Claude Code keeps of `description` and `when_to_use`");
+    page.list(match field.key {
+        "name" => vec![against(length, NAME_LIMIT, "the specification and Codex allow")],
+        "description" => vec![against(length, DESCRIPTION_LIMIT, "the specification allows"), listed()],
+        "when_to_use" => vec![listed()],
+        _ => Vec::new(),
+    });
+
+    let with_version = |host: &Host| {
+        [Some(host.facts().label), host.facts().measured_on].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    let standing = if field.is_in_specification {
+        "It is in the Agent Skills specification."
+    } else {
+        "It is not in the specification, so claude.ai refuses an upload with it."
+    };
+    let origin = match skill.hosts.origin {
+        Origin::Settings => "as set",
+        Origin::Location => "by its location",
+        Origin::Assumed => "for want of any setting",
+    };
+    let labels = |hosts: Vec<&Host>| and(hosts.into_iter().map(|host| host.facts().label));
+    let ignoring: Vec<&Host> =
+        skill.hosts.in_force.iter().filter(|host| !field.readers.contains(host) && **host != Host::ClaudeAi).collect();
+    let ignored =
+        if ignoring.is_empty() { String::new() } else { format!(" This key does nothing in {}.", labels(ignoring)) };
+    page.paragraph(format!("Read by {}. {standing}", and(field.readers.iter().map(with_version))));
+    page.paragraph(format!(
+        "This skill is checked for {}, {origin}.{ignored}",
+        labels(skill.hosts.in_force.iter().collect())
+    ));
+}

@@ -1,0 +1,108 @@
+//! The Markdown of a skill: its SKILL.md and the files beside it. Each file is a unit of its own.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_db::{FileKind, Query, Snapshot};
+use kleene_lint::Unit;
+use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
+use kleene_project::root::root_of;
+use kleene_project::settings::is_excluded;
+use kleene_syntax::{Text, markdown};
+use rustc_hash::FxHashSet;
+
+use super::peers::Index;
+use crate::checks;
+use crate::model::plain;
+
+/// The most files of one skill that the editor is told about when its SKILL.md is open.
+const MOST_MEMBERS: usize = 200;
+
+/// What the checks of one Markdown file look at.
+pub(crate) struct Content<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) path: &'a Path,
+    pub(crate) text: Text,
+    pub(crate) markdown: Arc<markdown::Document>,
+    /// The skill's folder.
+    pub(crate) folder: PathBuf,
+    named_skills: OnceCell<Vec<PathBuf>>,
+}
+
+struct ContentUnit(Arc<Unit>);
+
+impl Query for ContentUnit {
+    fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
+        let mut unit = Unit::default();
+        if let Some(text) = snapshot.text(path).filter(|text| !plain::is_plain(text))
+            && let Some((markdown, folder)) = snapshot.markdown(path).zip(crate::folder_for(snapshot, path))
+        {
+            unit.run(
+                snapshot,
+                path,
+                &Content { snapshot, path, text, markdown, folder, named_skills: OnceCell::new() },
+                checks::OF_CONTENT.iter().copied(),
+            );
+        }
+        ContentUnit(Arc::new(unit))
+    }
+}
+
+pub(crate) fn unit(snapshot: &Snapshot, path: &Path) -> Arc<Unit> {
+    snapshot.get::<ContentUnit>(path).0.clone()
+}
+
+struct MarkdownFiles(Arc<[PathBuf]>);
+
+impl Query for MarkdownFiles {
+    fn compute(snapshot: &Snapshot, skill: &Path) -> MarkdownFiles {
+        let (mut files, mut folders) = (Vec::new(), vec![skill.to_owned()]);
+        for _ in 0..MOST_MEMBERS {
+            let Some(folder) = folders.pop() else { break };
+            for entry in snapshot.list(&folder).iter().filter(|entry| !is_skipped(&entry.name)) {
+                match entry.kind {
+                    FileKind::Folder if !entry.is_link && !entry.name.as_encoded_bytes().starts_with(b".") => {
+                        folders.push(folder.join(&entry.name))
+                    }
+                    FileKind::File if is_markdown(Path::new(&entry.name)) => files.push(folder.join(&entry.name)),
+                    _ => {}
+                }
+            }
+        }
+        files.retain(|file| !is_excluded(snapshot, file));
+        files.truncate(MOST_MEMBERS);
+        MarkdownFiles(files.into())
+    }
+}
+
+pub(crate) fn markdown_files(snapshot: &Snapshot, skill: &Path) -> Arc<[PathBuf]> {
+    snapshot.get::<MarkdownFiles>(skill).0.clone()
+}
+
+impl Content<'_> {
+    /// The folders of the other skills whose names occur in this file.
+    pub(crate) fn named_skills(&self) -> &[PathBuf] {
+        self.named_skills.get_or_init(|| {
+            let words: FxHashSet<&str> =
+                self.text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').collect();
+            let parent = folder_of(&self.folder);
+            let siblings = self.snapshot.list(parent);
+            let siblings = siblings
+                .iter()
+                .map(|entry| parent.join(&entry.name))
+                .filter(|folder| words.contains(file_name(folder)));
+            // Further away, a name of one word could be any word.
+            let index = self.snapshot.get::<Index>(&root_of(self.snapshot, self.path));
+            let others = words.iter().filter(|word| word.contains('-')).flat_map(|word| index.named(word));
+            siblings.chain(others.map(|skill| folder_of(skill).to_owned())).collect()
+        })
+    }
+
+    /// The folders from which a relative path may be meant: the file's own, and the skill's.
+    pub(crate) fn bases(&self) -> Vec<PathBuf> {
+        let mut bases = vec![folder_of(self.path).to_owned(), self.folder.clone()];
+        bases.dedup();
+        bases
+    }
+}

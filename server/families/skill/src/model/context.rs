@@ -1,0 +1,224 @@
+//! Whether the words around a path say that it is there to be read, or that it is an example or an output.
+//!
+//! This is a heuristic on English. It errs towards silence.
+
+use kleene_project::paths::file_name;
+use kleene_syntax::Span;
+use kleene_syntax::markdown::Setting;
+
+use super::content::Content;
+
+/// How far around a path words are read.
+const REACH: usize = 300;
+
+/// Right before a path, these tell the reader to open it.
+const POINTERS: &[&str] =
+    &["see", "read", "run", "load", "consult", "open", "execute", "follow", "refer", "use", "copy"];
+/// These may stand between such a word and the path.
+const FILLERS: &[&str] = &[
+    "to", "the", "also", "file", "script", "bundled", "full", "first", "template", "from", "python", "python3", "bash",
+    "sh", "node", "uv",
+];
+
+const EXAMPLES: &[&str] = &[
+    "e.g",
+    "eg",
+    "such as",
+    "for example",
+    "for instance",
+    "example",
+    "examples",
+    "like",
+    "named",
+    "called",
+    "would",
+    "could",
+    "might",
+    "good",
+    "bad",
+    "imagine",
+    "suppose",
+];
+const OUTPUTS: &[&str] = &[
+    "create",
+    "creates",
+    "creating",
+    "created",
+    "write",
+    "writes",
+    "writing",
+    "written",
+    "save",
+    "saves",
+    "saved",
+    "saving",
+    "generates",
+    "generated",
+    "output",
+    "outputs",
+    "produce",
+    "produces",
+    "add",
+    "adds",
+    "put",
+    "place",
+    "store",
+    "stores",
+    "stored",
+    "keep",
+    "move",
+    "moved",
+    "rename",
+    "renamed",
+    "delete",
+    "remove",
+    "removed",
+    "scaffold",
+    "emit",
+    "emits",
+];
+/// Anywhere in the sentence, these put the path in another project, or allow that it is absent.
+const ELSEWHERE: &[&str] = &[
+    "repo",
+    "repo's",
+    "repository",
+    "repository's",
+    "your project",
+    "the project",
+    "project's",
+    "user's",
+    "upstream",
+    "if present",
+    "if it exists",
+    "if exists",
+    "when present",
+    "if available",
+    "optional",
+    "not yet",
+    "not created",
+    "does not exist",
+    "doesn't exist",
+    "no longer",
+    "planned",
+    "todo",
+    "coming soon",
+];
+
+/// Marks of an example or an output in Chinese, Japanese and Korean, where spaces do not set words apart.
+const UNSPACED: &[&str] =
+    &["例", "比如", "生成", "保存", "写入", "输出", "创建", "新建", "作成", "出力", "예시", "생성", "저장"];
+
+/// The lower-case words of some prose, each between spaces. Code and link targets are left out.
+fn words(prose: &str) -> String {
+    let outside_code = prose
+        .split('`')
+        .step_by(2)
+        .flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '\'' | '/' | '-' | '_')));
+    outside_code
+        .map(|word| word.trim_matches(['.', '\'', '-', '_']))
+        .filter(|word| !word.is_empty())
+        .fold(" ".to_owned(), |all, word| all + &word.to_lowercase() + " ")
+}
+
+fn has_any(words: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| {
+        words
+            .match_indices(phrase)
+            .any(|(at, _)| words[..at].ends_with(' ') && words[at + phrase.len()..].starts_with(' '))
+    })
+}
+
+/// The offsets just after each full stop that ends a sentence.
+fn sentence_ends(prose: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let ends_sentence = |&(at, _): &(usize, &str)| {
+        prose[at + 1..].starts_with(char::is_whitespace)
+            && !["e.g", "i.e", "etc", "vs"].iter().any(|short| prose[..at].ends_with(short))
+    };
+    let stops = prose.match_indices(['.', '!', '?', '。']).filter(|stop| stop.1 == "。" || ends_sentence(stop));
+    stops.map(|(at, stop)| at + stop.len()).collect::<Vec<_>>().into_iter()
+}
+
+/// The words of the sentence around an inline element.
+pub(crate) struct Sentence {
+    before: String,
+    after: String,
+    /// What introduces its list or table, and its heading.
+    lead_in: String,
+}
+
+impl Content<'_> {
+    /// `element` includes its backticks or brackets.
+    pub(crate) fn sentence_around(&self, element: Span, setting: Setting) -> Sentence {
+        let text = &self.text;
+        let start = text.ceil_char_boundary(setting.block.start().max(element.start().saturating_sub(REACH)));
+        let end = text.floor_char_boundary(setting.block.end().min(element.end() + REACH));
+        let (before, after) =
+            (&text[Span::new(start.min(element.start()), element.start())], &text[Span::new(element.end(), end)]);
+        let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
+        let lead_in = setting.lead_in.map_or("", |span| text[span].trim_end()).strip_suffix(':').unwrap_or_default();
+        let lead_in = &lead_in[lead_in.ceil_char_boundary(lead_in.len().saturating_sub(REACH))..];
+        let heading = self.markdown.heading_before(element.start()).map_or("", |heading| &heading.text);
+        let heading = &heading[..heading.floor_char_boundary(REACH)];
+        Sentence {
+            before: words(before),
+            after: words(&after[..sentence_ends(after).next().unwrap_or(after.len())]),
+            lead_in: words(&lead_in[sentence_ends(lead_in).next_back().unwrap_or(0)..]) + words(heading).trim_start(),
+        }
+    }
+
+    /// Whether the file tells how to write skills, or is about this skill rather than for it. There, most paths are examples.
+    pub(crate) fn is_about_skills(&self) -> bool {
+        let is_for_maintainers =
+            ["SPEC.md", "SOURCES.md", "CHANGELOG.md", "CONTRIBUTING.md", "TODO.md"].contains(&file_name(self.path));
+        is_for_maintainers || file_name(&self.folder).split(['-', '_']).any(|word| matches!(word, "skill" | "skills"))
+    }
+}
+
+impl Sentence {
+    /// "See `x`", "Run the script `x`".
+    pub(crate) fn points_to_it(&self) -> bool {
+        self.before
+            .split_whitespace()
+            .rev()
+            .find(|word| !FILLERS.contains(word))
+            .is_some_and(|word| POINTERS.contains(&word))
+    }
+
+    /// "Worked examples live in `x`".
+    fn locates_it(&self) -> bool {
+        let verbs = ["live", "lives", "are", "is", "found", "available", "documented"];
+        let before_in = self.before.strip_suffix(" in ").and_then(|words| words.rsplit(' ').next());
+        before_in.is_some_and(|verb| verbs.contains(&verb))
+    }
+
+    pub(crate) fn shows_an_example(&self) -> bool {
+        let is_indefinite = self.before.ends_with(" a ") || self.before.ends_with(" an ");
+        // "For examples, see `x`" points to a file that has them.
+        let introduces = has_any(&self.before, EXAMPLES)
+            && (!(self.points_to_it() || self.locates_it())
+                || has_any(&self.before, &["e.g", "such as", "for example", "good", "bad"]));
+        is_indefinite || introduces || self.after.starts_with(" would ")
+    }
+
+    pub(crate) fn names_an_output(&self) -> bool {
+        let is_made = ["is", "are", "will be", "gets"].iter().any(|verb| {
+            ["created", "generated", "written"].iter().any(|made| self.after.contains(&format!(" {verb} {made} ")))
+        });
+        is_made
+            || UNSPACED.iter().any(|mark| self.before.contains(mark))
+            || (!self.points_to_it()
+                && self.before != " moved to "
+                && (has_any(&self.before, OUTPUTS) || has_any(&self.lead_in, OUTPUTS)))
+    }
+
+    pub(crate) fn is_about_elsewhere(&self) -> bool {
+        has_any(&self.before, ELSEWHERE)
+            || has_any(&self.after, ELSEWHERE)
+            || (self.before.starts_with(" if ") && self.after.starts_with(" exists "))
+    }
+
+    /// Whether it stands in a list of examples.
+    pub(crate) fn is_under_examples(&self) -> bool {
+        !self.points_to_it() && has_any(&self.lead_in, &["e.g", "such as", "for example", "example"])
+    }
+}

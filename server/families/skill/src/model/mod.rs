@@ -1,0 +1,11 @@
+//! What is read from the files.
+
+pub(crate) mod anchors;
+pub(crate) mod content;
+pub(crate) mod context;
+pub(crate) mod fields;
+pub(crate) mod hosts;
+pub(crate) mod peers;
+pub(crate) mod place;
+pub(crate) mod plain;
+pub(crate) mod resolve;

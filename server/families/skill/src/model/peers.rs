@@ -1,0 +1,121 @@
+//! The other skills of a root, by name and by trigger phrase.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kleene_db::{Effort, Query, Snapshot};
+use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::{SkillFacts, skill_files_under};
+use kleene_project::root::root_of;
+use kleene_project::settings::is_excluded;
+use rustc_hash::FxHashMap;
+
+use super::place;
+use crate::Skill;
+
+/// Past this many, the skills that share a name or phrase with one are not all looked at.
+const MOST_RIVALS: usize = 50;
+/// An index of more skills than this is built after an edit's other findings are out.
+const MOST_IN_A_KEYSTROKE: usize = 64;
+
+/// All that the index needs of a skill. It has no positions, so most edits leave it as it is.
+#[derive(PartialEq)]
+pub(crate) struct Claims {
+    name: String,
+    phrases: Vec<String>,
+}
+
+impl Query for Claims {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Claims {
+        let facts = snapshot.get::<SkillFacts>(path);
+        // A server keeps this for hours, and most skills are never opened.
+        if !snapshot.is_one_run() {
+            snapshot.release(path);
+        }
+        Claims {
+            name: facts.name.clone(),
+            phrases: facts.triggers.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Index {
+    by_name: FxHashMap<String, Vec<PathBuf>>,
+    by_phrase: FxHashMap<String, Vec<PathBuf>>,
+}
+
+impl Query for Index {
+    fn compute(snapshot: &Snapshot, root: &Path) -> Index {
+        let mut index = Index::default();
+        let files = skill_files_under(snapshot, root);
+        if snapshot.effort() == Effort::Quick && files.len() > MOST_IN_A_KEYSTROKE {
+            snapshot.put_off();
+            return index;
+        }
+        let skills = files.iter().filter(|file| !is_excluded(snapshot, file));
+        for (skill, claims) in skills.map_while(|skill| Some((skill, snapshot.get_rationed::<Claims>(skill)?))) {
+            index.by_name.entry(claims.name.clone()).or_default().push(skill.clone());
+            claims
+                .phrases
+                .iter()
+                .for_each(|phrase| index.by_phrase.entry(phrase.clone()).or_default().push(skill.clone()));
+        }
+        index
+    }
+}
+
+impl Index {
+    pub(crate) fn named(&self, name: &str) -> &[PathBuf] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// In order.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.by_name.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub(crate) fn claiming(&self, phrase: &str) -> &[PathBuf] {
+        self.by_phrase.get(&phrase.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Another skill that a host may load beside this one.
+pub(crate) struct Rival {
+    pub(crate) facts: Arc<SkillFacts>,
+    /// Whether the two are in different plugins or different `skills/` folders, as copies for other hosts are.
+    pub(crate) is_apart: bool,
+}
+
+impl Skill<'_> {
+    pub(crate) fn index(&self) -> Arc<Index> {
+        self.snapshot.get(&root_of(self.snapshot, self.path))
+    }
+
+    /// The skills among `paths` other than this one, its copies for other hosts, and those of other roots.
+    pub(crate) fn rivals(&self, paths: &[PathBuf]) -> Vec<Rival> {
+        let snapshot = self.snapshot;
+        let description = |path: &Path| {
+            snapshot.front_matter(path).and_then(|found| Some(found.yaml.root().get("description")?.text()?.to_owned()))
+        };
+        let is_copy = |path: &Path| {
+            file_name(folder_of(path)) == self.folder_name() && description(path) == description(self.path)
+        };
+        let home = |path: &Path| {
+            let skills = place::skills_folder_of(snapshot, path).map(Path::to_owned);
+            (place::home_of(snapshot, path).map(|(folder, _)| folder), skills)
+        };
+        let others = paths.iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
+        let mut others: Vec<&PathBuf> =
+            others.filter(|path| root_of(snapshot, path) == root_of(snapshot, self.path) && !is_copy(path)).collect();
+        others.dedup();
+        others
+            .into_iter()
+            .map(|path| Rival { facts: snapshot.get(path), is_apart: home(path) != home(self.path) })
+            .collect()
+    }
+}

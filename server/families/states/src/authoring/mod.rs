@@ -1,0 +1,6 @@
+//! Finding branches, and writing the first documents for them.
+
+pub(crate) mod evidence;
+pub(crate) mod init;
+pub(crate) mod leads;
+pub(crate) mod scan;

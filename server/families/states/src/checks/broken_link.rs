@@ -1,0 +1,111 @@
+use std::path::Path;
+
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_project::paths::{file_name, normalize};
+use kleene_syntax::link::Destination;
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, TextEdit, link};
+use rustc_hash::FxHashSet;
+
+use crate::Checked;
+use crate::model::id::Id;
+use crate::model::map::{Map, State};
+use crate::report::audit::{LINKS, LISTED};
+use crate::review::refresh::gone_section;
+
+check! {
+    /// A link to a file that does not exist, or a transition that leads to no state of this map.
+    ///
+    /// The path through the map ends there. Where the link's id belongs to a document with another name,
+    /// the fix puts that name in.
+    ///
+    /// ```markdown bad
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// ```
+    code: "states/broken_link",
+    severity: Error,
+    reads: Checked,
+}
+
+fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
+    let documents = map.states.iter().map(|state| (&state.path, &state.document.sheet, None));
+    for (path, sheet, exempt) in documents.chain(map.review.iter().map(|it| (&it.path, &it.sheet, gone_section(it)))) {
+        let steps =
+            map.at(path).into_iter().flat_map(|own| map.states[own].steps()).filter(|(_, other)| other.is_none());
+        let dead_ends: FxHashSet<Span> = steps.filter_map(|(step, _)| Some(step.link.as_ref()?.1)).collect();
+        for link in sheet.markdown.links.iter().filter(|link| exempt.is_none_or(|exempt| !exempt.contains(link.span))) {
+            let Some(Destination { path: written, .. }) = Destination::of(link) else { continue };
+            let target = match written.strip_prefix('/') {
+                Some(from_root) => map.root().join(from_root),
+                None => map.folder.join(&written),
+            };
+            // By the map's own list, so that letter case counts on every system.
+            let target = normalize(&target);
+            let exists = if is_in_map(map, &target) {
+                map.at(&target).is_some() || map.unread.contains(&target)
+            } else {
+                snapshot.kind(&target).is_some()
+            };
+            if exists || sink.only_counts() {
+                continue;
+            }
+            let meant =
+                Id::of_file(&target).and_then(|id| map.find(id)).map(|index| file_name(&map.states[index].path));
+            let advice = meant.map_or("Correct the link, or remove it.".to_owned(), |name| {
+                format!("That id's document is {}.", code(name))
+            });
+            let fix = meant.map(|name| {
+                let edit = TextEdit::replace(link.span, format!("./{}", link::encoded(name)));
+                Fix::new(format!("Link to {}", code(name))).preferred().edit(path, [edit])
+            });
+            let is_dead_end = dead_ends.contains(&link.span);
+            let items = if is_dead_end { vec![LINKS.id, LISTED.id] } else { vec![LINKS.id] };
+            sink.report_in(path, link.span, format!("{} does not exist. {advice}", code(&written)))
+                .data("audit", items)
+                .offer(fix);
+        }
+    }
+    for state in &map.states {
+        transitions(map, state, &|path| snapshot.kind(path).is_some(), sink);
+    }
+}
+
+/// Whether a path is that of a state of this map, or would be if the file existed.
+fn is_in_map(map: &Map, path: &Path) -> bool {
+    Id::of_file(path).is_some() && path.parent() == Some(&map.folder)
+}
+
+fn transitions(map: &Map, state: &State, exists: &dyn Fn(&Path) -> bool, sink: &mut Sink<'_>) {
+    for (step, other) in state.steps() {
+        let linked = step.link.as_ref().map(|(written, _)| (written, normalize(&map.folder.join(written))));
+        let message = match (step.id, linked, other.map(|other| &map.states[other])) {
+            (Some(id), None, None) if !map.is_unread(id) => {
+                format!("This map has no state {id}. Correct the id, or remove the transition.")
+            }
+            (_, Some((written, path)), _) if !is_in_map(map, &path) && exists(&path) => {
+                format!(
+                    "{} is no state of this map, and a transition must stay in its folder. Link to a state, or move the link out of the list.",
+                    code(written)
+                )
+            }
+            (Some(id), Some(_), Some(other)) if other.id != id => {
+                format!("This says {id} but leads to {}. Correct the text or the link.", other.id)
+            }
+            _ => continue,
+        };
+        state.report(sink, step.span, &[&LISTED], message);
+    }
+}

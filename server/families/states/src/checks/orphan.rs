@@ -1,0 +1,51 @@
+use kleene_lint::{Sink, check};
+use rustc_hash::FxHashSet;
+
+use crate::Checked;
+use crate::model::document::Status;
+use crate::report::audit::NO_ORPHANS;
+
+check! {
+    /// A state with no transition in or out.
+    ///
+    /// The map does not say how a user gets there or leaves.
+    ///
+    /// ```markdown bad
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- map/S-001-late.md
+    /// # State: S-001 — Late
+    /// **Exits to:**
+    /// - [S-002 — Paid](./S-002-paid.md)
+    /// //- map/S-002-paid.md
+    /// # State: S-002 — Paid
+    /// **Enters from:**
+    /// - [S-001 — Late](./S-001-late.md)
+    /// ```
+    code: "states/orphan",
+    severity: Warning,
+    reads: Checked,
+}
+
+fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
+    if map.user_states().nth(1).is_none() || !map.unread.is_empty() {
+        return;
+    }
+    let linked: FxHashSet<usize> =
+        map.transitions.keys().filter(|(from, to)| from != to).flat_map(|&(from, to)| [from, to]).collect();
+    for (index, state) in map.states.iter().enumerate().filter(|(_, state)| state.status() != Status::NoUserState) {
+        // A link that leads nowhere has its own finding.
+        if !linked.contains(&index) && state.steps().all(|(_, other)| other.is_some()) {
+            let message = format!(
+                "{} has no transition in or out, so the map does not say how a user gets there. Link it to another state, or set its status to NO USER STATE.",
+                state.id
+            );
+            state.report(sink, state.document.anchor(), &[&NO_ORPHANS], message);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The ids of states, and the way from a state to its branch.
+
+use std::path::Path;
+
+use kleene_db::Snapshot;
+use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
+use kleene_project::paths::file_name;
+use kleene_syntax::Span;
+use kleene_syntax::wording::code;
+
+use crate::checks::missing_source::cited_files;
+use crate::map_of;
+use crate::model::id::Id;
+use crate::model::sheet::Label;
+
+pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
+    let Some((map, text)) = map_of(snapshot, path).and_then(|map| Some((map, snapshot.text(path)?))) else {
+        return Vec::new();
+    };
+    let whole = Span::new(0, text.len());
+    let own = map.at(path).map(|index| &map.states[index]);
+    let code = own.and_then(|state| map.branch_of(state)).map(|(source, branch)| (source.path.clone(), branch.span));
+    let mut found = Vec::new();
+    for (id, span) in Id::all_in(&text, whole) {
+        let is_title = own.is_some_and(|own| own.id == id && own.document.title_id == Some((id, span)));
+        let Some(state) = own.filter(|own| own.id == id).or(map.find(id).map(|index| &map.states[index])) else {
+            continue;
+        };
+        let role = if is_title { Role::Definition(whole) } else { Role::Reference };
+        let occurrence = Symbol::new(NameKind::State, &state.path, &id.to_string()).at(span, role);
+        found.push(Occurrence { target: code.clone().filter(|_| is_title), ..occurrence });
+    }
+    if let Some((sheet, value)) = own.map(|own| &own.document.sheet).and_then(|it| Some((it, it.value(Label::Source)?)))
+    {
+        let files = cited_files(sheet, value).into_iter().map(|(name, span)| (map.resolve(snapshot, &name), span));
+        let files = files.filter(|(file, _)| snapshot.is_file(file));
+        found.extend(
+            files.map(|(file, span)| Symbol::new(NameKind::File, &file, file_name(&file)).at(span, Role::Reference)),
+        );
+    }
+    if let Some((document, (source, _))) = own.map(|own| &own.document).zip(code.as_ref()) {
+        let spans = [document.citation.span(&document.sheet), document.citation.quote.as_ref().map(|quote| quote.span)];
+        let symbol = Symbol::new(NameKind::File, source, file_name(source));
+        found.extend(
+            spans
+                .into_iter()
+                .flatten()
+                .map(|span| Occurrence { target: code.clone(), ..symbol.clone().at(span, Role::Reference) }),
+        );
+    }
+    found
+}
+
+pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
+    let (Symbol { kind: NameKind::State, home, .. }, new) = (renaming.symbol, renaming.new) else { return Ok(()) };
+    let id = Id::leading(new).map(|(id, _)| id).filter(|id| id.to_string() == new);
+    let id = id.ok_or_else(|| format!("{} is not a valid id. Write it like `S-012`.", code(new)))?;
+    if let Some(other) = map_of(snapshot, home).and_then(|map| Some(map.states[map.find(id)?].path.clone())) {
+        return Err(renaming.taken_by(file_name(&other)));
+    }
+    let name = file_name(home);
+    renaming.moves(home, &format!("{id}{}", &name[Id::leading(name).map_or(0, |(_, len)| len)..]));
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! What a document says about its branch: the quoted condition, `File: path:line`, and the record.
+
+use kleene_syntax::link::Destination;
+use kleene_syntax::wording::one_line;
+use kleene_syntax::{Span, TextEdit, pattern};
+
+use super::branches::Branch;
+use super::condition::{arm_key, key, without_keywords};
+use super::record;
+use super::record::Record;
+use super::sheet::{Field, Label, Sheet};
+
+#[derive(Default)]
+pub(crate) struct Citation {
+    pub(crate) quote: Option<Quote>,
+    pub(crate) path: Option<Span>,
+    /// Where the path is the text of a link, that link's own.
+    pub(crate) link: Option<String>,
+    pub(crate) lines: Option<Lines>,
+    pub(crate) record: Option<(Record, Span)>,
+}
+
+pub(crate) struct Quote {
+    /// With its backticks or its fence.
+    pub(crate) span: Span,
+    /// On one line.
+    pub(crate) text: String,
+    /// The keys that it may stand for, the likeliest first.
+    pub(crate) keys: Vec<String>,
+    /// Whether it says that it is only the start of a long condition.
+    pub(crate) is_cut: bool,
+    /// The keys of the other code in its section.
+    pub(crate) others: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lines {
+    pub(crate) span: Span,
+    pub(crate) first: usize,
+    pub(crate) last: usize,
+}
+
+impl Citation {
+    pub(crate) fn read(sheet: &Sheet, behaviour: Option<Span>) -> Citation {
+        let (path, lines) = sheet.value(Label::File).map(|value| location(sheet, sheet.token(value))).unzip();
+        let lines = lines.flatten().or_else(|| lines_in(sheet, sheet.token(sheet.value(Label::Line)?)));
+        let record = sheet.markdown.comments.iter().find_map(|&span| Some((Record::parse(&sheet.text[span])?, span)));
+        let link = sheet.value(Label::File).and_then(|value| Destination::of(sheet.links(sheet.token(value)).next()?));
+        Citation { quote: quote(sheet, behaviour, path), link: link.map(|it| it.path), path, lines, record }
+    }
+
+    /// `path:line`, as a place for a finding.
+    pub(crate) fn span(&self, sheet: &Sheet) -> Option<Span> {
+        let path = self.path?;
+        let lines = self.lines.map(|lines| lines.span);
+        Some(
+            lines
+                .filter(|it| sheet.text.line_of(it.start()) == sheet.text.line_of(path.start()))
+                .map_or(path, |it| path.cover(it)),
+        )
+    }
+
+    /// The end of a `File:` or `Line:` field, which prose may follow in the same paragraph.
+    pub(crate) fn end_of(&self, field: &Field) -> Span {
+        let parts = [self.path, self.lines.map(|lines| lines.span)].into_iter().flatten();
+        let end = parts.filter(|&part| field.value.contains(part)).map(Span::end).max();
+        Span::empty(end.map_or(field.key.end(), |end| if end + 1 == field.value.end() { end + 1 } else { end }))
+    }
+
+    /// Edits that make the line and the record those of `branch`.
+    pub(crate) fn follow(&self, sheet: &Sheet, branch: &Branch) -> Vec<TextEdit> {
+        let line = self.lines.map(|Lines { span, first, last }| {
+            let end = (last > first).then(|| format!("-{}", branch.line + last - first));
+            TextEdit::replace(span, format!("{}{}", branch.line, end.unwrap_or_default()))
+        });
+        let record = self.record.as_ref().map(|(_, span)| TextEdit::replace(*span, branch.record.to_string()));
+        line.into_iter().chain(record).filter(|edit| sheet.text[edit.span] != edit.text).collect()
+    }
+
+    /// The same, with a record even where there was none, so that no doubt is left which branch is meant.
+    pub(crate) fn pin(&self, sheet: &Sheet, branch: &Branch) -> Vec<TextEdit> {
+        let mut edits = self.follow(sheet, branch);
+        edits.extend(self.remember(sheet, branch).filter(|edit| !edits.contains(edit)));
+        edits
+    }
+
+    /// An edit that writes or refreshes the record. One of a later version is left alone.
+    fn remember(&self, sheet: &Sheet, branch: &Branch) -> Option<TextEdit> {
+        match &self.record {
+            Some((record, span)) => {
+                (*record != branch.record).then(|| TextEdit::replace(*span, branch.record.to_string()))
+            }
+            None if sheet.text.contains(record::OPENING) => None,
+            None => {
+                let end = sheet.text.line_at(self.lines?.span.end()).end();
+                Some(TextEdit::insert(end, format!("{}{}", sheet.text.newline(), branch.record)))
+            }
+        }
+    }
+}
+
+/// `a.ts:4`, `a.ts:4-9`, `a.ts#L4` or `a.ts (line 4)`, as code, as a link or bare.
+fn location(sheet: &Sheet, value: Span) -> (Span, Option<Lines>) {
+    let written = &sheet.written[value];
+    let opening = usize::from(written.starts_with('[') && written.contains("]("));
+    let start = value.end() - written[opening..].trim_start_matches(['`', ' ']).len();
+    let rest = Span::new(start, value.end());
+    let separator = pattern!(r"(?::|#L|[`,]* \(?lines? )\d").find(&sheet.written[rest]);
+    let end = [separator.map(|it| it.start()), sheet.written[rest].find('`'), sheet.written[rest].find("](")];
+    let path = sheet.written.trim(Span::at(start, end.into_iter().flatten().min().unwrap_or(rest.len())));
+    (path, separator.and_then(|it| lines_in(sheet, Span::new(start + it.end() - 1, rest.end()))))
+}
+
+fn lines_in(sheet: &Sheet, span: Span) -> Option<Lines> {
+    let found = pattern!(r"(\d{1,9})(?:[-–]L?(\d{1,9}))?").captures(&sheet.written[span])?;
+    let first: usize = found[1].parse().ok()?;
+    let last = found.get(2).and_then(|last| last.as_str().parse().ok()).unwrap_or(first).max(first);
+    Some(Lines { span: Span::from(found.get(0)?.range()).shifted(span.start()), first, last })
+}
+
+fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Quote> {
+    let text = &sheet.text;
+    let field = sheet.field(Label::Condition);
+    let area = field.map(|field| field.body).or(behaviour)?;
+    let is_path = |span: Span| path.is_some_and(|path| span.meets(path));
+    let spans: Vec<Span> = sheet.code_spans(area).iter().map(|code| code.span).filter(|&span| !is_path(span)).collect();
+    let with_ticks = |span: Span| {
+        let ticks = text.as_str()[span.end()..].bytes().take_while(|&byte| byte == b'`').count();
+        Span::new(span.start() - ticks, span.end() + ticks)
+    };
+    let is_introduced = |span: Span| {
+        let lead = text.before_on_line(with_ticks(span).start()).trim_end_matches([' ', ':', '*', '(']);
+        let word = lead.rsplit([' ', '*']).next().unwrap_or_default();
+        ["when", "whenever", "if", "condition"].iter().any(|it| it.eq_ignore_ascii_case(word))
+    };
+    let block = sheet.markdown.code_blocks.iter().map(|block| text.trim(block.span)).find(|&span| area.contains(span));
+    let introduced = spans.iter().position(|&span| is_introduced(span));
+    let first = introduced.or((block.is_none() && !spans.is_empty()).then_some(0));
+
+    let (mut span, code) = match (first, block) {
+        (Some(index), _) => (with_ticks(spans[index]), &text[spans[index]]),
+        (None, Some(block)) => (block, fenced_code(&text[block])),
+        (None, None) => sheet.value(Label::Condition).map(|value| (value, &text[value]))?,
+    };
+    let whole = code.trim();
+    let code = ["// (multi-line)", "# (multi-line)", "...", "…"]
+        .iter()
+        .find_map(|end| whole.strip_suffix(end))
+        .unwrap_or(whole);
+    let mut keys = vec![key(code), key(without_keywords(code))];
+    // A fence may show the whole statement.
+    keys.extend(
+        code.lines().find(|line| !line.trim_start().starts_with(['/', '#'])).map(|line| key(without_keywords(line))),
+    );
+    if let Some(&next) = first.and_then(|index| spans.get(index + 1)) {
+        let second = &text[next];
+        let joined = match text[Span::new(span.end(), with_ticks(next).start())].trim() {
+            "matches" => vec![arm_key(second, code), arm_key(code, second)],
+            "is" | "equals" => ["==", "===", " is "].map(|operator| key(&[code, operator, second].concat())).into(),
+            _ => Vec::new(),
+        };
+        if !joined.is_empty() {
+            keys.retain(|_| ["true", "True"].contains(&second));
+            keys.splice(..0, joined);
+            span = span.cover(with_ticks(next));
+        }
+    }
+    let others = spans.iter().map(|&span| &text[span]).chain(block.into_iter().flat_map(|block| text[block].lines()));
+    Some(Quote {
+        span,
+        text: one_line(code),
+        keys,
+        is_cut: code.len() < whole.len(),
+        others: others.map(|code| key(without_keywords(code))).collect(),
+    })
+    .filter(|quote| !quote.text.is_empty())
+}
+
+fn fenced_code(block: &str) -> &str {
+    match block.split_once(['\n', '\r']).filter(|(opening, _)| opening.starts_with(['`', '~'])) {
+        Some((_, rest)) => rest.trim_end_matches(['`', '~']).trim(),
+        None => block,
+    }
+}

@@ -1,0 +1,148 @@
+//! A place in a file, and what fits there.
+
+use std::path::Path;
+
+use kleene_db::{FileKind, Snapshot};
+use kleene_project::paths::{is_markdown, is_skipped, is_yaml, normalize};
+use kleene_project::resolve::resolve_path;
+use kleene_syntax::wording::excerpt;
+use kleene_syntax::yaml::{Cursor, Slot};
+use kleene_syntax::{Span, Text};
+
+use crate::mentions::is_name_part;
+use crate::names::NameKind;
+use crate::page::printable;
+
+const LONGEST_DETAIL: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Folder,
+    Symbol(NameKind),
+}
+
+#[derive(Debug)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// Plain text on one line.
+    pub detail: String,
+    /// What `text` replaces.
+    pub span: Span,
+    pub text: String,
+}
+
+/// A place in a file, and what has been found to fit there.
+pub struct Completer<'a> {
+    pub snapshot: &'a Snapshot,
+    pub path: &'a Path,
+    text: &'a Text,
+    offset: usize,
+    /// In YAML or front matter.
+    yaml: Option<Cursor<'a>>,
+    pub found: Vec<Completion>,
+}
+
+impl<'a> Completer<'a> {
+    pub fn new(snapshot: &'a Snapshot, path: &'a Path, text: &'a Text, offset: usize) -> Completer<'a> {
+        let header = is_markdown(path).then(|| snapshot.front_matter(path)).flatten().map(|found| {
+            Span::new(text.whole_lines(found.open).end(), found.close.map_or(found.body_start, |it| it.start() - 1))
+        });
+        let part = header.or(is_yaml(path).then(|| Span::new(0, text.len())));
+        let yaml = part.filter(|part| part.touches(offset)).and_then(|part| Cursor::at(text, part, offset));
+        Completer { snapshot, path, text, offset, yaml, found: Vec::new() }
+    }
+
+    /// The line up to the cursor.
+    pub fn before(&self) -> &'a str {
+        self.text.before_on_line(self.offset)
+    }
+
+    /// The line up to the name that is being typed.
+    pub fn lead(&self) -> &'a str {
+        self.before().trim_end_matches(is_name_part)
+    }
+
+    pub fn is_in_yaml(&self) -> bool {
+        self.yaml.is_some()
+    }
+
+    /// Whether a key of the map at `pattern` fits here. See [`Cursor::is`].
+    pub fn takes_key(&self, pattern: &str) -> bool {
+        self.yaml.as_ref().is_some_and(|cursor| cursor.slot != Slot::Value && cursor.is(pattern))
+    }
+
+    pub fn takes_value(&self, pattern: &str) -> bool {
+        let is_in_call = self.before().rfind('(') > self.before().rfind(')');
+        self.yaml.as_ref().is_some_and(|cursor| cursor.slot != Slot::Key && cursor.is(pattern) && !is_in_call)
+    }
+
+    /// Offers a key that its map does not have yet.
+    pub fn key(&mut self, key: &str, kind: CompletionKind, detail: &str) {
+        let span = self.word("/");
+        let rest = &self.text[Span::new(span.end(), self.text.line_at(self.offset).end())];
+        let is_bare = !rest.trim_start_matches(['"', '\'']).starts_with(':') && !self.lead().ends_with(['"', '\'']);
+        if self.yaml.as_ref().is_none_or(|cursor| !cursor.siblings.contains(&key)) {
+            self.offer(span, key, kind, detail).text += if is_bare { ": " } else { "" };
+        }
+    }
+
+    pub fn value(&mut self, value: &str, kind: CompletionKind, detail: &str) -> &mut Completion {
+        let span = self.word("");
+        // Right after a key's colon, a value needs a space.
+        let needs_space = self.yaml.is_some() && span.is_empty() && self.before().ends_with(':');
+        let completion = self.offer(span, value, kind, detail);
+        completion.text.insert_str(0, if needs_space { " " } else { "" });
+        completion
+    }
+
+    /// Offers what a table lists for this place. Each row is a pattern and words; a word that ends in a colon is a key.
+    pub fn table(&mut self, rows: &[(&str, &str)]) {
+        for (pattern, words) in rows {
+            for word in words.split_whitespace() {
+                match word.strip_suffix(':') {
+                    Some(key) if self.takes_key(pattern) => self.key(key, CompletionKind::Key, ""),
+                    None if self.takes_value(pattern) => _ = self.value(word, CompletionKind::Value, ""),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The name around the cursor, which may also hold the characters in `more`.
+    pub fn word(&self, more: &str) -> Span {
+        let is_part = |c: char| is_name_part(c) || more.contains(c);
+        let typed = self.before().len() - self.before().trim_end_matches(is_part).len();
+        let after = &self.text.as_str()[self.offset..];
+        Span::new(self.offset - typed, self.text.len() - after.trim_start_matches(is_part).len())
+    }
+
+    pub fn offer(&mut self, span: Span, label: &str, kind: CompletionKind, detail: &str) -> &mut Completion {
+        let detail = printable(&excerpt(detail, LONGEST_DETAIL)).into_owned();
+        self.found.push_mut(Completion { label: label.to_owned(), kind, detail, span, text: label.to_owned() })
+    }
+
+    /// Offers the next part of the path that ends at the cursor. Without a `base`, it starts where it is found.
+    pub fn path_from(&mut self, base: Option<&Path>) {
+        self.paths(self.before().rsplit([' ', '"', '\'', '`', '[', ',']).next().unwrap_or_default(), base);
+    }
+
+    pub fn paths(&mut self, typed: &str, base: Option<&Path>) {
+        let folders = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
+        let folder =
+            base.map(|base| normalize(&base.join(folders))).or_else(|| resolve_path(self.snapshot, self.path, folders));
+        let Some(folder) = folder else { return };
+        let (span, own) = (self.word(".%"), self.path);
+        for entry in
+            self.snapshot.list(&folder).iter().filter(|it| !is_skipped(&it.name) && folder.join(&it.name) != own)
+        {
+            match (entry.name.to_str(), entry.kind) {
+                (Some(name), FileKind::Folder) => _ = self.offer(span, &format!("{name}/"), CompletionKind::Folder, ""),
+                (Some(name), FileKind::File) => _ = self.offer(span, name, CompletionKind::Symbol(NameKind::File), ""),
+                (None, _) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What a family is made of: checks, findings, fixes, names, pages and reports, and the harness that tests them.
+//! This crate knows no family.
+//!
+//! It is a part of the `kleene` binary and offers no stable Rust API.
+
+mod check;
+pub mod checks;
+pub mod completer;
+mod declaration;
+mod diagnostic;
+pub mod digest;
+mod family;
+mod finding;
+pub mod fix;
+pub mod graph;
+pub mod ide;
+pub mod mentions;
+pub mod names;
+pub mod page;
+pub mod record;
+pub mod report;
+pub mod sifting;
+pub mod testing;
+pub mod unit;
+
+pub use check::{Check, Group, Severity};
+pub use declaration::{Declaration, Input};
+pub use diagnostic::{Diagnose, Diagnostic, FileDiagnostics, Place};
+pub use family::{Family, Format};
+pub use finding::Finding;
+pub use unit::{Sink, Unit};

@@ -1,0 +1,11 @@
+//! What a workspace holds: paths and where they lead, roots, plugins, hosts and settings. This crate knows no check.
+//!
+//! It is a part of the `kleene` binary and offers no stable Rust API.
+
+pub mod directives;
+pub mod hosts;
+pub mod paths;
+pub mod plugin;
+pub mod resolve;
+pub mod root;
+pub mod settings;

@@ -1,0 +1,74 @@
+//! Paths as text. Nothing here asks the disk.
+
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `.` and `..` without asking the disk. Every path given to a snapshot has this form.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The way from the folder `base` to `path`, with `/` on every system.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.display().to_string();
+    }
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let parts: Vec<_> = up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// The folders that no walk enters.
+pub fn is_skipped(name: &OsStr) -> bool {
+    [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
+}
+
+/// Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
+#[cfg(unix)]
+fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+    use std::os::unix::ffi::OsStrExt;
+    let bytes = path.as_os_str().as_bytes();
+    let slash = bytes.iter().rposition(|&byte| byte == b'/').filter(|&at| at > 0 && at + 1 < bytes.len());
+    let part = |range: std::ops::Range<usize>| OsStr::from_bytes(&bytes[range]);
+    slash.map(|at| (Path::new(part(0..at)), part(at + 1..bytes.len()))).or_else(|| path.parent().zip(path.file_name()))
+}
+
+#[cfg(not(unix))]
+fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+    path.parent().zip(path.file_name())
+}
+
+pub fn file_name(path: &Path) -> &str {
+    split(path).and_then(|(_, name)| name.to_str()).unwrap_or_default()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    split(path).map_or(path, |(folder, _)| folder)
+}
+
+pub fn extension(path: &Path) -> &str {
+    let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
+    let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&at| at > 0);
+    dot.and_then(|at| str::from_utf8(&name[at + 1..]).ok()).unwrap_or_default()
+}
+
+pub fn is_yaml(path: &Path) -> bool {
+    matches!(extension(path), "yaml" | "yml")
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    extension(path).eq_ignore_ascii_case("md")
+}
+
+pub fn is_script(path: &Path) -> bool {
+    matches!(extension(path), "ts" | "js")
+}
