@@ -14,6 +14,7 @@ mod hazards;
 mod intent;
 mod limits;
 mod quality;
+mod release;
 mod skills;
 mod states;
 #[path = "../support/mod.rs"]
