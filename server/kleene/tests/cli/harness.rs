@@ -19,7 +19,9 @@ pub(crate) struct Run {
 
 impl Workspace {
     pub(crate) fn new(files: &[(&str, &str)]) -> Workspace {
-        let workspace = Workspace(tempfile::tempdir().unwrap());
+        // The usual temporary folder is behind a link on macOS, and has a short name on Windows.
+        let parent = dunce::canonicalize(std::env::temp_dir()).unwrap();
+        let workspace = Workspace(tempfile::tempdir_in(parent).unwrap());
         files.iter().for_each(|(name, text)| workspace.write(name, text));
         workspace
     }

@@ -7,6 +7,7 @@ use crate::harness::Workspace;
 const BAIT: &str = "a`|<b>[x](command:y)\\e[31m\\n::error::z";
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows may refuse to remove a folder that is being read")]
 fn files_that_vanish_during_a_run_do_not_stop_it() {
     let workspace = crate::broken();
     let is_done = AtomicBool::new(false);
