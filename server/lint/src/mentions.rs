@@ -6,6 +6,7 @@ use kleene_db::Snapshot;
 use kleene_project::paths::is_markdown;
 use kleene_syntax::Span;
 use kleene_syntax::markdown::CodeBlock;
+pub use kleene_syntax::words::is_name_part;
 
 use crate::names::Role;
 
@@ -18,10 +19,6 @@ pub struct Word<'a> {
     pub span: Span,
     /// Whether it is in a fence of some programming language.
     is_in_program: bool,
-}
-
-pub fn is_name_part(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '-' | '_')
 }
 
 /// Parts of paths, addresses and file names are left out.

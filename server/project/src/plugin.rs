@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
 use kleene_syntax::Span;
+use kleene_syntax::quotations::{Quotes, quotations, straighten};
 use kleene_syntax::wording::one_line;
 use kleene_syntax::yaml::{Node, ScalarStyle};
 use serde_json::Value;
@@ -70,10 +71,16 @@ impl Query for SkillFacts {
 
 /// The quoted phrases of a description, without placeholders such as "[topic]".
 fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
-    // In a broken value that starts with a quote, there is no telling which quotes are the author's.
-    let is_garbled = |text: &&str| description.style() == Some(ScalarStyle::Recovered) && text.starts_with('"');
-    let text = description.text().filter(|text| !is_garbled(text)).unwrap_or_default();
-    let mut parts = find(text);
+    let text = description.text().unwrap_or_default();
+    let is_broken = description.style() == Some(ScalarStyle::Recovered);
+    // In a broken value that starts with a double quote, there is no telling which ones are the author's.
+    if is_broken && text.starts_with('"') {
+        return Vec::new();
+    }
+    // A single quote there is YAML's.
+    let start = usize::from(is_broken && text.starts_with('\''));
+    let found = find(&text[start..]).into_iter();
+    let mut parts: Vec<Span> = found.map(|part| without_final_stop(text, part.shifted(start))).collect();
     let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
     parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
     let spans = description.spans_of(&parts);
@@ -81,51 +88,27 @@ fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
 }
 
 fn in_double_quotes(text: &str) -> Vec<Span> {
-    let mut parts = Vec::new();
-    let mut open: Option<usize> = None;
-    for (at, quote) in text.match_indices(['"', '“', '”']) {
-        // A quote after a letter or digit, as in `5"`, opens nothing.
-        let can_open = quote != "”" && !text[..at].ends_with(char::is_alphanumeric);
-        match open.take() {
-            Some(start) if quote != "“" => parts.push(without_final_stop(text, start, at)),
-            _ => open = can_open.then_some(at + quote.len()),
-        }
-    }
-    parts
+    quotations(text, &[Quotes::Double])
 }
 
-fn in_single_quotes(text: &str) -> Vec<Span> {
-    let (mut parts, mut open) = (Vec::new(), None);
-    // An apostrophe follows a letter, and is mostly followed by one.
-    for (at, _) in text.match_indices('\'') {
-        if text[..at].ends_with([' ', '\n', '(']) {
-            open = Some(at + 1);
-        } else if !text[at + 1..].starts_with(char::is_alphanumeric) {
-            parts.extend(open.take().map(|start| without_final_stop(text, start, at)));
-        }
-    }
-    parts
-}
-
-fn without_final_stop(text: &str, start: usize, end: usize) -> Span {
-    Span::at(start, text[start..end].trim_end_matches([',', '.', ' ']).len())
+fn without_final_stop(text: &str, part: Span) -> Span {
+    Span::at(part.start(), text[part].trim_end_matches([',', '.', ' ']).len())
 }
 
 /// What is in quotes, except after words such as "not for" in the same sentence.
 fn claimed(text: &str) -> Vec<Span> {
     const DISCLAIMERS: &[&str] =
         &["not for", "not use", "n't use", "never use", "not trigger", "n't trigger", "not when"];
-    let mut parts = [in_double_quotes(text), in_single_quotes(text)].concat();
-    parts.sort();
+    let mut parts = quotations(text, &[Quotes::Double, Quotes::Single]);
     let (mut read_to, mut is_disclaimed) = (0, false);
     parts.retain(|part| {
-        // Quotes inside quotes are part of the outer phrase.
-        let Some(between) = text.get(read_to..part.start()) else { return false };
+        let between: String = text[read_to..part.start()].chars().map(straighten).collect();
         let between = between.to_lowercase().replace("e.g.", "");
         let new_sentence = between.rsplit_once(['.', ';']).map(|(_, sentence)| sentence);
         is_disclaimed = (is_disclaimed && new_sentence.is_none())
             || DISCLAIMERS.iter().any(|words| new_sentence.unwrap_or(&between).contains(words));
-        read_to = part.end();
+        // A full stop inside the closing mark ends the sentence too.
+        read_to = without_final_stop(text, *part).end();
         !is_disclaimed
     });
     parts
@@ -232,4 +215,30 @@ pub fn plugin_of(snapshot: &Snapshot, file: &Path) -> Option<Plugin> {
     let broken_manifest = (!listing.is_complete).then(|| root.join(MANIFEST_FOLDER).join("plugin.json"));
     let unreadable = skills.iter().find(|skill| !skill.is_known).map(|skill| skill.path.clone()).or(broken_manifest);
     Some(Plugin { root, skills, unreadable })
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_db::{Database, Effort, MemoryDisk};
+
+    use super::*;
+
+    fn triggers(description: &str) -> Vec<String> {
+        let (disk, path) = (Arc::new(MemoryDisk::default()), paths::normalize(Path::new("/a/SKILL.md")));
+        disk.write(&path, format!("---\ndescription: {description}\n---\n").as_bytes());
+        let facts = Database::new(disk, ()).snapshot(Effort::Full).get::<SkillFacts>(&path);
+        facts.triggers.iter().map(|phrase| phrase.text.clone()).collect()
+    }
+
+    #[test]
+    fn curly_marks_claim_and_disclaim_as_straight_ones_do() {
+        let curly = "Use on “ship it,” or ‘go live’. Don’t use for “roll back.” Also on “tag it”.";
+        assert_eq!(triggers(curly), ["ship it", "go live", "tag it"]);
+        assert_eq!(triggers(&curly.chars().map(straighten).collect::<String>()), triggers(curly));
+    }
+
+    #[test]
+    fn the_quotes_around_a_broken_value_make_no_phrase() {
+        assert_eq!(triggers("'Use on \"ship it\" when it's time'"), ["ship it"]);
+    }
 }

@@ -10,6 +10,7 @@ mod lines;
 pub mod link;
 pub mod markdown;
 pub mod pattern;
+pub mod quotations;
 pub mod source_code;
 mod span;
 pub mod wording;

@@ -1,38 +1,88 @@
 //! Cutting text into words.
+//!
+//! A word is a run of letters and digits. Where other characters belong to it, as in a name or a path, ask for the
+//! [`runs`] of those.
 
 use crate::Span;
 
-/// The runs of letters and digits in a text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    runs(text, char::is_alphanumeric)
 }
 
-/// Where those are.
 pub fn word_spans(text: &str) -> impl Iterator<Item = Span> {
-    split(text, |c| !c.is_alphanumeric())
+    run_spans(text, char::is_alphanumeric)
 }
 
-/// The parts of a text between separators, without the empty ones.
-pub fn split(text: &str, is_separator: fn(char) -> bool) -> impl Iterator<Item = Span> {
-    let ends = text
-        .match_indices(is_separator)
-        .map(|(at, separator)| (at, at + separator.len()))
-        .chain([(text.len(), text.len())]);
-    ends.scan(0, |start, (end, next)| Some(Span::new(std::mem::replace(start, next), end)))
-        .filter(|span| !span.is_empty())
+/// Whether a character can be in a name such as `code-review` or `past_due`.
+pub fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '-' | '_')
+}
+
+/// The longest stretches of a text whose characters `is_part` accepts. None is empty.
+pub fn runs(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    text.split(move |c| !is_part(c)).filter(|run| !run.is_empty())
+}
+
+/// Where the [`runs`] are.
+pub fn run_spans(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item = Span> {
+    runs(text, is_part).map(|run| Span::at(run.as_ptr().addr() - text.as_ptr().addr(), run.len()))
+}
+
+/// The run with which a text starts, which may be empty.
+pub fn leading_run(text: &str, is_part: impl Fn(char) -> bool) -> &str {
+    &text[..text.len() - text.trim_start_matches(is_part).len()]
+}
+
+/// The run with which a text ends, which may be empty.
+pub fn trailing_run(text: &str, is_part: impl Fn(char) -> bool) -> &str {
+    &text[text.trim_end_matches(is_part).len()..]
 }
 
 /// The words of a name or a condition, in lower case: `user`, `is` and `late` for `user.isLate`.
 pub fn name_parts(code: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut previous = ' ';
-    for c in code.chars() {
-        if !c.is_alphanumeric() || (c.is_uppercase() && previous.is_lowercase()) {
-            words.push(String::new());
+    let mut parts = Vec::new();
+    for word in words(code) {
+        let (mut part, mut previous) = (String::new(), ' ');
+        for c in word.chars() {
+            if c.is_uppercase() && previous.is_lowercase() {
+                parts.push(std::mem::take(&mut part));
+            }
+            part.extend(c.to_lowercase());
+            previous = c;
         }
-        words.last_mut().into_iter().filter(|_| c.is_alphanumeric()).for_each(|word| word.extend(c.to_lowercase()));
-        previous = c;
+        parts.push(part);
     }
-    words.retain(|word| !word.is_empty());
-    words
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_and_their_spans_agree() {
+        let text = "“Café” isn’t open—until 9.";
+        let expected = ["Café", "isn", "t", "open", "until", "9"];
+        assert_eq!(words(text).collect::<Vec<_>>(), expected);
+        assert_eq!(word_spans(text).map(|span| &text[span]).collect::<Vec<_>>(), expected);
+        assert_eq!(words(" — ").next(), None);
+    }
+
+    #[test]
+    fn a_name_keeps_its_hyphens_and_underscores() {
+        assert_eq!(runs("code-review, past_due.", is_name_part).collect::<Vec<_>>(), ["code-review", "past_due"]);
+    }
+
+    #[test]
+    fn a_leading_or_trailing_run_touches_its_end() {
+        assert_eq!(leading_run("café au lait", char::is_alphanumeric), "café");
+        assert_eq!(trailing_run("un café", char::is_alphanumeric), "café");
+        assert_eq!(leading_run(" a", char::is_alphanumeric), "");
+        assert_eq!(trailing_run("a.", char::is_alphanumeric), "");
+    }
+
+    #[test]
+    fn a_capital_after_a_small_letter_starts_a_part() {
+        assert_eq!(name_parts("!user.isLate && MAX_URL"), ["user", "is", "late", "max", "url"]);
+    }
 }

@@ -1,5 +1,5 @@
 use kleene_lint::{Severity, Sink, check};
-use kleene_syntax::words::word_spans;
+use kleene_syntax::words::words;
 use kleene_syntax::yaml::edit::{Value, add_entry};
 
 use crate::model::set::{Set, token_of};
@@ -98,7 +98,7 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     let is_about_process = |word: &str| {
         is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
     };
-    let opening: Vec<&str> = word_spans(text).take(7).map(|word| &text[word]).collect();
+    let opening: Vec<&str> = words(text).take(7).collect();
     let is_order = match opening[..] {
         [verb, ..] if is_among(verb, ORDERS) => true,
         [verb, next, ..] => is_among(verb, ORDERS_OR_NOUNS) && is_among(next, "a an the all"),
@@ -106,7 +106,7 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     };
     let is_only_an_order =
         !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
-    let severity = if word_spans(text).all(|word| is_about_process(&text[word])) {
+    let severity = if words(text).all(is_about_process) {
         Some(Severity::Error)
     } else {
         is_only_an_order.then_some(Severity::Warning)

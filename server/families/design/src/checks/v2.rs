@@ -1,6 +1,6 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::wording::quoted;
-use kleene_syntax::words::word_spans;
+use kleene_syntax::words::words;
 use kleene_syntax::yaml::Node;
 
 use crate::model::members::Artifact;
@@ -81,11 +81,10 @@ pub(super) fn all_choices(root: Node<'_>) -> impl Iterator<Item = Choice<'_>> {
 }
 
 pub(super) fn is_vague(text: &str) -> bool {
-    let all: Vec<&str> = word_spans(text).map(|word| &text[word]).collect();
+    let all: Vec<&str> = words(text).collect();
     if BUILT_IN.whole_words(text).any(|(span, technology)| {
         let name = &text[span];
-        let is_category =
-            word_spans(name).all(|word| is_among(&name[word], KINDS) || is_among(&name[word], QUALIFIERS));
+        let is_category = words(name).all(|word| is_among(word, KINDS) || is_among(word, QUALIFIERS));
         // Only its capitals tell the product "Cloud Storage" from the category.
         let is_product = !is_category || (name == technology.name && name.contains(' '));
         !technology.is_generic && is_product && name.contains(char::is_uppercase)
@@ -143,7 +142,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         for (node, text) in names.into_iter().filter(|(_, text)| added.whole_words(text).next().is_none()) {
             let is_open = text.split('(').next().is_some_and(|named| named.contains(" or "))
                 || HEDGES.iter().any(|hedge| text.to_lowercase().contains(hedge))
-                || word_spans(text).any(|word| is_among(&text[word], UNDECIDED));
+                || words(text).any(|word| is_among(word, UNDECIDED));
             let (severity, fault) = match () {
                 // An integration may be with the organisation's own system.
                 () if key == "provider" && text.eq_ignore_ascii_case("internal") => continue,

@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{code, did_you_mean};
+use kleene_syntax::words::runs;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 use rustc_hash::FxHashMap;
 
@@ -63,7 +64,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         let Some(features) = &set.features else { continue };
         for &id in scenario.features.iter().filter(|id| features.lacks(id.text)) {
             // Changing `F1, F2` to one of them would lose the other.
-            let is_several = id.text.split([',', ' ', '/', '+']).filter(|id| features.get(id).is_some()).count() > 1;
+            let is_several = runs(id.text, |c| !", /+".contains(c)).filter(|id| features.get(id).is_some()).count() > 1;
             let guess = || implied(scenario).or_else(|| guesser.guess(id.text, &[]));
             let meant = (!is_several).then(guess).flatten();
             let advice = if is_several {

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
+use kleene_syntax::words::runs;
 use kleene_syntax::yaml::quoted_if_needed;
 
 use crate::model::gates::Named;
@@ -72,7 +73,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             let names_more = item
                 .leaves()
                 .filter_map(|leaf| leaf.text())
-                .flat_map(|text| text.split([' ', ',', ';']))
+                .flat_map(|text| runs(text, |c| !" ,;".contains(c)))
                 .any(|word| word != id && set.scenarios.as_ref().is_some_and(|all| all.get(word).is_some()));
             let fix = set
                 .handle(item)

@@ -1,8 +1,9 @@
 use kleene_lint::Severity::{Error, Warning};
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::Span;
+use kleene_syntax::quotations::is_quote;
 use kleene_syntax::wording::{code, quoted};
-use kleene_syntax::words::split;
+use kleene_syntax::words::run_spans;
 use kleene_syntax::yaml::Node;
 
 use crate::model::members::Artifact;
@@ -293,7 +294,7 @@ fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
         });
     let has_punctuation = text.trim_end_matches(['.', '\n']).contains(['.', '(']);
     statement.or_else(|| {
-        split(text, |c| c.is_whitespace() || ",;\"'`".contains(c))
+        run_spans(text, |c| !(c.is_whitespace() || is_quote(c) || ",;`".contains(c)))
             .filter(|_| has_punctuation)
             .filter_map(classify)
             .min_by_key(|&(_, severity, _)| severity)
@@ -308,6 +309,7 @@ mod tests {
     fn paths_and_code_are_told_from_prose() {
         let found = |text: &'static str| implementation_in(text).map(|(span, severity, _)| (&text[span], severity));
         assert_eq!(found("See docs/a.md and (src/auth/login.ts)."), Some(("src/auth/login.ts", Error)));
+        assert_eq!(found("It is in “src/find.rs”."), Some(("src/find.rs", Error)));
         assert_eq!(found("It calls db.findUser(id) once"), Some(("db.findUser", Error)));
         assert_eq!(found("Then render() returns"), Some(("render", Error)));
         assert_eq!(found("It reads config/app.yaml."), Some(("config/app.yaml", Warning)));

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
-use kleene_lint::mentions::is_name_part;
 use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
 use kleene_syntax::Span;
+use kleene_syntax::words::{is_name_part, run_spans};
 use kleene_syntax::yaml::{Document, Node};
 use rustc_hash::FxHashMap;
 
@@ -111,14 +111,16 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         found.extend(fitting.into_iter().map(|symbol| symbol.clone().in_scalar(node, role)));
     }
     // An id such as `F2` means the same in any text. One such as `2` or `login` does not.
-    let is_telling = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic);
+    let is_telling = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic);
     for node in document.scalars() {
         let written = &document.text()[node.span()];
-        for word in
-            written.split(|c| !is_name_part(c) && c != '.').map(|word| word.trim_end_matches('.')).filter(is_telling)
-        {
-            let span = Span::at(node.span().start() + (word.as_ptr() as usize - written.as_ptr() as usize), word.len());
-            found.extend(by_id.get(word).into_iter().flatten().map(|symbol| symbol.clone().at(span, Role::Mention)));
+        for run in run_spans(written, |c| is_name_part(c) || c == '.') {
+            let word = written[run].trim_end_matches('.');
+            if is_telling(word) {
+                let span = Span::at(node.span().start() + run.start(), word.len());
+                let symbols = by_id.get(word).into_iter().flatten();
+                found.extend(symbols.map(|symbol| symbol.clone().at(span, Role::Mention)));
+            }
         }
     }
     found

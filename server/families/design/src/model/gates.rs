@@ -1,5 +1,6 @@
 //! Which gate holds which scenario: the plan's gates, or for a `task_dag` those of the features.
 
+use kleene_syntax::words::leading_run;
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashMap;
 
@@ -79,7 +80,7 @@ impl<'s, 'a> Named<'s, 'a> {
     pub(crate) fn scenario_in(&self, item: Node<'a>) -> Option<&'a str> {
         let written =
             Id::of(item).or_else(|| Id::at(item, &["id"])).or_else(|| Id::of(item.entries().next()?.key))?.text;
-        let first_word = written.split([' ', ':', ',', '(']).next().unwrap_or(written);
+        let first_word = leading_run(written, |c| !" :,(".contains(c));
         [written, first_word]
             .into_iter()
             .find(|id| self.scenarios.get(id).is_some())

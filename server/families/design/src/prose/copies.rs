@@ -3,11 +3,11 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use kleene_syntax::Span;
-use kleene_syntax::words::word_spans;
+use kleene_syntax::quotations::{Quotes, quotations};
+use kleene_syntax::words::{word_spans, words};
 use kleene_syntax::yaml::Node;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::quotations;
 use crate::model::Id;
 use crate::model::set::Set;
 
@@ -66,7 +66,7 @@ impl<'a> Originals<'a> {
             for (node, text) in
                 map.leaves().filter_map(|leaf| Some((leaf, leaf.text().filter(|text| text.contains(' '))?)))
             {
-                let words: Vec<u64> = word_spans(text).map(|word| hash(&text[word])).collect();
+                let words: Vec<u64> = words(text).map(hash).collect();
                 let is_cited = cited(text);
                 for (at, run) in
                     words.windows(RUN).enumerate().filter(|&(at, _)| is_cited[at..at + RUN].contains(&false))
@@ -115,7 +115,7 @@ impl<'a> Originals<'a> {
 
 /// For each word of a text, whether it is in a quotation.
 fn cited(text: &str) -> Vec<bool> {
-    let quotations = quotations(text);
+    let quotations = quotations(text, &Quotes::ALL);
     let is_cited = |word: Span| {
         let next = quotations.partition_point(|quotation| quotation.end() < word.end());
         quotations.get(next).is_some_and(|quotation| quotation.contains(word))

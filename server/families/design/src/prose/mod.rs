@@ -3,7 +3,6 @@
 pub(crate) mod copies;
 pub(crate) mod technologies;
 
-use kleene_syntax::Span;
 use kleene_syntax::yaml::Node;
 
 /// The way from the top of a file to a value.
@@ -41,30 +40,6 @@ fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail
         walk(child, trail, visit);
         trail.0.pop();
     }
-}
-
-/// The parts of a text between quotation marks or backticks, in order. An apostrophe neither opens nor closes one.
-pub(crate) fn quotations(text: &str) -> Vec<Span> {
-    let (mut found, mut open) = (Vec::new(), None);
-    for (at, mark) in text.char_indices().filter(|(_, c)| "'\"`‘’“”".contains(*c)) {
-        let end = at + mark.len_utf8();
-        match open {
-            Some((start, closer)) if mark == closer && !text[end..].starts_with(char::is_alphanumeric) => {
-                found.push(Span::new(start, at));
-                open = None;
-            }
-            None if !text[..at].ends_with(char::is_alphanumeric) => {
-                let closer = match mark {
-                    '‘' => '’',
-                    '“' => '”',
-                    same => same,
-                };
-                open = Some((end, closer));
-            }
-            _ => {}
-        }
-    }
-    found
 }
 
 /// Whether a word, in any letter case, is in a list that has spaces between its words.

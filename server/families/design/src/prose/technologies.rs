@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use kleene_syntax::Span;
-use kleene_syntax::words::word_spans;
+use kleene_syntax::quotations::is_quote;
+use kleene_syntax::words::{leading_run, trailing_run, words};
 
 use super::is_among;
 
@@ -102,8 +103,8 @@ fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
     if !technology.is_english && !technology.is_unvetted {
         return Some(true);
     }
-    let (before, word, after) =
-        (text[..span.start()].trim_end_matches([' ', '"', '\'', '(']), &text[span], &text[span.end()..]);
+    let before = text[..span.start()].trim_end_matches(|c| c == ' ' || c == '(' || is_quote(c));
+    let (word, after) = (&text[span], &text[span.end()..]);
     let is_capitalised = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
     let number = after.trim_start_matches([' ', '-']).trim_start_matches('v');
     let digits = number.bytes().take_while(u8::is_ascii_digit).count();
@@ -120,12 +121,11 @@ fn certainty(text: &str, span: Span, technology: &Technology) -> Option<bool> {
     // In "Guest Express Checkout" the capital is a title's.
     let next_is_capitalised = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
     let is_title = || {
-        word_spans(text).take(20).filter(|word| word.len() > 3).all(|word| text[word].starts_with(char::is_uppercase))
-            && word_spans(text).filter(|word| word.len() > 3).nth(1).is_some()
+        words(text).take(20).filter(|word| word.len() > 3).all(|word| word.starts_with(char::is_uppercase))
+            && words(text).filter(|word| word.len() > 3).nth(1).is_some()
     };
-    let previous = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let next =
-        after.trim_start_matches([' ', '"', '\'']).split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let previous = trailing_run(before, char::is_alphanumeric);
+    let next = leading_run(after.trim_start_matches(|c| c == ' ' || is_quote(c)), char::is_alphanumeric);
     // A name such as `csv2` or `TinyBase` is no English word in any case.
     let is_wordlike = technology.name.chars().skip(1).all(char::is_lowercase);
     if has_version {
@@ -171,6 +171,7 @@ mod tests {
         assert_eq!(mentions("Go to the list. React to a post with a swift reply. Go 3 steps back. Press GO."), []);
         assert_eq!(mentions("Guest Express Checkout"), []);
         assert_eq!(mentions("She presses Go, or the \"React\" button."), []);
+        assert_eq!(mentions("She presses ‘Go’, or the “React” button."), []);
         assert_eq!(mentions("A storybook for restful sleep keeps its core data in a zig-zag list."), []);
         assert_eq!(mentions("Offers an Express Checkout button"), [("Express", false)]);
     }
