@@ -3,6 +3,7 @@
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 mod checks;
+mod gap;
 mod ide;
 mod model;
 mod report;
@@ -11,8 +12,6 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,40 +23,13 @@ use kleene_lint::names::{Occurrence, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Group, Unit};
 use kleene_project::root::root_of;
-use kleene_project::settings::Settings;
 
+use crate::gap::Gap;
 use crate::ide::{completion, hover, navigation};
+use crate::model::component::Component;
 use crate::model::file::File;
-use crate::model::links::{Origin, Point};
-use crate::model::place::{Kind, place_of};
-use crate::model::registry::Registry;
-use crate::model::{links, registry};
-
-/// A component as its checks see it.
-pub(crate) struct Component<'a> {
-    snapshot: &'a Snapshot,
-    file: &'a File,
-    matrix: OnceCell<BTreeMap<Point, Origin>>,
-}
-
-impl Component<'_> {
-    fn kind(&self) -> Kind {
-        self.file.place.kind
-    }
-
-    /// Takes a walk of the workspace, so checks ask only when they have a name to look up.
-    fn registry(&self) -> Arc<Registry> {
-        Registry::around(self.snapshot, &self.file.path)
-    }
-
-    fn points(&self) -> impl ExactSizeIterator<Item = &Point> {
-        self.matrix.get_or_init(|| links::matrix(self.snapshot, self.file)).keys()
-    }
-
-    fn is_strict(&self) -> bool {
-        Settings::of(self.snapshot, &self.file.path).is_strict()
-    }
-}
+use crate::model::place::{ComponentKind, place_of};
+use crate::model::registry;
 
 struct FileUnit(Arc<Unit>);
 
@@ -66,13 +38,16 @@ impl Query for FileUnit {
         let mut unit = Unit::new(vec![path.to_owned()]);
         let Some(file) = File::read(snapshot, path) else { return FileUnit(Arc::new(unit)) };
         // A file that does not parse has that one finding, and no flood of what then seems to be missing.
-        let is_broken =
-            !file.is_whole() || (matches!(file.place.kind, Kind::Schema | Kind::Config) && file.data.is_none());
+        let is_broken = !file.is_whole()
+            || (matches!(file.place.kind, ComponentKind::Schema | ComponentKind::Config) && file.data.is_none());
         let applies = |check: &Check| check.group != Group::Preset || (file.place.is_in_preset && !is_broken);
-        let component = Component { snapshot, file: &file, matrix: OnceCell::new() };
-        unit.run(snapshot, path, &component, checks::ALL.iter().copied().filter(|check| applies(check)));
+        let component = Component::new(snapshot, &file);
+        for &check in checks::ALL.iter().filter(|check| applies(check)) {
+            let earlier = unit.findings.len();
+            unit.run(snapshot, path, &component, [check]);
+            unit.findings[earlier..].iter_mut().for_each(|finding| Gap::attach(finding, &check.traits));
+        }
         unit.is_partial |= is_broken;
-        unit.findings.iter_mut().for_each(checks::classify);
         FileUnit(Arc::new(unit))
     }
 }
@@ -91,9 +66,9 @@ impl Family for Components {
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
         Some(match place_of(snapshot, path)?.kind {
-            Kind::Config => Format::Yaml,
-            Kind::Agent | Kind::Command | Kind::Workflow => Format::Markdown,
-            Kind::Tool | Kind::Schema | Kind::Manifest => Format::Other,
+            ComponentKind::Config => Format::Yaml,
+            ComponentKind::Agent | ComponentKind::Command | ComponentKind::Workflow => Format::Markdown,
+            ComponentKind::Tool | ComponentKind::Schema | ComponentKind::Manifest => Format::Other,
         })
     }
 
@@ -127,7 +102,7 @@ impl Family for Components {
 
     /// A manifest alone is no reason for a report: plugins that hold only skills have one too.
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
-        place_of(snapshot, file).filter(|place| place.kind != Kind::Manifest).map(|_| root_of(snapshot, file))
+        place_of(snapshot, file).filter(|place| place.kind != ComponentKind::Manifest).map(|_| root_of(snapshot, file))
     }
 
     fn report(&self, snapshot: &Snapshot, subject: &Path, diagnose: Diagnose) -> Result<Report, String> {

@@ -4,9 +4,10 @@ use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
 use crate::model::permissions::{Access, pattern_maps};
-use crate::model::place::Kind;
+use crate::model::place::ComponentKind;
 
 check! {
     /// A permission only allows, so it restricts nothing.
@@ -30,6 +31,7 @@ check! {
     code: "component/allow_only",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Person },
 }
 
 /// These ask by default, at least for some patterns, or do nothing at all.
@@ -40,7 +42,7 @@ const RESTRICTED_AGENTS: [&str; 2] = ["plan", "explore"];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let inline = file.inline(Kind::Agent).into_iter().map(|(name, fields)| (name.to_owned(), fields));
+    let inline = file.inline(ComponentKind::Agent).into_iter().map(|(name, fields)| (name.to_owned(), fields));
     let restricted: Vec<Span> = inline
         .chain(file.name().zip(file.fields()))
         .filter(|(name, _)| RESTRICTED_AGENTS.contains(&name.as_str()))
@@ -76,4 +78,29 @@ fn is_restricted_for_all(component: &Component<'_>, tool: &str) -> bool {
         access
             .is_some_and(|access| access.otherwise != "allow" || access.exceptions.iter().any(|rule| rule.1 != "allow"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn an_allow_list_needs_something_to_be_an_exception_to() {
+        check(
+            &CHECK,
+            r#"
+//- .opencode/agent/a.md
+---
+permission:
+  bash: { "git *": allow }
+# ^^^^ warning: restricts nothing
+  edit: { "*": ask, "*.md": allow }
+  webfetch: { "docs.*": allow }
+---
+//- opencode.json
+{"permission": {"webfetch": "deny"}}
+"#,
+        );
+    }
 }

@@ -4,10 +4,11 @@ use kleene_syntax::{Span, pattern};
 use super::required_connection::Need::{Members, Words};
 use super::required_connection::{Need, report_unmet};
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a component does not describe a behaviour that its kind needs, or a workflow caps its iterations.
+    /// A component does not describe a behaviour that its kind needs, or a workflow caps its iterations.
     ///
     /// A model does what the file asks, so what it leaves out may not be done. A cap can stop work that is unfinished.
     ///
@@ -28,33 +29,34 @@ check! {
     severity: Warning,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Behavior, gravity: Gravity::Medium, mender: Mender::Agent },
 }
 
-pub(crate) const NEEDS: &[(Kind, &str, Need)] = &[
-    (Kind::Agent, "give changes a timestamp", Words(|| pattern!(r"timestamp|iso.?8601"))),
+const NEEDS: &[(ComponentKind, &str, Need)] = &[
+    (ComponentKind::Agent, "give changes a timestamp", Words(|| pattern!(r"timestamp|iso.?8601"))),
     (
-        Kind::Agent,
+        ComponentKind::Agent,
         "return a structured result",
         Words(|| pattern!(r"structured.returns?|(return|output|report).format")),
     ),
-    (Kind::Agent, "give evidence", Words(|| pattern!(r"evidence"))),
-    (Kind::Agent, "recommend a next action", Words(|| pattern!(r"next.(step|action)|recommend"))),
-    (Kind::Command, "have MUST-BEFORE rules", Words(|| pattern!(r"must.before|chain.rules"))),
+    (ComponentKind::Agent, "give evidence", Words(|| pattern!(r"evidence"))),
+    (ComponentKind::Agent, "recommend a next action", Words(|| pattern!(r"next.(step|action)|recommend"))),
+    (ComponentKind::Command, "have MUST-BEFORE rules", Words(|| pattern!(r"must.before|chain.rules"))),
     (
-        Kind::Command,
+        ComponentKind::Command,
         "check its prerequisites",
         Words(|| pattern!(r"prerequisite|precondition|entry.check|(check|verify|validate).*(exist|initiali)")),
     ),
-    (Kind::Command, "update the state", Words(|| pattern!(r"state_(write|anchor)|(updat|writ)\w*.*state"))),
-    (Kind::Command, "log history", Words(|| pattern!(r"history"))),
+    (ComponentKind::Command, "update the state", Words(|| pattern!(r"state_(write|anchor)|(updat|writ)\w*.*state"))),
+    (ComponentKind::Command, "log history", Words(|| pattern!(r"history"))),
     (
-        Kind::Workflow,
+        ComponentKind::Workflow,
         "have exit conditions",
         Words(|| pattern!(r"exits?.(when|condition|criteria)|(success|completion).criteria")),
     ),
-    (Kind::Workflow, "detect a stall", Words(|| pattern!(r"\bstall"))),
-    (Kind::Workflow, "require evidence", Words(|| pattern!(r"evidence"))),
-    (Kind::Schema, "have a tool that validates with it", Members(1, &[Kind::Tool])),
+    (ComponentKind::Workflow, "detect a stall", Words(|| pattern!(r"\bstall"))),
+    (ComponentKind::Workflow, "require evidence", Words(|| pattern!(r"evidence"))),
+    (ComponentKind::Schema, "have a tool that validates with it", Members(1, &[ComponentKind::Tool])),
 ];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -62,7 +64,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     report_unmet(component, sink, NEEDS);
     let caps = pattern!(r"\bmax(imum)?[_ -]?(iterations|retries|attempts|loops)\W{1,4}\d+")
         .find_iter(file.body())
-        .filter(|_| component.kind() == Kind::Workflow);
+        .filter(|_| component.kind() == ComponentKind::Workflow);
     for cap in caps.map(|cap| Span::from(cap.range()).shifted(file.body_start())) {
         if !pattern!(r"\b(no|not|never|without)\b").is_match(file.text.before_on_line(cap.start())) {
             sink.report(
@@ -70,5 +72,21 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 "The preset forbids a cap on iterations. End on a measurable condition, and detect stalls.",
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{WORKFLOW, check_changes, check_needs};
+
+    #[test]
+    fn a_cap_on_iterations_is_found() {
+        check_changes(&CHECK, &[(WORKFLOW, "stall", "stall\nmax_iterations: 3", "cap on iterations")]);
+    }
+
+    #[test]
+    fn each_behaviour_is_needed() {
+        check_needs(&CHECK, super::NEEDS);
     }
 }

@@ -1,10 +1,11 @@
 use kleene_lint::{Sink, check};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::pattern_maps;
 
 check! {
-    /// Preset: a permission has `"*": deny`, which the house rules forbid.
+    /// A permission has `"*": deny`, which the house rules forbid.
     ///
     /// It also shuts out whatever is added later, and does not say what it was meant to stop.
     ///
@@ -27,6 +28,7 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Person },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -35,5 +37,16 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         for rule in maps.filter_map(|map| map.entry("*")).filter(|rule| rule.value.text() == Some("deny")) {
             sink.report(rule.span(), "The preset forbids a broad deny, which also shuts out what is added later. Removing it widens access, so decide what to deny by name.");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, check_changes};
+
+    #[test]
+    fn a_deny_for_all_of_one_tool_is_found() {
+        check_changes(&CHECK, &[(AGENT, "bash: ask", "bash: {'*': deny}", "a broad deny")]);
     }
 }

@@ -3,10 +3,11 @@ use kleene_syntax::pattern;
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a config lacks its version, its metadata or its rules.
+    /// A config lacks its version, its metadata or its rules.
     ///
     /// Without them, nobody can tell how current the config is, whom to ask, or what a rule is for.
     ///
@@ -31,11 +32,13 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Config,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let Some(root) = file.data.as_ref().map(|data| data.root()).filter(|_| component.kind() == Kind::Config) else {
+    let Some(root) = file.data.as_ref().map(|data| data.root()) else {
         return;
     };
     let is_lenient = !component.is_strict();
@@ -69,5 +72,27 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         for key in ["purpose", "implementation"].into_iter().filter(|key| rule.get(key).is_none()) {
             sink.report(rule.first_line(), format!("This rule has no `{key}`, which the preset requires. Add it."));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{CONFIG, check_changes};
+
+    #[test]
+    fn each_part_of_a_config_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (CONFIG, "1.0.0", "one", "no semantic"),
+                (CONFIG, "created", "x", "metadata.created"),
+                (CONFIG, "author", "x", "metadata.author"),
+                (CONFIG, "last_updated", "x", "metadata.last_updated"),
+                (CONFIG, &CONFIG.1[CONFIG.1.find("rules").unwrap()..], "", "no `rules`"),
+                (CONFIG, "purpose", "x", "no `purpose`"),
+                (CONFIG, "implementation", "x", "no `implementation`"),
+            ],
+        );
     }
 }

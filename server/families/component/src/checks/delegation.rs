@@ -4,11 +4,12 @@ use kleene_syntax::wording::code;
 use rustc_hash::FxHashSet;
 
 use crate::Component;
-use crate::model::place::Kind;
-use crate::model::references::{Way, references};
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
+use crate::model::references::{Usage, references};
 
 check! {
-    /// Preset: an agent's parent does not list it, or agents delegate in a circle.
+    /// An agent's parent does not list it, or agents delegate in a circle.
     ///
     /// The parent may be refused when it calls the agent, and a circle can pass work round without end.
     ///
@@ -39,16 +40,18 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Integration, gravity: Gravity::Critical, mender: Mender::Person },
+    when: |component| component.kind() == ComponentKind::Agent,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let Some(name) = file.name().filter(|_| component.kind() == Kind::Agent) else { return };
+    let Some(name) = file.name() else { return };
     let registry = component.registry();
-    let agent = |name: &str| registry.find(Kind::Agent, name, &file.place);
-    for reference in references(file).into_iter().filter(|reference| reference.kind == Kind::Agent) {
+    let agent = |name: &str| registry.find(ComponentKind::Agent, name, &file.place);
+    for reference in references(file).into_iter().filter(|reference| reference.kind == ComponentKind::Agent) {
         let Some(other) = agent(reference.name) else { continue };
-        if reference.way == Way::Parent && !other.lists(&name) {
+        if reference.usage == Usage::Parent && !other.lists(&name) {
             let message = format!(
                 "The parent {} does not list {} under `permission.task`. List it there, or correct the parent.",
                 code(&other.name),
@@ -57,7 +60,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             sink.report(reference.span, message)
                 .related_in(&other.path, Span::empty(0), "the parent")
                 .data("parent", other.name.as_str());
-        } else if reference.way == Way::Calls {
+        } else if reference.usage == Usage::Calls {
             let (mut pending, mut seen) = (vec![other], FxHashSet::default());
             while let Some(next) = pending.pop().filter(|_| !seen.contains(&name)) {
                 pending.extend(
@@ -79,5 +82,22 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 );
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, check_changes};
+
+    #[test]
+    fn an_unlisted_child_and_a_circle_are_found() {
+        check_changes(
+            &CHECK,
+            &[
+                (AGENT, "mode: all", "mode: all\nparent: idumb-helper", "does not list"),
+                (AGENT, "task: deny", "task: {idumb-worker: allow}", "circle"),
+            ],
+        );
     }
 }

@@ -3,10 +3,11 @@ use kleene_syntax::wording::{code, or};
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a deny rule lacks a message, a suggestion, a severity or a scope.
+    /// A deny rule lacks a message, a suggestion, a severity or a scope.
     ///
     /// Whoever is stopped by it is not told why, or what to do instead.
     ///
@@ -29,11 +30,12 @@ check! {
     severity: Warning,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Behavior, gravity: Gravity::Medium, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Config,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    let sections =
-        component.file.fields().filter(|_| component.kind() == Kind::Config).into_iter().flat_map(Node::entries);
+    let sections = component.file.fields().into_iter().flat_map(Node::entries);
     for section in sections.filter(|section| section.name().contains("deny") || section.name().contains("denies")) {
         let scoped = section.value.entries().flat_map(|owner| owner.value.items()).map(|rule| (rule, true));
         for (rule, is_scoped) in section.value.items().map(|rule| (rule, false)).chain(scoped) {
@@ -51,5 +53,24 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 );
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{CONFIG, check_changes};
+
+    #[test]
+    fn each_part_of_a_rule_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (CONFIG, "message", "x", "no `message`"),
+                (CONFIG, "suggestion", "x", "no `suggestion`"),
+                (CONFIG, "severity", "x", "no `severity`"),
+                (CONFIG, "scope", "x", "no `scope`"),
+            ],
+        );
     }
 }

@@ -3,9 +3,10 @@ use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 
 check! {
-    /// Preset: a component does not state its purpose, its usage, an example or its error cases.
+    /// A component does not state its purpose, its usage, an example or its error cases.
     ///
     /// Whoever uses it has to guess how to call it, and what happens when it fails.
     ///
@@ -26,6 +27,7 @@ check! {
     severity: Info,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Behavior, gravity: Gravity::Low, mender: Mender::Agent },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -47,5 +49,24 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             ),
         )
         .data("missing", missing);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, WORKFLOW, check_changes};
+
+    #[test]
+    fn each_topic_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (AGENT, "usage\n", "", "its usage"),
+                (AGENT, "example\n", "", "its examples"),
+                (AGENT, "errors\n", "", "its error cases"),
+                (WORKFLOW, "## Purpose\n", "", "its purpose"),
+            ],
+        );
     }
 }

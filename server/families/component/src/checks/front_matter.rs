@@ -4,7 +4,8 @@ use kleene_syntax::yaml::{Error, ErrorKind, Node, ValueFault, double_quoted};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::Component;
-use crate::model::place::{Host, Kind};
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::{ComponentKind, Host};
 
 check! {
     /// The front matter of an agent or a command cannot be read.
@@ -32,6 +33,7 @@ check! {
     code: "component/front_matter",
     severity: Error,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Agent },
 }
 
 const GRANTING: [&str; 7] = ["allowed-tools", "tools", "permission", "permissionMode", "hooks", "mcpServers", "agent"];
@@ -40,11 +42,11 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let Some(front_matter) = &file.front_matter else { return };
     let is_documentation =
-        component.kind() == Kind::Agent && file.name().is_none() && file.field("description").is_none();
-    if is_documentation || (front_matter.is_late() && component.kind() == Kind::Workflow) {
+        component.kind() == ComponentKind::Agent && file.name().is_none() && file.field("description").is_none();
+    if is_documentation || (front_matter.is_late() && component.kind() == ComponentKind::Workflow) {
         return;
     }
-    let (severity, loss) = if component.kind() == Kind::Agent {
+    let (severity, loss) = if component.kind() == ComponentKind::Agent {
         (Severity::Error, "the agent does not load as written")
     } else {
         (Severity::Warning, "its fields are lost")

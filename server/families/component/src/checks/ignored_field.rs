@@ -3,7 +3,8 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
-use crate::model::place::{Host, Kind};
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::{ComponentKind, Host};
 
 check! {
     /// An agent has a field that its host ignores.
@@ -31,6 +32,8 @@ check! {
     code: "component/ignored_field",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != Host::OpenCode,
 }
 
 const ELSEWHERE: &[(&str, &str)] = &[
@@ -42,8 +45,8 @@ const NOT_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let is_claude_agent = component.kind() == Kind::Agent && file.place.host != Host::OpenCode && file.name().is_some();
-    for entry in file.fields().filter(|_| is_claude_agent).into_iter().flat_map(Node::entries) {
+    // Without a name, the file is documentation.
+    for entry in file.fields().filter(|_| file.name().is_some()).into_iter().flat_map(Node::entries) {
         let name = code(entry.name());
         if let Some((_, advice)) = ELSEWHERE.iter().find(|(key, _)| *key == entry.name()) {
             sink.report(entry.key.span(), format!("Claude Code ignores an agent's {name}. {advice}."));
@@ -55,5 +58,35 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 ),
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn a_plugins_agent_loses_more_fields() {
+        check(
+            &CHECK,
+            r#"
+//- .claude-plugin/plugin.json
+{"name": "kit"}
+//- agents/a.md
+---
+name: a
+permissionMode: plan
+#<^^^^^^^^^^^^ warning: in a plugin's agent
+---
+//- .claude/agents/b.md
+---
+name: b
+permissionMode: plan
+allowed-tools: Read
+#<^^^^^^^^^^^ warning: it is called `tools`
+---
+"#,
+        );
     }
 }

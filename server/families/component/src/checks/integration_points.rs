@@ -3,10 +3,11 @@ use kleene_project::settings::Settings;
 use kleene_syntax::wording::count;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a component has fewer connections than its kind needs.
+    /// A component has fewer connections than its kind needs.
     ///
     /// The house rules take few connections as a sign that a component works apart from the rest.
     ///
@@ -33,15 +34,16 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Integration, gravity: Gravity::High, mender: Mender::Agent },
 }
 
-pub(crate) fn threshold(settings: &Settings, kind: Kind) -> usize {
+pub(crate) fn threshold(settings: &Settings, kind: ComponentKind) -> usize {
     let chosen = settings.options.thresholds.as_ref().and_then(|thresholds| thresholds.get(kind.name()).copied());
     chosen.unwrap_or(match kind {
-        Kind::Agent => 30,
-        Kind::Workflow => 20,
-        Kind::Tool | Kind::Command | Kind::Config => 15,
-        Kind::Schema | Kind::Manifest => 10,
+        ComponentKind::Agent => 30,
+        ComponentKind::Workflow => 20,
+        ComponentKind::Tool | ComponentKind::Command | ComponentKind::Config => 15,
+        ComponentKind::Schema | ComponentKind::Manifest => 10,
     })
 }
 
@@ -57,5 +59,22 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             count(found, "integration point")
         );
         sink.report(component.file.anchor(), message).data("points", found).data("threshold", needed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_point_counts_once_and_a_directive_explains_a_shortfall() {
+        let points = |body: &str| {
+            let fixture = Fixture::new(&format!(
+                "//- src/agents/idumb-a.md\n{body}\n//- src/commands/idumb/b.md\n---\nagent: idumb-a\n---\n"
+            ));
+            fixture.diagnostics("src/agents/idumb-a.md").iter().find_map(|found| found.data().get("points")?.as_u64())
+        };
+        assert_eq!(points("Read `a/b.json`.\nRead `a/b.json` again.\nWrite `a/b.json`."), Some(3));
+        assert_eq!(points("<!-- kleene: ignore-file[component/integration_points] -- a leaf -->"), None);
     }
 }

@@ -5,6 +5,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::ACTIONS;
 
 check! {
@@ -32,6 +33,7 @@ check! {
     code: "component/invalid_value",
     severity: Error,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
 }
 
 const MODES: [&str; 3] = ["primary", "subagent", "all"];
@@ -67,5 +69,22 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             )
             .offer(fix);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, check_changes, fixed_agent};
+
+    #[test]
+    fn an_unknown_mode_is_found() {
+        check_changes(&CHECK, &[(AGENT, "mode: all", "mode: any", "no mode")]);
+    }
+
+    #[test]
+    fn a_fix_denies_but_never_allows() {
+        assert!(fixed_agent("permission: {bash: denny}").unwrap().contains("bash: deny"));
+        assert_eq!(fixed_agent("permission: {bash: alow}"), None);
     }
 }

@@ -7,7 +7,8 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
-use crate::model::place::{Host, Kind};
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::{ComponentKind, Host};
 
 check! {
     /// A JSON file of a plugin or of OpenCode is invalid, has no name, or names a local path that does not exist.
@@ -29,6 +30,7 @@ check! {
     code: "component/manifest",
     severity: Error,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Agent },
 }
 
 const PATH_KEYS: [&str; 7] = ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
@@ -43,7 +45,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         .data
         .as_ref()
         .map(|data| data.root())
-        .filter(|_| component.kind() == Kind::Manifest && file.place.host != Host::OpenCode)
+        .filter(|_| component.kind() == ComponentKind::Manifest && file.place.host != Host::OpenCode)
     else {
         return;
     };
@@ -97,4 +99,28 @@ fn local_paths<'a>(plugin: Node<'a>, folder: &Path) -> Vec<(Node<'a>, PathBuf)> 
             Some((value, folder.join(value.filled_text().filter(|text| !text.contains(['$', '*', ':']))?)))
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{Fixture, SCHEMA, check_changes, codes};
+
+    #[test]
+    fn the_syntax_of_a_schema_is_checked() {
+        check_changes(&CHECK, &[(SCHEMA, "[],", "[]", "not valid JSON")]);
+    }
+
+    #[test]
+    fn an_empty_opencode_config_is_sound() {
+        let fixture = Fixture::new("//- README.md\n");
+        fixture.write("opencode.json", b"");
+        assert!(fixture.diagnostics("opencode.json").is_empty());
+    }
+
+    #[test]
+    fn a_missing_path_is_one_finding() {
+        let files = "//- .claude-plugin/plugin.json\n{\"name\": \"\\ud83d\\ude80\", \"agents\": \"./gone\"}\n";
+        assert_eq!(codes(files), ["manifest"]);
+    }
 }

@@ -4,7 +4,8 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::Component;
-use crate::model::place::{Host, Kind};
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::{ComponentKind, Host};
 
 check! {
     /// A Claude Code agent has no `name` or no `description`, so it does not load.
@@ -30,11 +31,13 @@ check! {
     code: "component/missing_field",
     severity: Error,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != Host::OpenCode,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    if component.kind() != Kind::Agent || file.place.host == Host::OpenCode || !file.is_whole() {
+    if !file.is_whole() {
         return;
     }
     let has = |key: &str| {
@@ -59,5 +62,28 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             .offer(fix);
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, codes};
+
+    #[test]
+    fn only_a_plugin_that_is_listed_has_agents() {
+        let files = "//- .claude-plugin/marketplace.json\n{\"name\": \"m\", \"plugins\": [{\"name\": \"kit\", \"source\": \"./kit\"}]}\n\
+                     //- kit/agents/a.md\n---\nname: a\n---\n//- docs/agents/a.md\n---\nname: a\n---\n";
+        assert_eq!(codes(files), ["missing_field"]);
+    }
+
+    #[test]
+    fn an_agent_is_named_after_its_file() {
+        check_fix(
+            &CHECK,
+            "Name it `a`",
+            "//- .claude/agents/a.md\n---\ndescription: Reviews.\n---\n",
+            "//- .claude/agents/a.md\n---\ndescription: Reviews.\nname: a\n---\n",
+        );
     }
 }

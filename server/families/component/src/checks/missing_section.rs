@@ -2,10 +2,11 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::pattern;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a command or a workflow lacks one of its sections, or a workflow's steps are not numbered.
+    /// A command or a workflow lacks one of its sections, or a workflow's steps are not numbered.
     ///
     /// A model that follows the file has to make up the missing part, or the order.
     ///
@@ -37,6 +38,7 @@ check! {
     severity: Warning,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Agent },
 }
 
 /// Each with the tags that stand for it.
@@ -53,8 +55,8 @@ const WORKFLOW: &[(&str, &str)] = &[
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let sections = match component.kind() {
-        Kind::Command => COMMAND,
-        Kind::Workflow => WORKFLOW,
+        ComponentKind::Command => COMMAND,
+        ComponentKind::Workflow => WORKFLOW,
         _ => return,
     };
     let Some(markdown) = component.snapshot.markdown(&file.path) else { return };
@@ -77,5 +79,29 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             sink.report(file.anchor(), "This workflow's steps are not numbered. Give them an order.")
                 .data("section", *section);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{COMMAND, WORKFLOW, check_changes};
+
+    #[test]
+    fn each_section_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (COMMAND, "## Usage", "", "no Usage"),
+                (COMMAND, "<process>", "", "no Workflow"),
+                (COMMAND, "## Examples", "", "no Examples"),
+                (WORKFLOW, "## Purpose", "", "no Purpose"),
+                (WORKFLOW, "<entry_check>", "", "no Prerequisites"),
+                (WORKFLOW, "## Steps", "", "no Steps"),
+                (WORKFLOW, "1. Go", "Go", "not numbered"),
+                (WORKFLOW, "## Completion Criteria", "", "no Completion"),
+                (WORKFLOW, "<recovery_protocol>", "", "no Error Handling"),
+            ],
+        );
     }
 }

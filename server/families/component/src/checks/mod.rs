@@ -1,7 +1,5 @@
 //! The checks for the hosts, and then those of the preset.
 
-use kleene_lint::{Check, Finding, Input, Severity, Sink};
-
 pub(crate) mod allow_only;
 pub(crate) mod behavior;
 pub(crate) mod broad_deny;
@@ -28,14 +26,15 @@ pub(crate) mod tool_structure;
 pub(crate) mod unresolved_reference;
 pub(crate) mod write_with_task;
 
-use kleene_lint::Declaration;
+use kleene_lint::{Declaration, Input, Sink};
 
 use crate::Component;
+use crate::gap::Traits;
 
 impl Input for Component<'static> {
     type Borrowed<'a> = Component<'a>;
     type Run = fn(&Component<'_>, &mut Sink<'_>);
-    type Traits = ();
+    type Traits = Traits;
 }
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
@@ -65,36 +64,3 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &behavior::CHECK,
     &documentation::CHECK,
 ];
-
-pub(super) fn layer(check: &Check) -> &'static str {
-    match check.name() {
-        "unresolved_reference" | "integration_points" | "required_connection" | "delegation" => "integration",
-        "role" | "behavior" | "tool_safety" | "deny_rule" | "documentation" => "behavior",
-        _ => "structure",
-    }
-}
-
-/// Says how grave a gap is, and who can mend it.
-pub(super) fn classify(finding: &mut Finding) {
-    let name = finding.check.name();
-    let severity = match finding.severity {
-        Severity::Error
-            if ["front_matter", "manifest", "broad_deny", "write_with_task", "delegation"].contains(&name) =>
-        {
-            "critical"
-        }
-        Severity::Error => "high",
-        Severity::Warning => "medium",
-        Severity::Info => "low",
-    };
-    let is_about_access = name.starts_with("permission")
-        || ["allow_only", "broad_deny", "write_with_task", "delegation", "role"].contains(&name);
-    let fixability = if finding.fixes.is_some() {
-        "auto"
-    } else if is_about_access {
-        "user"
-    } else {
-        "delegate"
-    };
-    finding.data("gap_severity", severity).data("fixability", fixability);
-}

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{code, count};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::pattern_maps;
 
 check! {
@@ -26,6 +27,7 @@ check! {
     code: "component/permission_order",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Person },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -47,5 +49,32 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 sink.report(wildcard.key.span(), message).related(first.key.span(), "the first that is cancelled");
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, fixed_agent};
+
+    #[test]
+    fn there_is_no_fix() {
+        assert_eq!(fixed_agent("permission: {bash: {'ls': allow, '*': deny}}"), None);
+    }
+
+    #[test]
+    fn only_a_rule_with_another_action_is_cancelled() {
+        check(
+            &CHECK,
+            r#"
+//- .opencode/agent/a.md
+---
+permission:
+  bash: { ls: allow, rm: deny, "*": deny }
+#                              ^^^ warning: cancels 1 rule above it
+  edit: { a: deny, "*": deny }
+---
+"#,
+        );
     }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::Access;
 
 check! {
@@ -24,6 +25,7 @@ check! {
     code: "component/permission_write",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Person },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -33,5 +35,29 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         if (meant.otherwise, &meant.exceptions) != (real.otherwise, &real.exceptions) {
             sink.report(write.key.span(), format!("OpenCode ignores `write`. `edit` governs writing, and here it says {}. Put these rules under `edit`.", real.describe()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check;
+
+    #[test]
+    fn write_is_found_only_where_edit_differs() {
+        check(
+            &CHECK,
+            r#"
+//- .opencode/agent/a.md
+---
+permission: { edit: ask, write: deny }
+#                        ^^^^^ warning: here it says ask
+---
+//- .opencode/agent/b.md
+---
+permission: { edit: deny, write: deny }
+---
+"#,
+        );
     }
 }

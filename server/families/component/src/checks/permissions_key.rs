@@ -3,6 +3,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::Access;
 
 check! {
@@ -27,6 +28,7 @@ check! {
     code: "component/permissions_key",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Person },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -50,5 +52,22 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             "OpenCode does not read `permissions`, so none of these rules apply. The key is `permission`.",
         )
         .offer(fix);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::fixed_agent;
+
+    #[test]
+    fn the_key_is_renamed_only_if_that_widens_nothing() {
+        assert!(fixed_agent("permissions: {bash: deny}").unwrap().contains("permission: {bash: deny}"));
+        for fields in [
+            "permissions: {bash: allow}",
+            "tools: {bash: false}\npermissions: {bash: {'rm *': deny}}",
+            "permissions: []",
+        ] {
+            assert_eq!(fixed_agent(fields), None, "{fields}");
+        }
     }
 }

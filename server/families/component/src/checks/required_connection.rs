@@ -7,10 +7,11 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a component lacks a connection that its kind needs.
+    /// A component lacks a connection that its kind needs.
     ///
     /// It then works without the state, the rules or the tools that the other components share.
     ///
@@ -31,46 +32,55 @@ check! {
     severity: Warning,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Integration, gravity: Gravity::Medium, mender: Mender::Agent },
 }
 
 pub(crate) enum Need {
     /// So many different components of these kinds, in either direction.
-    Members(usize, &'static [Kind]),
+    Members(usize, &'static [ComponentKind]),
     /// Words in its own text.
     Words(fn() -> &'static Regex),
 }
 
-pub(crate) const NEEDS: &[(Kind, &str, Need)] = &[
-    (Kind::Agent, "read the state", Words(|| pattern!(r"state\.json|-state(_read)?\b"))),
-    (Kind::Agent, "read the config", Words(|| pattern!(r"config\.json|-config(_read)?\b"))),
-    (Kind::Agent, "read the TODO list", Words(|| pattern!(r"todo"))),
-    (Kind::Agent, "write history entries", Words(|| pattern!(r"history"))),
-    (Kind::Agent, "write validation results", Words(|| pattern!(r"validat|verif"))),
-    (Kind::Agent, "track delegation", Words(|| pattern!(r"delegat"))),
-    (Kind::Agent, "name the permission rules", Words(|| pattern!(r"deny-rules|permission"))),
-    (Kind::Agent, "name the chain rules", Words(|| pattern!(r"chain"))),
-    (Kind::Agent, "name what completes its work", Words(|| pattern!(r"completion|success.criteria"))),
-    (Kind::Tool, "read the state or the config", Words(|| pattern!(r"(state|config)\.json|read(state|config)"))),
-    (Kind::Tool, "write a log or the state", Words(|| pattern!(r"(write|append)(file|state)|history"))),
-    (Kind::Tool, "work with another tool", Members(1, &[Kind::Tool])),
-    (Kind::Tool, "serve two agents", Members(2, &[Kind::Agent])),
-    (Kind::Command, "use two tools", Members(2, &[Kind::Tool])),
-    (Kind::Command, "read or write the state", Words(|| pattern!(r"state\.(json|md)|-state"))),
-    (Kind::Workflow, "involve an agent", Members(1, &[Kind::Agent])),
-    (Kind::Workflow, "use three tools", Members(3, &[Kind::Tool])),
-    (Kind::Workflow, "change the state", Words(|| pattern!(r"state"))),
-    (Kind::Workflow, "name its outputs", Words(|| pattern!(r"output|artifact"))),
-    (Kind::Schema, "serve a tool or a command", Members(1, &[Kind::Tool, Kind::Command])),
-    (Kind::Schema, "have a version", Words(|| pattern!(r#""version"|v\d"#))),
-    (Kind::Config, "have a tool that reads it", Members(1, &[Kind::Tool])),
-    (Kind::Config, "have an agent that knows it", Members(1, &[Kind::Agent])),
+const NEEDS: &[(ComponentKind, &str, Need)] = &[
+    (ComponentKind::Agent, "read the state", Words(|| pattern!(r"state\.json|-state(_read)?\b"))),
+    (ComponentKind::Agent, "read the config", Words(|| pattern!(r"config\.json|-config(_read)?\b"))),
+    (ComponentKind::Agent, "read the TODO list", Words(|| pattern!(r"todo"))),
+    (ComponentKind::Agent, "write history entries", Words(|| pattern!(r"history"))),
+    (ComponentKind::Agent, "write validation results", Words(|| pattern!(r"validat|verif"))),
+    (ComponentKind::Agent, "track delegation", Words(|| pattern!(r"delegat"))),
+    (ComponentKind::Agent, "name the permission rules", Words(|| pattern!(r"deny-rules|permission"))),
+    (ComponentKind::Agent, "name the chain rules", Words(|| pattern!(r"chain"))),
+    (ComponentKind::Agent, "name what completes its work", Words(|| pattern!(r"completion|success.criteria"))),
+    (
+        ComponentKind::Tool,
+        "read the state or the config",
+        Words(|| pattern!(r"(state|config)\.json|read(state|config)")),
+    ),
+    (ComponentKind::Tool, "write a log or the state", Words(|| pattern!(r"(write|append)(file|state)|history"))),
+    (ComponentKind::Tool, "work with another tool", Members(1, &[ComponentKind::Tool])),
+    (ComponentKind::Tool, "serve two agents", Members(2, &[ComponentKind::Agent])),
+    (ComponentKind::Command, "use two tools", Members(2, &[ComponentKind::Tool])),
+    (ComponentKind::Command, "read or write the state", Words(|| pattern!(r"state\.(json|md)|-state"))),
+    (ComponentKind::Workflow, "involve an agent", Members(1, &[ComponentKind::Agent])),
+    (ComponentKind::Workflow, "use three tools", Members(3, &[ComponentKind::Tool])),
+    (ComponentKind::Workflow, "change the state", Words(|| pattern!(r"state"))),
+    (ComponentKind::Workflow, "name its outputs", Words(|| pattern!(r"output|artifact"))),
+    (ComponentKind::Schema, "serve a tool or a command", Members(1, &[ComponentKind::Tool, ComponentKind::Command])),
+    (ComponentKind::Schema, "have a version", Words(|| pattern!(r#""version"|v\d"#))),
+    (ComponentKind::Config, "have a tool that reads it", Members(1, &[ComponentKind::Tool])),
+    (ComponentKind::Config, "have an agent that knows it", Members(1, &[ComponentKind::Agent])),
 ];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     report_unmet(component, sink, NEEDS);
 }
 
-pub(super) fn report_unmet(component: &Component<'_>, sink: &mut Sink<'_>, needs: &[(Kind, &'static str, Need)]) {
+pub(super) fn report_unmet(
+    component: &Component<'_>,
+    sink: &mut Sink<'_>,
+    needs: &[(ComponentKind, &'static str, Need)],
+) {
     let is_met = |need: &Need| match need {
         Words(sign) => {
             sign().is_match(component.file.body())
@@ -98,5 +108,16 @@ pub(super) fn report_unmet(component: &Component<'_>, sink: &mut Sink<'_>, needs
             or(&unmet)
         );
         sink.report(component.file.anchor(), message).data("missing", unmet);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_needs;
+
+    #[test]
+    fn each_connection_is_needed() {
+        check_needs(&CHECK, super::NEEDS);
     }
 }

@@ -6,10 +6,11 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{Value, add_entry, set_entry};
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: an agent or a command lacks a field that the house rules require.
+    /// An agent or a command lacks a field that the house rules require.
     ///
     /// The host falls back on its defaults, which may allow more than was meant.
     ///
@@ -35,6 +36,7 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
 }
 
 const PERMISSIONS: [&str; 4] = ["task", "bash", "edit", "write"];
@@ -43,8 +45,8 @@ const SHORTEST_DESCRIPTION: usize = 20;
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let keys: &[&str] = match component.kind() {
-        Kind::Agent => &["description", "mode", "permission"],
-        Kind::Command => &["description", "agent"],
+        ComponentKind::Agent => &["description", "mode", "permission"],
+        ComponentKind::Command => &["description", "agent"],
         _ => return,
     };
     let denials = || Value::map(PERMISSIONS.map(|key| (key, Value::text("deny"))));
@@ -64,7 +66,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         .data("field", key)
         .offer(fix);
     }
-    if component.kind() != Kind::Agent {
+    if component.kind() != ComponentKind::Agent {
         return;
     }
     if let Some(description) = file
@@ -86,5 +88,30 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         sink.report(permission.key.span(), format!("`permission` has no `{key}`, which the preset requires. Add it."))
             .data("field", format!("permission.{key}"))
             .offer(fix);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, COMMAND, check_changes};
+
+    #[test]
+    fn each_field_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (AGENT, "description: Does one piece of the work.\n", "", "no `description`"),
+                (AGENT, " one piece of the work", "", "fewer than 20"),
+                (AGENT, "mode: all\n", "", "no `mode`"),
+                (AGENT, "permission:", "other:", "no `permission`"),
+                (AGENT, "  task: deny\n", "", "no `task`"),
+                (AGENT, "  bash: ask\n", "", "no `bash`"),
+                (AGENT, "  edit: allow\n", "", "no `edit`"),
+                (AGENT, "  write: allow\n", "", "no `write`"),
+                (COMMAND, "description: Runs.\n", "", "no `description`"),
+                (COMMAND, "agent: idumb-worker\n", "", "no `agent`"),
+            ],
+        );
     }
 }

@@ -1,11 +1,12 @@
 use kleene_lint::{Sink, check};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::permissions::Access;
-use crate::model::place::Kind;
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: an agent's permissions contradict the role in its name.
+    /// An agent's permissions contradict the role in its name.
     ///
     /// Others trust the name, and give the agent work that it cannot do or access that it should not have.
     ///
@@ -28,6 +29,8 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Behavior, gravity: Gravity::High, mender: Mender::Person },
+    when: |component| component.kind() == ComponentKind::Agent,
 }
 
 /// A role, a tool, whether it must be able to use it, and the fault.
@@ -40,7 +43,7 @@ const RULES: [(&str, &str, bool, &str); 4] = [
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let Some((name, fields)) = file.name().zip(file.fields()).filter(|_| component.kind() == Kind::Agent) else {
+    let Some((name, fields)) = file.name().zip(file.fields()) else {
         return;
     };
     for (role, tool, _, fault) in RULES.into_iter().filter(|&(role, tool, is_needed, _)| {
@@ -51,5 +54,24 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             .and_then(|permission| permission.entry(tool))
             .map_or(file.anchor(), |entry| entry.key.span());
         sink.report(span, format!("This {role} {fault}."));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, check_changes};
+
+    #[test]
+    fn each_role_has_its_rules() {
+        check_changes(
+            &CHECK,
+            &[
+                (AGENT, "mode: all", "mode: all\nname: idumb-validator", "validator can write"),
+                (AGENT, "mode: all", "mode: all\nname: a-coordinator", "cannot delegate"),
+                (AGENT, "mode: all", "mode: all\nname: a-coordinator", "coordinator can write"),
+                (AGENT, "permission:\n  task: deny", "name: a-builder\npermission:\n  task: ask", "can delegate"),
+            ],
+        );
     }
 }

@@ -3,11 +3,12 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::draft7;
-use crate::model::place::Kind;
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a schema is no valid draft-07 schema of an object.
+    /// A schema is no valid draft-07 schema of an object.
     ///
     /// A validator may refuse such a schema, or let through data that it was meant to stop.
     ///
@@ -35,13 +36,17 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Schema,
 }
 
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let (Kind::Schema, Some(Ok(json)), Some(data)) = (component.kind(), &file.json, &file.data) else { return };
+    let (ComponentKind::Schema, Some(Ok(json)), Some(data)) = (component.kind(), &file.json, &file.data) else {
+        return;
+    };
     let root = data.root();
     for (key, value) in
         [("$schema", Some(DRAFT)), ("title", None), ("type", Some("object")), ("required", None), ("properties", None)]
@@ -79,5 +84,27 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             .iter()
             .fold(root, |node, step| node.get(step).or_else(|| node.items().nth(step.parse().ok()?)).unwrap_or(node));
         sink.report(node.first_line(), format!("Draft 7 does not allow this at {}. Correct it.", code(&pointer)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{SCHEMA, check_changes};
+
+    #[test]
+    fn each_part_of_a_schema_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (SCHEMA, "draft-07", "draft-04", "requires `http"),
+                (SCHEMA, "\"title\": \"Brain\",", "", "no `title`"),
+                (SCHEMA, "\"object\"", "\"array\"", "requires `object`"),
+                (SCHEMA, "\"required\": [],", "", "no `required`"),
+                (SCHEMA, "\"properties\"", "\"other\"", "no `properties`"),
+                (SCHEMA, "{\"type\": \"string\"}", "{}", "has no type"),
+                (SCHEMA, "\"string\"", "\"text\"", "Draft 7 does not allow"),
+            ],
+        );
     }
 }

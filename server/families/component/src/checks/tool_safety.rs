@@ -3,9 +3,11 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a tool calls `console.log`, parses JSON outside a `try`, or uses files without checking a path.
+    /// A tool calls `console.log`, parses JSON outside a `try`, or uses files without checking a path.
     ///
     /// Bad input can then crash the tool, or lead it to a file that it was not meant to touch.
     ///
@@ -27,6 +29,8 @@ check! {
     severity: Warning,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Behavior, gravity: Gravity::High, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Tool,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -77,5 +81,23 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         .find(|call| !checks_paths && !call.is_in_try)
     {
         sink.report(call.callee, "This tool uses files, but never checks a path. Check that it exists first.");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{TOOL, check_changes};
+
+    #[test]
+    fn each_unsafe_call_is_found() {
+        check_changes(
+            &CHECK,
+            &[
+                (TOOL, "return", "console.log(1)\nreturn", "garbles"),
+                (TOOL, "try { JSON.parse(a) } catch {}", "try {} catch { JSON.parse(a) }", "outside a `try`"),
+                (TOOL, "existsSync", "Boolean", "never checks a path"),
+            ],
+        );
     }
 }

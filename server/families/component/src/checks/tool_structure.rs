@@ -1,9 +1,11 @@
 use kleene_lint::{Severity, Sink, check};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: a tool is not built as the house rules require.
+    /// A tool is not built as the house rules require.
     ///
     /// OpenCode may not offer such a tool, or a model may not know how to call it and read its result.
     ///
@@ -30,6 +32,8 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
+    when: |component| component.kind() == ComponentKind::Tool,
 }
 
 const SHORTEST_DESCRIPTION: usize = 10;
@@ -83,5 +87,29 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             }
             Some(_) => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{TOOL, check_changes};
+
+    #[test]
+    fn each_part_of_a_tool_is_needed() {
+        check_changes(
+            &CHECK,
+            &[
+                (TOOL, "export const", "const", "exports no call"),
+                (TOOL, "@opencode-ai/plugin", "other", "not imported"),
+                (TOOL, "Reads the stored facts", "Reads", "ten characters"),
+                (TOOL, "args:", "other:", "no `args`"),
+                (TOOL, "tool.schema.string()", "{}", "neither a schema"),
+                (TOOL, "async execute", "execute", "not async"),
+                (TOOL, "async execute", "async run", "no `execute`"),
+                (TOOL, "JSON.stringify({})", "'done'", "never returns JSON"),
+                (TOOL, "})\n  },", "(\n", "does not parse"),
+            ],
+        );
     }
 }

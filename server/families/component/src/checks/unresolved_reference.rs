@@ -8,9 +8,10 @@ use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Component;
+use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
-use crate::model::place::{Host, Kind};
-use crate::model::references::{Reference, Way, references, tool_file};
+use crate::model::place::{ComponentKind, Host};
+use crate::model::references::{Reference, Usage, references, tool_file};
 use crate::model::registry::{SkillNames, built_in_agents};
 
 check! {
@@ -42,11 +43,13 @@ check! {
     code: "component/unresolved_reference",
     severity: Warning,
     reads: Component,
+    traits: Traits { layer: Layer::Integration, gravity: Gravity::Medium, mender: Mender::Agent },
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let (found, skills) = (references(file), listed(file.field("skills").filter(|_| component.kind() == Kind::Agent)));
+    let (found, skills) =
+        (references(file), listed(file.field("skills").filter(|_| component.kind() == ComponentKind::Agent)));
     if found.is_empty() && skills.is_empty() {
         return;
     }
@@ -56,42 +59,47 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let is_skill =
         |name: &str| skill_names.as_ref().is_none_or(|all| all.0.contains(name.rsplit(':').next().unwrap_or(name)));
     // Claude Code loads a command as a skill.
-    let is_command =
-        |name: &str| file.place.host != Host::OpenCode && registry.find(Kind::Command, name, &file.place).is_some();
+    let is_command = |name: &str| {
+        file.place.host != Host::OpenCode && registry.find(ComponentKind::Command, name, &file.place).is_some()
+    };
     let built_in = built_in_agents(file.place.host);
     let local: FxHashSet<&str> = found
         .iter()
-        .filter(|found| found.kind == Kind::Command && is_declared_here(file, found.span))
+        .filter(|found| found.kind == ComponentKind::Command && is_declared_here(file, found.span))
         .map(|found| found.name)
         .collect();
-    let mut guesses: FxHashMap<(Kind, &str), Option<&str>> = FxHashMap::default();
-    for Reference { kind, name, span, way } in found {
-        let is_field = matches!(way, Way::Calls | Way::Parent);
-        let exists = |kind: Kind, name: &str| {
+    let mut guesses: FxHashMap<(ComponentKind, &str), Option<&str>> = FxHashMap::default();
+    for Reference { kind, name, span, usage, .. } in found {
+        let is_field = matches!(usage, Usage::Calls | Usage::Parent);
+        let exists = |kind: ComponentKind, name: &str| {
             registry
                 .find(kind, name, &file.place)
                 .is_some_and(|found| !is_field || found.place.shares_host(&file.place))
         };
         let is_resolved = || match kind {
-            Kind::Agent if is_field => {
+            ComponentKind::Agent if is_field => {
                 let is_claude = file.place.host != Host::OpenCode;
                 let is_of_other_plugin = name.split_once(':').is_some_and(|(plugin, _)| !registry.has_plugin(plugin));
                 exists(kind, name)
                     || built_in.iter().any(|agent| *agent == name || (is_claude && agent.eq_ignore_ascii_case(name)))
                     || (is_claude && is_of_other_plugin)
             }
-            Kind::Agent => exists(kind, name) || exists(Kind::Tool, tool_file(name)) || is_skill(name),
-            Kind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
+            ComponentKind::Agent => {
+                exists(kind, name) || exists(ComponentKind::Tool, tool_file(name)) || is_skill(name)
+            }
+            ComponentKind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
             _ => exists(kind, name) || local.contains(name) || is_skill(name),
         };
         if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() {
-            let candidates =
-                registry.names_around(kind, name).chain(built_in.iter().copied().filter(|_| kind == Kind::Agent));
+            let candidates = registry
+                .names_around(kind, name)
+                .chain(built_in.iter().copied().filter(|_| kind == ComponentKind::Agent));
             let near = *guesses
                 .entry((kind, name))
                 .or_insert_with(|| nearest(name, candidates.filter(|other| *other != name)));
             // A name in a permission grants something, and a fix never does.
-            let is_grant = way == Way::Lists || (way == Way::Calls && component.kind() != Kind::Command);
+            let is_grant =
+                usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
             report(file, sink, kind.name(), (name, span), near, !is_grant);
         }
     }
@@ -122,4 +130,38 @@ fn report(file: &File, sink: &mut Sink<'_>, kind: &str, (name, span): (&str, Spa
     let finding =
         sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
     finding.offer(fix);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{COMMAND, Fixture, check_changes, codes, fixed_agent};
+
+    #[test]
+    fn a_near_name_is_suggested() {
+        check_changes(&CHECK, &[(COMMAND, "idumb-worker", "idumb-walker", "Did you mean `idumb-worker`")]);
+    }
+
+    #[test]
+    fn a_host_cannot_call_the_other_hosts_agent() {
+        let claude = "//- .claude/agents/scout.md\n---\nname: scout\ndescription: Looks.\n---\n//- .opencode/command/go.md\n---\nagent: scout\n---\n";
+        let found = Fixture::new(claude).diagnostics(".opencode/command/go.md");
+        assert!(found.len() == 1 && !found[0].message().contains("Did you mean `scout`"));
+        assert_eq!(codes(&format!("{claude}//- opencode.json\n{{\"agent\": {{\"scout\": {{}}}}}}")), [""; 0]);
+    }
+
+    #[test]
+    fn a_name_in_a_permission_has_no_fix() {
+        assert_eq!(fixed_agent("permission: {task: {'*': deny, reviwer: allow}}"), None);
+    }
+
+    #[test]
+    fn an_unknown_agent_is_one_finding() {
+        for files in [
+            "//- .opencode/command/a.md\n---\nagent: Build\n---\n",
+            "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- commands/a.md\n---\nagent: kit:gone\n---\n",
+        ] {
+            assert_eq!(codes(files), ["unresolved_reference"], "{files}");
+        }
+    }
 }

@@ -2,10 +2,11 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
-use crate::model::place::Kind;
+use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::place::ComponentKind;
 
 check! {
-    /// Preset: an agent may both write and delegate. Only a leaf may write.
+    /// An agent may both write and delegate. Only a leaf may write.
     ///
     /// When those who hand out work also change files, it is hard to tell who made a change or who checked it.
     ///
@@ -28,10 +29,12 @@ check! {
     severity: Error,
     reads: Component,
     group: Preset,
+    traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Person },
+    when: |component| component.kind() == ComponentKind::Agent,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    let Some(permission) = component.file.field("permission").filter(|_| component.kind() == Kind::Agent) else {
+    let Some(permission) = component.file.field("permission") else {
         return;
     };
     let allows = |value: Node<'_>| value.text() == Some("allow");
@@ -47,5 +50,16 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             "This agent may both write and delegate, which breaks the chain. Leave writing to a leaf.",
         )
         .related(task.key.span(), "it delegates");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{AGENT, check_changes};
+
+    #[test]
+    fn both_allowed_outright_is_found() {
+        check_changes(&CHECK, &[(AGENT, "task: deny", "task: allow", "both write and delegate")]);
     }
 }

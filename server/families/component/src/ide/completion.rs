@@ -5,12 +5,13 @@ use kleene_lint::names::NameKind;
 use kleene_project::hosts::CLAUDE_TOOLS;
 use kleene_project::root::name_of;
 
-use crate::model::place::{Host, Kind, place_of};
+use crate::model::place::{ComponentKind, Host, place_of};
 use crate::model::registry::{Registry, built_in_agents};
 
-fn shape(kind: Kind, host: Host) -> &'static [(&'static str, &'static str)] {
+/// The rows for [`Completer::table`].
+fn known_fields(kind: ComponentKind, host: Host) -> &'static [(&'static str, &'static str)] {
     match (kind, host) {
-        (Kind::Agent, Host::OpenCode) => &[
+        (ComponentKind::Agent, Host::OpenCode) => &[
             ("", "description: mode: model: temperature: top_p: steps: tools: permission: hidden: disable: color:"),
             ("mode", "primary subagent all"),
             ("hidden|disable", "true false"),
@@ -20,13 +21,15 @@ fn shape(kind: Kind, host: Host) -> &'static [(&'static str, &'static str)] {
             ("permission.*", "allow ask deny"),
             ("permission.*.*", "allow ask deny"),
         ],
-        (Kind::Agent, _) => &[
+        (ComponentKind::Agent, _) => &[
             ("", "name: description: tools: disallowedTools: model: permissionMode: skills: hooks: mcpServers: color:"),
             ("model", "inherit sonnet opus haiku"),
             ("permissionMode", "default acceptEdits plan dontAsk bypassPermissions"),
         ],
-        (Kind::Command, Host::OpenCode) => &[("", "description: agent: model: subtask:"), ("subtask", "true false")],
-        (Kind::Command, _) => &[
+        (ComponentKind::Command, Host::OpenCode) => {
+            &[("", "description: agent: model: subtask:"), ("subtask", "true false")]
+        }
+        (ComponentKind::Command, _) => &[
             ("", "description: argument-hint: allowed-tools: model: context: agent: disable-model-invocation:"),
             ("context", "fork"),
             ("disable-model-invocation", "true false"),
@@ -41,7 +44,7 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     // A skill may name an agent too, and only Claude Code reads that.
     let host = place.as_ref().map_or(Host::ClaudeCode, |place| place.host);
     if let Some(place) = &place {
-        completer.table(shape(place.kind, host));
+        completer.table(known_fields(place.kind, host));
         if host != Host::OpenCode && completer.takes_value("tools|disallowedTools|allowed-tools") {
             CLAUDE_TOOLS.iter().for_each(|tool| _ = completer.value(tool, CompletionKind::Value, ""));
         }
@@ -55,8 +58,8 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     };
     let (is_key, is_value) = (completer.takes_key("permission.task"), completer.takes_value("agent|parent"));
     let (kind, symbol) = match () {
-        () if is_key || is_value || sigil('@') => (Kind::Agent, CompletionKind::Symbol(NameKind::Agent)),
-        () if sigil('/') => (Kind::Command, CompletionKind::Symbol(NameKind::Command)),
+        () if is_key || is_value || sigil('@') => (ComponentKind::Agent, CompletionKind::Symbol(NameKind::Agent)),
+        () if sigil('/') => (ComponentKind::Command, CompletionKind::Symbol(NameKind::Command)),
         () => return,
     };
     let registry = Registry::around(snapshot, path);
@@ -65,8 +68,10 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         .iter()
         .filter(|it| it.place.kind == kind && (it.place.host == Host::OpenCode) == (host == Host::OpenCode));
     let own = members.map(|member| (&*member.name, name_of(snapshot, &member.path)));
-    let built_in =
-        built_in_agents(host).iter().filter(|_| kind == Kind::Agent).map(|&name| (name, "Built in".to_owned()));
+    let built_in = built_in_agents(host)
+        .iter()
+        .filter(|_| kind == ComponentKind::Agent)
+        .map(|&name| (name, "Built in".to_owned()));
     for (name, detail) in own.chain(built_in) {
         if is_key { completer.key(name, symbol, &detail) } else { _ = completer.value(name, symbol, &detail) }
     }

@@ -9,16 +9,17 @@ use kleene_syntax::yaml::Node;
 use crate::model::file::{File, listed};
 use crate::model::links::{Relation, matrix};
 use crate::model::permissions::Access;
-use crate::model::place::{Host, Kind};
+use crate::model::place::{ComponentKind, Host};
 use crate::model::references::references;
 use crate::model::registry::Registry;
 
 pub(crate) fn hover(snapshot: &Snapshot, file: &File, offset: usize) -> Option<Hover> {
-    if let Some(reference) =
-        references(file).into_iter().find(|reference| reference.kind == Kind::Agent && reference.span.touches(offset))
+    if let Some(reference) = references(file)
+        .into_iter()
+        .find(|reference| reference.kind == ComponentKind::Agent && reference.span.touches(offset))
     {
         let registry = Registry::around(snapshot, &file.path);
-        let agent = File::read(snapshot, &registry.find(Kind::Agent, reference.name, &file.place)?.path)?;
+        let agent = File::read(snapshot, &registry.find(ComponentKind::Agent, reference.name, &file.place)?.path)?;
         return Some(Hover { span: reference.span, page: describe(snapshot, &agent)? });
     }
     let keys = file
@@ -33,7 +34,7 @@ pub(crate) fn hover(snapshot: &Snapshot, file: &File, offset: usize) -> Option<H
 }
 
 fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
-    let (name, fields) = (agent.name().filter(|_| agent.place.kind == Kind::Agent)?, agent.fields()?);
+    let (name, fields) = (agent.name().filter(|_| agent.place.kind == ComponentKind::Agent)?, agent.fields()?);
     let mut page = Page::default();
     page.heading(3, format!("Agent {}", code(name)));
     if agent.place.host == Host::OpenCode {
@@ -59,7 +60,9 @@ fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
         let names: Vec<String> = points
             .keys()
             .filter(|point| point.0 == relation)
-            .map(|(_, (kind, name))| code(if *kind == Some(Kind::Command) { format!("/{name}") } else { name.clone() }))
+            .map(|(_, (kind, name))| {
+                code(if *kind == Some(ComponentKind::Command) { format!("/{name}") } else { name.clone() })
+            })
             .collect();
         page.paragraph(format!(
             "{title}: {}.",
@@ -67,4 +70,21 @@ fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
         ));
     }
     Some(page)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::hover_text;
+
+    #[test]
+    fn the_hover_says_what_an_agent_may_really_do() {
+        let hover = hover_text(
+            "//- .opencode/command/go.md\n---\nagent: le$0ad\n---\n//- .opencode/agent/lead.md\n---\npermission:\n  write: deny\n  bash: {'*': deny, 'git *': allow}\n---\nAsk @scout.\n//- .opencode/agent/scout.md\n",
+        );
+        let hover =
+            hover.split_whitespace().collect::<Vec<_>>().join(" ").replace(['`', '|', '\\'], "").replace("  ", " ");
+        for words in ["write allow", "deny; allow for git *", "Called by: /go.", "Calls: scout."] {
+            assert!(hover.contains(words), "{words}: {hover}");
+        }
+    }
 }

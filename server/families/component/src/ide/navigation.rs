@@ -14,14 +14,16 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
 use crate::model::file::File;
-use crate::model::place::{Host, Kind};
-use crate::model::references::{Way, references};
+use crate::model::permissions::wildcard;
+use crate::model::place::{ComponentKind, Host};
+use crate::model::references::{Usage, references};
 use crate::model::registry::{Member, Registry, built_in_agents};
 
-const KINDS: [(Kind, NameKind); 2] = [(Kind::Agent, NameKind::Agent), (Kind::Command, NameKind::Command)];
+const KINDS: [(ComponentKind, NameKind); 2] =
+    [(ComponentKind::Agent, NameKind::Agent), (ComponentKind::Command, NameKind::Command)];
 
 /// A name stands without the plugin or the folders before it.
-fn symbol(kind: Kind, home: &Path, written: &str) -> Option<Symbol> {
+fn symbol(kind: ComponentKind, home: &Path, written: &str) -> Option<Symbol> {
     Some(Symbol::new(KINDS.iter().find(|it| it.0 == kind)?.1, home, written.rsplit([':', '/']).next()?))
 }
 
@@ -34,7 +36,7 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
     let file = File::read(snapshot, path);
     let has_prose = is_markdown(path)
         || is_host_settings(path)
-        || file.as_ref().is_some_and(|it| !it.inline(Kind::Command).is_empty());
+        || file.as_ref().is_some_and(|it| !it.inline(ComponentKind::Command).is_empty());
     let Some(text) = (has_prose || file.is_some()).then(|| snapshot.text(path)).flatten() else { return Vec::new() };
     let registry = Registry::around(snapshot, path);
     let mut found = file.as_ref().map(|file| in_fields(file, &registry)).unwrap_or_default();
@@ -50,7 +52,7 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         ];
         for ((kind, _), role) in KINDS.into_iter().zip(roles).filter_map(|(kind, role)| Some((kind, role?))) {
             // A command is known by its slash.
-            if kind == Kind::Command
+            if kind == ComponentKind::Command
                 && role == Role::Mention
                 && !text.as_str()[..word.span.end() - word.whole.len()].ends_with('/')
             {
@@ -83,7 +85,8 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
         }
     });
     let mut found = Vec::from_iter(own);
-    let named = |kind: Kind, written: &str| symbol(kind, &registry.find(kind, written, &file.place)?.path, written);
+    let named =
+        |kind: ComponentKind, written: &str| symbol(kind, &registry.find(kind, written, &file.place)?.path, written);
     for (kind, _) in KINDS {
         for entry in file.inline_entries(kind) {
             // The config may only add to an agent that has a file.
@@ -96,17 +99,24 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
             );
         }
     }
-    for reference in
-        references(file).into_iter().filter(|it| !matches!(it.way, Way::Lists | Way::Mentions) || !is_markdown(path))
+    for reference in references(file)
+        .into_iter()
+        .filter(|it| !matches!(it.usage, Usage::Lists | Usage::Mentions) || !is_markdown(path))
     {
         found.extend(named(reference.kind, reference.name).map(|symbol| {
+            let role = if reference.usage == Usage::Mentions { Role::Mention } else { Role::Reference };
             let span = Span::new(reference.span.end() - symbol.name.len(), reference.span.end());
-            symbol.at(span, if reference.way == Way::Mentions { Role::Mention } else { Role::Reference })
+            match reference.scalar {
+                Some(scalar) => symbol.in_scalar(scalar, role),
+                None => symbol.at(span, role),
+            }
         }));
     }
     // A rule that denies an agent must follow its name, or the rename would lift it.
     let others = task_rules(file).chain(file.field("default_agent"));
-    found.extend(others.filter_map(|node| Some(named(Kind::Agent, node.text()?)?.in_scalar(node, Role::Reference))));
+    found.extend(
+        others.filter_map(|node| Some(named(ComponentKind::Agent, node.text()?)?.in_scalar(node, Role::Reference))),
+    );
     found
 }
 
@@ -116,7 +126,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
         it.place.host != Host::OpenCode && Some(&it.place.base) == plugin_root_of(snapshot, home).as_ref()
     };
     if *kind == NameKind::Skill
-        && let Some(command) = Registry::around(snapshot, home).named(Kind::Command, new).find(is_beside)
+        && let Some(command) = Registry::around(snapshot, home).named(ComponentKind::Command, new).find(is_beside)
     {
         return Err(renaming.taken_by(&name_of(snapshot, &command.path)));
     }
@@ -128,7 +138,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
     }
     let registry = Registry::around(snapshot, home);
     let folders = file.place.stem.rsplit_once('/').map(|(folders, _)| format!("{folders}/")).unwrap_or_default();
-    let spelled = if kind == Kind::Command { format!("{folders}{new}") } else { new.to_owned() };
+    let spelled = if kind == ComponentKind::Command { format!("{folders}{new}") } else { new.to_owned() };
     let is_rival = |it: &&Member| {
         let is_in_reach = it.place.base == file.place.base
             || (it.place.host == file.place.host && it.place.host != Host::ClaudePlugin);
@@ -137,7 +147,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
     if let Some(rival) = registry.named(kind, &spelled).find(is_rival) {
         return Err(renaming.taken_by(&name_of(snapshot, &rival.path)));
     }
-    if kind == Kind::Agent {
+    if kind == ComponentKind::Agent {
         if let Some(built_in) =
             built_in_agents(file.place.host).iter().find(|it| **it == new || (**it == name && !is_markdown(home)))
         {
@@ -150,11 +160,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
             .filter(|it| it.place.shares_host(&file.place))
         {
             let tells_apart = |pattern: &&str| {
-                let glob = globset::Glob::new(pattern)
-                    .ok()
-                    .filter(|_| pattern.contains(['*', '?']))
-                    .map(|it| it.compile_matcher());
-                glob.is_some_and(|glob| glob.is_match(name) != glob.is_match(new))
+                wildcard(pattern).is_some_and(|wildcard| wildcard.is_match(name) != wildcard.is_match(new))
             };
             if let Some(pattern) = task_rules(&other).filter_map(Node::text).find(tells_apart) {
                 return Err(renaming.changes_permission(pattern, &name_of(snapshot, &other.path)));

@@ -9,7 +9,7 @@ use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text, pattern};
 
 use super::json::{as_plain_json, json_tree};
-use super::place::{Host, Kind, Place, place_of};
+use super::place::{ComponentKind, Host, Place, place_of};
 use super::script::Script;
 
 pub(crate) struct File {
@@ -35,11 +35,13 @@ impl Query for Read {
         let mut file =
             File { path: path.to_owned(), place, text, front_matter: None, data: None, json: None, script: None };
         match file.place.kind {
-            Kind::Agent | Kind::Command | Kind::Workflow => file.front_matter = snapshot.front_matter(path),
-            Kind::Tool => file.script = file.place.is_in_preset.then(|| Script::parse(&file.text)).flatten(),
-            Kind::Config => file.data = snapshot.sound_yaml(path),
-            Kind::Schema | Kind::Manifest => {
-                let allows_comments = file.place.kind == Kind::Manifest && file.place.host == Host::OpenCode;
+            ComponentKind::Agent | ComponentKind::Command | ComponentKind::Workflow => {
+                file.front_matter = snapshot.front_matter(path)
+            }
+            ComponentKind::Tool => file.script = file.place.is_in_preset.then(|| Script::parse(&file.text)).flatten(),
+            ComponentKind::Config => file.data = snapshot.sound_yaml(path),
+            ComponentKind::Schema | ComponentKind::Manifest => {
+                let allows_comments = file.place.kind == ComponentKind::Manifest && file.place.host == Host::OpenCode;
                 let plain = if allows_comments { as_plain_json(&file.text) } else { file.text.to_string() };
                 let json = serde_json::from_str(&plain);
                 file.data = json.is_ok().then(|| Arc::new(json_tree(&plain))).filter(|tree| tree.is_whole());
@@ -92,10 +94,10 @@ impl File {
     pub(crate) fn name(&self) -> Option<String> {
         let written = self.field("name").and_then(Node::filled_text).map(|name| name.trim().to_owned());
         match (self.place.kind, self.place.host) {
-            (Kind::Manifest, _) => None,
-            (Kind::Agent, Host::OpenCode) => written.or(Some(self.place.stem.clone())),
-            (Kind::Agent, _) => written,
-            (Kind::Command, _) => Some(self.place.stem.replace('/', ":")),
+            (ComponentKind::Manifest, _) => None,
+            (ComponentKind::Agent, Host::OpenCode) => written.or(Some(self.place.stem.clone())),
+            (ComponentKind::Agent, _) => written,
+            (ComponentKind::Command, _) => Some(self.place.stem.replace('/', ":")),
             _ => Some(self.place.stem.clone()),
         }
     }
@@ -104,21 +106,21 @@ impl File {
     pub(crate) fn opencode_agents(&self) -> Vec<Node<'_>> {
         // A rule that is lost to a syntax error would make the others look wrong.
         let is_read = self.place.host == Host::OpenCode
-            && matches!(self.place.kind, Kind::Agent | Kind::Manifest)
+            && matches!(self.place.kind, ComponentKind::Agent | ComponentKind::Manifest)
             && self.is_whole();
-        let inline = self.inline(Kind::Agent).into_iter().map(|(_, definition)| definition);
+        let inline = self.inline(ComponentKind::Agent).into_iter().map(|(_, definition)| definition);
         self.fields().filter(|_| is_read).into_iter().chain(inline).collect()
     }
 
     /// The agents or commands that OpenCode's config defines.
-    pub(crate) fn inline(&self, kind: Kind) -> Vec<(&str, Node<'_>)> {
+    pub(crate) fn inline(&self, kind: ComponentKind) -> Vec<(&str, Node<'_>)> {
         self.inline_entries(kind).into_iter().map(|entry| (entry.name(), entry.value)).collect()
     }
 
-    pub(crate) fn inline_entries(&self, kind: Kind) -> Vec<Entry<'_>> {
-        let is_config = self.place.kind == Kind::Manifest && self.place.host == Host::OpenCode;
+    pub(crate) fn inline_entries(&self, kind: ComponentKind) -> Vec<Entry<'_>> {
+        let is_config = self.place.kind == ComponentKind::Manifest && self.place.host == Host::OpenCode;
         // `mode` is the older name of `agent`.
-        [self.field(kind.name()), self.field("mode").filter(|_| kind == Kind::Agent)]
+        [self.field(kind.name()), self.field("mode").filter(|_| kind == ComponentKind::Agent)]
             .into_iter()
             .flatten()
             .filter(|_| is_config)

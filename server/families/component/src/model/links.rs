@@ -9,8 +9,8 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
 use super::file::{File, listed};
-use super::place::Kind;
-use super::references::{Way, references, tool_file};
+use super::place::ComponentKind;
+use super::references::{Usage, references, tool_file};
 use super::registry::Registry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +54,7 @@ impl Relation {
 }
 
 /// A component, or with no kind a path, a field of the state, or a pattern.
-pub(crate) type Target = (Option<Kind>, String);
+pub(crate) type Target = (Option<ComponentKind>, String);
 pub(crate) type Point = (Relation, Target);
 
 /// What one file says, with where it first says so.
@@ -65,20 +65,20 @@ impl Query for Links {
     fn compute(snapshot: &Snapshot, path: &Path) -> Links {
         let Some(file) = File::read(snapshot, path) else { return Links::default() };
         let (registry, mut links) = (Registry::around(snapshot, path), Links::default());
-        let member = |kind: Kind, name: &str| {
+        let member = |kind: ComponentKind, name: &str| {
             registry
                 .find(kind, name, &file.place)
                 .filter(|member| member.path != path)
                 .map(|member| (Some(kind), member.name.clone()))
         };
         for reference in references(&file) {
-            let (relation, name) = match reference.way {
-                Way::Calls | Way::Mentions => (Relation::Triggers, reference.name),
-                Way::Parent => (Relation::TriggeredBy, reference.name),
-                Way::Lists => (Relation::DependsOn, tool_file(reference.name)),
-                Way::Names => (Relation::RelatesTo, reference.name),
+            let (relation, name) = match reference.usage {
+                Usage::Calls | Usage::Mentions => (Relation::Triggers, reference.name),
+                Usage::Parent => (Relation::TriggeredBy, reference.name),
+                Usage::Lists => (Relation::DependsOn, tool_file(reference.name)),
+                Usage::Names => (Relation::RelatesTo, reference.name),
             };
-            let built_in = (reference.way == Way::Lists).then(|| (None, format!("tool {name}")));
+            let built_in = (reference.usage == Usage::Lists).then(|| (None, format!("tool {name}")));
             links.add(relation, member(reference.kind, name).or(built_in), reference.span);
         }
         if file.place.is_in_preset {
@@ -128,7 +128,7 @@ impl Links {
     }
 
     /// A verb on a path's line says how it is used, or else the last heading, label or key that has one.
-    fn read_text(&mut self, file: &File, member: impl Fn(Kind, &str) -> Option<Target>) {
+    fn read_text(&mut self, file: &File, member: impl Fn(ComponentKind, &str) -> Option<Target>) {
         let comments = file.script.as_ref().map_or(&[][..], |script| &script.comments);
         let is_comment = |at: usize| {
             comments[..comments.partition_point(|comment| comment.start() <= at)]
@@ -149,14 +149,20 @@ impl Links {
             {
                 let (word, span) = (found.as_str(), Span::from(found.range()).shifted(line.start()));
                 let stem = word.rsplit('/').next().unwrap_or(word).split('.').next().unwrap_or(word);
-                let named = [Kind::Tool, Kind::Schema, Kind::Config, Kind::Agent, Kind::Workflow]
-                    .into_iter()
-                    .find_map(|kind| member(kind, if kind == Kind::Tool { tool_file(stem) } else { stem }));
+                let named = [
+                    ComponentKind::Tool,
+                    ComponentKind::Schema,
+                    ComponentKind::Config,
+                    ComponentKind::Agent,
+                    ComponentKind::Workflow,
+                ]
+                .into_iter()
+                .find_map(|kind| member(kind, if kind == ComponentKind::Tool { tool_file(stem) } else { stem }));
                 let is_path = pattern!(r"^\.\w+/|\.(md|json|ya?ml|ts|log)$|^state\.\w+").is_match(word);
                 let relation = match named.as_ref().and_then(|target| target.0) {
-                    Some(Kind::Schema | Kind::Config) => Some(Relation::ValidatesAgainst),
+                    Some(ComponentKind::Schema | ComponentKind::Config) => Some(Relation::ValidatesAgainst),
                     _ if is_comment(span.start()) || text[..found.start()].ends_with('@') => None,
-                    Some(Kind::Tool) => Some(Relation::DependsOn),
+                    Some(ComponentKind::Tool) => Some(Relation::DependsOn),
                     Some(_) => Some(Relation::RelatesTo),
                     None => own.or(above).filter(|_| is_path),
                 };

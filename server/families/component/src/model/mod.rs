@@ -1,5 +1,6 @@
 //! What is read from the files.
 
+pub(crate) mod component;
 pub(crate) mod draft7;
 pub(crate) mod file;
 pub(crate) mod json;

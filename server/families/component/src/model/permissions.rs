@@ -2,12 +2,19 @@
 
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::{Entry, Node};
+use regex::Regex;
 
 pub(crate) const ACTIONS: [&str; 3] = ["allow", "ask", "deny"];
 
 /// The entries of `permission`, and the maps of patterns in them.
 pub(crate) fn pattern_maps(agent: Node<'_>) -> impl Iterator<Item = Entry<'_>> {
     agent.get("permission").into_iter().flat_map(Node::entries).filter(|entry| entry.value.is_mapping())
+}
+
+/// A pattern that has a `*` or a `?`. It is no glob: those two match any character, and no other has a meaning.
+pub(crate) fn wildcard(pattern: &str) -> Option<Regex> {
+    pattern.contains(['*', '?']).then_some(())?;
+    Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*").replace(r"\?", "."))).ok()
 }
 
 /// The rules that are left for one tool, in order.
@@ -55,5 +62,16 @@ impl<'a> Access<'a> {
                 .then(|| format!("; {action} for {}", and(patterns.into_iter().take(MOST_NAMED).chain(more))))
         });
         format!("{}{}", self.otherwise, groups.collect::<String>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_star_and_a_question_mark_are_wild() {
+        let fits = |pattern: &str, name: &str| super::wildcard(pattern).map(|it| it.is_match(name));
+        assert_eq!([fits("a-*", "a-b/c"), fits("a?", "ab"), fits("[a*", "[ab")], [Some(true); 3]);
+        assert_eq!([fits("a-*", "xa-b"), fits("a?", "abc"), fits("a.*", "ab"), fits("{a,b}*", "a")], [Some(false); 4]);
+        assert_eq!(fits("a", "a"), None);
     }
 }

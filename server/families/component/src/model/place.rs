@@ -9,7 +9,7 @@ use kleene_project::root::root_of;
 use kleene_project::settings::{Preset, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum ComponentKind {
     Agent,
     Command,
     Tool,
@@ -20,7 +20,7 @@ pub(crate) enum Kind {
     Manifest,
 }
 
-impl Kind {
+impl ComponentKind {
     pub(crate) fn name(self) -> &'static str {
         ["agent", "command", "tool", "workflow", "schema", "config", "manifest"][self as usize]
     }
@@ -35,7 +35,7 @@ pub(crate) enum Host {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Place {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ComponentKind,
     pub(crate) host: Host,
     /// The folder that holds `agents`, `commands` and the like.
     pub(crate) base: PathBuf,
@@ -53,7 +53,7 @@ impl Place {
 pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
     if let Some((host, base)) = manifest(snapshot, path) {
         return Some(Place {
-            kind: Kind::Manifest,
+            kind: ComponentKind::Manifest,
             host,
             base: base.to_owned(),
             stem: file_name(path).to_owned(),
@@ -65,12 +65,12 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
     let parts = path.as_os_str().as_encoded_bytes().split(|&byte| std::path::is_separator(byte.into()));
     parts.filter(|part| (4..10).contains(&part.len())).find_map(|part| kind_in(str::from_utf8(part).ok()?, ending))?;
     // The outermost comes first: `commands/agents/new.md` is a command.
-    let mut folders: Vec<(&Path, Kind)> =
+    let mut folders: Vec<(&Path, ComponentKind)> =
         path.ancestors().skip(1).filter_map(|folder| Some((folder, kind_in(file_name(folder), ending)?))).collect();
     folders.reverse();
     folders.into_iter().find_map(|(folder, kind)| {
         let (base, root) = (folder_of(folder), root_of(snapshot, path));
-        let is_hosted = matches!(kind, Kind::Agent | Kind::Command);
+        let is_hosted = matches!(kind, ComponentKind::Agent | ComponentKind::Command);
         let is_direct = folder == folder_of(path);
         // Not the file's own settings: a directive in it must not decide whether it is read at all.
         let options = &Settings::of_folder(snapshot, base).options;
@@ -81,7 +81,7 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
             && options.preset.map_or_else(|| is_idumb(snapshot, &root), |preset| preset == Preset::Idumb);
         let host = match file_name(base) {
             _ if is_preset => Host::OpenCode,
-            ".opencode" if is_hosted || (kind == Kind::Tool && is_direct) => Host::OpenCode,
+            ".opencode" if is_hosted || (kind == ComponentKind::Tool && is_direct) => Host::OpenCode,
             _ if !is_hosted || !file_name(folder).ends_with('s') => return None,
             ".claude" => Host::ClaudeCode,
             _ if is_plugin(snapshot, base, &root) => Host::ClaudePlugin,
@@ -98,14 +98,14 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
     })
 }
 
-fn kind_in(folder: &str, ending: &str) -> Option<Kind> {
+fn kind_in(folder: &str, ending: &str) -> Option<ComponentKind> {
     Some(match (folder, ending) {
-        ("agent" | "agents", "md") => Kind::Agent,
-        ("command" | "commands", "md") => Kind::Command,
-        ("tool" | "tools", "ts" | "js") => Kind::Tool,
-        ("workflows", "md") => Kind::Workflow,
-        ("schemas", "json") => Kind::Schema,
-        ("config", "yaml" | "yml") => Kind::Config,
+        ("agent" | "agents", "md") => ComponentKind::Agent,
+        ("command" | "commands", "md") => ComponentKind::Command,
+        ("tool" | "tools", "ts" | "js") => ComponentKind::Tool,
+        ("workflows", "md") => ComponentKind::Workflow,
+        ("schemas", "json") => ComponentKind::Schema,
+        ("config", "yaml" | "yml") => ComponentKind::Config,
         _ => return None,
     })
 }

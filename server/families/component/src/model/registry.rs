@@ -11,7 +11,7 @@ use kleene_syntax::yaml::Node;
 
 use super::file::{File, listed};
 use super::permissions::Access;
-use super::place::{Host, Kind, Place, place_of};
+use super::place::{ComponentKind, Host, Place, place_of};
 
 const CLAUDE_AGENTS: &[&str] =
     &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"];
@@ -43,7 +43,7 @@ impl Query for Declared {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Declared {
         let Some(file) = File::read(snapshot, path) else { return Declared(Vec::new()) };
-        let member = |kind: Kind, name: String, fields: Option<Node<'_>>| {
+        let member = |kind: ComponentKind, name: String, fields: Option<Node<'_>>| {
             let task = fields.map(|fields| Access::of(fields, "task"));
             let rules = task.iter().flat_map(|task| task.exceptions.iter().copied());
             // Without any rule it may call all, but it lists none.
@@ -66,7 +66,7 @@ impl Query for Declared {
                     .collect(),
             }
         };
-        let inline = [Kind::Agent, Kind::Command]
+        let inline = [ComponentKind::Agent, ComponentKind::Command]
             .into_iter()
             .flat_map(|kind| file.inline(kind).into_iter().map(move |(name, fields)| (kind, name, fields)));
         let own = file.name().map(|name| member(file.place.kind, name, file.fields()));
@@ -82,9 +82,9 @@ impl Query for Declared {
 pub(crate) struct Registry {
     pub(crate) members: Vec<Member>,
     /// Every name that a member answers to, with its place in `members`.
-    names: BTreeMap<(Kind, String), Vec<usize>>,
+    names: BTreeMap<(ComponentKind, String), Vec<usize>>,
     /// The prefixes that are the project's own, such as `acme-` for agents and `acme:` for commands.
-    namespaces: Vec<(Kind, String)>,
+    namespaces: Vec<(ComponentKind, String)>,
     plugins: BTreeSet<String>,
 }
 
@@ -94,7 +94,7 @@ impl Query for Registry {
     fn compute(snapshot: &Snapshot, root: &Path) -> Registry {
         const LEAST_IN_NAMESPACE: usize = 3;
         let mut registry = Registry::default();
-        let mut prefixes: BTreeMap<(Kind, String), usize> = BTreeMap::new();
+        let mut prefixes: BTreeMap<(ComponentKind, String), usize> = BTreeMap::new();
         for path in snapshot.walk(root).unwrap_or_default().iter() {
             let declared = place_of(snapshot, path).and_then(|_| snapshot.get_rationed::<Declared>(path));
             for member in declared.iter().flat_map(|declared| &declared.0) {
@@ -113,7 +113,7 @@ impl Query for Registry {
                     registry.names.entry((kind, name)).or_default().push(registry.members.len());
                 }
                 let prefix = match kind {
-                    Kind::Command => plugin
+                    ComponentKind::Command => plugin
                         .or(member.name.split_once(':').map(|(folder, _)| folder.to_owned()))
                         .map(|prefix| prefix + ":"),
                     _ => member
@@ -127,11 +127,11 @@ impl Query for Registry {
                 registry.members.push(member.clone());
             }
         }
-        let mut totals: BTreeMap<Kind, usize> = BTreeMap::new();
+        let mut totals: BTreeMap<ComponentKind, usize> = BTreeMap::new();
         prefixes.iter().for_each(|((kind, _), count)| *totals.entry(*kind).or_default() += count);
         let own = prefixes.iter().filter(|((kind, prefix), count)| {
             !prefix.is_empty()
-                && (*kind == Kind::Command || (**count >= LEAST_IN_NAMESPACE && 2 * **count > totals[kind]))
+                && (*kind == ComponentKind::Command || (**count >= LEAST_IN_NAMESPACE && 2 * **count > totals[kind]))
         });
         registry.namespaces = own.map(|(key, _)| key.clone()).collect();
         registry
@@ -144,16 +144,16 @@ impl Registry {
     }
 
     /// Of several with one name, the one beside `from` comes first.
-    pub(crate) fn find(&self, kind: Kind, name: &str, from: &Place) -> Option<&Member> {
+    pub(crate) fn find(&self, kind: ComponentKind, name: &str, from: &Place) -> Option<&Member> {
         self.named(kind, name).min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
     }
 
-    pub(crate) fn named<'a>(&'a self, kind: Kind, name: &str) -> impl Iterator<Item = &'a Member> + use<'a> {
+    pub(crate) fn named<'a>(&'a self, kind: ComponentKind, name: &str) -> impl Iterator<Item = &'a Member> + use<'a> {
         self.names.get(&(kind, name.to_owned())).into_iter().flatten().map(|&index| &self.members[index])
     }
 
     /// The candidates for a misspelled name. Among thousands, comparing each with all would take quadratic time.
-    pub(crate) fn names_around(&self, kind: Kind, name: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn names_around(&self, kind: ComponentKind, name: &str) -> impl Iterator<Item = &str> {
         const MOST_ON_EACH_SIDE: usize = 200;
         let key = (kind, name.to_owned());
         let before = self.names.range(..key.clone()).rev().take(MOST_ON_EACH_SIDE);
@@ -165,7 +165,7 @@ impl Registry {
         self.plugins.contains(name)
     }
 
-    pub(crate) fn is_in_namespace(&self, kind: Kind, name: &str) -> bool {
+    pub(crate) fn is_in_namespace(&self, kind: ComponentKind, name: &str) -> bool {
         self.namespaces.iter().any(|(own, prefix)| *own == kind && name.starts_with(prefix))
     }
 }
