@@ -112,6 +112,8 @@ impl Document {
 
 struct Reader<'a> {
     source: &'a str,
+    /// Those of links by reference, by their labels in lower case.
+    definitions: FxHashMap<String, Span>,
     document: Document,
     setting: Setting,
     /// The block that has just ended, if it was a paragraph.
@@ -123,8 +125,14 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(source: &str, start: usize) -> Document {
+        let parser = Parser::new_ext(&source[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+        let definitions = parser.reference_definitions().iter();
+        let definitions: FxHashMap<String, Span> = definitions
+            .map(|(label, found)| (label.to_lowercase(), Span::from(found.span.clone()).shifted(start)))
+            .collect();
         let mut reader = Reader {
             source,
+            definitions,
             document: Document::default(),
             setting: Setting::default(),
             last_paragraph: None,
@@ -132,34 +140,22 @@ impl Reader<'_> {
             open_links: 0,
             is_in_heading: false,
         };
-        let parser = Parser::new_ext(&source[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-        let definitions = parser.reference_definitions().iter();
-        let definitions: FxHashMap<String, Span> = definitions
-            .map(|(label, found)| (label.to_lowercase(), Span::from(found.span.clone()).shifted(start)))
-            .collect();
         for (event, range) in parser.into_offset_iter() {
-            reader.take(event, Span::from(range).shifted(start), &definitions);
+            reader.take(event, Span::from(range).shifted(start));
         }
         reader.document
     }
 
-    fn take(&mut self, event: Event<'_>, span: Span, definitions: &FxHashMap<String, Span>) {
+    fn take(&mut self, event: Event<'_>, span: Span) {
         match event {
             Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => self.setting.block = span,
             Event::End(TagEnd::Paragraph) => self.last_paragraph = Some(span),
-            Event::Start(tag @ (Tag::List(_) | Tag::Table(_))) => {
-                self.document.tables.extend(matches!(tag, Tag::Table(_)).then_some(span));
-                if self.open_lists == 0 {
-                    self.setting.lead_in = self.last_paragraph;
-                }
-                self.open_lists += 1;
+            Event::Start(Tag::List(_)) => self.open_list(),
+            Event::Start(Tag::Table(_)) => {
+                self.document.tables.push(span);
+                self.open_list();
             }
-            Event::End(TagEnd::List(_) | TagEnd::Table) => {
-                self.open_lists -= 1;
-                if self.open_lists == 0 {
-                    (self.setting.lead_in, self.last_paragraph) = (None, None);
-                }
-            }
+            Event::End(TagEnd::List(_) | TagEnd::Table) => self.close_list(),
             Event::Start(Tag::Heading { level, .. }) => {
                 (self.setting.block, self.last_paragraph, self.is_in_heading) = (span, None, true);
                 self.document.headings.push(Heading { span, level: level as usize, text: String::new() });
@@ -167,36 +163,11 @@ impl Reader<'_> {
             Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
             Event::Text(words) => self.add_to_heading(&words),
             Event::SoftBreak => self.add_to_heading(" "),
-            Event::Code(words) => {
-                self.add_to_heading(&words);
-                let ticks = self.source[span].bytes().take_while(|&byte| byte == b'`').count();
-                let inner = Span::new(span.start() + ticks, span.end() - ticks);
-                self.document.code_spans.push(CodeSpan {
-                    span: inner,
-                    is_in_link: self.open_links > 0,
-                    setting: self.setting,
-                });
-            }
+            Event::Code(words) => self.add_code_span(&words, span),
             Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) => {
                 self.open_links += 1;
-                let written = match link_type {
-                    LinkType::Inline => {
-                        self.source[span].rfind("](").map(|at| Span::new(span.start() + at + 2, span.end() - 1))
-                    }
-                    LinkType::Autolink | LinkType::Email => None,
-                    _ => definitions.get(&id.to_lowercase()).and_then(|&line| {
-                        Some(Span::new(line.start() + self.source[line].find("]:")? + 2, line.end()))
-                    }),
-                };
-                if let Some(written) = written {
-                    // With escapes in it, a destination is not written as it reads.
-                    let exact =
-                        self.source[written].find(&*dest_url).map(|at| Span::at(written.start() + at, dest_url.len()));
-                    self.document.links.push(Link {
-                        destination: dest_url.into_string(),
-                        span: exact.unwrap_or(written),
-                        setting: self.setting,
-                    });
+                if let Some(written) = self.destination_of(span, link_type, &id) {
+                    self.add_link(dest_url.into_string(), written);
                 }
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.open_links -= 1,
@@ -208,6 +179,46 @@ impl Reader<'_> {
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.add_html(span),
             _ => {}
         }
+    }
+
+    /// A table counts as a list.
+    fn open_list(&mut self) {
+        if self.open_lists == 0 {
+            self.setting.lead_in = self.last_paragraph;
+        }
+        self.open_lists += 1;
+    }
+
+    fn close_list(&mut self) {
+        self.open_lists -= 1;
+        if self.open_lists == 0 {
+            (self.setting.lead_in, self.last_paragraph) = (None, None);
+        }
+    }
+
+    fn add_code_span(&mut self, words: &str, with_ticks: Span) {
+        self.add_to_heading(words);
+        let ticks = self.source[with_ticks].bytes().take_while(|&byte| byte == b'`').count();
+        let span = Span::new(with_ticks.start() + ticks, with_ticks.end() - ticks);
+        self.document.code_spans.push(CodeSpan { span, is_in_link: self.open_links > 0, setting: self.setting });
+    }
+
+    /// Where a link's destination is written, with any title.
+    fn destination_of(&self, link: Span, link_type: LinkType, label: &str) -> Option<Span> {
+        match link_type {
+            LinkType::Inline => Some(Span::new(link.start() + self.source[link].rfind("](")? + 2, link.end() - 1)),
+            LinkType::Autolink | LinkType::Email => None,
+            _ => {
+                let line = *self.definitions.get(&label.to_lowercase())?;
+                Some(Span::new(line.start() + self.source[line].find("]:")? + 2, line.end()))
+            }
+        }
+    }
+
+    fn add_link(&mut self, destination: String, written: Span) {
+        // With escapes in it, a destination is not written as it reads.
+        let exact = self.source[written].find(&destination).map(|at| Span::at(written.start() + at, destination.len()));
+        self.document.links.push(Link { destination, span: exact.unwrap_or(written), setting: self.setting });
     }
 
     fn add_to_heading(&mut self, words: &str) {
