@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use kleene_db::{FileKind, Snapshot};
-use kleene_project::paths::{is_markdown, is_skipped, is_yaml, normalize};
-use kleene_project::resolve::resolve_path;
+use kleene_project::paths::{is_markdown, is_skipped, is_yaml};
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::excerpt;
 use kleene_syntax::yaml::{Cursor, Slot};
 use kleene_syntax::{Span, Text};
@@ -43,6 +43,8 @@ pub struct Completer<'a> {
     /// In YAML or front matter.
     yaml: Option<Cursor<'a>>,
     pub found: Vec<Completion>,
+    /// Whether something has taken this place for a path.
+    pub is_at_path: bool,
 }
 
 impl<'a> Completer<'a> {
@@ -52,7 +54,7 @@ impl<'a> Completer<'a> {
         });
         let part = header.or(is_yaml(path).then(|| Span::new(0, text.len())));
         let yaml = part.filter(|part| part.touches(offset)).and_then(|part| Cursor::at(text, part, offset));
-        Completer { snapshot, path, text, offset, yaml, found: Vec::new() }
+        Completer { snapshot, path, text, offset, yaml, found: Vec::new(), is_at_path: false }
     }
 
     /// The line up to the cursor.
@@ -124,16 +126,16 @@ impl<'a> Completer<'a> {
         self.found.push_mut(Completion { label: label.to_owned(), kind, detail, span, text: label.to_owned() })
     }
 
-    /// Offers the next part of the path that ends at the cursor. Without a `base`, it starts where it is found.
-    pub fn path_from(&mut self, base: Option<&Path>) {
-        self.paths(self.before().rsplit([' ', '"', '\'', '`', '[', ',']).next().unwrap_or_default(), base);
+    /// Offers the next part of the path that ends at the cursor.
+    pub fn path(&mut self, sort: PathSort<'_>) {
+        self.paths(self.before().rsplit([' ', '"', '\'', '`', '[', ',']).next().unwrap_or_default(), sort);
     }
 
-    pub fn paths(&mut self, typed: &str, base: Option<&Path>) {
+    pub fn paths(&mut self, typed: &str, sort: PathSort<'_>) {
+        self.is_at_path = true;
         let folders = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
-        let folder =
-            base.map(|base| normalize(&base.join(folders))).or_else(|| resolve_path(self.snapshot, self.path, folders));
-        let Some(folder) = folder else { return };
+        let resolver = Resolver::new(self.snapshot, self.path, sort);
+        let Some(folder) = resolver.resolve_among(folders, &|it| self.snapshot.is_folder(it)).found() else { return };
         let (span, own) = (self.word(".%"), self.path);
         for entry in
             self.snapshot.list(&folder).iter().filter(|it| !is_skipped(&it.name) && folder.join(&it.name) != own)

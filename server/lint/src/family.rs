@@ -10,7 +10,7 @@ use crate::completer::Completer;
 use crate::fix::Fix;
 use crate::graph::Graph;
 use crate::ide::{Hover, InlayHint};
-use crate::names::{Occurrence, Renaming};
+use crate::names::{Occurrence, PathUse, Renaming};
 use crate::report::Report;
 use crate::{Check, Diagnose, Diagnostic, Unit};
 
@@ -63,6 +63,16 @@ pub trait Family: Sync {
 
     /// This family's names in a file, which may be another family's.
     fn occurrences(&self, _snapshot: &Snapshot, _path: &Path) -> Vec<Occurrence> {
+        Vec::new()
+    }
+
+    /// Whether its checks judge the links of a file, which then lead only where those checks look.
+    fn checks_links(&self, _snapshot: &Snapshot, _path: &Path) -> bool {
+        false
+    }
+
+    /// The other paths in a file that its checks judge, broken ones too. Navigation and rename go by these answers.
+    fn paths(&self, _snapshot: &Snapshot, _path: &Path) -> Vec<PathUse> {
         Vec::new()
     }
 

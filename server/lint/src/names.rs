@@ -104,6 +104,20 @@ impl Occurrence {
     }
 }
 
+/// A written path, and the file or folder that it leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PathUse {
+    pub span: Span,
+    pub target: Option<PathBuf>,
+}
+
+impl PathUse {
+    /// At the text of a scalar, without its quotes.
+    pub fn in_scalar(node: Node<'_>, target: Option<PathBuf>) -> PathUse {
+        PathUse { span: node.span_of(Span::at(0, node.text().map_or(0, str::len))), target }
+    }
+}
+
 pub struct Move {
     pub from: PathBuf,
     pub to: PathBuf,

@@ -2,6 +2,7 @@
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
+pub mod anchors;
 pub mod directives;
 pub mod hosts;
 pub mod paths;
@@ -9,3 +10,4 @@ pub mod plugin;
 pub mod resolve;
 pub mod root;
 pub mod settings;
+pub mod skills;

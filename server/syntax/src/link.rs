@@ -1,4 +1,6 @@
-//! Where a Markdown link leads.
+//! What a written path holds besides the path: escapes, an anchor, a line number.
+
+use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use rustc_hash::FxHashMap;
@@ -15,20 +17,30 @@ pub struct Destination {
 impl Destination {
     /// `None` for a link that does not lead into the workspace.
     pub fn of(link: &Link) -> Option<Destination> {
-        let (before, fragment) = link.destination.split_once('#').unwrap_or((&link.destination, ""));
-        let path = without_line_number(before.split('?').next()?);
-        let is_elsewhere =
-            path.split('/').next().is_some_and(|first| first.contains([':', '@'])) || path.starts_with("www.");
-        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        (!is_elsewhere).then(|| Destination { path: decode(path), fragment: decode(fragment) })
+        Destination::read(&link.destination)
+    }
+
+    pub fn read(written: &str) -> Option<Destination> {
+        let (before, fragment) = written.split_once('#').unwrap_or((written, ""));
+        let path = without_place(before.split('?').next()?);
+        let is_elsewhere = path.split('/').next().is_some_and(|first| first.contains([':', '@']))
+            || path.starts_with("www.")
+            || path.starts_with("//");
+        (!is_elsewhere).then(|| Destination { path: decoded(path).into(), fragment: decoded(fragment).into() })
     }
 }
 
-/// `a.py` for `a.py:12`, `a.py:12-20` or `a.py:12:5`.
-pub fn without_line_number(path: &str) -> &str {
+/// `a.py` for `a.py:12`, `a.py:12-20`, `a.py:12:5` or `a.py#main`.
+pub fn without_place(written: &str) -> &str {
+    let path = written.split_once('#').map_or(written, |(path, _)| path);
     path.split_once(':')
         .filter(|(_, line)| line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
         .map_or(path, |(path, _)| path)
+}
+
+/// Without percent escapes.
+pub fn decoded(text: &str) -> Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
 }
 
 /// A path as the destination of a link.

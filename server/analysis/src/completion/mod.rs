@@ -19,6 +19,10 @@ pub fn completions(snapshot: &Snapshot, path: &Path, offset: usize) -> Vec<Compl
     let mut completer = Completer::new(snapshot, path, &text, offset);
     if !directives::complete(&mut completer) && !paths::complete_link(&mut completer) {
         families_for(snapshot, path).for_each(|family| family.complete(&mut completer));
+        // A family may know better where a path in a code span starts.
+        if !completer.is_at_path {
+            paths::complete_mention(&mut completer);
+        }
     }
     let mut seen = rustc_hash::FxHashSet::default();
     completer.found.retain(|found| seen.insert(found.text.clone()));

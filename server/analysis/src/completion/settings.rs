@@ -1,6 +1,7 @@
 //! Completion in `.kleene.yaml`.
 
 use kleene_lint::completer::{Completer, CompletionKind};
+use kleene_project::resolve::PathSort;
 use kleene_project::settings::Level;
 use kleene_project::settings::keys::{FILE_KEYS, KEYS};
 
@@ -26,6 +27,6 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         completer.table(&[(&format!("{scope}checks.*"), &Level::NAMES.join(" "))]);
     }
     if completer.takes_value("exclude|baseline") || completer.takes_value("*.files") {
-        completer.path_from(None);
+        completer.path(PathSort::Mention);
     }
 }

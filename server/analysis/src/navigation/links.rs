@@ -1,52 +1,42 @@
-//! Headings, links, and the paths in code spans and YAML values.
+//! Files and headings, and the paths and anchors that name them.
 
 use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::names::{NameKind, Occurrence, Role, Symbol};
+use kleene_project::anchors::Anchors;
 use kleene_project::paths::{file_name, is_markdown};
-use kleene_project::resolve::resolve_path;
-use kleene_syntax::link::{Destination, anchors_of, slug, without_line_number};
-use kleene_syntax::{Span, Text, markdown, pattern};
+use kleene_project::resolve::Resolver;
+use kleene_syntax::link::{Destination, anchors_of, slug};
+use kleene_syntax::markdown::Link;
+use kleene_syntax::{Span, Text, markdown};
 
-const LONGEST_PATH: usize = 300;
+use super::paths::{link_sort, paths_in};
 
 pub(super) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
-    let Some(text) = snapshot.text(path) else { return Vec::new() };
-    let file = |written: &str, span: Span| {
-        let home = resolve_path(snapshot, path, written).filter(|home| snapshot.is_file(home))?;
-        Some(Symbol::new(NameKind::File, &home, file_name(&home)).at(span, Role::Reference))
-    };
-    let looks_like_path =
-        |span: &Span| span.len() < LONGEST_PATH && pattern!(r"^[^\s*]+\.\w+(:[\d:-]+)?$").is_match(&text[*span]);
-    let paths = |spans: Vec<Span>| {
-        spans.into_iter().filter(looks_like_path).filter_map(|span| file(without_line_number(&text[span]), span))
-    };
-    if !is_markdown(path) {
-        let document = (!kleene_project::paths::is_script(path)).then(|| snapshot.yaml(path)).flatten();
-        let scalars = document
-            .iter()
-            .flat_map(|it| it.scalars())
-            .filter_map(|node| Some(node.span_of(Span::at(0, node.filled_text()?.len()))));
-        return paths(scalars.collect()).collect();
-    }
-    let Some(document) = snapshot.markdown(path) else { return Vec::new() };
-    let mut found = headings(path, &text, &document);
-    found.extend(paths(document.code_spans.iter().filter(|code| !code.is_in_link).map(|code| code.span).collect()));
-    for link in &document.links {
-        let Some(Destination { path: written, fragment }) = Destination::of(link) else { continue };
-        let hash = link.span.start() + text[link.span].find('#').unwrap_or(link.span.len());
-        let linked = (!written.is_empty()).then(|| file(&written, Span::new(link.span.start(), hash))).flatten();
-        let home = if written.is_empty() { Some(path) } else { linked.as_ref().map(|it| &*it.symbol.home) };
-        if let Some(home) = home.filter(|home| hash < link.span.end() && is_markdown(home)) {
-            found.push(
-                Symbol::new(NameKind::Heading, home, &slug(&fragment))
-                    .at(Span::new(hash + 1, link.span.end()), Role::Reference),
-            );
-        }
-        found.extend(linked);
+    let files = paths_in(snapshot, path).into_iter().filter_map(|written| {
+        let home = written.target.filter(|target| snapshot.is_file(target))?;
+        Some(Symbol::new(NameKind::File, &home, file_name(&home)).at(written.span, Role::Reference))
+    });
+    let mut found: Vec<Occurrence> = files.collect();
+    if let Some((text, document)) =
+        is_markdown(path).then(|| snapshot.text(path).zip(snapshot.markdown(path))).flatten()
+    {
+        let resolver = Resolver::new(snapshot, path, link_sort(snapshot, path));
+        found.extend(headings(path, &text, &document));
+        found.extend(document.links.iter().filter_map(|link| anchor(snapshot, path, &text, &resolver, link)));
     }
     found
+}
+
+/// What follows a link's `#`, unless its file lacks it.
+fn anchor(snapshot: &Snapshot, path: &Path, text: &Text, resolver: &Resolver<'_>, link: &Link) -> Option<Occurrence> {
+    let span = Span::new(link.span.start() + text[link.span].find('#')? + 1, link.span.end());
+    let Destination { path: written, fragment } = Destination::of(link)?;
+    let home = if written.is_empty() { path.to_owned() } else { resolver.resolve(&written).found()? };
+    let anchors = (is_markdown(&home) && snapshot.is_file(&home)).then(|| snapshot.get::<Anchors>(&home))?;
+    let name = anchors.find(&fragment).map_or_else(|| slug(&fragment), str::to_owned);
+    (!anchors.lacks(&fragment)).then(|| Symbol::new(NameKind::Heading, &home, &name).at(span, Role::Reference))
 }
 
 fn headings(path: &Path, text: &Text, document: &markdown::Document) -> Vec<Occurrence> {

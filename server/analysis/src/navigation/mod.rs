@@ -2,6 +2,7 @@
 
 mod links;
 mod moves;
+mod paths;
 mod rename;
 #[cfg(test)]
 mod tests;
@@ -12,11 +13,14 @@ use std::sync::Arc;
 use kleene_db::{Query, Snapshot};
 use kleene_lint::Place;
 use kleene_lint::names::{NameKind, Occurrence, Role, Symbol};
+use kleene_project::anchors::place_of_anchor;
 use kleene_project::hosts::is_host_settings;
-use kleene_project::paths::{file_name, is_markdown};
+use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_syntax::Span;
+use kleene_syntax::link::decoded;
+pub(crate) use paths::link_sort;
 pub use rename::{prepare_rename, rename};
 
 use crate::families::{FAMILIES, families_for};
@@ -89,7 +93,11 @@ pub fn definition(snapshot: &Snapshot, path: &Path, offset: usize) -> Vec<(Span,
         let defined =
             definitions_of(snapshot, &found.symbol).into_iter().map(|it| (found.symbol.home.clone(), it.span));
         let mut places = found.target.clone().map_or_else(|| defined.collect(), |target| vec![target]);
-        places.extend(places.is_empty().then(|| (found.symbol.home.clone(), Span::default())));
+        if places.is_empty() {
+            let Symbol { kind, home, name } = &found.symbol;
+            let anchor = (*kind == NameKind::Heading).then(|| place_of_anchor(snapshot, home, name)).flatten();
+            places.push((home.clone(), anchor.unwrap_or_default()));
+        }
         places.into_iter().map(move |(path, span)| (found.span, Place::new(snapshot, &path, span)))
     };
     occurrences_at(snapshot, path, offset).into_iter().flat_map(places).collect()
@@ -121,14 +129,20 @@ fn files_naming(snapshot: &Snapshot, from: &Path, symbol: &Symbol) -> Vec<PathBu
     let mut spellings = vec![symbol.name.clone()];
     match symbol.kind {
         NameKind::Flag | NameKind::Rule => return vec![symbol.home.clone()],
-        NameKind::Heading | NameKind::File => spellings = vec![stem.to_owned(), kleene_syntax::link::encoded(stem)],
-        NameKind::Skill => spellings.push(file_name(kleene_project::paths::folder_of(&symbol.home)).to_owned()),
+        NameKind::Heading | NameKind::File => spellings = vec![stem.to_owned()],
+        NameKind::Skill => spellings.push(file_name(folder_of(&symbol.home)).to_owned()),
         NameKind::Agent => spellings.push(stem.to_owned()),
         _ => {}
     }
     spellings.extend(definitions_of(snapshot, symbol).into_iter().map(|it| it.symbol.name));
     let walked = snapshot.walk(&root_of(snapshot, from)).unwrap_or_default();
-    let holds_name = |file: &Path| snapshot.text(file).is_some_and(|text| spellings.iter().any(|it| text.contains(it)));
+    let holds_name = |file: &Path| {
+        snapshot.text(file).is_some_and(|text| {
+            let holds = |text: &str| spellings.iter().any(|it| text.contains(it));
+            // A link may spell a name with escapes.
+            holds(&text) || (is_markdown(file) && holds(&decoded(&text).replace('\\', "")))
+        })
+    };
     let mut files: Vec<PathBuf> =
         walked.iter().filter(|file| is_navigable(snapshot, file) && holds_name(file)).cloned().collect();
     files.extend(

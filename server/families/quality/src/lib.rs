@@ -17,6 +17,7 @@ use std::sync::Arc;
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
 use kleene_lint::ide::{Hover, InlayHint};
+use kleene_lint::names::PathUse;
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Sink, Unit};
 use kleene_project::settings::{Config, Rubric, Settings};
@@ -127,6 +128,10 @@ impl Family for Quality {
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         with_card(snapshot, path, |_, unit| unit.clone()).into_iter().collect()
+    }
+
+    fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+        pairing::paths(snapshot, path)
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -11,19 +11,19 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot, Source};
 use kleene_lint::completer::Completer;
 use kleene_lint::fix::Fix;
 use kleene_lint::ide::Hover;
-use kleene_lint::names::{Occurrence, Renaming};
+use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::{Check, Family, Finding, Format, Severity, Sink, Unit};
 use kleene_project::hosts::Host;
-use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
-use kleene_project::settings::{Config, SettingsFile};
+use kleene_project::skills::{is_skill, skill_folder_of};
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, Text, TextEdit};
@@ -117,29 +117,6 @@ impl<'a> Skill<'a> {
     }
 }
 
-/// Whether a file is meant as a skill, even under a name in the wrong case.
-fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
-    let name = file_name(path);
-    if !name.eq_ignore_ascii_case(SKILL_FILE) {
-        return Config::of(snapshot).is_forced("skill", path)
-            || (is_markdown(path) && SettingsFile::governing(snapshot, path).adds("skill", path));
-    }
-    let folder = folder_of(path);
-    // `docs/skill.md` is a page about skills, and `commands/skill.md` is a command.
-    let is_meant = || {
-        let has_fields = || {
-            snapshot
-                .front_matter(path)
-                .is_some_and(|found| ["name", "description"].iter().all(|key| found.yaml.root().get(key).is_some()))
-        };
-        let is_elsewhere = ["agent", "agents", "command", "commands", "doc", "docs", "references", "templates"]
-            .contains(&file_name(folder));
-        !snapshot.list(folder).iter().any(|entry| entry.name == SKILL_FILE)
-            && (place::is_skills_folder(folder_of(folder)) || (!is_elsewhere && has_fields()))
-    };
-    name == SKILL_FILE || is_meant()
-}
-
 /// The checks of a SKILL.md by itself.
 struct SkillUnit(Arc<Unit>);
 
@@ -168,7 +145,7 @@ impl Family for Skills {
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
-        folder_for(snapshot, path).map(|_| Format::Markdown)
+        skill_folder_of(snapshot, path).map(|_| Format::Markdown)
     }
 
     fn prepare(&self, snapshot: &Snapshot, path: &Path) {
@@ -177,7 +154,7 @@ impl Family for Skills {
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
         let own = is_skill(snapshot, path).then(|| snapshot.get::<SkillUnit>(path).0.clone());
-        own.into_iter().chain(folder_for(snapshot, path).map(|_| content::unit(snapshot, path))).collect()
+        own.into_iter().chain(skill_folder_of(snapshot, path).map(|_| content::unit(snapshot, path))).collect()
     }
 
     fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
@@ -186,6 +163,14 @@ impl Family for Skills {
 
     fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         navigation::occurrences(snapshot, path)
+    }
+
+    fn checks_links(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        skill_folder_of(snapshot, path).is_some()
+    }
+
+    fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+        content::Content::read(snapshot, path).map(|it| checks::missing_file::paths(&it)).unwrap_or_default()
     }
 
     fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
@@ -198,14 +183,5 @@ impl Family for Skills {
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
         hover::hover(&is_skill(snapshot, path).then(|| Skill::new(snapshot, path))??, offset)
-    }
-}
-
-/// The folder of the skill that a Markdown file is, or belongs to.
-fn folder_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
-    match is_markdown(path) {
-        true if is_skill(snapshot, path) => Some(folder_of(path).to_owned()),
-        true => place::enclosing_skill(snapshot, folder_of(path)),
-        false => None,
     }
 }

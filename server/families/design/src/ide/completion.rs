@@ -2,6 +2,7 @@
 
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_lint::names::NameKind;
+use kleene_project::resolve::PathSort;
 
 use super::navigation::Definitions;
 use crate::model::members::Artifact;
@@ -61,7 +62,7 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         completer.table(COMMON);
         completer.table(set.artifact_of(completer.path).map_or(&[], shape));
         if completer.takes_value("features_ref|architecture_ref|tech_ref|scenarios_ref|plan_ref") {
-            completer.path_from(None);
+            completer.path(PathSort::DesignRef);
         }
         let Some((kind, _)) = IDS.into_iter().find(|(_, pattern)| completer.takes_value(pattern)) else { continue };
         for defined in set.all().into_iter().filter(|defined| defined.kind == kind) {

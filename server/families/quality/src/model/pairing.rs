@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
-use kleene_project::paths::{file_name, folder_of, is_markdown, normalize};
-use kleene_project::root::root_of;
+use kleene_lint::names::PathUse;
+use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
+use kleene_syntax::link::Destination;
 use kleene_syntax::{Span, Text, pattern};
 use memchr::memmem;
 
@@ -143,22 +145,75 @@ pub(crate) fn embedded(plan: &Outline) -> Option<Span> {
     plan.whole().outermost(is_pack).into_iter().find(|section| section.says(LEAST_WORDS)).map(Part::extent)
 }
 
+/// A Markdown file that a plan says it rests on.
+struct Input {
+    name: String,
+    span: Span,
+    is_called_pack: bool,
+    /// The path that it stands for, which differs from the name in a link with escapes.
+    written: String,
+}
+
+impl Input {
+    fn file(&self, snapshot: &Snapshot, plan: &Path) -> Option<PathBuf> {
+        let is_other_file = |file: &Path| file != plan && snapshot.is_file(file);
+        Resolver::new(snapshot, plan, PathSort::ResearchPack).resolve_among(&self.written, &is_other_file).found()
+    }
+}
+
+fn input_labels(plan: &Outline) -> Vec<Part<'_>> {
+    plan.whole().labelled(pattern!(r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$"))
+}
+
+fn inputs(snapshot: &Snapshot, path: &Path, plan: &Outline, labels: &[Part<'_>]) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for label in labels.iter().filter(|label| !label.is_heading() || !label.says(15)) {
+        for line in label.lines() {
+            for found in pattern!(r#"[^\s`(\[<"']+\.md\b"#).find_iter(line.value()) {
+                let (name, span) = (found.as_str(), plan.locate(line, found.as_str()));
+                let linked = line.value().contains("](").then(|| linked_path(snapshot, path, span)).flatten();
+                inputs.push(Input {
+                    name: name.to_owned(),
+                    span,
+                    is_called_pack: says_pack(name) || says_pack(label.title()),
+                    written: linked.unwrap_or_else(|| name.to_owned()),
+                });
+            }
+        }
+    }
+    inputs
+}
+
+/// The path of the link whose destination holds a span.
+fn linked_path(snapshot: &Snapshot, path: &Path, span: Span) -> Option<String> {
+    let markdown = snapshot.markdown(path)?;
+    Some(Destination::of(markdown.links.iter().find(|link| link.span.contains(span))?)?.path)
+}
+
+/// The files that a plan says it rests on, and where each is.
+pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+    let is_plan = role(snapshot, path) == Some(Role::Plan);
+    let Some(plan) = is_plan.then(|| read(snapshot, path, |_| true)).flatten() else { return Vec::new() };
+    let markdown = snapshot.markdown(path);
+    let links = || markdown.iter().flat_map(|markdown| &markdown.links).map(|link| link.span);
+    let whole = |name: Span| {
+        let link = links().find(|link| link.contains(name));
+        link.map_or(name, |link| Span::new(link.start(), name.end()))
+    };
+    let inputs = inputs(snapshot, path, &plan, &input_labels(&plan)).into_iter();
+    // A name that cannot be found in its line has the whole line for a span.
+    let located = inputs.filter(|input| plan.text[input.span] == input.name);
+    located.map(|input| PathUse { span: whole(input.span), target: input.file(snapshot, path) }).collect()
+}
+
 pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> Research {
     let open = |pack: PathBuf| Some(Research::Pack(pack.clone(), read(snapshot, &pack, |_| true)?));
-    let labels = plan
-        .whole()
-        .labelled(pattern!(r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$"));
+    let labels = input_labels(plan);
     let mut lost = None;
-    for label in labels.iter().filter(|label| !label.is_heading() || !label.says(15)) {
-        for (line, name) in label.lines().iter().flat_map(|line| {
-            pattern!(r#"[^\s`(\[<"']+\.md\b"#).find_iter(line.value()).map(move |name| (line, name.as_str()))
-        }) {
-            let is_called_pack = says_pack(name) || says_pack(label.title());
-            match resolve(snapshot, path, name).filter(|pack| is_called_pack || is_pack(snapshot, pack)).and_then(open)
-            {
-                Some(pack) => return pack,
-                None => lost = lost.or(is_called_pack.then(|| (name.to_owned(), plan.locate(line, name)))),
-            }
+    for input in inputs(snapshot, path, plan, &labels) {
+        match input.file(snapshot, path).filter(|pack| input.is_called_pack || is_pack(snapshot, pack)).and_then(open) {
+            Some(pack) => return pack,
+            None => lost = lost.or(input.is_called_pack.then_some((input.name, input.span))),
         }
     }
     let says_none = |label: &Part<'_>| {
@@ -186,20 +241,4 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
         .or_else(|| (is_waived && lost.is_none()).then_some(Research::Waived))
         .or_else(|| only_one().and_then(open))
         .unwrap_or(Research::Missing(lost))
-}
-
-/// A path may be from the plan, from the root, or from a machine that is long gone, of which only the end still holds.
-fn resolve(snapshot: &Snapshot, plan: &Path, written: &str) -> Option<PathBuf> {
-    let (root, written) = (root_of(snapshot, plan), written.replace('\\', "/"));
-    let endings = [0]
-        .into_iter()
-        .chain(written.match_indices('/').map(|(at, _)| at + 1))
-        .map(|start| written[start..].trim_start_matches('/'));
-    let mut nearby = endings.flat_map(|ending| [folder_of(plan), &root].map(|base| normalize(&base.join(ending))));
-    nearby.find(|path| path != plan && path.starts_with(&root) && snapshot.is_file(path)).or_else(|| {
-        let name = written.rsplit('/').next()?;
-        let mut namesakes: Vec<PathBuf> =
-            snapshot.walk(&root)?.iter().filter(|file| file_name(file) == name && *file != plan).cloned().collect();
-        namesakes.pop().filter(|_| namesakes.is_empty())
-    })
 }

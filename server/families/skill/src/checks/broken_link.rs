@@ -3,6 +3,7 @@ use std::path::Path;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::wording::{code, did_you_mean};
@@ -10,7 +11,7 @@ use kleene_syntax::{Span, TextEdit};
 
 use crate::model::content::Content;
 use crate::model::place;
-use crate::model::resolve::{Found, Reference};
+use crate::model::resolve::judged;
 
 check! {
     /// A link in a skill's Markdown to a file that is not there.
@@ -39,31 +40,32 @@ check! {
 const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "discussions", "actions"];
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
+    let resolver = content.resolver(PathSort::Link);
     for link in &content.markdown.links {
         let Some(destination) = Destination::of(link) else { continue };
-        let Some(reference) = content.reference(&destination.path) else { continue };
+        let Some(path) = judged(&destination.path) else { continue };
         let written = code(&destination.path);
-        let (message, fix) = match content.find(&reference) {
-            Found::Exactly(_) => continue,
-            Found::InOtherCase(right) => {
+        let (message, fix) = match resolver.resolve(&destination.path) {
+            Resolution::Found(_) | Resolution::Unsure => continue,
+            Resolution::InOtherCase(right) => {
                 let message = format!(
                     "{written} is spelt {} on disk, so this link fails where letter case counts, as on Linux. Match the case.",
                     code(&right)
                 );
                 (message, retarget(content, link, &right).map(Fix::safe))
             }
-            Found::Nothing if !is_meant(content, link, &reference) || sink.only_counts() => continue,
-            Found::Nothing if is_in_project(content, &reference) => {
+            Resolution::Missing if !is_meant(content, link, path) || sink.only_counts() => continue,
+            Resolution::Missing if is_in_project(content, path) => {
                 let message = format!(
                     "{written} exists only from the project's root, so this link fails in an editor or a browser. Start it from this file."
                 );
-                let fix = content.suggest(&reference).and_then(|right| retarget(content, link, &right));
+                let fix = content.suggest(path).and_then(|right| retarget(content, link, &right));
                 let finding = sink.report(link.span, message).severity(Severity::Info);
                 finding.data("target", destination.path.as_str()).offer(fix);
                 continue;
             }
-            Found::Nothing => {
-                let suggestion = content.suggest(&reference);
+            Resolution::Missing => {
+                let suggestion = content.suggest(path);
                 let advice = if suggestion.is_some() {
                     did_you_mean(suggestion.as_deref())
                 } else {
@@ -79,27 +81,27 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 }
 
 /// Whether a link that leads nowhere was meant to lead somewhere from here.
-fn is_meant(content: &Content<'_>, link: &Link, reference: &Reference<'_>) -> bool {
-    let path = Path::new(reference.path);
+fn is_meant(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
+    let file = Path::new(path.rest);
     // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
-    let is_page = path.starts_with("../..") && path.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
-    let looks_like_a_file = (path.extension().is_some() || reference.path.contains('/')) && !is_page;
+    let is_page = file.starts_with("../..") && file.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
+    let looks_like_a_file = (file.extension().is_some() || path.rest.contains('/')) && !is_page;
     let opening = opening(content, link);
     // `handlers[kind](event.data)` is code that was left out of backticks.
     let is_call = content.text.as_str()[..opening.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
-        && !reference.path.contains('/')
-        && !is_markdown(path);
+        && !path.rest.contains('/')
+        && !is_markdown(file);
     let is_example = || content.is_about_skills() && content.sentence_around(opening, link.setting).shows_an_example();
-    looks_like_a_file && !is_call && !content.is_for_a_copy(reference) && !is_example()
+    looks_like_a_file && !is_call && !content.is_for_a_copy(path) && !is_example()
 }
 
 /// Whether it resolves from the project that the skill is installed in, where the agent works.
-fn is_in_project(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+fn is_in_project(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let host_folder = place::skills_folder_of(content.snapshot, content.path).map(folder_of);
     let project = host_folder.filter(|folder| file_name(folder).starts_with('.')).map(folder_of);
-    reference.prefix.is_empty()
-        && !reference.path.starts_with("..")
-        && project.is_some_and(|project| matches!(content.find_from(project, reference.path), Found::Exactly(_)))
+    path.start == Start::Relative
+        && !path.rest.starts_with("..")
+        && project.is_some_and(|project| follow(content.snapshot, project, path.rest).found().is_some())
 }
 
 /// The bracket that starts a link.

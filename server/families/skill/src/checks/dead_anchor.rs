@@ -1,13 +1,14 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
+use kleene_project::anchors::{Anchors, anchor_for, names_a_heading};
 use kleene_project::paths::is_markdown;
-use kleene_syntax::link::{Destination, slug};
+use kleene_project::resolve::PathSort;
+use kleene_syntax::link::Destination;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit};
 
-use crate::model::anchors::Anchors;
 use crate::model::content::Content;
-use crate::model::resolve::Found;
+use crate::model::resolve::judged;
 
 check! {
     /// A link to a heading that its file does not have.
@@ -38,25 +39,23 @@ const MOST_COMPARISONS: usize = 50_000;
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let mut budget = MOST_COMPARISONS;
+    let resolver = content.resolver(PathSort::Link);
     for link in &content.markdown.links {
         let Some(Destination { path, fragment }) =
             Destination::of(link).filter(|destination| names_a_heading(&destination.fragment))
         else {
             continue;
         };
-        let file = match content.reference(&path).map(|reference| content.find(&reference)) {
-            _ if path.is_empty() => content.path.to_owned(),
-            Some(Found::Exactly(file)) if is_markdown(&file) => file,
-            _ => continue,
+        let file = match path.as_str() {
+            "" => Some(content.path.to_owned()),
+            written => judged(written).and_then(|_| resolver.resolve(written).found()).filter(|it| is_markdown(it)),
         };
-        let wanted = slug(fragment.trim_start_matches("user-content-"));
-        let anchors = content.snapshot.get::<Anchors>(&file);
-        let Some(anchors) =
-            anchors.0.as_ref().filter(|anchors| anchors.binary_search(&wanted).is_err() && !sink.only_counts())
-        else {
+        let Some(anchors) = file.map(|file| content.snapshot.get::<Anchors>(&file)) else { continue };
+        if !anchors.lacks(&fragment) || sink.only_counts() {
             continue;
-        };
+        }
 
+        let (wanted, anchors) = (anchor_for(&fragment), anchors.names());
         let compared = anchors.len().min(budget);
         budget -= compared;
         let all = || anchors[..compared].iter().map(String::as_str);
@@ -84,15 +83,6 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         .data("anchor", fragment.as_str())
         .offer(fix);
     }
-}
-
-/// Not the top of the page, a line number, a route of a web app or a placeholder.
-fn names_a_heading(fragment: &str) -> bool {
-    let is_line = fragment.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    !fragment.is_empty()
-        && !fragment.eq_ignore_ascii_case("top")
-        && !is_line
-        && !fragment.contains(['/', '{', '<', '=', '$'])
 }
 
 #[cfg(test)]
@@ -128,6 +118,14 @@ Part
 ----
 "#,
             ),
+        );
+    }
+
+    #[test]
+    fn a_heading_may_start_like_the_prefix_of_github() {
+        check(
+            &CHECK,
+            &with_body("# User content policy\n# Plain\n[a](#user-content-policy) [b](#user-content-plain)\n"),
         );
     }
 }

@@ -4,6 +4,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of, normalize, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, listed_skill_paths};
 use kleene_project::root::root_of;
+use kleene_project::skills::enclosing_skill;
 use kleene_syntax::wording::code;
 use serde_json::Value;
 
@@ -67,7 +68,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     );
     if skill.hosts.origin != Origin::Settings {
         let is_inside_a_skill =
-            place::enclosing_skill(snapshot, folder_of(folder)).is_some_and(|outer| outer.starts_with(skills));
+            enclosing_skill(snapshot, folder_of(folder)).is_some_and(|outer| outer.starts_with(skills));
         // The host would not look in a plugin's `docs/fr/skills/` or `.cursor/skills/` at any depth.
         let is_for_others = home.is_some_and(|home| !skills.ancestors().take(2).any(|above| above == home));
         if is_for_others || between.split('/').any(|part| part.starts_with(['.', '_'])) {

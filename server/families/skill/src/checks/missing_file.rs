@@ -1,15 +1,16 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_lint::fix::Fix;
+use kleene_lint::names::PathUse;
 use kleene_lint::{Sink, check};
-use kleene_project::root::root_of;
-use kleene_syntax::link::without_line_number;
+use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
+use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::model::content::Content;
-use crate::model::resolve::{Found, Reference};
+use crate::model::resolve::judged;
 
 check! {
     /// A bundled file that a skill names in backticks, but does not have.
@@ -44,33 +45,28 @@ const COMMON_FOLDERS: &[&str] = &["assets", "templates", "examples", "resources"
 const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs", "config", "data", "output", "logs"];
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
-    // The target of a link is what counts, and `broken_link` judges that.
-    let spans = content.markdown.code_spans.iter().filter(|span| !span.is_in_link);
-    for (span, token) in spans.filter_map(|span| Some((span, path_in(content, span)?))) {
+    let resolver = content.resolver(PathSort::Mention);
+    for Bundled { code_span, token, path } in bundled(content) {
         let written = &content.text[token];
-        let is_the_skills =
-            |reference: &Reference<'_>| is_said_to_be_here(content, span) || is_bundled(content, reference);
-        let Some(reference) = content.reference(written).filter(is_the_skills) else {
+        let resolution = resolver.resolve(written);
+        if !resolution.is_broken()
+            || !is_meant(content, code_span, path)
+            || in_named_skill(content, path).is_some()
+            || sink.only_counts()
+        {
             continue;
-        };
-        let (message, right) = match content.find(&reference) {
-            Found::Exactly(_) => continue,
-            _ if !is_meant(content, span, &reference)
-                || resolves_elsewhere(content, &reference)
-                || sink.only_counts() =>
-            {
-                continue;
-            }
-            Found::InOtherCase(right) => (
+        }
+        let (message, right) = match resolution {
+            Resolution::InOtherCase(right) => (
                 format!(
                     "{} is spelt otherwise on disk, so it is not found where letter case counts, as on Linux.",
                     code(written)
                 ),
                 Some(right),
             ),
-            Found::Nothing => (
+            _ => (
                 format!("{} does not exist, so an agent that is sent to it finds nothing.", code(written)),
-                content.suggest(&reference),
+                content.suggest(path),
             ),
         };
         let advice = if right.is_some() {
@@ -86,6 +82,33 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+/// The paths that this check judges, and where each leads.
+pub(crate) fn paths(content: &Content<'_>) -> Vec<PathUse> {
+    let resolver = content.resolver(PathSort::Mention);
+    let resolved = |Bundled { token, path, .. }| PathUse {
+        span: token,
+        target: resolver.resolve(&content.text[token]).found().or_else(|| in_named_skill(content, path)),
+    };
+    bundled(content).map(resolved).collect()
+}
+
+/// A path in backticks that is meant as one of the skill's own.
+struct Bundled<'a> {
+    code_span: &'a CodeSpan,
+    token: Span,
+    path: WrittenPath<'a>,
+}
+
+fn bundled<'a>(content: &'a Content<'_>) -> impl Iterator<Item = Bundled<'a>> {
+    // The target of a link is what counts, and `broken_link` judges that.
+    content.markdown.code_spans.iter().filter(|code_span| !code_span.is_in_link).filter_map(|code_span| {
+        let token = path_in(content, code_span)?;
+        let path = judged(&content.text[token])?;
+        let is_the_skills = is_said_to_be_here(content, code_span) || is_bundled(content, path);
+        is_the_skills.then_some(Bundled { code_span, token, path })
+    })
+}
+
 /// The path that a code span is, or the program that it runs. A command's arguments may be files to write.
 fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
     const RUNNERS: &[&str] = &[
@@ -98,7 +121,7 @@ fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
         .split_whitespace()
         .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
         .trim_matches(['"', '\'']);
-    let path = without_line_number(word.split('#').next()?);
+    let path = without_place(word);
     let has_extension = Path::new(path)
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
@@ -111,35 +134,33 @@ fn is_said_to_be_here(content: &Content<'_>, code: &CodeSpan) -> bool {
     place.is_some_and(|place| ["directory", "folder", "skill"].iter().any(|word| place.starts_with(word)))
 }
 
-fn first_folder<'a>(reference: &Reference<'a>) -> Option<&'a str> {
-    reference.path.trim_start_matches("./").split_once('/').map(|(folder, _)| folder)
+fn first_folder(path: WrittenPath<'_>) -> Option<&str> {
+    path.rest.trim_start_matches("./").split_once('/').map(|(folder, _)| folder)
 }
 
-fn is_bundled(content: &Content<'_>, reference: &Reference<'_>) -> bool {
+fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let has_its_like = |folder: &str| {
         let entries = content.snapshot.list(&content.folder.join(folder));
-        entries.iter().any(|entry| Path::new(&entry.name).extension() == Path::new(reference.path).extension())
+        entries.iter().any(|entry| Path::new(&entry.name).extension() == Path::new(path.rest).extension())
     };
-    match first_folder(reference) {
+    match first_folder(path) {
         Some(folder) if folder.is_empty() || folder.starts_with('.') => false,
-        _ if !reference.prefix.is_empty() => true,
+        _ if path.start != Start::Relative => true,
         Some(folder) => SKILL_FOLDERS.contains(&folder) || COMMON_FOLDERS.contains(&folder) || has_its_like(folder),
         None => false,
     }
 }
 
-/// Whether it is a file of the plugin, of the repository, or of another skill that this file names.
-fn resolves_elsewhere(content: &Content<'_>, reference: &Reference<'_>) -> bool {
-    let root = root_of(content.snapshot, content.path);
-    let has_it = |base: &Path| matches!(content.find_from(base, reference.path), Found::Exactly(_));
-    let mut above = content.path.ancestors().skip(1).take_while(|above| above.starts_with(&root));
-    reference.prefix.is_empty() && (above.any(has_it) || content.named_skills().iter().any(|folder| has_it(folder)))
+/// The file of another skill that this file names.
+fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBuf> {
+    let skills = (path.start == Start::Relative).then(|| content.named_skills())?;
+    skills.iter().filter_map(|skill| follow(content.snapshot, skill, path.rest).found()).min()
 }
 
-fn is_meant(content: &Content<'_>, code: &CodeSpan, reference: &Reference<'_>) -> bool {
+fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
     let ticks = content.text.as_str()[..code.span.start()].bytes().rev().take_while(|&byte| byte == b'`').count();
     let sentence = content.sentence_around(Span::new(code.span.start() - ticks, code.span.end() + ticks), code.setting);
-    if content.is_for_a_copy(reference)
+    if content.is_for_a_copy(path)
         || sentence.shows_an_example()
         || sentence.names_an_output()
         || (content.is_about_skills() && !sentence.points_to_it())
@@ -152,8 +173,8 @@ fn is_meant(content: &Content<'_>, code: &CodeSpan, reference: &Reference<'_>) -
     };
     let is_doubtful = sentence.is_under_examples()
         || sentence.is_about_elsewhere()
-        || (first_folder(reference).is_some_and(may_be_the_users) && !sentence.points_to_it());
-    !is_doubtful || !reference.prefix.is_empty()
+        || (first_folder(path).is_some_and(may_be_the_users) && !sentence.points_to_it());
+    !is_doubtful || path.start != Start::Relative
 }
 
 #[cfg(test)]

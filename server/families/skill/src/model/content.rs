@@ -9,6 +9,7 @@ use kleene_lint::Unit;
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
+use kleene_project::skills::skill_folder_of;
 use kleene_syntax::{Text, markdown};
 use rustc_hash::FxHashSet;
 
@@ -35,15 +36,10 @@ struct ContentUnit(Arc<Unit>);
 impl Query for ContentUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
         let mut unit = Unit::default();
-        if let Some(text) = snapshot.text(path).filter(|text| !plain::is_plain(text))
-            && let Some((markdown, folder)) = snapshot.markdown(path).zip(crate::folder_for(snapshot, path))
+        if snapshot.text(path).is_some_and(|text| !plain::is_plain(&text))
+            && let Some(content) = Content::read(snapshot, path)
         {
-            unit.run(
-                snapshot,
-                path,
-                &Content { snapshot, path, text, markdown, folder, named_skills: OnceCell::new() },
-                checks::OF_CONTENT.iter().copied(),
-            );
+            unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
         }
         ContentUnit(Arc::new(unit))
     }
@@ -80,7 +76,13 @@ pub(crate) fn markdown_files(snapshot: &Snapshot, skill: &Path) -> Arc<[PathBuf]
     snapshot.get::<MarkdownFiles>(skill).0.clone()
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    pub(crate) fn read(snapshot: &'a Snapshot, path: &'a Path) -> Option<Content<'a>> {
+        let folder = skill_folder_of(snapshot, path)?;
+        let (text, markdown) = (snapshot.text(path)?, snapshot.markdown(path)?);
+        Some(Content { snapshot, path, text, markdown, folder, named_skills: OnceCell::new() })
+    }
+
     /// The folders of the other skills whose names occur in this file.
     pub(crate) fn named_skills(&self) -> &[PathBuf] {
         self.named_skills.get_or_init(|| {
@@ -97,12 +99,5 @@ impl Content<'_> {
             let others = words.iter().filter(|word| word.contains('-')).flat_map(|word| index.named(word));
             siblings.chain(others.map(|skill| folder_of(skill).to_owned())).collect()
         })
-    }
-
-    /// The folders from which a relative path may be meant: the file's own, and the skill's.
-    pub(crate) fn bases(&self) -> Vec<PathBuf> {
-        let mut bases = vec![folder_of(self.path).to_owned(), self.folder.clone()];
-        bases.dedup();
-        bases
     }
 }

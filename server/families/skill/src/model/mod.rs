@@ -1,6 +1,5 @@
 //! What is read from the files.
 
-pub(crate) mod anchors;
 pub(crate) mod content;
 pub(crate) mod context;
 pub(crate) mod fields;

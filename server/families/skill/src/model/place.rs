@@ -2,18 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_db::{Query, Snapshot};
+use kleene_db::Snapshot;
 use kleene_project::hosts::{HOSTS, Host};
 use kleene_project::paths::{file_name, folder_of};
-use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
-use kleene_project::root::{marked_root, root_of};
+use kleene_project::plugin::MANIFEST_FOLDER;
+use kleene_project::root::root_of;
 use kleene_project::settings::Settings;
+use kleene_project::skills::{enclosing_skill, is_skills_folder};
 
 use super::hosts::{Hosts, Origin};
-
-pub(crate) fn is_skills_folder(folder: &Path) -> bool {
-    matches!(file_name(folder), "skills" | "skill")
-}
 
 /// The nearest `skills/` above a skill, inside its root.
 pub(crate) fn skills_folder_of<'a>(snapshot: &Snapshot, skill: &'a Path) -> Option<&'a Path> {
@@ -55,23 +52,4 @@ pub(crate) fn hosts_for(snapshot: &Snapshot, skill: &Path) -> Hosts {
     (named.map(|in_force| Hosts { in_force, origin: Origin::Settings }))
         .or_else(|| home_of(snapshot, skill).map(|(_, host)| Hosts { in_force: vec![host], origin: Origin::Location }))
         .unwrap_or_else(|| Hosts { in_force: measured(), origin: Origin::Assumed })
-}
-
-struct Enclosing(Option<PathBuf>);
-
-impl Query for Enclosing {
-    fn compute(snapshot: &Snapshot, folder: &Path) -> Enclosing {
-        let file = folder.join(SKILL_FILE);
-        if snapshot.is_file(&file) {
-            return Enclosing(Some(folder.to_owned()));
-        }
-        // A folder that is a root only for want of any other does not cut a file off from its skill.
-        let is_top = marked_root(snapshot, folder).as_deref() == Some(folder) || folder.parent().is_none();
-        Enclosing((!is_top).then(|| enclosing_skill(snapshot, folder_of(folder))).flatten())
-    }
-}
-
-/// The nearest folder, from this one up, that has a SKILL.md.
-pub(crate) fn enclosing_skill(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
-    snapshot.get::<Enclosing>(folder).0.clone()
 }

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
-use kleene_project::paths::{file_name, normalize};
+use kleene_project::paths::file_name;
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, TextEdit, link};
@@ -46,22 +47,13 @@ fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
         let steps =
             map.at(path).into_iter().flat_map(|own| map.states[own].steps()).filter(|(_, other)| other.is_none());
         let dead_ends: FxHashSet<Span> = steps.filter_map(|(step, _)| Some(step.link.as_ref()?.1)).collect();
+        let resolver = Resolver::new(snapshot, path, PathSort::Link);
         for link in sheet.markdown.links.iter().filter(|link| exempt.is_none_or(|exempt| !exempt.contains(link.span))) {
             let Some(Destination { path: written, .. }) = Destination::of(link) else { continue };
-            let target = match written.strip_prefix('/') {
-                Some(from_root) => map.root().join(from_root),
-                None => map.folder.join(&written),
-            };
-            // By the map's own list, so that letter case counts on every system.
-            let target = normalize(&target);
-            let exists = if is_in_map(map, &target) {
-                map.at(&target).is_some() || map.unread.contains(&target)
-            } else {
-                snapshot.kind(&target).is_some()
-            };
-            if exists || sink.only_counts() {
+            if !resolver.resolve(&written).is_broken() || sink.only_counts() {
                 continue;
             }
+            let target = resolver.expected(&written);
             let meant =
                 Id::of_file(&target).and_then(|id| map.find(id)).map(|index| file_name(&map.states[index].path));
             let advice = meant.map_or("Correct the link, or remove it.".to_owned(), |name| {
@@ -79,23 +71,23 @@ fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
         }
     }
     for state in &map.states {
-        transitions(map, state, &|path| snapshot.kind(path).is_some(), sink);
+        transitions(map, state, &Resolver::new(snapshot, &state.path, PathSort::Link), sink);
     }
 }
 
-/// Whether a path is that of a state of this map, or would be if the file existed.
+/// Whether a path is that of a state of this map.
 fn is_in_map(map: &Map, path: &Path) -> bool {
     Id::of_file(path).is_some() && path.parent() == Some(&map.folder)
 }
 
-fn transitions(map: &Map, state: &State, exists: &dyn Fn(&Path) -> bool, sink: &mut Sink<'_>) {
+fn transitions(map: &Map, state: &State, resolver: &Resolver<'_>, sink: &mut Sink<'_>) {
     for (step, other) in state.steps() {
-        let linked = step.link.as_ref().map(|(written, _)| (written, normalize(&map.folder.join(written))));
+        let linked = step.link.as_ref().map(|(written, _)| (written, resolver.resolve(written).found()));
         let message = match (step.id, linked, other.map(|other| &map.states[other])) {
             (Some(id), None, None) if !map.is_unread(id) => {
                 format!("This map has no state {id}. Correct the id, or remove the transition.")
             }
-            (_, Some((written, path)), _) if !is_in_map(map, &path) && exists(&path) => {
+            (_, Some((written, Some(path))), _) if !is_in_map(map, &path) => {
                 format!(
                     "{} is no state of this map, and a transition must stay in its folder. Link to a state, or move the link out of the list.",
                     code(written)

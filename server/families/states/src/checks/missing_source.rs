@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use kleene_lint::{Sink, check};
-use kleene_project::paths::{file_name, normalize};
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
@@ -51,7 +51,12 @@ fn run(checked: &Checked<'_>, sink: &mut Sink<'_>) {
             continue;
         };
         let files = cited_files(sheet, value);
-        for (name, span) in files.iter().filter(|(name, _)| !exists(checked, name)) {
+        let is_broken = |name: &str, sort| Resolver::new(checked.snapshot, &state.path, sort).resolve(name).is_broken();
+        // A link to a source that is somewhere else is a slip for `broken_link` alone.
+        let is_missing = |(name, span): &&(String, Span)| {
+            (!is_link(sheet, *span) || is_broken(name, PathSort::Link)) && is_broken(name, PathSort::StateSource)
+        };
+        for (name, span) in files.iter().filter(is_missing) {
             let message = format!(
                 "{} is DEFINED by {}, which does not exist. Cite the place where the intent is now, or make it UNDEFINED.",
                 state.id,
@@ -98,12 +103,6 @@ pub(crate) fn cited_files(sheet: &Sheet, value: Span) -> Vec<(String, Span)> {
     files
 }
 
-fn exists(Checked { snapshot, map }: &Checked<'_>, name: &str) -> bool {
-    // A bare name may be anywhere, and so may a path whose start was cut off at a space.
-    let is_somewhere = || {
-        let is_it = |file: &Path| file_name(file) == name || file.to_string_lossy().ends_with(&format!(" {name}"));
-        snapshot.walk(map.root()).is_none_or(|files| files.iter().any(|file| is_it(file)))
-    };
-    [map.resolve(snapshot, name), normalize(&map.folder.join(name))].iter().any(|path| snapshot.kind(path).is_some())
-        || is_somewhere()
+pub(crate) fn is_link(sheet: &Sheet, span: Span) -> bool {
+    sheet.markdown.links.iter().any(|link| link.span == span)
 }

@@ -2,6 +2,7 @@
 
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_lint::names::NameKind;
+use kleene_project::resolve::PathSort;
 use kleene_syntax::pattern;
 
 use crate::model::document::Status;
@@ -13,7 +14,7 @@ pub(crate) fn complete(map: &Map, completer: &mut Completer<'_>) {
     let (lead, path) = (completer.lead(), completer.path);
     if completer.takes_value("files") || pattern!(r"\b(file|source)\W*:[*_]* *`?[^\s`:]*$").is_match(completer.before())
     {
-        completer.path_from(Some(map.root()));
+        completer.path(PathSort::MappedCode);
     } else if pattern!(r"\bstatus\W*:[*_ ]*$").is_match(lead) {
         for status in Status::OF_STATES.into_iter().chain([Status::NoUserState]) {
             completer.value(status.name(), CompletionKind::Value, "");

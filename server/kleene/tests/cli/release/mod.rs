@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Deserialize;
-
 use steps::{Stage, Step};
 
 #[derive(Deserialize)]

@@ -1,0 +1,65 @@
+//! Which files are skills, and which skill a file belongs to.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::{Query, Snapshot};
+
+use crate::paths::{file_name, folder_of, is_markdown};
+use crate::plugin::SKILL_FILE;
+use crate::root::marked_root;
+use crate::settings::{Config, SettingsFile};
+
+pub fn is_skills_folder(folder: &Path) -> bool {
+    matches!(file_name(folder), "skills" | "skill")
+}
+
+/// Whether a file is meant as a skill, even under a name in the wrong case.
+pub fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
+    let name = file_name(path);
+    if !name.eq_ignore_ascii_case(SKILL_FILE) {
+        return Config::of(snapshot).is_forced("skill", path)
+            || (is_markdown(path) && SettingsFile::governing(snapshot, path).adds("skill", path));
+    }
+    let folder = folder_of(path);
+    // `docs/skill.md` is a page about skills, and `commands/skill.md` is a command.
+    let is_meant = || {
+        let has_fields = || {
+            snapshot
+                .front_matter(path)
+                .is_some_and(|found| ["name", "description"].iter().all(|key| found.yaml.root().get(key).is_some()))
+        };
+        let is_elsewhere = ["agent", "agents", "command", "commands", "doc", "docs", "references", "templates"]
+            .contains(&file_name(folder));
+        !snapshot.list(folder).iter().any(|entry| entry.name == SKILL_FILE)
+            && (is_skills_folder(folder_of(folder)) || (!is_elsewhere && has_fields()))
+    };
+    name == SKILL_FILE || is_meant()
+}
+
+/// The folder of the skill that a Markdown file is, or belongs to.
+pub fn skill_folder_of(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
+    match is_markdown(path) {
+        true if is_skill(snapshot, path) => Some(folder_of(path).to_owned()),
+        true => enclosing_skill(snapshot, folder_of(path)),
+        false => None,
+    }
+}
+
+struct Enclosing(Option<PathBuf>);
+
+impl Query for Enclosing {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> Enclosing {
+        let file = folder.join(SKILL_FILE);
+        if snapshot.is_file(&file) {
+            return Enclosing(Some(folder.to_owned()));
+        }
+        // A folder that is a root only for want of any other does not cut a file off from its skill.
+        let is_top = marked_root(snapshot, folder).as_deref() == Some(folder) || folder.parent().is_none();
+        Enclosing((!is_top).then(|| enclosing_skill(snapshot, folder_of(folder))).flatten())
+    }
+}
+
+/// The nearest folder, from this one up, that has a SKILL.md.
+pub fn enclosing_skill(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
+    snapshot.get::<Enclosing>(folder).0.clone()
+}
