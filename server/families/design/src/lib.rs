@@ -21,12 +21,10 @@ use kleene_lint::ide::Hover;
 use kleene_lint::names::{Occurrence, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Unit};
-use kleene_project::paths::folder_of;
-use model::members::{Artifact, sets_with};
-use model::set::{Files, Set};
 
 use crate::ide::{completion, hover, navigation};
-use crate::model::members;
+use crate::model::members::{set_meant_by, sets_with};
+use crate::model::set::{Set, SetFiles};
 
 #[derive(Default)]
 pub struct Design;
@@ -35,7 +33,7 @@ struct SetUnit(Arc<Unit>);
 
 impl Query for SetUnit {
     fn compute(snapshot: &Snapshot, folder: &Path) -> SetUnit {
-        let Some(files) = Files::of(snapshot, folder) else { return SetUnit(Arc::default()) };
+        let Some(files) = SetFiles::of(snapshot, folder) else { return SetUnit(Arc::default()) };
         let set = Set::new(snapshot, &files);
         let mut unit = Unit::new(files.members.paths().map(Path::to_owned).collect());
         let is_skipped = set.is_skipped();
@@ -79,22 +77,15 @@ impl Family for Design {
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
-        sets_with(snapshot, path).iter().filter_map(|folder| Files::of(snapshot, folder)).find_map(|files| {
-            let artifact = Artifact::ALL.into_iter().find(|&artifact| files.members.path(artifact) == Some(path))?;
-            hover::hover(&Set::new(snapshot, &files), artifact, offset)
-        })
+        hover::hover(snapshot, path, offset)
     }
 
-    /// A file that serves sets elsewhere stands for one only if there is no doubt which.
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
-        let sets = sets_with(snapshot, file);
-        let own =
-            sets.iter().find(|folder| *folder == folder_of(file) && !members::only_serves_others(snapshot, folder));
-        own.or(sets.first().filter(|_| sets.len() == 1)).cloned()
+        set_meant_by(snapshot, file)
     }
 
     fn report(&self, snapshot: &Snapshot, subject: &Path, diagnose: Diagnose) -> Result<Report, String> {
-        let files = Files::of(snapshot, subject).ok_or("this folder is no design set")?;
+        let files = SetFiles::of(snapshot, subject).ok_or("this folder is no design set")?;
         Ok(report::report(&Set::new(snapshot, &files), diagnose))
     }
 }

@@ -1,8 +1,9 @@
 use kleene_lint::{Sink, check};
 use rustc_hash::FxHashMap;
 
+use super::NO_REPORT_ROW;
 use crate::model::Id;
-use crate::model::dependencies::Graph;
+use crate::model::dependencies::DependencyGraph;
 use crate::model::set::Set;
 
 check! {
@@ -26,6 +27,7 @@ check! {
     code: "design/dependency_cycle",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 /// The most members of a circle that a finding names.
@@ -43,7 +45,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             let message = format!(
                 "This closes a circle, {way}{}, so none of these {}s can come first. Remove one of the dependencies.",
                 closing.label(),
-                graph.noun
+                graph.of.noun()
             );
             let finding = set
                 .report(sink, closing.node, message)
@@ -54,7 +56,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
 }
 
 /// A depth-first search that calls `visit` with each dependency which leads back into its own path, and that part of the path.
-fn for_each_cycle<'a>(graph: &Graph<'a>, mut visit: impl FnMut(Id<'a>, &[(usize, usize)])) {
+fn for_each_cycle<'a>(graph: &DependencyGraph<'a>, mut visit: impl FnMut(Id<'a>, &[(usize, usize)])) {
     let indices: FxHashMap<&str, usize> =
         graph.nodes.iter().enumerate().rev().map(|(index, (id, _))| (id.text, index)).collect();
     let (mut is_seen, mut depth_on_path) = (vec![false; graph.nodes.len()], vec![None; graph.nodes.len()]);
@@ -75,5 +77,22 @@ fn for_each_cycle<'a>(graph: &Graph<'a>, mut visit: impl FnMut(Id<'a>, &[(usize,
                 _ => {}
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::checks::dependency_order;
+    use crate::model::members::Artifact::*;
+    use crate::testing::check_faults;
+
+    #[test]
+    fn a_circle_of_two_or_of_one_is_found() {
+        check_faults(
+            &CHECK,
+            &[&dependency_order::CHECK],
+            &[((Features, "[F1]", "[F3]"), "F2"), ((Features, "[F1]", "[F2]"), "F2")],
+        );
     }
 }

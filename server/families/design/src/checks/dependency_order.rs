@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 
+use super::NO_REPORT_ROW;
 use crate::model::set::Set;
 
 check! {
@@ -23,6 +24,7 @@ check! {
     code: "design/dependency_order",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -63,5 +65,19 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
                 set.report(sink, token.node, message).data("feature", token.text).data("depends_on", need.text);
             set.link(set.link(finding, need.node, "the dependency"), later.node, "planned later");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::members::Artifact::*;
+    use crate::testing::{edited, summary};
+
+    #[test]
+    fn a_feature_may_not_start_before_what_it_needs() {
+        assert_eq!(
+            summary(&edited(&[(Features, "[F1]", "[F3]"), (Features, "[F2]", "[F1]")])),
+            ["dependency_order error F2"]
+        );
     }
 }

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashMap;
 
+use super::NO_REPORT_ROW;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::model::{Id, Step};
@@ -23,6 +24,7 @@ check! {
     code: "design/duplicate_id",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -68,5 +70,19 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             "the number of a step",
             plan.steps.iter().filter_map(|step| step.id).filter(|id| id.node.number().is_some()).collect(),
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::check_faults;
+
+    #[test]
+    fn a_step_or_an_invariant_may_not_repeat_an_id() {
+        let repeats =
+            [((Plan, "- sequence: 3", "- sequence: 2"), "2"), ((Features, "scope:", "  - id: INV1\nscope:"), "INV1")];
+        check_faults(&CHECK, &[], &repeats);
     }
 }

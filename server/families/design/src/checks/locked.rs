@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 
+use super::NO_REPORT_ROW;
 use crate::model::set::Set;
 
 check! {
@@ -47,12 +48,32 @@ check! {
     code: "design/locked",
     severity: Info,
     reads: Set,
-    when: |_| true,
+    traits: NO_REPORT_ROW,
+    when: |set| set.is_skipped(),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let status = set.root(set.files.members.anchor().0).and_then(|root| root.get("status"));
-    if let Some(status) = status.filter(|_| set.is_skipped()) {
+    if let Some(status) = status {
         set.report(sink, status, "All five files of this design set are LOCKED, so it is not checked. Use `--include-locked` to check it anyway.");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_project::settings::Config;
+
+    use crate::checks::missing_blast_radius;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{Fixture, edited, summary};
+
+    #[test]
+    fn a_locked_set_is_checked_only_on_request() {
+        let locked = edited(&[(Features, "    blast_radius: null\n", "")]).replace("DRAFT", "LOCKED");
+        assert_eq!(summary(&locked), ["locked info LOCKED"]);
+        assert_eq!(summary(&locked.replacen("LOCKED", "VALIDATED", 1)), ["V14 error F1"]);
+        let mut config = Config::default();
+        config.flags.include_locked = Some(true);
+        assert_eq!(Fixture::with_config(&locked, config).all_diagnostics()[0].code(), missing_blast_radius::CHECK.code);
     }
 }

@@ -1,9 +1,8 @@
-use kleene_db::Effort;
 use kleene_lint::{Sink, check};
-use kleene_project::root::root_of;
 use kleene_syntax::Span;
 use kleene_syntax::wording::{and, code};
 
+use super::NO_REPORT_ROW;
 use crate::model::members::{Artifact, only_serves_others};
 use crate::model::set::Set;
 
@@ -33,6 +32,7 @@ check! {
     code: "design/missing_artifact",
     severity: Warning,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -46,13 +46,13 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let members = &set.files.members;
     let missing: Vec<Artifact> =
         Artifact::ALL.into_iter().filter(|&artifact| members.path(artifact).is_none()).collect();
-    // Until the walk is done, it is not known whether these files are there for sets elsewhere.
-    let is_unsure = || {
-        set.snapshot.effort() == Effort::Quick
-            && members.path(Artifact::Plan).is_none()
-            && set.snapshot.walk(&root_of(set.snapshot, members.anchor().1)).is_none()
-    };
-    if missing.is_empty() || is_unsure() || only_serves_others(set.snapshot, &members.folder) {
+    if missing.is_empty() {
+        return;
+    }
+    // Until every set of the root is found, it is not known whether these files are there for sets elsewhere.
+    let (serves_others, is_provisional) =
+        set.snapshot.watch_provisional(|snapshot| only_serves_others(snapshot, &members.folder));
+    if serves_others || is_provisional {
         return;
     }
     let roots = || members.own().filter_map(|(artifact, _)| set.root(artifact));
@@ -74,4 +74,53 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         and(&names)
     );
     set.report(sink, token, message).data("missing", names);
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_db::Effort;
+
+    use super::CHECK;
+    use crate::SetUnit;
+    use crate::model::members::Artifact;
+    use crate::testing::{Fixture, clean, edited, summary};
+
+    #[test]
+    fn a_missing_or_empty_member_gives_one_finding() {
+        for artifact in Artifact::ALL {
+            let without = edited(&[]).replace(&format!("//- {}", artifact.file_name()), "//- other.txt");
+            assert_eq!(summary(&without), ["missing_artifact warning status"]);
+            let empty = edited(&[]).replace(&clean(artifact), "# To do.\n");
+            assert_eq!(summary(&empty), ["missing_artifact warning "]);
+        }
+    }
+
+    /// How many findings a quick snapshot has for the set in a folder, and whether that is provisional.
+    fn quick_count(fixture: &Fixture, name: &str) -> (usize, bool) {
+        // Not through `Family::units`, whose search for the file's sets is provisional by itself.
+        let folder = Fixture::path(name);
+        let snapshot = fixture.database.snapshot(Effort::Quick);
+        snapshot.watch_provisional(|snapshot| snapshot.get::<SetUnit>(&folder).0.findings.len())
+    }
+
+    #[test]
+    fn the_silence_of_a_quick_snapshot_is_not_kept_for_a_full_one() {
+        let fixture = Fixture::new("//- a/scenarios.yaml\nscenarios: [{ id: S1, feature_ref: F1 }]\n");
+        assert_eq!(quick_count(&fixture, "a"), (0, true));
+        assert_eq!(fixture.diagnostics("a/scenarios.yaml")[0].code(), CHECK.code);
+        assert_eq!(quick_count(&fixture, "a"), (1, false));
+    }
+
+    #[test]
+    fn a_quick_snapshot_does_not_blame_a_shared_folder_whose_set_it_has_yet_to_find() {
+        let scenarios = "scenarios: [{ id: S1, feature_ref: F1 }]\n";
+        let earlier: String = (0..100).map(|number| format!("//- a{number}/scenarios.yaml\n{scenarios}")).collect();
+        let fixture = Fixture::new(&format!(
+            "{earlier}//- shared/scenarios.yaml\n{scenarios}\
+             //- user/plan.yaml\nscenarios_ref: shared/scenarios.yaml\nexecution_order: [{{ scenario_gate: [S1] }}]\n"
+        ));
+        fixture.snapshot().walk(&Fixture::root());
+        assert_eq!(quick_count(&fixture, "shared"), (0, true));
+        assert!(fixture.diagnostics("shared/scenarios.yaml").is_empty());
+    }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::yaml::Node;
 
+use super::NO_REPORT_ROW;
 use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
 use crate::model::{FEATURE_KEYS, Id};
@@ -23,6 +24,7 @@ check! {
     code: "design/schema",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -51,5 +53,21 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         gates.filter(|&gate| Id::at(gate, FEATURE_KEYS).is_none()).map(|node| (node, "gate has no `feature_ref`"));
     for (node, fault) in features.chain(scenarios).chain(gates) {
         set.report(sink, token_of(node), format!("This {fault}, so it is left out of every check. Add one."));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::members::Artifact;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_only_finding, clean, edited, summary};
+
+    #[test]
+    fn a_file_without_its_main_list_or_an_entry_without_its_id_gives_one_finding() {
+        for artifact in Artifact::ALL {
+            assert_eq!(summary(&edited(&[]).replace(&clean(artifact), "- a list\n")), ["schema error - a list"]);
+        }
+        check_only_finding((Features, "features:", "feature:"), "schema error slug");
+        check_only_finding((Features, "- id: F1\n    name", "- name"), "schema error Catalogue search");
     }
 }

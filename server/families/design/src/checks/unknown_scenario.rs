@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::did_you_mean;
 use rustc_hash::FxHashSet;
 
+use super::NO_REPORT_ROW;
 use crate::model::Id;
 use crate::model::dependencies::Guesser;
 use crate::model::gates::holdings;
@@ -27,6 +28,7 @@ check! {
     code: "design/unknown_scenario",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -74,5 +76,27 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             .into_iter()
             .filter_map(Id::of)
             .for_each(|id| check(id, step.feature.map(|feature| feature.text), &is_ungated));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::checks::misplaced_scenario;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_restored};
+
+    #[test]
+    fn both_kinds_of_gate_are_read() {
+        check_faults(
+            &CHECK,
+            &[&misplaced_scenario::CHECK],
+            &[((Plan, "[SC-LOAN-001]", "[SC-LAON-001]"), "SC-LAON-001"), ((Scenarios, "[SC-LOAN-002]", "[S9]"), "S9")],
+        );
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Plan, "[SC-LOAN-001]", "[SC-LAON-1]")]);
     }
 }

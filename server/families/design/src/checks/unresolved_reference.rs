@@ -4,7 +4,8 @@ use kleene_syntax::wording::did_you_mean;
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashSet;
 
-use crate::model::dependencies::Guesser;
+use super::NO_REPORT_ROW;
+use crate::model::dependencies::{Dependent, Guesser};
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::model::{FEATURE_KEYS, Features, Id, Step};
@@ -33,6 +34,7 @@ check! {
     code: "design/unresolved_reference",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 /// What steps call the prerequisites, which are phase 0 and need have no id.
@@ -52,7 +54,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         // A step may also wait for a feature, for a number in the order, or for the prerequisites.
         let is_other = |id: &str| {
             let is_feature = set.features.as_ref().is_none_or(|features| !features.lacks(id));
-            graph.noun == "step" && (is_among(id, PREREQUISITES) || is_feature || numbers.contains(id))
+            graph.of == Dependent::Step && (is_among(id, PREREQUISITES) || is_feature || numbers.contains(id))
         };
         for (owner, id) in graph.nodes.iter().flat_map(|(owner, needs)| needs.iter().map(move |&id| (owner, id))) {
             if known.contains(id.text) || !id.is_bare() || id.text.eq_ignore_ascii_case("none") || is_other(id.text) {
@@ -63,7 +65,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
                 "{} depends on {}, which is no {} here, so no order can satisfy it.{}",
                 owner.label(),
                 id.label(),
-                graph.noun,
+                graph.of.noun(),
                 advice(meant)
             );
             let finding = set.report(sink, id.node, message).data("id", id.text).severity(if is_epic {
@@ -158,5 +160,35 @@ fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>) {
                 meant,
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_only_finding, check_restored};
+
+    #[test]
+    fn behaviours_dependencies_and_mappings_must_resolve() {
+        let dangling = [
+            ((Scenarios, "F2-B1", "F2-B7"), "F2-B7"),
+            ((Features, "[F1]", "[F7]"), "F7"),
+            ((Tech, "feature_ref: F2", "feature_ref: F8"), "F8"),
+        ];
+        check_faults(&CHECK, &[], &dangling);
+    }
+
+    #[test]
+    fn a_mapping_may_be_keyed_by_feature() {
+        check_only_finding(
+            (Tech, "feature_mapping:…", "feature_mapping: { F8: [a.rs] }\n"),
+            "unresolved_reference error F8",
+        );
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Plan, "feature_ref: F3", "feature_ref: F4")]);
     }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use rustc_hash::FxHashSet;
 
+use super::NO_REPORT_ROW;
 use crate::model::set::Set;
 
 check! {
@@ -23,6 +24,7 @@ check! {
     code: "design/wrong_total",
     severity: Error,
     reads: Set,
+    traits: NO_REPORT_ROW,
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -38,5 +40,29 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     }
     for count in scenarios.coverage_counts().iter().filter(|count| !count.is_right()) {
         count.report(set, sink, true);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_lint::fix::Safety;
+
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, edited, fixed_up_to};
+
+    #[test]
+    fn gates_and_coverage_are_counted() {
+        check_faults(
+            &CHECK,
+            &[],
+            &[((Scenarios, "total_count: 2", "total_count: 3"), "3"), ((Scenarios, "hybrid: 1", "hybrid: 0"), "0")],
+        );
+    }
+
+    #[test]
+    fn a_safe_fix_does_not_recount_a_list_that_lost_an_id() {
+        let lost = [(Scenarios, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]")];
+        assert_eq!(fixed_up_to(Safety::Safe, &lost), edited(&lost));
     }
 }

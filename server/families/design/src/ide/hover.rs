@@ -1,20 +1,30 @@
 //! The hovers on the ids of features, behaviours and scenarios, in any file of a set.
 
+use std::path::Path;
+
+use kleene_db::Snapshot;
 use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
 use kleene_syntax::wording::{and, code, count, excerpt};
 use kleene_syntax::yaml::Node;
 
 use crate::model::gates::holdings;
-use crate::model::members::Artifact;
-use crate::model::set::Set;
+use crate::model::members::{Artifact, sets_with};
+use crate::model::set::{Set, SetFiles};
 use crate::model::{Feature, Id, Scenario};
 
 /// The most scenarios of a feature, and characters of a text, that a popup shows.
 const MOST_LISTED: usize = 8;
 const MOST_CHARACTERS: usize = 240;
 
-pub(crate) fn hover(set: &Set<'_>, artifact: Artifact, offset: usize) -> Option<Hover> {
+pub(crate) fn hover(snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
+    sets_with(snapshot, path).iter().filter_map(|folder| SetFiles::of(snapshot, folder)).find_map(|files| {
+        let artifact = Artifact::ALL.into_iter().find(|&artifact| files.members.path(artifact) == Some(path))?;
+        hover_in(&Set::new(snapshot, &files), artifact, offset)
+    })
+}
+
+fn hover_in(set: &Set<'_>, artifact: Artifact, offset: usize) -> Option<Hover> {
     let id = Id::of(set.files.document(artifact)?.scalars().find(|node| node.span().touches(offset))?)?;
     let features = set.features.as_ref();
     let of_feature = || features?.get(id.text).map(|feature| of_feature(set, feature));
@@ -133,4 +143,24 @@ fn of_behavior(set: &Set<'_>, feature: &Feature<'_>, id: &str) -> Page {
         });
     }
     page
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::members::Artifact::*;
+    use crate::testing::{edited, hover_text};
+
+    #[test]
+    fn ids_have_hovers_in_every_file() {
+        let feature = hover_text(&edited(&[(Tech, "feature_ref: F2", "feature_ref: $0F2")]));
+        for part in ["Feature `F2`: Loans", "needs `SC-LOAN-001`", "step 2 of 3", "`SC-LOAN-001` Two readers"] {
+            assert!(feature.contains(part), "{feature}");
+        }
+        let scenario = hover_text(&edited(&[(Plan, "[SC-LOAN-002]", "[SC-$0LOAN-002]")]));
+        assert!(
+            scenario.contains("A reader who renews") && scenario.contains("held by the gate of step `3` (`F3`)"),
+            "{scenario}"
+        );
+        assert!(hover_text(&edited(&[(Features, "F1-B1", "$0F1-B1")])).contains("tested by `SC-FIND-001`"));
+    }
 }

@@ -13,18 +13,32 @@ use super::{Id, Step};
 /// Past this many candidates times findings, an id is no longer compared with all the others.
 const MOST_COMPARISONS: usize = 200_000;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dependent {
+    Feature,
+    Step,
+}
+
+impl Dependent {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Dependent::Feature => "feature",
+            Dependent::Step => "step",
+        }
+    }
+}
+
 /// Things with ids, each with the ids that it depends on.
-pub(crate) struct Graph<'a> {
-    /// "feature" or "step".
-    pub(crate) noun: &'static str,
+pub(crate) struct DependencyGraph<'a> {
+    pub(crate) of: Dependent,
     pub(crate) nodes: Vec<(Id<'a>, Vec<Id<'a>>)>,
 }
 
 impl<'a> Set<'a> {
-    pub(crate) fn graphs(&self) -> Vec<Graph<'a>> {
+    pub(crate) fn graphs(&self) -> Vec<DependencyGraph<'a>> {
         let features = self.features.as_ref().filter(|features| features.malformed.is_empty());
-        let features = features.map(|features| Graph {
-            noun: "feature",
+        let features = features.map(|features| DependencyGraph {
+            of: Dependent::Feature,
             nodes: features.all.iter().map(|feature| (feature.id, feature.depends_on.clone())).collect(),
         });
         let steps = self.plan.as_ref().map(|plan| {
@@ -32,7 +46,7 @@ impl<'a> Set<'a> {
             let all = prerequisites.iter().chain(&plan.steps).flat_map(Step::with_tasks);
             let node =
                 |step: &Step<'a>| Some((Id::at(step.node, &["id"]).or(step.id)?, Id::all(step.node.get("depends_on"))));
-            Graph { noun: "step", nodes: all.filter_map(node).collect() }
+            DependencyGraph { of: Dependent::Step, nodes: all.filter_map(node).collect() }
         });
         features.into_iter().chain(steps).collect()
     }

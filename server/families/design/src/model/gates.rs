@@ -49,7 +49,7 @@ pub(crate) fn holdings<'a>(set: &Set<'a>) -> Option<Holdings<'a>> {
             add(Gate { label, token: gate.feature.node, feature: Some(gate.feature.text) }, held);
         }
     } else {
-        let named = Named::new(scenarios);
+        let named = ScenarioFinder::new(scenarios);
         for step in &plan.steps {
             let token = step.gate().map_or(token_of(step.node), |gate| gate.key);
             let gate =
@@ -64,17 +64,17 @@ pub(crate) fn holdings<'a>(set: &Set<'a>) -> Option<Holdings<'a>> {
 }
 
 /// Tells which scenario an item of a gate stands for, even where it is written as a description.
-pub(crate) struct Named<'s, 'a> {
+pub(crate) struct ScenarioFinder<'s, 'a> {
     scenarios: &'s Scenarios<'a>,
     by_text: FxHashMap<&'a str, &'a str>,
 }
 
-impl<'s, 'a> Named<'s, 'a> {
-    pub(crate) fn new(scenarios: &'s Scenarios<'a>) -> Named<'s, 'a> {
+impl<'s, 'a> ScenarioFinder<'s, 'a> {
+    pub(crate) fn new(scenarios: &'s Scenarios<'a>) -> ScenarioFinder<'s, 'a> {
         let texts = scenarios.all.iter().flat_map(|scenario| {
             ["title", "description"].map(|key| Some((Id::at(scenario.node, &[key])?.text, scenario.id.text)))
         });
-        Named { scenarios, by_text: texts.flatten().collect() }
+        ScenarioFinder { scenarios, by_text: texts.flatten().collect() }
     }
 
     pub(crate) fn scenario_in(&self, item: Node<'a>) -> Option<&'a str> {

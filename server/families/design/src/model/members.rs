@@ -206,10 +206,10 @@ pub(crate) fn set_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<Members>>
 
 /// For each file that a set takes from another folder, those sets.
 #[derive(Default)]
-struct Borrowed(FxHashMap<PathBuf, Vec<PathBuf>>);
+struct BorrowedFiles(FxHashMap<PathBuf, Vec<PathBuf>>);
 
-impl Query for Borrowed {
-    fn compute(snapshot: &Snapshot, root: &Path) -> Borrowed {
+impl Query for BorrowedFiles {
+    fn compute(snapshot: &Snapshot, root: &Path) -> BorrowedFiles {
         let files = snapshot.walk(root).unwrap_or_default();
         let mut folders: Vec<&Path> = files
             .iter()
@@ -218,7 +218,7 @@ impl Query for Borrowed {
             .collect();
         folders.sort_unstable();
         folders.dedup();
-        let mut borrowed = Borrowed::default();
+        let mut borrowed = BorrowedFiles::default();
         for members in folders
             .into_iter()
             .map_while(|folder| snapshot.get_rationed::<SetIn>(folder))
@@ -233,7 +233,7 @@ impl Query for Borrowed {
 }
 
 fn borrowers(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
-    snapshot.get::<Borrowed>(&root_of(snapshot, path)).0.get(path).cloned().unwrap_or_default()
+    snapshot.get::<BorrowedFiles>(&root_of(snapshot, path)).0.get(path).cloned().unwrap_or_default()
 }
 
 /// The folders of the sets that a file is a member of.
@@ -252,4 +252,11 @@ pub(crate) fn only_serves_others(snapshot: &Snapshot, folder: &Path) -> bool {
     set_in(snapshot, folder).is_some_and(|members| {
         members.path(Artifact::Plan).is_none() && members.own().all(|(_, path)| !borrowers(snapshot, path).is_empty())
     })
+}
+
+/// The folder of the set that a file stands for. One that serves sets elsewhere does so only if there is no doubt which.
+pub(crate) fn set_meant_by(snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
+    let sets = sets_with(snapshot, file);
+    let own = sets.iter().find(|folder| *folder == folder_of(file) && !only_serves_others(snapshot, folder));
+    own.or(sets.first().filter(|_| sets.len() == 1)).cloned()
 }

@@ -1,9 +1,11 @@
-//! The features, scenarios and plan of a set, whatever their dialect. The other two files are read by their checks.
+//! What the five files of a set say, whatever their dialect.
 
+pub(crate) mod architecture;
 pub(crate) mod counts;
 pub(crate) mod dependencies;
 mod features;
 pub(crate) mod gates;
+pub(crate) mod libraries;
 pub(crate) mod members;
 pub(crate) mod plan;
 pub(crate) mod scenarios;

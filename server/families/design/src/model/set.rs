@@ -16,15 +16,18 @@ use super::members::{Artifact, Members, set_in};
 use super::{Features, Plan, Scenarios};
 
 /// The parsed files of a set. One that is missing or does not parse has no document.
-pub(crate) struct Files {
+pub(crate) struct SetFiles {
     pub(crate) members: Arc<Members>,
     documents: [Option<Arc<Document>>; 5],
 }
 
-impl Files {
-    pub(crate) fn of(snapshot: &Snapshot, folder: &Path) -> Option<Files> {
+impl SetFiles {
+    pub(crate) fn of(snapshot: &Snapshot, folder: &Path) -> Option<SetFiles> {
         let members = set_in(snapshot, folder)?;
-        Some(Files { documents: Artifact::ALL.map(|artifact| snapshot.sound_yaml(members.path(artifact)?)), members })
+        Some(SetFiles {
+            documents: Artifact::ALL.map(|artifact| snapshot.sound_yaml(members.path(artifact)?)),
+            members,
+        })
     }
 
     pub(crate) fn document(&self, artifact: Artifact) -> Option<&Arc<Document>> {
@@ -35,7 +38,7 @@ impl Files {
 /// A model is `None` where its file is missing, broken or lacks its main list. Checks that need it then do not run.
 pub(crate) struct Set<'a> {
     pub(crate) snapshot: &'a Snapshot,
-    pub(crate) files: &'a Files,
+    pub(crate) files: &'a SetFiles,
     pub(crate) settings: Arc<Settings>,
     pub(crate) features: Option<Features<'a>>,
     pub(crate) scenarios: Option<Scenarios<'a>>,
@@ -43,7 +46,7 @@ pub(crate) struct Set<'a> {
 }
 
 impl<'a> Set<'a> {
-    pub(crate) fn new(snapshot: &'a Snapshot, files: &'a Files) -> Set<'a> {
+    pub(crate) fn new(snapshot: &'a Snapshot, files: &'a SetFiles) -> Set<'a> {
         let root = |artifact: Artifact| files.document(artifact).map(|document| document.root());
         Set {
             snapshot,
@@ -145,9 +148,9 @@ impl<'a> Set<'a> {
         }
     }
 
-    pub(crate) fn handle(&self, node: Node<'_>) -> Handle {
+    pub(crate) fn handle(&self, node: Node<'_>) -> NodeHandle {
         let artifact = self.artifact_of(node);
-        Handle {
+        NodeHandle {
             path: self.path(artifact).to_owned(),
             document: self.files.documents[artifact as usize].clone().expect("it has the node"),
             node: node.to_ref(),
@@ -156,13 +159,13 @@ impl<'a> Set<'a> {
 }
 
 /// A node that a fix can keep until it is asked for.
-pub(crate) struct Handle {
+pub(crate) struct NodeHandle {
     path: PathBuf,
     document: Arc<Document>,
     node: NodeRef,
 }
 
-impl Handle {
+impl NodeHandle {
     pub(crate) fn node(&self) -> Node<'_> {
         self.document.node(self.node)
     }

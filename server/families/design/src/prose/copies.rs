@@ -34,7 +34,7 @@ pub(crate) struct Originals<'a> {
     runs: FxHashMap<u64, Vec<(usize, usize)>>,
 }
 
-pub(crate) struct Copy<'a> {
+pub(crate) struct CopiedText<'a> {
     pub(crate) part: Span,
     /// "scenario `S1`".
     pub(crate) owner: String,
@@ -81,7 +81,7 @@ impl<'a> Originals<'a> {
     }
 
     /// The first copy in a text. A behaviour's words are a certain fault only where `forbids_behaviors`.
-    pub(crate) fn copy_in(&self, text: &str, forbids_behaviors: bool) -> Option<Copy<'a>> {
+    pub(crate) fn copy_in(&self, text: &str, forbids_behaviors: bool) -> Option<CopiedText<'a>> {
         let spans: Vec<Span> = word_spans(text).collect();
         let own: Vec<u64> = spans.iter().map(|&word| hash(&text[word])).collect();
         own.windows(RUN).enumerate().find_map(|(start, run)| {
@@ -108,7 +108,12 @@ impl<'a> Originals<'a> {
                 copies.max_by_key(|&(len, is_forbidden, is_certain, _)| (len, !is_forbidden, is_certain))?;
             let owner =
                 format!("{} {}", if original.is_behavior { "behaviour" } else { "scenario" }, original.owner.label());
-            Some(Copy { part: spans[start].cover(spans[start + len - 1]), owner, original: original.node, is_certain })
+            Some(CopiedText {
+                part: spans[start].cover(spans[start + len - 1]),
+                owner,
+                original: original.node,
+                is_certain,
+            })
         })
     }
 }

@@ -1,23 +1,36 @@
 //! Walking the text of a file.
 
 pub(crate) mod copies;
+pub(crate) mod implementation;
 pub(crate) mod technologies;
+pub(crate) mod vagueness;
 
 use kleene_syntax::yaml::Node;
 
 /// The way from the top of a file to a value.
 #[derive(Default)]
-pub(crate) struct Trail<'a>(Vec<Result<&'a str, usize>>);
+pub(crate) struct Trail<'a>(Vec<TrailPart<'a>>);
+
+enum TrailPart<'a> {
+    Key(&'a str),
+    Index(usize),
+}
 
 impl<'a> Trail<'a> {
     /// The keys on the way, outermost first.
     pub(crate) fn keys(&self) -> impl DoubleEndedIterator<Item = &'a str> {
-        self.0.iter().filter_map(|part| part.ok())
+        self.0.iter().filter_map(|part| match *part {
+            TrailPart::Key(key) => Some(key),
+            TrailPart::Index(_) => None,
+        })
     }
 
     /// `features[0].description`.
     pub(crate) fn field(&self) -> String {
-        let part = |part: &Result<&str, usize>| part.map_or_else(|index| format!("[{index}]"), |key| format!(".{key}"));
+        let part = |part: &TrailPart<'_>| match part {
+            TrailPart::Key(key) => format!(".{key}"),
+            TrailPart::Index(index) => format!("[{index}]"),
+        };
         self.0.iter().map(part).collect::<String>().trim_start_matches('.').to_owned()
     }
 }
@@ -32,10 +45,9 @@ fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail
         return;
     }
     node.filled_text().inspect(|text| visit(trail, node, text));
-    let items = node.items().enumerate().map(|(index, item)| (Err(index), item));
-    for (part, child) in
-        items.chain(node.entries().filter(|entry| !entry.merged).map(|entry| (Ok(entry.name()), entry.value)))
-    {
+    let items = node.items().enumerate().map(|(index, item)| (TrailPart::Index(index), item));
+    let entries = node.entries().filter(|entry| !entry.merged).map(|entry| (TrailPart::Key(entry.name()), entry.value));
+    for (part, child) in items.chain(entries) {
         trail.0.push(part);
         walk(child, trail, visit);
         trail.0.pop();

@@ -1,6 +1,8 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::count;
 
+use super::ReportRow;
+use crate::model::members::Artifact;
 use crate::model::set::Set;
 
 check! {
@@ -20,6 +22,7 @@ check! {
     code: "design/V12",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("The plan has at least two steps", &[Artifact::Plan])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -31,5 +34,26 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             count(plan.steps.len(), "step")
         );
         set.report(sink, plan.order.key, message).data("count", plan.steps.len());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::checks::{misplaced_scenario, wrong_plan_count};
+    use crate::model::members::Artifact::*;
+    use crate::testing::check_faults;
+
+    #[test]
+    fn one_step_or_none_is_too_few() {
+        let faults = [
+            ((Plan, "  - sequence: 2…", ""), "execution_order"),
+            ((Plan, "execution_order:…", "execution_order: []\n"), "execution_order"),
+            (
+                (Plan, "execution_order:…", "task_dag: [{ id: T1, tasks: [{ id: T2, exit_gate: A book is lent }] }]\n"),
+                "task_dag",
+            ),
+        ];
+        check_faults(&CHECK, &[&wrong_plan_count::CHECK, &misplaced_scenario::CHECK], &faults);
     }
 }

@@ -4,7 +4,9 @@ use kleene_syntax::wording::code;
 use kleene_syntax::words::runs;
 use kleene_syntax::yaml::quoted_if_needed;
 
-use crate::model::gates::Named;
+use super::ReportRow;
+use crate::model::gates::ScenarioFinder;
+use crate::model::members::Artifact;
 use crate::model::plan::GATE_LISTS;
 use crate::model::set::Set;
 use crate::model::{Id, is_filled};
@@ -26,6 +28,7 @@ check! {
     code: "design/V7",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Scenario gates hold only ids", &[Artifact::Plan])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -35,7 +38,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         plan.steps.iter().find_map(|step| Some(step.gate()?.value.entry_of(&GATE_LISTS[1..])?.key)),
         "scenario_ids",
     );
-    let named = set.scenarios.as_ref().map(Named::new);
+    let named = set.scenarios.as_ref().map(ScenarioFinder::new);
     for step in plan.steps.iter().flat_map(|step| step.with_tasks()) {
         let Some(gate) = step.gate() else { continue };
         let prose = Some(gate.value).filter(|&gate| Id::of(gate).is_some_and(|text| !text.is_bare()));
@@ -81,5 +84,35 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
                 .preferred();
             set.link(finding, scenario.id.node, "the scenario").fixes(move |_| (!names_more).then(|| fix.clone()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_all, check_faults, check_restored, edited};
+
+    #[test]
+    fn a_gate_holds_nothing_but_ids() {
+        let description = "Two readers ask for the last copy and only one gets it.";
+        let faults = [
+            ((Plan, "[SC-LOAN-001]", "[SC-LOAN-001 last copy]"), "SC-LOAN-001 last copy"),
+            ((Plan, "[SC-LOAN-001]", "[Two readers ask for the last copy and only one gets it.]"), description),
+            ((Plan, "[SC-LOAN-001]", "[{ id: SC-LOAN-001, title: Race }]"), "{ id: SC-LOAN-001, title: Race }"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn a_gate_of_bare_ids_is_read_whatever_holds_them() {
+        for gate in ["scenario_gate: { scenarios: [SC-LOAN-002] }\n", "scenario_gate: SC-LOAN-002\n"] {
+            check_all(&edited(&[(Plan, "scenario_gate:\n      scenario_ids: [SC-LOAN-002]…\nsummary", gate)]));
+        }
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Plan, "[SC-LOAN-001]", "[SC-LOAN-001 last copy]")]);
     }
 }

@@ -4,11 +4,13 @@ use kleene_syntax::wording::quoted;
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashMap;
 
-use super::v2::{is_vague, stack};
-use super::v4::libraries;
+use super::ReportRow;
+use crate::model::architecture::stack;
+use crate::model::libraries::libraries;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::prose::technologies::{BUILT_IN, Mention, Technology, Vocabulary};
+use crate::prose::vagueness::is_vague;
 use crate::prose::{for_each_text, is_among};
 
 check! {
@@ -36,6 +38,7 @@ check! {
     code: "design/V1",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Features name no technology", &[Artifact::Features])),
 }
 
 const SECTIONS: [&str; 4] = ["identity", "invariants", "scope", "features"];
@@ -124,4 +127,39 @@ fn own_names<'a>(set: &Set<'a>) -> FxHashMap<String, Node<'a>> {
         }
     }
     names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, edited, summary};
+
+    #[test]
+    fn listed_and_chosen_names_are_found_and_the_settings_have_their_say() {
+        let faults = [
+            ((Features, "by title or author", "in a redis cache"), "redis"),
+            ((Features, "to one reader", "by a service in Go to one reader"), "Go"),
+            ((Features, "[Search,", "[Blue-green deployment,"), "Blue-green deployment"),
+            ((Features, "Matching books are", "With shelfmark 2.1, books are"), "shelfmark"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+        let with_settings = |settings: &str| {
+            summary(&format!(
+                "{}//- .kleene.yaml\ndesign: {settings}\n",
+                edited(&[(Features, "by title", "in Kafka or Quuxify by title")])
+            ))
+        };
+        assert_eq!(with_settings("{ technologies: [quuxify], allowed_names: [kafka] }"), ["V1 error Quuxify"]);
+    }
+
+    #[test]
+    fn a_library_named_by_an_ordinary_word_needs_a_sign_that_it_is_meant() {
+        let libraries = (Tech, "libraries:…components:", "libraries: [requests 2.32, next 15, click 8, real-time 1]\n");
+        let with = |text| summary(&edited(&[libraries, (Features, "Readers find a book by title or author.", text)]));
+        assert_eq!(with("A reader requests a book with one click, and taps Next. Requests come next."), [""; 0]);
+        assert_eq!(with("Covers are fetched using requests."), ["V1 warning requests"]);
+        assert_eq!(with("The pages are built on Next."), ["V1 warning Next"]);
+        assert_eq!(with("Copies show in real-time."), ["V1 warning real-time"]);
+    }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::yaml::{Entry, Node};
 
+use super::ReportRow;
 use crate::model::is_filled;
 use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
@@ -31,6 +32,7 @@ check! {
     code: "design/V3",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("The tech file has a project structure with paths", &[Artifact::Tech])),
 }
 
 const TEMPLATE_LISTS: [&str; 2] = ["directories", "key_files"];
@@ -97,6 +99,35 @@ fn check_paths(set: &Set<'_>, sink: &mut Sink<'_>, list: Node<'_>) {
                 path.map_or(token_of(item), |path| path.key),
                 "This entry has no `path`, so it points nowhere. Add the path.",
             );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_all, check_faults, edited, summary};
+
+    #[test]
+    fn the_structure_and_the_components_need_paths() {
+        let faults = [
+            ((Tech, "project_structure:…libraries:", "project_structure: {}\n"), "project_structure"),
+            ((Tech, "path: src/main.rs", "path: ''"), "path"),
+            ((Tech, "- path: src/\n      purpose", "- purpose"), "purpose"),
+            ((Tech, "[src/desk.rs]", "[]"), "components"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn files_to_create_or_modify_stand_for_the_components_files() {
+        for structure in
+            ["project_structure: { create: [{ path: a.rs }] }\n", "project_structure: { modify: [a.rs] }\n"]
+        {
+            let files = edited(&[(Tech, "project_structure:…libraries:", structure), (Tech, "[src/desk.rs]", "[]")]);
+            check_all(&files);
+            assert!(summary(&(files + "//- .kleene.yaml\nprofile: strict\n")).contains(&"V3 error components".into()));
         }
     }
 }

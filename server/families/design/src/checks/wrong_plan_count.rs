@@ -1,6 +1,8 @@
 use kleene_lint::{Severity, Sink, check};
 
+use super::ReportRow;
 use crate::model::gates::holdings;
+use crate::model::members::Artifact;
 use crate::model::set::Set;
 
 check! {
@@ -26,6 +28,7 @@ check! {
     code: "design/V9",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("The plan's scenario counts add up", &[Artifact::Plan])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -49,4 +52,31 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     };
     let is_safe = !wrong.is_empty() && !has_misplaced();
     wrong.iter().for_each(|count| _ = count.report(set, sink, is_safe));
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_lint::fix::Safety;
+
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, edited, fixed_up_to};
+
+    #[test]
+    fn every_count_must_add_up() {
+        let faults = [
+            ((Plan, "total_scenarios: 4", "total_scenarios: 5"), "5"),
+            ((Plan, "cumulative_scenarios: 3", "cumulative_scenarios: 1"), "1"),
+            ((Plan, "      count: 2", "      count: 7"), "7"),
+            ((Plan, "scenario_count: 2", "scenario_count: two"), "two"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn a_safe_fix_does_not_recount_a_list_that_lost_an_id() {
+        let lost = [(Plan, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]")];
+        assert_eq!(fixed_up_to(Safety::Safe, &lost), edited(&lost));
+        assert_eq!(fixed_up_to(Safety::Safe, &[(Plan, "      count: 2", "      count: 3")]), edited(&[]));
+    }
 }

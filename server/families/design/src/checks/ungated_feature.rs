@@ -4,6 +4,7 @@ use kleene_syntax::wording::count;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{Value, add_entry, add_items};
 
+use super::ReportRow;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::model::{FeatureGate, Scenarios};
@@ -31,6 +32,7 @@ check! {
     code: "design/V6",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Every feature has a gate", &[Artifact::Features, Artifact::Scenarios])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -66,7 +68,8 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
                 let finding = set.report(sink, feature.id.node, message).data("feature", feature.id.text);
                 let ids: Vec<Value> =
                     scenarios.of_feature(feature.id.text).map(|scenario| Value::text(scenario.id.text)).collect();
-                let (handle, id, form) = (set.handle(scenarios.root), feature.id.text.to_owned(), Form::of(scenarios));
+                let (handle, id, form) =
+                    (set.handle(scenarios.root), feature.id.text.to_owned(), GateForm::of(scenarios));
                 // With no scenario, the gate would pass by itself.
                 set.link(finding, section.map_or(scenarios.key, |section| section.key), "the gates").fixes(move |_| {
                     let edit = form.add_gate(handle.node(), &id, &ids).filter(|_| !ids.is_empty())?;
@@ -82,19 +85,19 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
 }
 
 /// How the file writes its gates.
-struct Form {
+struct GateForm {
     /// The key of the ids, unless a gate is just their list.
     list: Option<&'static str>,
     total: Option<&'static str>,
 }
 
-impl Form {
-    fn of(scenarios: &Scenarios<'_>) -> Form {
+impl GateForm {
+    fn of(scenarios: &Scenarios<'_>) -> GateForm {
         let Some(FeatureGate { node, .. }) = scenarios.gates.first() else {
-            return Form { list: Some("required_scenarios"), total: None };
+            return GateForm { list: Some("required_scenarios"), total: None };
         };
         let first_of = |keys: &[&'static str]| keys.iter().copied().find(|key| node.get(key).is_some());
-        Form {
+        GateForm {
             list: node
                 .is_mapping()
                 .then(|| first_of(&["new", "scenario_ids", "scenarios", "ids"]).unwrap_or("required_scenarios")),
@@ -118,5 +121,27 @@ impl Form {
             Some(gates) => add_items(gates, &[item]),
             None => add_entry(root, "feature_gates", &Value::List(vec![item])),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_restored};
+
+    #[test]
+    fn every_feature_needs_a_gate() {
+        let faults = [
+            ((Scenarios, "  - feature_ref: F3…\ncoverage", ""), "F3"),
+            ((Scenarios, "feature_gates:…coverage", ""), "F1"),
+            ((Features, "  - id: F3", "  - { id: F4, blast_radius: }\n  - id: F3"), "F4"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Scenarios, "  - feature_ref: F3…\ncoverage", "")]);
     }
 }

@@ -6,10 +6,11 @@ use kleene_syntax::yaml::edit::{Value, add_entry, add_items, remove_item};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashMap;
 
+use super::ReportRow;
 use crate::model::counts::follow;
 use crate::model::gates::{Holding, Holdings, holdings};
 use crate::model::members::Artifact;
-use crate::model::set::{Handle, Set};
+use crate::model::set::{NodeHandle, Set};
 use crate::model::{Plan, Scenario, Scenarios};
 
 check! {
@@ -35,6 +36,7 @@ check! {
     code: "design/V11",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Every scenario is in exactly one gate", &[Artifact::Scenarios, Artifact::Plan])),
 }
 
 /// The most gates of one scenario that each get a fix.
@@ -70,7 +72,7 @@ fn report_ungated(
     holdings: &Holdings<'_>,
     scenario: &Scenario<'_>,
     own: &[usize],
-    file: Handle,
+    file: NodeHandle,
 ) {
     let is_dag = set.plan.as_ref().is_some_and(Plan::is_dag);
     let gates = if is_dag {
@@ -114,7 +116,7 @@ fn report_repeated(
     scenario: &Scenario<'_>,
     held: &[Holding<'_>],
     own: &[usize],
-    file: Handle,
+    file: NodeHandle,
 ) {
     // It belongs in its feature's gate. If that leaves a choice, the choice is the author's.
     let mut rightful = held.iter().enumerate().filter(|(_, holding)| own.contains(&holding.gate));
@@ -199,4 +201,57 @@ fn change_gate(root: Node<'_>, gate: usize, id: &str, dropped: Option<Span>) -> 
     };
     edits.extend(recount);
     Some(edits)
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_lint::Severity;
+
+    use super::CHECK;
+    use crate::checks::wrong_plan_count;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{Fixture, check_all, check_faults, check_restored, edited, fixed, summary};
+
+    #[test]
+    fn a_scenario_is_in_exactly_one_gate() {
+        let faults = [
+            ((Plan, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]"), "SC-FIND-002"),
+            ((Plan, "[SC-LOAN-001]", "[SC-LOAN-001, SC-FIND-001]"), "SC-FIND-001"),
+            ((Plan, "[SC-LOAN-001]", "[SC-LOAN-001, SC-LOAN-001]"), "SC-LOAN-001"),
+            ((Plan, "    scenario_gate:\n      scenario_ids: [SC-LOAN-002]…\nsummary", ""), "SC-LOAN-002"),
+        ];
+        check_faults(&CHECK, &[&wrong_plan_count::CHECK], &faults);
+    }
+
+    #[test]
+    fn a_task_dag_is_judged_on_the_feature_gates() {
+        let dag = (
+            Plan,
+            "execution_order:…",
+            "task_dag:\n  - { id: T1, tasks: [{ id: T2, exit_gate: A book is found }] }\n  - { id: T3, depends_on: [T2], tasks: [{ id: T4, exit_gate: A book is lent }] }\n",
+        );
+        check_all(&edited(&[dag]));
+        let ungated =
+            (Scenarios, "[SC-FIND-001, SC-FIND-002]\n    total_count: 2", "[SC-FIND-001]\n    total_count: 1");
+        assert_eq!(summary(&edited(&[dag, ungated])), ["V11 error SC-FIND-002"]);
+        assert_eq!(fixed(&[dag, ungated]), edited(&[dag]));
+    }
+
+    #[test]
+    fn findings_link_the_other_side() {
+        let found = Fixture::new(&edited(&[(Plan, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]")])).all_diagnostics();
+        let ungated =
+            found.iter().find(|found| found.code() == CHECK.code && found.severity() == Severity::Error).unwrap();
+        assert_eq!(ungated.related[0].0.label(&Fixture::root()), "plan.yaml:14:5");
+        assert!(ungated.message().contains("the gate of step `1` (`F1`) (plan.yaml line 14)"), "{}", ungated.message());
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[
+            (Plan, "[SC-FIND-001, SC-FIND-002]", "[SC-FIND-001]"),
+            (Plan, "[SC-LOAN-001]\n      count: 1", "[SC-LOAN-001, SC-FIND-001]\n      count: 2"),
+            (Plan, "    scenario_gate:\n      scenario_ids: [SC-LOAN-002]…\nsummary", ""),
+        ]);
+    }
 }

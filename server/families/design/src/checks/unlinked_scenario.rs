@@ -4,6 +4,7 @@ use kleene_syntax::words::runs;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 use rustc_hash::FxHashMap;
 
+use super::ReportRow;
 use crate::model::dependencies::Guesser;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
@@ -31,6 +32,7 @@ check! {
     code: "design/V5",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Every scenario links to a feature", &[Artifact::Features, Artifact::Scenarios])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -111,4 +113,48 @@ fn report_missing(set: &Set<'_>, sink: &mut Sink<'_>, scenario: &Scenario<'_>, i
                     .preferred(),
             )
         });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_restored, edited, fixed, summary};
+
+    #[test]
+    fn a_scenario_needs_a_feature_that_exists() {
+        let faults = [
+            ((Scenarios, "feature_ref: F2", "feature_ref: F9"), "F9"),
+            ((Scenarios, "feature_ref: F2", "feature_ref:"), "feature_ref"),
+            ((Scenarios, "        feature_ref: F1\n", ""), "SC-FIND-001"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn a_reference_to_two_features_is_not_cut_to_one() {
+        let both = [(Scenarios, "feature_ref: F2", "feature_ref: F2, F3")];
+        assert_eq!(summary(&edited(&both)), ["V5 error F2, F3"]);
+        assert_eq!(fixed(&both), edited(&both));
+    }
+
+    #[test]
+    fn a_behaviour_id_that_features_share_points_to_none_of_them() {
+        let shared = [
+            (Features, "F1-B1", "B1"),
+            (Features, "F2-B1", "B1"),
+            (Scenarios, "F1-B1", "B1"),
+            (Scenarios, "F2-B1", "B1"),
+        ];
+        let fault = (Scenarios, "feature_ref: F2", "feature_ref: F9");
+        assert_eq!(fixed(&[&shared[..], &[fault]].concat()), edited(&shared));
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[
+            (Scenarios, "feature_ref: F2", "feature_ref: F9"),
+            (Scenarios, "feature_ref: F1\n        description", "feature_ref:\n        description"),
+        ]);
+    }
 }

@@ -1,9 +1,10 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::{Entry, Node};
 
+use super::ReportRow;
+use crate::model::libraries::{Library, NOTES, libraries, section};
 use crate::model::members::Artifact;
-use crate::model::set::{Set, token_of};
+use crate::model::set::Set;
 use crate::prose::is_among;
 
 check! {
@@ -29,68 +30,7 @@ check! {
     code: "design/V4",
     severity: Error,
     reads: Set,
-}
-
-const GROUPS: [&str; 4] = ["dependencies", "devDependencies", "dev_dependencies", "peerDependencies"];
-const NOTES: [&str; 5] = ["note", "notes", "reason", "libraries_note", "libraries_notes"];
-
-pub(super) struct Library<'a> {
-    pub(super) name: &'a str,
-    pub(super) token: Node<'a>,
-    version: Option<&'a str>,
-}
-
-/// The entry that holds the libraries, and the map that it is in.
-fn section(root: Node<'_>) -> Option<(Entry<'_>, Node<'_>)> {
-    let other = root.get("libraries_and_dependencies").and_then(|outer| Some((outer.entry("external")?, outer)));
-    root.entry("libraries").map(|entry| (entry, root)).or(other)
-}
-
-pub(super) fn libraries(root: Node<'_>) -> Vec<Library<'_>> {
-    section(root).map(|(entry, _)| collect(entry.value)).unwrap_or_default()
-}
-
-fn collect(node: Node<'_>) -> Vec<Library<'_>> {
-    let listed = node.items().filter(|item| !item.is_null()).flat_map(|item| match item.text() {
-        Some(text) => vec![from_text(item, text)],
-        None if item.entry_of(&["name", "package", "library", "version"]).is_some()
-            && item.entry_of(&GROUPS).is_none() =>
-        {
-            let name =
-                item.entry_of(&["name", "package", "library"]).and_then(|entry| entry.value.text()).unwrap_or_default();
-            vec![Library { name, token: token_of(item), version: item.get("version").and_then(Node::filled_text) }]
-        }
-        None => collect(item),
-    });
-    let is_package = node.entry_of(&GROUPS).is_some();
-    let mapped = node
-        .entries()
-        .filter(|entry| !NOTES.contains(&entry.name()) && (!is_package || GROUPS.contains(&entry.name())))
-        .flat_map(|entry| {
-            let value = entry.value;
-            let is_group = GROUPS.contains(&entry.name())
-                || value.is_sequence()
-                || value.entry_of(&GROUPS).is_some()
-                || (value.is_mapping() && value.entry_of(&["version", "purpose", "rationale"]).is_none());
-            if is_group {
-                collect(value)
-            } else {
-                vec![Library {
-                    name: entry.name(),
-                    token: entry.key,
-                    version: value.get("version").unwrap_or(value).filled_text(),
-                }]
-            }
-        });
-    listed.chain(mapped).collect()
-}
-
-/// `react@19`, `flask>=3` or `serde 1.0`.
-fn from_text<'a>(node: Node<'a>, text: &'a str) -> Library<'a> {
-    let end = text.char_indices().skip(1).find(|(_, c)| "@=<>~^ :".contains(*c)).map_or(text.len(), |(at, _)| at);
-    let version = Some(text[end..].trim_start_matches(['@', ' ', ':']))
-        .filter(|rest| rest.contains(|c: char| c.is_ascii_digit()) || text[end..].starts_with('@'));
-    Library { name: &text[..end], token: node, version }
+    traits: Some(ReportRow::new("Libraries have versions", &[Artifact::Tech])),
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -100,7 +40,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         set.report(sink, token, "This tech file has no `libraries`, so no version is settled. List them, or write an empty list with a `note` that says why.");
         return;
     };
-    let all = collect(entry.value);
+    let all = libraries(root);
     if all.is_empty() {
         let has_note = [outer, entry.value]
             .iter()
@@ -134,5 +74,38 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         )
         .severity(severity)
         .data("library", name);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_only_finding, edited, summary};
+
+    #[test]
+    fn there_must_be_libraries_and_each_needs_a_version() {
+        let faults = [
+            ((Tech, "    version: \"0.8\"\n", ""), "axum"),
+            ((Tech, "\"2.1\"", "\" \""), "shelfmark"),
+            ((Tech, "libraries:…components:", "libraries: []\n"), "libraries"),
+            ((Tech, "libraries:…components:", ""), "slug"),
+            ((Tech, "libraries:…components:", "libraries: { web: { dependencies: { vue: } } }\n"), "vue"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+        assert_eq!(
+            summary(&edited(&[(
+                Tech,
+                "libraries:…components:",
+                "libraries_and_dependencies: { external: [], note: Only prose. }\n"
+            )])),
+            ["V4 warning external"]
+        );
+    }
+
+    #[test]
+    fn a_package_needs_a_version_too_and_a_placeholder_is_none() {
+        check_only_finding((Tech, "name: axum\n    version: \"0.8\"", "package: axum"), "V4 error package");
+        check_only_finding((Tech, "0.8", "{version}"), "V4 warning axum");
     }
 }

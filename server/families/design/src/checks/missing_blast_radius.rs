@@ -2,6 +2,8 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::nearest;
 use kleene_syntax::yaml::edit::{Value, add_entry, replace_text};
 
+use super::ReportRow;
+use crate::model::members::Artifact;
 use crate::model::set::Set;
 
 check! {
@@ -26,6 +28,7 @@ check! {
     code: "design/V14",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Every feature has a blast radius", &[Artifact::Features])),
 }
 
 const KEY: &str = "blast_radius";
@@ -51,5 +54,27 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             };
             Some(fix.preferred())
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_restored};
+
+    #[test]
+    fn the_key_must_be_there_and_spelled_right() {
+        let faults = [
+            ((Features, "    blast_radius: null\n", ""), "F1"),
+            ((Features, "    blast_radius:\n…    behaviors", ""), "F2"),
+            ((Features, "blast_radius: null", "blast-radius: null"), "blast-radius"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Features, "blast_radius: null", "blast_raduis: null")]);
     }
 }

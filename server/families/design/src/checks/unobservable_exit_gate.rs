@@ -1,7 +1,10 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::words::words;
+use kleene_syntax::yaml::Entry;
 use kleene_syntax::yaml::edit::{Value, add_entry};
 
+use super::ReportRow;
+use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
 use crate::model::{Step, is_filled};
 use crate::prose::is_among;
@@ -27,6 +30,7 @@ check! {
     code: "design/V10",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow::new("Every step has an observable exit gate", &[Artifact::Plan])),
 }
 
 const PROCESS: &str = "finish finished complete completed completion done implement implemented implementation write written wrote code coded coding develop developed development work works \
@@ -94,7 +98,15 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
         return;
     };
     let text = description.leaves().filter_map(|leaf| leaf.text()).collect::<Vec<_>>().join(". ");
-    let text = text.as_str();
+    let severity = names_only_work(&text);
+    if let Some(severity) = severity {
+        set.report(sink, description, format!("The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do.")).severity(severity);
+    }
+    check_observable(set, sink, gate, &label, severity.is_none());
+}
+
+/// An error if a gate's text is all about process, and a warning if it only gives an order.
+fn names_only_work(text: &str) -> Option<Severity> {
     let is_about_process = |word: &str| {
         is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
     };
@@ -106,22 +118,22 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
     };
     let is_only_an_order =
         !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
-    let severity = if words(text).all(is_about_process) {
+    if words(text).all(is_about_process) {
         Some(Severity::Error)
     } else {
         is_only_an_order.then_some(Severity::Warning)
-    };
-    if let Some(severity) = severity {
-        set.report(sink, description, format!("The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do.")).severity(severity);
     }
+}
 
+/// Only a gate that `names_outcome` gets the fix that calls it observable.
+fn check_observable(set: &Set<'_>, sink: &mut Sink<'_>, gate: Entry<'_>, label: &str, names_outcome: bool) {
     match gate.value.entry("observable") {
         Some(flag) if !flag.value.text().is_some_and(|text| is_among(text, "true yes")) => {
             set.report_part(sink, flag.key, flag.token(), format!("The exit gate of {label} is not marked observable. Describe an outcome that can be seen, and set this to `true`."));
         }
         Some(_) => {}
         None if gate.value.is_mapping() => {
-            let (handle, is_sound) = (set.handle(gate.value), severity.is_none());
+            let handle = set.handle(gate.value);
             set.report(
                 sink,
                 gate.key,
@@ -130,10 +142,50 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
                 ),
             )
             .fixes(move |_| {
-                let edit = add_entry(handle.node(), "observable", &Value::Raw("true".into())).filter(|_| is_sound)?;
+                let edit =
+                    add_entry(handle.node(), "observable", &Value::Raw("true".into())).filter(|_| names_outcome)?;
                 Some(handle.fix("Add `observable: true`", [edit]).preferred())
             });
         }
         None => set.report_dialect(sink, Some(gate.key), "{description, observable: true}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, check_only_finding, check_restored, edited, summary};
+
+    #[test]
+    fn a_gate_must_name_an_outcome_and_be_observable() {
+        let faults = [
+            (
+                (Plan, "A loan that is nearly due sends one message.", "Finish the code; all 12 tests pass"),
+                "Finish the code; all 12 tests pass",
+            ),
+            ((Plan, "observable: true", "observable: false"), "false"),
+            ((Plan, "      observable: true\n", ""), "exit_gate"),
+            ((Plan, "    exit_gate:\n      description: Any…    scenario_gate", ""), "F1"),
+            ((Plan, "  exit_gate: The health page answers.\n", ""), "prerequisites"),
+        ];
+        check_faults(&CHECK, &[], &faults);
+        let with = |gate| summary(&edited(&[(Plan, "A loan that is nearly due sends one message.", gate)]));
+        assert_eq!(with("Make sure that all tests pass"), ["V10 error Make sure that all tests pass"]);
+        assert_eq!(with("Build the reminder"), ["V10 warning Build the reminder"]);
+        assert_eq!(with("Add button opens the form"), [""; 0]);
+    }
+
+    #[test]
+    fn a_placeholder_is_no_description() {
+        check_only_finding(
+            (Plan, "A loan that is nearly due sends one message.", "'{outcome}'"),
+            "V10 error exit_gate",
+        );
+    }
+
+    #[test]
+    fn the_fix_restores_the_clean_set() {
+        check_restored(&[(Plan, "      observable: true\n", "")]);
     }
 }

@@ -3,7 +3,8 @@ use kleene_syntax::Span;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::yaml::{Entry, Node};
 
-use super::v2::all_choices;
+use super::ReportRow;
+use crate::model::architecture::all_choices;
 use crate::model::is_filled;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
@@ -39,6 +40,13 @@ check! {
     code: "design/V13",
     severity: Error,
     reads: Set,
+    traits: Some(ReportRow {
+        exemption,
+        ..ReportRow::new(
+            "An agentic product describes perception, cognition, action and memory",
+            &[Artifact::Architecture],
+        )
+    }),
 }
 
 const PARTS: [&str; 4] = ["perception", "cognition", "action", "memory"];
@@ -77,9 +85,9 @@ fn signal<'a>(set: &Set<'_>, root: Node<'a>) -> Option<(Node<'a>, Span, bool)> {
     named.chain(described).next()
 }
 
-/// Whether the product shows any sign of being agentic.
-pub(crate) fn applies(set: &Set<'_>) -> bool {
-    set.root(Artifact::Architecture).is_some_and(|root| section(root).is_some() || signal(set, root).is_some())
+fn exemption(set: &Set<'_>) -> Option<&'static str> {
+    let root = set.root(Artifact::Architecture)?;
+    (section(root).is_none() && signal(set, root).is_none()).then_some("Non-agentic product — check not applicable")
 }
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
@@ -102,5 +110,38 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         } else {
             Severity::Warning
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_all, check_faults, edited};
+
+    #[test]
+    fn a_sign_of_an_agent_calls_for_all_four_parts() {
+        let faults = [
+            ((Architecture, "Rust 1.95", "Rust with LangChain"), "LangChain"),
+            ((Architecture, "Open Library", "Claude"), "Claude"),
+            ((Architecture, "category: messaging", "category: agentic"), "agentic"),
+            (
+                (
+                    Architecture,
+                    "agentic: null",
+                    "agentic: { perception: [a], cognition: [b], action: [c], memory: {} }",
+                ),
+                "memory",
+            ),
+        ];
+        check_faults(&CHECK, &[], &faults);
+        check_all(&edited(&[
+            faults[0].0,
+            (
+                Architecture,
+                "agentic: null",
+                "agentic: { perception: [a], cognition: [b], action: [c], memory: { stm: d } }",
+            ),
+        ]));
     }
 }

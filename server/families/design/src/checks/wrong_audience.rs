@@ -1,0 +1,321 @@
+use kleene_lint::Severity::{Error, Warning};
+use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::Span;
+use kleene_syntax::wording::{code, quoted};
+use kleene_syntax::yaml::Node;
+
+use super::ReportRow;
+use crate::model::members::Artifact;
+use crate::model::members::Artifact::*;
+use crate::model::set::Set;
+use crate::prose::copies::{CopiedText, Originals};
+use crate::prose::implementation::implementation_in;
+use crate::prose::{Trail, for_each_text, is_among};
+
+check! {
+    /// Content in one file of a set that belongs to another file's readers.
+    ///
+    /// Each file has its audience, and those who implement must not see what will test them. Errors are keys
+    /// of another artifact, source paths and code in scenarios, and a scenario's text copied whole or at length,
+    /// or a behaviour's into the architecture. Warnings are shorter copies, paths of other files and bare names
+    /// of source files in scenarios, business goals in the tech file, and architecture decisions in scenarios.
+    /// What a scenario quotes, such as a message, may be repeated. `success_scenarios` and `blast_radius` belong
+    /// in the features file.
+    ///
+    /// ```yaml bad
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1, description: "The handler in src/search.rs returns results" }]
+    /// ```
+    ///
+    /// ```yaml good
+    /// //- scenarios.yaml
+    /// scenarios: [{ id: S1, feature_ref: F1, description: "A reader finds a book by its title" }]
+    /// ```
+    code: "design/V8",
+    severity: Error,
+    reads: Set,
+    traits: Some(ReportRow::new("Each file keeps to its audience", &[])),
+}
+
+/// Keys that mark a kind of content, and where that belongs. `None` is outside the set.
+struct ContentMarks {
+    content: &'static str,
+    home: Option<Artifact>,
+    /// At the top of a file or in one of its entries.
+    keys: &'static str,
+    /// Only at the top, since an entry may use these words otherwise.
+    top_keys: &'static str,
+    /// The files that must not have it.
+    foreign_in: &'static [(Artifact, Severity)],
+}
+
+const MARKS: [ContentMarks; 7] = [
+    ContentMarks {
+        content: "architecture",
+        home: Some(Architecture),
+        keys: "stack tech_stack technology technologies architecture topology deployment_units",
+        top_keys: "platforms integrations deployment observability agentic technical_risks",
+        foreign_in: &[(Features, Error), (Scenarios, Warning)],
+    },
+    ContentMarks {
+        content: "an architecture decision",
+        home: Some(Architecture),
+        keys: "design_decisions architecture_decisions architecture_decision adr",
+        top_keys: "decisions principles",
+        foreign_in: &[(Scenarios, Warning)],
+    },
+    ContentMarks {
+        content: "implementation detail",
+        home: Some(Tech),
+        keys: "libraries key_files file_path file_paths project_structure data_model data_models implementation implementation_notes implementation_details",
+        top_keys: "components feature_mapping",
+        foreign_in: &[(Features, Error), (Scenarios, Error)],
+    },
+    ContentMarks {
+        content: "scenario content",
+        home: Some(Scenarios),
+        keys: "pass_criteria expected_behavior feature_gates",
+        top_keys: "scenarios new_scenarios",
+        foreign_in: &[(Architecture, Error), (Tech, Error), (Plan, Error)],
+    },
+    ContentMarks {
+        content: "feature behaviour",
+        home: Some(Features),
+        keys: "behaviors behaviours success_scenarios acceptance_criteria user_stories",
+        top_keys: "",
+        foreign_in: &[(Architecture, Error)],
+    },
+    ContentMarks {
+        content: "feature content",
+        home: Some(Features),
+        keys: "success_scenarios blast_radius",
+        top_keys: "",
+        foreign_in: &[(Tech, Error), (Plan, Error)],
+    },
+    ContentMarks {
+        content: "a business goal or market context",
+        home: None,
+        keys: "business_goals business_goal business_value strategic_goals market_context target_market competitors competitive_landscape personas",
+        top_keys: "market vision",
+        foreign_in: &[(Tech, Warning)],
+    },
+];
+
+const BUSINESS_PHRASES: &[&str] = &[
+    "market share",
+    "addressable market",
+    "target market",
+    "go-to-market",
+    "competitor",
+    "competitive advantage",
+    "business goal",
+    "increase revenue",
+    "grow revenue",
+    "revenue growth",
+    "revenue target",
+    "reduce churn",
+    "customer acquisition",
+    "product-market fit",
+];
+const DECISION_PHRASES: &[&str] = &[
+    "we decided",
+    "we chose",
+    "we opted",
+    "was chosen over",
+    "was chosen because",
+    "architecture decision:",
+    "design decision:",
+];
+fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
+    let originals = Originals::new(set);
+    for (artifact, root) in Artifact::ALL.into_iter().filter_map(|artifact| Some((artifact, set.root(artifact)?))) {
+        let reported = foreign_keys(set, sink, artifact, root);
+        let is_reported = |node: Node<'_>| {
+            reported
+                .get(reported.partition_point(|span| span.end() < node.span().end()))
+                .is_some_and(|span| span.contains(node.span()))
+        };
+        for_each_text(root, &mut |trail, node, text| {
+            if is_reported(node) {
+                return;
+            }
+            foreign_phrases(set, sink, artifact, trail, node, text);
+            if matches!(artifact, Architecture | Tech | Plan)
+                && !may_repeat(trail)
+                && let Some(copy) = originals.copy_in(text, artifact == Architecture)
+            {
+                report_copy(set, sink, trail, node, &copy);
+            }
+        });
+    }
+}
+
+fn foreign_phrases(
+    set: &Set<'_>,
+    sink: &mut Sink<'_>,
+    artifact: Artifact,
+    trail: &Trail<'_>,
+    node: Node<'_>,
+    text: &str,
+) {
+    let mut report = |part: Span, severity: Severity, what: &str, advice: &str| {
+        let message = format!("{} is {what}, which readers of this file should not see. {advice}", quoted(&text[part]));
+        set.report_part(sink, node, node.span_of(part), message).severity(severity).data("field", trail.field());
+    };
+    match artifact {
+        Scenarios if trail.keys().next().is_some_and(|key| key == "groups" || key.ends_with("scenarios")) => {
+            if let Some((part, severity, what)) = implementation_in(text) {
+                let advice = format!("Say what can be observed, and leave the rest to {}.", set.file_name(Tech));
+                report(part, severity, what, &advice);
+            }
+            if let Some(part) = phrase_in(text, DECISION_PHRASES) {
+                let advice = format!("Move it to {}.", set.file_name(Architecture));
+                report(part, Warning, "an architecture decision", &advice);
+            }
+        }
+        Tech => {
+            if let Some(part) = phrase_in(text, BUSINESS_PHRASES) {
+                report(part, Warning, "business or market context", "Move it to the product's documents.");
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Names are repeated on purpose, and V7 judges the lists of ids.
+fn may_repeat(trail: &Trail<'_>) -> bool {
+    trail.keys().any(|key| ["feature_name", "name", "scenario_ids", "ids"].contains(&key))
+}
+
+fn report_copy(set: &Set<'_>, sink: &mut Sink<'_>, trail: &Trail<'_>, node: Node<'_>, copy: &CopiedText<'_>) {
+    let message = format!(
+        "This is copied from {} ({}), which readers of this file should not see. Refer to it by its id.",
+        copy.owner,
+        set.cite(copy.original)
+    );
+    let finding = set
+        .report_part(sink, node, node.span_of(copy.part), message)
+        .severity(if copy.is_certain { Error } else { Warning })
+        .data("field", trail.field());
+    set.link(finding, copy.original, "the original");
+}
+
+/// Gives the spans of the entries that it reported, in order.
+fn foreign_keys(set: &Set<'_>, sink: &mut Sink<'_>, artifact: Artifact, root: Node<'_>) -> Vec<Span> {
+    // Deeper down, and in a data model, such words are the product's own.
+    let lists = root
+        .entries()
+        .filter(|section| !section.name().starts_with("data_model"))
+        .flat_map(|section| section.value.items());
+    let entries = lists.flat_map(|item| {
+        std::iter::once(item).chain(
+            ["scenarios", "behaviors", "tasks"].into_iter().filter_map(move |key| item.get(key)).flat_map(Node::items),
+        )
+    });
+    let mut reported: Vec<Span> = Vec::new();
+    for (entry, is_top) in
+        root.entries().map(|entry| (entry, true)).chain(entries.flat_map(Node::entries).map(|entry| (entry, false)))
+    {
+        let marks_it = |marks: &&ContentMarks| {
+            is_among(entry.name(), marks.keys) || (is_top && is_among(entry.name(), marks.top_keys))
+        };
+        let found = MARKS
+            .iter()
+            .filter(marks_it)
+            .find_map(|marks| Some((marks, marks.foreign_in.iter().find(|(file, _)| *file == artifact)?.1)));
+        // A list of ids only refers to content elsewhere.
+        let has_content = entry.value.leaves().any(|leaf| {
+            leaf.filled_text()
+                .is_some_and(|text| text.contains([' ', '/']) || !text.contains(|c: char| c.is_ascii_digit()))
+        });
+        let Some((marks, severity)) =
+            found.filter(|_| has_content && !reported.iter().take(20).any(|outer| outer.contains(entry.span())))
+        else {
+            continue;
+        };
+        let home = marks.home.map_or("the product's documents".to_owned(), |home| set.file_name(home));
+        let message = format!(
+            "{} holds {}, which readers of this file should not see. Move it to {home}.",
+            code(entry.name()),
+            marks.content
+        );
+        set.report(sink, entry.key, message)
+            .severity(severity)
+            .data("field", entry.name())
+            .data("belongs_in", marks.home.map(Artifact::file_name));
+        reported.push(entry.span());
+    }
+    reported.sort_unstable();
+    reported
+}
+
+fn phrase_in(text: &str, phrases: &[&str]) -> Option<Span> {
+    let lower = text.to_ascii_lowercase();
+    phrases.iter().find_map(|phrase| Some(Span::at(lower.find(phrase)?, phrase.len())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::model::members::Artifact::*;
+    use crate::testing::{check_faults, edited, summary};
+
+    #[test]
+    fn keys_code_and_copies_belong_elsewhere() {
+        let faults = [
+            ((Features, "scope:", "stack: [{ technology: Zorblatt }]\nscope:"), "stack"),
+            (
+                (Architecture, "Sends reminders.", "One reminder goes out two days before the due date."),
+                "One reminder goes out two days before the due date",
+            ),
+            ((Tech, "feature_mapping:", "pass_criteria: [It lends]\nfeature_mapping:"), "pass_criteria"),
+            ((Scenarios, "A search with", "A search in src/find.rs with"), "src/find.rs"),
+            ((Scenarios, "A search with", "A call of find_books(q) with"), "find_books"),
+            (
+                (Plan, "An empty service that runs.", "Soon two readers ask for the last copy, and only one gets it"),
+                "two readers ask for the last copy, and only one gets it",
+            ),
+        ];
+        check_faults(&CHECK, &[], &faults);
+        let likely =
+            [(Tech, "Lends and", "Wins market share and"), (Scenarios, "A search with", "We chose that a search with")];
+        assert_eq!(summary(&edited(&likely)), ["V8 warning We chose", "V8 warning market share"]);
+    }
+
+    /// The findings when a scenario and the plan's goal have these texts.
+    fn with_texts(scenario: &'static str, plan: &'static str) -> Vec<String> {
+        summary(&edited(&[
+            (Scenarios, "A search with no match offers to clear the filters.", scenario),
+            (Plan, "An empty service that runs.", plan),
+        ]))
+    }
+
+    #[test]
+    fn a_literal_that_a_scenario_quotes_may_be_repeated() {
+        let scenarios = [
+            "The reader's page says 'we couldn't find any book that matches all of the filters you have set' in red.",
+            "It says “we couldn't find any book that matches all of the filters you have set”.",
+        ];
+        for scenario in scenarios {
+            for plan in [
+                "It says \"we couldn't find any book that matches all of the filters you have set\" at last.",
+                "Print that we couldn't find any book that matches all of the filters you have set.",
+            ] {
+                assert_eq!(with_texts(scenario, plan), [""; 0]);
+            }
+        }
+        // Neither quotation marks around a copy nor a quotation inside it excuse it.
+        let copy = "A reader's search for 'zzz' offers to clear the readers' filters";
+        let quoted = "See \"A reader's search for 'zzz' offers to clear the readers' filters\"";
+        assert_eq!(with_texts(copy, quoted), [format!("V8 error {copy}")]);
+    }
+
+    #[test]
+    fn a_copy_that_may_have_another_source_is_a_warning() {
+        let title = "A reader can clear the filters";
+        assert_eq!(with_texts(title, title), [format!("V8 error {title}")]);
+        assert_eq!(with_texts(title, "A reader can clear the filters and sort"), [format!("V8 warning {title}")]);
+        let behavior = "Matching books are listed with the number of free copies";
+        assert_eq!(with_texts(behavior, behavior), [format!("V8 warning {behavior}")]);
+    }
+}

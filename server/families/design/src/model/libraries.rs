@@ -1,0 +1,68 @@
+//! The libraries of a tech file, however it lists them.
+
+use kleene_syntax::yaml::{Entry, Node};
+
+use super::set::token_of;
+
+const GROUPS: [&str; 4] = ["dependencies", "devDependencies", "dev_dependencies", "peerDependencies"];
+/// The keys that may say why there are no libraries.
+pub(crate) const NOTES: [&str; 5] = ["note", "notes", "reason", "libraries_note", "libraries_notes"];
+
+pub(crate) struct Library<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) token: Node<'a>,
+    pub(crate) version: Option<&'a str>,
+}
+
+/// The entry that holds the libraries, and the map that it is in.
+pub(crate) fn section(root: Node<'_>) -> Option<(Entry<'_>, Node<'_>)> {
+    let other = root.get("libraries_and_dependencies").and_then(|outer| Some((outer.entry("external")?, outer)));
+    root.entry("libraries").map(|entry| (entry, root)).or(other)
+}
+
+pub(crate) fn libraries(root: Node<'_>) -> Vec<Library<'_>> {
+    section(root).map(|(entry, _)| collect(entry.value)).unwrap_or_default()
+}
+
+fn collect(node: Node<'_>) -> Vec<Library<'_>> {
+    let listed = node.items().filter(|item| !item.is_null()).flat_map(|item| match item.text() {
+        Some(text) => vec![from_text(item, text)],
+        None if item.entry_of(&["name", "package", "library", "version"]).is_some()
+            && item.entry_of(&GROUPS).is_none() =>
+        {
+            let name =
+                item.entry_of(&["name", "package", "library"]).and_then(|entry| entry.value.text()).unwrap_or_default();
+            vec![Library { name, token: token_of(item), version: item.get("version").and_then(Node::filled_text) }]
+        }
+        None => collect(item),
+    });
+    let is_package = node.entry_of(&GROUPS).is_some();
+    let mapped = node
+        .entries()
+        .filter(|entry| !NOTES.contains(&entry.name()) && (!is_package || GROUPS.contains(&entry.name())))
+        .flat_map(|entry| {
+            let value = entry.value;
+            let is_group = GROUPS.contains(&entry.name())
+                || value.is_sequence()
+                || value.entry_of(&GROUPS).is_some()
+                || (value.is_mapping() && value.entry_of(&["version", "purpose", "rationale"]).is_none());
+            if is_group {
+                collect(value)
+            } else {
+                vec![Library {
+                    name: entry.name(),
+                    token: entry.key,
+                    version: value.get("version").unwrap_or(value).filled_text(),
+                }]
+            }
+        });
+    listed.chain(mapped).collect()
+}
+
+/// `react@19`, `flask>=3` or `serde 1.0`.
+fn from_text<'a>(node: Node<'a>, text: &'a str) -> Library<'a> {
+    let end = text.char_indices().skip(1).find(|(_, c)| "@=<>~^ :".contains(*c)).map_or(text.len(), |(at, _)| at);
+    let version = Some(text[end..].trim_start_matches(['@', ' ', ':']))
+        .filter(|rest| rest.contains(|c: char| c.is_ascii_digit()) || text[end..].starts_with('@'));
+    Library { name: &text[..end], token: node, version }
+}

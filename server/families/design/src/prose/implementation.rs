@@ -1,0 +1,88 @@
+//! Finding file paths and code in prose.
+
+use kleene_lint::Severity::{self, Error, Warning};
+use kleene_syntax::Span;
+use kleene_syntax::quotations::is_quote;
+use kleene_syntax::words::run_spans;
+
+use super::is_among;
+use super::technologies::BUILT_IN;
+
+const SOURCE_ENDINGS: &str =
+    "rs py js jsx ts tsx mjs go java kt swift rb php cs cpp cc c h sql sh vue svelte scala ex dart";
+const OTHER_ENDINGS: &str = "md yaml yml json toml xml ini env css html";
+
+/// The worst file path or piece of code in a text.
+pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
+    let classify = |span: Span| {
+        let word = text[span].trim_end_matches(['.', ':', ')']).trim_start_matches('(');
+        let span = Span::at(span.start() + text[span].find(word)?, word.len());
+        let (stem, ending) = word.rsplit_once('.').unwrap_or_default();
+        let is_address = word.contains("://")
+            || word.split_once('/').is_some_and(|(host, _)| host.trim_start_matches('.').contains('.'));
+        let is_file = !stem.is_empty() && !is_address && !word.contains('@') && !BUILT_IN.knows(word);
+        // A route such as `/api/books.json` is part of what a user of the product sees.
+        let has_folder = stem.contains('/') && !word.starts_with('/');
+        let callee = word.split_once('(').map(|(callee, _)| callee).filter(|callee| {
+            // Neither "eBook(s)" nor "etc.(see above)" is a call.
+            let is_prose = callee.ends_with(['.', ':']) || word.ends_with("(s") || word.ends_with("(es");
+            !is_prose
+                && callee.starts_with(char::is_alphabetic)
+                && callee.chars().all(|c| c.is_alphanumeric() || "._:".contains(c))
+        });
+        let is_identifier = |name: &str| {
+            name.contains(['_', '.', ':'])
+                || (name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase))
+                || text[span.end()..].starts_with(')') && word.ends_with('(')
+        };
+        if is_file
+            && SOURCE_ENDINGS.split(' ').any(|known| known == ending)
+            && (has_folder || (ending.len() > 1 && !word.starts_with('/')))
+        {
+            // A bare name may be a user's upload or download, or a web site.
+            Some((span, if has_folder { Error } else { Warning }, "a source file"))
+        } else if let Some(callee) = callee.filter(|callee| is_identifier(callee)) {
+            Some((Span::at(span.start(), callee.len()), Error, "code"))
+        } else {
+            (is_file && has_folder && is_among(ending, OTHER_ENDINGS)).then_some((span, Warning, "a file path"))
+        }
+    };
+    let statement = [("SELECT ", " FROM "), ("INSERT ", "INTO "), ("UPDATE ", " SET "), ("```", "")]
+        .into_iter()
+        .find_map(|(start, next)| {
+            let at = text.find(start).filter(|&at| text[at..].contains(next))?;
+            Some((Span::at(at, text[at..].lines().next()?.len()), Error, "code"))
+        });
+    let has_punctuation = text.trim_end_matches(['.', '\n']).contains(['.', '(']);
+    statement.or_else(|| {
+        run_spans(text, |c| !(c.is_whitespace() || is_quote(c) || ",;`".contains(c)))
+            .filter(|_| has_punctuation)
+            .filter_map(classify)
+            .min_by_key(|&(_, severity, _)| severity)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_and_code_are_told_from_prose() {
+        let found = |text: &'static str| implementation_in(text).map(|(span, severity, _)| (&text[span], severity));
+        assert_eq!(found("See docs/a.md and (src/auth/login.ts)."), Some(("src/auth/login.ts", Error)));
+        assert_eq!(found("It is in “src/find.rs”."), Some(("src/find.rs", Error)));
+        assert_eq!(found("It calls db.findUser(id) once"), Some(("db.findUser", Error)));
+        assert_eq!(found("Then render() returns"), Some(("render", Error)));
+        assert_eq!(found("It reads config/app.yaml."), Some(("config/app.yaml", Warning)));
+        assert_eq!(found("The user downloads backup.sql."), Some(("backup.sql", Warning)));
+        for prose in [
+            "The page loads cdn.example.com/app.js",
+            "Their eBook(s) and iPhone(s), maps etc.(if any)",
+            "The user(s) open /api/books.json and/or https://a.example/b.js",
+            "Built on Node.js, e.g. v1.2. Mail a@b.py",
+            "Upload report.pdf or plan.yaml (twice)",
+        ] {
+            assert_eq!(found(prose), None, "{prose}");
+        }
+    }
+}
