@@ -11,7 +11,7 @@ use kleene_syntax::{Span, Text, yaml};
 use crate::Context;
 use crate::details::Witness;
 use crate::model::{Mapping, Token};
-use crate::routing::{Route, Routing, Verdict};
+use crate::routing::{Decision, Route, Routing};
 
 const PREFIX: &str = "expect:";
 pub(crate) const SPECIAL_TARGETS: [&str; 3] = ["tie", "fallback", "unrouted"];
@@ -64,20 +64,20 @@ fn parse(text: &Text, comment: Span, body: Span) -> Option<Expectation> {
 impl Expectation {
     pub(crate) fn holds(&self, routing: &Routing, route: &Route) -> bool {
         let (mapping, target) = (&routing.mapping, self.target.text.as_str());
-        let is_action = route.verdict.outcome().is_some_and(|outcome| mapping.outcomes[outcome].action == target);
-        let is_rule = route.verdict != Verdict::Tie && mapping.names(&route.top).contains(&target);
-        is_action || is_rule || (SPECIAL_TARGETS.contains(&target) && route.verdict.name() == target)
+        let is_action = route.decision.outcome().is_some_and(|outcome| mapping.outcomes[outcome].action == target);
+        let is_rule = route.decision != Decision::Tie && mapping.names(&route.top).contains(&target);
+        is_action || is_rule || (SPECIAL_TARGETS.contains(&target) && route.decision.name() == target)
     }
 }
 
 /// The target that a test of this route would name.
 pub(crate) fn target_of<'a>(mapping: &'a Mapping, route: &Route) -> &'a str {
-    match route.verdict {
+    match route.decision {
         // Rules with one action and different `params` can be told apart only by name.
-        Verdict::Routed(outcome) if !mapping.outcomes[outcome].params.is_null() => {
+        Decision::Routed(outcome) if !mapping.outcomes[outcome].params.is_null() => {
             &mapping.rules[route.top[0]].name.text
         }
-        Verdict::Routed(outcome) => &mapping.outcomes[outcome].action,
+        Decision::Routed(outcome) => &mapping.outcomes[outcome].action,
         other => other.name(),
     }
 }

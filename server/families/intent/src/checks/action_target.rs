@@ -7,8 +7,9 @@ use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::quoted_if_needed;
 
 use crate::Context;
-use crate::model::targets::{DELEGATE, Kind, Targets};
+use crate::model::targets::{DELEGATE, TargetKind, Targets};
 use crate::model::{Mapping, Token};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// An action that names nothing.
@@ -31,6 +32,7 @@ check! {
     code: "intent/action_target",
     severity: Error,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -40,7 +42,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     }
     let of_rules = mapping.rules.iter().map(|rule| (&rule.action, Some(rule)));
     for (action, rule) in of_rules.chain(mapping.fallback.iter().map(|fallback| (&fallback.action, None))) {
-        if targets.of(&action.text).kind != Kind::Missing || sink.only_counts() {
+        if targets.of(&action.text).kind != TargetKind::Missing || sink.only_counts() {
             continue;
         }
         let owner = rule.map_or("The fallback".to_owned(), |rule| format!("Rule {}", rule.label()));

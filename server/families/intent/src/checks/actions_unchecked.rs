@@ -3,7 +3,8 @@ use kleene_project::root::name_of;
 use kleene_syntax::wording::code;
 
 use crate::Context;
-use crate::model::targets::Kind;
+use crate::model::targets::TargetKind;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// The actions of a mapping were not compared with its plugin's skills.
@@ -28,13 +29,14 @@ check! {
     code: "intent/actions_unchecked",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Structure),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     let (mapping, targets) = (context.mapping(), &context.targets);
     let message = match (&targets.plugin, &targets.unreadable) {
         (None, _) => "Actions were not checked, because no folder above this file has `.claude-plugin/` or `skills/`. Keep the mapping inside its plugin.".to_owned(),
-        (_, Some(file)) if mapping.outcomes.iter().any(|outcome| targets.of(&outcome.action).kind == Kind::Missing) => {
+        (_, Some(file)) if mapping.outcomes.iter().any(|outcome| targets.of(&outcome.action).kind == TargetKind::Missing) => {
             format!("Some actions were not checked, because {} cannot be read. Mend that file.", code(name_of(context.snapshot, file)))
         }
         _ => return,

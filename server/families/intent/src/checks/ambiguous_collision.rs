@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 
 use crate::Context;
 use crate::proof::pairs::Overlap;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules that each have a condition which the other lacks, and none that contradict.
@@ -28,6 +29,7 @@ check! {
     severity: Warning,
     reads: Context,
     group: Strict,
+    traits: Tally::counted(Dimension::Collisions, "Compatible pairs"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

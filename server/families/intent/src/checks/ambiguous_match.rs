@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::proof::pairs::{Overlap, Pairs};
-use crate::routing::Verdict;
+use crate::report::{Dimension, Tally};
+use crate::routing::Decision;
 
 check! {
     /// A plain request that ties between rules with different outcomes.
@@ -34,6 +35,7 @@ check! {
     code: "intent/ambiguous_match",
     severity: Warning,
     reads: Context,
+    traits: Tally::counted(Dimension::Collisions, "Ambiguous matches"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -43,7 +45,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
 fn by_request(context: &Context<'_>, sink: &mut Sink<'_>) {
     let (routing, mapping, pairs) = (&context.routing, context.mapping(), Pairs::new(context));
     let mut seen = FxHashSet::default();
-    for request in context.survey.requests.iter().filter(|request| request.route.verdict == Verdict::Tie) {
+    for request in context.survey.requests.iter().filter(|request| request.route.decision == Decision::Tie) {
         let tied = &request.route.top;
         let is_priority_conflict = tied.iter().all(|&rule| pairs.overlap(tied[0], rule) == Overlap::Identical);
         let is_partial_match = request.passed_over.is_some_and(|rule| !context.survey.is_shadowed(rule));

@@ -3,6 +3,7 @@ use kleene_lint::{Sink, check};
 use crate::Context;
 use crate::proof::gaps::Gaps;
 use crate::proof::reach::Reach;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A search ran out of steps, so some claims about the mapping are left open.
@@ -18,6 +19,7 @@ check! {
     code: "intent/analysis_incomplete",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Structure),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -38,5 +40,28 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         sink.report(mapping.rules_key(), message)
             .data("open_rules", mapping.names(&open))
             .data("gap_count_open", is_count_open);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::proof::survey::Survey;
+    use crate::testing::{Fixture, check};
+
+    const MAPPING: &str = "intent_flags: { a: { keywords: [a] } }\nrules: [{ name: hard, condition: { a: T }, action: x }]\n";
+
+    #[test]
+    fn a_rule_that_is_left_open_is_named_and_not_called_shadowed() {
+        check(&CHECK, MAPPING);
+        let snapshot = Fixture::new(MAPPING).snapshot();
+        // Really running out of steps takes ten seconds.
+        let survey = Arc::new(Survey { reach: vec![Reach::Open], ..Survey::default() });
+        let context = Context { survey, ..Context::new(&snapshot, &Fixture::path("intent-mapping.yaml")).unwrap() };
+        let unit = context.run(|check| [CHECK.code, crate::checks::shadowed_rule::CHECK.code].contains(&check.code));
+        assert!(unit.is_partial);
+        assert!(matches!(&unit.findings[..], [only] if only.message.contains("left open: whether `hard` can win.")));
     }
 }

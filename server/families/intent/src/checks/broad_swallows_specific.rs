@@ -5,6 +5,7 @@ use kleene_project::settings::Engine;
 use crate::Context;
 use crate::model::RuleId;
 use crate::proof::pairs::Overlap;
+use crate::report::{Dimension, Tally};
 use crate::routing::Routing;
 
 check! {
@@ -30,6 +31,7 @@ check! {
     code: "intent/broad_swallows_specific",
     severity: Info,
     reads: Context,
+    traits: Tally::counted(Dimension::Semantics, "Broad rules with the better priority"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

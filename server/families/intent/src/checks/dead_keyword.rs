@@ -5,6 +5,7 @@ use kleene_syntax::yaml::edit::remove_item;
 
 use crate::Context;
 use crate::details::{Rules, Witness};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A keyword that one of its own flag's negative keywords always cancels.
@@ -26,6 +27,7 @@ check! {
     code: "intent/dead_keyword",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

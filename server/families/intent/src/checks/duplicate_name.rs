@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::fixes::unused_name;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules with one name.
@@ -27,6 +28,7 @@ check! {
     code: "intent/duplicate_name",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Structure),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

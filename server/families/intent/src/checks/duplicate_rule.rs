@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules with the same conditions and the same outcome.
@@ -22,6 +23,7 @@ check! {
     code: "intent/duplicate_rule",
     severity: Info,
     reads: Context,
+    traits: Tally::counted(Dimension::Collisions, "Duplicate rules"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

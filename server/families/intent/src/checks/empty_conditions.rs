@@ -5,6 +5,7 @@ use kleene_syntax::TextEdit;
 use crate::Context;
 use crate::details::Witness;
 use crate::model::RuleId;
+use crate::report::{Dimension, Tally};
 use crate::routing::Routing;
 
 check! {
@@ -27,6 +28,7 @@ check! {
     code: "intent/empty_conditions",
     severity: Warning,
     reads: Context,
+    traits: Tally::counted(Dimension::Semantics, "Rules without conditions"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 
 use crate::Context;
 use crate::model::Truth;
+use crate::report::{Dimension, Tally};
 use crate::routing::Condition;
 
 check! {
@@ -22,6 +23,7 @@ check! {
     code: "intent/empty_flag",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -6,6 +6,7 @@ use kleene_syntax::wording::{code, did_you_mean, nearest, quoted};
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::expectations::{SPECIAL_TARGETS, target_of};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A routing test in a comment that does not hold.
@@ -27,6 +28,7 @@ check! {
     code: "intent/expectation",
     severity: Error,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -5,7 +5,8 @@ use kleene_syntax::wording::{did_you_mean, quoted};
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::FALLBACK_KEYS;
-use crate::routing::Verdict;
+use crate::report::{Dimension, Tally};
+use crate::routing::Decision;
 
 check! {
     /// A mapping with neither a fallback nor a catch-all rule.
@@ -26,6 +27,7 @@ check! {
     code: "intent/fallback_present",
     severity: Error,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -35,7 +37,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     let routing = context.routing.clone();
     // An empty keyword is in every text, so even one without keywords may be routed.
     let witness = Some(routing.router.vocabulary.text_of(&[]))
-        .filter(|text| routing.router.route(text).verdict == Verdict::Unrouted);
+        .filter(|text| routing.router.route(text).decision == Decision::Unrouted);
     let example = witness.as_ref().map(|text| format!(", such as {},", quoted(text))).unwrap_or_default();
     let mapping = context.mapping();
     let (span, advice) = match (mapping.misspelt_fallback(), mapping.root().entry_of(FALLBACK_KEYS)) {
@@ -45,13 +47,11 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     };
     let message =
         format!("There is no fallback, so a request that no rule contends for{example} goes nowhere.{advice}");
-    let finding = sink
-        .report(span, message)
-        .detail(Rules::new(Vec::new()))
-        .fixes(move |_| routing.mapping.add_fallback().map(Fix::preferred));
+    let finding = sink.report(span, message).fixes(move |_| routing.mapping.add_fallback().map(Fix::preferred));
     if let Some(witness) = witness {
         finding.detail(Witness { witness });
     }
+    finding.detail(Rules::new(Vec::new()));
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use kleene_syntax::yaml::edit::{remove_entries, replace_text};
 
 use crate::Context;
 use crate::model::{CONDITION_KEYS, Mapping, RuleId, Truth, WrittenCondition};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A condition whose value is not `T`, `F` or `U`.
@@ -25,6 +26,7 @@ check! {
     code: "intent/invalid_condition_value",
     severity: Error,
     reads: Context,
+    traits: Tally::counted(Dimension::Semantics, "Invalid values"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Common verbs, such as "create" or "delete", that are no flag's keyword.
@@ -32,6 +33,7 @@ check! {
     severity: Info,
     reads: Context,
     group: Strict,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 const VERBS: &[&str] = &[

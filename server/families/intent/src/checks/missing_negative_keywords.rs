@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Context;
 use crate::model::FlagId;
+use crate::report::{Dimension, Tally};
 use crate::routing::Routing;
 
 check! {
@@ -32,6 +33,7 @@ check! {
     code: "intent/missing_negative_keywords",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

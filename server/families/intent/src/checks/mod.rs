@@ -35,17 +35,19 @@ pub(crate) mod unused_flag;
 use kleene_lint::{Declaration, Input, Sink};
 
 use crate::Context;
+use crate::report::Tally;
 
 impl Input for Context<'static> {
     type Borrowed<'a> = Context<'a>;
     type Run = fn(&Context<'_>, &mut Sink<'_>);
-    type Traits = ();
+    type Traits = Tally;
 
     fn is_checkable(context: &Context<'_>) -> bool {
         context.mapping().is_usable
     }
 }
 
+/// In the order of the report.
 pub(crate) static ALL: &[&Declaration<Context<'static>>] = &[
     &schema::CHECK,
     &duplicate_name::CHECK,
@@ -61,9 +63,9 @@ pub(crate) static ALL: &[&Declaration<Context<'static>>] = &[
     &subset_collision::CHECK,
     &ambiguous_collision::CHECK,
     &priority_conflict::CHECK,
-    &duplicate_rule::CHECK,
     &ambiguous_match::CHECK,
     &partial_match_wins::CHECK,
+    &duplicate_rule::CHECK,
     &keyword_coverage::CHECK,
     &unhandled_combination::CHECK,
     &unhandled_combinations::CHECK,
@@ -75,7 +77,7 @@ pub(crate) static ALL: &[&Declaration<Context<'static>>] = &[
     &undeclared_flag::CHECK,
     &ranking_tie::CHECK,
     &redundant_rules::CHECK,
-    &empty_conditions::CHECK,
     &shadowed_rule::CHECK,
     &broad_swallows_specific::CHECK,
+    &empty_conditions::CHECK,
 ];

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::code;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A skill that only a catch-all rule leads to.
@@ -25,6 +26,7 @@ check! {
     code: "intent/non_fallback_reachability",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

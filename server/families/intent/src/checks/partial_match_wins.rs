@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::Truth;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A plain request that goes to a rule which it only half meets, past a rule whose T conditions it all meets.
@@ -36,6 +37,7 @@ check! {
     code: "intent/partial_match_wins",
     severity: Warning,
     reads: Context,
+    traits: Tally::counted(Dimension::Collisions, "Partial matches that win"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_project::settings::Engine;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules with the same conditions and the same priority, but different outcomes.
@@ -25,6 +26,7 @@ check! {
     code: "intent/priority_conflict",
     severity: Error,
     reads: Context,
+    traits: Tally::counted(Dimension::Collisions, "Priority conflicts"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

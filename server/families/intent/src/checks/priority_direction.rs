@@ -4,6 +4,7 @@ use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 use crate::routing::Inference;
 
 check! {
@@ -32,6 +33,7 @@ check! {
     code: "intent/priority_direction",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Structure),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

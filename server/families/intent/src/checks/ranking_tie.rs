@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules with the same conditions and the same priority, whatever their actions.
@@ -26,6 +27,7 @@ check! {
     severity: Error,
     reads: Context,
     group: Strict,
+    traits: Tally::counted(Dimension::Semantics, "Ranking ties"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 
 use super::duplicate_rule::report_if_same_outcome;
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules with the same conditions and action, and different priorities.
@@ -26,6 +27,7 @@ check! {
     severity: Info,
     reads: Context,
     group: Strict,
+    traits: Tally::under(Dimension::Semantics),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

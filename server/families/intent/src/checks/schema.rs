@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::TextEdit;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A part of a mapping that has the wrong shape.
@@ -25,6 +26,7 @@ check! {
     code: "intent/schema",
     severity: Error,
     reads: Context,
+    traits: Tally::under(Dimension::Structure),
     when: |_| true,
 }
 

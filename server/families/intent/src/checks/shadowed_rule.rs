@@ -8,7 +8,8 @@ use crate::Context;
 use crate::details::Witness;
 use crate::fixes::remedy::Remedy;
 use crate::model::{RuleId, Truth};
-use crate::routing::{Routing, Verdict};
+use crate::report::{Dimension, Tally};
+use crate::routing::{Decision, Routing};
 
 check! {
     /// A rule that no text at all puts in first place, alone or shared.
@@ -39,6 +40,7 @@ check! {
     code: "intent/shadowed_rule",
     severity: Warning,
     reads: Context,
+    traits: Tally::counted(Dimension::Semantics, "Shadowed rules"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -50,7 +52,7 @@ fn by_proof(context: &Context<'_>, sink: &mut Sink<'_>) {
     for (id, rule) in mapping.rules.iter().enumerate().filter(|&(id, _)| context.survey.is_shadowed(id)) {
         let witness = routing.best_fit(id);
         let route = routing.router.route(witness);
-        let advice = match (route.verdict == Verdict::Routed(rule.outcome), routing.engine()) {
+        let advice = match (route.decision == Decision::Routed(rule.outcome), routing.engine()) {
             (true, _) => "Remove it if the other rule is enough.",
             (false, _) if !never_false(routing, id).is_empty() => "Drop those conditions, or remove the rule.",
             (false, Engine::Ranked) => "Change its conditions or priority, or remove it.",
@@ -125,7 +127,7 @@ pub(crate) fn explanation(routing: &Routing, rule: RuleId) -> String {
         }
     };
     let same =
-        if route.verdict.outcome() == Some(mapping.rules[rule].outcome) { ", with the same outcome" } else { "" };
+        if route.decision.outcome() == Some(mapping.rules[rule].outcome) { ", with the same outcome" } else { "" };
     let cause = match (&never_false(routing, rule)[..], routing.buried_keyword(text, &route.top)) {
         ([], Some(buried)) => format!(" That is because {}.", routing.describe_buried(buried)),
         ([], None) => String::new(),

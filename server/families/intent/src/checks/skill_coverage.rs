@@ -3,6 +3,7 @@ use kleene_project::root::name_of;
 use kleene_syntax::wording::code;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A skill of the plugin that no rule leads to.
@@ -28,6 +29,7 @@ check! {
     code: "intent/skill_coverage",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

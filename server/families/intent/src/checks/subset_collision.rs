@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 
 use crate::Context;
 use crate::proof::pairs::Overlap;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// Two rules of which one has all the conditions of the other.
@@ -30,6 +31,7 @@ check! {
     severity: Warning,
     reads: Context,
     group: Strict,
+    traits: Tally::counted(Dimension::Collisions, "Subset collisions"),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

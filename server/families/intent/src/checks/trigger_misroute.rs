@@ -6,7 +6,8 @@ use kleene_syntax::wording::{and, code, quoted};
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::targets::SkillId;
-use crate::routing::{Route, Verdict};
+use crate::report::{Dimension, Tally};
+use crate::routing::{Decision, Route};
 
 check! {
     /// A phrase that a skill's description quotes as its trigger, but that the mapping sends elsewhere.
@@ -35,6 +36,7 @@ check! {
     code: "intent/trigger_misroute",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Coverage),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -80,7 +82,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
 }
 
 fn arrives(context: &Context<'_>, route: &Route, skill: SkillId) -> bool {
-    let Verdict::Routed(outcome) = route.verdict else { return false };
+    let Decision::Routed(outcome) = route.decision else { return false };
     let covers = context.targets.of(&context.mapping().outcomes[outcome].action).skills.contains(&skill);
     covers && !context.rule(route.top[0]).is_catch_all()
 }

@@ -5,6 +5,7 @@ use kleene_syntax::yaml::edit::{Value, add_entry, remove_entries, replace_text};
 
 use crate::Context;
 use crate::model::{Mapping, RuleId, Token};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A condition on a flag that `intent_flags` does not have.
@@ -24,6 +25,7 @@ check! {
     code: "intent/undeclared_flag",
     severity: Error,
     reads: Context,
+    traits: Tally::counted(Dimension::Semantics, "Undeclared flags"),
 }
 
 /// Past this many findings no more names are suggested, since each suggestion looks at every flag.

@@ -3,6 +3,7 @@ use num_bigint::BigUint;
 
 use crate::Context;
 use crate::proof::gaps::{Gaps, MOST_LISTED};
+use crate::report::{Dimension, Tally};
 use crate::routing::State;
 
 check! {
@@ -27,6 +28,7 @@ check! {
     code: "intent/unhandled_combination",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use super::unhandled_combination::{describe, report, to_json};
 use crate::Context;
 use crate::proof::gaps::{Gaps, MOST_LISTED};
+use crate::report::{Dimension, Tally};
 
 check! {
     /// More than 20 states of the flags that exclude every rule, in a mapping without a fallback.
@@ -26,6 +27,7 @@ check! {
     code: "intent/unhandled_combinations",
     severity: Info,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 const EXAMPLES: usize = 3;

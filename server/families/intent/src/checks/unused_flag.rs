@@ -3,6 +3,7 @@ use kleene_syntax::yaml::edit::remove_entries;
 use rustc_hash::FxHashSet;
 
 use crate::Context;
+use crate::report::{Dimension, Tally};
 
 check! {
     /// A flag that no rule wants T or F.
@@ -23,6 +24,7 @@ check! {
     code: "intent/unused_flag",
     severity: Warning,
     reads: Context,
+    traits: Tally::under(Dimension::Gaps),
 }
 
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {

@@ -12,7 +12,7 @@ use crate::Context;
 use crate::model::{CONDITION_KEYS, RuleId, Truth};
 use crate::proof::Budget;
 use crate::proof::diff::{Scope, Side, diff};
-use crate::routing::{Buried, Condition, Logic, Router, Routing, Verdict};
+use crate::routing::{Buried, Condition, Decision, Logic, Router, Routing};
 
 /// Past this many rules, working out what else a fix reroutes would cost more than the whole check.
 const MOST_RULES_TO_COMPARE: usize = 100;
@@ -49,7 +49,7 @@ impl Routing {
 
         let works = |remedy: &Remedy| {
             let route = remedy.router.route(request);
-            route.top.contains(&rule) && route.verdict == Verdict::Routed(logic.outcome)
+            route.top.contains(&rule) && route.decision == Decision::Routed(logic.outcome)
         };
         let promoted = self.promote(rule, &unchanged).filter(works);
         let both = loosened
@@ -145,7 +145,7 @@ impl Routing {
         }
         let router = old.with_negative_keywords(buried.flag, &keywords);
         let after = router.route(request);
-        let is_mended = matches!(after.verdict, Verdict::Routed(_))
+        let is_mended = matches!(after.decision, Decision::Routed(_))
             && after.top != before.top
             && !self.mapping.rules[after.top[0]].is_catch_all();
         let words: Vec<&str> = keywords.iter().map(|&keyword| vocabulary.written(keyword)).collect();
@@ -172,7 +172,7 @@ impl Context<'_> {
     ) -> impl Fn(&Snapshot) -> Vec<Fix> + Send + Sync + use<> {
         let (routing, tied, request) = (self.routing.clone(), tied.to_vec(), request.to_owned());
         move |snapshot| {
-            if routing.router.route(&request).verdict != Verdict::Tie {
+            if routing.router.route(&request).decision != Decision::Tie {
                 return Vec::new();
             }
             let unburied = routing.buried_keyword(&request, &tied).and_then(|buried| routing.unbury(buried, &request));
@@ -193,7 +193,7 @@ impl Remedy {
         let destination = self
             .router
             .route(&self.request)
-            .verdict
+            .decision
             .outcome()
             .map(|outcome| outcomes[outcome].to_string())
             .unwrap_or_default();

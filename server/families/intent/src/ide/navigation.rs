@@ -11,11 +11,11 @@ use kleene_syntax::yaml::{Document, Node};
 use rustc_hash::FxHashSet;
 
 use crate::expectations::{SPECIAL_TARGETS, expectations_in};
+use crate::model::discovery::is_mapping;
 use crate::model::read::invoked_skills;
 use crate::model::targets::{DELEGATE, Targets};
-use crate::model::workflow::workflow_beside;
+use crate::model::workflow::{is_workflow, workflow_beside};
 use crate::model::{CONDITION_KEYS, FALLBACK_KEYS, FLAGS_KEY, RULES_KEYS};
-use crate::{is_mapping, is_workflow};
 
 /// The keys of a workflow whose values are never the name of a node.
 const NO_EDGES: &[&str] = &["type", "id", "name", "label", "header", "description", "field", "flag", "value"];

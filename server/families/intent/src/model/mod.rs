@@ -1,5 +1,6 @@
 //! A mapping as it is written, whatever its dialect.
 
+pub(crate) mod discovery;
 pub(crate) mod read;
 pub(crate) mod targets;
 pub(crate) mod workflow;
@@ -70,6 +71,12 @@ pub(crate) struct ShapeFault {
     pub(crate) message: String,
     /// The key that was probably meant at `span`.
     pub(crate) meant: Option<&'static str>,
+}
+
+impl ShapeFault {
+    fn new(span: Span, message: String) -> ShapeFault {
+        ShapeFault { span, message, meant: None }
+    }
 }
 
 pub(crate) struct Flag {

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fault(&mut self, span: Span, message: String) {
-        self.mapping.faults.push(ShapeFault { span, message, meant: None });
+        self.mapping.faults.push(ShapeFault::new(span, message));
     }
 
     fn section(
@@ -195,85 +195,55 @@ impl<'a> Reader<'a> {
     }
 
     fn rule(&mut self, item: usize, node: Node<'a>) -> Result<Rule, ShapeFault> {
-        let fault = |span: Span, message: String| ShapeFault { span, message, meant: None };
         let first = node.entries().next().map_or(node.first_line(), |entry| entry.token());
         if !node.is_mapping() {
             let message = format!(
                 "This rule is {}, so it is left out. Write it as a map with `name`, `condition` and `action`.",
                 node.describe()
             );
-            return Err(fault(first, message));
+            return Err(ShapeFault::new(first, message));
         }
-        let text = |key: &'static str, owner: &str, place: Span| match node.entry(key) {
-            Some(entry) if entry.value.filled_text().is_some() => Ok(token(entry.value)),
-            Some(entry) => {
-                let found = if entry.value.text().is_some() { "empty" } else { entry.value.describe() };
-                Err(fault(
-                    entry.token(),
-                    format!("{owner} is left out, because its `{key}` is {found}. Write a name there."),
-                ))
-            }
-            None => Err(missing_key(
-                node,
-                &[key],
-                place,
-                &format!("{owner} has no `{key}`, so it is left out."),
-                "Add one.",
-            )),
-        };
-        let name = text("name", "This rule", first)?;
+        let name = required_name(node, "name", "This rule", first)?;
         let owner = format!("Rule {}", code(&name.text));
-        let action = text("action", &owner, name.span)?;
-        let conditions = node.entry_of(CONDITION_KEYS);
-        match conditions {
-            Some(entry) if !entry.value.is_mapping() && !entry.value.is_null() => {
-                let message = format!(
-                    "{owner} is left out, because its conditions are {}. Write them as a map, such as `has_help: T`.",
-                    entry.value.describe()
-                );
-                return Err(fault(entry.token(), message));
-            }
-            None if misspelt(node, CONDITION_KEYS, &[]).is_some() => {
-                return Err(missing_key(
-                    node,
-                    CONDITION_KEYS,
-                    name.span,
-                    &format!("{owner} has no conditions under this key, so it is left out."),
-                    "",
-                ));
-            }
-            _ => self.report_both(node, CONDITION_KEYS),
-        }
-        if let Some(fault) = self.misplaced_conditions(node, &owner) {
-            return Err(fault);
-        }
-        let priority = node.entry("priority").filter(|entry| !entry.value.is_null());
-        if let Some(entry) = priority.filter(|entry| entry.value.number().is_none()) {
-            return Err(fault(
-                entry.token(),
-                format!("{owner} is left out, because its priority is {}. Write a number.", entry.value.describe()),
-            ));
-        }
+        let action = required_name(node, "action", &owner, name.span)?;
+        let conditions = self.conditions_entry(node, &owner, name.span)?;
+        let priority = priority(node, &owner)?;
         for key in ["priority", "params"].into_iter().filter(|key| node.entry(key).is_none()) {
             self.mapping.faults.extend(misspelt(node, &[key], &[]).map(|(span, meant)| {
                 let message = format!("{owner} has no such key, so its value is ignored.{}", did_you_mean(Some(meant)));
                 ShapeFault { span, message, meant: Some(meant) }
             }));
         }
+        let written = conditions.into_iter().flat_map(|entry| entry.value.entries());
         Ok(Rule {
             item,
             span: node.span(),
             outcome: self.outcome(&action, node.get("params")),
             name,
             action,
-            priority: priority.and_then(|entry| entry.value.number()),
-            conditions: conditions
-                .into_iter()
-                .flat_map(|entry| entry.value.entries())
-                .map(|entry| self.condition(entry))
-                .collect(),
+            priority,
+            conditions: written.map(|entry| self.condition(entry)).collect(),
             uses_plural_key: conditions.is_some_and(|entry| entry.name() == "conditions"),
         })
+    }
+
+    fn conditions_entry(&mut self, rule: Node<'a>, owner: &str, name: Span) -> Result<Option<Entry<'a>>, ShapeFault> {
+        let conditions = rule.entry_of(CONDITION_KEYS);
+        match conditions {
+            Some(entry) if !entry.value.is_mapping() && !entry.value.is_null() => {
+                let message = format!(
+                    "{owner} is left out, because its conditions are {}. Write them as a map, such as `has_help: T`.",
+                    entry.value.describe()
+                );
+                return Err(ShapeFault::new(entry.token(), message));
+            }
+            None if misspelt(rule, CONDITION_KEYS, &[]).is_some() => {
+                let message = format!("{owner} has no conditions under this key, so it is left out.");
+                return Err(missing_key(rule, CONDITION_KEYS, name, &message, ""));
+            }
+            _ => self.report_both(rule, CONDITION_KEYS),
+        }
+        self.misplaced_conditions(rule, owner).map_or(Ok(conditions), Err)
     }
 
     /// Conditions beside their key or under another one. Without them the rule would take requests that it is not meant for.
@@ -289,7 +259,7 @@ impl<'a> Reader<'a> {
                 "{owner} is left out, because {} is not among its conditions. Put it under `{key}:`.",
                 code(entry.name())
             );
-            return Some(ShapeFault { span: entry.key.span(), message, meant: None });
+            return Some(ShapeFault::new(entry.key.span(), message));
         }
         let entry =
             others.find(|entry| written.is_none() && entry.value.entries().any(|entry| is_condition(&entry)))?;
@@ -347,6 +317,29 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The text under a key that every rule needs. If the key is missing, the fault is at `otherwise_at`.
+fn required_name(rule: Node<'_>, key: &'static str, owner: &str, otherwise_at: Span) -> Result<Token, ShapeFault> {
+    let Some(entry) = rule.entry(key) else {
+        let message = format!("{owner} has no `{key}`, so it is left out.");
+        return Err(missing_key(rule, &[key], otherwise_at, &message, "Add one."));
+    };
+    if entry.value.filled_text().is_some() {
+        return Ok(token(entry.value));
+    }
+    let found = if entry.value.text().is_some() { "empty" } else { entry.value.describe() };
+    let message = format!("{owner} is left out, because its `{key}` is {found}. Write a name there.");
+    Err(ShapeFault::new(entry.token(), message))
+}
+
+fn priority(rule: Node<'_>, owner: &str) -> Result<Option<f64>, ShapeFault> {
+    let Some(entry) = rule.entry("priority").filter(|entry| !entry.value.is_null()) else { return Ok(None) };
+    entry.value.number().map(Some).ok_or_else(|| {
+        let message =
+            format!("{owner} is left out, because its priority is {}. Write a number.", entry.value.describe());
+        ShapeFault::new(entry.token(), message)
+    })
+}
+
 fn token(node: Node<'_>) -> Token {
     Token { text: node.text().unwrap_or_default().to_owned(), span: node.span() }
 }
@@ -382,7 +375,7 @@ fn missing_key(
         Some((span, meant)) => {
             ShapeFault { span, message: format!("{message}{}", did_you_mean(Some(meant))), meant: Some(meant) }
         }
-        None => ShapeFault { span: otherwise_at, message: format!("{message} {advice}"), meant: None },
+        None => ShapeFault::new(otherwise_at, format!("{message} {advice}")),
     }
 }
 

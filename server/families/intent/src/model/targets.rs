@@ -21,7 +21,7 @@ pub(crate) const DELEGATE: &str = "delegate_";
 pub(crate) type SkillId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TargetKind {
     Table,
     Skill,
     WorkflowNode,
@@ -30,7 +30,7 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Target {
-    pub(crate) kind: Kind,
+    pub(crate) kind: TargetKind,
     /// The skills that it covers.
     pub(crate) skills: Vec<SkillId>,
 }
@@ -104,7 +104,7 @@ impl Targets {
 
     /// What an action of this mapping names.
     pub(crate) fn of(&self, action: &str) -> &Target {
-        static MISSING: Target = Target { kind: Kind::Missing, skills: Vec::new() };
+        static MISSING: Target = Target { kind: TargetKind::Missing, skills: Vec::new() };
         self.by_action.get(action).unwrap_or(&MISSING)
     }
 
@@ -122,24 +122,25 @@ impl Targets {
     }
 
     fn resolve(&self, action: &str, table: &FxHashMap<&str, &TableAction>) -> Target {
-        let covering = |kind: Kind, names: Vec<&str>| {
+        let covering = |kind: TargetKind, names: Vec<&str>| {
             let mut skills: Vec<SkillId> = names.into_iter().filter_map(|name| self.skill_named(name)).collect();
             skills.sort_unstable();
             skills.dedup();
             Target { kind, skills }
         };
-        let skill = |name: &str| self.skill_named(name).map(|skill| Target { kind: Kind::Skill, skills: vec![skill] });
+        let skill =
+            |name: &str| self.skill_named(name).map(|skill| Target { kind: TargetKind::Skill, skills: vec![skill] });
         let matches = |built_in: &String| {
             built_in.strip_suffix('*').map_or(built_in == action, |prefix| action.starts_with(prefix))
         };
         (table
             .get(action)
-            .map(|entry| covering(Kind::Table, entry.skills.iter().map(|skill| skill.text.as_str()).collect())))
+            .map(|entry| covering(TargetKind::Table, entry.skills.iter().map(|skill| skill.text.as_str()).collect())))
         .or_else(|| skill(action))
-        .or_else(|| self.workflow.values_from(action).map(|values| covering(Kind::WorkflowNode, values)))
+        .or_else(|| self.workflow.values_from(action).map(|values| covering(TargetKind::WorkflowNode, values)))
         .or_else(|| skill(action.strip_prefix(DELEGATE)?))
         .unwrap_or_else(|| Target {
-            kind: if self.built_ins.iter().any(matches) { Kind::BuiltIn } else { Kind::Missing },
+            kind: if self.built_ins.iter().any(matches) { TargetKind::BuiltIn } else { TargetKind::Missing },
             skills: Vec::new(),
         })
     }

@@ -140,7 +140,7 @@ impl Search<'_> {
         let reached = [0, 1].map(|side| {
             let router = self.sides[side].router;
             let route = router.route(text);
-            let own = route.top.iter().map(|&rule| router.logic(rule).outcome).chain(route.verdict.outcome());
+            let own = route.top.iter().map(|&rule| router.logic(rule).outcome).chain(route.decision.outcome());
             let mut shared: Vec<usize> = own.map(|outcome| self.shared_ids[side][outcome]).collect();
             shared.sort_unstable();
             shared.dedup();

@@ -4,7 +4,7 @@ use kleene_lint::graph::{Graph, NodeShape, Tone};
 
 use crate::Context;
 use crate::model::Truth;
-use crate::model::targets::Kind;
+use crate::model::targets::TargetKind;
 
 pub(crate) fn graph(context: &Context<'_>) -> Graph {
     let (mapping, targets) = (context.mapping(), &context.targets);
@@ -25,11 +25,11 @@ pub(crate) fn graph(context: &Context<'_>) -> Graph {
     let mut outcomes = Vec::new();
     for outcome in &mapping.outcomes {
         let target = targets.of(&outcome.action);
-        if let (Kind::Skill, true, &[skill]) = (target.kind, outcome.params.is_null(), &target.skills[..]) {
+        if let (TargetKind::Skill, true, &[skill]) = (target.kind, outcome.params.is_null(), &target.skills[..]) {
             outcomes.push(skills[skill]);
             continue;
         }
-        let is_missing = target.kind == Kind::Missing && targets.is_certain();
+        let is_missing = target.kind == TargetKind::Missing && targets.is_certain();
         let label = if is_missing { format!("{} (missing)", outcome.plain()) } else { outcome.plain() };
         let node = graph.node(label, NodeShape::Hexagon, if is_missing { Tone::Fault } else { Tone::Plain });
         target.skills.iter().for_each(|&skill| graph.edge(node, skills[skill], "", Tone::Plain));

@@ -6,7 +6,7 @@ use kleene_lint::page::Page;
 use kleene_project::settings::{Direction, Engine};
 use kleene_syntax::wording::{and, code, count, quoted};
 
-use super::{Route, Routing, Standing, State, Verdict};
+use super::{Decision, Route, Routing, Standing, State};
 use crate::model::{FlagId, RuleId, Truth};
 
 impl Routing {
@@ -21,13 +21,13 @@ impl Routing {
 
     /// What becomes of a request, to follow it in a sentence.
     pub(crate) fn fate(&self, route: &Route) -> String {
-        match route.verdict {
-            Verdict::Routed(outcome) => {
+        match route.decision {
+            Decision::Routed(outcome) => {
                 format!("goes to {} by rule {}", self.mapping.outcomes[outcome], self.labels(&route.top[..1]))
             }
-            Verdict::Tie => format!("ties between {}", self.labels(&route.top)),
-            Verdict::Fallback(outcome) => format!("falls back to {}", self.mapping.outcomes[outcome]),
-            Verdict::Unrouted => "goes nowhere".to_owned(),
+            Decision::Tie => format!("ties between {}", self.labels(&route.top)),
+            Decision::Fallback(outcome) => format!("falls back to {}", self.mapping.outcomes[outcome]),
+            Decision::Unrouted => "goes nowhere".to_owned(),
         }
     }
 
@@ -64,11 +64,11 @@ impl Routing {
     /// What settled first place, as a sentence.
     pub(crate) fn describe_decision(&self, route: &Route, ranking: &[Standing]) -> String {
         let next = ranking.get(route.top.len()).filter(|standing| standing.place.is_some());
-        match (route.verdict, next) {
-            (Verdict::Tie, _) => "No key separates the rules in first place, and their outcomes differ.".to_owned(),
-            (Verdict::Routed(_), Some(next)) => format!("Decided by {}.", self.deciding_key(&ranking[0], next)),
-            (Verdict::Routed(_), None) => "No other rule contends.".to_owned(),
-            (Verdict::Fallback(_) | Verdict::Unrouted, _) => "No rule contends.".to_owned(),
+        match (route.decision, next) {
+            (Decision::Tie, _) => "No key separates the rules in first place, and their outcomes differ.".to_owned(),
+            (Decision::Routed(_), Some(next)) => format!("Decided by {}.", self.deciding_key(&ranking[0], next)),
+            (Decision::Routed(_), None) => "No other rule contends.".to_owned(),
+            (Decision::Fallback(_) | Decision::Unrouted, _) => "No rule contends.".to_owned(),
         }
     }
 

@@ -13,7 +13,7 @@ pub(crate) use describe::Buried;
 pub(crate) use direction::{Inference, infer};
 use kleene_db::{Query, Snapshot};
 use kleene_project::settings::{Direction, Engine, Settings};
-pub(crate) use router::{Condition, Logic, Place, Route, Router, Standing, State, Verdict};
+pub(crate) use router::{Condition, Decision, Logic, Place, Route, Router, Standing, State};
 pub(crate) use vocabulary::{KeywordId, Vocabulary};
 
 use crate::model::{Mapping, RuleId, read};

@@ -78,28 +78,29 @@ pub(crate) struct Standing {
     pub(crate) place: Option<Place>,
 }
 
+/// What becomes of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Decision {
     Routed(OutcomeId),
     Tie,
     Fallback(OutcomeId),
     Unrouted,
 }
 
-impl Verdict {
+impl Decision {
     pub(crate) fn outcome(self) -> Option<OutcomeId> {
         match self {
-            Verdict::Routed(outcome) | Verdict::Fallback(outcome) => Some(outcome),
-            Verdict::Tie | Verdict::Unrouted => None,
+            Decision::Routed(outcome) | Decision::Fallback(outcome) => Some(outcome),
+            Decision::Tie | Decision::Unrouted => None,
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Verdict::Routed(_) => "routed",
-            Verdict::Tie => "tie",
-            Verdict::Fallback(_) => "fallback",
-            Verdict::Unrouted => "unrouted",
+            Decision::Routed(_) => "routed",
+            Decision::Tie => "tie",
+            Decision::Fallback(_) => "fallback",
+            Decision::Unrouted => "unrouted",
         }
     }
 }
@@ -109,7 +110,7 @@ pub(crate) struct Route {
     pub(crate) state: State,
     /// The rules in first place, in order.
     pub(crate) top: Vec<RuleId>,
-    pub(crate) verdict: Verdict,
+    pub(crate) decision: Decision,
 }
 
 impl Router {
@@ -278,11 +279,11 @@ impl Router {
         let best = contenders.iter().filter_map(|standing| standing.place).min();
         let top: Vec<RuleId> =
             contenders.iter().filter(|standing| standing.place == best).map(|standing| standing.rule).collect();
-        let verdict = match top.first().map(|&first| self.logic(first).outcome) {
-            Some(outcome) if top.iter().all(|&rule| self.logic(rule).outcome == outcome) => Verdict::Routed(outcome),
-            Some(_) => Verdict::Tie,
-            None => self.fallback.map_or(Verdict::Unrouted, Verdict::Fallback),
+        let decision = match top.first().map(|&first| self.logic(first).outcome) {
+            Some(outcome) if top.iter().all(|&rule| self.logic(rule).outcome == outcome) => Decision::Routed(outcome),
+            Some(_) => Decision::Tie,
+            None => self.fallback.map_or(Decision::Unrouted, Decision::Fallback),
         };
-        Route { state, top, verdict }
+        Route { state, top, decision }
     }
 }

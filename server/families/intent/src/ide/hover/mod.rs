@@ -16,11 +16,12 @@ use kleene_project::settings::Engine;
 use kleene_syntax::Span;
 use kleene_syntax::wording::{and, code, count, quoted};
 
+use crate::Context;
 use crate::checks::keyword_coverage::uncovered_verbs;
 use crate::expectations::Expectation;
-use crate::model::targets::Kind;
+use crate::model::discovery::mappings_for_skill;
+use crate::model::targets::TargetKind;
 use crate::model::{FlagId, Token, Truth};
-use crate::{Context, mappings_for_skill};
 
 /// The rows of a ranking that fit a popup beside the rest.
 const ROWS: usize = 5;
@@ -186,11 +187,11 @@ fn of_action(context: &Context<'_>, action: &str) -> Page {
     let is_in_table = mapping.table.iter().any(|entry| entry.name.text == action);
     let what = match target.kind {
         _ if is_in_table => "An entry of `actions:`.",
-        Kind::Table | Kind::Skill => "A skill of this plugin.",
-        Kind::WorkflowNode => "A node of the workflow beside this file.",
-        Kind::BuiltIn => "A built-in action.",
-        Kind::Missing if targets.is_certain() => "It names nothing, so a request routed here fails.",
-        Kind::Missing => "It was not checked, since the plugin's skills are not all known.",
+        TargetKind::Table | TargetKind::Skill => "A skill of this plugin.",
+        TargetKind::WorkflowNode => "A node of the workflow beside this file.",
+        TargetKind::BuiltIn => "A built-in action.",
+        TargetKind::Missing if targets.is_certain() => "It names nothing, so a request routed here fails.",
+        TargetKind::Missing => "It was not checked, since the plugin's skills are not all known.",
     };
     let skills = target.skills.iter().map(|&skill| &targets.skills()[skill]);
     let leads = if target.skills.is_empty() {

@@ -7,9 +7,10 @@ use kleene_db::Snapshot;
 use kleene_lint::page::Page;
 use kleene_lint::report::Report;
 use kleene_project::paths::relative;
-use kleene_project::settings::Config;
+use kleene_project::settings::{Config, Direction, Engine};
 use kleene_syntax::wording::{count, quoted};
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Number, Value};
 
 use crate::model::Mapping;
 use crate::proof::Budget;
@@ -18,6 +19,89 @@ use crate::routing::{Route, Routing, Standing};
 
 /// The rows of the ranking that text output shows. JSON has them all.
 const MOST_ROWS: usize = 15;
+
+#[derive(Serialize)]
+struct RouteRecord<'a> {
+    /// Each flag's value.
+    #[serde(serialize_with = "as_map")]
+    state: Vec<(&'a str, String)>,
+    #[serde(flatten)]
+    result: ResultRecord<'a>,
+    ranking: Vec<StandingRecord<'a>>,
+    engine: Engine,
+    priority: Direction,
+}
+
+#[derive(Serialize)]
+struct ResultRecord<'a> {
+    outcome: &'static str,
+    action: Option<&'a str>,
+    params: Option<&'a Value>,
+    top: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct StandingRecord<'a> {
+    rule: &'a str,
+    action: &'a str,
+    hard: usize,
+    soft: usize,
+    effective: usize,
+    priority: Option<Number>,
+    excluded_by: Option<&'a str>,
+    contends: bool,
+}
+
+#[derive(Serialize)]
+struct DiffRecord<'a> {
+    version: u32,
+    equivalent: bool,
+    complete: bool,
+    differences: Vec<DifferenceRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct DifferenceRecord<'a> {
+    old: ResultRecord<'a>,
+    new: ResultRecord<'a>,
+    example: &'a str,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl<'a> ResultRecord<'a> {
+    fn new(mapping: &'a Mapping, route: &Route) -> ResultRecord<'a> {
+        let outcome = route.decision.outcome().map(|outcome| &mapping.outcomes[outcome]);
+        ResultRecord {
+            outcome: route.decision.name(),
+            action: outcome.map(|outcome| outcome.action.as_str()),
+            params: outcome.map(|outcome| &outcome.params),
+            top: mapping.names(&route.top),
+        }
+    }
+}
+
+impl<'a> StandingRecord<'a> {
+    fn new(mapping: &'a Mapping, standing: &Standing) -> StandingRecord<'a> {
+        let rule = &mapping.rules[standing.rule];
+        let as_written = |number: f64| {
+            let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+            if is_whole { Some(Number::from(number as i64)) } else { Number::from_f64(number) }
+        };
+        StandingRecord {
+            rule: &rule.name.text,
+            action: &rule.action.text,
+            hard: standing.hard,
+            soft: standing.soft,
+            effective: standing.effective,
+            priority: rule.priority.and_then(as_written),
+            excluded_by: standing.excluded_by.map(|flag| mapping.flags[flag].name.text.as_str()),
+            contends: standing.place.is_some(),
+        }
+    }
+}
 
 /// The mapping at `path`, or why it cannot route.
 pub(crate) fn usable(snapshot: &Snapshot, path: &Path) -> Result<Arc<Routing>, String> {
@@ -61,45 +145,15 @@ pub fn route(snapshot: &Snapshot, path: &Path, text: &str) -> Result<Report, Str
     page.paragraph(more + &routing.describe_engine());
     page.list(first_fault(mapping).map(|fault| format!("A part of the mapping is left out, on {fault}")));
 
-    let state: Map<String, Value> = mapping
-        .flags
-        .iter()
-        .enumerate()
-        .map(|(id, flag)| (flag.name.text.clone(), route.state.of(id).to_string().into()))
-        .collect();
-    let row = |standing: &Standing| {
-        let rule = &mapping.rules[standing.rule];
-        let priority = rule.priority.map(|number| {
-            if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
-        });
-        json!({
-            "rule": rule.name.text,
-            "action": rule.action.text,
-            "hard": standing.hard,
-            "soft": standing.soft,
-            "effective": standing.effective,
-            "priority": priority,
-            "excluded_by": standing.excluded_by.map(|flag| &mapping.flags[flag].name.text),
-            "contends": standing.place.is_some(),
-        })
+    let flags = mapping.flags.iter().enumerate();
+    let record = RouteRecord {
+        state: flags.map(|(id, flag)| (flag.name.text.as_str(), route.state.of(id).to_string())).collect(),
+        result: ResultRecord::new(mapping, &route),
+        ranking: ranking.iter().map(|standing| StandingRecord::new(mapping, standing)).collect(),
+        engine: routing.engine(),
+        priority: routing.direction,
     };
-    let mut data = Map::from_iter([("state".to_owned(), state.into())]);
-    data.extend(result_json(mapping, &route));
-    data.insert("ranking".into(), ranking.iter().map(row).collect());
-    data.insert("engine".into(), json!(routing.engine()));
-    data.insert("priority".into(), json!(routing.direction));
-    Ok(Report { passed: true, page, data: data.into() })
-}
-
-fn result_json(mapping: &Mapping, route: &Route) -> Map<String, Value> {
-    let outcome = route.verdict.outcome().map(|outcome| &mapping.outcomes[outcome]);
-    let fields = [
-        ("outcome", json!(route.verdict.name())),
-        ("action", json!(outcome.map(|outcome| &outcome.action))),
-        ("params", json!(outcome.map(|outcome| &outcome.params))),
-        ("top", json!(mapping.names(&route.top))),
-    ];
-    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    Ok(Report::new(true, page, &record))
 }
 
 /// Each pair of old and new result that some request has. It passes only on proof that there is none.
@@ -134,7 +188,7 @@ pub fn route_diff(snapshot: &Snapshot, old: &Path, new: &Path) -> Result<Report,
             count(number, "change")
         ),
     });
-    let result = |routing: &Routing, route: &Route| match route.verdict.outcome() {
+    let result = |routing: &Routing, route: &Route| match route.decision.outcome() {
         Some(outcome) => routing.mapping.outcomes[outcome].plain(),
         None if route.top.is_empty() => "(unrouted)".to_owned(),
         None => format!("(tie of {})", routing.mapping.names(&route.top).join(", ")),
@@ -145,9 +199,16 @@ pub fn route_diff(snapshot: &Snapshot, old: &Path, new: &Path) -> Result<Report,
         .map(|change| vec![format!("\"{}\"", change.example), result(&old, &change.old), result(&new, &change.new)]);
     page.table(&["request", "old", "new"], rows);
 
-    let differences = found.differences.iter().map(|change| {
-        json!({"old": result_json(&old.mapping, &change.old), "new": result_json(&new.mapping, &change.new), "example": change.example})
+    let differences = found.differences.iter().map(|change| DifferenceRecord {
+        old: ResultRecord::new(&old.mapping, &change.old),
+        new: ResultRecord::new(&new.mapping, &change.new),
+        example: &change.example,
     });
-    let data = json!({"version": 1, "equivalent": is_equivalent, "complete": found.is_complete, "differences": differences.collect::<Value>()});
-    Ok(Report { passed: is_equivalent, page, data })
+    let record = DiffRecord {
+        version: 1,
+        equivalent: is_equivalent,
+        complete: found.is_complete,
+        differences: differences.collect(),
+    };
+    Ok(Report::new(is_equivalent, page, &record))
 }
