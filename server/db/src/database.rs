@@ -92,7 +92,7 @@ impl Database {
 
     /// Whether new content in a file could change an answer.
     pub fn depends_on_content(&self, file: &Path) -> bool {
-        file.ends_with(".gitignore") || self.shared.store.contains(&Key::of::<Disk>(file))
+        self.shared.store.contains(&Key::of::<Disk>(file))
     }
 
     /// Forgets every answer.

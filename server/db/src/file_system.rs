@@ -16,8 +16,17 @@ pub trait FileSystem: Send + Sync + RefUnwindSafe {
     /// What is at a path, following links.
     fn exists(&self, path: &Path) -> Option<FileKind>;
 
-    /// The files that a walk of `root` meets, in any order. It may end early once `cancelled` is true.
-    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf>;
+    /// It may end early once `cancelled` is true.
+    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked;
+}
+
+/// What a walk met, and what else its result depends on.
+#[derive(Default)]
+pub struct Walked {
+    /// In any order.
+    pub files: Vec<PathBuf>,
+    /// The paths that decided what to leave out, such as a `.gitignore`, whether or not they exist.
+    pub consulted: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kleene_syntax::encoding::{Encoding, Undecodable};
 use kleene_syntax::{Text, encoding, limits};
 
-use crate::{DirEntry, FileKind, Query, ReadError, Snapshot};
+use crate::{DirEntry, FileKind, Query, ReadError, Snapshot, Walked};
 
 /// A file's text, and how it is stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,8 +133,9 @@ pub(crate) struct Walk(pub(crate) Arc<[PathBuf]>);
 impl Query for Walk {
     fn compute(snapshot: &Snapshot, root: &Path) -> Walk {
         let file_system = &snapshot.shared.file_system;
-        let mut files = file_system.walk(root, &|| snapshot.is_cancelled());
+        let Walked { mut files, consulted } = file_system.walk(root, &|| snapshot.is_cancelled());
         snapshot.check_cancelled();
+        consulted.iter().for_each(|path| snapshot.depend_on::<Disk>(path));
         for (path, overlay) in overlays_in(snapshot, root) {
             match overlay {
                 Overlay::Removed => files.retain(|file| file != path),
@@ -150,8 +151,7 @@ impl Query for Walk {
 impl Walk {
     /// Whether a change at `path` was only to the content of a file that the walk met.
     pub(crate) fn survives_change_of(&self, snapshot: &Snapshot, path: &Path) -> bool {
-        !path.ends_with(".gitignore")
-            && self.0.binary_search_by(|file| file.as_os_str().cmp(path.as_os_str())).is_ok()
+        self.0.binary_search_by(|file| file.as_os_str().cmp(path.as_os_str())).is_ok()
             && snapshot.shared.file_system.exists(path) == Some(FileKind::File)
     }
 }

@@ -19,7 +19,7 @@ mod tests;
 mod trees;
 
 pub use database::Database;
-pub use file_system::{DirEntry, FileKind, FileSystem, ReadError};
+pub use file_system::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 pub use inputs::{Overlay, Source, SourceError};
 pub use memory_disk::MemoryDisk;
 pub use snapshot::{Cancelled, Effort, Query, Snapshot};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{DirEntry, FileKind, FileSystem, ReadError};
+use crate::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 
 /// A folder exists for as long as it holds a file.
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl FileSystem for MemoryDisk {
         Some(if first == path { FileKind::File } else { FileKind::Folder })
     }
 
-    fn walk(&self, root: &Path, _cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
-        self.under(root)
+    fn walk(&self, root: &Path, _cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
+        Walked { files: self.under(root), consulted: Vec::new() }
     }
 }

@@ -146,6 +146,11 @@ impl Snapshot {
         if self.effort == Effort::Full || has_ration() { Some(self.get(path)) } else { self.get_slow(path) }
     }
 
+    /// Records that the answer being computed goes stale with `Q`, without asking for `Q`.
+    pub(crate) fn depend_on<Q: Query>(&self, path: &Path) {
+        self.shared.store.memo(kind_of::<Q>(), path, self.reader.as_ref());
+    }
+
     fn is_settled<Q: Query>(&self, path: &Path) -> bool {
         self.shared.store.memo(kind_of::<Q>(), path, self.reader.as_ref()).0.settled().is_some()
     }

@@ -62,7 +62,7 @@ pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBu
         // The snapshot's walk is shared with the checks, but it refuses a home folder, which the user may name.
         let mut met = snapshot.walk(&path).unwrap_or_default().to_vec();
         if met.is_empty() {
-            met = workspace::files_under(&Disk, &path, &|| false);
+            met = workspace::files_under(&Disk, &path, &|| false).files;
         }
         let (found, before) = (met.len(), files.len());
         files.extend(met.into_iter().filter(|file| !is_excluded(snapshot, file)));

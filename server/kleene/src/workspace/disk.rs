@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
-use kleene_db::{DirEntry, FileKind, FileSystem, ReadError};
+use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 use kleene_syntax::{Text, encoding, limits};
 
 use super::walk;
@@ -48,7 +48,7 @@ impl FileSystem for Disk {
         fs::metadata(path).ok().map(|metadata| kind(metadata.file_type()))
     }
 
-    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
+    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
         walk::files_of_root(self, root, cancelled)
     }
 }

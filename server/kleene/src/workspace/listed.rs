@@ -1,9 +1,9 @@
 //! The disk for one run, which lists each folder once. Walks and most questions about what exists share those lists.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use kleene_db::{DirEntry, FileKind, FileSystem, ReadError};
+use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 use rustc_hash::FxHashMap;
 
 use super::{Disk, walk};
@@ -47,7 +47,7 @@ impl FileSystem for ListedDisk {
         if entry.name == name { Some(entry.kind) } else { Disk.exists(path) }
     }
 
-    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
+    fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
         walk::files_of_root(self, root, cancelled)
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use kleene_db::{FileKind, FileSystem};
+use kleene_db::{FileKind, FileSystem, Walked};
 use kleene_project::paths::is_skipped;
 use kleene_syntax::{encoding, limits};
 use rayon::prelude::*;
@@ -19,16 +19,16 @@ pub(crate) fn is_too_wide(folder: &Path) -> bool {
 }
 
 /// The walk for a file's context, which nobody has asked for by name.
-pub(super) fn files_of_root(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
-    if is_too_wide(root) { Vec::new() } else { files_under(disk, root, cancelled) }
+pub(super) fn files_of_root(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
+    if is_too_wide(root) { Walked::default() } else { files_under(disk, root, cancelled) }
 }
 
 /// The files under a folder, hidden ones included, that `.gitignore` does not rule out.
 ///
 /// Each real folder is visited once. Links are followed last and in order, so that a folder is met
 /// under its own name if it can be, and under the same name on every run.
-pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
+    let mut walked = Walked::default();
     let mut visited: Vec<PathBuf> = Vec::new();
     let mut pending = BTreeSet::from([root.to_owned()]);
     while let Some(start) = pending.pop_first() {
@@ -42,7 +42,7 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
         let inside: Vec<PathBuf> =
             visited.iter().filter_map(|seen| Some(start.join(seen.strip_prefix(&real).ok()?))).collect();
         visited.push(real);
-        let mut level = vec![(rules_above(disk, &start), start)];
+        let mut level = vec![(rules_above(disk, &start, &mut walked.consulted), start)];
         while !level.is_empty() && !cancelled() {
             let visit = |(rules, folder): (Rules, PathBuf)| {
                 if cancelled() { Visit::default() } else { visit(disk, &folder, rules) }
@@ -54,13 +54,14 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
             };
             level = Vec::new();
             for visit in visits {
-                files.extend(visit.files);
+                walked.files.extend(visit.files);
+                walked.consulted.extend(visit.consulted);
                 level.extend(visit.folders.into_iter().filter(|(_, folder)| !inside.contains(folder)));
                 pending.extend(visit.links);
             }
         }
     }
-    files
+    walked
 }
 
 /// From the outermost file of rules to the innermost.
@@ -72,12 +73,13 @@ struct Visit {
     folders: Vec<(Rules, PathBuf)>,
     /// To folders.
     links: Vec<PathBuf>,
+    consulted: Vec<PathBuf>,
 }
 
 fn visit(disk: &dyn FileSystem, folder: &Path, mut rules: Rules) -> Visit {
     let entries = disk.list(folder);
-    add_rules(disk, folder, &mut rules, |name| entries.iter().any(|entry| entry.name == name));
-    let mut visit = Visit::default();
+    let consulted = add_rules(disk, folder, &mut rules, |name| entries.iter().any(|entry| entry.name == name));
+    let mut visit = Visit { consulted, ..Visit::default() };
     for entry in entries.iter().filter(|entry| !is_skipped(&entry.name)) {
         let path = folder.join(&entry.name);
         let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, entry.kind == FileKind::Folder));
@@ -92,34 +94,75 @@ fn visit(disk: &dyn FileSystem, folder: &Path, mut rules: Rules) -> Visit {
 }
 
 /// A `.gitignore` counts without a repository too, but not from above the root of the workspace.
-fn rules_above(disk: &dyn FileSystem, start: &Path) -> Rules {
-    let nearest = |markers: &[&str]| {
-        start.ancestors().find(|it| markers.iter().any(|marker| disk.exists(&it.join(marker)).is_some()))
-    };
+fn rules_above(disk: &dyn FileSystem, start: &Path, consulted: &mut Vec<PathBuf>) -> Rules {
+    let mut exists = |path: PathBuf| disk.exists(consulted.push_mut(path)).is_some();
+    let mut nearest =
+        |markers: &[&str]| start.ancestors().find(|it| markers.iter().any(|marker| exists(it.join(marker))));
     let top =
         nearest(&[".git", ".kleene.yaml"]).filter(|top| *top != start).map(|top| nearest(&[".git"]).unwrap_or(top));
     let above: Vec<&Path> =
         start.ancestors().skip(1).take_while(|folder| top.is_some_and(|top| folder.starts_with(top))).collect();
     let mut rules = Rules::new();
-    above
-        .iter()
-        .rev()
-        .for_each(|folder| add_rules(disk, folder, &mut rules, |name| disk.exists(&folder.join(name)).is_some()));
+    for folder in above.into_iter().rev() {
+        let has = |name: &str| disk.exists(consulted.push_mut(folder.join(name))).is_some();
+        let read = add_rules(disk, folder, &mut rules, has);
+        consulted.extend(read);
+    }
     rules
 }
 
-fn add_rules(disk: &dyn FileSystem, folder: &Path, rules: &mut Rules, has: impl Fn(&str) -> bool) {
+/// Gives the files of rules that it looked for.
+fn add_rules(
+    disk: &dyn FileSystem,
+    folder: &Path,
+    rules: &mut Rules,
+    mut has: impl FnMut(&str) -> bool,
+) -> Vec<PathBuf> {
+    let mut files = Vec::new();
     if has(".git") {
         rules.clear();
+        files.push(folder.join(".git").join("info").join("exclude"));
     }
-    for (_, file) in
-        [(".git", ".git/info/exclude"), (".gitignore", ".gitignore")].into_iter().filter(|(name, _)| has(name))
-    {
-        let Ok(bytes) = disk.read(&folder.join(file), limits::FILE_BYTES) else { continue };
+    if has(".gitignore") {
+        files.push(folder.join(".gitignore"));
+    }
+    for file in &files {
+        let Ok(bytes) = disk.read(file, limits::FILE_BYTES) else { continue };
         let text = encoding::decode(bytes).map_or_else(|fault| fault.lossy, |(text, _)| text);
         let mut builder = GitignoreBuilder::new(folder);
         // Git skips a line that it cannot read, too.
         text.lines().for_each(|line| _ = builder.add_line(None, line));
         rules.extend(builder.build().ok().filter(|built| !built.is_empty()).map(Arc::new));
+    }
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use kleene_db::{Database, Effort};
+
+    use super::*;
+    use crate::workspace::Disk;
+
+    #[test]
+    fn a_walk_is_redone_when_any_of_its_rules_change() {
+        for rules in [".gitignore", ".git/info/exclude", "plugin/.gitignore", "plugin/docs/.gitignore"] {
+            let folder = tempfile::tempdir().unwrap();
+            let (root, rules) = (folder.path().join("plugin"), folder.path().join(rules));
+            let draft = root.join("docs").join("draft.md");
+            [folder.path().join(".git/info"), root.join("docs")].iter().for_each(|it| fs::create_dir_all(it).unwrap());
+            fs::write(&draft, "").unwrap();
+            let mut database = Database::new(Arc::new(Disk), ());
+            let is_met = |database: &Database| database.snapshot(Effort::Full).walk(&root).unwrap().contains(&draft);
+            assert!(is_met(&database));
+            for (text, expected) in [("draft.md", false), ("other.md", true)] {
+                fs::write(&rules, text).unwrap();
+                database.disk_changed(std::slice::from_ref(&rules));
+                assert_eq!(is_met(&database), expected, "{text} in {rules:?}");
+                assert!(database.depends_on_content(&rules));
+            }
+        }
     }
 }
