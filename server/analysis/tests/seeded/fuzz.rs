@@ -1,10 +1,7 @@
 //! Damages the test workspaces at random, and asks for everything that parses or edits them.
-//!
-//! `KLEENE_FUZZ_SEEDS=start..end` makes the run longer.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::Cell;
+use std::path::Path;
 
 use fastrand::Rng;
 use kleene_analysis as analysis;
@@ -12,106 +9,16 @@ use kleene_analysis::fix::fix_all;
 use kleene_analysis::testing::Fixture;
 use kleene_db::Snapshot;
 use kleene_lint::fix::{Change, Safety};
-use kleene_project::paths;
 use kleene_states as states;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Span, Text, markdown, yaml};
 
-const SNIPPETS: &[&str] = &[
-    "\n",
-    "\r\n",
-    "\r",
-    "\t",
-    " ",
-    "  ",
-    ": ",
-    ":",
-    "- ",
-    "? ",
-    "[",
-    "]",
-    "{",
-    "}",
-    ",",
-    "\"",
-    "'",
-    "\\",
-    "#",
-    " # ",
-    "|\n",
-    ">-\n",
-    "&a ",
-    "*a",
-    "<<: *a\n",
-    "!t ",
-    "---\n",
-    "...\n",
-    "`",
-    "```\n",
-    "](",
-    "(",
-    ")",
-    "<!--",
-    "-->",
-    "<a>\n",
-    "**",
-    "## ",
-    "> ",
-    "|",
-    "é",
-    "😀",
-    "—",
-    "\u{feff}",
-    "\u{2028}",
-    "\u{a0}",
-    "İ",
-    "# kleene: ignore[intent]\n",
-    "<!-- kleene: ignore[skill/bom, states] -->",
-    "# kleene: engine=",
-    "# expect: \"a\" -> ",
-    "S-001",
-    "TODO",
-    "File: ",
-    "@",
-    "/",
-    "$1",
-    "%20",
-    "../",
-];
+use crate::damage::{damage, place};
+use crate::{seeds, workspaces};
 
-/// The checks catch panics, so they are seen here.
-static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    entries.sort();
-    entries.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
-fn place(text: &str, rng: &mut Rng) -> usize {
-    let anywhere = text.floor_char_boundary(rng.usize(..=text.len()));
-    // Most of the structure is at the ends of words and lines.
-    match rng.u8(..3) {
-        0 => text[..anywhere].rfind('\n').map_or(0, |at| at + 1),
-        1 => text[..anywhere].rfind([' ', ':', '`', '\n']).unwrap_or(0),
-        _ => anywhere,
-    }
-}
-
-fn damage(text: &mut String, rng: &mut Rng) {
-    let start = place(text, rng);
-    let end = text.floor_char_boundary(start + [0, 1, 8, 120][rng.usize(..4)]);
-    match rng.u8(..12) {
-        0 => text.truncate(start),
-        1 => *text = text.replace('\n', ["\r\n", "\r"][rng.usize(..2)]),
-        2 | 3 => {
-            let (part, to) = (text[start..end].to_owned(), place(text, rng));
-            text.insert_str(to, &part);
-        }
-        4 | 5 => text.replace_range(start..end, ""),
-        6 => text.replace_range(start..end, SNIPPETS[rng.usize(..SNIPPETS.len())]),
-        _ => text.insert_str(start, SNIPPETS[rng.usize(..SNIPPETS.len())]),
-    }
+thread_local! {
+    /// The checks catch panics, so they are seen here.
+    static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Applying edits panics if they overlap or split a character.
@@ -183,21 +90,12 @@ fn exercise(fixture: &Fixture, path: &Path, text: &str, rng: &mut Rng) {
 
 #[test]
 fn nothing_panics_and_every_span_and_edit_fits_its_text() {
-    let seeds = std::env::var("KLEENE_FUZZ_SEEDS").unwrap_or("0..300".to_owned());
-    let (start, end) = seeds.split_once("..").unwrap();
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        HAS_PANICKED.store(true, Ordering::Relaxed);
+        HAS_PANICKED.set(true);
         report(panic);
     }));
-    let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-workspaces");
-    let mut roots: Vec<PathBuf> =
-        fs::read_dir(all).unwrap().map(|entry| entry.unwrap().path()).filter(|it| it.is_dir()).collect();
-    roots.sort();
-    let read = |root: &PathBuf| {
-        files_under(root).iter().map(|it| (paths::relative(it, root), fs::read_to_string(it).unwrap())).collect()
-    };
-    let workspaces: Vec<Vec<(String, String)>> = roots.iter().map(read).collect();
+    let workspaces = workspaces();
 
     let fails = |&seed: &u64| {
         let mut rng = Rng::with_seed(seed);
@@ -210,7 +108,7 @@ fn nothing_panics_and_every_span_and_edit_fits_its_text() {
         _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             exercise(&fixture, &Fixture::path(&name), &text, &mut rng)
         }));
-        HAS_PANICKED.swap(false, Ordering::Relaxed).then(|| eprintln!("seed {seed}, in {name}")).is_some()
+        HAS_PANICKED.take().then(|| eprintln!("seed {seed}, in {name}")).is_some()
     };
-    assert_eq!((start.parse().unwrap()..end.parse().unwrap()).filter(fails).take(40).collect::<Vec<u64>>(), [0_u64; 0]);
+    assert_eq!(seeds(0..300).filter(fails).take(40).collect::<Vec<u64>>(), [0_u64; 0]);
 }

@@ -17,3 +17,17 @@ fn renaming_an_unsaved_agent_marks_the_command_that_calls_it() {
     client.expect(&command, &[]);
     assert!(client.hover(&command, "scout").to_string().contains("Called by"));
 }
+
+#[test]
+fn creating_an_agent_clears_the_finding_that_it_is_missing() {
+    let project = Project::empty();
+    project
+        .write("opencode.json", r#"{"agent": {"lead": {"permission": {"task": {"*": "deny", "helper": "allow"}}}}}"#);
+    std::fs::create_dir_all(project.path(".opencode/agents")).unwrap();
+    let mut client = Client::start(&project);
+    let config = client.open(&project, "opencode.json");
+    let is_missing = |client: &Client| client.codes(&config).contains(&"component/unresolved_reference");
+    client.wait_until(is_missing);
+    project.write(".opencode/agents/helper.md", "---\ndescription: Helps.\nmode: subagent\n---\nHelp.\n");
+    client.wait_until(|client| !is_missing(client));
+}

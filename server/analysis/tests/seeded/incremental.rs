@@ -1,0 +1,207 @@
+//! After each change to a workspace, a database that has lived through them all agrees with a new one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fastrand::Rng;
+use kleene_analysis::testing::Fixture;
+use kleene_db::{Database, Effort, FileSystem, MemoryDisk, Snapshot};
+use kleene_lint::{Diagnostic, FileDiagnostics};
+use kleene_project::settings::Config;
+use kleene_syntax::Text;
+use kleene_syntax::words::word_spans;
+
+use crate::damage::damage;
+use crate::{Files, seeds, workspaces};
+
+const STEPS: usize = 20;
+
+/// The files and buffers, with the databases that are told of each change to them.
+struct Workspace {
+    disk: Arc<MemoryDisk>,
+    buffers: BTreeMap<PathBuf, String>,
+    /// Every file that there has been, to be created again.
+    known: Vec<(PathBuf, String)>,
+    /// It is asked about every file after every change.
+    eager: Database,
+    /// It is asked about a few, so that changes meet answers which are missing or provisional.
+    lazy: Database,
+}
+
+enum Change {
+    /// `None` closes it.
+    Buffer(PathBuf, Option<String>),
+    Write(PathBuf, String),
+    /// Of a file or a folder. `None` deletes it.
+    Move(PathBuf, Option<PathBuf>),
+}
+
+fn open(disk: &Arc<MemoryDisk>) -> Database {
+    Database::new(disk.clone(), Config { folders: vec![Fixture::root()], ..Config::default() })
+}
+
+impl Workspace {
+    /// One file is missing at first, so that there is one to create which the others ask for.
+    fn new(files: &Files, rng: &mut Rng) -> Workspace {
+        let disk = Arc::new(MemoryDisk::default());
+        let known: Vec<_> = files.iter().map(|(name, text)| (Fixture::path(name), text.clone())).collect();
+        known.iter().for_each(|(path, text)| disk.write(path, text.as_bytes()));
+        disk.remove(&known[rng.usize(..known.len())].0);
+        Workspace { eager: open(&disk), lazy: open(&disk), disk, buffers: BTreeMap::new(), known }
+    }
+
+    fn files(&self) -> BTreeSet<PathBuf> {
+        self.disk.paths().into_iter().chain(self.buffers.keys().cloned()).collect()
+    }
+
+    fn text(&self, path: &Path) -> String {
+        let on_disk = || String::from_utf8(self.disk.read(path, usize::MAX).unwrap_or_default()).unwrap();
+        self.buffers.get(path).cloned().unwrap_or_else(on_disk)
+    }
+
+    fn set_buffer(&mut self, path: &Path, text: Option<String>) {
+        for database in [&mut self.eager, &mut self.lazy] {
+            database.set_buffer(path, text.as_deref().map(Text::new));
+        }
+        match text {
+            Some(text) => self.buffers.insert(path.to_owned(), text),
+            None => self.buffers.remove(path),
+        };
+    }
+
+    fn write(&mut self, path: &Path, text: String) {
+        self.disk.write(path, text.as_bytes());
+        self.known.push((path.to_owned(), text));
+        self.tell(&[path.to_owned()]);
+    }
+
+    /// Moves a file or a folder, or with `None` deletes it.
+    fn rename(&mut self, from: &Path, to: Option<PathBuf>) {
+        for path in self.disk.paths().into_iter().filter(|path| path.starts_with(from)) {
+            let bytes = self.disk.read(&path, usize::MAX).unwrap();
+            self.disk.remove(&path);
+            let inside = path.strip_prefix(from).unwrap();
+            to.iter().for_each(|to| self.disk.write(&to.iter().chain(inside).collect::<PathBuf>(), &bytes));
+        }
+        self.tell(&std::iter::once(from.to_owned()).chain(to).collect::<Vec<_>>());
+    }
+
+    fn tell(&mut self, changed: &[PathBuf]) {
+        self.eager.disk_changed(changed);
+        self.lazy.disk_changed(changed);
+    }
+
+    /// A word of some file, so that what is changed to it may come to name something.
+    fn word(&self, rng: &mut Rng) -> String {
+        let text = &self.known[rng.usize(..self.known.len())].1;
+        rng.choice(word_spans(text).collect::<Vec<_>>()).map_or("word", |span| &text[span.range()]).to_owned()
+    }
+
+    fn edited(&self, path: &Path, rng: &mut Rng) -> String {
+        let mut text = self.text(path);
+        match rng.choice(word_spans(&text).collect::<Vec<_>>()) {
+            Some(span) if rng.bool() => text.replace_range(span.range(), &self.word(rng)),
+            _ => damage(&mut text, rng),
+        }
+        text
+    }
+
+    /// Makes one change, and says which.
+    fn change(&mut self, rng: &mut Rng) -> String {
+        let files = self.files();
+        let missing: Vec<_> = self.known.iter().filter(|(path, _)| !files.contains(path)).cloned().collect();
+        let (old, old_text) = rng.choice(missing).unwrap_or_else(|| self.known[rng.usize(..self.known.len())].clone());
+        let file = rng.choice(files).unwrap_or_else(|| old.clone());
+        let folder = file.parent().filter(|folder| *folder != Fixture::root()).unwrap_or(&file).to_owned();
+        let renamed =
+            |path: &Path, word: String| path.with_file_name(word).with_extension(path.extension().unwrap_or_default());
+        let change = match rng.u8(..12) {
+            0..3 => Change::Buffer(file.clone(), Some(self.edited(&file, rng))),
+            3 => Change::Buffer(file, None),
+            4 => Change::Write(file.clone(), self.edited(&file, rng)),
+            5 => Change::Buffer(old, Some(old_text)),
+            6 | 7 => Change::Write(old, old_text),
+            8 => Change::Move(file, None),
+            9 => Change::Move(folder, None),
+            10 => Change::Move(file.clone(), Some(renamed(&file, self.word(rng)))),
+            _ => Change::Move(folder.clone(), Some(renamed(&folder, self.word(rng)))),
+        };
+        match change {
+            Change::Buffer(path, text) => {
+                self.set_buffer(&path, text);
+                format!("set the buffer of {path:?}")
+            }
+            Change::Write(path, text) => {
+                self.write(&path, text);
+                format!("write {path:?}")
+            }
+            Change::Move(from, to) => {
+                self.rename(&from, to.clone());
+                format!("move {from:?} to {to:?}")
+            }
+        }
+    }
+
+    fn fresh(&self) -> Snapshot {
+        let mut database = open(&self.disk);
+        self.buffers.iter().for_each(|(path, text)| database.set_buffer(path, Some(Text::new(text))));
+        database.snapshot(Effort::Full)
+    }
+}
+
+fn describe(found: &FileDiagnostics) -> Vec<String> {
+    let one = |found: &Diagnostic| {
+        let related: Vec<_> = found.related.iter().map(|(place, label)| (&place.path, place.span, label)).collect();
+        let (code, severity, span) = (found.code(), found.severity(), found.place.span);
+        format!("{code} {severity:?} {span:?} {} {related:?} {:?}", found.message(), found.data())
+    };
+    found.diagnostics.iter().map(one).collect()
+}
+
+/// Compares all answers that are not provisional, and gives the families that had findings.
+fn compare(workspace: &Workspace, rng: &mut Rng, history: &[String]) -> BTreeSet<&'static str> {
+    let (fresh, mut families) = (workspace.fresh(), BTreeSet::new());
+    let files = workspace.files();
+    let expected: BTreeMap<&Path, FileDiagnostics> =
+        files.iter().map(|file| (file.as_path(), kleene_analysis::diagnostics(&fresh, file))).collect();
+    let ask = |database: &Database, effort: Effort, file: &Path| {
+        let found = kleene_analysis::diagnostics(&database.snapshot(effort), file);
+        if effort == Effort::Full || !found.is_provisional {
+            assert_eq!(describe(&found), describe(&expected[file]), "{effort:?} in {file:?}, after {history:#?}");
+        }
+    };
+    let mut order: Vec<&Path> = expected.keys().copied().collect();
+    rng.shuffle(&mut order);
+    for file in order {
+        if rng.bool() {
+            ask(&workspace.eager, Effort::Quick, file);
+        }
+        ask(&workspace.eager, Effort::Full, file);
+        match rng.u8(..8) {
+            0 | 1 => ask(&workspace.lazy, Effort::Quick, file),
+            2 => ask(&workspace.lazy, Effort::Full, file),
+            3 => workspace.lazy.snapshot(Effort::Quick).release(file),
+            _ => {}
+        }
+        families.extend(expected[file].diagnostics.iter().map(|found| found.check().family()));
+    }
+    families
+}
+
+#[test]
+fn the_findings_equal_those_of_a_new_database_after_every_change() {
+    let (workspaces, mut families) = (workspaces(), BTreeSet::new());
+    for seed in seeds(0..4 * workspaces.len() as u64) {
+        let mut rng = Rng::with_seed(seed);
+        let mut workspace = Workspace::new(&workspaces[seed as usize % workspaces.len()], &mut rng);
+        let mut history = vec![format!("seed {seed}")];
+        for _ in 0..STEPS {
+            families.extend(compare(&workspace, &mut rng, &history));
+            history.push(workspace.change(&mut rng));
+        }
+        compare(&workspace, &mut rng, &history);
+    }
+    let silent: Vec<_> = kleene_analysis::family_names().filter(|family| !families.contains(family)).collect();
+    assert_eq!(silent, [""; 0], "these families had no findings to compare");
+}
