@@ -15,7 +15,9 @@ use kleene_syntax::words::word_spans;
 use crate::damage::damage;
 use crate::{Files, seeds, workspaces};
 
-const STEPS: usize = 20;
+const STEPS: usize = 12;
+/// A workspace gets as many seeds as it takes to check about this much text, so the small ones get many.
+const BYTES_PER_WORKSPACE: usize = 30_000;
 
 /// The files and buffers, with the databases that are told of each change to them.
 struct Workspace {
@@ -42,12 +44,12 @@ fn open(disk: &Arc<MemoryDisk>) -> Database {
 }
 
 impl Workspace {
-    /// One file is missing at first, so that there is one to create which the others ask for.
+    /// Any number of the files are missing at first, as in a project that is being written.
     fn new(files: &Files, rng: &mut Rng) -> Workspace {
         let disk = Arc::new(MemoryDisk::default());
-        let known: Vec<_> = files.iter().map(|(name, text)| (Fixture::path(name), text.clone())).collect();
-        known.iter().for_each(|(path, text)| disk.write(path, text.as_bytes()));
-        disk.remove(&known[rng.usize(..known.len())].0);
+        let mut known: Vec<_> = files.iter().map(|(name, text)| (Fixture::path(name), text.clone())).collect();
+        rng.shuffle(&mut known);
+        known[..rng.usize(..=known.len())].iter().for_each(|(path, text)| disk.write(path, text.as_bytes()));
         Workspace { eager: open(&disk), lazy: open(&disk), disk, buffers: BTreeMap::new(), known }
     }
 
@@ -116,15 +118,15 @@ impl Workspace {
         let folder = file.parent().filter(|folder| *folder != Fixture::root()).unwrap_or(&file).to_owned();
         let renamed =
             |path: &Path, word: String| path.with_file_name(word).with_extension(path.extension().unwrap_or_default());
-        let change = match rng.u8(..12) {
+        let change = match rng.u8(..14) {
             0..3 => Change::Buffer(file.clone(), Some(self.edited(&file, rng))),
             3 => Change::Buffer(file, None),
             4 => Change::Write(file.clone(), self.edited(&file, rng)),
             5 => Change::Buffer(old, Some(old_text)),
-            6 | 7 => Change::Write(old, old_text),
-            8 => Change::Move(file, None),
-            9 => Change::Move(folder, None),
-            10 => Change::Move(file.clone(), Some(renamed(&file, self.word(rng)))),
+            6..10 => Change::Write(old, old_text),
+            10 => Change::Move(file, None),
+            11 => Change::Move(folder, None),
+            12 => Change::Move(file.clone(), Some(renamed(&file, self.word(rng)))),
             _ => Change::Move(folder.clone(), Some(renamed(&folder, self.word(rng)))),
         };
         match change {
@@ -191,16 +193,19 @@ fn compare(workspace: &Workspace, rng: &mut Rng, history: &[String]) -> BTreeSet
 
 #[test]
 fn the_findings_equal_those_of_a_new_database_after_every_change() {
-    let (workspaces, mut families) = (workspaces(), BTreeSet::new());
-    for seed in seeds(0..4 * workspaces.len() as u64) {
-        let mut rng = Rng::with_seed(seed);
-        let mut workspace = Workspace::new(&workspaces[seed as usize % workspaces.len()], &mut rng);
-        let mut history = vec![format!("seed {seed}")];
-        for _ in 0..STEPS {
-            families.extend(compare(&workspace, &mut rng, &history));
-            history.push(workspace.change(&mut rng));
+    let mut families = BTreeSet::new();
+    for files in workspaces() {
+        let bytes: usize = files.iter().map(|(_, text)| text.len()).sum();
+        for seed in seeds(0..BYTES_PER_WORKSPACE.div_ceil(bytes) as u64) {
+            let mut rng = Rng::with_seed(seed);
+            let mut workspace = Workspace::new(&files, &mut rng);
+            let mut history = vec![format!("seed {seed}")];
+            compare(&workspace, &mut rng, &history);
+            for _ in 0..STEPS {
+                history.push(workspace.change(&mut rng));
+                families.extend(compare(&workspace, &mut rng, &history));
+            }
         }
-        compare(&workspace, &mut rng, &history);
     }
     let silent: Vec<_> = kleene_analysis::family_names().filter(|family| !families.contains(family)).collect();
     assert_eq!(silent, [""; 0], "these families had no findings to compare");

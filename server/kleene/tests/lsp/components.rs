@@ -21,8 +21,7 @@ fn renaming_an_unsaved_agent_marks_the_command_that_calls_it() {
 #[test]
 fn creating_an_agent_clears_the_finding_that_it_is_missing() {
     let project = Project::empty();
-    project
-        .write("opencode.json", r#"{"agent": {"lead": {"permission": {"task": {"*": "deny", "helper": "allow"}}}}}"#);
+    project.write("opencode.json", r#"{"permission": {"task": {"*": "deny", "helper": "allow"}}}"#);
     std::fs::create_dir_all(project.path(".opencode/agents")).unwrap();
     let mut client = Client::start(&project);
     let config = client.open(&project, "opencode.json");

@@ -51,7 +51,8 @@ mod tests {
     use crate::proof::survey::Survey;
     use crate::testing::{Fixture, check};
 
-    const MAPPING: &str = "intent_flags: { a: { keywords: [a] } }\nrules: [{ name: hard, condition: { a: T }, action: x }]\n";
+    const MAPPING: &str =
+        "intent_flags: { a: { keywords: [a] } }\nrules: [{ name: hard, condition: { a: T }, action: x }]\n";
 
     #[test]
     fn a_rule_that_is_left_open_is_named_and_not_called_shadowed() {
