@@ -10,14 +10,14 @@ use kleene_db::{Database, Effort, FileSystem, MemoryDisk, Snapshot};
 use kleene_lint::{Diagnostic, FileDiagnostics};
 use kleene_project::settings::Config;
 use kleene_syntax::Text;
-use kleene_syntax::words::word_spans;
+use kleene_syntax::words::{word_spans, words};
 
 use crate::damage::damage;
 use crate::{Files, seeds, workspaces};
 
-const STEPS: usize = 12;
+const STEPS: usize = 10;
 /// A workspace gets as many seeds as it takes to check about this much text, so the small ones get many.
-const BYTES_PER_WORKSPACE: usize = 30_000;
+const BYTES_PER_WORKSPACE: usize = 20_000;
 
 /// The files and buffers, with the databases that are told of each change to them.
 struct Workspace {
@@ -44,12 +44,11 @@ fn open(disk: &Arc<MemoryDisk>) -> Database {
 }
 
 impl Workspace {
-    /// Any number of the files are missing at first, as in a project that is being written.
-    fn new(files: &Files, rng: &mut Rng) -> Workspace {
+    /// Only the first `present` files are there at first.
+    fn new(files: &Files, present: usize) -> Workspace {
         let disk = Arc::new(MemoryDisk::default());
-        let mut known: Vec<_> = files.iter().map(|(name, text)| (Fixture::path(name), text.clone())).collect();
-        rng.shuffle(&mut known);
-        known[..rng.usize(..=known.len())].iter().for_each(|(path, text)| disk.write(path, text.as_bytes()));
+        let known: Vec<_> = files.iter().map(|(name, text)| (Fixture::path(name), text.clone())).collect();
+        known[..present].iter().for_each(|(path, text)| disk.write(path, text.as_bytes()));
         Workspace { eager: open(&disk), lazy: open(&disk), disk, buffers: BTreeMap::new(), known }
     }
 
@@ -109,26 +108,38 @@ impl Workspace {
         text
     }
 
-    /// Makes one change, and says which.
-    fn change(&mut self, rng: &mut Rng) -> String {
+    /// A file that is not there, and if possible one that the others name.
+    fn missing_file(&self, rng: &mut Rng) -> (PathBuf, String) {
         let files = self.files();
-        let missing: Vec<_> = self.known.iter().filter(|(path, _)| !files.contains(path)).cloned().collect();
-        let (old, old_text) = rng.choice(missing).unwrap_or_else(|| self.known[rng.usize(..self.known.len())].clone());
-        let file = rng.choice(files).unwrap_or_else(|| old.clone());
+        let texts: Vec<String> = files.iter().map(|file| self.text(file)).collect();
+        let used: BTreeSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
+        let is_named = |path: &Path| words(path.file_stem().unwrap().to_str().unwrap()).all(|it| used.contains(it));
+        let mut known: Vec<_> = self.known.iter().collect();
+        rng.shuffle(&mut known);
+        known.into_iter().min_by_key(|(path, _)| (files.contains(path), !is_named(path))).unwrap().clone()
+    }
+
+    fn random_change(&self, rng: &mut Rng) -> Change {
+        let (missing, its_text) = self.missing_file(rng);
+        let file = rng.choice(self.files()).unwrap_or_else(|| missing.clone());
         let folder = file.parent().filter(|folder| *folder != Fixture::root()).unwrap_or(&file).to_owned();
         let renamed =
             |path: &Path, word: String| path.with_file_name(word).with_extension(path.extension().unwrap_or_default());
-        let change = match rng.u8(..14) {
+        match rng.u8(..14) {
             0..3 => Change::Buffer(file.clone(), Some(self.edited(&file, rng))),
             3 => Change::Buffer(file, None),
             4 => Change::Write(file.clone(), self.edited(&file, rng)),
-            5 => Change::Buffer(old, Some(old_text)),
-            6..10 => Change::Write(old, old_text),
+            5 => Change::Buffer(missing, Some(its_text)),
+            6..10 => Change::Write(missing, its_text),
             10 => Change::Move(file, None),
             11 => Change::Move(folder, None),
             12 => Change::Move(file.clone(), Some(renamed(&file, self.word(rng)))),
             _ => Change::Move(folder.clone(), Some(renamed(&folder, self.word(rng)))),
-        };
+        }
+    }
+
+    /// Makes a change, and says which.
+    fn make(&mut self, change: Change) -> String {
         match change {
             Change::Buffer(path, text) => {
                 self.set_buffer(&path, text);
@@ -191,20 +202,35 @@ fn compare(workspace: &Workspace, rng: &mut Rng, history: &[String]) -> BTreeSet
     families
 }
 
+/// Creates one missing file, then makes `steps` random changes. Gives the families that had findings.
+fn live_through(mut workspace: Workspace, steps: usize, seed: u64) -> BTreeSet<&'static str> {
+    let mut rng = Rng::with_seed(seed);
+    let mut history = vec![format!("seed {seed}, from {:?}", workspace.files())];
+    let mut families = compare(&workspace, &mut rng, &history);
+    let (path, text) = workspace.missing_file(&mut rng);
+    let mut change = Change::Write(path, text);
+    for _ in 0..=steps {
+        history.push(workspace.make(change));
+        families.extend(compare(&workspace, &mut rng, &history));
+        change = workspace.random_change(&mut rng);
+    }
+    families
+}
+
 #[test]
 fn the_findings_equal_those_of_a_new_database_after_every_change() {
     let mut families = BTreeSet::new();
-    for files in workspaces() {
+    for mut files in workspaces() {
+        // A project starts with one file, where most indexes are still empty.
+        for seed in 0..files.len() as u64 {
+            files.rotate_left(1);
+            families.extend(live_through(Workspace::new(&files, 1), 2, seed));
+        }
         let bytes: usize = files.iter().map(|(_, text)| text.len()).sum();
         for seed in seeds(0..BYTES_PER_WORKSPACE.div_ceil(bytes) as u64) {
-            let mut rng = Rng::with_seed(seed);
-            let mut workspace = Workspace::new(&files, &mut rng);
-            let mut history = vec![format!("seed {seed}")];
-            compare(&workspace, &mut rng, &history);
-            for _ in 0..STEPS {
-                history.push(workspace.change(&mut rng));
-                families.extend(compare(&workspace, &mut rng, &history));
-            }
+            let mut files = files.clone();
+            Rng::with_seed(seed).shuffle(&mut files);
+            families.extend(live_through(Workspace::new(&files, files.len() - 1), STEPS, seed));
         }
     }
     let silent: Vec<_> = kleene_analysis::family_names().filter(|family| !families.contains(family)).collect();

@@ -21,12 +21,15 @@ fn renaming_an_unsaved_agent_marks_the_command_that_calls_it() {
 #[test]
 fn creating_an_agent_clears_the_finding_that_it_is_missing() {
     let project = Project::empty();
-    project.write("opencode.json", r#"{"permission": {"task": {"*": "deny", "helper": "allow"}}}"#);
+    project.write("opencode.json", r#"{"permission": {"task": {"*": "deny", "aide": "allow"}}}"#);
     std::fs::create_dir_all(project.path(".opencode/agents")).unwrap();
     let mut client = Client::start(&project);
     let config = client.open(&project, "opencode.json");
     let is_missing = |client: &Client| client.codes(&config).contains(&"component/unresolved_reference");
     client.wait_until(is_missing);
+    // An edit, so that the answer is newer than the first look of the file watcher.
+    client.replace(&config, "aide", "helper");
+    client.wait_until(|client| client.shown(&config).iter().any(|it| it["message"].to_string().contains("`helper`")));
     project.write(".opencode/agents/helper.md", "---\ndescription: Helps.\nmode: subagent\n---\nHelp.\n");
     client.wait_until(|client| !is_missing(client));
 }
