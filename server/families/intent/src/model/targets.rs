@@ -50,9 +50,14 @@ pub(crate) struct Targets {
 
 impl Query for Targets {
     fn compute(snapshot: &Snapshot, path: &Path) -> Targets {
-        let Some(routing) = Routing::of(snapshot, path) else { return Targets::default() };
-        let mapping = &routing.mapping;
-        let mut targets = Targets::around(snapshot, path);
+        Routing::of(snapshot, path).map(|routing| Targets::new(snapshot, &routing.mapping)).unwrap_or_default()
+    }
+}
+
+impl Targets {
+    /// The mapping need not be the one in the snapshot: a fix may have edited it.
+    pub(crate) fn new(snapshot: &Snapshot, mapping: &Mapping) -> Targets {
+        let mut targets = Targets::around(snapshot, &mapping.path);
         let table: FxHashMap<&str, &TableAction> =
             mapping.table.iter().map(|entry| (entry.name.text.as_str(), entry)).collect();
         let actions = mapping.outcomes.iter().map(|outcome| &outcome.action).chain(&mapping.names_in_malformed_rules);
@@ -63,9 +68,7 @@ impl Query for Targets {
         }
         Targets { rules_by_skill, ..targets }
     }
-}
 
-impl Targets {
     /// What the actions of a mapping could name, whether or not it parses.
     pub(crate) fn around(snapshot: &Snapshot, path: &Path) -> Targets {
         let workflow_path = workflow_beside(snapshot, path);
