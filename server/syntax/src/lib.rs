@@ -5,6 +5,7 @@
 pub mod edit;
 pub mod encoding;
 pub mod front_matter;
+pub mod labelled;
 pub mod limits;
 mod lines;
 pub mod link;

@@ -1,12 +1,10 @@
 //! The parts of a Markdown text that checks ask about, read by a CommonMark parser.
 
-mod blocks;
 mod fences;
 mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use blocks::{Block, BlockKind, blocks};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +19,8 @@ pub struct Document {
     pub code_spans: Vec<CodeSpan>,
     pub code_blocks: Vec<CodeBlock>,
     pub tables: Vec<Span>,
+    /// List items. One comes before those in it.
+    pub items: Vec<Span>,
     /// HTML comments outside code, with their delimiters.
     pub comments: Vec<Span>,
     /// The values of `id` and `name` attributes in HTML, and the text of HTML headings.
@@ -71,11 +71,6 @@ impl Document {
     /// Parses from `start` on. Split front matter off first: the parser's own option for it also
     /// swallows `---` blocks in mid-document.
     pub fn parse(text: &Text, start: usize) -> Document {
-        Document::parse_as_meant(text, start).0
-    }
-
-    /// Also gives the text that was parsed in the end, which has the same offsets.
-    fn parse_as_meant(text: &Text, start: usize) -> (Document, Text) {
         // The parser takes a lone CR for a line end only in some places.
         let with_lf = (text.newline() == "\r" && !text.contains('\n')).then(|| Text::new(text.replace('\r', "\n")));
         let text = with_lf.as_ref().unwrap_or(text);
@@ -84,7 +79,7 @@ impl Document {
         let document = Reader::read(text, start);
         // People put a fence inside one of the same length, and mean all of it as code.
         fences::without_nested(text, &document.code_blocks)
-            .map_or((document, text.clone()), |flattened| (Reader::read(&flattened, start), flattened))
+            .map_or(document, |flattened| Reader::read(&flattened, start))
     }
 
     pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
@@ -148,7 +143,8 @@ impl Reader<'_> {
 
     fn take(&mut self, event: Event<'_>, span: Span) {
         match event {
-            Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => self.setting.block = span,
+            Event::Start(Tag::Paragraph | Tag::TableHead | Tag::TableRow) => self.setting.block = span,
+            Event::Start(Tag::Item) => self.setting.block = *self.document.items.push_mut(span),
             Event::End(TagEnd::Paragraph) => self.last_paragraph = Some(span),
             Event::Start(Tag::List(_)) => self.open_list(),
             Event::Start(Tag::Table(_)) => {

@@ -85,6 +85,7 @@ fn the_missing_end_of_a_transition_is_added_in_the_style_of_the_list() {
     for (before, after) in [
         ("", format!("\n## Transitions\n**Enters from:**\n- {line}\n")),
         ("**Enters from:** none\n**Exits to:** none\n", format!("**Enters from:**\n- {line}\n**Exits to:** none\n")),
+        ("| Enters from | none |\n", format!("| Enters from | none |\n| Enters from | {line} |\n")),
         ("Enters from:\n- TODO: later\n", format!("Enters from:\n- {line}\n")),
         (
             "Enters from:\n* [Away](./x.md) — at\n  night\n",

@@ -294,7 +294,7 @@ fn disowned(outline: &Outline) -> Vec<bool> {
     // A comment such as `// Before` holds to the end of its fence, or to one such as `// After`.
     let mut old_fence = None;
     let judge = |line: &Line| {
-        let fence = line.fence.as_ref().map(|(start, _)| *start);
+        let fence = line.fence.as_ref().map(|fence| fence.start);
         let is_remark = line.is_code() && is_comment(&line.text);
         if is_remark
             && pattern!(r"^\W*(before|old|current(ly)?|wrong|bad|don't)( code| way| api)?\s*([:(-]|$)|❌")
@@ -313,7 +313,7 @@ fn disowned(outline: &Outline) -> Vec<bool> {
 }
 
 fn is_disowned(outline: &Outline, line: &Line) -> bool {
-    let is_removed = line.fence.as_ref().is_some_and(|(_, language)| language == "diff") && line.text.starts_with('-');
+    let is_removed = line.language() == Some("diff") && line.text.starts_with('-');
     let is_warned_of = !line.is_code()
         && pattern!(r"\b(not|never|no|avoid|instead|replaces?|replacing|remove[sd]?|deprecated)\b|n't|❌")
             .is_match(&line.text);

@@ -75,7 +75,7 @@ pub(super) fn cited(pack: &Pack<'_>) -> Vec<bool> {
         let mut starts = group.iter().map(|api| api.line.span.start()).skip(1).chain([extent.end()]);
         for fence in group.chunk_by(|a, b| a.line.fence.is_some() && a.line.fence == b.line.fence) {
             let ends: Vec<usize> = starts.by_ref().take(fence.len()).collect();
-            let start = fence[0].line.fence.as_ref().map_or(fence[0].line.span.start(), |(start, _)| *start);
+            let start = fence[0].line.fence.as_ref().map_or(fence[0].line.span.start(), |fence| fence.start);
             let serves_fence = urls(start, ends[ends.len() - 1]) == 1;
             cited.extend(
                 fence

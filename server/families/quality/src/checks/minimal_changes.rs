@@ -1,6 +1,6 @@
 use kleene_lint::check;
 use kleene_syntax::wording::code;
-use kleene_syntax::words::words;
+use kleene_syntax::words::{is_name_part, runs, words};
 use rustc_hash::FxHashSet;
 
 use crate::model::plan::{File, Plan};
@@ -42,9 +42,8 @@ fn run(plan: &Plan<'_>) -> Verdict {
     if plan.files.is_empty() || plan.steps.is_empty() {
         return Verdict::moot("There are no files and steps to compare");
     }
-    let is_part_of_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
     let work: Vec<String> = plan.work().map(|line| line.text.to_lowercase()).collect();
-    let named: FxHashSet<&str> = work.iter().flat_map(|line| line.split(|c| !is_part_of_name(c))).collect();
+    let named: FxHashSet<&str> = work.iter().flat_map(|line| runs(line, is_name_part)).collect();
     let is_needed = |file: &File<'_>| {
         let path = file.path.to_lowercase();
         let mut segments = path.rsplit('/').filter(|segment| !segment.is_empty());

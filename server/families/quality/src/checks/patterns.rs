@@ -1,8 +1,9 @@
 use kleene_lint::check;
+use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
-use crate::model::outline::{Kind, Line, Part};
+use crate::model::outline::{Line, Part};
 use crate::model::pack::{Pack, has_name};
 use crate::model::words::say_at_least;
 use crate::scoring::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
@@ -56,11 +57,11 @@ fn run(pack: &Pack<'_>) -> Verdict {
     );
     let mut column = None;
     let says_in_column = |line: &&Line| match line.kind {
-        Kind::TableHead => {
+        LineKind::TableHead => {
             column = line.cells().position(|cell| when.is_match(cell));
             false
         }
-        Kind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
+        LineKind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
         _ => false,
     };
     let rows: FxHashSet<usize> = pack.outline.lines.iter().filter(says_in_column).map(|row| row.span.start()).collect();

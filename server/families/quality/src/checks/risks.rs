@@ -1,9 +1,10 @@
 use kleene_lint::check;
+use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::count;
 use rustc_hash::FxHashSet;
 
-use crate::model::outline::{Kind, Line, Part};
+use crate::model::outline::{Line, Part};
 use crate::model::plan::Plan;
 use crate::model::words::say_at_least;
 use crate::scoring::verdict::{Defect, MAJOR, Verdict, Wanted};
@@ -80,11 +81,11 @@ fn mitigations<'a>(section: Part<'a>, seen: &mut FxHashSet<Vec<&'a str>>) -> usi
         entries.map(|entry| entry.lines().iter().map(|line| line.text.trim()).collect()).collect();
     let mut column = None;
     let in_line = |line: &'a Line| match line.kind {
-        Kind::TableHead => {
+        LineKind::TableHead => {
             column = line.cells().position(|cell| pattern!(MITIGATION).is_match(cell));
             None
         }
-        Kind::Row => line.cells().nth(column?).filter(|cell| say_at_least(1, [*cell])),
+        LineKind::Row => line.cells().nth(column?).filter(|cell| say_at_least(1, [*cell])),
         _ => Some(pattern!(r"(?:mitigat\w+|→|->)(.*)").captures(line.value())?.get(1)?.as_str())
             .filter(|rest| say_at_least(2, [*rest])),
     };

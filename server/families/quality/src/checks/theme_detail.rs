@@ -1,7 +1,9 @@
 use kleene_lint::check;
+use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
+use kleene_syntax::quotations::{Quotes, quotations};
 
-use crate::model::outline::Kind;
+use crate::model::outline::Line;
 use crate::model::pack::Pack;
 use crate::model::words::FIGURE;
 use crate::scoring::verdict::{Defect, MINOR, Verdict};
@@ -40,18 +42,21 @@ fn run(pack: &Pack<'_>) -> Verdict {
         return Verdict::moot("No theme is identified");
     }
     let support = pattern!(
-        r#"\b(for example|for instance|such as|e\.g)\b|\b(example|evidence|case study)s?\W*:.*\w|["“][^"”]{15,}["”]|`[^`]+`|"#,
+        r"\b(for example|for instance|such as|e\.g)\b|\b(example|evidence|case study)s?\W*:.*\w|`[^`]+`|",
         FIGURE
     );
     let (mut defects, mut halves) = (Vec::new(), 0);
     for &theme in &pack.themes {
         let has_parts =
             theme.descendants().any(|part| !part.is_item() && !part.title().starts_with("source") && part.says(3));
-        let is_shown =
-            theme.lines().iter().any(|line| line.kind == Kind::Row || pack.outline.text[line.span].starts_with('>'))
-                || theme.code().next().is_some();
+        let is_shown = theme
+            .lines()
+            .iter()
+            .any(|line| line.kind == LineKind::Row || pack.outline.text[line.span].starts_with('>'))
+            || theme.code().next().is_some();
         let has_support = is_shown
             || theme.mentions(support)
+            || theme.lines().iter().any(has_quotation)
             || theme.labelled(pattern!("example|evidence|case stud")).iter().any(|part| part.says(3));
         halves += usize::from(has_parts) + usize::from(has_support);
         let missing: Vec<&str> = [(has_parts, "sub-sections"), (has_support, "example, quotation or figure")]
@@ -74,4 +79,10 @@ fn run(pack: &Pack<'_>) -> Verdict {
         format!("{} of {all} themes have sub-sections and evidence", all - defects.len()),
         defects,
     )
+}
+
+fn has_quotation(line: &Line) -> bool {
+    // Fewer characters between quotation marks are a term.
+    const SHORTEST: usize = 15;
+    quotations(&line.text, &[Quotes::Double]).iter().any(|quoted| line.text[quoted.range()].chars().count() >= SHORTEST)
 }

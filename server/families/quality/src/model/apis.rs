@@ -6,7 +6,7 @@ use kleene_syntax::pattern;
 use rustc_hash::FxHashMap;
 
 use super::calls::{Call, calls, snippets};
-use super::outline::{Kind, Line, Outline, Part, any_holds};
+use super::outline::{Line, Outline, Part, any_holds};
 
 pub(crate) struct Api<'a> {
     /// `client.get`, or `GET /users`.
@@ -32,7 +32,7 @@ pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
     for (index, line) in outline.lines.iter().enumerate() {
         let part = outline.part_of(line);
         let is_under_one = named_by_heading.is_some_and(|heading| heading.extent().contains(line.span));
-        if line.kind != Kind::Heading && !is_under_one && !any_holds(&sections, line.span) {
+        if !line.is_heading() && !is_under_one && !any_holds(&sections, line.span) {
             continue;
         }
         let is_usage = [part]
@@ -65,9 +65,9 @@ pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
                     apis[place].is_typed |= api.is_typed;
                     apis[place].arities.extend(api.arities);
                 }
-                None if is_under_one && line.kind != Kind::Heading && !api.is_typed => {}
+                None if is_under_one && !line.is_heading() && !api.is_typed => {}
                 None => {
-                    if line.kind == Kind::Heading {
+                    if line.is_heading() {
                         named_by_heading = Some(part);
                         api.is_typed |=
                             part.labelled(pattern!("^(param|argument|return)")).iter().any(|field| field.says(1));

@@ -104,8 +104,8 @@ pub(crate) fn snippets(lines: &[super::outline::Line], index: usize) -> Vec<Stri
     if !line.text.contains('(') {
         return Vec::new();
     }
-    match &line.fence {
-        Some((_, language))
+    match line.language() {
+        Some(language)
             if pattern!("^(bash|sh|shell|zsh|console|json|ya?ml|toml|markdown|md|sql|mermaid)$").is_match(language) =>
         {
             Vec::new()

@@ -1,9 +1,10 @@
 //! An implementation plan as its criteria see it.
 
+use kleene_syntax::labelled::LineKind;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::{Span, pattern};
 
-use super::outline::{Kind, Line, Outline, Part, any_holds};
+use super::outline::{Line, Outline, Part, any_holds};
 use super::pairing::Research;
 use super::words::say_at_least;
 
@@ -156,8 +157,9 @@ fn files(outline: &Outline) -> Vec<File<'_>> {
     let mut files: Vec<File<'_>> = Vec::new();
     let mut places = rustc_hash::FxHashMap::default();
     let mut last_entry = Span::empty(0);
-    for line in file_sections(outline).into_iter().flat_map(Part::lines).filter(|line| line.kind != Kind::TableHead) {
-        let is_listing = line.fence.as_ref().is_none_or(|(_, language)| language.is_empty() || language == "text");
+    for line in file_sections(outline).into_iter().flat_map(Part::lines).filter(|line| line.kind != LineKind::TableHead)
+    {
+        let is_listing = line.language().is_none_or(|language| language.is_empty() || language == "text");
         let Some(path) = starts_with_path
             .captures(&line.text)
             .and_then(|found| found.get(1))

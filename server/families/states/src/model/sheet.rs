@@ -4,11 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
+pub(crate) use kleene_syntax::labelled::covered;
+use kleene_syntax::labelled::{self, LabelForm, LabelledText, LineKind, name_of};
 use kleene_syntax::markdown::{CodeSpan, Link};
 use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, Text, markdown, pattern};
+use rustc_hash::FxHashSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Label {
     Status,
     Source,
@@ -50,8 +53,10 @@ pub(crate) struct Field {
     pub(crate) key: Span,
     /// The rest of its paragraph, or the next paragraph if there is none.
     pub(crate) value: Span,
-    /// Everything up to the next field or heading.
+    /// Everything up to the next field or heading, or to the end of its row.
     pub(crate) body: Span,
+    /// Whether it is a row of a table.
+    pub(crate) is_row: bool,
 }
 
 pub(crate) struct Section {
@@ -74,6 +79,7 @@ pub(crate) struct Sheet {
     pub(crate) fields: Vec<Field>,
     /// From each `TODO` or `TBD` that starts a line or a value, to the end of the line.
     pub(crate) placeholders: Vec<Span>,
+    labelled: LabelledText,
 }
 
 impl Sheet {
@@ -81,17 +87,19 @@ impl Sheet {
         let (text, markdown) = (snapshot.text(path)?, snapshot.markdown(path)?);
         let code = markdown.code_blocks.iter().map(|block| block.span);
         let masked = covered(&text, code.chain(markdown.code_spans.iter().map(|code| code.span)), b'~');
-        let front_matter = snapshot.front_matter(path).map(|found| Span::new(0, found.body_start));
-        let masked = covered(&masked, markdown.comments.iter().copied().chain(front_matter), b' ');
+        let start = snapshot.front_matter(path).map_or(0, |found| found.body_start);
+        let masked = covered(&masked, markdown.comments.iter().copied().chain([Span::new(0, start)]), b' ');
+        let labelled = LabelledText::read(&text, &markdown, start);
         let placeholders = placeholders(&masked);
         let mut sheet = Sheet {
-            written: covered(&text, markdown.comments.iter().chain(&placeholders).copied(), b' '),
+            written: covered(&labelled.visible, placeholders.iter().copied(), b' '),
             prose: covered(&masked, placeholders.iter().copied(), b' '),
             sections: sections(&text, &markdown),
             fields: Vec::new(),
             text,
             markdown,
             placeholders,
+            labelled,
         };
         sheet.fields = sheet.read_fields();
         Some(sheet)
@@ -138,53 +146,62 @@ impl Sheet {
         self.markdown.links.iter().filter(move |link| span.contains(link.span))
     }
 
-    fn read_fields(&self) -> Vec<Field> {
-        let headings = self.sections.iter().filter_map(|section| {
-            let title = section.title.trim_end_matches(':');
-            Some((LABELS.iter().find(|(_, spellings)| spellings.contains(&title))?.0, section.heading))
-        });
-        let inline = self.prose.match_indices(':').filter_map(|(colon, _)| label_before(&self.prose, colon));
-        let mut keys: Vec<(Label, Span)> = headings.chain(inline).collect();
-        keys.sort_by_key(|(_, key)| key.start());
-        keys.dedup_by(|(_, later), (_, earlier)| earlier.end() > later.start());
-
-        let field = |(index, &(label, key)): (usize, &(Label, Span))| {
-            let heading = self.sections.get(self.sections.partition_point(|it| it.heading.start() < key.end()));
-            let ends = [keys.get(index + 1).map(|(_, next)| next.start()), heading.map(|it| it.heading.start())];
-            let body = Span::new(key.end(), ends.into_iter().flatten().min().unwrap_or(self.text.len()));
-            let filled = self.text.trim(body);
-            let is_other_field = |line: Span| {
-                line.start() > filled.start() && pattern!(r"^\W*\*\*[^*]+(:\*\*|\*\*:)").is_match(&self.text[line])
-            };
-            let paragraph = self
-                .lines(filled)
-                .take_while(|&line| !self.text.trim(line).is_empty() && !is_other_field(line))
-                .reduce(Span::cover);
-            let value = self.written.trim(paragraph.unwrap_or(filled));
-            let len = self.written[value].trim_end_matches(['-', '*', '|', ' ', '\r', '\n']).len();
-            Field { label, key, value: Span::at(value.start(), len), body }
-        };
-        keys.iter().enumerate().map(field).collect()
+    /// Whether a piece of a line has the start of a list item or of a table's row.
+    pub(crate) fn starts_item(&self, piece: Span) -> bool {
+        self.labelled.line_at(piece).is_some_and(|line| {
+            piece.start() <= line.span.start()
+                && (line.has_bullet || matches!(line.kind, LineKind::TableHead | LineKind::Row))
+        })
     }
-}
 
-/// A label counts at the start of a line or a sentence, or in bold.
-fn label_before(prose: &Text, colon: usize) -> Option<(Label, Span)> {
-    let before = prose.before_on_line(colon).trim_end_matches(EMPHASIS);
-    LABELS.iter().flat_map(|(label, spellings)| spellings.iter().map(move |it| (*label, *it))).find_map(
-        |(label, spelling)| {
-            let (lead, name) = before.split_at_checked(before.len().checked_sub(spelling.len())?)?;
-            if !name.eq_ignore_ascii_case(spelling) {
-                return None;
-            }
-            let ends_sentence = lead.trim_end().ends_with(['.', '|', ';', '%', ')', '—', '·']) && lead.ends_with(' ');
-            let counts =
-                is_markup(lead) || lead.ends_with("**") || (ends_sentence && name.starts_with(char::is_uppercase));
-            let start = prose.line_at(colon).start() + lead.trim_end_matches(['*', '_']).len();
-            let after = &prose.as_str()[colon + 1..];
-            counts.then(|| (label, Span::new(start, prose.len() - after.trim_start_matches(['*', '_']).len())))
-        },
-    )
+    /// The cells of the row that holds `offset`.
+    pub(crate) fn cells_at(&self, offset: usize) -> impl Iterator<Item = &str> {
+        let row = self.labelled.line_at(self.text.line_at(offset));
+        row.into_iter().flat_map(|row| &row.cells).map(|&cell| &self.written[cell])
+    }
+
+    fn read_fields(&self) -> Vec<Field> {
+        let all = self.labelled.lines.iter().flat_map(labelled::Line::labels);
+        let mut known: Vec<(Label, &labelled::Label)> = all.filter_map(|it| Some((self.meaning_of(it)?, it))).collect();
+        // A table or a bold word may be about another status or file, so it gives way to a label with a colon.
+        let is_sure = |found: &labelled::Label| found.has_colon || found.form == LabelForm::Heading;
+        let sure: FxHashSet<Label> = known.iter().filter(|(_, it)| is_sure(it)).map(|&(label, _)| label).collect();
+        known.retain(|(label, found)| is_sure(found) || !sure.contains(label));
+        known.dedup_by(|(_, later), (_, earlier)| earlier.key.end() > later.key.start());
+
+        let field = |(index, &(label, found)): (usize, &(Label, &labelled::Label))| {
+            let (key, is_row) = (found.key, found.form == LabelForm::Cell);
+            let heading = self.sections.get(self.sections.partition_point(|it| it.heading.start() < key.end()));
+            let ends = [known.get(index + 1).map(|(_, next)| next.key.start()), heading.map(|it| it.heading.start())];
+            let end = ends.into_iter().flatten().min().unwrap_or(self.text.len());
+            let body = if is_row { found.value } else { Span::new(key.end(), end) };
+            Field { label, key, value: self.first_paragraph(body), body, is_row }
+        };
+        known.iter().enumerate().map(field).collect()
+    }
+
+    fn meaning_of(&self, found: &labelled::Label) -> Option<Label> {
+        // The names are common nouns, which may be stressed in a sentence: "**File** names are kept".
+        let is_stress = found.form == LabelForm::Bold
+            && !found.has_colon
+            && self.prose[found.value].trim_start().starts_with(char::is_lowercase);
+        // Outside a heading, a name in backticks is one of the program's.
+        let text = if found.form == LabelForm::Heading { &self.written } else { &self.prose };
+        let name = name_of(&text[found.key]);
+        LABELS.iter().find(|(_, spellings)| !is_stress && spellings.contains(&&*name)).map(|&(label, _)| label)
+    }
+
+    /// It also ends at a bold label that means nothing here.
+    fn first_paragraph(&self, body: Span) -> Span {
+        let filled = self.text.trim(body);
+        let is_other_field = |line: Span| {
+            let label = self.labelled.line_at(line).and_then(|line| line.label);
+            line.start() > filled.start() && label.is_some_and(|it| it.form == LabelForm::Bold && it.has_colon)
+        };
+        let lines = self.lines(filled).take_while(|&line| !self.text.trim(line).is_empty() && !is_other_field(line));
+        let value = self.written.trim(lines.reduce(Span::cover).unwrap_or(filled));
+        Span::at(value.start(), self.written[value].trim_end_matches(['-', '*', '|', ' ', '\r', '\n']).len())
+    }
 }
 
 /// Whether only bullets, numbers and the like stand before the words of a line.
@@ -212,11 +229,50 @@ fn sections(text: &Text, markdown: &markdown::Document) -> Vec<Section> {
     markdown.headings.iter().zip(markdown.sections(text)).map(section).collect()
 }
 
-/// A text of the same length and lines, with some spans overwritten.
-pub(crate) fn covered(text: &str, spans: impl IntoIterator<Item = Span>, filler: u8) -> Text {
-    let mut bytes = text.as_bytes().to_vec();
-    for span in spans {
-        bytes[span.range()].iter_mut().filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = filler);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
+    fn sheet(text: &str) -> Sheet {
+        Sheet::read(&Fixture::new(&format!("//- a.md\n{text}")).snapshot(), &Fixture::path("a.md")).unwrap()
     }
-    Text::new(String::from_utf8_lossy(&bytes))
+
+    fn status(text: &str) -> Option<String> {
+        let sheet = sheet(text);
+        sheet.value(Label::Status).map(|value| sheet.words(value))
+    }
+
+    #[test]
+    fn a_field_is_read_under_every_form_of_label() {
+        for text in [
+            "Status:DEFINED",
+            "- [x] Intent status: DEFINED",
+            "**Status: DEFINED**",
+            "**Status** DEFINED",
+            "**Status:** DEFINED\n**Owner:** Ada",
+            "## Status: DEFINED",
+            "## 1. Status\n\nDEFINED",
+            "Status\n---\nDEFINED",
+            "| Field | Value |\n|-|-|\n| Status | DEFINED |\n| Owner | Ada |",
+            "| Field | Value |\n|-|-|\n| **Status:** | DEFINED |",
+        ] {
+            assert_eq!(status(text).as_deref(), Some("DEFINED"), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_same_word_about_something_else_is_no_field() {
+        for text in ["**Status** codes are kept.", "- **`status`**: 404", "TODO: set it. Status: DEFINED"] {
+            assert_eq!(status(text), None, "{text}");
+        }
+        assert_eq!(status("| Reply | Value |\n|-|-|\n| Status | 404 |\n\nStatus: DEFINED").unwrap(), "DEFINED");
+    }
+
+    #[test]
+    fn items_start_at_bullets_and_rows() {
+        let sheet = sheet("Exits to:\n    - a\n    b\n\n> 1. c\n\n| d |");
+        let lines = sheet.lines(Span::at(0, sheet.text.len())).filter(|&line| sheet.starts_item(line));
+        assert_eq!(lines.map(|line| sheet.words(line)).collect::<Vec<_>>(), ["- a", "> 1. c", "| d |"]);
+    }
 }

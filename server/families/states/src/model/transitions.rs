@@ -136,9 +136,8 @@ fn items(sheet: &Sheet, list: Span) -> Vec<Span> {
     let mut items: Vec<Span> = Vec::new();
     let mut runs_on = false;
     for line in sheet.lines(list).map(|line| sheet.written.trim(line)) {
-        let has_bullet = |line: Span| pattern!(r"^([-*+] |\||\d+[.)] )").is_match(&sheet.written[line]);
-        let starts_item = has_bullet(line)
-            || (!items.last().is_some_and(|&item| has_bullet(item))
+        let starts_item = sheet.starts_item(line)
+            || (!items.last().is_some_and(|&item| sheet.starts_item(item))
                 && pattern!(r"^[*\[]*(\[|S-\d)").is_match(&sheet.written[line]));
         match items.last_mut() {
             _ if line.is_empty() => {}
@@ -163,6 +162,9 @@ pub(crate) fn add(document: &Document, direction: Direction, item: &str) -> Text
             None => insert(text.trim_end().len(), format!("\n\n## {}\n{list}", Part::Transitions.title())),
         };
     };
+    if field.is_row {
+        return insert(field.key.end(), format!("\n|{}| {} |", &text[field.key], item.replace('|', "\\|")));
+    }
     let last = document.steps.iter().rfind(|step| step.direction == direction && field.body.contains(step.span));
     if let Some(last) = last {
         let bullet =

@@ -112,11 +112,9 @@ impl Review {
 
     /// For an entry that is a row, its cell in the column whose heading has some words.
     fn cell_under(&self, row: Span, words: &regex::Regex) -> Option<&str> {
-        let text = &self.sheet.written;
         let table = self.sheet.markdown.tables.iter().find(|table| table.contains(Span::empty(row.start())))?;
-        let column =
-            text[text.line_at(table.start())].split('|').position(|cell| words.is_match(&format!("{cell}:")))?;
-        text[text.line_at(row.start())].split('|').nth(column)
+        let column = self.sheet.cells_at(table.start()).position(|cell| words.is_match(&format!("{cell}:")))?;
+        self.sheet.cells_at(row.start()).nth(column)
     }
 }
 

@@ -1,68 +1,30 @@
 //! A document as nested parts. People structure one with headings, bold labels, list items and table rows alike.
 
+mod line;
 mod part;
 
 use std::ops::Range;
 
-use kleene_syntax::markdown::{BlockKind, blocks};
+use kleene_syntax::labelled::{self, LabelForm, LabelledText, LineKind, name_of};
+use kleene_syntax::markdown::Document;
 use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
+pub(crate) use line::{Line, is_command, is_comment};
 pub(crate) use part::{Part, any_holds};
 use regex::Regex;
-
-use super::words::{say_at_least, without_placeholders};
 
 /// Levels below the six of headings: a numbered bold paragraph, any other label, and then rows and items.
 const BOLD: usize = 7;
 const LABEL: usize = 8;
 const ITEM: usize = 9;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Heading,
-    Prose,
-    Item,
-    TableHead,
-    Row,
-    Code,
-}
-
-pub(crate) struct Line {
-    pub(crate) span: Span,
-    pub(crate) kind: Kind,
-    /// Without list marker, bold and placeholders.
-    pub(crate) text: String,
-    /// Where its label ends in `text`. A heading is all label.
-    label_len: usize,
-    /// For code, where its block starts and the language that the block names.
-    pub(crate) fence: Option<(usize, String)>,
-    part: usize,
-}
-
-impl Line {
-    /// What it says after its label.
-    pub(crate) fn value(&self) -> &str {
-        &self.text[self.label_len..]
-    }
-
-    pub(crate) fn is_code(&self) -> bool {
-        self.kind == Kind::Code
-    }
-
-    pub(crate) fn code_spans(&self) -> impl Iterator<Item = &str> {
-        self.text.split('`').skip(1).step_by(2)
-    }
-
-    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
-        self.text.split('|').map(str::trim)
-    }
-}
-
 struct Node {
     /// In lower case, without emoji and numbering.
     title: String,
     level: usize,
     lines: Range<usize>,
+    /// For a label in the middle of a line, that piece of the line. It has no `lines`.
+    piece: Option<Box<Line>>,
     parent: usize,
     /// One past its last descendant.
     end: usize,
@@ -78,94 +40,47 @@ pub(crate) struct Outline {
 impl Outline {
     /// Reads the lines from `start` on whose offsets are wanted.
     pub(crate) fn read(text: &Text, start: usize, is_wanted: impl Fn(usize) -> bool) -> Outline {
-        let root = Node { title: String::new(), level: 0, lines: 0..0, parent: 0, end: 0 };
+        let LabelledText { visible, lines } = LabelledText::read(text, &Document::parse(text, start), start);
+        let root = Node { title: String::new(), level: 0, lines: 0..0, piece: None, parent: 0, end: 0 };
         let mut outline = Outline { text: text.clone(), lines: Vec::new(), nodes: vec![root] };
-        let mut blocks = blocks(text, start).into_iter().peekable();
-        let (mut items, mut leaf): (Vec<Span>, Option<(BlockKind, Span)>) = (Vec::new(), None);
         let mut open = vec![0];
-        for number in text.line_of(start)..text.line_count() {
-            let mut span = text.trim(text.line(number));
-            if span.is_empty() {
-                continue;
-            }
-            items.retain(|item| item.end() > span.start());
-            leaf = leaf.filter(|(_, block)| block.end() > span.start());
-            let mut kind = Kind::Prose;
-            while let Some(block) = blocks.next_if(|block| block.span.start() < span.end()) {
-                match block.kind {
-                    BlockKind::Item => {
-                        kind = Kind::Item;
-                        items.push(block.span);
-                    }
-                    BlockKind::Comment if block.span.start() > span.start() => {
-                        span = text.trim(Span::new(span.start(), block.span.start()))
-                    }
-                    _ => leaf = Some((block.kind, block.span)),
-                }
-            }
-            let depth = ITEM + 2 * items.len();
-            let mut line = Line { span, kind, text: String::new(), label_len: 0, fence: None, part: 0 };
-            let written = &text[span];
-            let level = match leaf {
-                _ if !is_wanted(span.start()) => continue,
-                Some((BlockKind::Comment, _)) => continue,
-                Some((BlockKind::Code, _)) if written.starts_with("```") || written.starts_with("~~~") => continue,
-                Some((BlockKind::Code, block)) => {
-                    let info = text[block]
-                        .strip_prefix(['`', '~'])
-                        .and_then(|rest| words(rest.split(['\n', '\r']).next()?).next());
-                    line.fence = Some((block.start(), info.unwrap_or_default().to_lowercase()));
-                    let indent =
-                        text.indent_at(span.start()).strip_prefix(text.indent_at(block.start())).unwrap_or_default();
-                    (line.kind, line.text) = (Kind::Code, format!("{indent}{}", without_placeholders(written, true)));
-                    None
-                }
-                _ if words(written).next().is_none() => continue,
-                Some((BlockKind::Heading(level), _)) => {
-                    line.kind = Kind::Heading;
-                    line.set_text(written.trim_matches('#').trim(), "");
-                    Some(level)
-                }
-                Some((table, _)) => {
-                    line.kind = if table == BlockKind::TableHead { Kind::TableHead } else { Kind::Row };
-                    let row = written.trim_matches('|');
-                    let (label, value) = row.split_at(row.find('|').unwrap_or(0));
-                    if line.kind == Kind::Row {
-                        line.set_text(label, value)
-                    } else {
-                        line.set_text(row, "")
-                    }
-                    (line.kind == Kind::Row).then_some(depth + 2)
-                }
-                None => {
-                    let (label, value) = split_label(written);
-                    // As an item this is a thing to do. As a paragraph it is a note to write the section.
-                    let is_note = kind == Kind::Prose && pattern!(r"^\W*(?-i:TODO|TBD|FIXME)\W*$").is_match(label);
-                    line.set_text(label, if is_note { "" } else { value });
-                    match kind {
-                        Kind::Item => Some(depth),
-                        _ if label.is_empty() => None,
-                        _ if !items.is_empty() => Some(depth + 1),
-                        _ if is_numbered(&line.text) => Some(BOLD),
-                        _ => Some(LABEL),
-                    }
-                }
+        for written in lines.iter().filter(|line| is_wanted(line.span.start())) {
+            let mut line = Line::read(&visible, written);
+            let level = level_of(written, &line);
+            let ends_from = match level {
+                Some(level) if is_lead_in(written, &line) => level + 1,
+                Some(level) => level,
+                None => item_level(written) + 2,
             };
-            let ends_from = level.unwrap_or(depth + 2);
             while let Some(node) = open.pop_if(|node| outline.nodes[*node].level >= ends_from) {
                 outline.close(node);
             }
             line.part = open.last().copied().unwrap_or(0);
             if let Some(level) = level {
-                let (first, title) = (outline.lines.len(), title_of(&line.text[..line.label_len]));
-                outline.nodes.push(Node { title, level, lines: first..first, parent: line.part, end: 0 });
-                line.part = outline.nodes.len() - 1;
+                line.part = outline.open(&line, level);
                 open.push(line.part);
+            }
+            let first_end = written.label.map_or(0, |first| first.key.end());
+            for label in written.inner_labels.iter().filter(|label| label.key.start() >= first_end) {
+                outline.add_piece(Line { part: line.part, ..Line::piece(&visible, label) });
             }
             outline.lines.push(line);
         }
         open.into_iter().for_each(|node| outline.close(node));
         outline
+    }
+
+    /// Starts a part inside the one that holds `line`.
+    fn open(&mut self, line: &Line, level: usize) -> usize {
+        let (first, title) = (self.lines.len(), name_of(line.label()));
+        self.nodes.push(Node { title, level, lines: first..first, piece: None, parent: line.part, end: 0 });
+        self.nodes.len() - 1
+    }
+
+    fn add_piece(&mut self, piece: Line) {
+        let part = self.open(&piece, LABEL);
+        self.nodes[part].piece = Some(Box::new(Line { part, ..piece }));
+        self.close(part);
     }
 
     fn close(&mut self, node: usize) {
@@ -212,52 +127,60 @@ impl Outline {
     }
 }
 
-impl Line {
-    fn set_text(&mut self, label: &str, value: &str) {
-        let [label, value] = [label, value].map(|piece| piece.replace("**", "").replace('\u{a0}', " "));
-        // A label keeps its place in the outline, even if only "Step 1:" is left of it.
-        let kept = without_placeholders(&label, false);
-        self.text = if kept.is_empty() {
-            label.split('[').next().filter(|start| start.len() < label.len()).unwrap_or_default()
-        } else {
-            &kept
-        }
-        .to_owned();
-        self.label_len = self.text.len();
-        self.text += &without_placeholders(&value, false);
+/// The level of the part that a line starts, if it starts one.
+fn level_of(written: &labelled::Line, line: &Line) -> Option<usize> {
+    match written.kind {
+        LineKind::Heading(level) => Some(level),
+        LineKind::Item => Some(item_level(written)),
+        LineKind::Row => Some(item_level(written) + 2),
+        LineKind::Code | LineKind::TableHead => None,
+        LineKind::Prose if written.label.is_none() => None,
+        LineKind::Prose if written.depth > 0 => Some(item_level(written) + 1),
+        LineKind::Prose if is_numbered(&line.text) => Some(BOLD),
+        LineKind::Prose => Some(LABEL),
     }
 }
 
-/// Splits `- **Label**: value`, with the colon inside or outside the bold, or with no bold at all.
-fn split_label(line: &str) -> (&str, &str) {
-    let marker = pattern!(r"^[> ]*(([-*+]|\d+[.)])\s+)?(\[[ x]\]\s+)?").find(line);
-    let line = &line[marker.map_or(0, |marker| marker.end())..];
-    let label =
-        pattern!(r"^[^\pL\d*`]*(\*\*.+?\*\*:?|__[^_]+__:|\pL[\pL\d./&'-]*( [\pL\d./&'-]+){0,3}:(\s|$))").find(line);
-    line.split_at(label.map_or(0, |label| label.end()))
+/// Leaves room for the labels in an item.
+fn item_level(line: &labelled::Line) -> usize {
+    ITEM + 2 * line.depth
+}
+
+/// A label such as "To undo the change run:" goes on with the part above it.
+fn is_lead_in(written: &labelled::Line, line: &Line) -> bool {
+    const LONGEST_TITLE: usize = 4;
+    written.kind == LineKind::Prose
+        && written.label.is_some_and(|label| label.form == LabelForm::Plain)
+        && words(line.label()).count() > LONGEST_TITLE
+        && !is_numbered(&line.text)
 }
 
 fn is_numbered(label: &str) -> bool {
     pattern!(r"^[^\pL\d]*(\d+[.:)]|(step|task|phase|risk|theme|pattern|principle) ?#?\d)").is_match(label)
 }
 
-fn title_of(label: &str) -> String {
-    let numbering = pattern!(r"^[^\pL\d]*(\d[\d.]*[^\pL\d\s]*\s+[^\pL\d]*|[ivx]+\.\s+)*").find(label);
-    label[numbering.map_or(0, |found| found.end())..]
-        .trim_end_matches(|c: char| !c.is_alphanumeric() && c != ')')
-        .to_lowercase()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub(crate) fn is_comment(code: &str) -> bool {
-    ["//", "# ", "/*", "* ", "-- "].iter().any(|marker| code.trim_start().starts_with(marker))
-}
+    fn under(label: &str, text: &str) -> Vec<String> {
+        let outline = Outline::read(&Text::new(text), 0, |_| true);
+        let parts = outline.whole().outermost(|part| part.title() == label);
+        parts.into_iter().flat_map(Part::lines).map(|line| line.value().trim().to_owned()).collect()
+    }
 
-/// Whether a line has code, or a command in a code span.
-pub(crate) fn is_command(line: &Line) -> bool {
-    let is_one = |code: &str| say_at_least(1, [code]) && !is_comment(code);
-    if line.is_code() {
-        is_one(&line.text)
-    } else {
-        line.code_spans().any(|code| is_one(code) && (code.contains(' ') || code.starts_with("./")))
+    #[test]
+    fn every_form_of_label_starts_a_part() {
+        for text in
+            ["*Confidence:* high", "Confidence:high", "**Date**: May | **Confidence**: high", "So. Confidence: high"]
+        {
+            assert_eq!(under("confidence", text), ["high"], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_part_goes_on_past_a_lead_in_and_ends_at_the_next_label() {
+        let text = "**Rollback**: a\n\nTo undo the change run:\n- b\n\nRisks: c";
+        assert_eq!(under("rollback", text), ["a", "", "b"]);
     }
 }

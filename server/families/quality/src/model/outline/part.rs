@@ -3,7 +3,7 @@
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
-use super::{BOLD, Kind, LABEL, Line, Node, Outline, is_comment};
+use super::{BOLD, LABEL, Line, Node, Outline, is_comment};
 use crate::model::words::say_at_least;
 
 /// A heading, label, item or row, with all that stands under it.
@@ -55,7 +55,10 @@ impl<'a> Part<'a> {
     }
 
     pub(crate) fn lines(self) -> &'a [Line] {
-        &self.outline.lines[self.node().lines.clone()]
+        match &self.node().piece {
+            Some(piece) => std::slice::from_ref(piece),
+            None => &self.outline.lines[self.node().lines.clone()],
+        }
     }
 
     /// Its first line, as it reads.
@@ -73,7 +76,7 @@ impl<'a> Part<'a> {
 
     /// Its lines up to the first heading in it.
     pub(crate) fn lead(self) -> &'a [Line] {
-        let rest = self.lines().iter().skip(1).take_while(|line| line.kind != Kind::Heading).count();
+        let rest = self.lines().iter().skip(1).take_while(|line| !line.is_heading()).count();
         &self.lines()[..self.lines().len().min(rest + 1)]
     }
 
