@@ -2,63 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use kleene_lint::Family;
-use kleene_lint::testing::Analysis;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::testing::{Fixture, applied};
-use crate::{Quality, Role};
-
-macro_rules! documents {
-    ($($constant:ident = $name:literal,)+) => {
-        $(const $constant: &str = $name;)+
-        const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../../../test-workspaces/price-cache/", $name)))),+];
-    };
-}
-
-documents! {
-    CACHE = "ResearchPack-cache.md",
-    RATES = "research-pack-rates.md",
-    DELIVERY = "ResearchPack-delivery.md",
-    RESILIENCE = "ResearchPack-resilience.md",
-    CACHE_PLAN = "ImplementationPlan-cache.md",
-    RATES_PLAN = "plan-rates.md",
-    LOG_PLAN = "ImplementationPlan-logging.md",
-}
-
-fn text_of(name: &str) -> String {
-    FILES.iter().find(|file| file.0 == name).unwrap().1.replace("\r\n", "\n")
-}
-
-fn workspace(name: &str, text: &str) -> Fixture {
-    let fixture = Fixture::new("//- package.json\n{\"dependencies\": {\"ioredis\": \"^5.4.0\"}}");
-    FILES.iter().chain([&(name, text)]).for_each(|(name, text)| fixture.write(name, text.as_bytes()));
-    fixture
-}
-
-fn report(name: &str, text: &str) -> Value {
-    let snapshot = workspace(name, text).snapshot();
-    let subject = Quality.subject(&snapshot, &Fixture::path(name)).unwrap_or_else(|| panic!("not recognised:\n{text}"));
-    Quality.report(&snapshot, &subject, Quality::diagnostics).unwrap().data
-}
-
-fn codes(name: &str, text: &str) -> Vec<&'static str> {
-    workspace(name, text).diagnostics(name).iter().map(|found| found.check().name()).collect()
-}
-
-/// `old` may be `start…end`, which takes all from the one up to the other, or up to the end of the text.
-fn changed(name: &str, old: &str, new: &str) -> String {
-    let mut text = text_of(name);
-    let (first, last) = old.split_once('…').map_or((old, None), |(first, last)| (first, Some(last)));
-    let start = text.find(first).unwrap_or_else(|| panic!("{name} has no {first:?}"));
-    let after = start + first.len();
-    let end = last.map_or(after, |last| {
-        text[after..].find(last).filter(|_| !last.is_empty()).map_or(text.len(), |at| after + at)
-    });
-    text.replace_range(start..end, new);
-    text
-}
+use crate::Role;
+use crate::testing::*;
 
 #[test]
 fn good_documents_earn_every_point() {
@@ -188,7 +136,32 @@ fn seeded_defects_are_found_and_cover_every_criterion() {
     assert!(missed.is_empty(), "{} of {} are missed: {missed:#?}", missed.len(), seeds.len());
     assert_eq!(seeds.len(), 157);
     let covered: BTreeSet<&str> = seeds.iter().map(|seed| seed.3).collect();
-    assert_eq!(covered, crate::scoring::rubrics::checks().iter().map(|check| check.name()).collect());
+    assert_eq!(covered, crate::checks::all().iter().map(|check| check.name()).collect());
+}
+
+fn renamed(text: &str) -> String {
+    let names = [
+        ("Key APIs", "Core Functions"),
+        ("Setup & Configuration", "Getting Started"),
+        ("Working Example", "Sample Code"),
+        ("Open Questions", "Unresolved"),
+        ("API reference", "Methods"),
+        ("Next steps", "To do"),
+        ("How the themes connect", "Synthesis"),
+        ("Action items", "Recommendations"),
+        ("Putting it together", "The Big Picture"),
+        ("File Changes", "Affected Files"),
+        ("Implementation Steps", "Task Breakdown"),
+        ("Test Plan", "Testing"),
+        ("Risks & Mitigations", "What Could Go Wrong"),
+        ("Rollback Plan", "Backout"),
+        ("Success Criteria", "Acceptance Criteria"),
+        ("Verification", "Validation"),
+        ("Rollback Procedures", "How to Roll Back"),
+        ("Risk Assessment", "Known Risks"),
+        ("Step ", "Task "),
+    ];
+    names.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
 }
 
 #[test]
@@ -196,30 +169,6 @@ fn harmless_changes_raise_no_defect() {
     let rewrite = |from: &str, to: &'static str| -> Box<dyn Fn(&str) -> String> {
         let from = Regex::new(from).unwrap();
         Box::new(move |text| from.replace_all(text, to).into_owned())
-    };
-    let renamed = |text: &str| {
-        let names = [
-            ("Key APIs", "Core Functions"),
-            ("Setup & Configuration", "Getting Started"),
-            ("Working Example", "Sample Code"),
-            ("Open Questions", "Unresolved"),
-            ("API reference", "Methods"),
-            ("Next steps", "To do"),
-            ("How the themes connect", "Synthesis"),
-            ("Action items", "Recommendations"),
-            ("Putting it together", "The Big Picture"),
-            ("File Changes", "Affected Files"),
-            ("Implementation Steps", "Task Breakdown"),
-            ("Test Plan", "Testing"),
-            ("Risks & Mitigations", "What Could Go Wrong"),
-            ("Rollback Plan", "Backout"),
-            ("Success Criteria", "Acceptance Criteria"),
-            ("Verification", "Validation"),
-            ("Rollback Procedures", "How to Roll Back"),
-            ("Risk Assessment", "Known Risks"),
-            ("Step ", "Task "),
-        ];
-        names.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
     };
     let reversed = |text: &str| {
         let mut sections: Vec<&str> = text.split("\n## ").collect();
@@ -328,36 +277,6 @@ fn a_plan_finds_its_pack() {
 }
 
 #[test]
-fn only_the_packs_own_objects_can_mismatch() {
-    for code in [
-        "const redis = new FakeStore()\nredis.fetch(key)",
-        "import redis from 'other-cache'\nredis.fetch(key)",
-        "redis.fetch = key => redis.get(key)\nredis.fetch(key)",
-        "await redis.get(key).then(parse); redis.toString(); other.fetch(key); JSON.parse(a, b, c)",
-        "redis.del(a, b, c); redis.get(...keys) // not redis.fetch(key)",
-        "redis.setex(\n  key,\n  60,\n  `${a}, ${b}`,\n)",
-    ] {
-        assert_eq!(
-            codes(CACHE_PLAN, &format!("{}\n```ts\n{code}\n```\nNever call `redis.keys('*')`.\n", text_of(CACHE_PLAN))),
-            [""; 0],
-            "{code}"
-        );
-    }
-    let wrong = format!("{}\n```ts\nthis.redis = new Redis(url)\nthis.redis.fetch(key)\n```\n", text_of(CACHE_PLAN));
-    assert_eq!(codes(CACHE_PLAN, &wrong), ["api_mismatch"]);
-}
-
-#[test]
-fn a_plan_without_a_rollback_is_graded_pass_and_still_stopped() {
-    let report = report(CACHE_PLAN, &changed(CACHE_PLAN, "## 🔄…## 📊", ""));
-    assert_eq!(
-        (&report["score"], &report["grade"], &report["passes_gate"]),
-        (&85.into(), &"PASS".into(), &false.into())
-    );
-    assert_eq!(report["recommendations"].as_array().unwrap().len(), 1);
-}
-
-#[test]
 fn scrambled_documents_never_panic() {
     let mut random = fastrand::Rng::with_seed(6);
     let lines: Vec<&str> = FILES.iter().flat_map(|file| file.1.lines()).collect();
@@ -379,11 +298,6 @@ fn scrambled_documents_never_panic() {
     }
 }
 
-fn lost(text: &str, code: &str) -> bool {
-    let report = report("a.md", text);
-    report["defects"].as_array().unwrap().iter().any(|defect| defect["code"] == format!("quality/{code}"))
-}
-
 #[test]
 fn sections_are_found_under_other_names() {
     for (name, old, new) in [
@@ -394,119 +308,21 @@ fn sections_are_found_under_other_names() {
     ] {
         assert_eq!(codes(name, &changed(name, old, new)), [""; 0], "{new}");
     }
-    let pattern =
-        |number| format!("## Pattern {number}: Retry\nTry a failed call again soon.\n\nSources: Nygard; Fowler\n");
-    let series = format!("# ResearchPack: Patterns\n{}{}## Team\nAda\n", pattern(1), pattern(2));
-    assert!(!lost(&series, "theme_sources"));
-    let text = "Put the retry outside the breaker, so an open breaker ends retries, and keep bulkheads innermost.";
-    for heading in ["Combining the patterns", "Comparison table"] {
-        assert!(!lost(&format!("{series}## {heading}\n{text}\n"), "synthesis"), "{heading}");
-    }
-    let step = "# Implementation Plan\nResearchPack: none\n## Step 1: Bump\n```sh\ngit diff # Verify only one line differs\n```\n";
-    assert!(!lost(step, "verification"));
 }
 
 #[test]
-fn an_empty_cell_does_not_say_when_to_use_a_pattern() {
-    let table = "# ResearchPack: Patterns\n## Patterns\n| Name | What | Use when |\n|-|-|-|\n| Retry | Try failed calls again |";
-    assert!(!lost(&format!("{table} Faults are brief |"), "patterns"));
-    assert!(lost(&format!("{table} |"), "patterns"));
-}
-
-#[test]
-fn a_source_may_be_cited_by_reference() {
-    for (mark, entry, is_lost) in [
-        ("[docs][lru]", "[lru]: https://tinylru.dev/get", false),
-        ("[^a]", "[^a]: https://tinylru.dev/get", false),
-        ("[1]", "1. Manual\n   - https://tinylru.dev/get", false),
-        ("[2]", "1. https://tinylru.dev/get", true),
-    ] {
-        let text = format!("# ResearchPack: A\n## Key APIs\n- `lru.get(key: K): V` {mark}\n## Sources\n{entry}\n");
-        assert_eq!(lost(&text, "api_sources"), is_lost, "{mark}");
-    }
-}
-
-#[test]
-fn a_version_is_read_whole() {
-    for head in ["**Library**: httpx 0.27.0", "| Field | Value |\n|-|-|\n| Library | httpx |\n| Version | 0.27.0 |"] {
-        let pack = |pin| format!("# ResearchPack: Calls\n\n{head}\n\nRun `pip install httpx=={pin}`.\n");
-        assert!(!lost(&pack("0.27.0"), "library") && !lost(&pack("0.27.0"), "version_mismatch"), "{head}");
-        assert!(lost(&pack("0.23.1"), "version_mismatch"), "{head}");
-    }
-}
-
-#[test]
-fn calls_are_matched_through_classes_and_modules() {
-    let pack = "# ResearchPack: chi\n## Key APIs\n- `Client.get(url: str): Reply`\n- `func Param(r *Request, key string) string`\n\
-        ### `Reply.check`\n```\ndef check(self) -> Reply\n```\n\
-        ## Example\n```\nreply.check()\nchi.Param(r, id)\n```\n";
-    for (code, is_wrong) in [
-        ("api = Client()\napi.get(url)\nreply.check()\nchi.Param(r, id)", false),
-        ("api = Client()\napi.fetch(url)", true),
-        ("api = Client()\napi = other()\napi.fetch(url)", false),
-        ("client.fetch(url)", false),
-        ("reply.check(true)", true),
-        ("chi.Param(id)", true),
-        ("chi.Lookup(id)", true),
-        ("// Before\nchi.Lookup(id)\n// After\nchi.Param(r, id)", false),
-        ("// Before\nchi.Param(r, id)\n// After\nchi.Lookup(id)", true),
-        ("/*\n * chi.Lookup(id)\n */", false),
-        ("```\n## Alternatives considered\n```\nchi.Lookup(id)", false),
-    ] {
-        let plan = format!("# Implementation Plan\nBased on: ResearchPack.md\n```\n{code}\n```\n");
-        let fixture = Fixture::new(&format!("//- ResearchPack.md\n{pack}//- plan.md\n{plan}"));
-        let is_found = fixture.diagnostics("plan.md").iter().any(|found| found.check().name() == "api_mismatch");
-        assert_eq!(is_found, is_wrong, "{code}");
-    }
-}
-
-#[test]
-fn gaps_filler_and_repeats_earn_nothing() {
-    for filler in [
-        "<say what goes in this part>",
-        "{{ say what goes in this part }}",
-        "TODO: list unit cases to cover",
-        "Clearly defined, specific and measurable",
-    ] {
-        for (heading, code) in [("Test Plan", "test_plan"), ("Success Criteria", "success_criteria")] {
-            assert!(
-                lost(&format!("# Implementation Plan\nResearchPack: none\n## {heading}\n{filler}\n"), code),
-                "{filler}"
-            );
-        }
-    }
-    let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
-    assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), "risks"));
-}
-
-#[test]
-fn big_documents_take_no_quadratic_time() {
-    for (start, piece) in [
-        ("# Implementation Plan\nResearchPack: none\n## Phase 1\n", "### Step @: Move\nrows over\n"),
-        ("# ResearchPack: A\n## Endpoints\n", "- GET /a@\n"),
-        ("# ResearchPack: A\n## Sources\n", "https://a.dev/@ "),
+fn big_documents_are_read_to_their_end() {
+    for (start, piece, evidence) in [
+        (
+            "# Implementation Plan\nResearchPack: none\n## Phase 1\n",
+            "### Step @: Move\nrows over\n",
+            "10000 of 10000 steps",
+        ),
+        ("# ResearchPack: A\n## Endpoints\n", "- GET /a@\n", "0 of 10000 APIs"),
+        ("# ResearchPack: A\n## Sources\n", "https://a.dev/@ ", "10000 of 10000 URLs"),
     ] {
         let body: String = (0..10_000).map(|number| piece.replace('@', &number.to_string())).collect();
-        let started = std::time::Instant::now();
-        report("a.md", &format!("{start}{body}"));
-        assert!(started.elapsed().as_secs() < 20, "{piece}");
+        let categories = report("a.md", &format!("{start}{body}"))["categories"].to_string();
+        assert!(categories.contains(evidence), "{categories}");
     }
-}
-
-#[test]
-fn only_a_plain_statement_waives_the_pack() {
-    for (sentence, is_waived) in [
-        ("No ResearchPack is needed.", true),
-        ("Do not start without a ResearchPack.", false),
-        ("Stop if no ResearchPack exists.", false),
-    ] {
-        assert_eq!(!lost(&format!("# Implementation Plan\n{sentence}\n"), "api_mismatch"), is_waived, "{sentence}");
-    }
-}
-
-#[test]
-fn a_run_of_the_tests_verifies_a_rollback() {
-    let plan = "# Implementation Plan\nResearchPack: none\n## Rollback\nIf errors rise:\n```sh\ngit revert HEAD\n";
-    assert!(lost(plan, "rollback"));
-    assert!(!lost(&format!("{plan}go test ./...\n"), "rollback"));
 }

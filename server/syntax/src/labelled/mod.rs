@@ -70,7 +70,7 @@ impl LabelledText {
     /// Reads from `start` on, where `document` was parsed from.
     pub fn read(text: &Text, document: &Document, start: usize) -> LabelledText {
         let visible = covered(text, document.comments.iter().copied(), b' ');
-        // A colon, a star or a bar in a code span is no markup.
+        // A colon or a star in a code span is no markup.
         let masked = covered(&visible, document.code_spans.iter().map(|code| code.span), b'`');
         let mut layout = Layout::new(text, document);
         let mut lines = Vec::new();

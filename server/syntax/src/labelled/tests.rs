@@ -88,10 +88,10 @@ fn lines_have_a_kind_and_a_depth_whatever_their_ends() {
 }
 
 #[test]
-fn a_bar_in_code_or_after_a_backslash_ends_no_cell() {
-    let LabelledText { visible, lines } = read("| a | b | c |\n|-|-|-|\n| `x | y` | | z \\| w |");
+fn a_bar_after_a_backslash_ends_no_cell() {
+    let LabelledText { visible, lines } = read("| a | b | c |\n|-|-|-|\n| `x \\| y` | | z \\| w |");
     let cells: Vec<&str> = lines[1].cells.iter().map(|&cell| visible[cell].trim()).collect();
-    assert_eq!(cells, ["`x | y`", "", "z \\| w"]);
+    assert_eq!(cells, ["`x \\| y`", "", "z \\| w"]);
 }
 
 proptest! {

@@ -1,4 +1,5 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
@@ -6,7 +7,8 @@ use crate::model::apis::{Api, api_sections};
 use crate::model::outline::{Part, any_holds};
 use crate::model::pack::Pack;
 use crate::model::sources::{references, within};
-use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// An API has no source URL.
@@ -32,11 +34,12 @@ check! {
     code: "quality/api_sources",
     severity: Warning,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Citation, 10, "A source for every API")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
-        return Verdict::moot("No API is documented");
+        return Assessment::moot("No API is documented");
     }
     let bare = pack.apis.iter().zip(cited(pack)).filter(|(_, is_cited)| !is_cited);
     let defects = bare.map(|(api, _)| {
@@ -47,7 +50,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
             "Add the URL of its section in the docs",
         )
     });
-    Verdict::each_of(pack.apis.len(), "APIs have a source", defects)
+    Assessment::each_of(pack.apis.len(), "APIs have a source", defects)
 }
 
 /// For each API, whether it has a source.
@@ -86,4 +89,38 @@ pub(super) fn cited(pack: &Pack<'_>) -> Vec<bool> {
         }
     }
     cited
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn each_api_with_a_source_earns_its_part() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# ResearchPack: A
+## Key APIs
+- `lru.get(key)` https://tinylru.dev/get
+- `lru.clear()`
+#<^^^^^^^^^^^^^ warning: `lru.clear` has no source
+",
+        );
+    }
+
+    #[test]
+    fn a_source_may_be_cited_by_reference() {
+        for (mark, entry, is_lost) in [
+            ("[docs][lru]", "[lru]: https://tinylru.dev/get", false),
+            ("[^a]", "[^a]: https://tinylru.dev/get", false),
+            ("[1]", "1. Manual\n   - https://tinylru.dev/get", false),
+            ("[2]", "1. https://tinylru.dev/get", true),
+        ] {
+            let text = format!("# ResearchPack: A\n## Key APIs\n- `lru.get(key: K): V` {mark}\n## Sources\n{entry}\n");
+            assert_eq!(lost(&text, &CHECK), is_lost, "{mark}");
+        }
+    }
 }

@@ -1,10 +1,12 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
-use crate::scoring::verdict::{Defect, MINOR, Verdict, Wanted, cite};
+use crate::scoring::assessment::{Assessment, Defect, MINOR, WantedSection, cite};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack does not say how sure it is, or why.
@@ -26,9 +28,10 @@ check! {
     code: "quality/confidence",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Citation, 5, "Justified confidence")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: MINOR,
     fault: "No confidence level is stated",
     remedy: "Say whether it is high, medium or low, and why",
@@ -36,7 +39,7 @@ const WANTED: Wanted = Wanted {
     skeleton: "[level, and why]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let labels =
         pack.outline.whole().labelled(pattern!(r"^((overall|research) )?confidence( (level|rating|assessment))?($|:)"));
     // A template lists all the levels.
@@ -45,7 +48,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
             && !label.mentions(pattern!(r"high.*/.*medium.*/.*low"))
     };
     let stated: Vec<Part<'_>> = labels.iter().filter(is_stated).copied().collect();
-    let Some(&first) = stated.first() else { return Verdict::lacking(pack.outline, &labels, &WANTED) };
+    let Some(&first) = stated.first() else { return Assessment::lacking(pack.outline, &labels, &WANTED) };
     let reasons = pack.outline.whole().labelled(pattern!("^(justification|reason|rationale)"));
     let explained: FxHashSet<usize> = reasons
         .into_iter()
@@ -55,11 +58,42 @@ fn run(pack: &Pack<'_>) -> Verdict {
         .collect();
     let has_reason = |label: Part<'_>| label.says(3) || explained.contains(&label.heading().span().start());
     match stated.into_iter().find(|&label| has_reason(label)) {
-        Some(label) => Verdict::met(cite(pack.outline, label)),
-        None => Verdict::partly(
+        Some(label) => Assessment::met(cite(pack.outline, label)),
+        None => Assessment::partly(
             0.5,
             "A level without a reason",
             [Defect::new(MINOR, first.span(), "The confidence level has no reason", "Say what it rests on")],
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn a_level_without_a_reason_earns_half() {
+        check_points(
+            &CHECK,
+            2.5,
+            "
+# ResearchPack: A
+**Confidence**: high
+#<^^^^^^^^^^^^^^^^^^ info: has no reason
+",
+        );
+    }
+
+    #[test]
+    fn the_label_may_follow_another_on_its_line() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# ResearchPack: A
+**Date**: May · **Confidence**: high, since the maker wrote every page
+",
+        );
     }
 }

@@ -1,11 +1,13 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::count;
 use rustc_hash::FxHashSet;
 
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
 use crate::model::sources::{source_sections, within};
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// The research covers little of its topic.
@@ -44,13 +46,14 @@ check! {
     code: "quality/coverage",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Comprehensive coverage")],
 }
 
 const THEMES: usize = 3;
 const WORDS: usize = 20;
 const SOURCES: usize = 5;
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let themes = pack.themes.iter().filter(|theme| theme.says(WORDS)).count();
     let listed = source_sections(pack.outline).into_iter().flat_map(Part::items).filter(|item| item.says(2)).count();
     let addresses: FxHashSet<&str> = within(&pack.urls, pack.outline.whole().extent()).map(|url| url.text).collect();
@@ -67,5 +70,25 @@ fn run(pack: &Pack<'_>) -> Verdict {
         format!("The coverage is thin: {evidence}"),
         "Develop at least three themes from five sources",
     );
-    Verdict::partly(share, evidence, (share < 1.0).then_some(defect))
+    Assessment::partly(share, evidence, (share < 1.0).then_some(defect))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_source_earns_a_tenth() {
+        check_points(
+            &CHECK,
+            2.0,
+            "
+# ResearchPack: A
+#<^^^^^^^^^^^^^^^ info: 0 themes in depth, and 2 sources
+<!-- kleene: type=philosophy -->
+See https://dora.dev and https://sre.google.
+",
+        );
+    }
 }

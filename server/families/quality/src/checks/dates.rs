@@ -1,9 +1,11 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
 use crate::model::pack::Pack;
 use crate::model::sources::{lines_of, source_sections};
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// Nothing says how current the sources are.
@@ -27,9 +29,10 @@ check! {
     code: "quality/dates",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Date/version info")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let labels = pack
         .outline
         .whole()
@@ -43,12 +46,47 @@ fn run(pack: &Pack<'_>) -> Verdict {
             .iter()
             .find(|line| pattern!(r"\bas of\b.{0,20}\d|^[^:]{1,30}:\W*\d{4}-\d\d-\d\d").is_match(&line.text))
     }) {
-        Some(line) => Verdict::met(format!("Dated at line {}", pack.outline.text.line_of(line.span.start()) + 1)),
-        None => Verdict::failed(Defect::new(
+        Some(line) => Assessment::met(format!("Dated at line {}", pack.outline.text.line_of(line.span.start()) + 1)),
+        None => Assessment::failed(Defect::new(
             MINOR,
             sections.first().map_or(pack.outline.anchor(), |section| section.span()),
             "No source has a date or a version",
             "Say when each was published",
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn sources_without_a_year_earn_nothing() {
+        check_points(
+            &CHECK,
+            0.0,
+            "
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Sources
+#<^^^^^^^^ info: No source has a date
+- Accelerate
+",
+        );
+    }
+
+    #[test]
+    fn one_year_is_enough() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Sources
+- Accelerate (2018)
+",
+        );
     }
 }

@@ -1,11 +1,13 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
 use crate::model::outline::Line;
 use crate::model::pack::Pack;
 use crate::model::words::{FIGURE, say_at_least};
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// The research is too general to decide anything by.
@@ -29,9 +31,10 @@ check! {
     code: "quality/detail",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Sufficient detail")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let whole = pack.outline.whole();
     let has = |sign: &regex::Regex| {
         let in_a_sentence = |line: &Line| sign.is_match(line.value()) && say_at_least(3, [line.value()]);
@@ -49,7 +52,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
     ];
     let missing: Vec<&str> = kinds.iter().filter(|(_, is_there)| !is_there).map(|(kind, _)| *kind).collect();
     if missing.is_empty() {
-        return Verdict::met("Figures, trade-offs and examples");
+        return Assessment::met("Figures, trade-offs and examples");
     }
     let defect = Defect::new(
         MINOR,
@@ -57,5 +60,25 @@ fn run(pack: &Pack<'_>) -> Verdict {
         format!("The research gives no {}", or(&missing)),
         "Add what a decision could rest on",
     );
-    Verdict::partly(1.0 - missing.len() as f64 / kinds.len() as f64, defect.fault.clone(), [defect])
+    Assessment::partly(1.0 - missing.len() as f64 / kinds.len() as f64, defect.fault.clone(), [defect])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_sort_of_detail_earns_a_third() {
+        check_points(
+            &CHECK,
+            3.3,
+            "
+# ResearchPack: A
+#<^^^^^^^^^^^^^^^ info: no trade-offs or examples
+<!-- kleene: type=philosophy -->
+Caching cut latency by 40%.
+",
+        );
+    }
 }

@@ -1,9 +1,11 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::{code, count};
 
 use crate::model::apis::api_sections;
 use crate::model::pack::Pack;
-use crate::scoring::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MINOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack documents fewer than three APIs.
@@ -29,10 +31,11 @@ check! {
     code: "quality/key_apis",
     severity: Error,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Three key APIs")],
 }
 
 const LEAST: usize = 3;
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "No API is documented, so a plan has to guess its calls",
     remedy: "Give the signatures of at least three",
@@ -40,12 +43,33 @@ const WANTED: Wanted = Wanted {
     skeleton: "- `[signature]`: [what it does]\n  - Source: [URL]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let Some(first) = pack.apis.first() else {
-        return Verdict::lacking(pack.outline, &api_sections(pack.outline), &WANTED);
+        return Assessment::lacking(pack.outline, &api_sections(pack.outline), &WANTED);
     };
     let found = count(pack.apis.len(), "API");
     let too_few =
         Defect::new(MINOR, first.line.span, format!("The pack documents only {found}"), "Document at least three");
-    Verdict::at_least(LEAST, pack.apis.len(), format!("{found}, from {} on", code(&first.path)), too_few)
+    Assessment::at_least(LEAST, pack.apis.len(), format!("{found}, from {} on", code(&first.path)), too_few)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_of_three_earns_its_part() {
+        check_points(
+            &CHECK,
+            6.6,
+            "
+# ResearchPack: A
+## Key APIs
+- `lru.get(key)`
+#<^^^^^^^^^^^^^^ info: only 2 APIs
+- `lru.put(key, value)`
+",
+        );
+    }
 }

@@ -1,10 +1,12 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::quoted;
 
 use crate::model::library::Library;
 use crate::model::pack::Pack;
-use crate::scoring::verdict::{CRITICAL, Defect, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack on an API does not name its library with a version.
@@ -27,9 +29,10 @@ check! {
     code: "quality/library",
     severity: Error,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Library and version")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "No library is identified, so nothing here can be held against its docs",
     remedy: "Name it, with its version",
@@ -37,17 +40,49 @@ const WANTED: Wanted = Wanted {
     skeleton: "- **Name**: [library]\n- **Version**: [version]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     match &pack.library {
         Some(Library { name, version: Some((version, _)), .. }) => {
-            Verdict::met(format!("{}, version {version}", quoted(name)))
+            Assessment::met(format!("{}, version {version}", quoted(name)))
         }
-        Some(library) => Verdict::failed(Defect::new(
+        Some(library) => Assessment::failed(Defect::new(
             CRITICAL,
             library.span,
             "The library has no version, and its API may differ in another",
             "Add the version",
         )),
-        None => Verdict::lacking(pack.outline, &pack.outline.whole().labelled(pattern!("^target library$")), &WANTED),
+        None => {
+            Assessment::lacking(pack.outline, &pack.outline.whole().labelled(pattern!("^target library$")), &WANTED)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn a_name_without_a_version_earns_nothing() {
+        check_points(
+            &CHECK,
+            0.0,
+            "
+# ResearchPack: A
+**Library**: tinylru
+#<^^^^^^^^^^^^^^^^^^ error: has no version
+",
+        );
+    }
+
+    #[test]
+    fn a_version_is_read_whole() {
+        for head in ["**Library**: httpx 0.27.0", "| Field | Value |\n|-|-|\n| Library | httpx |\n| Version | 0.27.0 |"]
+        {
+            assert!(
+                !lost(&format!("# ResearchPack: Calls\n\n{head}\n\nRun `pip install httpx==0.27.0`.\n"), &CHECK),
+                "{head}"
+            );
+        }
     }
 }

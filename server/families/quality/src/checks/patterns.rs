@@ -1,4 +1,5 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
@@ -6,7 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::model::outline::{Line, Part};
 use crate::model::pack::{Pack, has_name};
 use crate::model::words::say_at_least;
-use crate::scoring::verdict::{CRITICAL, Defect, MINOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MINOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// No pattern is extracted, or one does not say when to use it.
@@ -32,9 +34,10 @@ check! {
     code: "quality/patterns",
     severity: Error,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 10, "Patterns extracted")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "No pattern is extracted",
     remedy: "Name each one, describe it, and say when to use it",
@@ -42,7 +45,7 @@ const WANTED: Wanted = Wanted {
     skeleton: "### Pattern 1: [name]\n\n[description]\n\n**When to use**: [situation]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let sections = pack.outline.sections(pattern!(r"\bpatterns?\b"));
     let mut patterns = pack.outline.whole().outermost(|part| pattern!(r"^pattern ?#?(\d|:)").is_match(part.title()));
     if patterns.is_empty() {
@@ -50,7 +53,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
     }
     patterns.retain(|&pattern| has_name(pattern) && pattern.says(3));
     if patterns.is_empty() {
-        return Verdict::lacking(pack.outline, &sections, &WANTED);
+        return Assessment::lacking(pack.outline, &sections, &WANTED);
     }
     let when = pattern!(
         r"\b(when to|(use|apply|useful|choose)( it| this)? (when|for|if|where)|use cases?|best (for|when)|good for|suited|applicab\w+|applies (when|to))\b|^\W*when\b"
@@ -79,8 +82,8 @@ fn run(pack: &Pack<'_>) -> Verdict {
             "Add the situation that calls for it",
         )
     });
-    let verdict = Verdict::each_of(patterns.len(), "described patterns say when to use them", defects);
-    Verdict { share: (1.0 + verdict.share) / 2.0, ..verdict }
+    let assessment = Assessment::each_of(patterns.len(), "described patterns say when to use them", defects);
+    Assessment { share: (1.0 + assessment.share) / 2.0, ..assessment }
 }
 
 /// A section on several patterns has them as sub-sections, or as named items or rows. Any other is one itself.
@@ -92,4 +95,32 @@ fn entries(section: Part<'_>) -> Vec<Part<'_>> {
         .filter(|&part| has_name(part) && section.title().contains("patterns"))
         .partition(|part| part.is_section());
     [called_pattern, headed, others].into_iter().find(|entries| !entries.is_empty()).unwrap_or(vec![section])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn a_description_without_an_occasion_earns_half() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Pattern 1: Feature flags
+#<^^^^^^^^^^^^^^^^^^^^^^^^^ info: does not say when to use it
+Ship unfinished work switched off.
+",
+        );
+    }
+
+    #[test]
+    fn an_empty_cell_does_not_say_when_to_use_a_pattern() {
+        let table = "# ResearchPack: Patterns\n## Patterns\n| Name | What | Use when |\n|-|-|-|\n| Retry | Try failed calls again |";
+        assert!(!lost(&format!("{table} Faults are brief |"), &CHECK));
+        assert!(lost(&format!("{table} |"), &CHECK));
+    }
 }

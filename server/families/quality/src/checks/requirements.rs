@@ -1,4 +1,5 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
@@ -8,7 +9,8 @@ use crate::model::pack::checklists;
 use crate::model::pairing::Research;
 use crate::model::plan::Plan;
 use crate::model::words::{say_at_least, stems};
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// Something that the pack asks for is in no step.
@@ -44,18 +46,19 @@ check! {
     code: "quality/requirements",
     severity: Info,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Alignment, 5, "Requirements addressed").evidence_only()],
 }
 
 const MOST_NAMED: usize = 3;
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     let (path, pack) = match plan.research {
         Research::Pack(path, pack) => (path, pack),
-        Research::Waived => return Verdict::met("The plan says that it has no pack"),
-        Research::Missing(_) => return Verdict::moot("No research pack is found"),
+        Research::Waived => return Assessment::met("The plan says that it has no pack"),
+        Research::Missing(_) => return Assessment::moot("No research pack is found"),
     };
     if !plan.steps.iter().any(|step| step.says(2)) {
-        return Verdict::moot("There are no steps");
+        return Assessment::moot("There are no steps");
     }
     let goal = pack.whole().labelled(pattern!("^(research )?(goal|objective|purpose)$")).into_iter().next();
     let goal = goal
@@ -78,11 +81,37 @@ fn run(plan: &Plan<'_>) -> Verdict {
         )
     });
     match wanted.len() {
-        0 => Verdict::met("The pack states no goal or checklist"),
-        all => Verdict::partly(
+        0 => Assessment::met("The pack states no goal or checklist"),
+        all => Assessment::partly(
             found as f64 / all as f64,
             format!("{found} of {all} points of the pack's goal and checklist are among the steps"),
             defects,
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_point_of_the_checklist_earns_its_part() {
+        check_points(
+            &CHECK,
+            2.5,
+            "
+# Implementation Plan: A
+Based on: ResearchPack.md
+## Step 1: Add the cache
+#<^^^^^^^^^^^^^^^^^^^^^^ info: Export hit counters
+Wrap the price lookup.
+//- ResearchPack.md
+# ResearchPack: A
+## Checklist
+- Cache the price lookup.
+- Export hit counters.
+",
+        );
     }
 }

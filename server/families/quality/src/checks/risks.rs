@@ -1,4 +1,5 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::count;
@@ -7,7 +8,8 @@ use rustc_hash::FxHashSet;
 use crate::model::outline::{Line, Part};
 use crate::model::plan::Plan;
 use crate::model::words::say_at_least;
-use crate::scoring::verdict::{Defect, MAJOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A plan has fewer than three risks with a mitigation.
@@ -37,10 +39,11 @@ check! {
     code: "quality/risks",
     severity: Warning,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Safety, 10, "Risk assessment")],
 }
 
 const LEAST: usize = 3;
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: MAJOR,
     fault: "No risk is assessed with a mitigation",
     remedy: "Name three, and what guards against each",
@@ -49,7 +52,7 @@ const WANTED: Wanted = Wanted {
 };
 const MITIGATION: &str = r"mitigat\w*|countermeasures?|prevention|response|remedy|safeguards?|handling";
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     let is_about_risks = |part: Part<'_>| {
         Some(part) != plan.outline.title()
             && pattern!(r"\brisks?\b|what (could|can) go wrong|failure modes|^mitigation").is_match(part.title())
@@ -61,12 +64,12 @@ fn run(plan: &Plan<'_>) -> Verdict {
     let mut seen = FxHashSet::default();
     let mitigated: usize = sections.iter().map(|&section| mitigations(section, &mut seen)).sum();
     if mitigated == 0 {
-        return Verdict::lacking(plan.outline, &sections, &WANTED);
+        return Assessment::lacking(plan.outline, &sections, &WANTED);
     }
     let evidence = format!("{} with a mitigation", count(mitigated, "risk"));
     let too_few =
         Defect::new(MAJOR, sections[0].span(), format!("The plan has only {evidence}"), "Assess at least three");
-    Verdict::at_least(LEAST, mitigated, evidence, too_few)
+    Assessment::at_least(LEAST, mitigated, evidence, too_few)
 }
 
 /// How many a section has that are not among those `seen` before.
@@ -94,4 +97,35 @@ fn mitigations<'a>(section: Part<'a>, seen: &mut FxHashSet<Vec<&'a str>>) -> usi
     let before = seen.len();
     seen.extend(found);
     seen.len() - before
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn each_of_three_mitigations_earns_its_part() {
+        check_points(
+            &CHECK,
+            6.6,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Risks
+#<^^^^^^ warning: only 2 risks
+| Risk | Mitigation |
+|---|---|
+| Stale `a \\| b` | Expire them |
+| Memory grows | Cap the entries |
+| Cold `c \\| d` | |
+",
+        );
+    }
+
+    #[test]
+    fn a_repeated_mitigation_counts_once() {
+        let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
+        assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), &CHECK));
+    }
 }

@@ -1,11 +1,13 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, or};
 
 use crate::model::outline::{Line, Part, is_command};
 use crate::model::plan::{Plan, rollback_name, verification_name};
 use crate::model::words::say_at_least;
-use crate::scoring::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted, cite};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection, cite};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A plan has no rollback, or one that cannot be followed.
@@ -31,9 +33,10 @@ check! {
     code: "quality/rollback",
     severity: Error,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Safety, 15, "Rollback plan")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "There is no rollback plan",
     remedy: "Give the commands that undo the change, how to verify them, and when to run them",
@@ -42,11 +45,11 @@ const WANTED: Wanted = Wanted {
 };
 const INCOMPLETE: f64 = 8.0 / 15.0;
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     let mut sections = plan.outline.sections(rollback_name());
     sections.retain(|section| !section.ancestors().any(Part::is_entry));
     let Some(&first) = sections.iter().find(|section| section.says(3)) else {
-        return Verdict::lacking(plan.outline, &sections, &WANTED);
+        return Assessment::lacking(plan.outline, &sections, &WANTED);
     };
     let has = |sign: &regex::Regex| {
         let in_a_sentence = |line: &Line| sign.is_match(line.value()) && say_at_least(2, [line.value()]);
@@ -77,7 +80,7 @@ fn run(plan: &Plan<'_>) -> Verdict {
     ];
     let missing: Vec<&str> = parts.iter().filter(|(_, is_there)| !is_there).map(|(part, _)| *part).collect();
     if missing.is_empty() {
-        return Verdict::met(format!("{} has commands, verification and triggers", cite(plan.outline, first)));
+        return Assessment::met(format!("{} has commands, verification and triggers", cite(plan.outline, first)));
     }
     let defect = Defect::new(
         MAJOR,
@@ -85,5 +88,33 @@ fn run(plan: &Plan<'_>) -> Verdict {
         format!("The rollback plan has no {}", or(&missing)),
         format!("Add its {}", and(&missing)),
     );
-    Verdict::partly(INCOMPLETE, defect.fault.clone(), [defect])
+    Assessment::partly(INCOMPLETE, defect.fault.clone(), [defect])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn commands_alone_earn_eight() {
+        check_points(
+            &CHECK,
+            8.0,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Rollback
+#<^^^^^^^^^ warning: has no verification or triggers
+Run `git revert HEAD`.
+",
+        );
+    }
+
+    #[test]
+    fn a_run_of_the_tests_verifies_a_rollback() {
+        let plan = "# Implementation Plan\nResearchPack: none\n## Rollback\nIf errors rise:\n```sh\ngit revert HEAD\n";
+        assert!(lost(plan, &CHECK));
+        assert!(!lost(&format!("{plan}go test ./...\n"), &CHECK));
+    }
 }

@@ -1,8 +1,10 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
 use crate::model::pack::Pack;
-use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// An API is named without its signature.
@@ -28,11 +30,12 @@ check! {
     code: "quality/signatures",
     severity: Warning,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Accuracy, 15, "Exact signatures").evidence_only()],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
-        return Verdict::moot("No API is documented");
+        return Assessment::moot("No API is documented");
     }
     let sound = pack
         .apis
@@ -48,9 +51,31 @@ fn run(pack: &Pack<'_>) -> Verdict {
             "Give its parameter types and what it returns",
         )
     });
-    Verdict::partly(
+    Assessment::partly(
         sound as f64 / pack.apis.len() as f64,
         format!("{sound} of {} APIs have a full signature and a source", pack.apis.len()),
         defects,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_typed_api_with_a_source_earns_its_part() {
+        check_points(
+            &CHECK,
+            7.5,
+            "
+# ResearchPack: A
+## Key APIs
+From https://tinylru.dev/api
+- `lru.get(key: string): Value`
+- `lru.clear()`
+#<^^^^^^^^^^^^^ warning: `lru.clear` has no exact signature
+",
+        );
+    }
 }

@@ -1,10 +1,12 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
 use crate::model::pack::Pack;
 use crate::model::sources::{lines_of, source_sections};
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack's sources do not say which version and which section they are.
@@ -28,10 +30,11 @@ check! {
     code: "quality/source_references",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Citation, 5, "Version and section references")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
-    let Some(last) = pack.urls.last() else { return Verdict::moot("No source is cited") };
+fn run(pack: &Pack<'_>) -> Assessment {
+    let Some(last) = pack.urls.last() else { return Assessment::moot("No source is cited") };
     let sections = source_sections(pack.outline);
     let lines = || lines_of(&pack.urls).chain(sections.iter().flat_map(|section| section.lines().iter().skip(1)));
     let wanted = [
@@ -44,7 +47,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
         .map(|(name, _)| *name)
         .collect();
     if missing.is_empty() {
-        return Verdict::met("The sources give versions and sections");
+        return Assessment::met("The sources give versions and sections");
     }
     let defect = Defect::new(
         MINOR,
@@ -52,5 +55,25 @@ fn run(pack: &Pack<'_>) -> Verdict {
         format!("No source gives its {}", or(&missing)),
         "Say which version and which section each one is",
     );
-    Verdict::partly(1.0 - missing.len() as f64 / 2.0, defect.fault.clone(), [defect])
+    Assessment::partly(1.0 - missing.len() as f64 / 2.0, defect.fault.clone(), [defect])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn a_version_without_a_section_earns_half() {
+        check_points(
+            &CHECK,
+            2.5,
+            "
+# ResearchPack: A
+## Sources
+#<^^^^^^^^ info: No source gives its section
+- https://tinylru.dev/v2/api
+",
+        );
+    }
 }

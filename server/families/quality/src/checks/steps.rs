@@ -1,7 +1,9 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 
 use crate::model::plan::{Plan, label};
-use crate::scoring::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A plan has no sequence of steps, or one of them is empty.
@@ -27,9 +29,10 @@ check! {
     code: "quality/steps",
     severity: Error,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "Step-by-step sequence")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "There are no implementation steps",
     remedy: "Break the work into numbered steps",
@@ -37,12 +40,34 @@ const WANTED: Wanted = Wanted {
     skeleton: "### Step 1: [action]\n\n[what to change, and where]\n\n**Verification**: [command and result]",
 };
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     if !plan.steps.iter().any(|step| step.says(2)) {
-        return Verdict::lacking(plan.outline, &plan.steps, &WANTED);
+        return Assessment::lacking(plan.outline, &plan.steps, &WANTED);
     }
     let empty = plan.steps.iter().filter(|step| !step.says(2));
     let defects =
         empty.map(|&step| Defect::new(MAJOR, step.span(), format!("{} is empty", label(step)), "Say what to do"));
-    Verdict::each_of(plan.steps.len(), "steps say what to do", defects)
+    Assessment::each_of(plan.steps.len(), "steps say what to do", defects)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn an_empty_step_earns_nothing() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Step 1: Add the cache
+Wrap `lookup` in `src/prices.ts`.
+## Step 2: Tidy
+#<^^^^^^^^^^^^^ warning: is empty
+",
+        );
+    }
 }

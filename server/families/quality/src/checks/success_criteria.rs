@@ -1,8 +1,10 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
 use crate::model::plan::Plan;
-use crate::scoring::verdict::{MAJOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, MAJOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A plan does not say when it is done.
@@ -28,9 +30,10 @@ check! {
     code: "quality/success_criteria",
     severity: Warning,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 5, "Success criteria")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: MAJOR,
     fault: "No success criteria are defined",
     remedy: "Say what must be true when the work is done",
@@ -38,10 +41,40 @@ const WANTED: Wanted = Wanted {
     skeleton: "- [what must be true]",
 };
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     let mut sections = plan.outline.sections(pattern!(
         r"\bsuccess\b|definition of done|done when|(acceptance|completion|exit) criteria|expected outcomes?"
     ));
     sections.retain(|section| !section.ancestors().any(|part| plan.is_in_step(part)));
-    Verdict::any_of(plan.outline, &sections, &WANTED, |section| section.says(4))
+    Assessment::any_of(plan.outline, &sections, &WANTED, |section| section.says(4))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{FILLERS, check_points, lost};
+
+    #[test]
+    fn four_words_are_enough() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Definition of done
+Most lookups hit the cache.
+",
+        );
+    }
+
+    #[test]
+    fn gaps_and_filler_earn_nothing() {
+        for filler in FILLERS {
+            assert!(
+                lost(&format!("# Implementation Plan\nResearchPack: none\n## Success Criteria\n{filler}\n"), &CHECK),
+                "{filler}"
+            );
+        }
+    }
 }

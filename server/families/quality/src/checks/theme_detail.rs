@@ -1,4 +1,5 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use kleene_syntax::quotations::{Quotes, quotations};
@@ -6,7 +7,8 @@ use kleene_syntax::quotations::{Quotes, quotations};
 use crate::model::outline::Line;
 use crate::model::pack::Pack;
 use crate::model::words::FIGURE;
-use crate::scoring::verdict::{Defect, MINOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A theme is only a list of points, or has nothing to support it.
@@ -35,11 +37,12 @@ check! {
     code: "quality/theme_detail",
     severity: Info,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Theme documentation")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     if pack.themes.is_empty() {
-        return Verdict::moot("No theme is identified");
+        return Assessment::moot("No theme is identified");
     }
     let support = pattern!(
         r"\b(for example|for instance|such as|e\.g)\b|\b(example|evidence|case study)s?\W*:.*\w|`[^`]+`|",
@@ -74,7 +77,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
         }
     }
     let all = pack.themes.len();
-    Verdict::partly(
+    Assessment::partly(
         halves as f64 / (2 * all) as f64,
         format!("{} of {all} themes have sub-sections and evidence", all - defects.len()),
         defects,
@@ -85,4 +88,28 @@ fn has_quotation(line: &Line) -> bool {
     // Fewer characters between quotation marks are a term.
     const SHORTEST: usize = 15;
     quotations(&line.text, &[Quotes::Double]).iter().any(|quoted| line.text[quoted.range()].chars().count() >= SHORTEST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn a_quotation_is_evidence_and_a_term_is_not() {
+        check_points(
+            &CHECK,
+            2.5,
+            r#"
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Theme 1: Small batches
+#<^^^^^^^^^^^^^^^^^^^^^^^ info: has no sub-sections.
+One team said “we ship before lunch”.
+## Theme 2: Feedback
+#<^^^^^^^^^^^^^^^^^^ info: no sub-sections and no example
+Neither the "fast" nor the much discussed "slow" build.
+"#,
+        );
+    }
 }

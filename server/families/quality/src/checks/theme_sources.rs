@@ -1,11 +1,13 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
 use crate::model::sources::within;
-use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A theme rests on fewer than two sources.
@@ -33,11 +35,12 @@ check! {
     code: "quality/theme_sources",
     severity: Warning,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Multiple sources per theme")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     if pack.themes.is_empty() {
-        return Verdict::moot("No theme is identified");
+        return Assessment::moot("No theme is identified");
     }
     let narrow = pack.themes.iter().map(|&theme| (theme, sources_in(pack, theme))).filter(|(_, sources)| *sources < 2);
     let defects = narrow.map(|(theme, sources)| {
@@ -48,7 +51,7 @@ fn run(pack: &Pack<'_>) -> Verdict {
             "Cite at least two",
         )
     });
-    Verdict::each_of(pack.themes.len(), "themes cite two sources or more", defects)
+    Assessment::each_of(pack.themes.len(), "themes cite two sources or more", defects)
 }
 
 pub(super) fn sources_in(pack: &Pack<'_>, part: Part<'_>) -> usize {
@@ -70,4 +73,35 @@ pub(super) fn sources_in(pack: &Pack<'_>, part: Part<'_>) -> usize {
     let names = lines.flat_map(|line| pattern!(r"\([^)]*\)|[;,+]| & ").split(line.value()));
     sources.extend(names.map(str::trim).filter(|name| name.contains(char::is_alphabetic)));
     sources.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn each_theme_with_two_sources_earns_its_part() {
+        check_points(
+            &CHECK,
+            2.5,
+            "
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Theme 1: Small batches
+Sources: Accelerate; The Phoenix Project
+## Theme 2: Feedback
+#<^^^^^^^^^^^^^^^^^^ warning: only one source
+Source: Accelerate
+",
+        );
+    }
+
+    #[test]
+    fn a_section_beside_numbered_patterns_is_no_theme() {
+        let pattern =
+            |number| format!("## Pattern {number}: Retry\nTry a failed call again soon.\n\nSources: Nygard; Fowler\n");
+        let series = format!("# ResearchPack: Patterns\n{}{}## Team\nAda\n", pattern(1), pattern(2));
+        assert!(!lost(&series, &CHECK));
+    }
 }

@@ -1,8 +1,10 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 
 use crate::model::outline::Part;
 use crate::model::pack::{Pack, has_name};
-use crate::scoring::verdict::{CRITICAL, Defect, MAJOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// Philosophy or pattern research has no clear themes.
@@ -31,9 +33,10 @@ check! {
     code: "quality/themes",
     severity: Error,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Clear themes")],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "No theme is identified",
     remedy: "Group the findings under descriptive headings",
@@ -41,10 +44,10 @@ const WANTED: Wanted = Wanted {
     skeleton: "[findings, examples and sources]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let has_text = |theme: Part<'_>| theme.says(5);
     if !pack.themes.iter().any(|&theme| has_text(theme)) {
-        return Verdict::lacking(pack.outline, &pack.themes, &WANTED);
+        return Assessment::lacking(pack.outline, &pack.themes, &WANTED);
     }
     let unclear = pack.themes.iter().filter(|&&theme| !has_name(theme) || !has_text(theme));
     let defects = unclear.map(|theme| {
@@ -52,5 +55,26 @@ fn run(pack: &Pack<'_>) -> Verdict {
     });
     let alone = (pack.themes.len() == 1)
         .then(|| Defect::new(MAJOR, pack.themes[0].span(), "There is only one theme", "Split the findings by subject"));
-    Verdict::each_of(pack.themes.len().max(2), "themes have a name and text", defects.chain(alone))
+    Assessment::each_of(pack.themes.len().max(2), "themes have a name and text", defects.chain(alone))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn one_theme_earns_half() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# ResearchPack: A
+<!-- kleene: type=philosophy -->
+## Theme 1: Small batches
+#<^^^^^^^^^^^^^^^^^^^^^^^ warning: only one theme
+Teams that release daily recover faster from faults.
+",
+        );
+    }
 }

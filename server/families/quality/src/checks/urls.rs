@@ -1,9 +1,11 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
 use crate::model::pack::Pack;
 use crate::model::sources::{Standing, source_sections};
-use crate::scoring::verdict::{CRITICAL, Defect, MAJOR, MINOR, Verdict, Wanted};
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, WantedSection};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack cites no source, or an address that is made up or second-hand.
@@ -27,9 +29,13 @@ check! {
     code: "quality/urls",
     severity: Warning,
     reads: Pack,
+    traits: &[
+        Criterion::new(Rubric::Api, Category::Accuracy, 10, "Valid, official URLs").evidence_only(),
+        Criterion::new(Rubric::Philosophy, Category::SourceQuality, 10, "Official sources").evidence_only(),
+    ],
 }
 
-const WANTED: Wanted = Wanted {
+const WANTED: WantedSection = WantedSection {
     severity: CRITICAL,
     fault: "No source is cited, so nothing here can be checked",
     remedy: "Add the addresses of the official docs",
@@ -37,17 +43,17 @@ const WANTED: Wanted = Wanted {
     skeleton: "1. [title, section and version]: [URL]",
 };
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     if pack.urls.is_empty() {
         let sections = source_sections(pack.outline);
         return match sections.iter().find(|section| section.items().iter().any(|item| item.says(3))) {
-            Some(listed) => Verdict::failed(Defect::new(
+            Some(listed) => Assessment::failed(Defect::new(
                 MAJOR,
                 listed.span(),
                 "No source has a URL, so a reader cannot look it up",
                 "Add their addresses",
             )),
-            None => Verdict::lacking(pack.outline, &sections, &WANTED),
+            None => Assessment::lacking(pack.outline, &sections, &WANTED),
         };
     }
     let has_any = pack.urls.iter().any(|url| url.standing != Standing::Invalid);
@@ -63,5 +69,28 @@ fn run(pack: &Pack<'_>) -> Verdict {
             "Give the real address",
         )),
     });
-    Verdict::each_of(pack.urls.len(), "URLs are well formed and may be official", defects)
+    Assessment::each_of(pack.urls.len(), "URLs are well formed and may be official", defects)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::check_points;
+
+    #[test]
+    fn each_plausible_address_earns_its_part() {
+        check_points(
+            &CHECK,
+            3.3,
+            "
+# ResearchPack: A
+## Sources
+- https://tinylru.dev/api
+- https://medium.com/lru
+# ^^^^^^^^^^^^^^^^^^^^^^ info: no official source
+- https://example.com/lru
+# ^^^^^^^^^^^^^^^^^^^^^^^ warning: malformed or a placeholder
+",
+        );
+    }
 }

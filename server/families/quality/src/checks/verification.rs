@@ -1,10 +1,12 @@
 use kleene_lint::check;
+use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
 use crate::model::outline::{Line, Part, any_holds};
 use crate::model::plan::{Plan, label, verification_name};
 use crate::model::words::say_at_least;
-use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A step does not say how to tell that it worked.
@@ -35,11 +37,12 @@ check! {
     code: "quality/verification",
     severity: Warning,
     reads: Plan,
+    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "Verification of each step")],
 }
 
-fn run(plan: &Plan<'_>) -> Verdict {
+fn run(plan: &Plan<'_>) -> Assessment {
     if plan.steps.is_empty() {
-        return Verdict::moot("There are no steps");
+        return Assessment::moot("There are no steps");
     }
     let mut phases: Vec<Part<'_>> = plan.steps.iter().filter_map(|step| step.ancestors().next()).collect();
     phases.dedup();
@@ -53,7 +56,7 @@ fn run(plan: &Plan<'_>) -> Verdict {
             "Say what to run, and what it must show",
         )
     });
-    Verdict::each_of(plan.steps.len(), "steps have a verification", defects)
+    Assessment::each_of(plan.steps.len(), "steps have a verification", defects)
 }
 
 fn is_check(part: Part<'_>) -> bool {
@@ -66,4 +69,33 @@ fn is_verified(step: Part<'_>) -> bool {
         sentence.captures(line.value()).is_some_and(|found| say_at_least(2, found.get(3).map(|rest| rest.as_str())))
     };
     step.descendants().any(is_check) || step.lines().iter().any(says_so)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn each_verified_step_earns_its_part() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Step 1: Add the cache
+Wrap `lookup`. Done when: a second call makes no request.
+## Step 2: Expire prices
+#<^^^^^^^^^^^^^^^^^^^^^^ warning: has no verification
+Pass a lifetime.
+",
+        );
+    }
+
+    #[test]
+    fn a_comment_in_code_may_verify() {
+        let step = "# Implementation Plan\nResearchPack: none\n## Step 1: Bump\n```sh\ngit diff # Verify only one line differs\n```\n";
+        assert!(!lost(step, &CHECK));
+    }
 }

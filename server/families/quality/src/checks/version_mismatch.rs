@@ -1,11 +1,13 @@
 use kleene_lint::check;
 use kleene_project::paths::file_name;
+use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
 
 use crate::model::library::{conflicts, package_key, required};
 use crate::model::pack::Pack;
-use crate::scoring::verdict::{Defect, MAJOR, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::criterion::{Category, Criterion};
 
 check! {
     /// A pack's version of its library differs from one that it installs, or from the workspace's.
@@ -33,13 +35,14 @@ check! {
     code: "quality/version_mismatch",
     severity: Warning,
     reads: Pack,
+    traits: &[Criterion::new(Rubric::Api, Category::Accuracy, 5, "Consistent versions")],
 }
 
-fn run(pack: &Pack<'_>) -> Verdict {
+fn run(pack: &Pack<'_>) -> Assessment {
     let Some((library, (version, stated))) =
         pack.library.as_ref().and_then(|library| Some((library, library.version?)))
     else {
-        return Verdict::moot("No version is given");
+        return Assessment::moot("No version is given");
     };
     let packages = library.packages();
     let mut defects = Vec::new();
@@ -84,11 +87,42 @@ fn run(pack: &Pack<'_>) -> Verdict {
         });
     }
     match defects.first() {
-        Some(first) => Verdict::partly(0.0, first.fault.clone(), defects),
-        None => Verdict::met(format!(
+        Some(first) => Assessment::partly(0.0, first.fault.clone(), defects),
+        None => Assessment::met(format!(
             "Version {version} throughout, {}",
             manifest
                 .map_or("and no manifest has the library".into(), |(path, ..)| format!("as in {}", file_name(&path)))
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_points, lost};
+
+    #[test]
+    fn a_manifest_may_have_another_major_version() {
+        check_points(
+            &CHECK,
+            0.0,
+            r#"
+# ResearchPack: A
+**Library**: tinylru 2.1.0
+#                    ^^^^^ warning: package.json has `tinylru` at `^3.0.0`
+//- package.json
+{"dependencies": {"tinylru": "^3.0.0"}}
+"#,
+        );
+    }
+
+    #[test]
+    fn a_version_is_read_whole() {
+        for head in ["**Library**: httpx 0.27.0", "| Field | Value |\n|-|-|\n| Library | httpx |\n| Version | 0.27.0 |"]
+        {
+            let pack = |pin| format!("# ResearchPack: Calls\n\n{head}\n\nRun `pip install httpx=={pin}`.\n");
+            assert!(!lost(&pack("0.27.0"), &CHECK), "{head}");
+            assert!(lost(&pack("0.23.1"), &CHECK), "{head}");
+        }
     }
 }

@@ -17,10 +17,10 @@ pub(crate) struct Plan<'a> {
     pub(crate) outline: &'a Outline,
     pub(crate) research: &'a Research,
     pub(crate) steps: Vec<Part<'a>>,
-    pub(crate) files: Vec<File<'a>>,
+    pub(crate) files: Vec<ListedFile<'a>>,
 }
 
-pub(crate) struct File<'a> {
+pub(crate) struct ListedFile<'a> {
     pub(crate) path: &'a str,
     pub(crate) span: Span,
     pub(crate) has_purpose: bool,
@@ -148,13 +148,13 @@ pub(crate) fn file_sections(outline: &Outline) -> Vec<Part<'_>> {
 }
 
 /// The files that start a line in a section on files.
-fn files(outline: &Outline) -> Vec<File<'_>> {
+fn files(outline: &Outline) -> Vec<ListedFile<'_>> {
     let starts_with_path = pattern!(
         r"^[^\w.~/]*(?:\d+[.)]\W*?)?(?:(?:new|create|add|modify|edit|update|change|delete|remove|file)\w*[^\w.~/]+)?(",
         PATH,
         ")"
     );
-    let mut files: Vec<File<'_>> = Vec::new();
+    let mut files: Vec<ListedFile<'_>> = Vec::new();
     let mut places = rustc_hash::FxHashMap::default();
     let mut last_entry = Span::empty(0);
     for line in file_sections(outline).into_iter().flat_map(Part::lines).filter(|line| line.kind != LineKind::TableHead)
@@ -180,7 +180,9 @@ fn files(outline: &Outline) -> Vec<File<'_>> {
         let place = *places.entry(path.as_str()).or_insert(files.len());
         match files.get_mut(place) {
             Some(file) => file.has_purpose |= has_purpose,
-            None => files.push(File { path: path.as_str(), span: outline.locate(line, path.as_str()), has_purpose }),
+            None => {
+                files.push(ListedFile { path: path.as_str(), span: outline.locate(line, path.as_str()), has_purpose })
+            }
         }
     }
     files

@@ -1,5 +1,6 @@
 //! From the criteria to a score.
 
-pub(crate) mod rubrics;
+pub(crate) mod assessment;
+pub(crate) mod criterion;
+pub(crate) mod findings;
 pub(crate) mod scorecard;
-pub(crate) mod verdict;

@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
+use kleene_lint::{Check, Declaration, Input};
 use kleene_project::settings::{Rubric, Settings};
 use kleene_syntax::{Span, Text};
 
-use super::rubrics;
-use super::rubrics::Criterion;
-use super::verdict::{CRITICAL, Defect, Verdict};
-use crate::Role;
+use super::assessment::{Assessment, CRITICAL, Defect};
+use super::criterion::{Criterion, threshold};
 use crate::model::pack::Pack;
 use crate::model::pairing;
 use crate::model::pairing::Research;
 use crate::model::plan::Plan;
+use crate::{Role, checks};
+
+pub(crate) const UNREADABLE: &str = "the document or its pack cannot be read as text; `kleene check` says why";
 
 pub(crate) struct Scorecard {
     pub(crate) path: PathBuf,
@@ -24,18 +26,31 @@ pub(crate) struct Scorecard {
     pub(crate) reason: &'static str,
     /// A plan's pack.
     pub(crate) pack: Option<PathBuf>,
-    pub(crate) rows: Vec<Row>,
+    /// By category.
+    pub(crate) rows: Vec<ScoredCriterion>,
 }
 
-pub(crate) struct Row {
+pub(crate) struct ScoredCategory<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) earned: f64,
+    pub(crate) points: f64,
+    pub(crate) rows: &'a [ScoredCriterion],
+}
+
+pub(crate) struct ScoredCriterion {
+    pub(crate) check: &'static Check,
     pub(crate) criterion: &'static Criterion,
-    pub(crate) verdict: Verdict,
+    pub(crate) assessment: Assessment,
 }
 
-impl Row {
+impl ScoredCriterion {
+    pub(crate) fn title(&self) -> String {
+        format!("{}{}", self.criterion.name, if self.criterion.is_evidence_only { " (evidence only)" } else { "" })
+    }
+
     pub(crate) fn earned(&self) -> f64 {
         // Rounded down, so that what has a defect never shows full points.
-        (self.criterion.points * self.verdict.share * 10.0 + 1e-6).floor() / 10.0
+        (self.criterion.points * self.assessment.share * 10.0 + 1e-6).floor() / 10.0
     }
 
     pub(crate) fn lost(&self) -> f64 {
@@ -43,13 +58,28 @@ impl Row {
     }
 
     fn is_critical(&self) -> bool {
-        self.verdict.defects.iter().any(|defect| defect.severity == CRITICAL)
+        self.assessment.defects.iter().any(|defect| defect.severity == CRITICAL)
     }
 }
 
 /// Points have one decimal place.
-pub(crate) fn sum(points: impl IntoIterator<Item = f64>) -> f64 {
+fn sum(points: impl IntoIterator<Item = f64>) -> f64 {
     (points.into_iter().fold(0.0, |total, points| total + points) * 10.0).round() / 10.0
+}
+
+/// Runs the checks that are in a rubric. None is skipped, since each has points to give.
+fn assess<'a, I>(input: &I::Borrowed<'a>, checks: &[&'static Declaration<I>], rubric: Rubric) -> Vec<ScoredCriterion>
+where
+    I: Input<Traits = &'static [Criterion]>,
+    I::Run: Fn(&I::Borrowed<'a>) -> Assessment,
+{
+    let score = |&check: &&'static Declaration<I>| {
+        let criterion = check.traits.iter().find(|criterion| criterion.is_in(rubric))?;
+        Some(ScoredCriterion { check, criterion, assessment: (check.run)(input) })
+    };
+    let mut rows: Vec<ScoredCriterion> = checks.iter().filter_map(score).collect();
+    rows.sort_by_key(|row| row.criterion.category);
+    rows
 }
 
 impl Scorecard {
@@ -70,8 +100,7 @@ impl Scorecard {
             let chosen = Settings::of(snapshot, path).options.rubric.filter(|&rubric| Role::scored_by(rubric) == role);
             (card.rubric, card.reason) =
                 chosen.map_or_else(|| pack.detect(), |rubric| (rubric, "a directive or setting says so"));
-            let rubric = if card.rubric == Rubric::Api { rubrics::API } else { rubrics::PHILOSOPHY };
-            card.rows = rubric.iter().map(|(criterion, judge)| Row { criterion, verdict: judge(&pack) }).collect();
+            card.rows = assess(&pack, checks::OF_PACKS, card.rubric);
             return Some(card);
         }
         let research = match pack {
@@ -84,13 +113,25 @@ impl Scorecard {
         if let Research::Pack(pack, _) = &research {
             card.pack = Some(pack.clone());
         }
-        let plan = Plan::new(&outline, &research);
-        card.rows = rubrics::PLAN.iter().map(|(criterion, judge)| Row { criterion, verdict: judge(&plan) }).collect();
+        card.rows = assess(&Plan::new(&outline, &research), checks::OF_PLANS, card.rubric);
         Some(card)
     }
 
     pub(crate) fn score(&self) -> f64 {
-        sum(self.rows.iter().map(Row::earned))
+        sum(self.rows.iter().map(ScoredCriterion::earned))
+    }
+
+    pub(crate) fn threshold(&self) -> f64 {
+        threshold(self.rubric)
+    }
+
+    pub(crate) fn categories(&self) -> impl Iterator<Item = ScoredCategory<'_>> {
+        self.rows.chunk_by(|a, b| a.criterion.category == b.criterion.category).map(|rows| ScoredCategory {
+            name: rows[0].criterion.category.name(),
+            earned: sum(rows.iter().map(ScoredCriterion::earned)),
+            points: sum(rows.iter().map(|row| row.criterion.points)),
+            rows,
+        })
     }
 
     pub(crate) fn grade(&self) -> &'static str {
@@ -98,24 +139,24 @@ impl Scorecard {
     }
 
     pub(crate) fn reaches_threshold(&self) -> bool {
-        self.score() >= crate::threshold(self.rubric)
+        self.score() >= self.threshold()
     }
 
     pub(crate) fn passes_gate(&self) -> bool {
-        self.reaches_threshold() && !self.rows.iter().any(Row::is_critical)
+        self.reaches_threshold() && !self.rows.iter().any(ScoredCriterion::is_critical)
     }
 
-    pub(crate) fn defects(&self) -> impl Iterator<Item = (&Row, &Defect)> {
-        self.rows.iter().flat_map(|row| row.verdict.defects.iter().map(move |defect| (row, defect)))
+    pub(crate) fn defects(&self) -> impl Iterator<Item = (&ScoredCriterion, &Defect)> {
+        self.rows.iter().flat_map(|row| row.assessment.defects.iter().map(move |defect| (row, defect)))
     }
 
     /// The fewest criteria to mend for the gate to open: the critical ones, and then those that lost the most.
-    pub(crate) fn cheapest_way(&self) -> Vec<&Row> {
-        let mut rows: Vec<&Row> = self.rows.iter().filter(|row| row.lost() > 0.0).collect();
-        rows.sort_by_key(|row| (!row.is_critical(), -(row.lost() * 10.0) as i64, row.verdict.defects.len()));
+    pub(crate) fn cheapest_way(&self) -> Vec<&ScoredCriterion> {
+        let mut rows: Vec<&ScoredCriterion> = self.rows.iter().filter(|row| row.lost() > 0.0).collect();
+        rows.sort_by_key(|row| (!row.is_critical(), -(row.lost() * 10.0) as i64, row.assessment.defects.len()));
         let mut score = self.score();
         rows.retain(|row| {
-            let is_needed = row.is_critical() || score < crate::threshold(self.rubric);
+            let is_needed = row.is_critical() || score < self.threshold();
             score = sum([score, row.lost()]);
             is_needed
         });

@@ -5,11 +5,21 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::cli::say;
 
 const FORMAT_VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct StoredCount {
+    #[serde(skip_deserializing)]
+    version: u64,
+    /// For whoever looks into the folder.
+    #[serde(skip_deserializing)]
+    workspace: String,
+    failures: u64,
+}
 
 pub(super) struct Counter {
     folder: PathBuf,
@@ -42,14 +52,12 @@ impl Counter {
     /// Gives the new count.
     pub(super) fn add_failure(&self) -> Result<u64> {
         let failures = self.failures().saturating_add(1);
+        let stored =
+            StoredCount { version: FORMAT_VERSION, workspace: self.workspace.to_string_lossy().into(), failures };
         let write = || -> std::io::Result<()> {
             fs::create_dir_all(&self.folder)?;
             let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            writeln!(
-                draft,
-                "{}",
-                json!({"version": FORMAT_VERSION, "workspace": self.workspace.to_string_lossy(), "failures": failures})
-            )?;
+            writeln!(draft, "{}", serde_json::to_string(&stored)?)?;
             draft.persist(&self.file).map(drop).map_err(|error| error.error)
         };
         write()
@@ -59,12 +67,11 @@ impl Counter {
 
     fn failures(&self) -> u64 {
         let Ok(bytes) = fs::read(&self.file) else { return 0 };
-        serde_json::from_slice::<Value>(&bytes).ok().and_then(|stored| stored["failures"].as_u64()).unwrap_or_else(
-            || {
-                say(&format!("warning: {} is damaged, so the count of failures starts again", self.file.display()));
-                0
-            },
-        )
+        let Ok(StoredCount { failures, .. }) = serde_json::from_slice(&bytes) else {
+            say(&format!("warning: {} is damaged, so the count of failures starts again", self.file.display()));
+            return 0;
+        };
+        failures
     }
 }
 

@@ -11,7 +11,7 @@ use kleene_db::{Effort, Snapshot};
 use kleene_project::root::root_of_folder;
 use kleene_project::settings::Config;
 use kleene_quality as quality;
-use kleene_quality::Role;
+use kleene_quality::{GateOutcome, Role};
 
 use super::args::{DocumentGateArgs, Gate, SelectionArgs, SettingsArgs};
 use super::hook::Event;
@@ -58,11 +58,11 @@ fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<
         },
     };
     let pack = pack.map(session::existing).transpose()?;
-    let report = quality::gate(&snapshot, &path, role, pack.as_deref()).map_err(Error::msg)?;
-    let name = report.data["path"].as_str().unwrap_or_default();
+    let GateOutcome { name, score, report } =
+        quality::gate(&snapshot, &path, role, pack.as_deref()).map_err(Error::msg)?;
     match (args.hook, report.passed) {
         (false, _) => print_report(&report, args.format).map(status),
-        (true, true) => hook::tell(&format!("The {noun} {name} passes with {}/100.", report.data["score"])),
+        (true, true) => hook::tell(&format!("The {noun} {name} passes with {score}/100.")),
         (true, false) => Ok(hook::block(&format!(
             "`{agent}` cannot start: the {noun} {name} does not pass.\n\n{}",
             report.page.to_text()

@@ -12,7 +12,7 @@ pub(crate) const CRITICAL: Severity = Severity::Error;
 pub(crate) const MAJOR: Severity = Severity::Warning;
 pub(crate) const MINOR: Severity = Severity::Info;
 
-pub(crate) struct Verdict {
+pub(crate) struct Assessment {
     /// Of the criterion's points, from 0 to 1.
     pub(crate) share: f64,
     pub(crate) evidence: String,
@@ -40,7 +40,7 @@ impl Defect {
 }
 
 /// A section that a criterion needs.
-pub(crate) struct Wanted {
+pub(crate) struct WantedSection {
     pub(crate) severity: Severity,
     pub(crate) fault: &'static str,
     pub(crate) remedy: &'static str,
@@ -49,57 +49,57 @@ pub(crate) struct Wanted {
     pub(crate) skeleton: &'static str,
 }
 
-impl Verdict {
-    pub(crate) fn met(evidence: impl Into<String>) -> Verdict {
-        Verdict::partly(1.0, evidence, [])
+impl Assessment {
+    pub(crate) fn met(evidence: impl Into<String>) -> Assessment {
+        Assessment::partly(1.0, evidence, [])
     }
 
     pub(crate) fn partly(
         share: f64,
         evidence: impl Into<String>,
         defects: impl IntoIterator<Item = Defect>,
-    ) -> Verdict {
-        Verdict { share: share.clamp(0.0, 1.0), evidence: evidence.into(), defects: defects.into_iter().collect() }
+    ) -> Assessment {
+        Assessment { share: share.clamp(0.0, 1.0), evidence: evidence.into(), defects: defects.into_iter().collect() }
     }
 
     /// Nothing earned, for want of something that another criterion reports.
-    pub(crate) fn moot(evidence: &str) -> Verdict {
-        Verdict::partly(0.0, evidence, [])
+    pub(crate) fn moot(evidence: &str) -> Assessment {
+        Assessment::partly(0.0, evidence, [])
     }
 
-    pub(crate) fn failed(defect: Defect) -> Verdict {
-        Verdict::partly(0.0, defect.fault.clone(), [defect])
+    pub(crate) fn failed(defect: Defect) -> Assessment {
+        Assessment::partly(0.0, defect.fault.clone(), [defect])
     }
 
     /// Each defect is one of `all` things, and costs its part.
-    pub(crate) fn each_of(all: usize, that: &str, defects: impl IntoIterator<Item = Defect>) -> Verdict {
+    pub(crate) fn each_of(all: usize, that: &str, defects: impl IntoIterator<Item = Defect>) -> Assessment {
         let defects: Vec<Defect> = defects.into_iter().collect();
         let sound = all.saturating_sub(defects.len());
-        Verdict::partly(sound as f64 / all.max(1) as f64, format!("{sound} of {all} {that}"), defects)
+        Assessment::partly(sound as f64 / all.max(1) as f64, format!("{sound} of {all} {that}"), defects)
     }
 
     /// Earns in proportion up to `least` things.
-    pub(crate) fn at_least(least: usize, found: usize, evidence: String, too_few: Defect) -> Verdict {
-        Verdict::partly(found as f64 / least as f64, evidence, (found < least).then_some(too_few))
+    pub(crate) fn at_least(least: usize, found: usize, evidence: String, too_few: Defect) -> Assessment {
+        Assessment::partly(found as f64 / least as f64, evidence, (found < least).then_some(too_few))
     }
 
     /// A section is missing, or the ones in `found` lack what it is for.
-    pub(crate) fn lacking(outline: &Outline, found: &[Part<'_>], wanted: &Wanted) -> Verdict {
+    pub(crate) fn lacking(outline: &Outline, found: &[Part<'_>], wanted: &WantedSection) -> Assessment {
         let span = found.first().map_or(outline.anchor(), |section| section.span());
         let skeleton = found.is_empty().then_some((wanted.heading, wanted.skeleton));
-        Verdict::failed(Defect { skeleton, ..Defect::new(wanted.severity, span, wanted.fault, wanted.remedy) })
+        Assessment::failed(Defect { skeleton, ..Defect::new(wanted.severity, span, wanted.fault, wanted.remedy) })
     }
 
     /// Met by the first of some sections that passes a test.
     pub(crate) fn any_of(
         outline: &Outline,
         found: &[Part<'_>],
-        wanted: &Wanted,
+        wanted: &WantedSection,
         is_sound: impl Fn(Part<'_>) -> bool,
-    ) -> Verdict {
+    ) -> Assessment {
         match found.iter().find(|&&section| is_sound(section)) {
-            Some(section) => Verdict::met(cite(outline, *section)),
-            None => Verdict::lacking(outline, found, wanted),
+            Some(section) => Assessment::met(cite(outline, *section)),
+            None => Assessment::lacking(outline, found, wanted),
         }
     }
 }
