@@ -124,6 +124,18 @@ ResearchPack: none
     }
 
     #[test]
+    fn a_label_after_the_risk_is_like_one_on_its_own_line() {
+        for gap in [" ", "\n  - "] {
+            let risks = ["retry", "cache", "alert"].map(|it| format!("- The feed may be down.{gap}Mitigation: {it}\n"));
+            check_points(
+                &CHECK,
+                10.0,
+                &format!("# Implementation Plan\nResearchPack: none\n## Risks\n{}", risks.concat()),
+            );
+        }
+    }
+
+    #[test]
     fn a_repeated_mitigation_counts_once() {
         let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
         assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), &CHECK));
