@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
 
-use super::node::{Item, Kind, NodeData, NodeId, Pair};
+use super::node::{Item, NodeKind, NodeData, NodeId, Pair};
 use super::{Error, ErrorKind, ScalarStyle, scalar};
 use crate::{ColumnUnit, Position, Span, Text, limits};
 
@@ -53,8 +53,8 @@ pub(super) fn build(text: &Text) -> (Tree, Option<Stop>) {
     (builder.tree, stop)
 }
 
-fn null() -> Kind {
-    Kind::Scalar { text: "".into(), style: ScalarStyle::Plain, tagged_string: false }
+fn null() -> NodeKind {
+    NodeKind::Scalar { text: "".into(), style: ScalarStyle::Plain, tagged_string: false }
 }
 
 /// What a node would take if its aliases were written out.
@@ -267,7 +267,7 @@ impl Builder<'_> {
         };
         let size = Size { nodes: 1, bytes: value.len(), depth: 0 };
         let tagged_string = tag.is_some_and(|tag| tag.suffix == "str");
-        let id = self.push(Span::new(start, self.cursor), Kind::Scalar { text: value.into(), style, tagged_string });
+        let id = self.push(Span::new(start, self.cursor), NodeKind::Scalar { text: value.into(), style, tagged_string });
         self.attach(id, anchor, size);
     }
 
@@ -295,7 +295,7 @@ impl Builder<'_> {
         if self.open.len() + size.depth > limits::NESTING {
             return refuse(ErrorKind::TooDeep);
         }
-        let id = self.push(span, Kind::Alias(target));
+        let id = self.push(span, NodeKind::Alias(target));
         self.attach(id, 0, size);
         Ok(())
     }
@@ -349,9 +349,9 @@ impl Builder<'_> {
             end = self.cursor;
         }
         let kind = if open.is_mapping {
-            Kind::Mapping { pairs: self.pairs(&open.children).into(), flow: open.flow }
+            NodeKind::Mapping { pairs: self.pairs(&open.children).into(), flow: open.flow }
         } else {
-            Kind::Sequence { items: open.children.into(), flow: open.flow }
+            NodeKind::Sequence { items: open.children.into(), flow: open.flow }
         };
         let id = self.push(Span::new(open.start, end), kind);
         self.attach(id, open.anchor, Size { depth: open.size.depth + 1, ..open.size });
@@ -361,11 +361,11 @@ impl Builder<'_> {
     fn pairs(&mut self, children: &[Item]) -> Vec<Pair> {
         let nodes = &self.tree.nodes;
         let kind = |id: NodeId| match nodes[id as usize].kind {
-            Kind::Alias(target) => &nodes[target as usize].kind,
+            NodeKind::Alias(target) => &nodes[target as usize].kind,
             ref kind => kind,
         };
         let name = |id: NodeId| match kind(id) {
-            Kind::Scalar { text, .. } => Some(&**text),
+            NodeKind::Scalar { text, .. } => Some(&**text),
             _ => None,
         };
         let mut pairs: Vec<Pair> = Vec::with_capacity(children.len() / 2);
@@ -374,8 +374,8 @@ impl Builder<'_> {
         for [key, value] in children.as_chunks().0 {
             let pair = Pair { key: key.node, value: value.node, merged: false };
             match (name(pair.key), kind(pair.value)) {
-                (Some("<<"), Kind::Mapping { .. }) => merges.push(pair.value),
-                (Some("<<"), Kind::Sequence { items, .. }) => merges.extend(items.iter().map(|item| item.node)),
+                (Some("<<"), NodeKind::Mapping { .. }) => merges.push(pair.value),
+                (Some("<<"), NodeKind::Sequence { items, .. }) => merges.extend(items.iter().map(|item| item.node)),
                 (Some(key), _) => match places.entry(key) {
                     MapEntry::Occupied(place) => {
                         let first = nodes[pairs[*place.get()].key as usize].span;
@@ -393,7 +393,7 @@ impl Builder<'_> {
         }
         let mut merged: FxHashSet<&str> = FxHashSet::default();
         for source in merges {
-            let Kind::Mapping { pairs: inherited, .. } = kind(source) else { continue };
+            let NodeKind::Mapping { pairs: inherited, .. } = kind(source) else { continue };
             let new = inherited
                 .iter()
                 .filter(|pair| name(pair.key).is_some_and(|key| !places.contains_key(key) && merged.insert(key)));
@@ -402,7 +402,7 @@ impl Builder<'_> {
         pairs
     }
 
-    fn push(&mut self, span: Span, kind: Kind) -> NodeId {
+    fn push(&mut self, span: Span, kind: NodeKind) -> NodeId {
         self.tree.nodes.push(NodeData { span, kind });
         self.tree.nodes.len() as NodeId - 1
     }

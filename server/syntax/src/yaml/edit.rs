@@ -3,7 +3,7 @@
 //! Each gives `None` where the node is written elsewhere (an alias, a merged key) or where the
 //! edit would take an anchor away.
 
-use super::node::Kind;
+use super::node::NodeKind;
 use super::{Document, Entry, Node, ScalarStyle, double_quoted, quoted_if_needed};
 use crate::{Span, Text, TextEdit};
 
@@ -173,7 +173,7 @@ fn block_item(value: &Value, document: &Document) -> impl Iterator<Item = String
 
 /// An item from its dash to its end.
 fn item_span(sequence: Node<'_>, index: usize) -> Option<Span> {
-    let Kind::Sequence { items, .. } = sequence.kind() else { return None };
+    let NodeKind::Sequence { items, .. } = sequence.kind() else { return None };
     let item = items.get(index).filter(|_| !sequence.is_alias())?;
     Some(Span::new(item.start as usize, Node::new(sequence.document(), item.node).span().end()))
 }

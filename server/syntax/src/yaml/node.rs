@@ -8,11 +8,11 @@ pub(super) type NodeId = u32;
 #[derive(Debug)]
 pub(super) struct NodeData {
     pub(super) span: Span,
-    pub(super) kind: Kind,
+    pub(super) kind: NodeKind,
 }
 
 #[derive(Debug)]
-pub(super) enum Kind {
+pub(super) enum NodeKind {
     Scalar { text: Box<str>, style: ScalarStyle, tagged_string: bool },
     Sequence { items: Box<[Item]>, flow: bool },
     Mapping { pairs: Box<[Pair]>, flow: bool },
@@ -109,12 +109,12 @@ impl<'a> Node<'a> {
 
     fn resolved(self) -> &'a NodeData {
         match self.written().kind {
-            Kind::Alias(target) => &self.document.nodes[target as usize],
+            NodeKind::Alias(target) => &self.document.nodes[target as usize],
             _ => self.written(),
         }
     }
 
-    pub(super) fn kind(self) -> &'a Kind {
+    pub(super) fn kind(self) -> &'a NodeKind {
         &self.resolved().kind
     }
 
@@ -130,7 +130,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_alias(self) -> bool {
-        matches!(self.written().kind, Kind::Alias(_))
+        matches!(self.written().kind, NodeKind::Alias(_))
     }
 
     /// Whether an alias names this node, so that an edit to it would show in other places too.
@@ -139,15 +139,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_mapping(self) -> bool {
-        matches!(self.kind(), Kind::Mapping { .. })
+        matches!(self.kind(), NodeKind::Mapping { .. })
     }
 
     pub fn is_sequence(self) -> bool {
-        matches!(self.kind(), Kind::Sequence { .. })
+        matches!(self.kind(), NodeKind::Sequence { .. })
     }
 
     pub fn is_flow(self) -> bool {
-        matches!(self.kind(), Kind::Mapping { flow: true, .. } | Kind::Sequence { flow: true, .. })
+        matches!(self.kind(), NodeKind::Mapping { flow: true, .. } | NodeKind::Sequence { flow: true, .. })
     }
 
     pub fn is_null(self) -> bool {
@@ -157,7 +157,7 @@ impl<'a> Node<'a> {
     /// A scalar's text as written, whatever its type: `404` and `no` are text too.
     pub fn text(self) -> Option<&'a str> {
         match self.kind() {
-            Kind::Scalar { text, .. } => Some(text),
+            NodeKind::Scalar { text, .. } => Some(text),
             _ => None,
         }
     }
@@ -169,15 +169,15 @@ impl<'a> Node<'a> {
 
     pub fn style(self) -> Option<ScalarStyle> {
         match self.kind() {
-            Kind::Scalar { style, .. } => Some(*style),
+            NodeKind::Scalar { style, .. } => Some(*style),
             _ => None,
         }
     }
 
     pub fn scalar_type(self) -> Option<ScalarType> {
         match self.kind() {
-            Kind::Scalar { text, style: ScalarStyle::Plain, tagged_string: false } => Some(scalar::plain_type(text)),
-            Kind::Scalar { .. } => Some(ScalarType::String),
+            NodeKind::Scalar { text, style: ScalarStyle::Plain, tagged_string: false } => Some(scalar::plain_type(text)),
+            NodeKind::Scalar { .. } => Some(ScalarType::String),
             _ => None,
         }
     }
@@ -202,7 +202,7 @@ impl<'a> Node<'a> {
     /// A sequence's items. Any other node has none.
     pub fn items(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone {
         let items: &[Item] = match self.kind() {
-            Kind::Sequence { items, .. } => items,
+            NodeKind::Sequence { items, .. } => items,
             _ => &[],
         };
         items.iter().map(move |item| Node::new(self.document, item.node))
@@ -211,7 +211,7 @@ impl<'a> Node<'a> {
     /// A mapping's entries, merged ones last. Any other node has none.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone {
         let pairs: &[Pair] = match self.kind() {
-            Kind::Mapping { pairs, .. } => pairs,
+            NodeKind::Mapping { pairs, .. } => pairs,
             _ => &[],
         };
         let node = move |id: NodeId| Node::new(self.document, id);

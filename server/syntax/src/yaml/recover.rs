@@ -5,7 +5,7 @@
 
 use super::build::{Stop, Tree, build};
 use super::cause::{self, Repair};
-use super::node::Kind;
+use super::node::NodeKind;
 use super::{Document, Error, ErrorKind, ScalarStyle, scalar};
 use crate::{Span, Text};
 
@@ -46,7 +46,7 @@ pub(super) fn parse(text: &Text, part: Span) -> Document {
     errors.append(&mut tree.errors);
     let Tree { nodes, comments, anchors, .. } = tree;
     let mut aliased: Vec<_> =
-        nodes.iter().filter_map(|node| if let Kind::Alias(target) = node.kind { Some(target) } else { None }).collect();
+        nodes.iter().filter_map(|node| if let NodeKind::Alias(target) = node.kind { Some(target) } else { None }).collect();
     aliased.sort_unstable();
     let mut document = Document { text: text.clone(), nodes, comments, anchors, aliased, errors, is_whole };
     if part.start() > 0 {
@@ -77,10 +77,10 @@ fn paint(text: &Text, repair: Repair) -> Text {
 fn restore_values(tree: &mut Tree, errors: &[Error], original: &Text) {
     for error in errors {
         let ErrorKind::Value { value, .. } = error.kind else { continue };
-        let painted = tree.nodes.iter_mut().find(|node| node.span == value && matches!(node.kind, Kind::Scalar { .. }));
+        let painted = tree.nodes.iter_mut().find(|node| node.span == value && matches!(node.kind, NodeKind::Scalar { .. }));
         if let Some(node) = painted {
             let text = scalar::fold(&original[value]).into();
-            node.kind = Kind::Scalar { text, style: ScalarStyle::Recovered, tagged_string: false };
+            node.kind = NodeKind::Scalar { text, style: ScalarStyle::Recovered, tagged_string: false };
         }
     }
 }
@@ -89,7 +89,7 @@ fn shift(document: &mut Document, by: usize) {
     let shift = |span: &mut Span| *span = span.shifted(by);
     for node in &mut document.nodes {
         shift(&mut node.span);
-        if let Kind::Sequence { items, .. } = &mut node.kind {
+        if let NodeKind::Sequence { items, .. } = &mut node.kind {
             items.iter_mut().for_each(|item| item.start += by as u32);
         }
     }

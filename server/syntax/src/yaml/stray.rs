@@ -15,15 +15,16 @@ const MOST_SUSPECTS: usize = 12;
 const MOST_BYTES: usize = 4096;
 const MOST_TRIALS: usize = 64;
 
+/// How far a line is indented, and whether it has a dash.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Shape {
+struct LineStart {
     indent: usize,
     is_item: bool,
 }
 
-impl Shape {
-    fn of(line: &Line<'_>) -> Shape {
-        Shape { indent: line.indent(), is_item: line.is_item }
+impl LineStart {
+    fn of(line: &Line<'_>) -> LineStart {
+        LineStart { indent: line.indent(), is_item: line.is_item }
     }
 }
 
@@ -38,32 +39,32 @@ pub(super) fn find(failed: Line<'_>) -> Option<Stray<'_>> {
         return None;
     }
     let around: Vec<Line<'_>> = failed.around().filter(Line::is_entry).collect();
-    let mut shapes: Vec<Shape> = around.iter().map(Shape::of).collect();
-    shapes.sort_unstable();
-    shapes.dedup();
+    let mut starts: Vec<LineStart> = around.iter().map(LineStart::of).collect();
+    starts.sort_unstable();
+    starts.dedup();
 
     let mut moves = Vec::new();
     // The line that starts the file at the margin is where it should be.
     for line in suspects.iter().filter(|line| line.indent() > 0 || line.earlier().next().is_some()) {
-        // How many others have this shape: those that resemble it, and then all.
-        let habit = |shape: Shape| {
-            let alike = around.iter().filter(|other| other.number != line.number && Shape::of(other) == shape);
+        // How many others have this start: those that resemble it, and then all.
+        let habit = |start: LineStart| {
+            let alike = around.iter().filter(|other| other.number != line.number && LineStart::of(other) == start);
             let namesakes = alike.clone().filter(|other| other.resembles(line));
             (namesakes.count(), alike.count())
         };
-        let old = habit(Shape::of(line));
+        let old = habit(LineStart::of(line));
         // A key may stand at the column of its own items, but seldom does so by mistake.
-        let items = line.later().next().map(|next| Shape::of(&next)).filter(|next| next.is_item && !line.is_item);
+        let items = line.later().next().map(|next| LineStart::of(&next)).filter(|next| next.is_item && !line.is_item);
         let is_apt =
-            |shape: &&Shape| shape.is_item || (!line.is_item && items.is_none_or(|items| items.indent != shape.indent));
-        let better = shapes.iter().filter(is_apt).map(|&shape| (habit(shape), shape)).filter(|&(new, _)| new > old);
-        moves.extend(better.map(|(new, shape)| ((old, Reverse(new), Reverse(line.number)), *line, shape)));
+            |start: &&LineStart| start.is_item || (!line.is_item && items.is_none_or(|items| items.indent != start.indent));
+        let better = starts.iter().filter(is_apt).map(|&start| (habit(start), start)).filter(|&(new, _)| new > old);
+        moves.extend(better.map(|(new, start)| ((old, Reverse(new), Reverse(line.number)), *line, start)));
     }
-    // The line that is most out of habit comes first, with its most usual shape.
+    // The line that is most out of habit comes first, with its most usual start.
     moves.sort_by_key(|&(order, ..)| order);
-    let (_, line, shape) =
-        moves.into_iter().take(MOST_TRIALS).find(|(_, line, shape)| parses_with(&suspects, line, *shape))?;
-    Some(Stray { line, lacks_dash: shape.is_item && !line.is_item })
+    let (_, line, start) =
+        moves.into_iter().take(MOST_TRIALS).find(|(_, line, start)| parses_with(&suspects, line, *start))?;
+    Some(Stray { line, lacks_dash: start.is_item && !line.is_item })
 }
 
 /// The failed line, and above it the last two lines of each level that is still open, in order.
@@ -81,9 +82,9 @@ fn suspects(failed: Line<'_>) -> Vec<Line<'_>> {
     lines
 }
 
-fn parses_with(lines: &[Line<'_>], moved: &Line<'_>, shape: Shape) -> bool {
+fn parses_with(lines: &[Line<'_>], moved: &Line<'_>, start: LineStart) -> bool {
     let written = lines.iter().map(|line| {
-        let Shape { indent, is_item } = if line.number == moved.number { shape } else { Shape::of(line) };
+        let LineStart { indent, is_item } = if line.number == moved.number { start } else { LineStart::of(line) };
         let dash = if is_item && !line.is_item { "- " } else { "" };
         // The anchors of aliases are not among these lines.
         format!("{:indent$}{dash}{}\n", "", line.source().replace('*', "x"))
