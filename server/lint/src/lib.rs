@@ -12,6 +12,7 @@ pub mod digest;
 mod family;
 mod finding;
 pub mod fix;
+pub mod front_matter;
 pub mod graph;
 pub mod ide;
 pub mod mentions;

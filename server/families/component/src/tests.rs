@@ -46,15 +46,6 @@ fn one_broken_description_is_one_finding() {
 }
 
 #[test]
-fn late_front_matter_is_moved_only_if_that_loses_and_grants_nothing() {
-    for (before, field, has_fix) in [("\n", "", true), ("🚀\n", "", false), ("\n", "allowed-tools: Bash\n", false)] {
-        let (fixture, path) = (Fixture::new("//- README.md\n"), ".claude/commands/a.md");
-        fixture.write(path, format!("{before}---\ndescription: Runs.\n{field}---\nGo.\n").as_bytes());
-        assert_eq!(!fixture.diagnostics(path)[0].fixes(&fixture.snapshot()).is_empty(), has_fix, "{before}{field}");
-    }
-}
-
-#[test]
 fn a_directive_in_a_tool_silences_the_family() {
     let tool =
         "//- src/agents/idumb-a.md\n//- src/tools/idumb-b.ts\n// kleene: ignore-file[component]\nconsole.log(1)\n";

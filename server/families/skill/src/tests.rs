@@ -1,16 +1,8 @@
+//! What holds for the family as a whole.
+
 use kleene_lint::Severity;
 
-use crate::testing::{Fixture, check_all, hover_text};
-
-/// A skill `a` with these lines in its front matter, after a sound name.
-pub(crate) fn with_fields(lines: &str) -> String {
-    format!("//- skills/a/SKILL.md\n---\nname: a\n{lines}---\n")
-}
-
-/// A sound skill `a` with this body, and whatever files follow it.
-pub(crate) fn with_body(body: &str) -> String {
-    with_fields("description: Does a thing.\n") + body.strip_prefix('\n').unwrap_or(body)
-}
+use crate::testing::{Fixture, check_all, with_body, with_fields};
 
 #[test]
 fn correct_files_are_silent_however_they_are_written() {
@@ -60,21 +52,6 @@ fn the_hosts_in_force_come_from_the_settings_or_the_location() {
         on_opencode(Severity::Error)
     );
     assert_eq!(no_name(".github/skills/a/SKILL.md", ""), (Severity::Error, r#"["opencode","copilot"]"#.to_owned()));
-}
-
-#[test]
-fn a_key_says_what_it_does_its_limits_and_who_reads_it() {
-    let description = hover_text(&with_fields(&format!("$0description: {}\nwhen_to_use: Often.\n", "é".repeat(1030))));
-    for part in [
-        "1030 of the 1024 characters that the specification allows: 6 too many.",
-        "1036 of the 1536",
-        "Read by Claude Code 2.1.358, Codex",
-    ] {
-        assert!(description.contains(part), "{description}");
-    }
-    let effort = hover_text(&with_fields("effort: $0low\n"));
-    assert!(effort.contains("`xhigh` or `max`") && effort.contains("does nothing in Codex and OpenCode"), "{effort}");
-    assert!(hover_text(&with_fields("$0mine: 1\n")).contains("No host"));
 }
 
 #[test]

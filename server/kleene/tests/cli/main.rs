@@ -8,6 +8,7 @@ mod design;
 mod files;
 mod fix;
 mod formats;
+mod front_matter;
 mod generated;
 mod harness;
 mod hazards;

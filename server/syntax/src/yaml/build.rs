@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
 
-use super::node::{Item, NodeKind, NodeData, NodeId, Pair};
+use super::node::{Item, NodeData, NodeId, NodeKind, Pair};
 use super::{Error, ErrorKind, ScalarStyle, scalar};
 use crate::{ColumnUnit, Position, Span, Text, limits};
 
@@ -267,7 +267,8 @@ impl Builder<'_> {
         };
         let size = Size { nodes: 1, bytes: value.len(), depth: 0 };
         let tagged_string = tag.is_some_and(|tag| tag.suffix == "str");
-        let id = self.push(Span::new(start, self.cursor), NodeKind::Scalar { text: value.into(), style, tagged_string });
+        let id =
+            self.push(Span::new(start, self.cursor), NodeKind::Scalar { text: value.into(), style, tagged_string });
         self.attach(id, anchor, size);
     }
 

@@ -176,7 +176,9 @@ impl<'a> Node<'a> {
 
     pub fn scalar_type(self) -> Option<ScalarType> {
         match self.kind() {
-            NodeKind::Scalar { text, style: ScalarStyle::Plain, tagged_string: false } => Some(scalar::plain_type(text)),
+            NodeKind::Scalar { text, style: ScalarStyle::Plain, tagged_string: false } => {
+                Some(scalar::plain_type(text))
+            }
             NodeKind::Scalar { .. } => Some(ScalarType::String),
             _ => None,
         }

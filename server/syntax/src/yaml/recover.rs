@@ -45,8 +45,10 @@ pub(super) fn parse(text: &Text, part: Span) -> Document {
     tree.errors.sort_by_key(|error| error.span);
     errors.append(&mut tree.errors);
     let Tree { nodes, comments, anchors, .. } = tree;
-    let mut aliased: Vec<_> =
-        nodes.iter().filter_map(|node| if let NodeKind::Alias(target) = node.kind { Some(target) } else { None }).collect();
+    let mut aliased: Vec<_> = nodes
+        .iter()
+        .filter_map(|node| if let NodeKind::Alias(target) = node.kind { Some(target) } else { None })
+        .collect();
     aliased.sort_unstable();
     let mut document = Document { text: text.clone(), nodes, comments, anchors, aliased, errors, is_whole };
     if part.start() > 0 {
@@ -77,7 +79,8 @@ fn paint(text: &Text, repair: Repair) -> Text {
 fn restore_values(tree: &mut Tree, errors: &[Error], original: &Text) {
     for error in errors {
         let ErrorKind::Value { value, .. } = error.kind else { continue };
-        let painted = tree.nodes.iter_mut().find(|node| node.span == value && matches!(node.kind, NodeKind::Scalar { .. }));
+        let painted =
+            tree.nodes.iter_mut().find(|node| node.span == value && matches!(node.kind, NodeKind::Scalar { .. }));
         if let Some(node) = painted {
             let text = scalar::fold(&original[value]).into();
             node.kind = NodeKind::Scalar { text, style: ScalarStyle::Recovered, tagged_string: false };

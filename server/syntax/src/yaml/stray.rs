@@ -55,8 +55,9 @@ pub(super) fn find(failed: Line<'_>) -> Option<Stray<'_>> {
         let old = habit(LineStart::of(line));
         // A key may stand at the column of its own items, but seldom does so by mistake.
         let items = line.later().next().map(|next| LineStart::of(&next)).filter(|next| next.is_item && !line.is_item);
-        let is_apt =
-            |start: &&LineStart| start.is_item || (!line.is_item && items.is_none_or(|items| items.indent != start.indent));
+        let is_apt = |start: &&LineStart| {
+            start.is_item || (!line.is_item && items.is_none_or(|items| items.indent != start.indent))
+        };
         let better = starts.iter().filter(is_apt).map(|&start| (habit(start), start)).filter(|&(new, _)| new > old);
         moves.extend(better.map(|(new, start)| ((old, Reverse(new), Reverse(line.number)), *line, start)));
     }

@@ -3,7 +3,7 @@ use kleene_project::hosts::Host;
 use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
-use crate::Skill;
+use crate::model::skill::Skill;
 
 check! {
     /// A `$1` in a skill that takes no arguments.
@@ -67,8 +67,7 @@ fn is_replaced(body: &str, dollar: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::{with_body, with_fields};
+    use crate::testing::{check, with_body, with_fields};
 
     #[test]
     fn in_prose_and_once_for_each_code_block() {

@@ -1,7 +1,7 @@
 use kleene_lint::{Sink, check};
 
-use crate::Skill;
 use crate::model::hosts::ADVISED_LINES;
+use crate::model::skill::Skill;
 
 check! {
     /// A SKILL.md of more than 500 lines.
@@ -33,8 +33,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::with_body;
+    use crate::testing::{check, with_body};
 
     #[test]
     fn the_first_line_past_the_advice() {

@@ -2,8 +2,8 @@ use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Sink, check};
 use kleene_syntax::encoding::Encoding;
 
-use crate::Skill;
 use crate::model::hosts::{BYTE_ORDER_MARK, UNREAD_FRONT_MATTER};
+use crate::model::skill::Skill;
 
 check! {
     /// A SKILL.md that is saved with a byte order mark, or as UTF-16.

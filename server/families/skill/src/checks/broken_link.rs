@@ -123,8 +123,7 @@ fn retarget(content: &Content<'_>, link: &Link, path: &str) -> Option<Fix> {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix};
-    use crate::tests::with_body;
+    use crate::testing::{check, check_fix, with_body};
 
     #[test]
     fn links_that_lead_nowhere() {

@@ -88,8 +88,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::with_body;
+    use crate::testing::{check, with_body};
 
     #[test]
     fn anchors_are_made_as_on_github() {

@@ -1,9 +1,9 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::quoted;
 
-use super::description_cut::swallowed;
-use crate::Skill;
+use crate::model::description::{listed_length, swallowed};
 use crate::model::hosts::{DESCRIPTION_LIMIT, LISTING_LIMIT, NO_DESCRIPTION, PAST_LISTING_LIMIT};
+use crate::model::skill::Skill;
 
 check! {
     /// A description that is missing, empty or too long.
@@ -69,20 +69,10 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     skill.report(sink, entry.key.span(), &fault, losses, &format!("Shorten it by {excess}.")).data("length", length);
 }
 
-/// The characters that count towards Claude Code's limit.
-pub(crate) fn listed_length(skill: &Skill<'_>) -> usize {
-    ["description", "when_to_use"]
-        .iter()
-        .filter_map(|key| skill.text_of(key))
-        .map(|(text, _)| text.chars().count())
-        .sum()
-}
-
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::with_fields;
+    use crate::testing::{check, with_fields};
 
     #[test]
     fn missing_or_empty() {

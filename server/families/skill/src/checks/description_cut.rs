@@ -1,12 +1,13 @@
 use kleene_lint::fix::Fix;
+use kleene_lint::front_matter::quote;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::directives::is_directive;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::yaml::{Entry, ScalarStyle, double_quoted};
 use kleene_syntax::{Span, TextEdit};
 
+use crate::model::description::swallowed;
 use crate::model::hosts::{DASHES_IN_DESCRIPTION, HASH_IN_DESCRIPTION};
-use crate::{Skill, quoting};
+use crate::model::skill::Skill;
 
 check! {
     /// A description that a host cuts short without a word: at ` #` if it is unquoted, or at `---`.
@@ -42,33 +43,12 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// The comment that YAML finds after an unquoted description on the same line, on the next, or in place of it.
-pub(super) fn swallowed(skill: &Skill<'_>, entry: Entry<'_>) -> Option<Span> {
-    let (text, end) = (skill.text(), entry.value.span().end());
-    let comments = entry.value.document().comments();
-    let comment = *comments.get(comments.partition_point(|comment| comment.start() < end))?;
-    let is_on_its_line = text.line_of(comment.start()) == text.line_of(end)
-        && text.line_of(end) >= text.line_of(entry.key.span().start());
-    // A line wrap can put `#12` first on a line.
-    let is_wrapped = text.line_of(comment.start()) == text.line_of(end) + 1
-        && text.indent_at(comment.start()).len() > text.indent_at(entry.key.span().start()).len()
-        && text[comment][1..].starts_with(char::is_alphanumeric);
-    let is_unquoted = entry.value.style() == Some(ScalarStyle::Plain) && !entry.value.is_alias();
-    // A directive that follows the lost words stays a comment.
-    let directive = text[comment]
-        .match_indices('#')
-        .map(|(at, _)| at)
-        .find(|&at| (at == 0 || text[comment][..at].ends_with(' ')) && is_directive(&text[comment][at..]));
-    Some(text.trim(Span::at(comment.start(), directive.unwrap_or(comment.len()))))
-        .filter(|lost| (is_on_its_line || is_wrapped) && is_unquoted && !lost.is_empty())
-}
-
 fn at_hash(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>) {
     let Some(lost) = swallowed(skill, entry) else { return };
     let words = &skill.text()[lost];
     let may_be_meant = !words[1..].starts_with(|c: char| !c.is_whitespace());
     let whole = if entry.value.span().is_empty() { lost } else { entry.value.span().cover(lost) };
-    let fix = skill.fix("Put the whole description in quotes", quoting::quote(skill.text(), whole));
+    let fix = skill.fix("Put the whole description in quotes", quote(skill.text(), whole));
     let fix = if may_be_meant { fix.preferred() } else { fix.safe() }.uncovering();
     let fault = format!("YAML reads {} as a comment, so it is lost.", quoted(words));
     let advice = if may_be_meant {
@@ -111,8 +91,7 @@ fn at_dashes(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_all, check_fix};
-    use crate::tests::with_fields;
+    use crate::testing::{check, check_all, check_fix, with_fields};
 
     #[test]
     fn a_hash_cuts_only_an_unquoted_description() {

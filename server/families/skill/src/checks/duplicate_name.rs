@@ -2,8 +2,8 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code};
 
-use crate::Skill;
 use crate::model::hosts::SAME_NAME;
+use crate::model::skill::Skill;
 
 check! {
     /// Two skills in one root with the same name.

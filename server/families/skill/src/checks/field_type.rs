@@ -1,15 +1,16 @@
 use kleene_lint::fix::Fix;
+use kleene_lint::front_matter::quote;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::{CLAUDE_TOOLS, Host};
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::yaml::edit::replace_text;
-use kleene_syntax::yaml::{Entry, Node, ScalarStyle, ScalarType};
+use kleene_syntax::yaml::{Entry, Node, ScalarStyle};
 use kleene_syntax::{Span, TextEdit};
 
-use crate::model::fields::{BOOLEANS, Field, Shape, field};
+use crate::model::fields::{Field, FieldType, field};
 use crate::model::hosts;
 use crate::model::hosts::{COMPATIBILITY_LIMIT, Losses};
-use crate::{Skill, quoting};
+use crate::model::skill::Skill;
 
 check! {
     /// A known key whose value has the wrong type, or is not one that the key takes.
@@ -49,24 +50,24 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         .filter(|entry| !entry.value.is_null() && entry.value.style() != Some(ScalarStyle::Recovered));
     for (entry, field) in entries.filter_map(|entry| Some((entry, field(entry.name())?))) {
         let value = entry.value;
-        match field.shape {
-            _ if !fits(field.shape, value) => {
-                wrong_type(skill, sink, entry, field.key, field.shape, losses(field, value))
+        match field.takes {
+            _ if !field.takes.admits(value) => {
+                wrong_type(skill, sink, entry, field.key, field.takes, losses(field, value))
             }
-            Shape::MapOfText => {
-                for inner in value.entries().filter(|inner| !fits(Shape::Text, inner.value)) {
+            FieldType::MapOfText => {
+                for inner in value.entries().filter(|inner| !FieldType::Text.admits(inner.value)) {
                     let is_read = inner.name() == "short-description" && inner.value.text().is_none();
                     wrong_type(
                         skill,
                         sink,
                         inner,
                         &format!("metadata.{}", inner.name()),
-                        Shape::Text,
+                        FieldType::Text,
                         if is_read { hosts::METADATA_IS_NO_MAP } else { &[] },
                     );
                 }
             }
-            Shape::Tools => misspelt_tools(skill, sink, value, field),
+            FieldType::Tools => misspelt_tools(skill, sink, value, field),
             _ => {}
         }
     }
@@ -87,18 +88,6 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-pub(super) fn fits(shape: Shape, value: Node<'_>) -> bool {
-    match shape {
-        Shape::Text => value.scalar_type() == Some(ScalarType::String),
-        Shape::Boolean => value.text().is_some_and(|text| BOOLEANS.iter().any(|word| text.eq_ignore_ascii_case(word))),
-        Shape::OneOf(choices) => value.text().is_some_and(|text| choices.contains(&text)),
-        Shape::List | Shape::Tools => {
-            fits(Shape::Text, value) || (value.is_sequence() && value.items().all(|item| item.text().is_some()))
-        }
-        Shape::Map | Shape::MapOfText => value.is_mapping(),
-    }
-}
-
 fn losses(field: &Field, value: Node<'_>) -> Losses {
     match (field.key, value.text()) {
         ("name" | "description", Some(_)) => hosts::UNQUOTED_SCALAR,
@@ -109,20 +98,20 @@ fn losses(field: &Field, value: Node<'_>) -> Losses {
     }
 }
 
-fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &str, shape: Shape, losses: Losses) {
+fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &str, takes: FieldType, losses: Losses) {
     let value = entry.value;
-    let is_quotable = shape == Shape::Text
+    let is_quotable = takes == FieldType::Text
         && !value.is_alias()
         && !value.span().is_empty()
         && (value.text().is_some() || (value.is_flow() && value.first_line() == value.span()));
-    let suggestion = match shape {
-        Shape::OneOf(choices) => value.text().and_then(|text| nearest(text, choices.iter().copied())),
-        Shape::Boolean => value.text().and_then(|text| nearest(text, ["true", "false"])),
+    let suggestion = match takes {
+        FieldType::OneOf(choices) => value.text().and_then(|text| nearest(text, choices.iter().copied())),
+        FieldType::Boolean => value.text().and_then(|text| nearest(text, ["true", "false"])),
         _ => None,
     };
     let (advice, fix) = match suggestion {
         Some(meant) => {
-            let edit = if shape == Shape::Boolean {
+            let edit = if takes == FieldType::Boolean {
                 TextEdit::replace(value.span(), meant)
             } else {
                 replace_text(value, meant)
@@ -133,7 +122,7 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
             )
         }
         None if is_quotable => {
-            let fix = skill.fix("Put the value in quotes", quoting::quote(skill.text(), value.span()));
+            let fix = skill.fix("Put the value in quotes", quote(skill.text(), value.span()));
             // Under `metadata`, a list or a boolean may be meant as one, for some other program to read.
             (
                 "Put it in quotes.".to_owned(),
@@ -146,12 +135,14 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
         }
         None => ("Change it.".to_owned(), None),
     };
-    let found = match (shape, value.text()) {
-        (Shape::OneOf(_) | Shape::Boolean, Some(text)) => code(text),
-        (Shape::List | Shape::Tools, None) if value.is_sequence() => "a list with an item that is not text".to_owned(),
+    let found = match (takes, value.text()) {
+        (FieldType::OneOf(_) | FieldType::Boolean, Some(text)) => code(text),
+        (FieldType::List | FieldType::Tools, None) if value.is_sequence() => {
+            "a list with an item that is not text".to_owned()
+        }
         _ => value.describe().to_owned(),
     };
-    let fault = format!("{} is {found}, but must be {}.", code(key), shape.describe());
+    let fault = format!("{} is {found}, but must be {}.", code(key), takes.describe());
     let advice = if losses.is_empty() {
         format!("A host that checks it may ignore it or refuse the skill. {advice}")
     } else {
@@ -205,11 +196,10 @@ fn tool_names(text: &str) -> Vec<Span> {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix, fix_titles};
-    use crate::tests::with_fields;
+    use crate::testing::{check, check_fix, fix_titles, with_fields};
 
     #[test]
-    fn every_shape() {
+    fn every_type() {
         check(
             &CHECK,
             &with_fields(

@@ -4,8 +4,8 @@ use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_syntax::wording::code;
 
-use crate::Skill;
 use crate::model::hosts::UNFOUND_FILE;
+use crate::model::skill::Skill;
 
 check! {
     /// A skill's file that is called `skill.md`, or `SKILL.md` in any other letter case.

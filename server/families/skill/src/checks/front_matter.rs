@@ -1,9 +1,8 @@
+use kleene_lint::front_matter::{FaultKind, delimiter_faults};
 use kleene_lint::{Sink, check};
-use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::{Span, TextEdit};
 
-use crate::Skill;
 use crate::model::hosts::{UNCLOSED_BEFORE_HEADINGS, UNREAD_FRONT_MATTER};
+use crate::model::skill::Skill;
 
 check! {
     /// A SKILL.md whose front matter is missing, is never closed, or does not start on the first line.
@@ -39,44 +38,15 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         skill.report(sink, skill.any_token(), "This skill has no front matter.", UNREAD_FRONT_MATTER, advice);
         return;
     };
-    let text = skill.text();
-    if front_matter.is_late() {
-        let before = &text[Span::new(0, front_matter.open.start())];
-        let fault = format!(
-            "{} stands before the front matter, so hosts do not see it.",
-            if before.trim().is_empty() { "White space" } else { "Other text" }
-        );
-        let fix = move_up(skill, front_matter).map(|edits| skill.fix("Move the front matter to the top", edits).safe());
-        skill
-            .report(sink, front_matter.open, &fault, UNREAD_FRONT_MATTER, "Make `---` the very first line.")
-            .offer(fix);
+    let body = &skill.text().as_str()[front_matter.body_start..];
+    let is_only_headings = || body.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
+    for fault in delimiter_faults(front_matter) {
+        let losses = match fault.kind {
+            FaultKind::Unclosed if is_only_headings() => UNCLOSED_BEFORE_HEADINGS,
+            _ => UNREAD_FRONT_MATTER,
+        };
+        skill.report_front_matter(sink, &fault, &skill.hosts.impact_of(losses));
     }
-    if front_matter.close.is_none() {
-        let body = &text.as_str()[front_matter.body_start..];
-        let is_only_headings = body.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
-        let losses = if is_only_headings { UNCLOSED_BEFORE_HEADINGS } else { UNREAD_FRONT_MATTER };
-        let end = text.trim(Span::new(0, front_matter.body_start)).end();
-        let fix = skill
-            .fix(
-                "Close the front matter",
-                [TextEdit::insert(text.line_at(end).end(), format!("{}---", text.newline()))],
-            )
-            .preferred();
-        let advice = format!("Add a `---` line after line {}.", text.line_of(end) + 1);
-        skill.report(sink, front_matter.open, "This front matter is never closed.", losses, &advice).offer([fix]);
-    }
-}
-
-/// Drops white space before the front matter, and puts anything else after it.
-fn move_up(skill: &Skill<'_>, front_matter: &FrontMatter) -> Option<Vec<TextEdit>> {
-    let text = skill.text();
-    let before = Span::new(0, front_matter.open.start());
-    let mut edits = vec![TextEdit::delete(before)];
-    if !text[before].trim().is_empty() {
-        let close = text.line_at(front_matter.close?.start()).end();
-        edits.push(TextEdit::insert(close, [text.newline(), text[before].trim_end()].concat()));
-    }
-    Some(edits)
 }
 
 #[cfg(test)]

@@ -8,9 +8,9 @@ use kleene_project::skills::enclosing_skill;
 use kleene_syntax::wording::code;
 use serde_json::Value;
 
-use crate::Skill;
-use crate::model::hosts::{LINKED_FILE, NESTED, Origin};
+use crate::model::hosts::{HostOrigin, LINKED_FILE, NESTED};
 use crate::model::place;
+use crate::model::skill::Skill;
 
 check! {
     /// A SKILL.md where a host does not look: nested too deep, or a symbolic link.
@@ -66,14 +66,14 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         NESTED,
         "Move it up, or list it under `skills` in the plugin's manifest.",
     );
-    if skill.hosts.origin != Origin::Settings {
+    if skill.hosts.origin != HostOrigin::Settings {
         let is_inside_a_skill =
             enclosing_skill(snapshot, folder_of(folder)).is_some_and(|outer| outer.starts_with(skills));
         // The host would not look in a plugin's `docs/fr/skills/` or `.cursor/skills/` at any depth.
         let is_for_others = home.is_some_and(|home| !skills.ancestors().take(2).any(|above| above == home));
         if is_for_others || between.split('/').any(|part| part.starts_with(['.', '_'])) {
             finding.severity(Severity::Info);
-        } else if skill.hosts.origin == Origin::Assumed || is_inside_a_skill {
+        } else if skill.hosts.origin == HostOrigin::Assumed || is_inside_a_skill {
             finding.severity(Severity::Warning);
         }
     }

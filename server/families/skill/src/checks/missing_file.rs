@@ -180,8 +180,7 @@ fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bo
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::with_body;
+    use crate::testing::{check, with_body};
 
     #[test]
     fn bundled_files_that_are_not_there() {

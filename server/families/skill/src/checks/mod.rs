@@ -1,30 +1,30 @@
 //! One file for each check.
 
-pub(crate) mod argument_substitution;
-pub(crate) mod body_size;
-pub(crate) mod bom;
-pub(crate) mod broken_link;
-pub(crate) mod dead_anchor;
-pub(crate) mod description;
-pub(crate) mod description_cut;
-pub(crate) mod duplicate_name;
-pub(crate) mod field_type;
-pub(crate) mod file_name;
-pub(crate) mod front_matter;
-pub(crate) mod invalid_yaml;
-pub(crate) mod location;
+mod argument_substitution;
+mod body_size;
+mod bom;
+mod broken_link;
+mod dead_anchor;
+mod description;
+mod description_cut;
+mod duplicate_name;
+mod field_type;
+mod file_name;
+mod front_matter;
+mod invalid_yaml;
+mod location;
 pub(crate) mod missing_file;
-pub(crate) mod name;
-pub(crate) mod name_mismatch;
-pub(crate) mod trigger_collision;
-pub(crate) mod unclosed_fence;
-pub(crate) mod unknown_field;
-pub(crate) mod upload;
+mod name;
+mod name_mismatch;
+mod trigger_collision;
+mod unclosed_fence;
+mod unknown_field;
+mod upload;
 
 use kleene_lint::{Declaration, Input, Sink};
 
-use crate::Skill;
 use crate::model::content::Content;
+use crate::model::skill::Skill;
 
 impl Input for Content<'static> {
     type Borrowed<'a> = Content<'a>;
@@ -38,7 +38,7 @@ impl Input for Skill<'static> {
     type Traits = ();
 }
 
-pub(crate) static ALL: &[&Declaration<Skill<'static>>] = &[
+pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &front_matter::CHECK,
     &bom::CHECK,
     &invalid_yaml::CHECK,

@@ -4,8 +4,9 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::quoted_if_needed;
 
-use crate::Skill;
 use crate::model::hosts::{LONG_NAME, NAME_BREAKS_SPECIFICATION, NAME_LIMIT, NO_NAME};
+use crate::model::name::{is_valid, slug};
+use crate::model::skill::Skill;
 
 check! {
     /// A skill's name that is missing, too long, or not made of lowercase letters, digits and single inner hyphens.
@@ -66,16 +67,6 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         if Some(better.as_str()) == folder { fix.preferred() } else { fix }
     });
     skill.report(sink, span, &fault, losses, &advice).offer(fix);
-}
-
-pub(crate) fn is_valid(name: &str) -> bool {
-    (1..=NAME_LIMIT).contains(&name.chars().count()) && slug(name) == name
-}
-
-pub(super) fn slug(name: &str) -> String {
-    // A combining accent is part of its letter, as macOS writes folder names.
-    let is_part_of_word = |c: char| c.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&c);
-    name.to_lowercase().split(|c| !is_part_of_word(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 fn add_name(skill: &Skill<'_>, name: &str) -> Option<TextEdit> {

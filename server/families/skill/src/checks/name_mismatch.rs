@@ -5,9 +5,9 @@ use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 
-use super::name::{is_valid, slug};
-use crate::Skill;
 use crate::model::hosts::NAME_BREAKS_SPECIFICATION;
+use crate::model::name::{is_valid, slug};
+use crate::model::skill::Skill;
 
 check! {
     /// A skill whose name differs from its folder's.

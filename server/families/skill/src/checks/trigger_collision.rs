@@ -4,7 +4,7 @@ use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
 use rustc_hash::FxHashSet;
 
-use crate::Skill;
+use crate::model::skill::Skill;
 
 check! {
     /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.

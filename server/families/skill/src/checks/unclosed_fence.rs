@@ -45,8 +45,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
-    use crate::tests::with_body;
+    use crate::testing::{check, with_body};
 
     #[test]
     fn a_fence_that_runs_into_the_next_one() {

@@ -3,9 +3,8 @@ use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
 
-use super::field_type::fits;
-use crate::Skill;
-use crate::model::fields::{FIELDS, Field, Shape, field};
+use crate::model::fields::{FIELDS, Field, FieldType, field};
+use crate::model::skill::Skill;
 
 check! {
     /// A key that no host in force reads.
@@ -83,25 +82,24 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// The known key that this one is a slip for: close to it, absent itself, and of the same shape.
+/// The known key that this one is a slip for: close to it, absent itself, and of the same type.
 fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
     let plain = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
     let meant = field(nearest(entry.name(), FIELDS.iter().map(|field| field.key))?)?;
     let distance = strsim::osa_distance(&plain(entry.name()), &plain(meant.key));
-    let has_its_shape = fits(meant.shape, entry.value) || (meant.shape == Shape::Text && entry.value.is_flow());
+    let has_its_type = meant.takes.admits(entry.value) || (meant.takes == FieldType::Text && entry.value.is_flow());
     // Two letters from a short key is another word: `module`, `agent_id`.
     let is_close = distance <= if meant.key.len() > 7 { 2 } else { 1 };
     (skill.field(meant.key).is_none()
         && !NO_SLIPS.contains(&entry.name())
-        && ((distance == 0 && entry.value.document().is_whole()) || (is_close && has_its_shape)))
+        && ((distance == 0 && entry.value.document().is_whole()) || (is_close && has_its_type)))
         .then_some(meant)
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, fix_titles};
-    use crate::tests::with_fields;
+    use crate::testing::{check, fix_titles, with_fields};
 
     #[test]
     fn slips_are_warnings_and_other_keys_are_info() {

@@ -4,9 +4,9 @@ use kleene_syntax::Span;
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::{Entry, Node};
 
-use crate::Skill;
 use crate::model::fields::field;
 use crate::model::hosts::{RESERVED_WORDS, UPLOAD};
+use crate::model::skill::Skill;
 
 check! {
     /// Something that an upload to claude.ai refuses.

@@ -6,15 +6,15 @@ use kleene_project::hosts::CLAUDE_TOOLS;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::root::root_of;
 
-use crate::is_skill;
-use crate::model::fields::{FIELDS, Shape};
-use crate::model::peers::Index;
+use crate::model::fields::{FIELDS, FieldType};
+use crate::model::peers::SkillIndex;
+use kleene_project::skills::is_skill;
 
 pub(crate) fn complete(completer: &mut Completer<'_>) {
     let (snapshot, path) = (completer.snapshot, completer.path);
     // In an agent's front matter.
     if completer.takes_value("skills") {
-        let index = snapshot.get::<Index>(&root_of(snapshot, path));
+        let index = snapshot.get::<SkillIndex>(&root_of(snapshot, path));
         index
             .names()
             .into_iter()
@@ -24,12 +24,12 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         if completer.takes_key("") {
             completer.key(field.key, CompletionKind::Key, field.purpose);
         }
-        let values = match field.shape {
+        let values = match field.takes {
             _ if !completer.takes_value(field.key) => &[][..],
             _ if field.key == "name" => &[file_name(folder_of(path))],
-            Shape::Boolean => &["true", "false"],
-            Shape::OneOf(choices) => choices,
-            Shape::Tools => CLAUDE_TOOLS,
+            FieldType::Boolean => &["true", "false"],
+            FieldType::OneOf(choices) => choices,
+            FieldType::Tools => CLAUDE_TOOLS,
             _ => &[],
         };
         values.iter().for_each(|value| _ = completer.value(value, CompletionKind::Value, ""));

@@ -5,10 +5,10 @@ use kleene_lint::page::Page;
 use kleene_project::hosts::Host;
 use kleene_syntax::wording::{and, code};
 
-use crate::Skill;
-use crate::checks::description::listed_length;
+use crate::model::description::listed_length;
 use crate::model::fields::{Field, field};
-use crate::model::hosts::{DESCRIPTION_LIMIT, LISTING_LIMIT, NAME_LIMIT, Origin};
+use crate::model::hosts::{DESCRIPTION_LIMIT, HostOrigin, LISTING_LIMIT, NAME_LIMIT};
+use crate::model::skill::Skill;
 
 pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
     let entry = skill.fields()?.entries().find(|entry| !entry.merged && entry.span().touches(offset))?;
@@ -22,7 +22,7 @@ pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
 }
 
 fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
-    page.paragraph(format!("{} It takes {}.", field.purpose, field.shape.describe()));
+    page.paragraph(format!("{} It takes {}.", field.purpose, field.takes.describe()));
     let length = skill.text_of(field.key).map_or(0, |(text, _)| text.chars().count());
     let against = |length: usize, limit: usize, whose: &str| {
         let over = length
@@ -50,9 +50,9 @@ fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
         "It is not in the specification, so claude.ai refuses an upload with it."
     };
     let origin = match skill.hosts.origin {
-        Origin::Settings => "as set",
-        Origin::Location => "by its location",
-        Origin::Assumed => "for want of any setting",
+        HostOrigin::Settings => "as set",
+        HostOrigin::Location => "by its location",
+        HostOrigin::Assumed => "for want of any setting",
     };
     let labels = |hosts: Vec<&Host>| and(hosts.into_iter().map(|host| host.facts().label));
     let ignoring: Vec<&Host> =
@@ -64,4 +64,28 @@ fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
         "This skill is checked for {}, {origin}.{ignored}",
         labels(skill.hosts.in_force.iter().collect())
     ));
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{hover_text, with_fields};
+
+    #[test]
+    fn a_key_says_what_it_does_its_limits_and_who_reads_it() {
+        let description =
+            hover_text(&with_fields(&format!("$0description: {}\nwhen_to_use: Often.\n", "é".repeat(1030))));
+        for part in [
+            "1030 of the 1024 characters that the specification allows: 6 too many.",
+            "1036 of the 1536",
+            "Read by Claude Code 2.1.358, Codex",
+        ] {
+            assert!(description.contains(part), "{description}");
+        }
+        let effort = hover_text(&with_fields("effort: $0low\n"));
+        assert!(
+            effort.contains("`xhigh` or `max`") && effort.contains("does nothing in Codex and OpenCode"),
+            "{effort}"
+        );
+        assert!(hover_text(&with_fields("$0mine: 1\n")).contains("No host"));
+    }
 }

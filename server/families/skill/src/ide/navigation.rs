@@ -13,9 +13,9 @@ use kleene_syntax::wording::code;
 use kleene_syntax::yaml::{Cursor, Node};
 use kleene_syntax::{Span, Text};
 
-use crate::checks::name::is_valid;
-use crate::is_skill;
-use crate::model::peers::Index;
+use crate::model::name::is_valid;
+use crate::model::peers::SkillIndex;
+use kleene_project::skills::is_skill;
 
 fn may_name_skills(path: &Path) -> bool {
     is_markdown(path) || is_host_settings(path) || file_name(path).starts_with("opencode.json")
@@ -34,7 +34,7 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
     let Some(text) = may_name_skills(path).then(|| snapshot.text(path)).flatten() else {
         return Vec::new();
     };
-    let (index, front_matter) = (snapshot.get::<Index>(&root_of(snapshot, path)), snapshot.front_matter(path));
+    let (index, front_matter) = (snapshot.get::<SkillIndex>(&root_of(snapshot, path)), snapshot.front_matter(path));
     let field = |key: &str| front_matter.as_ref()?.yaml.root().get(key);
     let own = is_skill(snapshot, path).then(|| snapshot.get::<SkillFacts>(path));
     let mut found = Vec::from_iter(own.as_ref().map(|own| {
@@ -82,7 +82,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
         NameKind::Command => plugin_root_of(snapshot, other) == plugin_root_of(snapshot, home),
         _ => *kind == NameKind::Skill && *other != home,
     };
-    if let Some(other) = snapshot.get::<Index>(&root).named(new).iter().find(is_rival) {
+    if let Some(other) = snapshot.get::<SkillIndex>(&root).named(new).iter().find(is_rival) {
         return Err(renaming.taken_by(&name_of(snapshot, other)));
     }
     if *kind != NameKind::Skill {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
-use kleene_lint::Unit;
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
@@ -13,9 +12,7 @@ use kleene_project::skills::skill_folder_of;
 use kleene_syntax::{Text, markdown};
 use rustc_hash::FxHashSet;
 
-use super::peers::Index;
-use crate::checks;
-use crate::model::plain;
+use super::peers::SkillIndex;
 
 /// The most files of one skill that the editor is told about when its SKILL.md is open.
 const MOST_MEMBERS: usize = 200;
@@ -29,24 +26,6 @@ pub(crate) struct Content<'a> {
     /// The skill's folder.
     pub(crate) folder: PathBuf,
     named_skills: OnceCell<Vec<PathBuf>>,
-}
-
-struct ContentUnit(Arc<Unit>);
-
-impl Query for ContentUnit {
-    fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
-        let mut unit = Unit::default();
-        if snapshot.text(path).is_some_and(|text| !plain::is_plain(&text))
-            && let Some(content) = Content::read(snapshot, path)
-        {
-            unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
-        }
-        ContentUnit(Arc::new(unit))
-    }
-}
-
-pub(crate) fn unit(snapshot: &Snapshot, path: &Path) -> Arc<Unit> {
-    snapshot.get::<ContentUnit>(path).0.clone()
 }
 
 struct MarkdownFiles(Arc<[PathBuf]>);
@@ -95,7 +74,7 @@ impl<'a> Content<'a> {
                 .map(|entry| parent.join(&entry.name))
                 .filter(|folder| words.contains(file_name(folder)));
             // Further away, a name of one word could be any word.
-            let index = self.snapshot.get::<Index>(&root_of(self.snapshot, self.path));
+            let index = self.snapshot.get::<SkillIndex>(&root_of(self.snapshot, self.path));
             let others = words.iter().filter(|word| word.contains('-')).flat_map(|word| index.named(word));
             siblings.chain(others.map(|skill| folder_of(skill).to_owned())).collect()
         })

@@ -2,8 +2,9 @@
 
 use Host::*;
 use Loss::*;
-use kleene_lint::Severity;
+use kleene_lint::{Finding, Severity, Sink};
 use kleene_project::hosts::Host;
+use kleene_syntax::Span;
 use kleene_syntax::wording::and;
 
 /// The limits of the Agent Skills specification, in characters, and its advice on lines.
@@ -95,23 +96,31 @@ impl Loss {
 /// The hosts that a skill is meant for.
 pub(crate) struct Hosts {
     pub(crate) in_force: Vec<Host>,
-    pub(crate) origin: Origin,
+    pub(crate) origin: HostOrigin,
 }
 
+/// What says which hosts are in force.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum HostOrigin {
     Settings,
     Location,
     /// Nothing says, so they are the measured ones.
     Assumed,
 }
 
-pub(crate) struct Verdict {
+/// What a fault comes to on the hosts.
+pub(crate) struct Impact {
     pub(crate) severity: Severity,
     /// The ids of the hosts that fail, among those in force and the measured ones.
     pub(crate) failing: Vec<&'static str>,
     /// What they do, as a sentence. Empty if none fails.
     pub(crate) consequence: String,
+}
+
+impl Impact {
+    pub(crate) fn report<'s>(&self, sink: &'s mut Sink<'_>, span: Span, message: &str) -> &'s mut Finding {
+        sink.report(span, message).severity(self.severity).data("hosts", self.failing.as_slice())
+    }
 }
 
 impl Hosts {
@@ -120,7 +129,7 @@ impl Hosts {
     }
 
     /// An error if a host in force loses something, and otherwise a warning.
-    pub(crate) fn judge(&self, losses: &[(Host, Loss)]) -> Verdict {
+    pub(crate) fn impact_of(&self, losses: &[(Host, Loss)]) -> Impact {
         let relevant: Vec<(Host, Loss)> =
             losses.iter().copied().filter(|&(host, _)| self.has(host) || host.facts().measured_on.is_some()).collect();
         let mut kinds: Vec<Loss> = Vec::new();
@@ -133,7 +142,7 @@ impl Hosts {
             format!("{} {}", and(&labels), kind.phrase(labels.len() > 1))
         };
         let clauses: Vec<String> = kinds.iter().map(clause).collect();
-        Verdict {
+        Impact {
             severity: if relevant.iter().any(|&(host, _)| self.has(host)) {
                 Severity::Error
             } else {

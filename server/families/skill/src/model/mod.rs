@@ -2,9 +2,12 @@
 
 pub(crate) mod content;
 pub(crate) mod context;
+pub(crate) mod description;
 pub(crate) mod fields;
 pub(crate) mod hosts;
+pub(crate) mod name;
 pub(crate) mod peers;
 pub(crate) mod place;
 pub(crate) mod plain;
 pub(crate) mod resolve;
+pub(crate) mod skill;

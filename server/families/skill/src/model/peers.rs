@@ -11,7 +11,7 @@ use kleene_project::settings::is_excluded;
 use rustc_hash::FxHashMap;
 
 use super::place;
-use crate::Skill;
+use crate::model::skill::Skill;
 
 /// Past this many, the skills that share a name or phrase with one are not all looked at.
 const MOST_RIVALS: usize = 50;
@@ -42,14 +42,14 @@ impl Query for Claims {
 }
 
 #[derive(Default)]
-pub(crate) struct Index {
+pub(crate) struct SkillIndex {
     by_name: FxHashMap<String, Vec<PathBuf>>,
     by_phrase: FxHashMap<String, Vec<PathBuf>>,
 }
 
-impl Query for Index {
-    fn compute(snapshot: &Snapshot, root: &Path) -> Index {
-        let mut index = Index::default();
+impl Query for SkillIndex {
+    fn compute(snapshot: &Snapshot, root: &Path) -> SkillIndex {
+        let mut index = SkillIndex::default();
         let files = skill_files_under(snapshot, root);
         if snapshot.effort() == Effort::Quick && files.len() > MOST_IN_A_KEYSTROKE {
             snapshot.put_off();
@@ -67,7 +67,7 @@ impl Query for Index {
     }
 }
 
-impl Index {
+impl SkillIndex {
     pub(crate) fn named(&self, name: &str) -> &[PathBuf] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
@@ -92,7 +92,7 @@ pub(crate) struct Rival {
 }
 
 impl Skill<'_> {
-    pub(crate) fn index(&self) -> Arc<Index> {
+    pub(crate) fn index(&self) -> Arc<SkillIndex> {
         self.snapshot.get(&root_of(self.snapshot, self.path))
     }
 

@@ -3,7 +3,7 @@
 use kleene_syntax::{Span, Text, TextEdit};
 
 /// Quotes what is typed at `value`, all of which is to be text.
-pub(crate) fn quote(text: &Text, value: Span) -> Vec<TextEdit> {
+pub fn quote(text: &Text, value: Span) -> Vec<TextEdit> {
     let mut edits = vec![TextEdit::insert(value.start(), "\"")];
     edits.extend(text[value].match_indices(['"', '\\']).map(|(at, _)| TextEdit::insert(value.start() + at, "\\")));
     edits.push(TextEdit::insert(value.end(), "\""));
@@ -17,7 +17,7 @@ pub(crate) fn quote(text: &Text, value: Span) -> Vec<TextEdit> {
 }
 
 /// Mends a value that is not YAML. Quotes at both its ends stay its delimiters, unless the first one closes early, as in `"a" or "b"`.
-pub(crate) fn requote(text: &Text, value: Span) -> Vec<TextEdit> {
+pub(super) fn requote(text: &Text, value: Span) -> Vec<TextEdit> {
     let source = &text[value];
     let Some((delimiter, inner)) =
         ['"', '\''].into_iter().find_map(|quote| Some((quote, source.strip_prefix(quote)?.strip_suffix(quote)?)))

@@ -1,0 +1,111 @@
+//! A SKILL.md, read.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kleene_db::{Snapshot, Source};
+use kleene_lint::fix::Fix;
+use kleene_lint::front_matter::{Fault, Outcome};
+use kleene_lint::{Finding, Sink};
+use kleene_project::hosts::Host;
+use kleene_project::paths::{file_name, folder_of};
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::yaml::{Entry, Node};
+use kleene_syntax::{Span, Text, TextEdit};
+
+use super::fields::value_form;
+use super::hosts::{Hosts, Impact, Loss};
+use super::place;
+
+/// What the checks of a SKILL.md look at.
+pub(crate) struct Skill<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) path: &'a Path,
+    pub(crate) source: Source,
+    pub(crate) front_matter: Option<Arc<FrontMatter>>,
+    pub(crate) hosts: Hosts,
+}
+
+impl<'a> Skill<'a> {
+    pub(crate) fn new(snapshot: &'a Snapshot, path: &'a Path) -> Option<Skill<'a>> {
+        Some(Skill {
+            snapshot,
+            path,
+            source: snapshot.source(path)?,
+            front_matter: snapshot.front_matter(path),
+            hosts: place::hosts_for(snapshot, path),
+        })
+    }
+
+    pub(crate) fn text(&self) -> &Text {
+        &self.source.text
+    }
+
+    pub(crate) fn folder_name(&self) -> &str {
+        file_name(folder_of(self.path))
+    }
+
+    pub(crate) fn fields(&self) -> Option<Node<'_>> {
+        self.front_matter.as_ref().map(|front_matter| front_matter.yaml.root())
+    }
+
+    pub(crate) fn field(&self, key: &str) -> Option<Entry<'_>> {
+        self.fields()?.entry(key)
+    }
+
+    /// The text of a field, with the token to underline for a fault in it.
+    pub(crate) fn text_of(&self, key: &str) -> Option<(&str, Span)> {
+        let entry = self.field(key)?;
+        Some((entry.value.filled_text()?.trim(), entry.token()))
+    }
+
+    /// Where to report a field that is certainly missing or empty. In front matter that is partly unread, nothing is certain.
+    pub(crate) fn lacking(&self, key: &str) -> Option<Span> {
+        let fields =
+            self.fields().filter(|fields| fields.document().is_whole() && (fields.is_mapping() || fields.is_null()))?;
+        match fields.entry(key) {
+            Some(entry) => {
+                (entry.value.text().is_some() && entry.value.filled_text().is_none()).then(|| entry.key.span())
+            }
+            None => Some(self.any_token()),
+        }
+    }
+
+    /// For a finding about the file as a whole: its name, or else its first key or line.
+    pub(crate) fn any_token(&self) -> Span {
+        let first_key = || Some(self.fields()?.entries().next()?.key.span());
+        let first_line =
+            || self.text().trim(self.text().line_at(self.text().trim(Span::new(0, self.text().len())).start()));
+        self.text_of("name").map(|(_, token)| token).or_else(first_key).unwrap_or_else(first_line)
+    }
+
+    pub(crate) fn fix(&self, title: impl AsRef<str>, edits: impl IntoIterator<Item = TextEdit>) -> Fix {
+        Fix::new(title).edit(self.path, edits)
+    }
+
+    /// Reports a fault with what each host makes of it, which also sets its severity.
+    pub(crate) fn report<'s>(
+        &self,
+        sink: &'s mut Sink<'_>,
+        span: Span,
+        fault: &str,
+        losses: &[(Host, Loss)],
+        advice: &str,
+    ) -> &'s mut Finding {
+        let impact = self.hosts.impact_of(losses);
+        let parts = [fault, &impact.consequence, advice];
+        let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+        impact.report(sink, span, &message)
+    }
+
+    /// Reports a fault that agents and commands can have too, with its fix.
+    pub(crate) fn report_front_matter<'s>(
+        &self,
+        sink: &'s mut Sink<'_>,
+        fault: &Fault<'_>,
+        impact: &Impact,
+    ) -> &'s mut Finding {
+        let message = fault.message(Outcome::ByHost(&impact.consequence));
+        impact.report(sink, fault.span(), &message).offer(fault.fix(self.path, value_form))
+    }
+}
