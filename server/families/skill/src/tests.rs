@@ -1,7 +1,10 @@
 //! What holds for the family as a whole.
 
-use kleene_lint::Severity;
+use fastrand::Rng;
+use kleene_lint::{Severity, Unit};
 
+use crate::checks::OF_CONTENT;
+use crate::model::content::Content;
 use crate::testing::{Fixture, check_all, with_body, with_fields};
 
 #[test]
@@ -62,4 +65,63 @@ fn a_template_that_a_skill_bundles_gets_only_advice() {
     )))
     .diagnostics(path);
     assert!(!found.is_empty() && found.iter().all(|finding| finding.severity() == Severity::Info));
+}
+
+/// For each check of content, whether its `when` lets it run on a file of a skill, and whether it finds something if made to.
+fn runs_and_finds(text: &str) -> Vec<(bool, bool)> {
+    let (fixture, path) = (Fixture::new(&with_body("")), Fixture::path("skills/a/notes.md"));
+    fixture.write("skills/a/notes.md", text.as_bytes());
+    let snapshot = fixture.snapshot();
+    let content = Content::read(&snapshot, &path).unwrap();
+    let outcomes = OF_CONTENT.iter().map(|check| {
+        let mut forced = Unit::default();
+        forced.run_one(&snapshot, &path, check, &|sink| (check.run)(&content, sink));
+        assert!(!forced.is_partial, "{} crashes on {text:?}", check.code);
+        ((check.when)(&content), !forced.findings.is_empty())
+    });
+    outcomes.collect()
+}
+
+#[test]
+fn a_check_that_is_skipped_would_have_found_nothing() {
+    const SEEDS: usize = 10_000;
+    #[rustfmt::skip]
+    const PARTS: &[&str] = &[
+        "\n", "\n", "\n\n", "\r", "\r\n", "a ", "  ", "- ", "> ", "# ", "\\", "---\n", "<div>", "<b>\n", "<!--", "-->",
+        "```\n", "```sh\n", "```", "~~~\n", "`", "``", "scripts/b.py", "`scripts/b.py`", "`c.md`", " in this folder",
+        "[a]", "[", "]", ": ", "[^n]: ", "(b.md)", "[a](#c)", "[a](b.md)", "[a]: b.md\n", "[a]: #c\n", "(https://a.example)",
+    ];
+    let mut counts = vec![(0, 0); OF_CONTENT.len()];
+    for seed in 0..SEEDS {
+        let mut rng = Rng::with_seed(seed as u64);
+        let text: String = (0..rng.usize(..12)).map(|_| PARTS[rng.usize(..PARTS.len())]).collect();
+        for ((check, (runs, finds)), (skipped, found)) in OF_CONTENT.iter().zip(runs_and_finds(&text)).zip(&mut counts)
+        {
+            assert!(runs || !finds, "{} is skipped, but finds something in {text:?}", check.code);
+            *skipped += usize::from(!runs);
+            *found += usize::from(finds);
+        }
+    }
+    for (check, (skipped, found)) in OF_CONTENT.iter().zip(counts) {
+        assert!(skipped > SEEDS / 4 && found > SEEDS / 50, "{}: {skipped} skipped, {found} found", check.code);
+    }
+}
+
+#[test]
+fn faults_that_a_quick_look_can_miss_are_looked_for() {
+    for text in [
+        "[a]\n\n[^n]: [a]: gone.md\n",
+        "[a\\[b]\n\n[a\\[b]: gone.md\n",
+        "```scripts/gone.py```\n",
+        "---\n```\n---\n```\n",
+    ] {
+        let outcomes = runs_and_finds(text);
+        assert!(outcomes.contains(&(true, true)) && !outcomes.contains(&(false, true)), "{text:?}: {outcomes:?}");
+    }
+}
+
+#[test]
+fn an_ordinary_page_needs_no_parse() {
+    let page = "# Title\n\nSee [this](https://a.example), `a.b` and `c/d`. Note [1]: e.\n\n```sh\nscripts/f.sh\n```\n";
+    assert_eq!(runs_and_finds(page), vec![(false, false); OF_CONTENT.len()]);
 }

@@ -11,8 +11,8 @@ use kleene_project::skills::{is_skill, skill_folder_of};
 use crate::checks;
 use crate::model::content::{self, Content};
 use crate::model::hosts::HostOrigin;
+use crate::model::place;
 use crate::model::skill::Skill;
-use crate::model::{place, plain};
 
 pub(crate) fn of(snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
     let skill = is_skill(snapshot, path).then(|| snapshot.get::<SkillUnit>(path).0.clone());
@@ -42,9 +42,7 @@ struct ContentUnit(Arc<Unit>);
 impl Query for ContentUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
         let mut unit = Unit::default();
-        if snapshot.text(path).is_some_and(|text| !plain::is_plain(&text))
-            && let Some(content) = Content::read(snapshot, path)
-        {
+        if let Some(content) = Content::read(snapshot, path) {
             unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
         }
         ContentUnit(Arc::new(unit))

@@ -12,7 +12,11 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("Move the front matter to the top", "🚀\nHEAD\ndescription: x\n---\n", "HEAD\ndescription: x\n---\n🚀\n"),
     ("Put the value in quotes", "HEAD\ndescription: Use: now\n---\n", "HEAD\ndescription: \"Use: now\"\n---\n"),
     ("Put the value in quotes", "HEAD\ndescription: `a` b\n---\n", "HEAD\ndescription: \"`a` b\"\n---\n"),
-    ("Put the value in quotes", "HEAD\ndescription: a\n  Use when: c\n---\n", "HEAD\ndescription: \"a\n  Use when: c\"\n---\n"),
+    (
+        "Put the value in quotes",
+        "HEAD\ndescription: a\n  Use when: c\n---\n",
+        "HEAD\ndescription: \"a\n  Use when: c\"\n---\n",
+    ),
     ("Put the item in quotes", "HEAD\nskills:\n- a(b: *)\n---\n", "HEAD\nskills:\n- \"a(b: *)\"\n---\n"),
     ("Close it with `\"`", "HEAD\ndescription: \"x\n---\n", "HEAD\ndescription: \"x\"\n---\n"),
     ("Close it with `]`", "HEAD\ntags: [a, b\n---\n", "HEAD\ntags: [a, b]\n---\n"),

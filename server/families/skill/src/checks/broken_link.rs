@@ -10,6 +10,7 @@ use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::model::content::Content;
+use crate::model::links::may_link_locally;
 use crate::model::place;
 use crate::model::resolve::judged;
 
@@ -35,13 +36,14 @@ check! {
     code: "skill/broken_link",
     severity: Warning,
     reads: Content,
+    when: may_link_locally,
 }
 
 const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "discussions", "actions"];
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Link);
-    for link in &content.markdown.links {
+    for link in &content.markdown().links {
         let Some(destination) = Destination::of(link) else { continue };
         let Some(path) = judged(&destination.path) else { continue };
         let written = code(&destination.path);

@@ -8,6 +8,7 @@ use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::model::content::Content;
+use crate::model::links::may_link_locally;
 use crate::model::resolve::judged;
 
 check! {
@@ -32,6 +33,7 @@ check! {
     code: "skill/dead_anchor",
     severity: Warning,
     reads: Content,
+    when: may_link_locally,
 }
 
 /// How many headings of a file's dead links are compared in all, in search of the one that was meant.
@@ -40,7 +42,7 @@ const MOST_COMPARISONS: usize = 50_000;
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let mut budget = MOST_COMPARISONS;
     let resolver = content.resolver(PathSort::Link);
-    for link in &content.markdown.links {
+    for link in &content.markdown().links {
         let Some(Destination { path, fragment }) =
             Destination::of(link).filter(|destination| names_a_heading(&destination.fragment))
         else {

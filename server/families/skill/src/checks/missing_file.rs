@@ -8,6 +8,7 @@ use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
+use memchr::memchr_iter;
 
 use crate::model::content::Content;
 use crate::model::resolve::judged;
@@ -36,6 +37,7 @@ check! {
     code: "skill/missing_file",
     severity: Warning,
     reads: Content,
+    when: may_name_a_file,
 }
 
 const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
@@ -43,6 +45,20 @@ const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
 const COMMON_FOLDERS: &[&str] = &["assets", "templates", "examples", "resources"];
 /// Even where a skill has one of these, a path in it is more often one of the project, or made at run time.
 const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs", "config", "data", "output", "logs"];
+/// The end of a code span, and the words that may place it in the skill.
+const IN_THIS: &str = "` in this ";
+
+/// Whether a word between two backticks has a slash and a dot, or code is said to be "in this" folder.
+fn may_name_a_file(content: &Content<'_>) -> bool {
+    let text = content.text.as_str();
+    let ticks = || memchr_iter(b'`', text.as_bytes());
+    ticks().zip(ticks().skip(1)).any(|(start, end)| {
+        let (before, code) = (&text[..start], &text[start + 1..end]);
+        let is_fence = (before == "``" || before.ends_with("\n``")) && code.contains('\n');
+        let is_path = |word: &str| word.contains('/') && word.contains('.');
+        text[end..].starts_with(IN_THIS) || (!is_fence && code.contains('.') && code.split_whitespace().any(is_path))
+    })
+}
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
@@ -101,7 +117,7 @@ struct Bundled<'a> {
 
 fn bundled<'a>(content: &'a Content<'_>) -> impl Iterator<Item = Bundled<'a>> {
     // The target of a link is what counts, and `broken_link` judges that.
-    content.markdown.code_spans.iter().filter(|code_span| !code_span.is_in_link).filter_map(|code_span| {
+    content.markdown().code_spans.iter().filter(|code_span| !code_span.is_in_link).filter_map(|code_span| {
         let token = path_in(content, code_span)?;
         let path = judged(&content.text[token])?;
         let is_the_skills = is_said_to_be_here(content, code_span) || is_bundled(content, path);
@@ -121,7 +137,7 @@ fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
         .split_whitespace()
         .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
         .trim_matches(['"', '\'']);
-    let path = without_place(word);
+    let path = Some(without_place(word)).filter(|path| !path.contains('`'))?;
     let has_extension = Path::new(path)
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
@@ -130,7 +146,7 @@ fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
 
 /// "See `x.md` in this directory".
 fn is_said_to_be_here(content: &Content<'_>, code: &CodeSpan) -> bool {
-    let place = content.text.as_str()[code.span.end()..].strip_prefix("` in this ");
+    let place = content.text.as_str()[code.span.end()..].strip_prefix(IN_THIS);
     place.is_some_and(|place| ["directory", "folder", "skill"].iter().any(|word| place.starts_with(word)))
 }
 
@@ -158,7 +174,8 @@ fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBu
 }
 
 fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
-    let ticks = content.text.as_str()[..code.span.start()].bytes().rev().take_while(|&byte| byte == b'`').count();
+    // The closing ones, since an escaped backtick may stand before those that open it.
+    let ticks = content.text.as_str()[code.span.end()..].bytes().take_while(|&byte| byte == b'`').count();
     let sentence = content.sentence_around(Span::new(code.span.start() - ticks, code.span.end() + ticks), code.setting);
     if content.is_for_a_copy(path)
         || sentence.shows_an_example()
@@ -207,6 +224,11 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
 "#,
             ),
         );
+    }
+
+    #[test]
+    fn an_escaped_backtick_does_not_belong_to_the_code_after_it() {
+        check(&CHECK, &with_body("\\``scripts/b.py`\n#  ^^^^^^^^^^^^ warning: not exist\n"));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::Span;
+use memchr::{memchr2_iter, memmem};
 
 use crate::model::content::Content;
 
@@ -28,11 +29,12 @@ check! {
     code: "skill/unclosed_fence",
     severity: Info,
     reads: Content,
+    when: may_run_on,
 }
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let text = &content.text;
-    for block in content.markdown.code_blocks.iter().filter(|block| block.is_unclosed) {
+    for block in content.markdown().code_blocks.iter().filter(|block| block.is_unclosed) {
         let opening = text.trim(Span::new(block.span.start(), text.line_at(block.span.start()).end()));
         let last_line = text.line_of(text.trim(block.span).end()) + 1;
         let message = format!(
@@ -40,6 +42,35 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         );
         sink.report(opening, message);
     }
+}
+
+fn may_run_on(content: &Content<'_>) -> bool {
+    let body_start = content.snapshot.front_matter(content.path).map_or(0, |front_matter| front_matter.body_start);
+    !has_simple_fences(&content.text.as_str()[body_start..])
+}
+
+/// Whether every fence is three backticks at the margin, is closed by the next, and cannot be a part of some HTML.
+fn has_simple_fences(text: &str) -> bool {
+    let (mut is_open, mut prose_start) = (false, 0);
+    for at in memmem::find_iter(text.as_bytes(), "```") {
+        let info = text[at + 3..].split('\n').next().unwrap_or_default();
+        let is_simple = match is_open {
+            true => info.trim().is_empty(),
+            false => !info.contains('`') && !has_html_block(&text[prose_start..at]),
+        };
+        if !is_simple || !(at == 0 || text[..at].ends_with('\n')) || info.trim_end().contains('\r') {
+            return false;
+        }
+        (is_open, prose_start) = (!is_open, at);
+    }
+    !is_open && memmem::find(text.as_bytes(), b"~~~").is_none()
+}
+
+fn has_html_block(prose: &str) -> bool {
+    memchr2_iter(b'<', b'\r', prose.as_bytes()).any(|at| match prose.as_bytes()[at] {
+        b'<' => prose[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n'),
+        _ => !prose[at + 1..].starts_with('\n'),
+    })
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use kleene_lint::names::NameKind;
 use kleene_project::hosts::CLAUDE_TOOLS;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::root::root_of;
+use kleene_project::skills::is_skill;
 
 use crate::model::fields::{FIELDS, FieldType};
 use crate::model::peers::SkillIndex;
-use kleene_project::skills::is_skill;
 
 pub(crate) fn complete(completer: &mut Completer<'_>) {
     let (snapshot, path) = (completer.snapshot, completer.path);

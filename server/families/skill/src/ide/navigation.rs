@@ -9,13 +9,13 @@ use kleene_project::hosts::is_host_settings;
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::plugin::{SkillFacts, plugin_name, plugin_root_of};
 use kleene_project::root::{name_of, root_of};
+use kleene_project::skills::is_skill;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::{Cursor, Node};
 use kleene_syntax::{Span, Text};
 
 use crate::model::name::is_valid;
 use crate::model::peers::SkillIndex;
-use kleene_project::skills::is_skill;
 
 fn may_name_skills(path: &Path) -> bool {
     is_markdown(path) || is_host_settings(path) || file_name(path).starts_with("opencode.json")

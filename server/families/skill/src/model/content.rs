@@ -22,9 +22,9 @@ pub(crate) struct Content<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) path: &'a Path,
     pub(crate) text: Text,
-    pub(crate) markdown: Arc<markdown::Document>,
     /// The skill's folder.
     pub(crate) folder: PathBuf,
+    markdown: OnceCell<Arc<markdown::Document>>,
     named_skills: OnceCell<Vec<PathBuf>>,
 }
 
@@ -58,8 +58,13 @@ pub(crate) fn markdown_files(snapshot: &Snapshot, skill: &Path) -> Arc<[PathBuf]
 impl<'a> Content<'a> {
     pub(crate) fn read(snapshot: &'a Snapshot, path: &'a Path) -> Option<Content<'a>> {
         let folder = skill_folder_of(snapshot, path)?;
-        let (text, markdown) = (snapshot.text(path)?, snapshot.markdown(path)?);
-        Some(Content { snapshot, path, text, markdown, folder, named_skills: OnceCell::new() })
+        let text = snapshot.text(path)?;
+        Some(Content { snapshot, path, text, folder, markdown: OnceCell::new(), named_skills: OnceCell::new() })
+    }
+
+    /// Parses the file, which most never need. A check that calls this says with `when` whether it has to.
+    pub(crate) fn markdown(&self) -> &markdown::Document {
+        self.markdown.get_or_init(|| self.snapshot.markdown(self.path).unwrap_or_default())
     }
 
     /// The folders of the other skills whose names occur in this file.

@@ -157,7 +157,7 @@ impl Content<'_> {
         let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
         let lead_in = setting.lead_in.map_or("", |span| text[span].trim_end()).strip_suffix(':').unwrap_or_default();
         let lead_in = &lead_in[lead_in.ceil_char_boundary(lead_in.len().saturating_sub(REACH))..];
-        let heading = self.markdown.heading_before(element.start()).map_or("", |heading| &heading.text);
+        let heading = self.markdown().heading_before(element.start()).map_or("", |heading| &heading.text);
         let heading = &heading[..heading.floor_char_boundary(REACH)];
         Sentence {
             before: words(before),

@@ -10,7 +10,7 @@ use kleene_project::root::root_of;
 use kleene_project::settings::Settings;
 use kleene_project::skills::{enclosing_skill, is_skills_folder};
 
-use super::hosts::{Hosts, HostOrigin};
+use super::hosts::{HostOrigin, Hosts};
 
 /// The nearest `skills/` above a skill, inside its root.
 pub(crate) fn skills_folder_of<'a>(snapshot: &Snapshot, skill: &'a Path) -> Option<&'a Path> {
@@ -50,6 +50,8 @@ pub(crate) fn hosts_for(snapshot: &Snapshot, skill: &Path) -> Hosts {
     let named = Settings::of(snapshot, skill).options.hosts.clone().filter(|hosts| !hosts.is_empty());
     let measured = || HOSTS.iter().filter(|facts| facts.measured_on.is_some()).map(|facts| facts.host).collect();
     (named.map(|in_force| Hosts { in_force, origin: HostOrigin::Settings }))
-        .or_else(|| home_of(snapshot, skill).map(|(_, host)| Hosts { in_force: vec![host], origin: HostOrigin::Location }))
+        .or_else(|| {
+            home_of(snapshot, skill).map(|(_, host)| Hosts { in_force: vec![host], origin: HostOrigin::Location })
+        })
         .unwrap_or_else(|| Hosts { in_force: measured(), origin: HostOrigin::Assumed })
 }
