@@ -1,6 +1,6 @@
 //! A place in a file, and what fits there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_db::{FileKind, Snapshot};
 use kleene_project::paths::{is_markdown, is_skipped, is_yaml};
@@ -135,10 +135,20 @@ impl<'a> Completer<'a> {
         self.is_at_path = true;
         let folders = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
         let resolver = Resolver::new(self.snapshot, self.path, sort);
-        let Some(folder) = resolver.resolve_among(folders, &|it| self.snapshot.is_folder(it)).found() else { return };
+        let mut listed: Vec<PathBuf> = Vec::new();
+        // Before the first slash, only the likeliest start is of use.
+        while listed.is_empty() || !folders.is_empty() {
+            let is_new_folder = |path: &Path| self.snapshot.is_folder(path) && !listed.iter().any(|it| it == path);
+            let Some(folder) = resolver.resolve_among(folders, &is_new_folder).found() else { break };
+            self.entries(&folder);
+            listed.push(folder);
+        }
+    }
+
+    fn entries(&mut self, folder: &Path) {
         let (span, own) = (self.word(".%"), self.path);
         for entry in
-            self.snapshot.list(&folder).iter().filter(|it| !is_skipped(&it.name) && folder.join(&it.name) != own)
+            self.snapshot.list(folder).iter().filter(|it| !is_skipped(&it.name) && folder.join(&it.name) != own)
         {
             match (entry.name.to_str(), entry.kind) {
                 (Some(name), FileKind::Folder) => _ = self.offer(span, &format!("{name}/"), CompletionKind::Folder, ""),

@@ -1,5 +1,7 @@
 //! Moving through the files as through code. Each family lists the names in a file; all else follows from those lists.
 
+#[cfg(test)]
+mod agreement;
 mod links;
 mod moves;
 mod paths;

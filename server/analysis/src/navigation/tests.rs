@@ -227,3 +227,45 @@ cat .claude/skills/«deploy»/SKILL.md
         "lead",
     );
 }
+
+#[test]
+fn an_anchor_opens_where_the_check_finds_it() {
+    let page = "//- skills/ship/more.md\n# Title\n\n<a id=\"html\"></a>\n\n## Named {#own}\n";
+    for (anchor, places) in [
+        ("html", &["skills/ship/more.md:3 html"][..]),
+        ("own", &["skills/ship/more.md:5 ## Named {#own}"]),
+        ("user-content-title", &["skills/ship/more.md:1 Title"]),
+        ("L3", &["skills/ship/more.md:1"]),
+        ("gone", &[]),
+    ] {
+        assert_eq!(definition(&format!("{SKILL}[a](more.md#{anchor}$0)\n{page}")), places, "{anchor}");
+    }
+}
+
+#[test]
+fn a_link_that_no_check_judges_may_start_above_its_file() {
+    assert_eq!(definition("//- .claude/agents/a.md\n[a](docs/a$0.md)\n//- docs/a.md\n"), ["docs/a.md:1"]);
+}
+
+#[test]
+fn a_path_opens_the_file_of_a_skill_that_is_named_or_of_a_source_that_is_anywhere() {
+    let other = "//- skills/b-kit/SKILL.md\n//- skills/b-kit/references/a.md\n";
+    assert_eq!(
+        definition(&format!("{SKILL}The b-kit skill has `references/a$0.md`.\n{other}")),
+        ["skills/b-kit/references/a.md:1"]
+    );
+    let state = "//- map/S-001-a.md\n# State: S-001\n**Source:** fe$0es.md\n//- docs/deep/fees.md\n";
+    assert_eq!(definition(state), ["docs/deep/fees.md:1"]);
+}
+
+#[test]
+fn a_link_to_a_source_or_a_pack_is_read_as_a_link() {
+    let state = "//- map/S-001-a.md\n# State: S-001\n**Intent status:** DEFINED\n**Source:** [it](/do$0cs/a%20b.md)\n";
+    let plan = "//- plans/a.md\n# Implementation Plan\n\nResearchPack: [it](../do$0cs/a%20b.md)\n";
+    for file in [state, plan] {
+        let files = format!("{file}//- docs/a b.md\n# ResearchPack: B\n");
+        assert_eq!(definition(&files), ["docs/a b.md:1"]);
+        let found = at_cursor(&files).0.all_diagnostics();
+        assert!(found.iter().all(|it| !it.message().contains("b.md")), "{file}");
+    }
+}

@@ -19,7 +19,7 @@ use kleene_db::{Query, Snapshot};
 use kleene_lint::completer::Completer;
 use kleene_lint::graph::Graph;
 use kleene_lint::ide::Hover;
-use kleene_lint::names::{Occurrence, Renaming};
+use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Group, Unit};
 use kleene_project::root::root_of;
@@ -86,6 +86,10 @@ impl Family for Components {
 
     fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         navigation::occurrences(snapshot, path)
+    }
+
+    fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+        navigation::paths(snapshot, path)
     }
 
     fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use kleene_db::{Query, Snapshot};
 use kleene_lint::completer::Completer;
 use kleene_lint::ide::Hover;
-use kleene_lint::names::{Occurrence, Renaming};
+use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Unit};
 
@@ -66,6 +66,10 @@ impl Family for Design {
 
     fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         navigation::occurrences(snapshot, path)
+    }
+
+    fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+        navigation::paths(snapshot, path)
     }
 
     fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

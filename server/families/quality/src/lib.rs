@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
+use kleene_lint::completer::Completer;
 use kleene_lint::ide::{Hover, InlayHint};
 use kleene_lint::names::PathUse;
 use kleene_lint::report::Report;
@@ -51,6 +52,10 @@ impl Family for Quality {
 
     fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
         pairing::paths(snapshot, path)
+    }
+
+    fn complete(&self, completer: &mut Completer<'_>) {
+        pairing::complete(completer);
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {

@@ -21,7 +21,7 @@ use kleene_lint::completer::Completer;
 use kleene_lint::fix::FileWrite;
 use kleene_lint::graph::Graph;
 use kleene_lint::ide::Hover;
-use kleene_lint::names::{Occurrence, Renaming};
+use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Unit};
 use kleene_project::paths::{file_name, folder_of};
@@ -143,6 +143,14 @@ impl Family for States {
 
     fn occurrences(&self, snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         navigation::occurrences(snapshot, path)
+    }
+
+    fn checks_links(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        is_in_map(snapshot, path)
+    }
+
+    fn paths(&self, snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+        navigation::paths(snapshot, path)
     }
 
     fn vet_rename(&self, snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

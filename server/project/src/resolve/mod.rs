@@ -3,6 +3,8 @@
 //! Checks, navigation, rename and completion all ask here, so what one calls broken the others do not find.
 
 mod sort;
+#[cfg(test)]
+mod tests;
 mod written;
 
 use std::borrow::Cow;
@@ -143,7 +145,8 @@ impl<'a> Resolver<'a> {
     fn by_ending(&self, written: &str, is_wanted: &dyn Fn(&Path) -> bool) -> Resolution {
         let root = root_of(self.snapshot, self.file);
         let is_wanted = |path: &Path| path.starts_with(&root) && is_wanted(path);
-        let mut starts = [0].into_iter().chain(written.match_indices('/').map(|(slash, _)| slash + 1));
+        let later = written.match_indices('/').map(|(slash, _)| slash + 1).filter(|&at| at < written.len());
+        let mut starts = [0].into_iter().chain(later);
         let found = starts.find_map(|at| self.in_bases(WrittenPath::relative(&written[at..]), &is_wanted).found());
         found.map_or(Resolution::Missing, Resolution::Found)
     }

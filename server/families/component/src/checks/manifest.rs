@@ -1,14 +1,12 @@
-use std::path::{Path, PathBuf};
-
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::paths::{normalize, relative};
-use kleene_syntax::pattern;
+use kleene_project::paths::relative;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::place::{ComponentKind, Host};
+use crate::model::plugin_paths::plugin_paths;
 
 check! {
     /// A JSON file of a plugin or of OpenCode is invalid, has no name, or names a local path that does not exist.
@@ -33,8 +31,6 @@ check! {
     traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Agent },
 }
 
-const PATH_KEYS: [&str; 7] = ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
-
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     if let Some(Err(error)) = &file.json {
@@ -51,54 +47,20 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     };
     let plugins =
         root.get("plugins").into_iter().flat_map(Node::items).filter(|_| file.place.stem == "marketplace.json");
-    let named = plugins.clone().chain([root]).filter(|_| file.place.stem != "hooks.json");
+    let named = plugins.chain([root]).filter(|_| file.place.stem != "hooks.json");
     for nameless in named.filter(|entry| entry.get("name").and_then(Node::filled_text).is_none()) {
         sink.report(nameless.first_line(), "This has no `name`, so Claude Code does not load it. Add one.");
     }
-    let base = &file.place.base;
-    let mut paths: Vec<(Node<'_>, PathBuf)> = Vec::new();
-    if file.place.stem == "plugin.json" {
-        paths.extend(local_paths(root, base));
-    }
-    let plugin_root = root.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text()).unwrap_or(".");
-    for (plugin, source, text) in plugins.filter_map(|plugin| {
-        Some((plugin, plugin.get("source")?, plugin.get("source")?.text().filter(|text| !text.contains(':'))?))
-    }) {
-        let folder = [base.join(plugin_root).join(text), base.join(text)]
-            .map(|folder| normalize(&folder))
-            .into_iter()
-            .find(|folder| component.snapshot.is_folder(folder));
-        paths.extend(folder.map_or_else(|| vec![(source, base.join(text))], |folder| local_paths(plugin, &folder)));
-    }
-    for command in root.get("hooks").into_iter().flat_map(Node::leaves) {
-        // Only a program or its script: other arguments may name what is yet to be made.
-        let program = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+)("|\s|$)"#)
-            .captures(command.text().unwrap_or_default());
-        paths.extend(program.map(|found| (command, base.join(&found[1]))));
-    }
-    for (node, path) in paths
-        .into_iter()
-        .map(|(node, path)| (node, normalize(&path)))
-        .filter(|(_, path)| component.snapshot.kind(path).is_none())
-    {
+    for missing in plugin_paths(component.snapshot, file).into_iter().filter(|it| it.written.target.is_none()) {
         sink.report(
-            node.span(),
+            missing.node.span(),
             format!(
                 "{} does not exist, so Claude Code cannot load it. Correct the path, or remove it.",
-                code(relative(&path, base))
+                code(relative(&missing.expected, &file.place.base))
             ),
         )
         .severity(Severity::Warning);
     }
-}
-
-fn local_paths<'a>(plugin: Node<'a>, folder: &Path) -> Vec<(Node<'a>, PathBuf)> {
-    let values = PATH_KEYS.into_iter().filter_map(|key| plugin.get(key)).flat_map(|value| value.items().chain([value]));
-    values
-        .filter_map(|value| {
-            Some((value, folder.join(value.filled_text().filter(|text| !text.contains(['$', '*', ':']))?)))
-        })
-        .collect()
 }
 
 #[cfg(test)]

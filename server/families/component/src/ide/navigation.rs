@@ -4,7 +4,7 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::mentions::{nearest, words};
-use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
+use kleene_lint::names::{NameKind, Occurrence, PathUse, Renaming, Role, Symbol};
 use kleene_project::hosts::is_host_settings;
 use kleene_project::paths::is_markdown;
 use kleene_project::plugin::plugin_root_of;
@@ -16,6 +16,7 @@ use kleene_syntax::yaml::Node;
 use crate::model::file::File;
 use crate::model::permissions::wildcard;
 use crate::model::place::{ComponentKind, Host};
+use crate::model::plugin_paths::plugin_paths;
 use crate::model::references::{Usage, references};
 use crate::model::registry::{Member, Registry, built_in_agents};
 
@@ -118,6 +119,11 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
         others.filter_map(|node| Some(named(ComponentKind::Agent, node.text()?)?.in_scalar(node, Role::Reference))),
     );
     found
+}
+
+pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+    let file = File::read(snapshot, path);
+    file.iter().flat_map(|file| plugin_paths(snapshot, file)).map(|it| it.written).collect()
 }
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

@@ -7,6 +7,7 @@ pub(crate) mod json;
 pub(crate) mod links;
 pub(crate) mod permissions;
 pub(crate) mod place;
+pub(crate) mod plugin_paths;
 pub(crate) mod references;
 pub(crate) mod registry;
 pub(crate) mod script;

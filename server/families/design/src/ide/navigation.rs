@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
-use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
+use kleene_lint::names::{NameKind, Occurrence, PathUse, Renaming, Role, Symbol};
 use kleene_syntax::Span;
 use kleene_syntax::words::{is_name_part, run_spans};
 use kleene_syntax::yaml::{Document, Node};
 use rustc_hash::FxHashMap;
 
-use crate::model::members::{Artifact, Members, set_in, sets_with};
+use crate::model::members::{Artifact, Members, referred_to, set_in, sets_with};
 use crate::model::{Features, Id, Scenarios};
 
 /// The two files that define ids, as far as they can be read.
@@ -124,6 +124,16 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         }
     }
     found
+}
+
+pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+    let is_member = !sets_with(snapshot, path).is_empty();
+    let Some(document) = is_member.then(|| snapshot.yaml(path)).flatten() else { return Vec::new() };
+    let reference = |artifact: Artifact| {
+        let value = document.root().get(&artifact.ref_key()).filter(|it| it.filled_text().is_some())?;
+        Some(PathUse::in_scalar(value, referred_to(snapshot, path, artifact)))
+    };
+    Artifact::ALL.into_iter().filter_map(reference).collect()
 }
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &Renaming<'_>) -> Result<(), String> {

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
-use kleene_project::paths::{file_name, folder_of, is_yaml, normalize};
+use kleene_project::paths::{file_name, folder_of, is_yaml};
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::{root_of, root_of_folder};
 use kleene_project::settings::is_excluded;
 use kleene_syntax::yaml::Node;
@@ -115,9 +116,8 @@ impl Query for Outline {
             evidence: Artifact::of_file(path)
                 .zip(root)
                 .map_or(Evidence::None, |(artifact, root)| artifact.evidence_in(root)),
-            refs: Artifact::ALL.map(|artifact| {
-                root?.get(&artifact.ref_key())?.filled_text().map(|path| path.trim().replace('\\', "/"))
-            }),
+            refs: Artifact::ALL
+                .map(|artifact| root?.get(&artifact.ref_key())?.filled_text().map(|path| path.trim().to_owned())),
         }
     }
 }
@@ -158,9 +158,11 @@ impl Query for SetIn {
 
     fn compute(snapshot: &Snapshot, folder: &Path) -> SetIn {
         let evidence = |path: &Path| snapshot.get::<Outline>(path).evidence;
-        let usable = |path: &PathBuf| snapshot.is_file(path) && evidence(path) != Evidence::Template;
         let in_folder = |folder: &Path, artifact: Artifact| {
-            ["yaml", "yml"].map(|ending| folder.join(format!("{}.{ending}", artifact.name()))).into_iter().find(usable)
+            ["yaml", "yml"]
+                .map(|ending| folder.join(format!("{}.{ending}", artifact.name())))
+                .into_iter()
+                .find(|path| is_usable(snapshot, path))
         };
         let mut paths = Artifact::ALL.map(|artifact| in_folder(folder, artifact));
         let found: Vec<Evidence> = paths.iter().flatten().map(|path| evidence(path)).collect();
@@ -173,13 +175,7 @@ impl Query for SetIn {
         let root = root_of_folder(snapshot, folder);
         // From the plan back to the features, since each refers to those before it. A file that is found may name more.
         for artifact in Artifact::ALL.into_iter().rev() {
-            let referred = |from: &PathBuf| {
-                let written = snapshot.get::<Outline>(from).refs[artifact as usize].clone()?;
-                [folder_of(from), &root]
-                    .map(|base| normalize(&base.join(&written)))
-                    .into_iter()
-                    .find(|path| is_yaml(path) && usable(path))
-            };
+            let referred = |from: &PathBuf| referred_to(snapshot, from, artifact);
             paths[artifact as usize] =
                 paths[artifact as usize].clone().or_else(|| paths.iter().flatten().find_map(referred));
         }
@@ -198,6 +194,17 @@ impl Query for SetIn {
         }
         SetIn(Some(Arc::new(Members { folder: folder.to_owned(), paths })))
     }
+}
+
+fn is_usable(snapshot: &Snapshot, path: &Path) -> bool {
+    is_yaml(path) && snapshot.is_file(path) && snapshot.get::<Outline>(path).evidence != Evidence::Template
+}
+
+/// The file that one of the `*_ref` keys in `from` names.
+pub(crate) fn referred_to(snapshot: &Snapshot, from: &Path, artifact: Artifact) -> Option<PathBuf> {
+    let outline = snapshot.get::<Outline>(from);
+    let written = outline.refs[artifact as usize].as_deref()?;
+    Resolver::new(snapshot, from, PathSort::DesignRef).resolve_among(written, &|it| is_usable(snapshot, it)).found()
 }
 
 pub(crate) fn set_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<Members>> {

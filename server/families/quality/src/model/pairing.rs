@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
+use kleene_lint::completer::Completer;
 use kleene_lint::names::PathUse;
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::resolve::{PathSort, Resolver};
@@ -13,6 +14,8 @@ use memchr::memmem;
 
 use super::outline::{Outline, Part};
 use crate::Role;
+
+const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$";
 
 pub(crate) enum Research {
     Pack(PathBuf, Outline),
@@ -162,7 +165,7 @@ impl Input {
 }
 
 fn input_labels(plan: &Outline) -> Vec<Part<'_>> {
-    plan.whole().labelled(pattern!(r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$"))
+    plan.whole().labelled(pattern!(INPUT_LABEL))
 }
 
 fn inputs(snapshot: &Snapshot, path: &Path, plan: &Outline, labels: &[Part<'_>]) -> Vec<Input> {
@@ -204,6 +207,15 @@ pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
     // A name that cannot be found in its line has the whole line for a span.
     let located = inputs.filter(|input| plan.text[input.span] == input.name);
     located.map(|input| PathUse { span: whole(input.span), target: input.file(snapshot, path) }).collect()
+}
+
+/// Offers paths after a label that names what a plan rests on.
+pub(crate) fn complete(completer: &mut Completer<'_>) {
+    let labelled = pattern!(r"^\W*(\w[\w ]*?)\W*:[*_]* *`?[^\s`]*$").captures(completer.before());
+    let is_input = labelled.is_some_and(|found| pattern!(INPUT_LABEL).is_match(&found[1]));
+    if is_input && role(completer.snapshot, completer.path) == Some(Role::Plan) {
+        completer.path(PathSort::ResearchPack);
+    }
 }
 
 pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> Research {

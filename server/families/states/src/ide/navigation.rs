@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use kleene_db::Snapshot;
-use kleene_lint::names::{NameKind, Occurrence, Renaming, Role, Symbol};
+use kleene_lint::names::{NameKind, Occurrence, PathUse, Renaming, Role, Symbol};
 use kleene_project::paths::file_name;
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
-use crate::checks::missing_source::cited_files;
+use crate::checks::missing_source::{cited_files, is_link};
 use crate::map_of;
 use crate::model::id::Id;
+use crate::model::manifest;
 use crate::model::sheet::Label;
 
 pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
@@ -30,14 +32,6 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         let occurrence = Symbol::new(NameKind::State, &state.path, &id.to_string()).at(span, role);
         found.push(Occurrence { target: code.clone().filter(|_| is_title), ..occurrence });
     }
-    if let Some((sheet, value)) = own.map(|own| &own.document.sheet).and_then(|it| Some((it, it.value(Label::Source)?)))
-    {
-        let files = cited_files(sheet, value).into_iter().map(|(name, span)| (map.resolve(snapshot, &name), span));
-        let files = files.filter(|(file, _)| snapshot.is_file(file));
-        found.extend(
-            files.map(|(file, span)| Symbol::new(NameKind::File, &file, file_name(&file)).at(span, Role::Reference)),
-        );
-    }
     if let Some((document, (source, _))) = own.map(|own| &own.document).zip(code.as_ref()) {
         let spans = [document.citation.span(&document.sheet), document.citation.quote.as_ref().map(|quote| quote.span)];
         let symbol = Symbol::new(NameKind::File, source, file_name(source));
@@ -49,6 +43,25 @@ pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
         );
     }
     found
+}
+
+/// The files of the manifest, or a document's code and sources.
+pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
+    let Some(map) = map_of(snapshot, path) else { return Vec::new() };
+    if path.ends_with(manifest::FILE) {
+        let code = Resolver::new(snapshot, path, PathSort::MappedCode);
+        let files = map.manifest.iter().flat_map(|manifest| manifest.list("files"));
+        let file = |name: &str| Some(code.found_or_expected(name)).filter(|file| snapshot.is_file(file));
+        return files.map(|(name, node)| PathUse::in_scalar(node, file(name))).collect();
+    }
+    let Some(state) = map.at(path).map(|index| &map.states[index]) else { return Vec::new() };
+    let sheet = &state.document.sheet;
+    let code = state.source.map(|source| map.sources[source].path.clone()).filter(|file| snapshot.is_file(file));
+    let citation = state.document.citation.span(sheet).map(|span| PathUse { span, target: code });
+    let sources = Resolver::new(snapshot, path, PathSort::StateSource);
+    let cited = sheet.value(Label::Source).into_iter().flat_map(|value| cited_files(sheet, value));
+    let cited = cited.filter(|(_, span)| !is_link(sheet, *span));
+    cited.map(|(name, span)| PathUse { span, target: sources.resolve(&name).found() }).chain(citation).collect()
 }
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

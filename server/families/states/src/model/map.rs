@@ -6,8 +6,9 @@ use std::sync::Arc;
 use kleene_db::{FileKind, Query, Snapshot};
 use kleene_lint::page::markdown;
 use kleene_lint::{Finding, Sink};
-use kleene_project::paths::{file_name, normalize};
-use kleene_project::root::{marked_root, root_of};
+use kleene_project::paths::file_name;
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::root::root_of;
 use kleene_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,8 +93,7 @@ pub(crate) struct Map {
     pub(crate) unread: Vec<PathBuf>,
     pub(crate) sources: Vec<Source>,
     pub(crate) transitions: Transitions,
-    /// The folders that a cited path may start from.
-    bases: Vec<PathBuf>,
+    root: PathBuf,
     by_name: FxHashMap<String, usize>,
 }
 
@@ -127,12 +127,8 @@ impl Map {
         unread.extend(review_path.filter(|_| review.is_none()));
         unread.extend(Some(folder.join(manifest::FILE)).filter(|path| manifest.is_none() && snapshot.is_file(path)));
 
-        // Paths start at the root. In a repository of several projects, they may start at the map's own.
-        let root = root_of(snapshot, &folder.join(manifest::FILE));
-        let is_marked = marked_root(snapshot, folder).is_some();
-        let others = folder.ancestors().take_while(|above| !is_marked || *above != root);
         let mut map = Map {
-            bases: [&*root].into_iter().chain(others).map(Path::to_owned).collect(),
+            root: root_of(snapshot, &folder.join(manifest::FILE)),
             by_name: states.iter().enumerate().map(|(index, it)| (file_name(&it.path).to_owned(), index)).collect(),
             folder: folder.to_owned(),
             sources: Vec::new(),
@@ -143,7 +139,10 @@ impl Map {
             unread,
         };
         for index in 0..map.states.len() {
-            map.states[index].targets = map.states[index].document.steps.iter().map(|step| map.target(step)).collect();
+            let State { path, document, .. } = &map.states[index];
+            let links = Resolver::new(snapshot, path, PathSort::Link);
+            let targets = document.steps.iter().map(|step| map.target(step, &links)).collect();
+            map.states[index].targets = targets;
         }
         map.transitions = transitions::between(&map.states);
         map.bind(snapshot, more);
@@ -182,21 +181,13 @@ impl Map {
         Some((source, &source.branches.all[state.binding.branch()?]))
     }
 
-    /// The file that a cited path names, whether or not it exists.
-    pub(crate) fn resolve(&self, snapshot: &Snapshot, written: &str) -> PathBuf {
-        let written = written.replace('\\', "/");
-        let mut candidates = self.bases.iter().map(|base| normalize(&base.join(&written))).peekable();
-        let first = candidates.peek().cloned().unwrap_or_default();
-        candidates.find(|path| snapshot.kind(path).is_some()).unwrap_or(first)
-    }
-
     pub(crate) fn root(&self) -> &Path {
-        &self.bases[0]
+        &self.root
     }
 
     /// A link to a file that is not there still counts by its id, so that one slip gives one finding.
-    fn target(&self, step: &Step) -> Option<usize> {
-        let linked = step.link.as_ref().map(|(path, _)| normalize(&self.folder.join(path)));
+    fn target(&self, step: &Step, links: &Resolver<'_>) -> Option<usize> {
+        let linked = step.link.as_ref().map(|(path, _)| links.found_or_expected(path));
         linked
             .as_ref()
             .and_then(|path| self.at(path))
@@ -214,8 +205,9 @@ impl Map {
             })
         };
         let manifest_path = self.folder.join(manifest::FILE);
+        let code = Resolver::new(snapshot, &manifest_path, PathSort::MappedCode);
         for (name, node) in self.manifest.iter().flat_map(|manifest| manifest.list("files")) {
-            add(name, self.resolve(snapshot, name), &manifest_path, node.span());
+            add(name, code.found_or_expected(name), &manifest_path, node.span());
         }
         for (name, path) in more {
             add(name, path.clone(), &manifest_path, Span::default());
@@ -224,8 +216,9 @@ impl Map {
         for (index, State { path, document, .. }) in self.states.iter().enumerate() {
             let Some(span) = document.citation.path else { continue };
             let name = &document.sheet.text[span];
-            let linked = document.citation.link.as_ref().map(|link| normalize(&self.folder.join(link)));
-            let file = linked.filter(|file| snapshot.is_file(file)).unwrap_or_else(|| self.resolve(snapshot, name));
+            let links = Resolver::new(snapshot, path, PathSort::Link);
+            let linked = document.citation.link.as_ref().and_then(|link| links.resolve(link).found());
+            let file = linked.filter(|file| snapshot.is_file(file)).unwrap_or_else(|| code.found_or_expected(name));
             citing.entry(add(name, file, path, span)).or_default().push(index);
         }
         let listed = self.manifest.iter().flat_map(|manifest| manifest.list("no_user_states"));

@@ -1,0 +1,88 @@
+//! The local paths in `plugin.json`, `marketplace.json` and `hooks/hooks.json`.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::Snapshot;
+use kleene_lint::names::PathUse;
+use kleene_project::paths::normalize;
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_syntax::yaml::Node;
+use kleene_syntax::{Span, pattern};
+
+use super::file::File;
+use super::place::{ComponentKind, Host};
+
+const PATH_KEYS: [&str; 7] = ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
+
+pub(crate) struct PluginPath<'a> {
+    /// The value that is the path, or the command that holds it.
+    pub(crate) node: Node<'a>,
+    pub(crate) written: PathUse,
+    /// Where the host looks for it.
+    pub(crate) expected: PathBuf,
+}
+
+pub(crate) fn plugin_paths<'a>(snapshot: &Snapshot, file: &'a File) -> Vec<PluginPath<'a>> {
+    let is_of_plugin = file.place.kind == ComponentKind::Manifest && file.place.host != Host::OpenCode;
+    let Some(root) = file.fields().filter(|_| is_of_plugin) else { return Vec::new() };
+    let (base, mut reader) = (&file.place.base, Reader { snapshot, file: &file.path, paths: Vec::new() });
+    match file.place.stem.as_str() {
+        "plugin.json" => reader.add_plugin(root, base),
+        "marketplace.json" => reader.add_marketplace(root, base),
+        _ => {}
+    }
+    for command in root.get("hooks").into_iter().flat_map(Node::leaves) {
+        reader.add_program(command, base);
+    }
+    reader.paths
+}
+
+struct Reader<'a, 's> {
+    snapshot: &'s Snapshot,
+    file: &'a Path,
+    paths: Vec<PluginPath<'a>>,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn add_plugin(&mut self, plugin: Node<'a>, folder: &Path) {
+        let values = PATH_KEYS.into_iter().filter_map(|key| plugin.get(key));
+        for value in values.flat_map(|value| value.items().chain([value])) {
+            if let Some(text) = value.filled_text().filter(|text| !text.contains(['$', '*', ':'])) {
+                self.add(value, Span::at(0, text.len()), text, folder);
+            }
+        }
+    }
+
+    fn add_marketplace(&mut self, root: Node<'a>, base: &Path) {
+        let plugin_root = root.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text());
+        let plugin_root = normalize(&base.join(plugin_root.unwrap_or(".")));
+        for plugin in root.get("plugins").into_iter().flat_map(Node::items) {
+            let Some(source) = plugin.get("source") else { continue };
+            let Some(text) = source.text().filter(|text| !text.contains(':')) else { continue };
+            let folder = [&*plugin_root, base].into_iter().find_map(|base| {
+                let resolver = Resolver::new(self.snapshot, self.file, PathSort::InPlugin(base));
+                resolver.resolve_among(text, &|it| self.snapshot.is_folder(it)).found()
+            });
+            match folder {
+                Some(folder) => self.add_plugin(plugin, &folder),
+                None => self.add(source, Span::at(0, text.len()), text, base),
+            }
+        }
+    }
+
+    /// Only a program or its script: other arguments may name what is yet to be made.
+    fn add_program(&mut self, command: Node<'a>, plugin: &Path) {
+        let found = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?(\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+))("|\s|$)"#)
+            .captures(command.text().unwrap_or_default());
+        if let Some((whole, program)) = found.and_then(|found| found.get(1).zip(found.get(2))) {
+            self.add(command, whole.range().into(), program.as_str(), plugin);
+        }
+    }
+
+    /// `part` is of the node's text.
+    fn add(&mut self, node: Node<'a>, part: Span, path: &str, plugin: &Path) {
+        let resolver = Resolver::new(self.snapshot, self.file, PathSort::InPlugin(plugin));
+        let written = PathUse { span: node.span_of(part), target: resolver.resolve(path).found() };
+        self.paths.push(PluginPath { node, written, expected: resolver.expected(path) });
+    }
+}
