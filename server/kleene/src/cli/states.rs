@@ -6,12 +6,12 @@ use anyhow::{Error, Result, bail};
 use kleene_db::{Effort, Snapshot};
 use kleene_project::root::root_of;
 use kleene_states as states;
-use kleene_states::{Update, is_source_code};
+use kleene_states::{History, Update, is_source_code};
 
 use super::args::{ReportFormat, SelectionArgs, SettingsArgs, States};
 use super::report::print_report;
 use super::{say, session};
-use crate::workspace::history;
+use crate::workspace::history::{HistoryError, commits};
 use crate::workspace::write::write_in;
 
 const MAPS: &str = "docs/intent/maps";
@@ -55,6 +55,16 @@ fn source_files(snapshot: &Snapshot, paths: &[PathBuf]) -> Result<Vec<PathBuf>> 
     let mut files = session::files(snapshot, paths)?;
     files.retain(|file| is_source_code(file) || named.contains(file));
     Ok(files)
+}
+
+/// The other leads are of use without the commits. A missing `git` is the user's to mend, so it is said in every format.
+fn history(file: &Path) -> History {
+    commits(file).map_err(|error| {
+        if let HistoryError::Git(_) = error {
+            say(&format!("Commit messages are not searched: {error}."));
+        }
+        error.to_string()
+    })
 }
 
 fn is_folder_name(name: &str) -> bool {

@@ -1,13 +1,12 @@
 //! All access to the user's files.
 
 mod disk;
-mod history;
+pub(crate) mod history;
 mod listed;
 mod walk;
 pub(crate) mod watch;
 pub(crate) mod write;
 
 pub(crate) use disk::{Disk, read_stream};
-pub(crate) use history::history;
 pub(crate) use listed::ListedDisk;
 pub(crate) use walk::files_under;

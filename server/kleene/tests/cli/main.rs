@@ -12,6 +12,7 @@ mod front_matter;
 mod generated;
 mod harness;
 mod hazards;
+mod history;
 mod intent;
 mod limits;
 mod quality;
