@@ -16,72 +16,31 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kleene_db::{Query, Snapshot, Source};
+use kleene_db::{Query, Snapshot};
+use kleene_lint::checks::limit;
 use kleene_lint::completer::Completer;
-use kleene_lint::fix::FileWrite;
 use kleene_lint::graph::Graph;
 use kleene_lint::ide::Hover;
 use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Unit};
-use kleene_project::paths::{file_name, folder_of};
-use kleene_syntax::Text;
-pub use review::refresh::review;
+use kleene_project::paths::folder_of;
 use rustc_hash::FxHashMap;
 
 pub use crate::authoring::init::init;
 pub use crate::authoring::leads::{Commit, History};
-pub use crate::authoring::scan::{is_source_code, scan};
+pub use crate::authoring::scan::{Scan, UnreadFile, is_source_code, scan};
+pub use crate::authoring::update::Update;
+use crate::checks::unread_source;
 use crate::ide::{completion, hover, navigation};
-use crate::model::document::Document;
-use crate::model::id::Id;
+use crate::model::manifest;
 use crate::model::map::Map;
-use crate::model::{manifest, map};
+use crate::model::membership::{is_in_map, map_of};
 use crate::report::graph;
+pub use crate::review::refresh::review;
 
 #[derive(Default)]
 pub struct States;
-
-/// Changes to a map, which are not yet written, and what to tell the user about them.
-pub struct Update {
-    pub writes: Vec<FileWrite>,
-    pub report: Report,
-}
-
-/// A write that keeps the file's encoding. `None` if it would change nothing.
-fn write(snapshot: &Snapshot, path: &Path, text: String) -> Option<FileWrite> {
-    let before = snapshot.source(path);
-    let after =
-        Some(Source { text: Text::new(text), encoding: before.as_ref().map(|it| it.encoding).unwrap_or_default() });
-    (before != after).then(|| FileWrite { path: path.to_owned(), before, after, renamed_from: None })
-}
-
-/// Whether a folder holds a document with a state's name and title, or the manifest of a map that has none yet.
-#[derive(PartialEq)]
-struct IsMap(bool);
-
-impl Query for IsMap {
-    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
-
-    fn compute(snapshot: &Snapshot, folder: &Path) -> IsMap {
-        let has_title = |path: &PathBuf| Document::of(snapshot, path).is_some_and(|document| document.title.is_some());
-        let has_manifest = || {
-            manifest::Manifest::of(snapshot, folder).is_some_and(|it| it.domain().is_some() && it.last_id().is_some())
-        };
-        IsMap(map::documents_in(snapshot, folder).iter().any(has_title) || has_manifest())
-    }
-}
-
-/// The map that a file is a part of.
-fn map_of(snapshot: &Snapshot, path: &Path) -> Option<Arc<Map>> {
-    is_in_map(snapshot, path).then(|| snapshot.get::<Map>(folder_of(path)))
-}
-
-fn is_in_map(snapshot: &Snapshot, path: &Path) -> bool {
-    let name = file_name(path);
-    (Id::of_file(path).is_some() || name == manifest::FILE || review::FILES.contains(&name))
-        && snapshot.get::<IsMap>(folder_of(path)).0
-}
 
 /// What the checks look at.
 struct Checked<'a> {
@@ -98,6 +57,7 @@ impl Query for Units {
         let mut whole = Unit::default();
         let first = map.states.first().map_or_else(|| folder.join(manifest::FILE), |state| state.path.clone());
         whole.run(snapshot, &first, &Checked { snapshot, map }, checks::ALL.iter().copied());
+        whole.run_one(snapshot, &first, &limit::CHECK, &|sink| unread_source::report_limits(map, sink));
 
         let overviews = map.review.iter().map(|review| review.path.clone());
         let overviews: Vec<PathBuf> =

@@ -6,7 +6,7 @@ use anyhow::{Error, Result, bail};
 use kleene_db::{Effort, Snapshot};
 use kleene_project::root::root_of;
 use kleene_states as states;
-use kleene_states::{History, Update, is_source_code};
+use kleene_states::{History, Scan, Update, is_source_code};
 
 use super::args::{ReportFormat, SelectionArgs, SettingsArgs, States};
 use super::report::print_report;
@@ -23,11 +23,10 @@ pub(super) fn run(command: &States) -> Result<bool> {
         States::Scan { paths, no_leads, format } => {
             let files = source_files(&snapshot, paths)?;
             let history = files.first().filter(|_| !no_leads).map(|file| history(file));
-            let report = states::scan(&snapshot, &files, history.as_ref());
+            let Scan { report, problems } = states::scan(&snapshot, &files, history.as_ref());
             // The page has them already. A program's user would not see them.
             if matches!(format, ReportFormat::Json | ReportFormat::Yaml) {
-                let problems = report.data["problems"].as_array().into_iter().flatten();
-                problems.filter_map(|problem| problem["message"].as_str()).for_each(say);
+                problems.iter().for_each(|problem| say(&problem.message));
             }
             print_report(&report, *format)
         }

@@ -13,18 +13,19 @@ use kleene_syntax::edit;
 use kleene_syntax::source_code::Language;
 use kleene_syntax::wording::{code, count, whole_code};
 use kleene_syntax::words::name_parts;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::leads::{History, Lead, Subject};
-use super::{leads, scan};
+use super::leads;
+use super::leads::{History, Lead, LocatedBranch};
+use super::scan::UnreadFile;
+use super::update::{Update, write};
 use crate::model::binding::Binding;
-use crate::model::branches::{Branch, Problem};
+use crate::model::branches::{Branch, Branches, SourceProblem};
 use crate::model::document::Part;
 use crate::model::id::Id;
 use crate::model::manifest;
 use crate::model::manifest::Manifest;
 use crate::model::map::{Map, Source, State};
-use crate::{Update, write};
 
 /// How a name reads them. The longer spellings come first.
 const OPERATORS: [(&str, &str); 9] = [
@@ -41,6 +42,26 @@ const OPERATORS: [(&str, &str); 9] = [
 const MOST_NAME_WORDS: usize = 6;
 const LONGEST_NAME_WORD: usize = 24;
 
+#[derive(Serialize)]
+struct InitRecord<'a> {
+    version: u32,
+    path: String,
+    added: Vec<AddedState<'a>>,
+    moved: Vec<Id>,
+    gone: Vec<Id>,
+    unsure: Vec<Id>,
+    problems: Vec<UnreadFile>,
+}
+
+#[derive(Serialize)]
+struct AddedState<'a> {
+    id: Id,
+    path: String,
+    file: &'a str,
+    line: usize,
+    condition: &'a str,
+}
+
 pub fn init(
     snapshot: &Snapshot,
     domain: &str,
@@ -54,38 +75,51 @@ pub fn init(
         readable.into_iter().map(|file| (relative(file, &root), file.clone())).collect();
     let map = Map::read(snapshot, folder, &joining);
     refuse_unknown(&map, base)?;
+    if map.sources.is_empty() {
+        return Err(format!("there is no source code to map; Kleene reads {}", Language::NAMES));
+    }
 
     let new: Vec<(&Source, &Branch)> = map
         .sources
         .iter()
         .flat_map(|source| source.unmapped.iter().map(move |&it| (source, &source.branches.all[it])))
         .collect();
-    let subjects: Vec<Subject<'_>> =
-        new.iter().map(|&(it, branch)| Subject { path: &it.path, file: &it.branches, branch }).collect();
-    let search = leads::search(
-        snapshot,
-        &files.first().map_or(root.clone(), |file| root_of(snapshot, file)),
-        &subjects,
-        history,
-    );
+    let subjects: Vec<LocatedBranch<'_>> =
+        new.iter().map(|&(it, branch)| LocatedBranch { path: &it.path, file: &it.branches, branch }).collect();
+    let code_root = files.first().map_or(root, |file| root_of(snapshot, file));
+    let search = leads::search(snapshot, &code_root, &subjects, history);
 
     let used = map.states.iter().map(|state| state.id.0).chain(map.manifest.as_ref().and_then(Manifest::last_id));
     let mut last_id = used.max().unwrap_or(0);
     let mut writes: Vec<FileWrite> = map.states.iter().filter_map(|state| refreshed(snapshot, &map, state)).collect();
-    let (mut page, mut added) = (Page::default(), Vec::new());
-    let mut lines = Vec::new();
+    let (mut lines, mut added) = (Vec::new(), Vec::new());
     for (&(source, branch), leads) in new.iter().zip(&search.leads) {
         last_id = last_id.checked_add(1).ok_or("the map has run out of ids")?;
         let (id, name) = (Id(last_id), name(branch));
         let path = folder.join(format!("{id}-{}.md", name.join("-")));
         let text = document(&format!("{id} — {}", name.join(" ")), &source.name, branch, &search.searched, leads);
         lines.push(format!("Added {id}: {} at {}:{}", branch.quoted(), source.name, branch.line));
-        added.push(json!({"id": id, "path": relative(&path, base), "file": source.name, "line": branch.line, "condition": branch.quote}));
+        let (file, line, condition) = (&source.name, branch.line, &branch.quote);
+        added.push(AddedState { id, path: relative(&path, base), file, line, condition });
         writes.extend(write(snapshot, &path, text));
     }
     // Written last, so that a run which was cut short gives out the same ids when it is repeated.
     writes.extend(write(snapshot, &folder.join(manifest::FILE), manifest_text(&map, domain, last_id)?));
 
+    let known = map.sources.iter().filter_map(|source| UnreadFile::of(source.name.clone(), &source.branches));
+    let foreign =
+        foreign.into_iter().filter_map(|it| UnreadFile::of(relative(it, base), &snapshot.get::<Branches>(it)));
+    Ok(Update { writes, report: report(&map, base, added, lines, known.chain(foreign).collect()) })
+}
+
+/// `lines` tell of the added states.
+fn report(
+    map: &Map,
+    base: &Path,
+    added: Vec<AddedState<'_>>,
+    mut lines: Vec<String>,
+    problems: Vec<UnreadFile>,
+) -> Report {
     let mut list = |wanted: fn(&Binding) -> bool, words: &str| -> Vec<Id> {
         let states = map.states.iter().filter(|state| wanted(&state.binding));
         let describe = |state: &&State| {
@@ -100,25 +134,11 @@ pub fn init(
         |it| matches!(it, Binding::Unsure(_)),
         "cannot be told from an identical condition; see `kleene check`, then run this again",
     );
-    page.list(lines).paragraph(format!(
-        "{}: {} added, {} kept, {} gone.",
-        relative(folder, base),
-        count(added.len(), "state"),
-        map.states.len() - gone.len(),
-        gone.len()
-    ));
-    let foreign: Vec<_> = foreign.into_iter().map(|file| (relative(file, base), snapshot.get(file))).collect();
-    let scanned = map
-        .sources
-        .iter()
-        .map(|it| (it.name.clone(), &it.branches))
-        .chain(foreign.iter().map(|(name, it)| (name.clone(), it)));
-    let problems: Vec<Value> = scan::problems(scanned.map(|(name, file)| (name, &**file)), &mut page);
-    if map.sources.is_empty() {
-        return Err(format!("there is no source code to map; Kleene reads {}", Language::NAMES));
-    }
-    let data = json!({"version": 1, "path": relative(folder, base), "added": added, "moved": moved, "gone": gone, "unsure": unsure, "problems": problems});
-    Ok(Update { writes, report: Report { passed: true, page, data } })
+    let (mut page, path, kept) = (Page::default(), relative(&map.folder, base), map.states.len() - gone.len());
+    page.list(lines)
+        .paragraph(format!("{path}: {} added, {kept} kept, {} gone.", count(added.len(), "state"), gone.len()))
+        .list(problems.iter().map(|problem| problem.message.clone()));
+    Report::new(true, page, &InitRecord { version: 1, path, added, moved, gone, unsure, problems })
 }
 
 /// A map that is only partly known could be given a second document for a branch, or an id twice.
@@ -146,8 +166,9 @@ fn refreshed(snapshot: &Snapshot, map: &Map, state: &State) -> Option<FileWrite>
 }
 
 fn manifest_text(map: &Map, domain: &str, last_id: u32) -> Result<String, String> {
-    let is_readable =
-        |source: &&Source| !matches!(source.branches.problem, Some(Problem::Missing | Problem::Unsupported(_)));
+    let is_readable = |source: &&Source| {
+        !matches!(source.branches.problem, Some(SourceProblem::Missing | SourceProblem::Unsupported(_)))
+    };
     let is_listed = |source: &&Source| source.named_at.0.ends_with(manifest::FILE) && !source.named_at.1.is_empty();
     let files: Vec<String> =
         map.sources.iter().filter(is_readable).filter(|it| !is_listed(it)).map(|it| it.name.clone()).collect();

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::model::branches::{Branch, Branches};
+use crate::model::membership::is_in_map;
 
 const INSTRUCTION_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 const PROSE_ENDINGS: [&str; 5] = ["md", "mdx", "txt", "rst", "adoc"];
@@ -34,7 +35,7 @@ pub type History = Result<Vec<Commit>, String>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum LeadKind {
     Document,
     Instructions,
     Comment,
@@ -43,7 +44,7 @@ enum Kind {
 
 #[derive(Serialize)]
 pub(crate) struct Lead {
-    kind: Kind,
+    kind: LeadKind,
     /// `path:line` from the root, or `commit 1a2b3c4`.
     place: String,
     /// The branch's names that are there. None for a comment that is simply next to it.
@@ -62,7 +63,7 @@ impl Lead {
     }
 }
 
-pub(crate) struct Search {
+pub(crate) struct LeadSearch {
     /// For each branch, the best first within each kind of source.
     pub(crate) leads: Vec<Vec<Lead>>,
     pub(crate) searched: Vec<String>,
@@ -70,7 +71,7 @@ pub(crate) struct Search {
     pub(crate) not_searched: Vec<String>,
 }
 
-pub(crate) struct Subject<'a> {
+pub(crate) struct LocatedBranch<'a> {
     pub(crate) path: &'a Path,
     pub(crate) file: &'a Branches,
     pub(crate) branch: &'a Branch,
@@ -78,13 +79,18 @@ pub(crate) struct Subject<'a> {
 
 /// A text to search. A commit's message has no lines to cite.
 struct Haystack {
-    kind: Kind,
+    kind: LeadKind,
     name: String,
     text: Text,
 }
 
-pub(crate) fn search(snapshot: &Snapshot, root: &Path, subjects: &[Subject<'_>], history: &History) -> Search {
-    let mut search = Search { leads: Vec::new(), searched: Vec::new(), not_searched: Vec::new() };
+pub(crate) fn search(
+    snapshot: &Snapshot,
+    root: &Path,
+    subjects: &[LocatedBranch<'_>],
+    history: &History,
+) -> LeadSearch {
+    let mut search = LeadSearch { leads: Vec::new(), searched: Vec::new(), not_searched: Vec::new() };
     let haystacks = search.gather(snapshot, root, subjects, history);
     let names: Vec<Vec<String>> = subjects.iter().map(names).collect();
     let places = find_names(&haystacks, names.iter().flatten());
@@ -106,7 +112,7 @@ pub(crate) fn search(snapshot: &Snapshot, root: &Path, subjects: &[Subject<'_>],
             .flat_map(|it| it.iter().take(MOST_OF_A_KIND));
         let lead = |((haystack, line), names): &((usize, usize), Vec<String>)| {
             let Haystack { kind, name, text } = &haystacks[*haystack];
-            let place = if *kind == Kind::Commit { name.clone() } else { format!("{name}:{}", line + 1) };
+            let place = if *kind == LeadKind::Commit { name.clone() } else { format!("{name}:{}", line + 1) };
             Lead { kind: *kind, place, names: names.clone(), text: excerpt(&text[text.line(*line)], LONGEST_EXCERPT) }
         };
         let mut leads: Vec<Lead> = best.map(lead).chain(comments(root, subject, names)).collect();
@@ -116,23 +122,24 @@ pub(crate) fn search(snapshot: &Snapshot, root: &Path, subjects: &[Subject<'_>],
     search
 }
 
-impl Search {
+impl LeadSearch {
     fn gather(
         &mut self,
         snapshot: &Snapshot,
         root: &Path,
-        subjects: &[Subject<'_>],
+        subjects: &[LocatedBranch<'_>],
         history: &History,
     ) -> Vec<Haystack> {
-        let read =
-            |kind: Kind, path: &Path| Some(Haystack { kind, name: relative(path, root), text: snapshot.text(path)? });
+        let read = |kind: LeadKind, path: &Path| {
+            Some(Haystack { kind, name: relative(path, root), text: snapshot.text(path)? })
+        };
         let is_prose = |path: &&PathBuf| {
             path.extension().is_some_and(|ending| PROSE_ENDINGS.iter().any(|it| ending == *it))
-                && !crate::is_in_map(snapshot, path)
+                && !is_in_map(snapshot, path)
         };
         let documents = snapshot.walk(&root.join("docs")).unwrap_or_default();
         let mut haystacks: Vec<Haystack> =
-            documents.iter().filter(is_prose).filter_map(|it| read(Kind::Document, it)).collect();
+            documents.iter().filter(is_prose).filter_map(|it| read(LeadKind::Document, it)).collect();
         self.note("docs/", if haystacks.is_empty() { Err("no documents") } else { Ok(()) });
 
         // Agents read these files in every folder from the root down to the code.
@@ -143,7 +150,7 @@ impl Search {
         folders.dedup();
         for name in INSTRUCTION_FILES {
             let before = haystacks.len();
-            haystacks.extend(folders.iter().filter_map(|folder| read(Kind::Instructions, &folder.join(name))));
+            haystacks.extend(folders.iter().filter_map(|folder| read(LeadKind::Instructions, &folder.join(name))));
             self.note(name, if haystacks.len() == before { Err("no such file") } else { Ok(()) });
         }
         self.note("nearby comments", Ok(()));
@@ -152,7 +159,7 @@ impl Search {
             Err(reason) => self.note("commit messages", Err(reason)),
         }
         haystacks.extend(history.iter().flatten().map(|commit| Haystack {
-            kind: Kind::Commit,
+            kind: LeadKind::Commit,
             name: format!("commit {}", commit.id),
             text: Text::new(one_line(&commit.message)),
         }));
@@ -168,7 +175,7 @@ impl Search {
 }
 
 /// Its terms, its function and its file. Of `user.plan`, only `plan` is a term.
-fn names(subject: &Subject<'_>) -> Vec<String> {
+fn names(subject: &LocatedBranch<'_>) -> Vec<String> {
     let branch = subject.branch;
     let tokens = pattern!(r"[a-z_]\w*(?:-[a-z]\w*)*(\??\.|::)?").captures_iter(&branch.quote);
     let terms = tokens.filter(|token| token.get(1).is_none()).map(|token| token[0].to_owned());
@@ -206,7 +213,7 @@ fn find_names<'a>(
     let (owners, needles): (Vec<&str>, Vec<String>) =
         places.keys().flat_map(|&name| spellings(name).into_iter().map(move |it| (name, it))).unzip();
     let Ok(matcher) = AhoCorasick::builder().ascii_case_insensitive(true).build(&needles) else { return places };
-    let mut seen: FxHashMap<(&str, Kind), usize> = FxHashMap::default();
+    let mut seen: FxHashMap<(&str, LeadKind), usize> = FxHashMap::default();
     for (index, Haystack { kind, text, .. }) in haystacks.iter().enumerate() {
         for found in matcher.find_overlapping_iter(text.as_str()).filter(|it| is_whole_word(text, it.range().into())) {
             let (name, place) = (owners[found.pattern()], (index, text.line_of(found.start())));
@@ -221,7 +228,7 @@ fn find_names<'a>(
 }
 
 /// The comments right next to the branch, and those a little further off that name it.
-fn comments(root: &Path, subject: &Subject<'_>, names: &[String]) -> Vec<Lead> {
+fn comments(root: &Path, subject: &LocatedBranch<'_>, names: &[String]) -> Vec<Lead> {
     let (text, all, line) = (&subject.file.text, &subject.file.comments, subject.branch.line - 1);
     let first = all.partition_point(|comment| text.line_of(comment.end()) + NEARBY_LINES < line);
     let nearby = all[first..].iter().take(4 * NEARBY_LINES).map(|&comment| text.trim(comment));
@@ -239,7 +246,7 @@ fn comments(root: &Path, subject: &Subject<'_>, names: &[String]) -> Vec<Lead> {
         (is_next || (!names.is_empty() && start <= line + NEARBY_LINES)).then(|| {
             (
                 start.abs_diff(line),
-                Lead { kind: Kind::Comment, place, names, text: excerpt(&text[comment], LONGEST_EXCERPT) },
+                Lead { kind: LeadKind::Comment, place, names, text: excerpt(&text[comment], LONGEST_EXCERPT) },
             )
         })
     };

@@ -11,12 +11,56 @@ use kleene_project::root::root_of;
 use kleene_project::settings::Config;
 use kleene_syntax::source_code::{Language, other_language};
 use kleene_syntax::wording::{code, count};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::leads;
-use super::leads::{History, Subject};
-use crate::model::branches::Branches;
+use super::leads::{History, Lead, LocatedBranch};
+use crate::model::branches::{BranchKind, Branches};
+use crate::model::document::Status;
 use crate::model::id::Id;
+
+pub struct Scan {
+    pub report: Report,
+    /// The report lists these too.
+    pub problems: Vec<UnreadFile>,
+}
+
+/// A file that could not be read whole.
+#[derive(Serialize)]
+pub struct UnreadFile {
+    file: String,
+    kind: &'static str,
+    pub message: String,
+}
+
+impl UnreadFile {
+    pub(crate) fn of(file: String, branches: &Branches) -> Option<UnreadFile> {
+        let problem = branches.problem.as_ref()?;
+        Some(UnreadFile { message: format!("{file} {}.", problem.describe()), file, kind: problem.name() })
+    }
+}
+
+#[derive(Serialize)]
+struct ScanRecord<'a> {
+    version: u32,
+    states: Vec<ScannedState<'a>>,
+    sources_searched: &'a [String],
+    sources_not_searched: &'a [String],
+    problems: &'a [UnreadFile],
+}
+
+#[derive(Serialize)]
+struct ScannedState<'a> {
+    id: Id,
+    file: String,
+    line: usize,
+    condition: &'a str,
+    function: Option<&'a str>,
+    kind: BranchKind,
+    subject: Option<&'a str>,
+    status: &'static str,
+    leads: &'a [Lead],
+}
 
 /// Whether a file that a walk meets is code, even if in a language that cannot be read.
 pub fn is_source_code(path: &Path) -> bool {
@@ -24,29 +68,36 @@ pub fn is_source_code(path: &Path) -> bool {
 }
 
 /// It passes if every file was read whole. Without a history, no leads are looked for.
-pub fn scan(snapshot: &Snapshot, files: &[PathBuf], history: Option<&History>) -> Report {
+pub fn scan(snapshot: &Snapshot, files: &[PathBuf], history: Option<&History>) -> Scan {
     let base = Config::of(snapshot).base();
     let scanned: Vec<(&Path, Arc<Branches>)> = files.iter().map(|path| (&**path, snapshot.get(path))).collect();
     let subjects =
-        scanned.iter().flat_map(|(path, file)| file.all.iter().map(move |branch| Subject { path, file, branch }));
-    let subjects: Vec<Subject<'_>> = subjects.collect();
+        scanned.iter().flat_map(|(path, file)| file.all.iter().map(move |branch| LocatedBranch { path, file, branch }));
+    let subjects: Vec<LocatedBranch<'_>> = subjects.collect();
     let search = files
         .first()
         .zip(history)
         .map(|(first, history)| leads::search(snapshot, &root_of(snapshot, first), &subjects, history));
 
     let (mut page, mut states) = (Page::default(), Vec::new());
-    for (index, Subject { path, file, branch }) in subjects.iter().enumerate() {
+    for (index, LocatedBranch { path, file, branch }) in subjects.iter().enumerate() {
         let (id, name) = (Id(index as u32 + 1), relative(path, base));
         let function = Some(&*branch.function).filter(|function| !function.is_empty());
         let leads = search.as_ref().map_or(&[][..], |search| &search.leads[index]);
         let place =
             format!("{name}:{}{}", branch.line, function.map(|it| format!(" in {}", code(it))).unwrap_or_default());
-        page.paragraph(format!("{id} {place}: {}", branch.quoted())).list(leads.iter().map(leads::Lead::describe));
-        states.push(json!({
-            "id": id, "file": name, "line": branch.line, "condition": &file.text[branch.span], "function": function,
-            "kind": branch.kind, "subject": branch.subject, "status": "UNDEFINED", "leads": leads,
-        }));
+        page.paragraph(format!("{id} {place}: {}", branch.quoted())).list(leads.iter().map(Lead::describe));
+        states.push(ScannedState {
+            id,
+            file: name,
+            line: branch.line,
+            condition: &file.text[branch.span],
+            function,
+            kind: branch.kind,
+            subject: branch.subject.as_deref(),
+            status: Status::Undefined.name(),
+            leads,
+        });
     }
     page.paragraph(format!("{} in {}.", count(states.len(), "state"), count(files.len(), "file")));
     if let Some(search) = &search {
@@ -56,21 +107,11 @@ pub fn scan(snapshot: &Snapshot, files: &[PathBuf], history: Option<&History>) -
         ));
         page.list(search.not_searched.iter().map(|source| format!("Not searched: {source}")));
     }
-    let problems = problems(scanned.iter().map(|(path, file)| (relative(path, base), &**file)), &mut page);
-    let passed = problems.is_empty();
-    let (searched, not_searched) = search.map(|it| (it.searched, it.not_searched)).unwrap_or_default();
-    let data = json!({"version": 1, "states": states, "sources_searched": searched, "sources_not_searched": not_searched, "problems": problems});
-    Report { passed, page, data }
-}
-
-/// Lists the files that could not be read whole.
-pub(crate) fn problems<'a>(files: impl Iterator<Item = (String, &'a Branches)>, page: &mut Page) -> Vec<Value> {
-    let problems = files.filter_map(|(name, file)| {
-        let problem = file.problem.as_ref()?;
-        let message = format!("{name} {}.", problem.describe());
-        Some((json!({"file": name, "kind": problem.name(), "message": message}), message))
-    });
-    let (data, lines): (Vec<Value>, Vec<String>) = problems.unzip();
-    page.list(lines);
-    data
+    let problems: Vec<_> =
+        scanned.iter().filter_map(|(path, file)| UnreadFile::of(relative(path, base), file)).collect();
+    page.list(problems.iter().map(|problem| problem.message.clone()));
+    let (sources_searched, sources_not_searched) =
+        search.as_ref().map(|it| (&*it.searched, &*it.not_searched)).unwrap_or_default();
+    let record = ScanRecord { version: 1, states, sources_searched, sources_not_searched, problems: &problems };
+    Scan { report: Report::new(problems.is_empty(), page, &record), problems }
 }

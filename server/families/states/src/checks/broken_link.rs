@@ -9,10 +9,11 @@ use kleene_syntax::wording::code;
 use kleene_syntax::{Span, TextEdit, link};
 use rustc_hash::FxHashSet;
 
+use super::Decides;
 use crate::Checked;
 use crate::model::id::Id;
 use crate::model::map::{Map, State};
-use crate::report::audit::{LINKS, LISTED};
+use crate::report::audit::{LINKS, LISTED, fails};
 use crate::review::refresh::gone_section;
 
 check! {
@@ -39,6 +40,7 @@ check! {
     code: "states/broken_link",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&LINKS, &LISTED]),
 }
 
 fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -64,9 +66,9 @@ fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
                 Fix::new(format!("Link to {}", code(name))).preferred().edit(path, [edit])
             });
             let is_dead_end = dead_ends.contains(&link.span);
-            let items = if is_dead_end { vec![LINKS.id, LISTED.id] } else { vec![LINKS.id] };
+            let items = if is_dead_end { fails(&[&LINKS, &LISTED]) } else { fails(&[&LINKS]) };
             sink.report_in(path, link.span, format!("{} does not exist. {advice}", code(&written)))
-                .data("audit", items)
+                .detail(items)
                 .offer(fix);
         }
     }
@@ -99,5 +101,46 @@ fn transitions(map: &Map, state: &State, resolver: &Resolver<'_>, sink: &mut Sin
             _ => continue,
         };
         state.report(sink, step.span, &[&LISTED], message);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn a_transition_must_lead_to_the_state_of_this_map_that_it_names() {
+        check(
+            &CHECK,
+            r"
+//- notes.md
+Notes.
+//- map/S-001-a.md
+# State: S-001
+Exits to:
+- [S-002](./S-002-b.md)
+- [S-002](./S-002-old.md)
+#         ^^^^^^^^^^^^^^ error: That id's document is `S-002-b.md`
+- S-009
+# ^^^^^ error: This map has no state S-009
+- [S-001](./S-002-b.md)
+#  ^^^^^ error: This says S-001 but leads to S-002
+- [Notes](../notes.md)
+#         ^^^^^^^^^^^ error: is no state of this map
+//- map/S-002-b.md
+# State: S-002
+",
+        );
+    }
+
+    #[test]
+    fn a_link_follows_its_id_to_the_new_name() {
+        let [before, after] = ["old", "b"].map(|name| {
+            format!(
+                "//- map/S-001-a.md\n# State: S-001\nSee [it](./S-002-{name}.md).\n//- map/S-002-b.md\n# State: S-002\n"
+            )
+        });
+        check_fix(&CHECK, "Link to", &before, &after);
     }
 }

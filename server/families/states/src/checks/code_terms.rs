@@ -1,6 +1,8 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::pattern;
+use kleene_syntax::words::runs;
 
+use super::Decides;
 use crate::Checked;
 use crate::model::document::Part;
 use crate::report::audit::USER_TERMS;
@@ -33,6 +35,7 @@ check! {
     code: "states/code_terms",
     severity: Info,
     reads: Checked,
+    traits: Decides(&[&USER_TERMS]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -44,13 +47,41 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             continue;
         }
         let prose = code.replace_all(&document.told(Part::Behaviour), " ").to_lowercase();
-        let mut words = prose.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-        if words.all(|word| EMPTY_WORDS.split(' ').any(|empty| empty == word)) {
+        if runs(&prose, char::is_alphabetic).all(|word| EMPTY_WORDS.split(' ').any(|empty| empty == word)) {
             let message = format!(
                 "{} tells its behaviour only in terms of code. Add what the user sees, gets or cannot do.",
                 state.id
             );
             state.report(sink, section.heading, &[&USER_TERMS], message);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn one_word_about_the_user_is_enough_and_a_placeholder_is_not_judged() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+## What the code does
+#<^^^^^^^^^^^^^^^^^^^ info: S-001 tells its behaviour only in terms of code
+When `late`, it calls addFee() and throws 2 AuthError.
+//- map/S-002-b.md
+# State: S-002
+## What the code does
+When `late`, it calls the rider.
+//- map/S-003-c.md
+# State: S-003
+## What the code does
+When `late`:
+TODO: say more.
+",
+        );
     }
 }

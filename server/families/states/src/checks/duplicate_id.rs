@@ -4,6 +4,7 @@ use kleene_project::paths::file_name;
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
 
+use super::Decides;
 use crate::Checked;
 use crate::report::audit::ONE_EACH;
 
@@ -28,6 +29,7 @@ check! {
     code: "states/duplicate_id",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&ONE_EACH]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -57,5 +59,34 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             .preferred()
             .edit(&state.path, [TextEdit::replace(span, state.id.to_string())]);
         state.report(sink, span, &[&ONE_EACH], message).offer([fix]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn the_later_file_and_the_wrong_title_are_reported() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+//- map/S-001-b.md
+# State: S-001
+#        ^^^^^ error: is also the id of `S-001-a.md`
+//- map/S-002-c.md
+# State: S-001
+#        ^^^^^ error: the file's name says S-002, and S-001 is `S-001-a.md`
+",
+        );
+    }
+
+    #[test]
+    fn the_title_takes_the_id_of_its_file() {
+        let [before, after] = ["S-007", "S-002"].map(|id| format!("//- map/S-002-a.md\n# State: {id} — Late\n"));
+        check_fix(&CHECK, "Change the title", &before, &after);
     }
 }

@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
 
+use super::Decides;
 use crate::Checked;
 use crate::model::contradiction::contradict;
 use crate::model::map::{Map, State};
@@ -38,6 +39,7 @@ check! {
     code: "states/impossible_transition",
     severity: Warning,
     reads: Checked,
+    traits: Decides(&[&LISTED]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -77,5 +79,35 @@ fn condition_of(map: &Map, state: &State) -> Option<String> {
             Some(branch.subject.as_ref().map_or(branch.quote.clone(), |it| format!("{it} == {}", branch.quote)))
         }
         None => state.document.citation.quote.as_ref().filter(|quote| !quote.is_cut).map(|quote| quote.text.clone()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn only_the_state_that_is_entered_is_compared() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+Condition: `days > 7`
+Enters from:
+- S-002 — when `days == 3`
+#               ^^^^^^^^^ warning: Nobody can enter S-001
+- S-002 — when `days == 9`
+- S-002 — when `days == 3` stops being true
+Exits to:
+- S-002 — when `days == 3`
+- S-002 — once days > 30
+#              ^^^^^^^^^ warning: Nobody can enter S-002
+//- map/S-002-b.md
+# State: S-002
+Condition: `days <= 7`
+",
+        );
     }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 
+use super::Decides;
 use crate::Checked;
 use crate::model::manifest::{FILE, KEYS, VERSION};
 
@@ -21,6 +22,7 @@ check! {
     code: "states/manifest",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -52,5 +54,46 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             ),
         };
         sink.report_in(&path, entry.token(), message);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn each_entry_that_cannot_be_read_is_reported() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+//- map/state-map.yaml
+version: 1
+last_id: many
+#        ^^^^ error: must be a whole number
+files: a.py
+#      ^^^^ error: must be a list of texts
+domian: fees
+#       ^^^^ error: `domain`
+no_user_states:
+",
+        );
+    }
+
+    #[test]
+    fn the_keys_of_another_version_are_not_judged() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+//- map/state-map.yaml
+version: 2
+#        ^ error: reads `version: 1`
+owner: Dana
+",
+        );
     }
 }

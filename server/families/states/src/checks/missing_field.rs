@@ -2,10 +2,11 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::Span;
 use kleene_syntax::wording::{code, or};
 
+use super::Decides;
 use crate::Checked;
 use crate::model::document::{Part, Status};
 use crate::model::sheet::Label;
-use crate::report::audit::{Item, LOCATION, NO_STUBS, NOT_DEFINED, ONE_EACH, SNIPPET};
+use crate::report::audit::{AuditItem, LOCATION, NO_STUBS, NOT_DEFINED, ONE_EACH, SNIPPET};
 
 check! {
     /// A state's document that lacks its title, its status, its quoted condition, its `File:` line or a section.
@@ -38,12 +39,13 @@ check! {
     code: "states/missing_field",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&LOCATION, &SNIPPET, &NOT_DEFINED, &ONE_EACH, &NO_STUBS]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
     for state in &map.states {
         let (document, citation) = (&state.document, &state.document.citation);
-        let mut report = |span: Span, item: &Item, field: &str, message: String| {
+        let mut report = |span: Span, item: &'static AuditItem, field: &str, message: String| {
             state.report(sink, span, &[item], format!("{} {message}", state.id)).data("field", field);
         };
         if document.title.is_none() {
@@ -85,5 +87,50 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             let message = format!("cites no {what}, so its branch cannot be found. Write it as `File: path:line`.");
             report(citation.path.or(behaviour).unwrap_or(document.anchor()), &LOCATION, what, message);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn each_missing_part_is_named() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+#        ^^^^^ error: no section `## Transitions`
+Status: perhaps
+#       ^^^^^^^ error: has an unknown `Intent status:`
+## What the code does
+#<^^^^^^^^^^^^^^^^^^^ error: quotes no condition
+File: `a.py`
+#      ^^^^ error: cites no line
+## What the intent says
+## Confirmation needed from the person
+",
+        );
+    }
+
+    #[test]
+    fn no_user_state_needs_a_title_and_a_branch_but_no_sections() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+Status: NO USER STATE
+Condition: `x`
+File: `a.py:1`
+//- map/S-002-b.md
+Status: NO USER STATE
+#<^^^^^^^^^^^^^^^^^^^ error: S-002 has no title
+Condition: `y`
+File: `a.py:2`
+",
+        );
     }
 }

@@ -6,6 +6,7 @@ use kleene_syntax::link::Destination;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
 
+use super::Decides;
 use crate::model::document::Status;
 use crate::model::sheet::{Label, Sheet};
 use crate::report::audit::{CITATION, DOCUMENTED};
@@ -34,6 +35,7 @@ check! {
     code: "states/missing_source",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&CITATION, &DOCUMENTED]),
 }
 
 fn run(checked: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -105,4 +107,36 @@ pub(crate) fn cited_files(sheet: &Sheet, value: Span) -> Vec<(String, Span)> {
 
 pub(crate) fn is_link(sheet: &Sheet, span: Span) -> bool {
     sheet.markdown.links.iter().any(|link| link.span == span)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn a_source_must_be_named_exist_and_be_more_than_the_code() {
+        check(
+            &CHECK,
+            r"
+//- docs/fees.md
+One euro.
+//- map/S-001-a.md
+# State: S-001
+Status: DEFINED
+Source: none
+#       ^^^^ error: cites no source
+//- map/S-002-b.md
+# State: S-002
+Status: DEFINED
+Source: docs/fees.md and docs/fines.md
+#                        ^^^^^^^^^^^^^ error: which does not exist
+//- map/S-003-c.md
+# State: S-003
+Status: DEFINED
+Source: obvious from the code
+#       ^^^^^^^^^^^^^^^^^^^^^ error: is DEFINED by code alone
+",
+        );
+    }
 }

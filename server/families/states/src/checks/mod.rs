@@ -20,11 +20,15 @@ pub(crate) mod unread_source;
 use kleene_lint::{Declaration, Input, Sink};
 
 use crate::Checked;
+use crate::report::audit::AuditItem;
+
+/// The items of the audit that a check's findings can fail. While the check is off, they are not judged.
+pub(crate) struct Decides(pub(crate) &'static [&'static AuditItem]);
 
 impl Input for Checked<'static> {
     type Borrowed<'a> = Checked<'a>;
     type Run = fn(&Checked<'_>, &mut Sink<'_>);
-    type Traits = ();
+    type Traits = Decides;
 }
 
 pub(crate) static ALL: &[&Declaration<Checked<'static>>] = &[

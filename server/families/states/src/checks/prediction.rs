@@ -2,6 +2,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::{Span, TextEdit, pattern};
 
+use super::Decides;
 use crate::Checked;
 use crate::authoring::evidence;
 use crate::authoring::evidence::Neighbourhood;
@@ -37,6 +38,7 @@ check! {
     code: "states/prediction",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&BASIS, &CONFIDENCE, &NOT_DEFINED, &CONFIRMATION]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -127,4 +129,35 @@ fn confirmation(state: &State, sink: &mut Sink<'_>) {
     );
     let fix = edit.map(|edit| Fix::new("Ask for confirmation").preferred().edit(&state.path, [edit]));
     state.report(sink, answer.unwrap_or(document.status_span()), &[&CONFIRMATION], message).offer(fix);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn a_prediction_needs_a_basis_a_confidence_and_a_request() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+Status: PREDICTED
+#       ^^^^^^^^^ error: has no basis
+Basis: none
+Confidence: 140%
+#           ^^^^ error: has no confidence from 0 to 100
+Needs confirmation: NO
+#                   ^^ error: does not ask to be confirmed
+",
+        );
+    }
+
+    #[test]
+    fn a_prediction_that_is_marked_defined_becomes_predicted() {
+        let [before, after] = ["DEFINED", "PREDICTED"]
+            .map(|status| format!("//- map/S-001-a.md\n# State: S-001\nStatus: {status}\nPrediction: It is free.\n"));
+        check_fix(&CHECK, "Mark it PREDICTED", &before, &after);
+    }
 }

@@ -3,11 +3,12 @@ use kleene_lint::{Finding, Sink, check};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Decides;
 use crate::Checked;
 use crate::model::document::Status;
 use crate::model::id::Id;
 use crate::model::map::{Map, State};
-use crate::report::audit::{ASSUMPTION, CONSEQUENCE, Item, ONCE, TOTALS};
+use crate::report::audit::{ASSUMPTION, AboutState, AuditItem, CONSEQUENCE, ONCE, TOTALS, fails};
 use crate::review::refresh::counted;
 use crate::review::{COUNTS, Entry, Review, owed};
 
@@ -42,6 +43,7 @@ check! {
     code: "states/review",
     severity: Warning,
     reads: Checked,
+    traits: Decides(&[&TOTALS, &ASSUMPTION, &CONSEQUENCE, &ONCE]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -52,14 +54,20 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
         }
         (None, Some(first)) if map.unread.is_empty() => {
             let message = "This map has no REVIEW.md, so nobody is asked about its open states. Run `kleene states review` on its folder.";
-            sink.report_in(&first.path, first.document.anchor(), message).data("audit", vec![TOTALS.id]);
+            sink.report_in(&first.path, first.document.anchor(), message).detail(fails(&[&TOTALS]));
         }
         _ => {}
     }
 }
 
-fn report<'s>(sink: &'s mut Sink<'_>, review: &Review, span: Span, item: &Item, message: String) -> &'s mut Finding {
-    sink.report_in(&review.path, span, message).data("audit", vec![item.id])
+fn report<'s>(
+    sink: &'s mut Sink<'_>,
+    review: &Review,
+    span: Span,
+    item: &'static AuditItem,
+    message: String,
+) -> &'s mut Finding {
+    sink.report_in(&review.path, span, message).detail(fails(&[item]))
 }
 
 fn top(review: &Review) -> Span {
@@ -81,13 +89,8 @@ fn summary(map: &Map, review: &Review, sink: &mut Sink<'_>) {
             }
             Some(_) => {}
             None => {
-                _ = report(
-                    sink,
-                    review,
-                    top(review),
-                    &TOTALS,
-                    format!("The summary has no line \"{label}: {right}\". {REFRESH}"),
-                )
+                let message = format!("The summary has no line \"{label}: {right}\". {REFRESH}");
+                report(sink, review, top(review), &TOTALS, message);
             }
         }
     }
@@ -128,7 +131,7 @@ fn entries(map: &Map, review: &Review, sink: &mut Sink<'_>) {
                 None => continue,
             },
         };
-        report(sink, review, entry.id_span, item, message).data("state", id.to_string());
+        report(sink, review, entry.id_span, item, message).detail(AboutState { state: id });
     }
     // Defined states need no words of their own, so several may share a line.
     let defined =
@@ -141,6 +144,101 @@ fn entries(map: &Map, review: &Review, sink: &mut Sink<'_>) {
         let span = review.list(state.status()).map_or(top(review), |section| section.heading);
         let message =
             format!("{} ({}) has no entry, so nobody will look at it. {REFRESH}", state.id, state.status().name());
-        report(sink, review, span, &TOTALS, message).data("state", state.id.to_string());
+        report(sink, review, span, &TOTALS, message).detail(AboutState { state: state.id });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Fixture, check};
+
+    #[test]
+    fn a_missing_review_is_reported_once() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+#        ^^^^^ warning: This map has no REVIEW.md
+//- map/S-002-b.md
+# State: S-002
+",
+        );
+    }
+
+    #[test]
+    fn each_state_is_counted_and_listed_once_in_its_section() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+//- map/S-002-b.md
+# State: S-002
+Status: PREDICTED
+//- map/REVIEW.md
+## Summary
+- Total: 3
+#        ^ warning: counts 3 states, but the map has 2
+- Defined: 0
+- Undefined: 1
+- Predicted: 1
+## Undefined
+#<^^^^^^^^^^ warning: S-001 (UNDEFINED) has no entry
+- S-002
+# ^^^^^ warning: is PREDICTED, but is listed among the undefined
+- S-009
+# ^^^^^ warning: is no state of this map
+## Predicted
+- S-002
+# ^^^^^ warning: already has an entry, at line 7
+",
+        );
+    }
+
+    #[test]
+    fn an_open_state_owes_its_reader_a_starting_point() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+//- map/S-002-b.md
+# State: S-002
+Status: PREDICTED
+//- map/REVIEW.md
+## Summary
+- Total: 2
+- Defined: 0
+- Undefined: 1
+- Predicted: 1
+## Undefined
+- S-001. Default assumption: TODO
+# ^^^^^ warning: has no default assumption
+## Predicted
+- S-002
+# ^^^^^ warning: what happens if its prediction is wrong
+",
+        );
+    }
+
+    #[test]
+    fn reviews_in_many_styles_are_silent_and_stay_as_they_are() {
+        let map = "//- map/S-001-a.md\n# State: S-001\nStatus: DEFINED\n//- map/S-002-b.md\n# State: S-002\nStatus: PREDICTED\n//- map/REVIEW.md\n\
+        ## Summary\n- Total: 2\n- Defined: 1\n- Undefined: 0\n- Predicted: 1\n## 1. Defined\n- S-001\n## 2. Undefined\n## 3. Predicted\n";
+        for entry in [
+            "**[S-002 — B](./S-002-b.md)**\n\nThey see a prompt.\n\nS-001 is the evidence. If wrong, they are nagged.\n",
+            "| State | Consequence if wrong |\n|---|---|\n| S-002 | They are nagged |\n",
+            "**B** ([S-002](./S-002-b.md)): Should this prediction be wrong, they are nagged.\n",
+            "- [B (S-002)](./S-002-b.md)\n  - Ask Dana: TODO\n  - Risk: they are nagged.\n",
+        ] {
+            let files = [map, entry].concat();
+            check(&CHECK, &files);
+            assert!(
+                crate::review(&Fixture::new(&files).snapshot(), &Fixture::path("map")).unwrap().writes.is_empty(),
+                "{entry}"
+            );
+        }
     }
 }

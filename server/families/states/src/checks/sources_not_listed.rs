@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::pattern;
 
+use super::Decides;
 use crate::Checked;
 use crate::model::document::Status;
 use crate::model::sheet::Label;
@@ -27,6 +28,7 @@ check! {
     code: "states/sources_not_listed",
     severity: Warning,
     reads: Checked,
+    traits: Decides(&[&SEARCHED]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -48,5 +50,34 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             );
             state.report(sink, span, &[&SEARCHED], message);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn the_places_may_be_in_a_field_or_a_sentence() {
+        check(
+            &CHECK,
+            r"
+//- map/S-001-a.md
+# State: S-001
+Status: UNDEFINED
+Source: none found
+#       ^^^^^^^^^^ warning: does not say where its intent was looked for
+//- map/S-002-b.md
+# State: S-002
+Status: PREDICTED
+Searched: docs/
+//- map/S-003-c.md
+# State: S-003
+Status: UNDEFINED
+
+We looked through the wiki.
+",
+        );
     }
 }

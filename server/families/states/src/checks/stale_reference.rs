@@ -5,9 +5,10 @@ use kleene_syntax::wording::{code, or};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashMap;
 
+use super::Decides;
 use crate::Checked;
 use crate::model::binding::Binding;
-use crate::model::branches::{Branch, Problem};
+use crate::model::branches::{Branch, SourceProblem};
 use crate::model::map::{Map, Source, State};
 use crate::report::audit::{EVERY_BRANCH, LOCATION, SNIPPET};
 
@@ -44,6 +45,7 @@ check! {
     code: "states/stale_reference",
     severity: Error,
     reads: Checked,
+    traits: Decides(&[&LOCATION, &SNIPPET, &EVERY_BRANCH]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -56,7 +58,7 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
         let quote = citation.quote.as_ref().map(|quote| code(&quote.text)).unwrap_or_default();
         let (id, name, all) = (state.id, &source.name, &source.branches.all);
         match &state.binding {
-            _ if source.branches.problem == Some(Problem::Missing) => {
+            _ if source.branches.problem == Some(SourceProblem::Missing) => {
                 missing_file(map, state, span, successors.elsewhere(state), sink)
             }
             Binding::Unknown | Binding::At(_) => {}
@@ -167,5 +169,66 @@ impl<'a> Successors<'a> {
         let (source, citation) = (state.source?, &state.document.citation);
         let by_body = citation.record.as_ref().and_then(|(it, _)| self.by_body.get(&(source, &*it.function, it.body)));
         by_body.or_else(|| self.by_line.get(&(source, citation.lines?.first))).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{bindings, check, check_fix, fix_titles, state};
+
+    #[test]
+    fn a_moved_branch_is_a_warning_and_a_lost_file_an_error() {
+        check(
+            &CHECK,
+            r"
+//- a.py
+fee = 0
+if late: fee = 1
+//- map/S-001-a.md
+# State: S-001
+Condition: `late`
+File: `a.py:1`
+#      ^^^^^^ warning: has moved to line 2 of a.py
+//- map/S-002-b.md
+# State: S-002
+Condition: `lost`
+File: `b.py:1`
+#      ^^^^^^ error: S-002 cites `b.py`, which does not exist
+",
+        );
+    }
+
+    #[test]
+    fn without_a_record_identical_conditions_are_left_to_the_author() {
+        let map = state(1, "When `x`.\nFile: `a.py:1`") + &state(2, "When `x`.\nFile: `a.py:2`");
+        assert_eq!(bindings(&format!("//- a.py\nif x: a\nif x: b\n{map}")), [Binding::At(0), Binding::At(1)]);
+        // In each, the second branch or the first now stands on the other's line.
+        assert_eq!(
+            bindings(&format!("//- a.py\nif x: b\n{map}")),
+            [Binding::Unsure(vec![0]), Binding::Unsure(vec![0])]
+        );
+        let shifted = format!("//- a.py\n\nif x: a\nif x: b\n{map}");
+        assert_eq!(bindings(&shifted), [Binding::Unsure(vec![0, 1]), Binding::Unsure(vec![0, 1])]);
+        assert_eq!(fix_titles(&CHECK, &shifted)[0], "It is the one at line 2");
+    }
+
+    #[test]
+    fn an_edited_condition_is_stale_and_can_be_requoted() {
+        let code = "//- a.py\nif x > 2: a\n";
+        check(
+            &CHECK,
+            &(code.to_owned()
+                + &state(1, "When `x > 1`.\nFile: `a.py:1`\n#      ^^^^^^ error: `x > 2` at a.py:1 has no document")),
+        );
+        let [before, after] = ["1", "2"].map(|bound| {
+            code.to_owned() + &state(1, &format!("When `x > {bound}`.\nFile: `a.py:1`\n<!-- kleene-state v9 -->"))
+        });
+        check_fix(&CHECK, "Point to", &before, &after);
+    }
+
+    #[test]
+    fn half_a_source_file_makes_nothing_stale() {
+        check(&CHECK, &("//- a.py\ndef f(:\n  if x\n".to_owned() + &state(1, "When `x`.\nFile: `a.py:9`")));
     }
 }

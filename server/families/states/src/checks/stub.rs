@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{count, quoted};
 
+use super::Decides;
 use crate::Checked;
 use crate::model::document::Part;
 use crate::report::audit::NO_STUBS;
@@ -31,6 +32,7 @@ check! {
     code: "states/stub",
     severity: Warning,
     reads: Checked,
+    traits: Decides(&[&NO_STUBS]),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
@@ -54,5 +56,36 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
                 state.report(sink, span, &[&NO_STUBS], message).data("section", part.title());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn placeholders_and_empty_sections_are_still_to_be_written() {
+        check(
+            &CHECK,
+            r#"
+//- map/S-001-a.md
+# State: S-001
+#        ^^^^^ warning: is a stub of 7 words
+## What the code does
+TODO: say it.
+#<^^^^^^^^^^^ warning: "What the code does" of S-001 is still to be written
+## Transitions
+#<^^^^^^^^^^^^ warning: "Transitions" of S-001 is still to be written
+"#,
+        );
+    }
+
+    #[test]
+    fn the_title_and_49_words_are_enough() {
+        let document =
+            |mark: &str, words: usize| format!("//- map/S-001-a.md\n# State: S-001\n{mark}{}\n", "word ".repeat(words));
+        check(&CHECK, &document("#        ^^^^^ warning: a stub of 50 words\n", 48));
+        check(&CHECK, &document("", 49));
     }
 }

@@ -1,8 +1,9 @@
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::code;
 
+use super::Decides;
 use crate::Checked;
-use crate::report::audit::EVERY_BRANCH;
+use crate::report::audit::{EVERY_BRANCH, fails};
 
 check! {
     /// A branch in one of the domain's files that has no document.
@@ -43,10 +44,12 @@ check! {
     code: "states/unmapped_branch",
     severity: Warning,
     reads: Checked,
+    traits: Decides(&[&EVERY_BRANCH]),
+    when: |Checked { map, .. }| map.unread.is_empty(),
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
-    for source in map.sources.iter().filter(|_| map.unread.is_empty()) {
+    for source in &map.sources {
         for branch in source.unmapped.iter().map(|&index| &source.branches.all[index]) {
             if sink.only_counts() {
                 continue;
@@ -59,10 +62,44 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
             );
             (sink.report_in(&source.named_at.0, source.named_at.1, message))
                 .related_in(&source.path, branch.span, "the branch")
-                .data("audit", vec![EVERY_BRANCH.id])
+                .detail(fails(&[&EVERY_BRANCH]))
                 .data("file", &*source.name)
                 .data("line", branch.line)
                 .data("condition", &*branch.quote);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn a_branch_needs_a_document_unless_the_manifest_excuses_it() {
+        check(
+            &CHECK,
+            r"
+//- a.py
+if late: a
+if lost: b
+if debug: c
+//- map/state-map.yaml
+version: 1
+files: [a.py]
+#       ^^^^ warning: `lost` at a.py:2 has no document
+no_user_states: [debug]
+//- map/S-001-a.md
+# State: S-001
+Condition: `late`
+File: `a.py:1`
+",
+        );
+    }
+
+    #[test]
+    fn a_document_that_cannot_be_read_may_be_about_any_branch() {
+        let map = "//- map/S-001-a.md\n# State: S-001\nCondition: `late`\nFile: `a.py:1`\n//- map/S-002-b.md\n\0\n";
+        check(&CHECK, &format!("//- a.py\nif late: a\nif lost: b\n{map}"));
     }
 }

@@ -10,9 +10,9 @@ use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
 use crate::checks::missing_source::{cited_files, is_link};
-use crate::map_of;
 use crate::model::id::Id;
 use crate::model::manifest;
+use crate::model::membership::map_of;
 use crate::model::sheet::Label;
 
 pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {

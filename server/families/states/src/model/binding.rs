@@ -202,3 +202,65 @@ impl<'a> Binder<'a> {
         self.taken.insert(branch);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{bindings, initial_map};
+
+    /// The bindings of the map that `init` writes for `before`, once the file is `after`.
+    fn rebound(name: &str, before: &str, after: &str) -> Vec<Binding> {
+        bindings(&format!("//- {name}\n{after}{}", initial_map(name, before)))
+    }
+
+    #[test]
+    fn twins_with_one_body_are_followed_only_while_their_function_keeps_its_conditions() {
+        let twins = "  if (e) { fail(); }\n".repeat(2);
+        let function = |body: &str| format!("function f() {{\n{body}}}\n");
+        let with = |body: String| rebound("a.js", &function(&twins), &function(&body));
+        assert_eq!(with(format!("  go();\n{twins}")), [Binding::Moved(0), Binding::Moved(1)]);
+        assert_eq!(with(format!("{twins}  if (z) {{}}\n")), [Binding::At(0), Binding::At(1)]);
+        assert_eq!(with("  if (e) { fail(); }\n".to_owned()), [Binding::Unsure(vec![0]), Binding::Unsure(vec![0])]);
+    }
+
+    #[test]
+    fn twins_with_one_body_are_told_apart_by_what_is_around_them() {
+        for (name, frame, one, other) in [
+            ("a.js", "@", "app.get('/a', () => { if (e) no(); });\n", "app.get('/b', () => { if (e) no(); });\n"),
+            (
+                "a.rs",
+                "@",
+                "impl From<A> for E { fn from() { if e {} } }\n",
+                "impl From<B> for E { fn from() { if e {} } }\n",
+            ),
+            (
+                "a.go",
+                "package a\nfunc f() {\n@}\n",
+                "if _, ok := a[k]; !ok { return }\n",
+                "if _, ok := b[k]; !ok { return }\n",
+            ),
+        ] {
+            let [before, after] = [[one, other], [other, one]].map(|parts| frame.replace('@', &parts.concat()));
+            assert_eq!(rebound(name, &before, &after), [Binding::Moved(1), Binding::Moved(0)], "{name}");
+        }
+        let [admin, guest] = ["admin", "guest"].map(|role| format!("if {role}:\n  if x: a\n"));
+        assert_eq!(
+            rebound("a.py", &[&*admin, &guest].concat(), &[&*guest, &admin].concat()),
+            [2, 3, 0, 1].map(Binding::Moved)
+        );
+        assert_eq!(
+            rebound("a.py", &format!("{admin}if guest: b\n"), "if admin: b\nif guest:\n  if x: c\n")[1],
+            Binding::Unsure(vec![2])
+        );
+    }
+
+    #[test]
+    fn syntax_that_a_grammar_lacks_does_not_turn_the_checks_off() {
+        for (name, odd) in [("a.jsx", "const a = <p>Terms & conditions</p>;\n"), ("a.ts", "export type * from 'a';\n")]
+        {
+            let (before, after) =
+                (format!("{odd}if (one) a();\nif (two) b();\n"), format!("{odd}\nif (one) a();\nif (three) b();\n"));
+            assert_eq!(rebound(name, &before, &after), [Binding::Moved(0), Binding::Gone], "{name}");
+        }
+    }
+}

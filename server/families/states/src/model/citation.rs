@@ -2,6 +2,7 @@
 
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::one_line;
+use kleene_syntax::words::trailing_run;
 use kleene_syntax::{Span, TextEdit, pattern};
 
 use super::branches::Branch;
@@ -130,7 +131,7 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
     };
     let is_introduced = |span: Span| {
         let lead = text.before_on_line(with_ticks(span).start()).trim_end_matches([' ', ':', '*', '(']);
-        let word = lead.rsplit([' ', '*']).next().unwrap_or_default();
+        let word = trailing_run(lead, |c| !matches!(c, ' ' | '*'));
         ["when", "whenever", "if", "condition"].iter().any(|it| it.eq_ignore_ascii_case(word))
     };
     let block = sheet.markdown.code_blocks.iter().map(|block| text.trim(block.span)).find(|&span| area.contains(span));
@@ -180,5 +181,34 @@ fn fenced_code(block: &str) -> &str {
     match block.split_once(['\n', '\r']).filter(|(opening, _)| opening.starts_with(['`', '~'])) {
         Some((_, rest)) => rest.trim_end_matches(['`', '~']).trim(),
         None => block,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::binding::Binding;
+    use crate::testing::{bindings, state};
+
+    #[test]
+    fn people_cite_a_branch_in_many_ways() {
+        let code = "//- app/[id]/a b.ts\nswitch (plan) {\n  case 'free':\n    if (\n      late && // why\n      !paid\n    ) stop();\n}\n";
+        for (branch, quote, place) in [
+            (0, "When `'free'`, it costs `0`.", "File: `app/[id]/a b.ts:2`"),
+            (0, "When `plan === 'free'`, yes.", "**File:** app/[id]/a b.ts (line 2)"),
+            (0, "It gives `0` when `plan` is `'free'`.", "File: app/[id]/a b.ts\nLine: 2"),
+            (0, "`stop()` follows `case 'free':`.", "- **File**: `app/[id]/a b.ts#L2`"),
+            (1, "Condition: late&&!paid\n", "File: `app\\[id]\\a b.ts:3-6`"),
+            (1, "```ts\nif (late && !paid) {\n  stop();\n}\n```", "File: `app/[id]/a b.ts:4`"),
+            (1, "```\n// Why\nif (late && !paid) stop();\n```", "File: `app/[id]/a b.ts:3`"),
+            (1, "When `run()` starts and `late && !paid`, no.", "File: [b.ts:3](../app/[id]/a%20b.ts#L3)"),
+            (0, "When `plan === \"free\"`, yes.", "File: `app/[id]/a b.ts:2`\n**Related:** c.ts"),
+            (1, "If `late && // (multi-line)`, no.", "It stops. File: `app/[id]/a b.ts:3`"),
+        ] {
+            assert_eq!(
+                bindings(&(code.to_owned() + &state(1, &format!("{quote}\n{place}")))),
+                [Binding::At(branch)],
+                "{quote} {place}"
+            );
+        }
     }
 }

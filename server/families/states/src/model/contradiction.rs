@@ -8,7 +8,7 @@ use super::condition::{key, without_parentheses};
 const LONGEST: usize = 400;
 
 #[derive(PartialEq)]
-enum Value {
+enum Literal {
     Number(f64),
     Text(String),
     Truth(bool),
@@ -18,7 +18,7 @@ enum Value {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Test {
+enum Relation {
     Equal,
     Unequal,
     Less,
@@ -28,17 +28,17 @@ enum Test {
 }
 
 /// The longer spellings come first.
-const TESTS: [(&str, Test); 10] = [
-    ("===", Test::Equal),
-    ("!==", Test::Unequal),
-    ("==", Test::Equal),
-    ("!=", Test::Unequal),
-    ("<=", Test::AtMost),
-    (">=", Test::AtLeast),
-    ("<", Test::Less),
-    (">", Test::More),
-    (" is not ", Test::Unequal),
-    (" is ", Test::Equal),
+const OPERATORS: [(&str, Relation); 10] = [
+    ("===", Relation::Equal),
+    ("!==", Relation::Unequal),
+    ("==", Relation::Equal),
+    ("!=", Relation::Unequal),
+    ("<=", Relation::AtMost),
+    (">=", Relation::AtLeast),
+    ("<", Relation::Less),
+    (">", Relation::More),
+    (" is not ", Relation::Unequal),
+    (" is ", Relation::Equal),
 ];
 
 pub(crate) fn contradict(one: &str, other: &str) -> bool {
@@ -95,49 +95,50 @@ fn atoms_clash(one: &str, other: &str) -> bool {
         return false;
     }
     match (value(a), value(b)) {
-        (Some(Value::Number(a)), Some(Value::Number(b))) => are_disjoint(first, a, second, b),
+        (Some(Literal::Number(a)), Some(Literal::Number(b))) => are_disjoint(first, a, second, b),
         _ if key(a) == key(b) => are_disjoint(first, 0.0, second, 0.0),
-        (Some(Value::Member(one, _)), Some(Value::Member(other, _))) if one != other => false,
+        (Some(Literal::Member(one, _)), Some(Literal::Member(other, _))) if one != other => false,
         (Some(a), Some(b)) if std::mem::discriminant(&a) == std::mem::discriminant(&b) => match (first, second) {
-            (Test::Equal, Test::Equal) => a != b,
-            (Test::Equal, Test::Unequal) | (Test::Unequal, Test::Equal) => a == b,
+            (Relation::Equal, Relation::Equal) => a != b,
+            (Relation::Equal, Relation::Unequal) | (Relation::Unequal, Relation::Equal) => a == b,
             _ => false,
         },
         _ => false,
     }
 }
 
-fn comparison(atom: &str) -> Option<(&str, Test, &str)> {
-    let found =
-        TESTS.iter().find_map(|&(operator, test)| split(atom, &[operator]).map(|(term, value)| (term, test, value)));
+fn comparison(atom: &str) -> Option<(&str, Relation, &str)> {
+    let found = OPERATORS
+        .iter()
+        .find_map(|&(operator, relation)| split(atom, &[operator]).map(|(term, value)| (term, relation, value)));
     found.filter(|(term, _, value)| !term.ends_with(['-', '=']) && !value.starts_with(['<', '>']))
 }
 
-fn value(written: &str) -> Option<Value> {
+fn value(written: &str) -> Option<Literal> {
     let written = written.trim();
     let text = ['"', '\'']
         .iter()
         .find_map(|&quote| written.strip_prefix(quote)?.strip_suffix(quote).filter(|it| !it.contains([quote, '\\'])));
     let member = pattern!(r"(?-i)^([A-Z][A-Za-z]*[a-z][A-Za-z]*)(?:\.|::)([A-Z][A-Za-z_]*)$").captures(written);
     match written {
-        "true" | "True" => Some(Value::Truth(true)),
-        "false" | "False" => Some(Value::Truth(false)),
-        "null" | "None" | "nil" => Some(Value::Null),
-        _ => (text.map(|text| Value::Text(text.to_owned())))
-            .or_else(|| member.map(|parts| Value::Member(parts[1].to_owned(), parts[2].to_owned())))
-            .or_else(|| written.replace('_', "").parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number)),
+        "true" | "True" => Some(Literal::Truth(true)),
+        "false" | "False" => Some(Literal::Truth(false)),
+        "null" | "None" | "nil" => Some(Literal::Null),
+        _ => (text.map(|text| Literal::Text(text.to_owned())))
+            .or_else(|| member.map(|parts| Literal::Member(parts[1].to_owned(), parts[2].to_owned())))
+            .or_else(|| written.replace('_', "").parse().ok().filter(|it: &f64| it.is_finite()).map(Literal::Number)),
     }
 }
 
-/// Two tests against bounds change their answers only at the bounds, so five points decide.
-fn are_disjoint(first: Test, a: f64, second: Test, b: f64) -> bool {
-    let passes = |test: Test, x: f64, bound: f64| match test {
-        Test::Equal => x == bound,
-        Test::Unequal => x != bound,
-        Test::Less => x < bound,
-        Test::AtMost => x <= bound,
-        Test::More => x > bound,
-        Test::AtLeast => x >= bound,
+/// Two comparisons with bounds change their answers only at the bounds, so five points decide.
+fn are_disjoint(first: Relation, a: f64, second: Relation, b: f64) -> bool {
+    let passes = |relation: Relation, x: f64, bound: f64| match relation {
+        Relation::Equal => x == bound,
+        Relation::Unequal => x != bound,
+        Relation::Less => x < bound,
+        Relation::AtMost => x <= bound,
+        Relation::More => x > bound,
+        Relation::AtLeast => x >= bound,
     };
     ![f64::NEG_INFINITY, a, a.midpoint(b), b, f64::INFINITY]
         .iter()

@@ -84,17 +84,17 @@ pub(crate) struct Document {
     pub(crate) steps: Vec<Step>,
 }
 
-struct Parsed(Option<Arc<Document>>);
+struct ParsedDocument(Option<Arc<Document>>);
 
-impl Query for Parsed {
-    fn compute(snapshot: &Snapshot, path: &Path) -> Parsed {
-        Parsed(Sheet::read(snapshot, path).map(|sheet| Arc::new(Document::read(sheet))))
+impl Query for ParsedDocument {
+    fn compute(snapshot: &Snapshot, path: &Path) -> ParsedDocument {
+        ParsedDocument(Sheet::read(snapshot, path).map(|sheet| Arc::new(Document::read(sheet))))
     }
 }
 
 impl Document {
     pub(crate) fn of(snapshot: &Snapshot, path: &Path) -> Option<Arc<Document>> {
-        snapshot.get::<Parsed>(path).0.clone()
+        snapshot.get::<ParsedDocument>(path).0.clone()
     }
 
     fn read(sheet: Sheet) -> Document {
@@ -185,5 +185,17 @@ fn status(value: &str) -> Option<Status> {
             Some(Status::Predicted)
         }
         () => starts(&["undefined"]).then_some(Status::Undefined),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::binding::Binding;
+    use crate::testing::{bindings, state};
+
+    #[test]
+    fn a_heading_may_have_a_no_break_space() {
+        let document = state(1, "When `x`.\nFile: `a.py:1`").replace("code does", "code\u{a0}does");
+        assert_eq!(bindings(&format!("//- a.py\nif x: a\n{document}")), [Binding::At(0)]);
     }
 }

@@ -13,14 +13,14 @@ use kleene_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binding::{Binding, bind};
-use super::branches::{Branch, Branches, Problem};
+use super::branches::{Branch, Branches, SourceProblem};
 use super::citation::Citation;
 use super::document::{Document, Status};
 use super::id::Id;
 use super::manifest::Manifest;
 use super::transitions::{Step, Transitions};
 use super::{condition, manifest, transitions};
-use crate::report::audit::Item;
+use crate::report::audit::{AboutState, AuditItem, fails};
 use crate::review;
 use crate::review::Review;
 
@@ -50,11 +50,10 @@ impl State {
         &self,
         sink: &'s mut Sink<'_>,
         span: Span,
-        items: &[&Item],
+        items: &[&'static AuditItem],
         message: String,
     ) -> &'s mut Finding {
-        let items: Vec<&str> = items.iter().map(|item| item.id).collect();
-        sink.report_in(&self.path, span, message).data("state", self.id.to_string()).data("audit", items)
+        sink.report_in(&self.path, span, message).detail(AboutState { state: self.id }).detail(fails(items))
     }
 
     /// "S-001 — Overdue".
@@ -237,9 +236,9 @@ impl Map {
                 let state = &mut self.states[state];
                 state.source = Some(index);
                 state.binding = match (&file.problem, binding) {
-                    (None | Some(Problem::Missing), binding) => binding,
-                    (Some(Problem::Syntax(_)), binding @ Binding::At(_)) => binding,
-                    (Some(Problem::Syntax(_)), binding) if !may_hide(file, &state.document.citation) => binding,
+                    (None | Some(SourceProblem::Missing), binding) => binding,
+                    (Some(SourceProblem::Syntax(_)), binding @ Binding::At(_)) => binding,
+                    (Some(SourceProblem::Syntax(_)), binding) if !may_hide(file, &state.document.citation) => binding,
                     (Some(_), _) => Binding::Unknown,
                 };
                 // Any branch that seems new could be the one of a document that is not bound.

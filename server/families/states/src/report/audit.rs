@@ -1,4 +1,10 @@
-//! Stage 7: the checklist. Each finding names the item that it fails.
+//! Stage 7: the checklist. Each check declares the items that it decides, and each finding carries those that it fails.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::model::id::Id;
 
 /// What an item counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,131 +22,300 @@ pub(crate) enum Counted {
     Audit,
 }
 
-pub(crate) struct Item {
-    /// The stage, then the place in its list.
-    pub(crate) id: &'static str,
-    pub(crate) demand: &'static str,
+pub(crate) struct AuditItem {
+    /// From 1.
+    pub(crate) stage: usize,
+    /// From 1, within the stage.
+    place: usize,
     pub(crate) counts: Counted,
-    /// The checks that decide it.
-    pub(crate) checks: &'static [&'static str],
+    pub(crate) demand: &'static str,
     /// What in the way a map is written lets it fail.
     pub(crate) cause: &'static str,
     /// A line for the instructions that wrote the map.
     pub(crate) instruction: &'static str,
 }
 
-pub(crate) const STAGES: [&str; 7] =
+impl AuditItem {
+    pub(crate) fn stage_title(&self) -> &'static str {
+        STAGES[self.stage - 1]
+    }
+}
+
+impl PartialEq for AuditItem {
+    fn eq(&self, other: &AuditItem) -> bool {
+        (self.stage, self.place) == (other.stage, other.place)
+    }
+}
+
+/// Its id, such as "4.2".
+impl fmt::Display for AuditItem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.stage, self.place)
+    }
+}
+
+impl Serialize for AuditItem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The detail that gives the items which a finding fails.
+#[derive(Serialize)]
+pub(crate) struct FailedItems {
+    pub(crate) audit: Vec<&'static AuditItem>,
+}
+
+pub(crate) fn fails(items: &[&'static AuditItem]) -> FailedItems {
+    FailedItems { audit: items.to_vec() }
+}
+
+/// The detail that gives the state which a finding counts against.
+#[derive(Serialize)]
+pub(crate) struct AboutState {
+    pub(crate) state: Id,
+}
+
+const STAGES: [&str; 7] =
     ["Find the states", "Existing intent", "Predictions", "Documents", "Transitions", "Review", "Audit"];
 
-macro_rules! items {
-    ($($name:ident $id:literal $counts:ident [$($check:ident),*] $demand:literal $cause:literal $instruction:literal)+) => {
-        $(pub(crate) static $name: Item = Item {
-            id: $id,
-            demand: $demand,
-            counts: Counted::$counts,
-            checks: &[$(stringify!($check)),*],
-            cause: $cause,
-            instruction: $instruction,
-        };)+
-        pub(crate) static ITEMS: &[&Item] = &[$(&$name),+];
-    };
-}
+/// Those of the first six stages, in order. The last stage judges the audit itself.
+pub(crate) static ITEMS_OF_MAP: &[&AuditItem] = &[
+    &LOCATION,
+    &SNIPPET,
+    &USER_TERMS,
+    &EVERY_BRANCH,
+    &CITATION,
+    &SEARCHED,
+    &DOCUMENTED,
+    &BASIS,
+    &CONFIDENCE,
+    &NOT_DEFINED,
+    &CONFIRMATION,
+    &ONE_EACH,
+    &NO_STUBS,
+    &LINKS,
+    &LISTED,
+    &TWO_WAY,
+    &NO_ORPHANS,
+    &TOTALS,
+    &ASSUMPTION,
+    &CONSEQUENCE,
+    &ONCE,
+];
 
-items! {
-    LOCATION "1.1" States [missing_field, stale_reference]
-        "Each state cites the file and line of its branch"
-        "A location is written once, and nothing compares it with the code afterwards."
-        "Take each `File: path:line` from `kleene states scan`, and run `kleene check --fix` whenever the code changes."
-    SNIPPET "1.2" States [missing_field, stale_reference]
-        "Each state quotes its condition as the code has it"
-        "Nothing demands that the quote be the code's own text, or stay so."
-        "Copy the whole condition between backticks after \"When\". Join its lines; never reword it."
-    USER_TERMS "1.3" States [code_terms]
-        "Behaviour is told as the user meets it"
-        "A restatement of the code is accepted as a description."
-        "After the condition, write one sentence whose subject is the user and which holds no name from the code."
-    EVERY_BRANCH "1.4" Branches [unmapped_branch, stale_reference, unread_source]
-        "There are as many states as the domain's files have branches"
-        "Branches are listed by reading, and the list is not compared with a count."
-        "List the branches with `kleene states scan`. Give each a document, or mark it NO USER STATE."
-    CITATION "2.1" Defined [missing_source]
-        "Each DEFINED state cites a source that exists"
-        "A state can be set to DEFINED without opening the place that defines it."
-        "Set DEFINED only together with a `Source:` line that gives the path of a file which you opened."
-    SEARCHED "2.2" Open [sources_not_listed]
-        "The places that were searched are listed"
-        "\"None found\" is accepted without saying where the search went."
-        "After \"none found\", name each folder, file and history that you searched."
-    DOCUMENTED "2.3" Defined [missing_source]
-        "No state is DEFINED by its code alone"
-        "Code that reads clearly is taken for a statement of intent."
-        "If the only evidence is the code, the state is UNDEFINED or PREDICTED, however plain it looks."
-    BASIS "3.1" Predicted [prediction]
-        "Each prediction has a basis"
-        "A prediction can be written without naming what it was drawn from."
-        "Give each prediction a `Basis:` line with the states, commits or files behind it."
-    CONFIDENCE "3.2" Predicted [prediction]
-        "Each prediction has a confidence from 0 to 100"
-        "The form of the confidence is left open."
-        "Give each prediction a line `Confidence: N%`, with N from 0 to 100."
-    NOT_DEFINED "3.3" States [prediction, missing_field]
-        "No prediction is marked DEFINED, and each state has a status"
-        "The status is set apart from the evidence for it."
-        "Set `Intent status:` last. With a prediction or a confidence in the document, it is PREDICTED."
-    CONFIRMATION "3.4" Predicted [prediction]
-        "Each prediction asks for confirmation"
-        "The confirmation line is treated as optional when confidence is high."
-        "End each prediction with `Needs confirmation from the person: YES`, whatever its confidence."
-    ONE_EACH "4.1" States [duplicate_id, missing_field]
-        "There is one document for each state"
-        "Ids and titles are given out by hand."
-        "Create documents with `kleene states init`, which gives each a new id in its name and its title."
-    NO_STUBS "4.2" States [stub, missing_field]
-        "Each document has every section, and more than 50 words"
-        "A document counts as done once its file exists."
-        "Fill in all four sections of a document, leaving no TODO, before you start the next."
-    LINKS "4.3" Links [broken_link]
-        "Each link leads to a file that exists"
-        "Links are written from memory, before their targets have names."
-        "Write links only after every document exists, and copy each file name from the folder's listing."
-    LISTED "5.1" Transitions [broken_link, impossible_transition]
-        "Each transition joins two states of the map, and can happen"
-        "A transition is written without reading the state at its other end."
-        "Before you write a transition, open its target and compare that state's condition with the transition's."
-    TWO_WAY "5.2" Transitions [one_way_transition]
-        "No transition is left BROKEN; each one that is has its fix listed"
-        "The two ends of a transition are written at different times."
-        "With each `Exits to` line, add the `Enters from` line to the other document at once."
-    NO_ORPHANS "5.3" States [orphan]
-        "No state is without links both in and out"
-        "Nothing asks how a user comes to be in a state."
-        "For each state, name at least one state before or after it, or mark it NO USER STATE."
-    TOTALS "6.1" States [review]
-        "The review holds every state in its right section, and counts them rightly"
-        "The review is written once, and the documents change afterwards."
-        "Run `kleene states review` after each change to a status or to the list of states."
-    ASSUMPTION "6.2" Undefined [review]
-        "Each undefined state has a default assumption"
-        "An open question is accepted without a starting point."
-        "End each entry of section 2 with `Default assumption:` and what will be taken as meant until someone decides."
-    CONSEQUENCE "6.3" Predicted [review]
-        "Each predicted state has the consequence of being wrong"
-        "A prediction is handed over without its stakes."
-        "End each entry of section 3 with `Consequence if wrong:` and who would be harmed, and how."
-    ONCE "6.4" States [review]
-        "No state is in the review twice"
-        "An entry is copied to its new section, and not removed from the old."
-        "When a status changes, move the state's entry; `kleene states review` does that."
-    COMPLETE "7.1" Audit []
-        "Each item of the earlier stages was judged"
-        "A check is turned off, so its items have no verdict."
-        "Run the audit with every `states/` check turned on."
-    EXPLAINED "7.2" Audit []
-        "Each fault has a known cause"
-        "A file of the map cannot be read, so its faults cannot be traced to a stage."
-        "Save each file of the map as UTF-8, and run `kleene check` on the folder before the audit."
-    EXACT "7.3" Audit []
-        "Each failing item has a patch that needs no guessing"
-        "Some faults can be mended only with words that the author must supply."
-        "Run `kleene check` at the end of each stage, and mend its findings while the reasons are still at hand."
-}
+pub(crate) static LOCATION: AuditItem = AuditItem {
+    stage: 1,
+    place: 1,
+    counts: Counted::States,
+    demand: "Each state cites the file and line of its branch",
+    cause: "A location is written once, and nothing compares it with the code afterwards.",
+    instruction: "Take each `File: path:line` from `kleene states scan`, and run `kleene check --fix` whenever the code changes.",
+};
+
+pub(crate) static SNIPPET: AuditItem = AuditItem {
+    stage: 1,
+    place: 2,
+    counts: Counted::States,
+    demand: "Each state quotes its condition as the code has it",
+    cause: "Nothing demands that the quote be the code's own text, or stay so.",
+    instruction: "Copy the whole condition between backticks after \"When\". Join its lines; never reword it.",
+};
+
+pub(crate) static USER_TERMS: AuditItem = AuditItem {
+    stage: 1,
+    place: 3,
+    counts: Counted::States,
+    demand: "Behaviour is told as the user meets it",
+    cause: "A restatement of the code is accepted as a description.",
+    instruction: "After the condition, write one sentence whose subject is the user and which holds no name from the code.",
+};
+
+pub(crate) static EVERY_BRANCH: AuditItem = AuditItem {
+    stage: 1,
+    place: 4,
+    counts: Counted::Branches,
+    demand: "There are as many states as the domain's files have branches",
+    cause: "Branches are listed by reading, and the list is not compared with a count.",
+    instruction: "List the branches with `kleene states scan`. Give each a document, or mark it NO USER STATE.",
+};
+
+pub(crate) static CITATION: AuditItem = AuditItem {
+    stage: 2,
+    place: 1,
+    counts: Counted::Defined,
+    demand: "Each DEFINED state cites a source that exists",
+    cause: "A state can be set to DEFINED without opening the place that defines it.",
+    instruction: "Set DEFINED only together with a `Source:` line that gives the path of a file which you opened.",
+};
+
+pub(crate) static SEARCHED: AuditItem = AuditItem {
+    stage: 2,
+    place: 2,
+    counts: Counted::Open,
+    demand: "The places that were searched are listed",
+    cause: "\"None found\" is accepted without saying where the search went.",
+    instruction: "After \"none found\", name each folder, file and history that you searched.",
+};
+
+pub(crate) static DOCUMENTED: AuditItem = AuditItem {
+    stage: 2,
+    place: 3,
+    counts: Counted::Defined,
+    demand: "No state is DEFINED by its code alone",
+    cause: "Code that reads clearly is taken for a statement of intent.",
+    instruction: "If the only evidence is the code, the state is UNDEFINED or PREDICTED, however plain it looks.",
+};
+
+pub(crate) static BASIS: AuditItem = AuditItem {
+    stage: 3,
+    place: 1,
+    counts: Counted::Predicted,
+    demand: "Each prediction has a basis",
+    cause: "A prediction can be written without naming what it was drawn from.",
+    instruction: "Give each prediction a `Basis:` line with the states, commits or files behind it.",
+};
+
+pub(crate) static CONFIDENCE: AuditItem = AuditItem {
+    stage: 3,
+    place: 2,
+    counts: Counted::Predicted,
+    demand: "Each prediction has a confidence from 0 to 100",
+    cause: "The form of the confidence is left open.",
+    instruction: "Give each prediction a line `Confidence: N%`, with N from 0 to 100.",
+};
+
+pub(crate) static NOT_DEFINED: AuditItem = AuditItem {
+    stage: 3,
+    place: 3,
+    counts: Counted::States,
+    demand: "No prediction is marked DEFINED, and each state has a status",
+    cause: "The status is set apart from the evidence for it.",
+    instruction: "Set `Intent status:` last. With a prediction or a confidence in the document, it is PREDICTED.",
+};
+
+pub(crate) static CONFIRMATION: AuditItem = AuditItem {
+    stage: 3,
+    place: 4,
+    counts: Counted::Predicted,
+    demand: "Each prediction asks for confirmation",
+    cause: "The confirmation line is treated as optional when confidence is high.",
+    instruction: "End each prediction with `Needs confirmation from the person: YES`, whatever its confidence.",
+};
+
+pub(crate) static ONE_EACH: AuditItem = AuditItem {
+    stage: 4,
+    place: 1,
+    counts: Counted::States,
+    demand: "There is one document for each state",
+    cause: "Ids and titles are given out by hand.",
+    instruction: "Create documents with `kleene states init`, which gives each a new id in its name and its title.",
+};
+
+pub(crate) static NO_STUBS: AuditItem = AuditItem {
+    stage: 4,
+    place: 2,
+    counts: Counted::States,
+    demand: "Each document has every section, and more than 50 words",
+    cause: "A document counts as done once its file exists.",
+    instruction: "Fill in all four sections of a document, leaving no TODO, before you start the next.",
+};
+
+pub(crate) static LINKS: AuditItem = AuditItem {
+    stage: 4,
+    place: 3,
+    counts: Counted::Links,
+    demand: "Each link leads to a file that exists",
+    cause: "Links are written from memory, before their targets have names.",
+    instruction: "Write links only after every document exists, and copy each file name from the folder's listing.",
+};
+
+pub(crate) static LISTED: AuditItem = AuditItem {
+    stage: 5,
+    place: 1,
+    counts: Counted::Transitions,
+    demand: "Each transition joins two states of the map, and can happen",
+    cause: "A transition is written without reading the state at its other end.",
+    instruction: "Before you write a transition, open its target and compare that state's condition with the transition's.",
+};
+
+pub(crate) static TWO_WAY: AuditItem = AuditItem {
+    stage: 5,
+    place: 2,
+    counts: Counted::Transitions,
+    demand: "No transition is left BROKEN; each one that is has its fix listed",
+    cause: "The two ends of a transition are written at different times.",
+    instruction: "With each `Exits to` line, add the `Enters from` line to the other document at once.",
+};
+
+pub(crate) static NO_ORPHANS: AuditItem = AuditItem {
+    stage: 5,
+    place: 3,
+    counts: Counted::States,
+    demand: "No state is without links both in and out",
+    cause: "Nothing asks how a user comes to be in a state.",
+    instruction: "For each state, name at least one state before or after it, or mark it NO USER STATE.",
+};
+
+pub(crate) static TOTALS: AuditItem = AuditItem {
+    stage: 6,
+    place: 1,
+    counts: Counted::States,
+    demand: "The review holds every state in its right section, and counts them rightly",
+    cause: "The review is written once, and the documents change afterwards.",
+    instruction: "Run `kleene states review` after each change to a status or to the list of states.",
+};
+
+pub(crate) static ASSUMPTION: AuditItem = AuditItem {
+    stage: 6,
+    place: 2,
+    counts: Counted::Undefined,
+    demand: "Each undefined state has a default assumption",
+    cause: "An open question is accepted without a starting point.",
+    instruction: "End each entry of section 2 with `Default assumption:` and what will be taken as meant until someone decides.",
+};
+
+pub(crate) static CONSEQUENCE: AuditItem = AuditItem {
+    stage: 6,
+    place: 3,
+    counts: Counted::Predicted,
+    demand: "Each predicted state has the consequence of being wrong",
+    cause: "A prediction is handed over without its stakes.",
+    instruction: "End each entry of section 3 with `Consequence if wrong:` and who would be harmed, and how.",
+};
+
+pub(crate) static ONCE: AuditItem = AuditItem {
+    stage: 6,
+    place: 4,
+    counts: Counted::States,
+    demand: "No state is in the review twice",
+    cause: "An entry is copied to its new section, and not removed from the old.",
+    instruction: "When a status changes, move the state's entry; `kleene states review` does that.",
+};
+
+pub(crate) static COMPLETE: AuditItem = AuditItem {
+    stage: 7,
+    place: 1,
+    counts: Counted::Audit,
+    demand: "Each item of the earlier stages was judged",
+    cause: "A check is turned off, so its items have no verdict.",
+    instruction: "Run the audit with every `states/` check turned on.",
+};
+
+pub(crate) static EXPLAINED: AuditItem = AuditItem {
+    stage: 7,
+    place: 2,
+    counts: Counted::Audit,
+    demand: "Each fault has a known cause",
+    cause: "A file of the map cannot be read, so its faults cannot be traced to a stage.",
+    instruction: "Save each file of the map as UTF-8, and run `kleene check` on the folder before the audit.",
+};
+
+pub(crate) static EXACT: AuditItem = AuditItem {
+    stage: 7,
+    place: 3,
+    counts: Counted::Audit,
+    demand: "Each failing item has a patch that needs no guessing",
+    cause: "Some faults can be mended only with words that the author must supply.",
+    instruction: "Run `kleene check` at the end of each stage, and mend its findings while the reasons are still at hand.",
+};

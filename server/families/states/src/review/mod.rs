@@ -5,6 +5,7 @@ pub(crate) mod refresh;
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
+use kleene_syntax::words::runs;
 use kleene_syntax::{Span, pattern};
 
 use crate::model::document::Status;
@@ -119,7 +120,7 @@ impl Review {
 }
 
 fn status_named(title: &str) -> Option<Status> {
-    let word = title.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty() && *word != "section")?;
+    let word = runs(title, char::is_alphabetic).find(|word| *word != "section")?;
     Status::OF_STATES.into_iter().find(|status| status.name().eq_ignore_ascii_case(word))
 }
 

@@ -13,18 +13,29 @@ use kleene_project::settings::Config;
 use kleene_syntax::wording::{and, count};
 use kleene_syntax::{Span, Text, TextEdit, edit};
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{COUNTS, Entry, FILES, Review, owed};
 use crate::authoring::init;
+use crate::authoring::update::{Update, write};
 use crate::model::document::{Part, Status};
 use crate::model::id::Id;
 use crate::model::map::{Map, State};
+use crate::model::membership::IsMap;
 use crate::model::sheet::Label;
-use crate::{IsMap, Update, write};
 
 const MARK: &str = " <!-- generated ";
 const GONE: &str = "## No longer in the map";
+
+#[derive(Serialize)]
+struct ReviewRecord {
+    version: u32,
+    path: String,
+    written: bool,
+    defined: usize,
+    undefined: usize,
+    predicted: usize,
+}
 
 pub fn review(snapshot: &Snapshot, folder: &Path) -> Result<Update, String> {
     let base = Config::of(snapshot).base();
@@ -47,8 +58,8 @@ pub fn review(snapshot: &Snapshot, folder: &Path) -> Result<Update, String> {
     let mut page = Page::default();
     page.paragraph(format!("{name} {outcome}: {}, {}.", count(counts.iter().sum(), "state"), and(tally)));
     let [defined, undefined, predicted] = counts;
-    let data = json!({"version": 1, "path": name, "written": !writes.is_empty(), "defined": defined, "undefined": undefined, "predicted": predicted});
-    Ok(Update { writes, report: Report { passed: true, page, data } })
+    let record = ReviewRecord { version: 1, path: name, written: !writes.is_empty(), defined, undefined, predicted };
+    Ok(Update { writes, report: Report::new(true, page, &record) })
 }
 
 pub(crate) fn counted(map: &Map, status: Option<Status>) -> usize {

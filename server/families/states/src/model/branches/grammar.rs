@@ -4,10 +4,10 @@ use kleene_syntax::Span;
 use kleene_syntax::source_code::{Language, span};
 use tree_sitter::Node;
 
-use super::Kind;
+use super::BranchKind;
 
-pub(crate) struct Shape {
-    pub(crate) kind: Kind,
+pub(crate) struct BranchSyntax {
+    pub(crate) kind: BranchKind,
     /// The offset that gives its line.
     pub(crate) start: usize,
     pub(crate) condition: Span,
@@ -19,11 +19,11 @@ pub(crate) struct Shape {
 }
 
 /// `above` holds the node's ancestors, the nearest last.
-pub(crate) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language: Language) -> Option<Shape> {
+pub(crate) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language: Language) -> Option<BranchSyntax> {
     let field = |name: &str| node.child_by_field_name(name);
-    let statement = |kind: Kind| {
+    let statement = |kind: BranchKind| {
         let (condition, body) = (sound(field("condition")?)?, span(field("consequence")?));
-        Some(Shape {
+        Some(BranchSyntax {
             kind,
             start: node.start_byte(),
             condition,
@@ -32,17 +32,16 @@ pub(crate) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language:
             body,
         })
     };
-    let expression = |kind: Kind, condition: Node<'_>, body: Node<'_>| {
+    let expression = |kind: BranchKind, condition: Node<'_>, body: Node<'_>| {
         let condition = sound(condition)?;
-        Some(Shape { kind, start: condition.start(), condition, subject: None, preamble: None, body: span(body) })
-    };
-    let arm = |condition: Span| {
-        let subject = above.iter().rev().take(2).find(|it| {
-            it.kind().contains("switch_st") || it.kind().starts_with("match_") && it.kind() != "match_block"
-        });
-        let subject = subject.and_then(|it| subject_of(*it));
-        let body = Span::new(condition.end(), node.end_byte());
-        Some(Shape { kind: Kind::Arm, start: node.start_byte(), condition, subject, preamble: None, body })
+        Some(BranchSyntax {
+            kind,
+            start: condition.start(),
+            condition,
+            subject: None,
+            preamble: None,
+            body: span(body),
+        })
     };
     match node.kind() {
         "if_statement" | "if_expression" => {
@@ -51,38 +50,48 @@ pub(crate) fn branch(node: Node<'_>, above: &[Node<'_>], source: &str, language:
                 Language::Go => parent.child_by_field_name("alternative") == Some(node),
                 _ => parent.kind() == "else_clause",
             });
-            statement(if follows_else { Kind::ElseIf } else { Kind::If })
+            statement(if follows_else { BranchKind::ElseIf } else { BranchKind::If })
         }
-        "elif_clause" => statement(Kind::ElseIf),
-        "ternary_expression" => expression(Kind::Conditional, field("condition")?, field("consequence")?),
+        "elif_clause" => statement(BranchKind::ElseIf),
+        "ternary_expression" => expression(BranchKind::Conditional, field("condition")?, field("consequence")?),
         "conditional_expression" => {
             let mut parts = parts(node).into_iter();
             let body = parts.next()?;
-            expression(Kind::Conditional, parts.next()?, body)
+            expression(BranchKind::Conditional, parts.next()?, body)
         }
         "binary_expression" if matches!(language, Language::JavaScript | Language::Tsx) => {
             let element = Some(bare(field("right")?)).filter(|right| right.kind().starts_with("jsx_"))?;
             expression(
-                Kind::Element,
+                BranchKind::Element,
                 field("left").filter(|_| field("operator").is_some_and(|it| it.kind() == "&&"))?,
                 element,
             )
         }
-        "switch_case" | "expression_case" => arm(sound(field("value")?)?),
-        "communication_case" => arm(sound(field("communication")?)?),
-        "type_case" => arm(all_of(node, "type")?),
+        _ => arm(node, above, source, language),
+    }
+}
+
+/// A `case` or an arm of a `match`, other than the default.
+fn arm(node: Node<'_>, above: &[Node<'_>], source: &str, language: Language) -> Option<BranchSyntax> {
+    let field = |name: &str| sound(node.child_by_field_name(name)?);
+    let is_selective = |head: &Span| !takes_everything(&source[*head], language);
+    let condition = match node.kind() {
+        "switch_case" | "expression_case" => field("value"),
+        "communication_case" => field("communication"),
+        "type_case" => all_of(node, "type"),
         "case_clause" => {
             let head = parts(node).into_iter().filter(|part| part.kind() != "block");
-            arm(head.map(span).reduce(Span::cover).filter(|&head| !takes_everything(&source[head], language))?)
+            head.map(span).reduce(Span::cover).filter(is_selective)
         }
-        "match_arm" => {
-            let mut shape = arm(sound(field("pattern")?).filter(|&head| !takes_everything(&source[head], language))?)?;
-            // Attributes are a part of the arm.
-            shape.start = shape.condition.start();
-            Some(shape)
-        }
+        "match_arm" => field("pattern").filter(is_selective),
         _ => None,
-    }
+    }?;
+    // In Rust, attributes are a part of the arm.
+    let start = if node.kind() == "match_arm" { condition.start() } else { node.start_byte() };
+    let is_switch = |kind: &str| kind.contains("switch_st") || kind.starts_with("match_") && kind != "match_block";
+    let subject = above.iter().rev().take(2).find(|it| is_switch(it.kind())).and_then(|it| subject_of(*it));
+    let body = Span::new(condition.end(), node.end_byte());
+    Some(BranchSyntax { kind: BranchKind::Arm, start, condition, subject, preamble: None, body })
 }
 
 fn subject_of(switch: Node<'_>) -> Option<Span> {

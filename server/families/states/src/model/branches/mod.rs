@@ -19,7 +19,7 @@ use super::record::Record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum BranchKind {
     If,
     ElseIf,
     Conditional,
@@ -29,7 +29,7 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Branch {
-    pub(crate) kind: Kind,
+    pub(crate) kind: BranchKind,
     /// From 1: that of the keyword, or in an expression that of the condition.
     pub(crate) line: usize,
     /// For an arm, its pattern and guard.
@@ -58,7 +58,7 @@ impl Branch {
 
 /// Why some or all of a file's branches are not known.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Problem {
+pub(crate) enum SourceProblem {
     Missing,
     Unsupported(String),
     Unreadable(String),
@@ -67,25 +67,25 @@ pub(crate) enum Problem {
     Syntax(usize),
 }
 
-impl Problem {
+impl SourceProblem {
     pub(crate) fn name(&self) -> &'static str {
         match self {
-            Problem::Missing | Problem::Unreadable(_) => "unreadable",
-            Problem::Unsupported(_) => "unsupported_language",
-            Problem::Limit(_) => "limit",
-            Problem::Syntax(_) => "syntax_error",
+            SourceProblem::Missing | SourceProblem::Unreadable(_) => "unreadable",
+            SourceProblem::Unsupported(_) => "unsupported_language",
+            SourceProblem::Limit(_) => "limit",
+            SourceProblem::Syntax(_) => "syntax_error",
         }
     }
 
     /// What to say after the file's name.
     pub(crate) fn describe(&self) -> String {
         match self {
-            Problem::Missing => "does not exist".to_owned(),
-            Problem::Unsupported(language) => {
+            SourceProblem::Missing => "does not exist".to_owned(),
+            SourceProblem::Unsupported(language) => {
                 format!("is in an unsupported language ({language}); Kleene reads {}", Language::NAMES)
             }
-            Problem::Unreadable(cause) | Problem::Limit(cause) => format!("is not read: {cause}"),
-            Problem::Syntax(line) => {
+            SourceProblem::Unreadable(cause) | SourceProblem::Limit(cause) => format!("is not read: {cause}"),
+            SourceProblem::Syntax(line) => {
                 format!(
                     "has a syntax error at line {line}, or syntax that Kleene does not know, so only the branches that can be read are known"
                 )
@@ -100,7 +100,7 @@ pub(crate) struct Branches {
     /// In order of position.
     pub(crate) all: Vec<Branch>,
     pub(crate) comments: Vec<Span>,
-    pub(crate) problem: Option<Problem>,
+    pub(crate) problem: Option<SourceProblem>,
     /// By each key that a document may quote a branch with.
     by_key: FxHashMap<String, Vec<usize>>,
     squeezed: OnceLock<String>,
@@ -123,39 +123,45 @@ impl Branches {
         self.squeezed.get_or_init(|| self.text.split_whitespace().collect())
     }
 
-    fn read(snapshot: &Snapshot, path: &Path) -> Result<Branches, Problem> {
+    fn read(snapshot: &Snapshot, path: &Path) -> Result<Branches, SourceProblem> {
         if !snapshot.is_file(path) {
-            return Err(Problem::Missing);
+            return Err(SourceProblem::Missing);
         }
         let language = Language::of(path).ok_or_else(|| {
             let ending = path.extension().map(|ending| format!(".{}", ending.display()));
-            Problem::Unsupported(other_language(path).map(str::to_owned).or(ending).unwrap_or("no extension".into()))
+            SourceProblem::Unsupported(
+                other_language(path).map(str::to_owned).or(ending).unwrap_or("no extension".into()),
+            )
         })?;
         let text = snapshot.try_source(path).map(|source| source.text).map_err(|error| match error {
-            SourceError::Read(error @ ReadError::TooLarge) => Problem::Limit(error.to_string()),
-            error => Problem::Unreadable(error.to_string()),
+            SourceError::Read(error @ ReadError::TooLarge) => SourceProblem::Limit(error.to_string()),
+            error => SourceProblem::Unreadable(error.to_string()),
         })?;
         let found = walk::find(&text, language)
-            .ok_or_else(|| Problem::Limit(format!("it passes the limit of nesting {} deep", limits::NESTING)))?;
+            .ok_or_else(|| SourceProblem::Limit(format!("it passes the limit of nesting {} deep", limits::NESTING)))?;
 
         let one_line = |span: Span| condition::one_line(&text, span, &found.comments);
-        let branch = |(shape, scope): &(grammar::Shape, walk::Scope)| Branch {
-            kind: shape.kind,
-            line: text.line_of(shape.start) + 1,
-            span: shape.condition,
-            quote: one_line(shape.condition),
-            subject: shape.subject.map(one_line),
+        let branch = |(syntax, scope): &(grammar::BranchSyntax, walk::Scope)| Branch {
+            kind: syntax.kind,
+            line: text.line_of(syntax.start) + 1,
+            span: syntax.condition,
+            quote: one_line(syntax.condition),
+            subject: syntax.subject.map(one_line),
             function: scope.name.clone(),
-            record: Record { function: scope.identity.clone(), body: digest([&text[shape.body]]), ..Record::default() },
+            record: Record {
+                function: scope.identity.clone(),
+                body: digest([&text[syntax.body]]),
+                ..Record::default()
+            },
         };
         let mut all: Vec<Branch> = found.branches.iter().map(branch).collect();
         let keys: Vec<String> = all.iter().map(Branch::key).collect();
         let mut around: Vec<(Span, u32)> = Vec::new();
-        for (((shape, _), key), branch) in found.branches.iter().zip(&keys).zip(&mut all) {
-            while around.pop_if(|(body, _)| !body.contains(shape.condition)).is_some() {}
+        for (((syntax, _), key), branch) in found.branches.iter().zip(&keys).zip(&mut all) {
+            while around.pop_if(|(body, _)| !body.contains(syntax.condition)).is_some() {}
             let outer = around.last().map(|(_, digest)| digest.to_string()).unwrap_or_default();
-            branch.record.within = digest([&*outer, shape.preamble.map_or("", |preamble| &text[preamble])]);
-            around.push((shape.body, digest([&*branch.record.within.to_string(), key])));
+            branch.record.within = digest([&*outer, syntax.preamble.map_or("", |preamble| &text[preamble])]);
+            around.push((syntax.body, digest([&*branch.record.within.to_string(), key])));
         }
         complete_records(&mut all, &keys);
 
@@ -167,7 +173,7 @@ impl Branches {
             spellings.dedup();
             spellings.into_iter().for_each(|key| by_key.entry(key).or_default().push(index));
         }
-        let problem = found.error.map(|offset| Problem::Syntax(text.line_of(offset) + 1));
+        let problem = found.error.map(|offset| SourceProblem::Syntax(text.line_of(offset) + 1));
         Ok(Branches { text, all, comments: found.comments, problem, by_key, squeezed: OnceLock::new() })
     }
 }

@@ -7,7 +7,7 @@ use kleene_syntax::{Span, limits, source_code};
 use tree_sitter::Node;
 
 use super::grammar;
-use super::grammar::Shape;
+use super::grammar::BranchSyntax;
 
 /// What makes the arguments of a Rust macro the elements of an array.
 const MACRO_FRAME: (&str, &str) = ("const _: _ = [", "];");
@@ -31,9 +31,9 @@ impl Scope {
 }
 
 #[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct Outline {
     /// Each with its enclosing function.
-    pub(crate) branches: Vec<(Shape, Scope)>,
+    pub(crate) branches: Vec<(BranchSyntax, Scope)>,
     pub(crate) comments: Vec<Span>,
     pub(crate) error: Option<usize>,
     /// The arguments of Rust macros, which the grammar leaves as tokens.
@@ -41,7 +41,7 @@ pub(crate) struct Found {
 }
 
 /// `None` for a file that nests too deeply.
-pub(crate) fn find(source: &str, language: Language) -> Option<Found> {
+pub(crate) fn find(source: &str, language: Language) -> Option<Outline> {
     let mut found = walk(source, language, Scope::default())?;
     while let Some((arguments, function)) = found.macros.pop() {
         let (before, after) = MACRO_FRAME;
@@ -51,12 +51,15 @@ pub(crate) fn find(source: &str, language: Language) -> Option<Found> {
         }
         let moved = |span: Span| Span::at(span.start() + arguments.start() - before.len(), span.len());
         found.macros.extend(inner.macros.into_iter().map(|(span, function)| (moved(span), function)));
-        found.branches.extend(inner.branches.into_iter().map(|(shape, function)| {
-            let (start, subject) = (moved(Span::empty(shape.start)).start(), shape.subject.map(moved));
-            (Shape { start, subject, condition: moved(shape.condition), body: moved(shape.body), ..shape }, function)
+        found.branches.extend(inner.branches.into_iter().map(|(syntax, function)| {
+            let (start, subject) = (moved(Span::empty(syntax.start)).start(), syntax.subject.map(moved));
+            (
+                BranchSyntax { start, subject, condition: moved(syntax.condition), body: moved(syntax.body), ..syntax },
+                function,
+            )
         }));
     }
-    found.branches.sort_by_key(|(shape, _)| shape.condition.start());
+    found.branches.sort_by_key(|(syntax, _)| syntax.condition.start());
     Some(found)
 }
 
@@ -68,9 +71,9 @@ fn nested(depth: usize, byte: u8) -> usize {
     }
 }
 
-fn walk(source: &str, language: Language, outermost: Scope) -> Option<Found> {
+fn walk(source: &str, language: Language, outermost: Scope) -> Option<Outline> {
     let tree = source_code::parse(source, language)?;
-    let (mut found, mut cursor) = (Found::default(), tree.walk());
+    let (mut found, mut cursor) = (Outline::default(), tree.walk());
     let mut above: Vec<Node<'_>> = Vec::new();
     let mut scopes: Vec<(usize, Scope)> = Vec::new();
     let mut brackets = 0;
@@ -84,8 +87,8 @@ fn walk(source: &str, language: Language, outermost: Scope) -> Option<Found> {
             brackets = node.kind().bytes().fold(brackets, nested);
         } else if node.kind().ends_with("comment") && node.is_extra() {
             found.comments.push(span(node));
-        } else if let Some(shape) = grammar::branch(node, &above, source, language) {
-            found.branches.push((shape, function));
+        } else if let Some(syntax) = grammar::branch(node, &above, source, language) {
+            found.branches.push((syntax, function));
         } else if let (name, label) = (grammar::name(node, &above, source), grammar::label(node, &above, source))
             && (name.is_some() || label.is_some())
         {
