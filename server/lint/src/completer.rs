@@ -6,10 +6,10 @@ use kleene_db::{FileKind, Snapshot};
 use kleene_project::paths::{is_markdown, is_skipped, is_yaml};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::excerpt;
+use kleene_syntax::words::is_name_part;
 use kleene_syntax::yaml::{Cursor, Slot};
 use kleene_syntax::{Span, Text};
 
-use crate::mentions::is_name_part;
 use crate::names::NameKind;
 use crate::page::printable;
 

@@ -6,7 +6,7 @@ use kleene_db::Snapshot;
 use kleene_project::paths::is_markdown;
 use kleene_syntax::Span;
 use kleene_syntax::markdown::CodeBlock;
-pub use kleene_syntax::words::is_name_part;
+use kleene_syntax::words::{is_name_part, leading_run, name_parts, runs, trailing_run};
 
 use crate::names::Role;
 
@@ -30,7 +30,7 @@ pub fn words<'a>(snapshot: &Snapshot, path: &Path, text: &'a str) -> impl Iterat
         text[block.span].starts_with(['`', '~'])
             && !["", "text", "txt", "md", "markdown", "yaml", "json", "dot", "mermaid"].contains(&language)
     };
-    text.split(|c: char| !is_name_part(c) && c != ':').filter_map(move |run| {
+    runs(text, |c| is_name_part(c) || c == ':').filter_map(move |run| {
         let whole = run.trim_matches([':', '_']);
         let start = whole.as_ptr() as usize - text.as_ptr() as usize;
         let (before, after) = (&text[..start], &text[start + whole.len()..]);
@@ -71,13 +71,11 @@ impl Word<'_> {
         let (before, after) = (self.before(), &self.text[self.span.end()..]);
         let is_noun =
             |word: Option<&str>| word.is_some_and(|word| nouns.iter().any(|it| it.eq_ignore_ascii_case(word)));
-        let previous = before.trim_end_matches(MARKS).rsplit(|c| !is_name_part(c)).next();
-        let next = after
-            .trim_start_matches(['`', '*', '"', '\''])
-            .strip_prefix(' ')
-            .and_then(|it| it.split(|c| !is_name_part(c)).next());
+        let previous = Some(trailing_run(before.trim_end_matches(MARKS), is_name_part));
+        let next =
+            after.trim_start_matches(['`', '*', '"', '\'']).strip_prefix(' ').map(|it| leading_run(it, is_name_part));
         let is_marked = before.ends_with(['`', '"', '\'', '(', '*']) && after.starts_with(['`', '"', '\'', ')', '*']);
-        let is_compound = self.whole.contains(['-', '_', ':']) || kleene_syntax::words::name_parts(self.name).len() > 1;
+        let is_compound = self.whole.contains(['-', '_', ':']) || name_parts(self.name).len() > 1;
         let has_article = previous.is_some_and(|it| it.eq_ignore_ascii_case("the"));
         let is_other = ["plugin", "install", "uninstall", "package", "branch"]
             .map(Some)

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use kleene_db::Snapshot;
-use kleene_lint::mentions::is_name_part;
 use kleene_lint::names::{Move, PathUse};
 use kleene_project::paths::file_name;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::{decoded, encoded};
+use kleene_syntax::words::is_name_part;
 use kleene_syntax::{Span, Text, TextEdit};
 
 use super::is_navigable;

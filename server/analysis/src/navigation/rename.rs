@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use kleene_db::Snapshot;
 use kleene_lint::Place;
 use kleene_lint::fix::Change;
-use kleene_lint::mentions::is_name_part;
 use kleene_lint::names::{Move, NameKind, Occurrence, Renaming, Role, Symbol};
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_yaml};
 use kleene_project::root::{name_of, root_of};
 use kleene_syntax::link::{anchors_of, slug};
 use kleene_syntax::wording::code;
+use kleene_syntax::words::is_name_part;
 use kleene_syntax::yaml::quoted_if_needed;
 use kleene_syntax::{Span, Text, TextEdit, edit, markdown};
 

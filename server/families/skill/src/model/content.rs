@@ -9,6 +9,7 @@ use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_project::skills::skill_folder_of;
+use kleene_syntax::words::{is_name_part, runs};
 use kleene_syntax::{Text, markdown};
 use rustc_hash::FxHashSet;
 
@@ -70,8 +71,7 @@ impl<'a> Content<'a> {
     /// The folders of the other skills whose names occur in this file.
     pub(crate) fn named_skills(&self) -> &[PathBuf] {
         self.named_skills.get_or_init(|| {
-            let words: FxHashSet<&str> =
-                self.text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').collect();
+            let words: FxHashSet<&str> = runs(self.text.as_str(), is_name_part).collect();
             let parent = folder_of(&self.folder);
             let siblings = self.snapshot.list(parent);
             let siblings = siblings

@@ -5,6 +5,8 @@
 use kleene_project::paths::file_name;
 use kleene_syntax::Span;
 use kleene_syntax::markdown::Setting;
+use kleene_syntax::quotations::straighten;
+use kleene_syntax::words::{is_name_part, runs};
 
 use super::content::Content;
 
@@ -110,10 +112,9 @@ const UNSPACED: &[&str] =
 
 /// The lower-case words of some prose, each between spaces. Code and link targets are left out.
 fn words(prose: &str) -> String {
-    let outside_code = prose
-        .split('`')
-        .step_by(2)
-        .flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '\'' | '/' | '-' | '_')));
+    let prose: String = prose.chars().map(straighten).collect();
+    let outside_code =
+        prose.split('`').step_by(2).flat_map(|part| runs(part, |c| is_name_part(c) || ".'/".contains(c)));
     outside_code
         .map(|word| word.trim_matches(['.', '\'', '-', '_']))
         .filter(|word| !word.is_empty())
@@ -220,5 +221,13 @@ impl Sentence {
     /// Whether it stands in a list of examples.
     pub(crate) fn is_under_examples(&self) -> bool {
         !self.points_to_it() && has_any(&self.lead_in, &["e.g", "such as", "for example", "example"])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_curly_apostrophe_stays_inside_its_word() {
+        assert_eq!(super::words("The user’s `a.md` doesn't ‘exist’."), " the user's doesn't exist ");
     }
 }

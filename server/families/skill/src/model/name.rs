@@ -1,5 +1,7 @@
 //! The names that the specification allows a skill.
 
+use kleene_syntax::words::runs;
+
 use super::hosts::NAME_LIMIT;
 
 pub(crate) fn is_valid(name: &str) -> bool {
@@ -9,5 +11,5 @@ pub(crate) fn is_valid(name: &str) -> bool {
 pub(crate) fn slug(name: &str) -> String {
     // A combining accent is part of its letter, as macOS writes folder names.
     let is_part_of_word = |c: char| c.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&c);
-    name.to_lowercase().split(|c| !is_part_of_word(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+    runs(&name.to_lowercase(), is_part_of_word).collect::<Vec<_>>().join("-")
 }

@@ -6,6 +6,7 @@ use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_syntax::wording::nearest;
+use kleene_syntax::words::words;
 
 use super::content::Content;
 use super::place;
@@ -25,7 +26,7 @@ fn is_placeholder(path: &str) -> bool {
     path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '%', '…'])
         || path.contains("...")
         || lower.contains("path/to")
-        || lower.split(|c: char| !c.is_alphanumeric()).any(is_stand_in)
+        || words(&lower).any(is_stand_in)
 }
 
 impl<'a> Content<'a> {
