@@ -177,7 +177,10 @@ void describe('Route a request', () => {
     await code.run('Kleene: Route a request');
     await shows(code.rows, /^Falls back to show_menu/);
     await page.keyboard.type('roll back');
-    await shows(code.rows, /^Goes to show_help.*has_undo = T\nundo_help.*1 hard, 1 soft.*\nundo.*1 hard, 2 soft/);
+    await shows(code.rows, /^Goes to show_help.*\nundo_help.*1 hard, 1 soft.*\nundo.*1 hard, 2 soft/);
+    await shows(code.rows.first(), /has_undo = T by "roll back"$/);
+    await code.input.fill('Unhelpful shipment');
+    await shows(code.rows.first(), /has_help = T by "help" in "Unhelpful" · has_ship = T by "ship" in "shipment"$/);
     await code.input.fill('release notes');
     await shows(code.rows, /^Not routed.*a tie between ship, notes[^]*\nundo ?→.*excluded by has_ship/);
     // This is also the name of a rule.

@@ -1,6 +1,6 @@
 import { type QuickPickItem, ThemeIcon } from 'vscode';
 import { literal } from '../text.ts';
-import type { Route, Standing } from './protocol.ts';
+import type { Cause, Route, Sighting, Standing } from './protocol.ts';
 
 /** A mapping may have thousands of rules, and the list is sent again for each key. */
 const MOST_RULES = 100;
@@ -16,9 +16,9 @@ export function errorItem(message: string): QuickPickItem {
   return item('error', 'The request cannot be routed', undefined, message);
 }
 
-function outcomeItem({ outcome, action, top, state }: Route): QuickPickItem {
+function outcomeItem({ outcome, action, top, state, set_by }: Route): QuickPickItem {
   const known = Object.entries(state).filter(([, value]) => value !== 'U');
-  const flags = known.map(([flag, value]) => `${flag} = ${value}`).join(', ') || 'No flag is set';
+  const flags = known.map(([flag, value]) => `${flag} = ${value}${because(set_by?.[flag])}`).join(' · ') || 'No flag is set';
   switch (outcome) {
     case 'routed':
       return item('arrow-right', `Goes to ${action ?? 'no action'}`, `by ${top.join(', ')}`, flags);
@@ -29,6 +29,12 @@ function outcomeItem({ outcome, action, top, state }: Route): QuickPickItem {
     case 'unrouted':
       return item('warning', 'Not routed', 'no rule matches, and there is no fallback', flags);
   }
+}
+
+function because(cause: Cause | undefined): string {
+  if (!cause) return '';
+  const seen = ({ keyword, within }: Sighting) => (within === null ? `"${keyword}"` : `"${keyword}" in "${within}"`);
+  return ` by ${seen(cause)}${cause.overrides ? `, overriding ${seen(cause.overrides)}` : ''}`;
 }
 
 function ruleItem({ rule, action, hard, soft, priority, excluded_by, contends }: Standing, route: Route) {

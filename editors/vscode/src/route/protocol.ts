@@ -15,9 +15,21 @@ export interface Standing {
   contends: boolean;
 }
 
+/** A keyword that occurs in the request, and the longer word that holds it. */
+export interface Sighting {
+  keyword: string;
+  within: string | null;
+}
+
+export interface Cause extends Sighting {
+  overrides: Sighting | null;
+}
+
 /** What `kleene route --format json` prints. */
 export interface Route {
   state: Record<string, 'T' | 'F' | 'U'>;
+  /** Missing from an older server, which `kleene.path` may name. */
+  set_by?: Record<string, Cause>;
   outcome: 'routed' | 'tie' | 'fallback' | 'unrouted';
   action: string | null;
   top: string[];

@@ -20,6 +20,25 @@ fn route_gives_the_state_the_outcome_and_the_ranking() {
 }
 
 #[test]
+fn route_says_which_word_set_each_flag() {
+    let (workspace, request) = (clean(), "Unhelpful RELEASE NOTES");
+    let set_by = json!({
+        "has_help": {"keyword": "help", "within": "Unhelpful", "overrides": null},
+        "has_ship": {"keyword": "release notes", "within": null, "overrides": {"keyword": "release", "within": null}},
+        "has_notes": {"keyword": "release notes", "within": null, "overrides": null},
+    });
+    assert_eq!(workspace.json(&["route", MAPPING, request])["set_by"], set_by);
+    let lines = r#"
+- "help" in "Unhelpful" makes `has_help` T (true).
+- Negative keyword "release notes" makes `has_ship` F (false), overriding "release".
+- "release notes" makes `has_notes` T (true).
+- The other flags are U (unknown).
+"#;
+    let text = workspace.run(&["route", MAPPING, request]).stdout;
+    assert!(text.contains(lines), "{text}");
+}
+
+#[test]
 fn flags_choose_the_engine_and_the_direction() {
     let workspace = clean();
     let result = |flags: &[&str]| {

@@ -15,7 +15,7 @@ use serde_json::{Number, Value};
 use crate::model::Mapping;
 use crate::proof::Budget;
 use crate::proof::diff::{Scope, Side, diff};
-use crate::routing::{Route, Routing, Standing};
+use crate::routing::{Cause, Route, Routing, Standing};
 
 /// The rows of the ranking that text output shows. JSON has them all.
 const MOST_ROWS: usize = 15;
@@ -25,6 +25,9 @@ struct RouteRecord<'a> {
     /// Each flag's value.
     #[serde(serialize_with = "as_map")]
     state: Vec<(&'a str, String)>,
+    /// The keyword behind each flag that is not U.
+    #[serde(serialize_with = "as_map")]
+    set_by: Vec<(&'a str, Cause<'a>)>,
     #[serde(flatten)]
     result: ResultRecord<'a>,
     ranking: Vec<StandingRecord<'a>>,
@@ -133,21 +136,22 @@ pub fn route(snapshot: &Snapshot, path: &Path, text: &str) -> Result<Report, Str
 
     let mut page = Page::default();
     page.heading(1, format!("{} {}.", quoted(text), routing.fate(&route)));
-    page.paragraph(format!(
-        "{} {}",
-        routing.describe_state(text, &route.state),
-        routing.describe_decision(&route, &ranking)
-    ));
+    let causes = routing.causes(text);
+    page.list(
+        causes.iter().map(|cause| routing.describe_cause(cause)).chain(routing.describe_other_flags(causes.len())),
+    );
     routing.ranking_table(&mut page, &ranking, MOST_ROWS.max(route.top.len()), None);
     let hidden = ranking.len().saturating_sub(MOST_ROWS.max(route.top.len()));
     let more =
         if hidden > 0 { format!("`--format json` lists the other {}. ", count(hidden, "rule")) } else { String::new() };
+    page.paragraph(routing.describe_decision(&route, &ranking)).paragraph(routing.describe_columns());
     page.paragraph(more + &routing.describe_engine());
     page.list(first_fault(mapping).map(|fault| format!("A part of the mapping is left out, on {fault}")));
 
     let flags = mapping.flags.iter().enumerate();
     let record = RouteRecord {
         state: flags.map(|(id, flag)| (flag.name.text.as_str(), route.state.of(id).to_string())).collect(),
+        set_by: causes.into_iter().map(|cause| (mapping.flags[cause.flag].name.text.as_str(), cause)).collect(),
         result: ResultRecord::new(mapping, &route),
         ranking: ranking.iter().map(|standing| StandingRecord::new(mapping, standing)).collect(),
         engine: routing.engine(),

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use kleene_lint::page::Page;
 use kleene_project::settings::{Direction, Engine};
 use kleene_syntax::wording::{and, code, count, quoted};
 
-use super::{Decision, Route, Routing, Standing, State};
+use super::{Cause, Decision, Route, Routing, Sighting, Standing};
 use crate::model::{FlagId, RuleId, Truth};
+
+const MOST_CAUSES: usize = 5;
 
 impl Routing {
     pub(crate) fn labels(&self, rules: &[RuleId]) -> String {
@@ -31,17 +32,36 @@ impl Routing {
         }
     }
 
-    /// "`has_a` = T and `has_b` = F".
-    pub(crate) fn describe_flags(&self, state: &State) -> String {
-        and(state.0.iter().map(|&(flag, truth)| format!("{} = {truth}", self.flag_label(flag))))
+    /// Which word set a flag, as a sentence.
+    pub(crate) fn describe_cause(&self, cause: &Cause<'_>) -> String {
+        let seen = |sighting: &Sighting<'_>| match sighting.within {
+            Some(word) => format!("{} in {}", quoted(sighting.keyword), quoted(word)),
+            None => quoted(sighting.keyword),
+        };
+        let (by, flag) = (seen(&cause.by), self.flag_label(cause.flag));
+        match (cause.truth, cause.overrides.as_ref().map(seen)) {
+            (Truth::False, None) => format!("Negative keyword {by} makes {flag} F (false)."),
+            (Truth::False, Some(other)) => format!("Negative keyword {by} makes {flag} F (false), overriding {other}."),
+            (_, None) => format!("{by} makes {flag} T (true)."),
+            (_, Some(other)) => format!("{by} makes {flag} T (true), overriding negative keyword {other}."),
+        }
     }
 
-    pub(crate) fn describe_state(&self, text: &str, state: &State) -> String {
-        match state.0.len() {
-            0 => format!("{} leaves every flag U.", quoted(text)),
-            set if set == self.mapping.flags.len() => format!("{} gives {}.", quoted(text), self.describe_flags(state)),
-            _ => format!("{} gives {}; the other flags are U.", quoted(text), self.describe_flags(state)),
+    /// What is left to say once `set` flags are explained.
+    pub(crate) fn describe_other_flags(&self, set: usize) -> Option<String> {
+        match set {
+            0 => Some("No keyword occurs, so every flag is U (unknown).".to_owned()),
+            _ => (set < self.mapping.flags.len()).then(|| "The other flags are U (unknown).".to_owned()),
         }
+    }
+
+    /// Which word set each flag, short enough for a popup.
+    pub(crate) fn describe_causes(&self, text: &str) -> String {
+        let causes = self.causes(text);
+        let named = causes.iter().take(MOST_CAUSES).map(|cause| self.describe_cause(cause));
+        let more = (causes.len() > MOST_CAUSES)
+            .then(|| format!("`kleene route` explains {}.", count(causes.len() - MOST_CAUSES, "more flag")));
+        named.chain(more).chain(self.describe_other_flags(causes.len())).collect::<Vec<_>>().join(" ")
     }
 
     pub(crate) fn describe_priority(&self, rule: RuleId) -> String {
@@ -81,64 +101,6 @@ impl Routing {
             (Engine::Ranked, Direction::Ignored) => "Engine `ranked`; priority is ignored.".to_owned(),
             (Engine::Ranked, direction) => format!("Engine `ranked`; priority is `{direction}`{inferred}."),
         }
-    }
-
-    /// The top of a ranking as a table of at most `most` rows, among which `shown` always is.
-    pub(crate) fn ranking_table(&self, page: &mut Page, ranking: &[Standing], most: usize, shown: Option<RuleId>) {
-        let mut indices: Vec<usize> = (0..ranking.len().min(most)).collect();
-        if let Some(index) =
-            ranking.iter().position(|standing| Some(standing.rule) == shown).filter(|&index| index >= most)
-        {
-            indices.splice(most.saturating_sub(1).., [index]);
-        }
-        let row = |index: usize| {
-            let standing = &ranking[index];
-            let place = standing
-                .place
-                .map(|place| ranking.partition_point(|other| other.place.is_some_and(|other| other < place)) + 1);
-            let marker = if Some(standing.rule) == shown {
-                "> "
-            } else if shown.is_some() {
-                "  "
-            } else {
-                ""
-            };
-            let mut row = vec![
-                format!("{marker}{}", place.map_or("-".to_owned(), |place| place.to_string())),
-                self.mapping.rules[standing.rule].name.text.clone(),
-            ];
-            match standing.excluded_by {
-                Some(flag) => row.push(format!("excluded by {}", self.mapping.flags[flag].name.text)),
-                None => row.extend([
-                    standing.hard.to_string(),
-                    standing.soft.to_string(),
-                    standing.effective.to_string(),
-                    self.describe_priority(standing.rule),
-                ]),
-            }
-            if standing.place.is_none() && standing.excluded_by.is_none() {
-                row.push(if standing.hard == 0 { "no hard match" } else { "not fully met" }.to_owned());
-            }
-            row
-        };
-        let rows: Vec<Vec<String>> = indices.into_iter().map(row).collect();
-        // The last column, for why a rule does not contend, is there only when it is used.
-        let header = ["place", "rule", "hard", "soft", "effective", "priority", ""];
-        let columns = rows.iter().map(Vec::len).fold(header.len() - 1, usize::max);
-        page.table(&header[..columns], rows);
-    }
-
-    /// A request with its state, its fate and the top of its ranking.
-    pub(crate) fn explain(&self, page: &mut Page, text: &str, most_rows: usize, shown: Option<RuleId>) {
-        let route = self.router.route(text);
-        let ranking = self.router.ranking(&route.state);
-        page.paragraph(format!(
-            "{} It {}. {}",
-            self.describe_state(text, &route.state),
-            self.fate(&route),
-            self.describe_decision(&route, &ranking)
-        ));
-        self.ranking_table(page, &ranking, most_rows, shown);
     }
 
     /// The first flag of `rules` that a text sets only by accident.

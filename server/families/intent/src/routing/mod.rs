@@ -1,19 +1,23 @@
 //! From a text to the state of the flags, and from the state to a rule.
 
+mod causes;
 mod describe;
 mod direction;
 mod requests;
 mod router;
+mod table;
 mod vocabulary;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use causes::{Cause, Sighting};
 pub(crate) use describe::Buried;
 pub(crate) use direction::{Inference, infer};
 use kleene_db::{Query, Snapshot};
 use kleene_project::settings::{Direction, Engine, Settings};
 pub(crate) use router::{Condition, Decision, Logic, Place, Route, Router, Standing, State};
+pub(crate) use table::place_in;
 pub(crate) use vocabulary::{KeywordId, Vocabulary};
 
 use crate::model::{Mapping, RuleId, read};

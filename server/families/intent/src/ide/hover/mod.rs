@@ -1,5 +1,6 @@
 //! Hovers in a mapping, and on the trigger phrases of its skills.
 
+mod rivals;
 mod rule;
 #[cfg(test)]
 mod tests;
@@ -22,9 +23,12 @@ use crate::expectations::Expectation;
 use crate::model::discovery::mappings_for_skill;
 use crate::model::targets::TargetKind;
 use crate::model::{FlagId, Token, Truth};
+use crate::routing::Routing;
 
 /// The rows of a ranking that fit a popup beside the rest.
-const ROWS: usize = 5;
+const ROWS: usize = 4;
+/// The rules that a list names.
+const MOST_LISTED: usize = 10;
 
 pub(crate) fn in_mapping(context: &Context<'_>, offset: usize) -> Option<Hover> {
     let mapping = Some(context.mapping()).filter(|mapping| mapping.is_usable)?;
@@ -77,7 +81,9 @@ pub(crate) fn in_skill(snapshot: &Snapshot, path: &Path, offset: usize) -> Optio
         let (mut page, source) = (Page::default(), code(name_of(snapshot, &context.mapping().path)));
         match phrase {
             Some(phrase) => {
-                context.routing.explain(page.heading(1, format!("Routed by {source}")), &phrase.text, ROWS, None)
+                // One row less, since a second mapping may follow.
+                page = route_page(&context.routing, "", &phrase.text, ROWS - 1);
+                page.paragraph(format!("Routed by {source}. {}", context.routing.describe_columns()));
             }
             None => {
                 let skill = context.targets.skills().iter().position(|skill| skill.path == path);
@@ -90,7 +96,7 @@ pub(crate) fn in_skill(snapshot: &Snapshot, path: &Path, offset: usize) -> Optio
                         if rules.len() == 1 { "s" } else { "" }
                     ),
                 );
-                page.list(rules.iter().take(2 * ROWS).map(|&rule| rule::summary(&context, rule)));
+                page.list(rules.iter().take(MOST_LISTED).map(|&rule| rule::summary(&context, rule)));
             }
         }
         page
@@ -102,20 +108,25 @@ pub(crate) fn in_skill(snapshot: &Snapshot, path: &Path, offset: usize) -> Optio
     Some(Hover { span, page: page? })
 }
 
+/// Where a request goes, after the words of `lead`; then its ranking, and which word set each flag.
+fn route_page(routing: &Routing, lead: &str, request: &str, rows: usize) -> Page {
+    let route = routing.router.route(request);
+    let ranking = routing.router.ranking(&route.state);
+    let mut page = Page::default();
+    page.heading(1, format!("{lead}{} {}", quoted(request), routing.fate(&route)));
+    routing.ranking_table(&mut page, &ranking, rows, None);
+    page.paragraph(format!("{} {}", routing.describe_causes(request), routing.describe_decision(&route, &ranking)));
+    page
+}
+
 fn of_expectation(context: &Context<'_>, expectation: &Expectation) -> Page {
     let routing = &context.routing;
-    let holds = expectation.holds(routing, &routing.router.route(&expectation.request));
-    let mut page = Page::default();
-    page.heading(
-        1,
-        format!(
-            "This routing test {}: it expects {}",
-            if holds { "holds" } else { "fails" },
-            code(&expectation.target.text)
-        ),
-    );
-    routing.explain(&mut page, &expectation.request, ROWS, None);
-    page.paragraph(routing.describe_engine());
+    let lead = match expectation.holds(routing, &routing.router.route(&expectation.request)) {
+        true => "This test holds: ".to_owned(),
+        false => format!("This test expects {} and fails: ", code(&expectation.target.text)),
+    };
+    let mut page = route_page(routing, &lead, &expectation.request, ROWS);
+    page.paragraph(routing.describe_columns()).paragraph(routing.describe_engine());
     page
 }
 
@@ -152,32 +163,33 @@ fn of_flag(context: &Context<'_>, id: FlagId) -> Page {
         "U otherwise. Keywords match inside words, in any letter case.".to_owned(),
     ];
     let unused = routing.router.rules_using(id).is_empty().then(|| "No rule uses it.".to_owned());
-    let mut page = Page::default();
-    page.heading(1, format!("Flag {}", routing.flag_label(id)))
-        .list(values.into_iter().chain(wanting(Truth::True)).chain(wanting(Truth::False)).chain(unused));
-    if let Some(keyword) = routing.router.plainest_keyword(id) {
-        routing.explain(&mut page, routing.router.vocabulary.written(keyword), ROWS, None);
-    }
+    let details = values.into_iter().chain(wanting(Truth::True)).chain(wanting(Truth::False)).chain(unused);
+    let title = format!("Flag {}", routing.flag_label(id));
+    let Some(keyword) = routing.router.plainest_keyword(id) else {
+        let mut page = Page::default();
+        page.heading(1, title).list(details);
+        return page;
+    };
+    let mut page = route_page(routing, &format!("{title}: "), routing.router.vocabulary.written(keyword), ROWS);
+    page.list(details).paragraph(routing.describe_columns());
     page
 }
 
 fn of_keyword(context: &Context<'_>, keyword: &str) -> Page {
     let (routing, vocabulary) = (&context.routing, &context.routing.router.vocabulary);
-    let mut page = Page::default();
-    page.heading(1, format!("Keyword {}", quoted(keyword)));
+    let mut page = route_page(routing, "Keyword ", keyword, ROWS);
     if let Some(id) = vocabulary.id(keyword) {
         let others = |verb: &str, ids: Vec<usize>| {
             let words: Vec<String> =
                 ids.into_iter().filter(|&other| other != id).map(|other| quoted(vocabulary.written(other))).collect();
-            (!words.is_empty()).then(|| format!("It {verb} {}.", and(words)))
+            (!words.is_empty()).then(|| format!("The keyword {verb} {}.", and(words)))
         };
         let around = (0..vocabulary.len()).filter(|&other| vocabulary.inside(other).contains(&id)).collect();
         page.list(
             others("contains", vocabulary.inside(id).to_vec()).into_iter().chain(others("also matches inside", around)),
         );
     }
-    routing.explain(&mut page, keyword, ROWS, None);
-    page.paragraph(routing.describe_engine());
+    page.paragraph(routing.describe_columns()).paragraph(routing.describe_engine());
     page
 }
 
@@ -202,7 +214,7 @@ fn of_action(context: &Context<'_>, action: &str) -> Page {
     let rules = (0..mapping.rules.len()).filter(|&rule| mapping.rules[rule].action.text == action).collect::<Vec<_>>();
     let more = rules
         .len()
-        .checked_sub(2 * ROWS)
+        .checked_sub(MOST_LISTED)
         .filter(|&more| more > 0)
         .map(|more| format!("And {}.", count(more, "other rule")));
     let fallback = mapping
@@ -211,8 +223,10 @@ fn of_action(context: &Context<'_>, action: &str) -> Page {
         .filter(|fallback| fallback.action.text == action)
         .map(|_| "The fallback, when no rule contends.".to_owned());
     let mut page = Page::default();
-    page.heading(1, format!("Action {}", code(action))).paragraph(format!("{what}{leads}"));
-    page.list(rules.iter().take(2 * ROWS).map(|&rule| rule::summary(context, rule)).chain(more).chain(fallback));
+    let source = if rules.is_empty() { "no rule".to_owned() } else { count(rules.len(), "rule") };
+    page.heading(1, format!("Action {} is the target of {source}", code(action)));
+    page.list(rules.iter().take(MOST_LISTED).map(|&rule| rule::summary(context, rule)).chain(more).chain(fallback));
+    page.paragraph(format!("{what}{leads}"));
     page
 }
 
