@@ -51,6 +51,22 @@ fn in_a_half_typed_mapping() {
 }
 
 #[test]
+fn only_actions_with_a_branch_are_offered() {
+    let workflow =
+        "//- workflow.yaml\nnodes:\n  route: { if: matched_action == 'go', then: run, else: stop }\n  run: {}\n";
+    check(
+        &format!("rules:\n  - name: a\n@@\n{workflow}{SKILL}---\n"),
+        &[
+            ("    action: $0", "go", "    action: go"),
+            ("    action: $0", "run", ""),
+            ("    action: $0", "ship", ""),
+            ("    action: $0", "show_help", ""),
+            ("actions: { go: { skill: $0", "ship", "actions: { go: { skill: ship"),
+        ],
+    );
+}
+
+#[test]
 fn in_a_skill() {
     check(
         &format!("{SKILL}@@\n---\n"),

@@ -72,6 +72,32 @@ fn rules_actions_and_nodes_are_renamed_with_their_tests() {
 }
 
 #[test]
+fn an_action_is_renamed_where_a_workflow_compares_or_assigns_it() {
+    let files = |action: &str, more: &str| {
+        format!("intent_flags: {{}}\nrules: [{{ name: a, action: {} }}]\n{more}", action.replace('»', "$0»")).replace(
+            "nodes:\n",
+            &format!(
+                "nodes:\n  a: {{ condition: {{ field: matched_action, value: {action} }}, on_true: b }}\n  \
+                 b: {{ if: \"winner.action in ['x', '{action}'] && mode == 'go'\", then: c }}\n  \
+                 c: {{ switch: matched_action, cases: {{ {action}: d }} }}\n  \
+                 d: {{ set: {{ matched_action: {action} }}, actions: [{{ field: mode, value: go }}] }}\n"
+            ),
+        )
+    };
+    let workflow = "//- workflow.yaml\nnodes:\n";
+    check_rename(&files("«go»", workflow), "run");
+    check_rename(&files("«go»", &format!("{workflow}  «go»: {{ next: «go» }}\n")), "run");
+    check_rename(&files("«go»", &format!("actions: {{ «go»: {{}} }}\n{workflow}  go: {{}}\n")), "run");
+    check_rename(
+        &files("delegate_«go»", &format!("{workflow}//- skills/«go»/SKILL.md\n---\nname: «go»\n---\n")),
+        "run",
+    );
+    let plain = files("«go»", workflow).replace(['«', '»'], "");
+    assert_eq!(definition(&plain), ["workflow.yaml:2 go"]);
+    assert!(renamed(&plain, "x").unwrap_err().contains("is taken"));
+}
+
+#[test]
 fn a_skill_is_renamed_with_its_folder_and_every_mention() {
     check_rename(
         r#"

@@ -33,6 +33,7 @@ fn blueprint() {
     let phrases: Vec<&Value> =
         misroutes.iter().flat_map(|finding| finding["data"]["phrases"].as_array().unwrap()).collect();
     assert_eq!((misroutes.len(), phrases.len(), phrases.contains(&&"flowchart".into())), (7, 14, true));
+    assert_eq!(with_code(&findings, "intent/undispatched_action").len(), 0);
     assert!(findings.iter().all(|finding| finding["severity"] != "error"));
 }
 
@@ -44,6 +45,7 @@ fn blueprint_early() {
     assert_eq!(data(&findings, "intent/shadowed_rule", "rule"), ["init_only", "discover_only"]);
     assert_eq!(route(&workspace, "init")["action"], "show_skill_help_init");
     assert_eq!(with_code(&findings, "intent/ambiguous_match").len(), 4);
+    assert_eq!(with_code(&findings, "intent/undispatched_action").len(), 0);
 }
 
 #[test]
@@ -52,6 +54,7 @@ fn corpus() {
     let findings = shared("corpus/intent/corpus").findings(&[]);
     assert_eq!(data(&findings, "intent/shadowed_rule", "rule"), ["init_only", "refresh_only"]);
     assert_eq!(data(&findings, "intent/action_target", "action"), ["delegate_register", "delegate_status"]);
+    assert_eq!(data(&findings, "intent/undispatched_action", "action"), ["delegate_navigate"]);
     assert_eq!(data(&findings, "intent/partial_match_wins", "witness"), ["help", "show"]);
     assert!(!shared("corpus/intent/corpus").codes(&[]).contains(&"intent/ambiguous_match".to_owned()));
 }

@@ -15,8 +15,8 @@ check! {
     /// An action that names nothing.
     ///
     /// The request is routed, and then fails. An action must be a key of `actions:`, a skill's name or
-    /// folder, a node of the `workflow.yaml` beside the mapping, `delegate_` and a skill's full name, or
-    /// a built-in. The setting `intent.builtin_actions` adds built-ins.
+    /// folder, a node or a branch of the `workflow.yaml` beside the mapping, `delegate_` and a skill's
+    /// full name, or a built-in. The setting `intent.builtin_actions` adds built-ins.
     ///
     /// ```yaml bad
     /// intent_flags: { has_ship: { keywords: [ship] } }
@@ -50,16 +50,8 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             "{owner} routes to {}, which is no skill, workflow node, built-in or entry of `actions:`, so its requests fail.",
             code(&action.text)
         );
-        let skill = action.text.strip_prefix(DELEGATE).unwrap_or(&action.text);
-        report(
-            context,
-            sink,
-            action,
-            skill,
-            message,
-            targets.nearest_action(mapping, &action.text).map(str::to_owned),
-            rule.map(|rule| &*rule.name.text),
-        );
+        let remedy = Remedy::for_action(mapping, targets, &action.text);
+        report(context, sink, action, message, remedy, rule.map(|rule| &*rule.name.text));
     }
     for (entry, skill) in mapping.table.iter().flat_map(|entry| entry.skills.iter().map(move |skill| (entry, skill))) {
         // A name with a variable in it is filled in at run time.
@@ -72,15 +64,36 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             code(&entry.name.text),
             code(&skill.text)
         );
-        report(
-            context,
-            sink,
-            skill,
-            name,
-            message,
-            targets.nearest_skill(name).map(|near| format!("{prefix}{near}")),
-            None,
-        );
+        let suggestion = targets.nearest_skill(name).map(|near| format!("{prefix}{near}"));
+        report(context, sink, skill, message, Remedy { suggestion, new_skill: Some(name.to_owned()) }, None);
+    }
+}
+
+struct Remedy {
+    suggestion: Option<String>,
+    /// The skill that would make the name work. `None` if the workflow would still lack a branch for it.
+    new_skill: Option<String>,
+}
+
+impl Remedy {
+    fn for_action(mapping: &Mapping, targets: &Targets, action: &str) -> Remedy {
+        let suggestion = targets.nearest_action(mapping, action).and_then(|near| match targets.is_dispatched(near) {
+            true => Some(near),
+            false => targets.action_for(targets.skill_named(near)?),
+        });
+        let skill = action.strip_prefix(DELEGATE).unwrap_or(action);
+        Remedy {
+            suggestion: suggestion.map(str::to_owned),
+            new_skill: targets.is_dispatched(action).then(|| skill.to_owned()),
+        }
+    }
+
+    fn advice(&self) -> String {
+        match (&self.suggestion, &self.new_skill) {
+            (Some(name), _) => did_you_mean(Some(name)),
+            (None, Some(_)) => " Correct the name, or create the skill.".to_owned(),
+            (None, None) => " Give it a node and a branch in the workflow.".to_owned(),
+        }
     }
 }
 
@@ -88,26 +101,19 @@ fn report(
     context: &Context<'_>,
     sink: &mut Sink<'_>,
     token: &Token,
-    skill: &str,
     message: String,
-    suggestion: Option<String>,
+    remedy: Remedy,
     rule: Option<&str>,
 ) {
-    let advice = if suggestion.is_some() {
-        did_you_mean(suggestion.as_deref())
-    } else {
-        " Correct the name, or create the skill.".to_owned()
-    };
     let finding = sink
-        .report(token.span, message + &advice)
+        .report(token.span, message + &remedy.advice())
         .data("action", token.text.as_str())
         .data("rule", rule)
-        .data("suggestion", suggestion.clone());
-    let (routing, targets, token, skill) =
-        (context.routing.clone(), context.targets.clone(), token.clone(), skill.to_owned());
+        .data("suggestion", remedy.suggestion.clone());
+    let (routing, targets, token) = (context.routing.clone(), context.targets.clone(), token.clone());
     finding.fixes(move |snapshot| {
-        let rename = suggestion.as_ref().and_then(|name| rename(&routing.mapping, &token, name));
-        rename.into_iter().chain(create_skill(snapshot, &targets, &skill))
+        let rename = remedy.suggestion.as_ref().and_then(|name| rename(&routing.mapping, &token, name));
+        rename.into_iter().chain(remedy.new_skill.as_ref().and_then(|name| create_skill(snapshot, &targets, name)))
     });
 }
 
@@ -157,6 +163,27 @@ intent: { builtin_actions: [ask_*] }
 //- skills/kit-ship/SKILL.md
 "#,
         );
+    }
+
+    #[test]
+    fn a_branch_is_a_target_and_no_fix_leads_past_the_branches() {
+        let files = r#"
+intent_flags: {}
+rules:
+  - { name: a, action: publish }
+  - { name: b, action: kit-shp }
+#                      ^^^^^^^ error: Did you mean `publish`?
+  - { name: c, action: delegate_undo }
+#                      ^^^^^^^^^^^^^ error: Give it a node and a branch
+//- workflow.yaml
+nodes:
+  route: { if: matched_action == 'publish', then: go, else: stop }
+  go: { skill: kit-ship }
+//- skills/kit-ship/SKILL.md
+//- skills/kit-undo/SKILL.md
+"#;
+        check(&CHECK, files);
+        assert_eq!(fix_titles(&CHECK, files), ["Change to `publish`"]);
     }
 
     #[test]

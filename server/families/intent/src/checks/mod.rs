@@ -28,6 +28,7 @@ pub(crate) mod skill_coverage;
 pub(crate) mod subset_collision;
 pub(crate) mod trigger_misroute;
 pub(crate) mod undeclared_flag;
+pub(crate) mod undispatched_action;
 pub(crate) mod unhandled_combination;
 pub(crate) mod unhandled_combinations;
 pub(crate) mod unused_flag;
@@ -56,6 +57,7 @@ pub(crate) static ALL: &[&Declaration<Context<'static>>] = &[
     &analysis_incomplete::CHECK,
     &skill_coverage::CHECK,
     &action_target::CHECK,
+    &undispatched_action::CHECK,
     &fallback_present::CHECK,
     &non_fallback_reachability::CHECK,
     &trigger_misroute::CHECK,

@@ -5,6 +5,7 @@ use kleene_lint::names::NameKind;
 use kleene_project::root::name_of;
 use kleene_syntax::pattern;
 use kleene_syntax::yaml::Node;
+use rustc_hash::FxHashSet;
 
 use super::navigation::{Scope, rules};
 use crate::expectations::SPECIAL_TARGETS;
@@ -48,7 +49,9 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         return;
     }
     let scope = Scope::new(completer.snapshot, completer.path, root);
-    for skill in scope.targets.skills() {
+    // A test may expect any action, but a rule needs one that the workflow carries out.
+    let is_wanted = |name: &str| is_test || !is_action || scope.targets.is_dispatched(name);
+    for skill in scope.targets.skills().iter().filter(|skill| is_wanted(&skill.name)) {
         completer.value(
             &skill.name,
             CompletionKind::Symbol(NameKind::Skill),
@@ -59,7 +62,10 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     let nodes = scope.targets.workflow.names().map(|name| (name, "A node of the workflow"));
     let built_ins =
         scope.targets.built_ins.iter().filter(|name| !name.ends_with('*')).map(|name| (&**name, "Built in"));
-    for (name, detail) in table.chain(nodes).chain(built_ins).filter(|_| is_action) {
+    let branches = scope.targets.workflow.dispatch.actions().map(|name| (name, "A branch of the workflow"));
+    let mut offered: FxHashSet<&str> = scope.targets.skills().iter().map(|skill| skill.name.as_str()).collect();
+    let actions = table.chain(nodes).chain(built_ins).chain(branches);
+    for (name, detail) in actions.filter(|(name, _)| is_action && is_wanted(name) && offered.insert(name)) {
         completer.value(name, CompletionKind::Symbol(NameKind::Action), detail);
     }
     if is_test {

@@ -14,7 +14,7 @@ use crate::expectations::{SPECIAL_TARGETS, expectations_in};
 use crate::model::discovery::is_mapping;
 use crate::model::read::invoked_skills;
 use crate::model::targets::{DELEGATE, Targets};
-use crate::model::workflow::{is_workflow, workflow_beside};
+use crate::model::workflow::{Literal, is_workflow, workflow_beside};
 use crate::model::{CONDITION_KEYS, FALLBACK_KEYS, FLAGS_KEY, RULES_KEYS};
 
 /// The keys of a workflow whose values are never the name of a node.
@@ -51,12 +51,18 @@ impl<'a> Scope<'a> {
             .map(|path| Symbol::new(NameKind::Action, path, name))
     }
 
+    fn branch(&self, name: &str) -> Option<Symbol> {
+        self.targets.workflow.dispatch.branch(name)?;
+        Some(Symbol::new(NameKind::Action, self.workflow.as_ref()?, name))
+    }
+
     /// In the order in which the checks resolve it.
     fn action(&self, written: &str) -> Option<Symbol> {
         (self.table.contains(written).then(|| Symbol::new(NameKind::Action, self.mapping, written)))
             .or_else(|| self.skill(written))
             .or_else(|| self.node(written))
             .or_else(|| self.skill(written.strip_prefix(DELEGATE)?))
+            .or_else(|| self.branch(written))
     }
 }
 
@@ -131,13 +137,27 @@ fn in_workflow(scope: &Scope<'_>, root: Node<'_>) -> Vec<Occurrence> {
     let nodes = root.get("nodes").into_iter().flat_map(Node::entries);
     let mut found: Vec<Occurrence> =
         nodes.filter_map(|it| Some(scope.node(it.name())?.in_scalar(it.key, Role::Definition(it.span())))).collect();
+    let literals = &scope.targets.workflow.dispatch.literals;
+    found.extend(literals.iter().filter_map(|literal| in_literal(scope, literal)));
+    let actions: FxHashSet<Span> = literals.iter().map(|literal| literal.span).collect();
     for (key, node) in root.keyed_leaves() {
-        let Some(text) = node.filled_text() else { continue };
+        let is_action = |text: &str| actions.contains(&node.span_of(Span::at(0, text.len())));
+        let Some(text) = node.filled_text().filter(|text| !is_action(text)) else { continue };
         let edge = scope.node(text).filter(|_| !NO_EDGES.contains(&key) && !key.contains("skill"));
         let skill = || scope.skill(text).filter(|_| key.contains("skill") || text.contains(['-', ':']));
         found.extend(edge.or_else(skill).map(|symbol| symbol.in_scalar(node, Role::Reference)));
     }
     found
+}
+
+/// An action that is only a branch is defined by its first comparison.
+fn in_literal(scope: &Scope<'_>, Literal { text, span }: &Literal) -> Option<Occurrence> {
+    let (symbol, workflow) = (scope.action(text)?, &scope.targets.workflow);
+    let is_first = workflow.dispatch.branch(text).is_some_and(|branch| branch.span == *span);
+    let defines = is_first && symbol.home == workflow.path && !workflow.has(text);
+    // A skill's name may follow a prefix.
+    let name = Span::new(span.start() + text.len() - symbol.name.len(), span.end());
+    Some(symbol.at(name, if defines { Role::Definition(*span) } else { Role::Reference }))
 }
 
 /// Actions share one set of names with skills, and routing tests name rules too.

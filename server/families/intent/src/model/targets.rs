@@ -9,7 +9,7 @@ use kleene_project::settings::Settings;
 use kleene_syntax::wording::nearest;
 use rustc_hash::FxHashMap;
 
-use super::workflow::{Workflow, workflow_beside};
+use super::workflow::{Rest, Workflow, workflow_beside};
 use super::{Mapping, RuleId, TableAction};
 use crate::routing::Routing;
 
@@ -26,6 +26,8 @@ pub(crate) enum TargetKind {
     Skill,
     WorkflowNode,
     BuiltIn,
+    /// Only a value that the workflow compares the matched action with.
+    Branch,
     Missing,
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct Targets {
     pub(crate) workflow: Arc<Workflow>,
     pub(crate) built_ins: Vec<String>,
     skill_ids: FxHashMap<String, SkillId>,
+    /// The skills that each entry of `actions:` invokes.
+    table: FxHashMap<String, Vec<String>>,
     by_action: FxHashMap<String, Target>,
     /// For each skill, the rules whose action covers it.
     rules_by_skill: Vec<Vec<RuleId>>,
@@ -58,10 +62,10 @@ impl Targets {
     /// The mapping need not be the one in the snapshot: a fix may have edited it.
     pub(crate) fn new(snapshot: &Snapshot, mapping: &Mapping) -> Targets {
         let mut targets = Targets::around(snapshot, &mapping.path);
-        let table: FxHashMap<&str, &TableAction> =
-            mapping.table.iter().map(|entry| (entry.name.text.as_str(), entry)).collect();
+        let invoked = |entry: &TableAction| entry.skills.iter().map(|skill| skill.text.clone()).collect();
+        targets.table = mapping.table.iter().map(|entry| (entry.name.text.clone(), invoked(entry))).collect();
         let actions = mapping.outcomes.iter().map(|outcome| &outcome.action).chain(&mapping.names_in_malformed_rules);
-        targets.by_action = actions.map(|action| (action.clone(), targets.resolve(action, &table))).collect();
+        targets.by_action = actions.map(|action| (action.clone(), targets.resolve(action))).collect();
         let mut rules_by_skill = vec![Vec::new(); targets.skills().len()];
         for (id, rule) in mapping.rules.iter().enumerate() {
             targets.of(&rule.action.text).skills.iter().for_each(|&skill| rules_by_skill[skill].push(id));
@@ -124,7 +128,32 @@ impl Targets {
             .collect()
     }
 
-    fn resolve(&self, action: &str, table: &FxHashMap<&str, &TableAction>) -> Target {
+    /// False only if the workflow dispatches by comparisons alone, and would not carry this action out.
+    pub(crate) fn is_dispatched(&self, action: &str) -> bool {
+        let dispatch = &self.workflow.dispatch;
+        dispatch.branch(action).is_some() || dispatch.rest.as_ref().is_none_or(|rest| self.serves(rest, action))
+    }
+
+    /// Whether the last else-branch does what an action asks for.
+    fn serves(&self, rest: &Rest, action: &str) -> bool {
+        let target = self.resolve(action);
+        let passes = |word: &str| rest.values.iter().any(|value| value.contains(word) && self.workflow.has(value));
+        let invokes = |skill: &SkillId| rest.values.iter().any(|value| self.skill_named(value) == Some(*skill));
+        rest.values.contains(action)
+            || match target.kind {
+                TargetKind::BuiltIn if action.contains("help") => passes("help"),
+                TargetKind::BuiltIn if BUILT_INS.contains(&action) => rest.asks_user || passes("menu"),
+                _ => !target.skills.is_empty() && target.skills.iter().all(invokes),
+            }
+    }
+
+    /// An action that is dispatched and leads to this skill alone: its name, or else one of the workflow's branches.
+    pub(crate) fn action_for(&self, skill: SkillId) -> Option<&str> {
+        let name = Some(self.skills()[skill].name.as_str()).filter(|name| self.is_dispatched(name));
+        name.or_else(|| self.workflow.dispatch.actions().find(|action| self.resolve(action).skills == [skill]))
+    }
+
+    fn resolve(&self, action: &str) -> Target {
         let covering = |kind: TargetKind, names: Vec<&str>| {
             let mut skills: Vec<SkillId> = names.into_iter().filter_map(|name| self.skill_named(name)).collect();
             skills.sort_unstable();
@@ -136,16 +165,14 @@ impl Targets {
         let matches = |built_in: &String| {
             built_in.strip_suffix('*').map_or(built_in == action, |prefix| action.starts_with(prefix))
         };
-        (table
-            .get(action)
-            .map(|entry| covering(TargetKind::Table, entry.skills.iter().map(|skill| skill.text.as_str()).collect())))
-        .or_else(|| skill(action))
-        .or_else(|| self.workflow.values_from(action).map(|values| covering(TargetKind::WorkflowNode, values)))
-        .or_else(|| skill(action.strip_prefix(DELEGATE)?))
-        .unwrap_or_else(|| Target {
-            kind: if self.built_ins.iter().any(matches) { TargetKind::BuiltIn } else { TargetKind::Missing },
-            skills: Vec::new(),
-        })
+        let built_in = || Target { kind: TargetKind::BuiltIn, skills: Vec::new() };
+        (self.table.get(action).map(|skills| covering(TargetKind::Table, skills.iter().map(String::as_str).collect())))
+            .or_else(|| skill(action))
+            .or_else(|| self.workflow.values_from(action).map(|values| covering(TargetKind::WorkflowNode, values)))
+            .or_else(|| skill(action.strip_prefix(DELEGATE)?))
+            .or_else(|| self.built_ins.iter().any(matches).then(built_in))
+            .or_else(|| self.workflow.values_from_branch(action).map(|values| covering(TargetKind::Branch, values)))
+            .unwrap_or(Target { kind: TargetKind::Missing, skills: Vec::new() })
     }
 
     /// The skill that a name is a slip or a short form for.
@@ -158,12 +185,15 @@ impl Targets {
             .or_else(|| nearest(name, names()))
     }
 
-    /// The action that one which names nothing was probably meant to be.
+    /// The action that one which names nothing was probably meant to be. It may have no branch.
     pub(crate) fn nearest_action<'a>(&'a self, mapping: &'a Mapping, action: &str) -> Option<&'a str> {
         let table = mapping.table.iter().map(|entry| entry.name.text.as_str());
         let built_ins = self.built_ins.iter().map(String::as_str).filter(|name| !name.ends_with('*'));
         let skills = self.skills().iter().map(|skill| skill.name.as_str());
-        nearest(action, table.chain(skills).chain(self.workflow.names()).chain(built_ins))
-            .or_else(|| self.nearest_skill(action.strip_prefix(DELEGATE).unwrap_or(action)))
+        nearest(
+            action,
+            self.workflow.dispatch.actions().chain(table).chain(skills).chain(self.workflow.names()).chain(built_ins),
+        )
+        .or_else(|| self.nearest_skill(action.strip_prefix(DELEGATE).unwrap_or(action)))
     }
 }

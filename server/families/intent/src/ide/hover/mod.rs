@@ -201,6 +201,7 @@ fn of_action(context: &Context<'_>, action: &str) -> Page {
         _ if is_in_table => "An entry of `actions:`.",
         TargetKind::Table | TargetKind::Skill => "A skill of this plugin.",
         TargetKind::WorkflowNode => "A node of the workflow beside this file.",
+        TargetKind::Branch => "A branch of the workflow beside this file.",
         TargetKind::BuiltIn => "A built-in action.",
         TargetKind::Missing if targets.is_certain() => "It names nothing, so a request routed here fails.",
         TargetKind::Missing => "It was not checked, since the plugin's skills are not all known.",

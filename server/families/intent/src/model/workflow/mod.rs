@@ -1,8 +1,20 @@
-//! The nodes of the `workflow.yaml` beside a mapping, which actions may name.
+//! The `workflow.yaml` beside a mapping: its nodes, which actions may name, and what it does with the matched action.
+
+mod branch;
+mod dispatch;
+mod expression;
+mod fields;
+mod keys;
+#[cfg(test)]
+mod tests;
+mod uses;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use branch::add_branch;
+pub(crate) use dispatch::{Dispatch, Rest};
 use kleene_db::{Query, Snapshot};
+use kleene_syntax::Span;
 use kleene_syntax::yaml::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,11 +28,20 @@ pub(crate) fn workflow_beside(snapshot: &Snapshot, mapping: &Path) -> Option<Pat
     FILES.map(|name| mapping.with_file_name(name)).into_iter().find(|file| snapshot.is_file(file))
 }
 
+/// An action as a workflow spells it. The span leaves out any quotes.
+#[derive(Clone)]
+pub(crate) struct Literal {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
 #[derive(Default)]
 pub(crate) struct Workflow {
+    pub(crate) path: PathBuf,
     /// In written order, each with every value in it.
     nodes: Vec<(String, Vec<String>)>,
     ids: FxHashMap<String, usize>,
+    pub(crate) dispatch: Dispatch,
     /// Whether the file is there but does not parse.
     pub(crate) is_unreadable: bool,
 }
@@ -35,7 +56,7 @@ impl Query for Workflow {
         let nodes: Vec<(String, Vec<String>)> =
             entries.map(|entry| (entry.name().to_owned(), values(entry.value))).collect();
         let ids = nodes.iter().enumerate().map(|(id, (name, _))| (name.clone(), id)).collect();
-        Workflow { nodes, ids, is_unreadable: false }
+        Workflow { path: path.to_owned(), nodes, ids, dispatch: Dispatch::read(document.root()), is_unreadable: false }
     }
 }
 
@@ -48,17 +69,24 @@ impl Workflow {
         self.ids.contains_key(name)
     }
 
-    /// The values in a node and in all that it reaches, an edge being a value equal to a node's name.
+    /// The values in a node and in all that it reaches.
     pub(crate) fn values_from(&self, name: &str) -> Option<Vec<&str>> {
-        let mut pending = vec![*self.ids.get(name)?];
-        let mut seen = FxHashSet::from_iter(pending.iter().copied());
-        let mut values = Vec::new();
-        while let Some(node) = pending.pop() {
-            let own = &self.nodes[node].1;
+        Some(self.reach(&self.nodes[*self.ids.get(name)?].1))
+    }
+
+    /// The values in the branches for an action and in all that they reach.
+    pub(crate) fn values_from_branch(&self, action: &str) -> Option<Vec<&str>> {
+        Some(self.reach(&self.dispatch.branch(action)?.values))
+    }
+
+    /// An edge is a value equal to a node's name.
+    fn reach<'a>(&'a self, start: &'a [String]) -> Vec<&'a str> {
+        let (mut pending, mut seen, mut values) = (vec![start], FxHashSet::default(), Vec::new());
+        while let Some(own) = pending.pop() {
             values.extend(own.iter().map(String::as_str));
-            pending
-                .extend(own.iter().filter_map(|value| self.ids.get(value).copied()).filter(|&next| seen.insert(next)));
+            let next = own.iter().filter_map(|value| self.ids.get(value).copied()).filter(|&next| seen.insert(next));
+            pending.extend(next.map(|node| self.nodes[node].1.as_slice()));
         }
-        Some(values)
+        values
     }
 }
