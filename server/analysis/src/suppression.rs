@@ -5,7 +5,7 @@ use std::path::Path;
 use kleene_db::Snapshot;
 use kleene_lint::Check;
 use kleene_project::directives::PREFIX;
-use kleene_project::paths::{is_markdown, is_script};
+use kleene_project::paths::{is_json, is_markdown, is_script};
 use kleene_syntax::{Span, Text, TextEdit, yaml};
 
 /// The edit behind "ignore here".
@@ -18,8 +18,8 @@ pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offse
             format!("{}// {directive}{}", text.indent_at(offset), text.newline()),
         ));
     }
-    // JSON has no comments.
-    if path.extension().is_some_and(|ending| ending == "json" || ending == "jsonc") {
+    // A comment would spoil the file for most readers of JSON.
+    if is_json(path) {
         return None;
     }
     if !is_markdown(path) {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::{Text, markdown, yaml};
+use kleene_syntax::{Text, json, markdown, yaml};
 
 use crate::inputs::{Content, Disk, Listing, Probe, Walk, read};
-use crate::trees::{Body, Header, Yaml};
+use crate::trees::{Body, Header, Json, Yaml};
 use crate::{DirEntry, FileKind, ReadError, Snapshot, Source, SourceError};
 
 impl Snapshot {
@@ -76,8 +76,13 @@ impl Snapshot {
         self.get::<Body>(path).0.clone()
     }
 
-    /// A JSON file's value, if it has one.
-    pub fn json(&self, path: &Path) -> Option<serde_json::Value> {
-        serde_json::from_str(&self.text(path)?).ok()
+    /// A JSON file's tree, with whatever errors it has.
+    pub fn json(&self, path: &Path) -> Option<Arc<json::Document>> {
+        self.get::<Json>(path).0.clone()
+    }
+
+    /// A JSON file's tree if it can be relied on, for a reader that takes no comment and no trailing comma.
+    pub fn sound_json(&self, path: &Path) -> Option<Arc<json::Document>> {
+        self.json(path).filter(|document| document.is_sound(json::Dialect::Strict))
     }
 }

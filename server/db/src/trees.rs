@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::{markdown, yaml};
+use kleene_syntax::{json, markdown, yaml};
 
 use crate::{Query, Snapshot};
 
@@ -15,6 +15,16 @@ impl Query for Yaml {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Yaml {
         Yaml(snapshot.source(path).map(|source| Arc::new(yaml::Document::parse(&source.text))))
+    }
+}
+
+pub(crate) struct Json(pub(crate) Option<Arc<json::Document>>);
+
+impl Query for Json {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Json {
+        Json(snapshot.text(path).map(|text| Arc::new(json::Document::parse(&text))))
     }
 }
 

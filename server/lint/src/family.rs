@@ -20,7 +20,9 @@ pub enum Format {
     Yaml,
     /// The family itself reports what is wrong with front matter, since each host reads it differently.
     Markdown,
-    /// JSON or source code, whose syntax the family itself reports on.
+    /// The family itself reports on its syntax, since hosts differ in what they take.
+    Json,
+    /// Source code, whose syntax the family itself reports on.
     Other,
 }
 

@@ -6,6 +6,7 @@ use kleene_db::{Query, Snapshot};
 use kleene_syntax::{Span, Text, pattern, yaml};
 use rustc_hash::FxHashMap;
 
+use crate::data::data_tree;
 use crate::paths::{is_markdown, is_script};
 use crate::settings::{Options, Problem, Remarks, Selector};
 
@@ -52,7 +53,7 @@ impl Query for Directives {
             let comments = pattern!(r"(?m)(?:^|[ \t\r])(// *kleene:[^\r\n]*)").captures_iter(&text);
             layout.comments.extend(comments.filter_map(|found| Some(Span::from(found.get(1)?.range()))));
         } else {
-            snapshot.yaml(path).inspect(|document| layout.add_yaml(document));
+            data_tree(snapshot, path).inspect(|document| layout.add_yaml(document));
         }
         for (comment, scope) in layout.scopes().into_iter().filter(|&(comment, _)| is_directive(&text[comment])) {
             directives.read(&text, comment, scope);

@@ -3,6 +3,7 @@
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 pub mod anchors;
+pub mod data;
 pub mod directives;
 pub mod hosts;
 pub mod paths;

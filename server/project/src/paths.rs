@@ -65,6 +65,10 @@ pub fn is_yaml(path: &Path) -> bool {
     matches!(extension(path), "yaml" | "yml")
 }
 
+pub fn is_json(path: &Path) -> bool {
+    matches!(extension(path), "json" | "jsonc")
+}
+
 pub fn is_markdown(path: &Path) -> bool {
     extension(path).eq_ignore_ascii_case("md")
 }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
-use kleene_syntax::Span;
 use kleene_syntax::quotations::{Quotes, quotations, straighten};
 use kleene_syntax::wording::one_line;
 use kleene_syntax::yaml::{Node, ScalarStyle};
-use serde_json::Value;
+use kleene_syntax::{Span, json};
 
 use crate::paths;
 use crate::root::root_of;
@@ -127,8 +126,8 @@ impl Query for SkillFiles {
 
     fn compute(snapshot: &Snapshot, plugin: &Path) -> SkillFiles {
         let manifest_path = plugin.join(MANIFEST_FOLDER).join("plugin.json");
-        let manifest = snapshot.json(&manifest_path);
-        let listed = manifest.iter().flat_map(|manifest| listed_skill_paths(manifest, plugin));
+        let manifest = snapshot.sound_json(&manifest_path);
+        let listed = manifest.iter().flat_map(|manifest| listed_skill_paths(manifest.root(), plugin));
         let mut files = skills_in(snapshot, &plugin.join("skills"));
         for path in listed {
             let skill = if path.ends_with(SKILL_FILE) {
@@ -145,11 +144,15 @@ impl Query for SkillFiles {
 }
 
 /// The `skills` of a manifest or of one plugin in a marketplace: one path or a list.
-pub fn listed_skill_paths(manifest: &Value, plugin: &Path) -> Vec<PathBuf> {
-    let listed = &manifest["skills"];
-    let written =
-        listed.as_array().map_or(std::slice::from_ref(listed), Vec::as_slice).iter().filter_map(Value::as_str);
+pub fn listed_skill_paths(manifest: Node<'_>, plugin: &Path) -> Vec<PathBuf> {
+    let listed = manifest.get("skills").into_iter().flat_map(|listed| listed.items().chain([listed]));
+    let written = listed.filter_map(json::string);
     written.map(|path| paths::normalize(&plugin.join(path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/")))).collect()
+}
+
+/// The folder that a marketplace's `source` paths may start from, as it is written.
+pub fn listed_plugin_root(marketplace: Node<'_>) -> &str {
+    marketplace.get("metadata").and_then(|metadata| json::string(metadata.get("pluginRoot")?)).unwrap_or(".")
 }
 
 /// By the folder's listing, so that letter case counts on every system.
@@ -196,8 +199,12 @@ pub fn plugin_root_of(snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
 }
 
 pub fn plugin_name(snapshot: &Snapshot, plugin_root: &Path) -> String {
-    let manifest = snapshot.json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
-    manifest.as_ref().and_then(|it| it["name"].as_str()).unwrap_or(paths::file_name(plugin_root)).to_owned()
+    let manifest = snapshot.sound_json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
+    manifest
+        .as_ref()
+        .and_then(|it| json::string(it.root().get("name")?))
+        .unwrap_or(paths::file_name(plugin_root))
+        .to_owned()
 }
 
 pub fn skill_files_under(snapshot: &Snapshot, root: &Path) -> Arc<[PathBuf]> {

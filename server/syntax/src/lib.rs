@@ -1,10 +1,11 @@
-//! Text, spans, YAML and Markdown trees, front matter and edits. This crate knows no checks.
+//! Text, spans, YAML, JSON and Markdown trees, front matter and edits. This crate knows no checks.
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 pub mod edit;
 pub mod encoding;
 pub mod front_matter;
+pub mod json;
 pub mod labelled;
 pub mod limits;
 mod lines;

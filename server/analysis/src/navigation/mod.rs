@@ -17,7 +17,7 @@ use kleene_lint::Place;
 use kleene_lint::names::{NameKind, Occurrence, Role, Symbol};
 use kleene_project::anchors::place_of_anchor;
 use kleene_project::hosts::is_host_settings;
-use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::paths::{file_name, folder_of, is_json, is_markdown};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_syntax::Span;
@@ -141,8 +141,10 @@ fn files_naming(snapshot: &Snapshot, from: &Path, symbol: &Symbol) -> Vec<PathBu
     let holds_name = |file: &Path| {
         snapshot.text(file).is_some_and(|text| {
             let holds = |text: &str| spellings.iter().any(|it| text.contains(it));
-            // A link may spell a name with escapes.
-            holds(&text) || (is_markdown(file) && holds(&decoded(&text).replace('\\', "")))
+            // A link or a JSON string may spell a name with escapes.
+            holds(&text)
+                || (is_json(file) && text.contains("\\u"))
+                || (is_markdown(file) && holds(&decoded(&text).replace('\\', "")))
         })
     };
     let mut files: Vec<PathBuf> =

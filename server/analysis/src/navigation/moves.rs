@@ -4,11 +4,11 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::names::{Move, PathUse};
-use kleene_project::paths::file_name;
+use kleene_project::paths::{file_name, is_json};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::{decoded, encoded};
 use kleene_syntax::words::is_name_part;
-use kleene_syntax::{Span, Text, TextEdit};
+use kleene_syntax::{Span, Text, TextEdit, json};
 
 use super::is_navigable;
 use super::paths::paths_in;
@@ -24,17 +24,16 @@ pub(super) fn path_edits(snapshot: &Snapshot, file: &Path, moved: &Move) -> Vec<
             .is_some_and(|it| it.span.contains(span))
     };
     let others = in_plain_text(snapshot, file, &text, moved).into_iter().filter(|edit| !is_known(edit.span));
-    known.iter().filter_map(|path| in_path(&text, path, moved)).chain(others).collect()
+    known.iter().filter_map(|path| in_path(file, &text, path, moved)).chain(others).collect()
 }
 
 /// The part to change is as far from the end of the written path as what moves is from the path's target.
-fn in_path(text: &Text, path: &PathUse, moved: &Move) -> Option<TextEdit> {
+fn in_path(file: &Path, text: &Text, path: &PathUse, moved: &Move) -> Option<TextEdit> {
     let depth = path.target.as_ref()?.strip_prefix(&moved.from).ok()?.iter().count();
     let (old, new) = (file_name(&moved.from), file_name(&moved.to));
-    // In Markdown, a backslash before punctuation is an escape.
-    let is_separator = |&(at, mark): &(usize, &str)| {
-        mark == "/" || !text[path.span][at + 1..].starts_with(['_', '-', '(', ')', '[', ']', '*'])
-    };
+    // A backslash starts an escape: in JSON before a `u`, and in Markdown before punctuation.
+    let escaped: &[char] = if is_json(file) { &['u'] } else { &['_', '-', '(', ')', '[', ']', '*'] };
+    let is_separator = |&(at, mark): &(usize, &str)| mark == "/" || !text[path.span][at + 1..].starts_with(escaped);
     let separators = text[path.span].match_indices(['/', '\\']).filter(is_separator);
     let ends = separators.map(|(at, _)| path.span.start() + at).chain([path.span.end()]);
     let (mut start, mut names) = (path.span.start(), Vec::new());
@@ -49,7 +48,7 @@ fn in_path(text: &Text, path: &PathUse, moved: &Move) -> Option<TextEdit> {
     }
     let part = names.into_iter().nth_back(depth)?;
     let written = text[part].split(['#', '?', ':']).next()?;
-    let plain = written.replace('\\', "");
+    let plain = if is_json(file) { json::unescaped(written)? } else { written.replace('\\', "") };
     let replacement = if plain == old { new.to_owned() } else { (decoded(&plain) == old).then(|| encoded(new))? };
     Some(TextEdit::replace(Span::at(part.start(), written.len()), replacement))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::names::PathUse;
+use kleene_project::data::data_tree;
 use kleene_project::paths::{is_markdown, is_script};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::{Destination, without_place};
@@ -54,18 +55,21 @@ fn links(snapshot: &Snapshot, file: &Path, text: &Text, sort: PathSort<'_>) -> V
 
 /// The code spans and values that look like a path, and lead somewhere.
 fn mentions(snapshot: &Snapshot, file: &Path, text: &Text) -> Vec<PathUse> {
-    let spans: Vec<Span> = if is_markdown(file) {
-        let document = snapshot.markdown(file);
-        let code_spans = document.iter().flat_map(|it| &it.code_spans);
-        code_spans.filter(|code| !code.is_in_link).map(|code| code.span).collect()
-    } else {
-        let document = (!is_script(file)).then(|| snapshot.yaml(file)).flatten();
-        let scalars = document.iter().flat_map(|it| it.scalars());
-        scalars.filter_map(|node| Some(node.span_of(Span::at(0, node.filled_text()?.len())))).collect()
-    };
     let resolver = Resolver::new(snapshot, file, PathSort::Mention);
-    let looks_like_path =
-        |span: &Span| span.len() < LONGEST_PATH && pattern!(r"^[^\s*]+\.\w+(:[\d:-]+|#\S*)?$").is_match(&text[*span]);
-    let resolved = |span: Span| PathUse { span, target: resolver.resolve(without_place(&text[span])).found() };
-    spans.into_iter().filter(looks_like_path).map(resolved).filter(|path| path.target.is_some()).collect()
+    let target = |written: &str| {
+        let looks_like_path =
+            written.len() < LONGEST_PATH && pattern!(r"^[^\s*]+\.\w+(:[\d:-]+|#\S*)?$").is_match(written);
+        looks_like_path.then(|| resolver.resolve(without_place(written)).found()).flatten()
+    };
+    if is_markdown(file) {
+        let document = snapshot.markdown(file);
+        let spans = document.iter().flat_map(|it| &it.code_spans).filter(|code| !code.is_in_link).map(|code| code.span);
+        return spans.filter_map(|span| Some(PathUse { span, target: Some(target(&text[span])?) })).collect();
+    }
+    let document = (!is_script(file)).then(|| data_tree(snapshot, file)).flatten();
+    let paths = document.iter().flat_map(|it| it.scalars()).filter_map(|node| {
+        let written = node.filled_text()?;
+        Some(PathUse { target: Some(target(written)?), span: node.span_of(Span::at(0, written.len())) })
+    });
+    paths.collect()
 }

@@ -295,3 +295,32 @@ fn a_link_to_a_source_or_a_pack_is_read_as_a_link() {
         assert!(found.iter().all(|it| !it.message().contains("b.md")), "{file}");
     }
 }
+
+#[test]
+fn names_in_json_are_found_through_escapes_and_in_half_typed_text() {
+    let agent = "//- .opencode/agent/«café».md\n---\nmode: all\n---\n//- opencode.json\n";
+    let escaped = [agent, r#"{"command":{"a":{"agent":"c$0af\u00e9"}}}"#, "\n"].concat().replace(['«', '»'], "");
+    assert!(renamed(&escaped, "bar").unwrap().contains(r#"{"agent":"bar"}"#));
+    let half_typed = [agent, "{\"model\": \"a\n\"permission\": {\"task\": {\"«ca$0fé»\": \"deny\", \n"].concat();
+    check_rename(&half_typed, "bar");
+    let half_typed = half_typed.replace(['«', '»'], "").replace("deny", "ask");
+    assert_eq!(definition(&half_typed), [".opencode/agent/café.md:1 ---"]);
+    assert!(crate::testing::hover_text(&half_typed).contains("Agent"));
+    let manifest = "//- .claude-plugin/plugin.json\n{\"name\": ,\"hooks\":\".\\/$0\\ud83d\\ude80.json\"\n//- 🚀.json\n";
+    assert_eq!(definition(manifest), ["🚀.json:1"]);
+}
+
+#[test]
+fn a_skills_permission_follows_a_rename_in_json_without_spaces() {
+    let skill = "//- .opencode/skills/«ship»/SKILL.md\n---\nname: «sh$0ip»\n---\n//- opencode.json\n";
+    check_rename(
+        &[skill, r#"{"permission":{"skill":{"«ship»":"deny"},"bash":{"ship":"deny"}}}"#, "\n"].concat(),
+        "send",
+    );
+}
+
+#[test]
+fn a_path_with_json_escapes_follows_its_file() {
+    let files = "//- .claude-plugin/plugin.json\n{\"agents\": \".\\/agents\\/caf\\u00e9.md\"}\n//- agents/café.md\n---\nname: ca$0fé\n---\n";
+    assert!(renamed(files, "bar").unwrap().contains(r#"".\/agents\/bar.md""#));
+}

@@ -39,7 +39,8 @@ impl Query for FileUnit {
         let Some(file) = File::read(snapshot, path) else { return FileUnit(Arc::new(unit)) };
         // A file that does not parse has that one finding, and no flood of what then seems to be missing.
         let is_broken = !file.is_whole()
-            || (matches!(file.place.kind, ComponentKind::Schema | ComponentKind::Config) && file.data.is_none());
+            || file.has_broken_json()
+            || (file.place.kind == ComponentKind::Config && file.data.is_none());
         let applies = |check: &Check| check.group != Group::Preset || (file.place.is_in_preset && !is_broken);
         let component = Component::new(snapshot, &file);
         for &check in checks::ALL.iter().filter(|check| applies(check)) {
@@ -68,7 +69,8 @@ impl Family for Components {
         Some(match place_of(snapshot, path)?.kind {
             ComponentKind::Config => Format::Yaml,
             ComponentKind::Agent | ComponentKind::Command | ComponentKind::Workflow => Format::Markdown,
-            ComponentKind::Tool | ComponentKind::Schema | ComponentKind::Manifest => Format::Other,
+            ComponentKind::Schema | ComponentKind::Manifest => Format::Json,
+            ComponentKind::Tool => Format::Other,
         })
     }
 

@@ -2,10 +2,10 @@
 //!
 //! This stands in for tower-lsp's reader, which stops for good at the first message that it cannot parse.
 
-use std::borrow::Cow;
 use std::io;
 use std::io::{BufRead, Read};
 
+use kleene_syntax::json::without_lone_surrogates;
 use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -51,7 +51,7 @@ fn read_frame(input: &mut impl BufRead) -> Option<Vec<u8>> {
 
 fn parse(body: &[u8]) -> Incoming {
     // To drop an edit for one bad character would put the buffer out of step for good.
-    let mended = |_| serde_json::from_str(&without_lone_surrogates(String::from_utf8_lossy(body)));
+    let mended = |_| serde_json::from_str(&without_lone_surrogates(String::from_utf8_lossy(body).into_owned()));
     let Ok(message) = serde_json::from_slice::<Value>(body).or_else(mended) else {
         return Incoming::Malformed(Response::from_error(Id::Null, Error::parse_error()));
     };
@@ -64,32 +64,9 @@ fn parse(body: &[u8]) -> Incoming {
     parsed.unwrap_or_else(|_| Incoming::Malformed(Response::from_error(id, Error::invalid_request())))
 }
 
-/// Puts U+FFFD for each escaped half of a surrogate pair that stands alone.
-fn without_lone_surrogates(json: Cow<'_, str>) -> String {
-    let mut json = json.into_owned();
-    let unit = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut at = 0;
-    while let Some(skipped) = json.as_bytes().iter().skip(at).position(|&byte| byte == b'\\') {
-        at += skipped;
-        match (unit(&json, at), unit(&json, at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,
-            (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + 6, "\\ufffd"),
-            _ => {}
-        }
-        at += 2;
-    }
-    json
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_lone_surrogates_are_replaced() {
-        let mended = without_lone_surrogates(r"\ud83d\ude00 \ud83d \\ud83d \ude00\é\".into());
-        assert_eq!(mended, r"\ud83d\ude00 \ufffd \\ud83d \ufffd\é\");
-    }
 
     #[test]
     fn reading_resumes_after_a_wrong_length() {

@@ -64,6 +64,15 @@ fn just_below_the_limit_of_nesting_a_file_is_checked() {
 }
 
 #[test]
+fn json_is_followed_to_the_limit_and_is_not_called_invalid_past_it() {
+    let nested = |depth: usize| format!("{}1{}", r#"{"name": "kit", "a": "#.repeat(depth), "}".repeat(depth));
+    assert_eq!(Workspace::new(&[(MANIFEST, &nested(128))]).codes(&[]), [""; 0]);
+    assert_eq!(Workspace::new(&[(MANIFEST, &nested(129))]).codes(&[]), ["syntax/limit"]);
+    let comment = format!("// {}\n{{}}", "(".repeat(200));
+    assert_eq!(Workspace::new(&[("opencode.jsonc", &comment)]).codes(&[]), [""; 0]);
+}
+
+#[test]
 fn unused_suppressions_have_a_total_too() {
     let text =
         format!("---\nname: a\ndescription: Does a job.\n---\n{}", "<!-- kleene: ignore[skill/bom] -->".repeat(10_050));

@@ -8,7 +8,7 @@ mod cause;
 mod cursor;
 pub mod edit;
 mod error;
-mod node;
+pub(crate) mod node;
 mod recover;
 mod scalar;
 mod stray;
@@ -46,6 +46,12 @@ impl Document {
     /// Parses some whole lines of a text. Spans are offsets into all of it.
     pub fn parse_part(text: &Text, part: Span) -> Document {
         recover::parse(text, part)
+    }
+
+    /// For a tree that was read from JSON, which has no anchors and keeps its own errors.
+    pub(crate) fn of_nodes(text: &Text, nodes: Vec<NodeData>, comments: Vec<Span>, is_whole: bool) -> Document {
+        let (anchors, aliased, errors) = Default::default();
+        Document { text: text.clone(), nodes, comments, anchors, aliased, errors, is_whole }
     }
 
     pub fn text(&self) -> &Text {

@@ -3,16 +3,16 @@
 use super::{Document, scalar};
 use crate::Span;
 
-pub(super) type NodeId = u32;
+pub(crate) type NodeId = u32;
 
 #[derive(Debug)]
-pub(super) struct NodeData {
-    pub(super) span: Span,
-    pub(super) kind: NodeKind,
+pub(crate) struct NodeData {
+    pub(crate) span: Span,
+    pub(crate) kind: NodeKind,
 }
 
 #[derive(Debug)]
-pub(super) enum NodeKind {
+pub(crate) enum NodeKind {
     Scalar { text: Box<str>, style: ScalarStyle, tagged_string: bool },
     Sequence { items: Box<[Item]>, flow: bool },
     Mapping { pairs: Box<[Pair]>, flow: bool },
@@ -20,17 +20,17 @@ pub(super) enum NodeKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Item {
+pub(crate) struct Item {
     /// The dash of a block item, else the start of the item with its anchor and tag.
-    pub(super) start: u32,
-    pub(super) node: NodeId,
+    pub(crate) start: u32,
+    pub(crate) node: NodeId,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pair {
-    pub(super) key: NodeId,
-    pub(super) value: NodeId,
-    pub(super) merged: bool,
+pub(crate) struct Pair {
+    pub(crate) key: NodeId,
+    pub(crate) value: NodeId,
+    pub(crate) merged: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

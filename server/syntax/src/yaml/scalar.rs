@@ -93,12 +93,19 @@ fn solid_characters(source: &str, content: Span, style: ScalarStyle) -> impl Ite
 fn escape(written: &str) -> (usize, bool) {
     let len = match written.as_bytes().get(1) {
         Some(b'x') => 4,
+        Some(b'u') if is_surrogate_pair(written) => return (12, false),
         Some(b'u') => 6,
         Some(b'U') => 10,
         Some(&byte) => return (2, matches!(byte, b'n' | b't' | b'r') || is_blank(byte)),
         None => return (1, false),
     };
     (len, written.get(2..len).and_then(|hex| u8::from_str_radix(hex, 16).ok()).is_some_and(is_blank))
+}
+
+/// JSON writes a character such as an emoji as two escapes.
+fn is_surrogate_pair(written: &str) -> bool {
+    let unit = |at: usize| u16::from_str_radix(written.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    matches!((unit(0), unit(6)), (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)))
 }
 
 pub(super) fn plain_type(text: &str) -> ScalarType {

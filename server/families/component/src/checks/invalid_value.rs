@@ -75,7 +75,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{AGENT, check_changes, fixed_agent};
+    use crate::testing::{AGENT, check_changes, check_fix, fixed_agent};
 
     #[test]
     fn an_unknown_mode_is_found() {
@@ -86,5 +86,13 @@ mod tests {
     fn a_fix_denies_but_never_allows() {
         assert!(fixed_agent("permission: {bash: denny}").unwrap().contains("bash: deny"));
         assert_eq!(fixed_agent("permission: {bash: alow}"), None);
+    }
+
+    #[test]
+    fn a_fix_in_json_replaces_the_whole_string() {
+        let config = |mode: &str| {
+            format!("//- opencode.jsonc\n/* 🚀 */ {{\"agent\":{{\"\\ud83d\\ude80\":{{\"mode\":\"{mode}\",}}}}}}\n")
+        };
+        check_fix(&CHECK, "subagent", &config(r"sub\u002dagent"), &config("subagent"));
     }
 }

@@ -35,6 +35,10 @@ impl Input for Component<'static> {
     type Borrowed<'a> = Component<'a>;
     type Run = fn(&Component<'_>, &mut Sink<'_>);
     type Traits = Traits;
+
+    fn is_checkable(component: &Component<'_>) -> bool {
+        !component.file.has_broken_json()
+    }
 }
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[

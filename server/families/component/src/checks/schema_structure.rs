@@ -4,7 +4,7 @@ use kleene_syntax::yaml::Node;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::draft7;
+use crate::model::draft7::{self, Refusal};
 use crate::model::place::ComponentKind;
 
 check! {
@@ -43,11 +43,7 @@ check! {
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    let file = component.file;
-    let (ComponentKind::Schema, Some(Ok(json)), Some(data)) = (component.kind(), &file.json, &file.data) else {
-        return;
-    };
-    let root = data.root();
+    let Some(root) = component.file.json.as_ref().map(|document| document.root()) else { return };
     for (key, value) in
         [("$schema", Some(DRAFT)), ("title", None), ("type", Some("object")), ("required", None), ("properties", None)]
     {
@@ -77,12 +73,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     {
         sink.report(property.key.span(), format!("{} has no type. Give it one.", code(property.name())));
     }
-    if let Some(steps) = draft7::first_fault(json) {
-        let pointer: String =
-            steps.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect();
-        let node = steps
-            .iter()
-            .fold(root, |node, step| node.get(step).or_else(|| node.items().nth(step.parse().ok()?)).unwrap_or(node));
+    if let Some(Refusal { pointer, node }) = draft7::first_refusal(root) {
         sink.report(node.first_line(), format!("Draft 7 does not allow this at {}. Correct it.", code(&pointer)));
     }
 }

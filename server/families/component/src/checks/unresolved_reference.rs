@@ -48,20 +48,34 @@ check! {
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let (found, skills) =
-        (references(file), listed(file.field("skills").filter(|_| component.kind() == ComponentKind::Agent)));
-    if found.is_empty() && skills.is_empty() {
-        return;
-    }
-    let registry = component.registry();
     let skill_names =
         LazyCell::new(|| component.snapshot.get_slow::<SkillNames>(&root_of(component.snapshot, &file.path)));
     let is_skill =
         |name: &str| skill_names.as_ref().is_none_or(|all| all.0.contains(name.rsplit(':').next().unwrap_or(name)));
+    check_components(component, sink, is_skill);
+
     // Claude Code loads a command as a skill.
     let is_command = |name: &str| {
-        file.place.host != Host::OpenCode && registry.find(ComponentKind::Command, name, &file.place).is_some()
+        file.place.host != Host::OpenCode
+            && component.registry().find(ComponentKind::Command, name, &file.place).is_some()
     };
+    let skills = listed(file.field("skills").filter(|_| component.kind() == ComponentKind::Agent));
+    // A skill with a prefix may be another plugin's.
+    for (name, span) in
+        skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name) && !is_command(name))
+    {
+        let near = nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str));
+        report(file, sink, "skill", (name, span), near, true);
+    }
+}
+
+fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: impl Fn(&str) -> bool) {
+    let file = component.file;
+    let found = references(file);
+    if found.is_empty() {
+        return;
+    }
+    let registry = component.registry();
     let built_in = built_in_agents(file.place.host);
     let local: FxHashSet<&str> = found
         .iter()
@@ -102,19 +116,6 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
             report(file, sink, kind.name(), (name, span), near, !is_grant);
         }
-    }
-    // A skill with a prefix may be another plugin's.
-    for (name, span) in
-        skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name) && !is_command(name))
-    {
-        report(
-            file,
-            sink,
-            "skill",
-            (name, span),
-            nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str)),
-            true,
-        );
     }
 }
 
@@ -163,5 +164,16 @@ mod tests {
         ] {
             assert_eq!(codes(files), ["unresolved_reference"], "{files}");
         }
+    }
+
+    #[test]
+    fn a_name_in_json_is_read_through_its_escapes() {
+        let files = |agent: &str| {
+            format!(
+                "//- opencode.json\n{{\"command\": {{\"a\": {{\"agent\": \"{agent}\"}}}}}}\n//- .opencode/agent/🚀.md\n"
+            )
+        };
+        assert_eq!(codes(&files(r"\ud83d\ude80")), [""; 0]);
+        assert_eq!(codes(&files(r"\ud83d\ude81")), ["unresolved_reference"]);
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::json::{self, Dialect};
 use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text, pattern};
 
-use super::json::{as_plain_json, json_tree};
 use super::place::{ComponentKind, Host, Place, place_of};
 use super::script::Script;
 
@@ -17,20 +17,20 @@ pub(crate) struct File {
     pub(crate) place: Place,
     pub(crate) text: Text,
     pub(crate) front_matter: Option<Arc<FrontMatter>>,
-    /// The tree of a JSON or YAML file, if it parses.
+    /// The tree of a YAML file that parses, or what could be made out of a JSON file.
     pub(crate) data: Option<Arc<Document>>,
-    pub(crate) json: Option<Result<serde_json::Value, serde_json::Error>>,
+    pub(crate) json: Option<Arc<json::Document>>,
     pub(crate) script: Option<Script>,
 }
 
-struct Read(Option<Arc<File>>);
+struct ReadFile(Option<Arc<File>>);
 
-impl Query for Read {
+impl Query for ReadFile {
     const IS_BULKY: bool = true;
 
-    fn compute(snapshot: &Snapshot, path: &Path) -> Read {
+    fn compute(snapshot: &Snapshot, path: &Path) -> ReadFile {
         let Some((place, text)) = place_of(snapshot, path).and_then(|place| Some((place, snapshot.text(path)?))) else {
-            return Read(None);
+            return ReadFile(None);
         };
         let mut file =
             File { path: path.to_owned(), place, text, front_matter: None, data: None, json: None, script: None };
@@ -41,22 +41,19 @@ impl Query for Read {
             ComponentKind::Tool => file.script = file.place.is_in_preset.then(|| Script::parse(&file.text)).flatten(),
             ComponentKind::Config => file.data = snapshot.sound_yaml(path),
             ComponentKind::Schema | ComponentKind::Manifest => {
-                let allows_comments = file.place.kind == ComponentKind::Manifest && file.place.host == Host::OpenCode;
-                let plain = if allows_comments { as_plain_json(&file.text) } else { file.text.to_string() };
-                let json = serde_json::from_str(&plain);
-                file.data = json.is_ok().then(|| Arc::new(json_tree(&plain))).filter(|tree| tree.is_whole());
                 // OpenCode takes an empty config for one without settings.
-                file.json = Some(json).filter(|_| !(allows_comments && plain.is_empty()));
+                file.json = snapshot.json(path).filter(|_| !(file.is_opencode_config() && file.text.is_empty()));
+                file.data = file.json.as_ref().map(|document| document.tree().clone());
             }
         }
-        Read(Some(Arc::new(file)))
+        ReadFile(Some(Arc::new(file)))
     }
 }
 
 impl File {
     pub(crate) fn read(snapshot: &Snapshot, path: &Path) -> Option<Arc<File>> {
         place_of(snapshot, path)?;
-        snapshot.get::<Read>(path).0.clone()
+        snapshot.get::<ReadFile>(path).0.clone()
     }
 
     /// The front matter's map, or the whole of a data file.
@@ -75,6 +72,19 @@ impl File {
     /// Whether a key that is not there is really missing, and not lost to a syntax error.
     pub(crate) fn is_whole(&self) -> bool {
         self.front_matter.as_ref().is_none_or(|found| found.yaml.is_whole())
+    }
+
+    fn is_opencode_config(&self) -> bool {
+        self.place.kind == ComponentKind::Manifest && self.place.host == Host::OpenCode
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        if self.is_opencode_config() { Dialect::Lenient } else { Dialect::Strict }
+    }
+
+    /// Its names still count, so that a slip does not flood other files, but its own tree is not checked.
+    pub(crate) fn has_broken_json(&self) -> bool {
+        self.json.as_ref().is_some_and(|document| !document.is_sound(self.dialect()))
     }
 
     pub(crate) fn body_start(&self) -> usize {
@@ -118,12 +128,11 @@ impl File {
     }
 
     pub(crate) fn inline_entries(&self, kind: ComponentKind) -> Vec<Entry<'_>> {
-        let is_config = self.place.kind == ComponentKind::Manifest && self.place.host == Host::OpenCode;
         // `mode` is the older name of `agent`.
         [self.field(kind.name()), self.field("mode").filter(|_| kind == ComponentKind::Agent)]
             .into_iter()
             .flatten()
-            .filter(|_| is_config)
+            .filter(|_| self.is_opencode_config())
             .flat_map(Node::entries)
             .collect()
     }

@@ -3,7 +3,6 @@
 pub(crate) mod component;
 pub(crate) mod draft7;
 pub(crate) mod file;
-pub(crate) mod json;
 pub(crate) mod links;
 pub(crate) mod permissions;
 pub(crate) mod place;

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
-use kleene_project::paths::folder_of;
+use kleene_project::paths::{extension, folder_of};
 use kleene_project::root::root_of;
-use kleene_syntax::{Span, pattern};
+use kleene_syntax::yaml::Node;
+use kleene_syntax::{Span, json, pattern};
 
 use super::outline::{Line, Outline, Part};
 use super::words::say_at_least;
@@ -104,17 +105,17 @@ pub(crate) fn required(snapshot: &Snapshot, document: &Path, packages: &[String]
                 package.rsplit('/').find(|segment| !pattern!(r"^v\d+$").is_match(segment)).filter(|_| name == "go.mod");
             [Some(package), last].into_iter().flatten().any(|name| packages.contains(&package_key(name)))
         };
-        let (package, requirement) =
-            dependencies(name, &snapshot.text(&path)?).into_iter().find(|(package, _)| is_ours(package))?;
+        let (package, requirement) = dependencies(snapshot, &path).into_iter().find(|(package, _)| is_ours(package))?;
         Some((path, package, requirement))
     })
 }
 
-fn dependencies(manifest: &str, text: &str) -> Vec<(String, String)> {
+fn dependencies(snapshot: &Snapshot, manifest: &Path) -> Vec<(String, String)> {
     let mut found = Vec::new();
-    let tree: Option<serde_json::Value> = match manifest {
-        "package.json" => serde_json::from_str(text).ok(),
-        "Cargo.toml" | "pyproject.toml" => toml::from_str(text).ok(),
+    let Some(text) = snapshot.text(manifest) else { return found };
+    let tree: Option<serde_json::Value> = match extension(manifest) {
+        "json" => snapshot.sound_json(manifest).map(|document| strings_of(document.root())),
+        "toml" => toml::from_str(&text).ok(),
         _ => return text.lines().filter_map(requirement_line).collect(),
     };
     let mut tables: Vec<(bool, &serde_json::Value)> = tree.iter().map(|tree| (false, tree)).collect();
@@ -137,6 +138,17 @@ fn dependencies(manifest: &str, text: &str) -> Vec<(String, String)> {
     found
 }
 
+/// JSON in the form that TOML is read into. What is no string is null.
+fn strings_of(node: Node<'_>) -> serde_json::Value {
+    if node.is_mapping() {
+        node.entries().map(|entry| (entry.name(), strings_of(entry.value))).collect()
+    } else if node.is_sequence() {
+        node.items().map(strings_of).collect()
+    } else {
+        json::string(node).into()
+    }
+}
+
 /// `redis[hiredis]>=5.0` in Python's files, or `example.com/redis/v9 v9.5.1` in Go's.
 fn requirement_line(line: &str) -> Option<(String, String)> {
     let found =
@@ -146,6 +158,8 @@ fn requirement_line(line: &str) -> Option<(String, String)> {
 
 #[cfg(test)]
 mod tests {
+    use crate::testing::Fixture;
+
     #[test]
     fn every_kind_of_manifest_is_read() {
         for (manifest, text, requirement) in [
@@ -160,7 +174,11 @@ mod tests {
             ("requirements.txt", "# pinned\nredis==5.0.1 ; python_version > '3'", "==5.0.1"),
             ("go.mod", "module a\nrequire (\n\tredis v9.5.1\n)", "v9.5.1"),
         ] {
-            assert_eq!(super::dependencies(manifest, text), [("redis".to_owned(), requirement.to_owned())]);
+            let snapshot = Fixture::new(&format!("//- {manifest}\n{text}")).snapshot();
+            assert_eq!(
+                super::dependencies(&snapshot, &Fixture::path(manifest)),
+                [("redis".to_owned(), requirement.to_owned())]
+            );
         }
     }
 

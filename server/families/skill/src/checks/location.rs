@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of, normalize, relative};
-use kleene_project::plugin::{MANIFEST_FOLDER, listed_skill_paths};
+use kleene_project::plugin::{MANIFEST_FOLDER, listed_plugin_root, listed_skill_paths};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
+use kleene_syntax::json;
 use kleene_syntax::wording::code;
-use serde_json::Value;
+use kleene_syntax::yaml::Node;
 
 use crate::model::hosts::{HostOrigin, LINKED_FILE, NESTED};
 use crate::model::place;
@@ -86,18 +87,19 @@ fn is_listed(skill: &Skill<'_>, root: &Path) -> bool {
     folder.ancestors().take_while(|above| above.starts_with(root)).any(|above| {
         let [plugin, marketplace] =
             ["plugin.json", "marketplace.json"].map(|name| above.join(MANIFEST_FOLDER).join(name));
-        let lists_it = |base: &Path, entry: &Value| {
-            let source = normalize(&base.join(entry["source"].as_str().unwrap_or(".")));
+        let lists_it = |base: &Path, entry: Node<'_>| {
+            let source = normalize(&base.join(entry.get("source").and_then(json::string).unwrap_or(".")));
             source == folder || listed_skill_paths(entry, &source).iter().any(names_it)
         };
         // A manifest that does not parse may list it.
-        let read = |file: &Path, judge: &dyn Fn(&Value) -> bool| {
-            skill.snapshot.is_file(file) && skill.snapshot.json(file).is_none_or(|manifest| judge(&manifest))
+        let read = |file: &Path, judge: &dyn Fn(Node<'_>) -> bool| {
+            skill.snapshot.is_file(file)
+                && skill.snapshot.sound_json(file).is_none_or(|manifest| judge(manifest.root()))
         };
         read(&plugin, &|manifest| lists_it(above, manifest))
             || read(&marketplace, &|manifest| {
-                let plugins = above.join(manifest["metadata"]["pluginRoot"].as_str().unwrap_or("."));
-                let mut entries = manifest["plugins"].as_array().into_iter().flatten();
+                let plugins = above.join(listed_plugin_root(manifest));
+                let mut entries = manifest.get("plugins").into_iter().flat_map(Node::items);
                 entries.any(|entry| lists_it(above, entry) || lists_it(&plugins, entry))
             })
     })

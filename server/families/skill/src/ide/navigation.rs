@@ -23,11 +23,17 @@ fn may_name_skills(path: &Path) -> bool {
 
 /// `Skill(name)` for Claude Code, or a key under `permission.skill` for OpenCode. A rename must not lift such a rule.
 fn is_in_permission(snapshot: &Snapshot, path: &Path, text: &Text, word: &Word<'_>) -> bool {
-    let settings =
-        if is_markdown(path) { snapshot.front_matter(path).map_or(0, |it| it.body_start) } else { text.len() };
-    let cursor = || Cursor::at(text, Span::new(0, settings), word.span.start());
-    word.is_argument_of(&["Skill"])
-        || (word.span.end() < settings && cursor().is_some_and(|it| it.is("**.permission.skill")))
+    let is_under_key = || {
+        if !is_markdown(path) {
+            return snapshot
+                .json(path)
+                .is_some_and(|it| it.keys_at(word.span.start()).ends_with(&["permission", "skill"]));
+        }
+        let header = Span::new(0, snapshot.front_matter(path).map_or(0, |it| it.body_start));
+        word.span.end() < header.end()
+            && Cursor::at(text, header, word.span.start()).is_some_and(|it| it.is("**.permission.skill"))
+    };
+    word.is_argument_of(&["Skill"]) || is_under_key()
 }
 
 pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
