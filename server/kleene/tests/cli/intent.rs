@@ -114,6 +114,30 @@ fn route_diff_reads_a_pipe_under_the_other_files_settings() {
 }
 
 #[test]
+fn every_command_takes_the_engine_from_the_plugins_sign() {
+    let workspace = clean();
+    let (mapping, text) = (
+        "commands/go/intent-mapping.yaml",
+        "intent_flags: { a: { keywords: [a] }, b: { keywords: [b] } }\nrules:\n\
+         - { name: a, condition: { a: T }, action: show_help }\n- { name: b, condition: { b: T }, action: show_menu }\n",
+    );
+    workspace.write(mapping, text);
+    assert_eq!(workspace.json(&["route", mapping, "a b"])["outcome"], "tie");
+
+    workspace.write("commands/go.md", "The first matching rule wins.\n");
+    assert_eq!(workspace.json(&["route", mapping, "a b"])["action"], "show_help");
+    assert!(workspace.run(&["route", mapping, "a b"]).stdout.contains("(inferred from go.md)"));
+    assert_eq!(workspace.json(&["report", mapping])["engine"], "first-match");
+    for copy in ["old.yaml", "commands/go/old.yaml", "backup/intent-mapping.yaml"] {
+        workspace.write(copy, text);
+        assert_eq!(workspace.run(&["route-diff", copy, mapping]).status, 0, "{copy}");
+        assert_eq!(workspace.run(&["route-diff", mapping, copy]).status, 0, "{copy}");
+    }
+    workspace.write("old.yaml", format!("# kleene: engine=ranked\n{text}"));
+    assert_eq!(workspace.run(&["route-diff", "old.yaml", mapping]).status, 1);
+}
+
+#[test]
 fn the_report_has_five_dimensions_a_score_and_what_strict_would_add() {
     let workspace = broken();
     let report = workspace.json(&["report", "."]);

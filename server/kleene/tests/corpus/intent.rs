@@ -73,7 +73,11 @@ fn two_plugins() {
 #[test]
 #[ignore = "needs the corpus"]
 fn pulse() {
-    let findings = shared("corpus/intent/pulse").findings(&["--engine", "first-match"]);
+    let workspace = shared("corpus/intent/pulse");
+    let findings = workspace.findings(&[]);
+    assert_eq!(data(&findings, "intent/inferred_engine", "engine"), ["first-match"]);
+    assert_eq!(with_code(&findings, "intent/ambiguous_match").len(), 0);
+    assert_eq!(with_code(&workspace.findings(&["--engine", "ranked"]), "intent/ambiguous_match").len(), 19);
     assert_eq!(
         data(&findings, "intent/shadowed_rule", "rule"),
         ["environments_operation", "secret_scanning_operation", "general_help"]
@@ -93,7 +97,8 @@ const MAPPINGS: [(&str, [usize; 3]); 5] = [
 #[ignore = "needs the corpus"]
 fn strict_counts() {
     for (folder, expected) in MAPPINGS {
-        let findings = shared(&format!("corpus/intent/{folder}")).findings(&["--profile", "strict"]);
+        let findings =
+            shared(&format!("corpus/intent/{folder}")).findings(&["--profile", "strict", "--engine", "ranked"]);
         let counts = ["subset_collision", "ambiguous_collision", "ambiguous_match"]
             .map(|name| with_code(&findings, &format!("intent/{name}")).len());
         assert_eq!(counts, expected, "{folder}");

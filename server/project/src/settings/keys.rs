@@ -45,7 +45,7 @@ pub static KEYS: &[Key] = &[
         name: "intent.engine",
         short: Some("engine"),
         choices: &["ranked", "first-match"],
-        purpose: "How a mapping picks a rule.",
+        purpose: "How a mapping picks a rule. Unset, it is `ranked`, unless the plugin says that the first match wins.",
         shape: ValueShape::One,
         set: |options, node| one(&mut options.engine, node),
     },

@@ -65,34 +65,46 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             code(&skill.text)
         );
         let suggestion = targets.nearest_skill(name).map(|near| format!("{prefix}{near}"));
-        report(context, sink, skill, message, Remedy { suggestion, new_skill: Some(name.to_owned()) }, None);
+        report(
+            context,
+            sink,
+            skill,
+            message,
+            Remedy { suggestion, undispatched: None, new_skill: Some(name.to_owned()) },
+            None,
+        );
     }
 }
 
 struct Remedy {
     suggestion: Option<String>,
+    /// What was probably meant, if the workflow has no branch for it.
+    undispatched: Option<String>,
     /// The skill that would make the name work. `None` if the workflow would still lack a branch for it.
     new_skill: Option<String>,
 }
 
 impl Remedy {
     fn for_action(mapping: &Mapping, targets: &Targets, action: &str) -> Remedy {
-        let suggestion = targets.nearest_action(mapping, action).and_then(|near| match targets.is_dispatched(near) {
+        let nearest = targets.nearest_action(mapping, action);
+        let suggestion = nearest.and_then(|near| match targets.is_dispatched(near) {
             true => Some(near),
             false => targets.action_for(targets.skill_named(near)?),
         });
         let skill = action.strip_prefix(DELEGATE).unwrap_or(action);
         Remedy {
             suggestion: suggestion.map(str::to_owned),
+            undispatched: nearest.filter(|_| suggestion.is_none()).map(str::to_owned),
             new_skill: targets.is_dispatched(action).then(|| skill.to_owned()),
         }
     }
 
     fn advice(&self) -> String {
-        match (&self.suggestion, &self.new_skill) {
-            (Some(name), _) => did_you_mean(Some(name)),
-            (None, Some(_)) => " Correct the name, or create the skill.".to_owned(),
-            (None, None) => " Give it a node and a branch in the workflow.".to_owned(),
+        match (&self.suggestion, &self.undispatched, &self.new_skill) {
+            (Some(name), ..) => did_you_mean(Some(name)),
+            (None, Some(name), _) => format!(" Add a branch that leads to {}.", code(name)),
+            (None, None, Some(_)) => " Correct the name, or create the skill.".to_owned(),
+            (None, None, None) => " Give it a node and a branch in the workflow.".to_owned(),
         }
     }
 }
@@ -174,7 +186,7 @@ rules:
   - { name: b, action: kit-shp }
 #                      ^^^^^^^ error: Did you mean `publish`?
   - { name: c, action: delegate_undo }
-#                      ^^^^^^^^^^^^^ error: Give it a node and a branch
+#                      ^^^^^^^^^^^^^ error: Add a branch that leads to `kit-undo`
 //- workflow.yaml
 nodes:
   route: { if: matched_action == 'publish', then: go, else: stop }

@@ -34,7 +34,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     if !context.mapping().lacks_fallback() {
         return;
     }
-    let routing = context.routing.clone();
+    let (routing, targets) = (context.routing.clone(), context.targets.clone());
     // An empty keyword is in every text, so even one without keywords may be routed.
     let witness = Some(routing.router.vocabulary.text_of(&[]))
         .filter(|text| routing.router.route(text).decision == Decision::Unrouted);
@@ -47,7 +47,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     };
     let message =
         format!("There is no fallback, so a request that no rule contends for{example} goes nowhere.{advice}");
-    let finding = sink.report(span, message).fixes(move |_| routing.mapping.add_fallback().map(Fix::preferred));
+    let finding = sink.report(span, message).fixes(move |_| routing.mapping.add_fallback(&targets).map(Fix::preferred));
     if let Some(witness) = witness {
         finding.detail(Witness { witness });
     }

@@ -13,6 +13,7 @@ pub(crate) mod empty_conditions;
 pub(crate) mod empty_flag;
 pub(crate) mod expectation;
 pub(crate) mod fallback_present;
+pub(crate) mod inferred_engine;
 pub(crate) mod invalid_condition_value;
 pub(crate) mod keyword_coverage;
 pub(crate) mod missing_negative_keywords;
@@ -52,6 +53,7 @@ impl Input for Context<'static> {
 pub(crate) static ALL: &[&Declaration<Context<'static>>] = &[
     &schema::CHECK,
     &duplicate_name::CHECK,
+    &inferred_engine::CHECK,
     &priority_direction::CHECK,
     &actions_unchecked::CHECK,
     &analysis_incomplete::CHECK,

@@ -1,7 +1,5 @@
 use kleene_lint::{Sink, check};
 use kleene_project::settings::{Direction, Engine};
-use kleene_syntax::TextEdit;
-use kleene_syntax::wording::code;
 
 use crate::Context;
 use crate::report::{Dimension, Tally};
@@ -48,14 +46,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         .rule_node(rule)
         .and_then(|node| node.entry("priority"))
         .map_or(context.rule(rule).name.span, |entry| entry.token());
-    let pin = |direction: Direction| {
-        let directive = format!("# kleene: priority={direction}");
-        mapping.fix(
-            format!("Pin it with {}", code(&directive)),
-            [TextEdit::insert(0, directive + mapping.document.text().newline())],
-        )
-    };
-    let fixes = [pin(Direction::HigherWins), pin(Direction::LowerWins)];
+    let fixes = [Direction::HigherWins, Direction::LowerWins].map(|direction| mapping.pin("priority", direction));
     let message = format!(
         "The higher priority is taken to win, because this file writes `conditions` and {evidence}. \
          Pin the direction with `# kleene: priority=higher-wins` or `lower-wins`."

@@ -116,6 +116,14 @@ nodes:
         );
     }
 
+    #[test]
+    fn a_new_fallback_has_a_branch() {
+        let fallback = &crate::checks::fallback_present::CHECK;
+        let before = files("  r: { if: matched_action == 'main_menu', then: ship, else: stop }\n");
+        check_fix(fallback, "Add a fallback", &before, &before.replace("//-", "fallback:\n  action: main_menu\n//-"));
+        assert_eq!(fix_titles(fallback, &before.replace("main_menu", "go")), [""; 0]);
+    }
+
     fn files(nodes: &str) -> String {
         format!(
             "intent_flags: {{ a: {{ keywords: [a] }} }}\nrules: [{{ name: a, condition: {{ a: T }}, action: undo }}]\n\
@@ -139,6 +147,15 @@ nodes:
     }
 
     #[test]
+    fn the_fix_follows_a_negated_comparison() {
+        let link = |name: &str, action: &str, next: &str| {
+            format!("  {name}: {{ if: matched_action != '{action}', then: {next}, else: {action} }}\n")
+        };
+        let after = link("r", "ship", "route_undo") + &link("route_undo", "undo", "stop");
+        check_fix(&CHECK, "Add a branch", &files(&link("r", "ship", "stop")), &files(&after));
+    }
+
+    #[test]
     fn the_fix_keeps_each_style() {
         // `«»` holds what the fix adds.
         for nodes in [
@@ -146,15 +163,9 @@ nodes:
             "  r: { on: matched_action, cases: { 'ship': { next: ship }«, 'undo': { next: undo }» } }\n",
             "  r:\n    field: matched_action\n    cases:\n    - value: [a, b]\n      next: ship\n«    - value: [undo]\n      next: undo\n»",
             "  r:\n    routes:\n      - { when: winner.action == 'a', to: ship }\n«      - { when: winner.action == 'undo', to: undo }\n»      - { to: stop }\n",
-            "  r: { if: matched_action != 'a', then: «route_undo, else: ship }\n  route_undo: { if: matched_action != 'undo', then: »stop, else: «undo }\n#»ship }\n",
         ] {
             let before = kleene_syntax::pattern!("«[^»]*»").replace_all(nodes, "");
-            check_fix(
-                &CHECK,
-                "Add a branch",
-                &files(&before),
-                &files(&nodes.replace("#»ship }\n", "").replace(['«', '»'], "")),
-            );
+            check_fix(&CHECK, "Add a branch", &files(&before), &files(&nodes.replace(['«', '»'], "")));
         }
     }
 

@@ -66,11 +66,11 @@ pub(super) fn report<'s>(
     message: String,
     count: &BigUint,
 ) -> &'s mut Finding {
-    let routing = context.routing.clone();
+    let (routing, targets) = (context.routing.clone(), context.targets.clone());
     sink.report(context.mapping().rules_key(), message)
         .severity(if context.is_strict { Severity::Warning } else { Severity::Info })
         .data("count", count.to_string())
-        .fixes(move |_| routing.mapping.add_fallback())
+        .fixes(move |_| routing.mapping.add_fallback(&targets))
 }
 
 #[cfg(test)]

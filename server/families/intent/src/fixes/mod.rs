@@ -1,5 +1,6 @@
 //! Edits that several checks offer.
 
+mod pin;
 pub(crate) mod remedy;
 
 use kleene_lint::fix::Fix;
@@ -51,11 +52,11 @@ impl Mapping {
         misspelt(self.root(), FALLBACK_KEYS, &[]).filter(|_| self.root().entry_of(FALLBACK_KEYS).is_none())
     }
 
-    pub(crate) fn add_fallback(&self) -> Option<Fix> {
+    pub(crate) fn add_fallback(&self, targets: &Targets) -> Option<Fix> {
         if let Some((span, key)) = self.misspelt_fallback() {
             return Some(self.fix(format!("Change to `{key}`"), [TextEdit::replace(span, key)]).uncovering());
         }
-        Some(self.fix("Add a fallback that shows the menu", [self.set_fallback("show_menu")?]))
+        Some(self.fix("Add a fallback that shows the menu", [self.set_fallback(targets.menu()?)?]))
     }
 }
 

@@ -153,6 +153,13 @@ impl Targets {
         name.or_else(|| self.workflow.dispatch.actions().find(|action| self.resolve(action).skills == [skill]))
     }
 
+    /// The action that shows the menu: one of the workflow's branches if it dispatches by them, or else the built-in.
+    pub(crate) fn menu(&self) -> Option<&str> {
+        let dispatch = &self.workflow.dispatch;
+        let branch = dispatch.rest.as_ref().and_then(|_| dispatch.actions().find(|action| action.contains("menu")));
+        branch.or(Some("show_menu").filter(|action| self.is_dispatched(action)))
+    }
+
     fn resolve(&self, action: &str) -> Target {
         let covering = |kind: TargetKind, names: Vec<&str>| {
             let mut skills: Vec<SkillId> = names.into_iter().filter_map(|name| self.skill_named(name)).collect();

@@ -162,17 +162,17 @@ pub fn route(snapshot: &Snapshot, path: &Path, text: &str) -> Result<Report, Str
 
 /// Each pair of old and new result that some request has. It passes only on proof that there is none.
 pub fn route_diff(snapshot: &Snapshot, old: &Path, new: &Path) -> Result<Report, String> {
-    let load = |path: &Path| {
+    let load = |path: &Path, other: &Path| {
         let routing = usable(snapshot, path)?;
         match first_fault(&routing.mapping) {
             Some(fault) => Err(format!(
                 "cannot compare {}, since a part of it is left out, on {fault}",
                 relative(path, Config::of(snapshot).base())
             )),
-            None => Ok(routing),
+            None => Ok(Routing::as_version_of(snapshot, path, other).unwrap_or(routing)),
         }
     };
-    let (old, new) = (load(old)?, load(new)?);
+    let (old, new) = (load(old, new)?, load(new, old)?);
     let sides = [&old, &new].map(|routing| Side { router: &routing.router, outcomes: &routing.mapping.outcomes });
     let examples = [old.plain_requests(), new.plain_requests()].concat();
     let found = diff(sides, &examples, Scope::All, &Budget::by_effort(snapshot));

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use kleene_project::paths::file_name;
 use kleene_project::settings::{Direction, Engine};
 use kleene_syntax::wording::{and, code, count, quoted};
 
-use super::{Cause, Decision, Route, Routing, Sighting, Standing};
+use super::{Cause, Decision, Route, Routing, Sighting, Sign, Standing};
 use crate::model::{FlagId, RuleId, Truth};
 
 const MOST_CAUSES: usize = 5;
@@ -96,7 +97,14 @@ impl Routing {
         let inferred = if self.inference.is_some() { " (inferred from this file)" } else { "" };
         match (self.engine(), self.direction) {
             (Engine::FirstMatch, _) => {
-                "Engine `first-match`: the first rule that is fully met wins, and priority is not read.".to_owned()
+                let name = |sign: &Sign| {
+                    if sign.path == self.mapping.path { "this file" } else { file_name(&sign.path) }.to_owned()
+                };
+                let inferred = self.engine_sign.as_ref().map(|sign| format!(" (inferred from {})", name(sign)));
+                format!(
+                    "Engine `first-match`{}: the first rule that is fully met wins, and priority is not read.",
+                    inferred.unwrap_or_default()
+                )
             }
             (Engine::Ranked, Direction::Ignored) => "Engine `ranked`; priority is ignored.".to_owned(),
             (Engine::Ranked, direction) => format!("Engine `ranked`; priority is `{direction}`{inferred}."),

@@ -3,6 +3,7 @@
 mod causes;
 mod describe;
 mod direction;
+mod engine;
 mod requests;
 mod router;
 mod table;
@@ -14,12 +15,15 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use causes::{Cause, Sighting};
 pub(crate) use describe::Buried;
 pub(crate) use direction::{Inference, infer};
+pub(crate) use engine::{Sign, Surroundings};
 use kleene_db::{Query, Snapshot};
+use kleene_project::plugin::plugin_root_of;
 use kleene_project::settings::{Direction, Engine, Settings};
 pub(crate) use router::{Condition, Decision, Logic, Place, Route, Router, Standing, State};
 pub(crate) use table::place_in;
 pub(crate) use vocabulary::{KeywordId, Vocabulary};
 
+use crate::model::discovery::is_mapping;
 use crate::model::{Mapping, RuleId, read};
 
 /// A mapping, ready to route under the settings in force.
@@ -31,6 +35,8 @@ pub(crate) struct Routing {
     pub(crate) may_be_inferred: bool,
     /// Why the direction is not the usual one, if nothing pins it.
     pub(crate) inference: Option<Inference>,
+    /// Why the engine is `first-match`, if nothing pins it.
+    pub(crate) engine_sign: Option<Sign>,
     best_fits: Vec<OnceLock<String>>,
 }
 
@@ -38,21 +44,37 @@ struct Loaded(Option<Arc<Routing>>);
 
 impl Query for Loaded {
     fn compute(snapshot: &Snapshot, path: &Path) -> Loaded {
-        let Some(document) = snapshot.sound_yaml(path) else { return Loaded(None) };
-        let mapping = read::read(path, document);
+        Loaded(Routing::load(snapshot, path, path))
+    }
+}
+
+impl Routing {
+    /// The mapping at `path`, amid the commands and the workflow of the one at `home`.
+    fn load(snapshot: &Snapshot, path: &Path, home: &Path) -> Option<Arc<Routing>> {
+        let mapping = read::read(path, snapshot.sound_yaml(path)?);
         let options = &Settings::of(snapshot, path).options;
         let may_be_inferred = options.priority.is_none() && mapping.rules.iter().any(|rule| rule.uses_plural_key);
         let inference =
             may_be_inferred.then(|| infer(mapping.rules.iter().map(|rule| (rule, rule.priority)))).flatten();
         let direction =
             options.priority.unwrap_or(if inference.is_some() { Direction::HigherWins } else { Direction::LowerWins });
-        let router = Router::new(&mapping, options.engine.unwrap_or_default(), direction);
+        let engine_sign =
+            options.engine.is_none().then(|| snapshot.get::<Surroundings>(home).sign_for(&mapping)).flatten();
+        let engine = options.engine.unwrap_or(if engine_sign.is_some() { Engine::FirstMatch } else { Engine::Ranked });
+        let router = Router::new(&mapping, engine, direction);
         let best_fits = vec![OnceLock::new(); mapping.rules.len()];
-        Loaded(Some(Arc::new(Routing { mapping, router, direction, may_be_inferred, inference, best_fits })))
+        Some(Arc::new(Routing { mapping, router, direction, may_be_inferred, inference, engine_sign, best_fits }))
     }
-}
 
-impl Routing {
+    /// A version of the mapping at `other`. A copy or a pipe is read as if it stood in that one's place.
+    pub(crate) fn as_version_of(snapshot: &Snapshot, path: &Path, other: &Path) -> Option<Arc<Routing>> {
+        let standing = |file: &Path| (snapshot.get::<Surroundings>(file).is_used, is_mapping(snapshot, file));
+        let plugin = plugin_root_of(snapshot, path);
+        let is_copy =
+            standing(path) < standing(other) && (plugin.is_none() || plugin == plugin_root_of(snapshot, other));
+        Routing::load(snapshot, path, if is_copy { other } else { path })
+    }
+
     /// `None` for a file that does not parse.
     pub(crate) fn of(snapshot: &Snapshot, path: &Path) -> Option<Arc<Routing>> {
         snapshot.get::<Loaded>(path).0.clone()

@@ -43,7 +43,7 @@ impl Dispatch {
             }
         }
         let compared = uses.tests.iter().flat_map(|test| &test.literals);
-        let mut literals: Vec<Literal> = compared.chain(&uses.assigned).cloned().collect();
+        let mut literals: Vec<Literal> = compared.chain(&uses.without_branch).cloned().collect();
         literals.sort_by_key(|literal| literal.span);
         literals.dedup_by_key(|literal| literal.span);
         Dispatch { literals, branches, rest: rest(&uses) }

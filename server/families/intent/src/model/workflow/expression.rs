@@ -22,6 +22,8 @@ pub(super) enum Mention {
         literals: Vec<Span>,
         is_negated: bool,
     },
+    /// With a word out of quotes, which may be an action or a field.
+    ComparedWithWord(Span),
     /// Only whether there is an action at all.
     Presence,
     Other,
@@ -43,9 +45,8 @@ pub(super) fn mentions(text: &str, fields: &Fields<'_>, is_condition: bool) -> V
             return calls_method.then_some(Mention::Other);
         }
         let compared = fields.holds_action(name).then(|| comparison(text, path)).flatten();
-        let unexplained =
-            if is_presence(before, &text[path.end()..], is_condition) { Mention::Presence } else { Mention::Other };
-        Some(compared.unwrap_or(unexplained))
+        let presence = || is_presence(before, &text[path.end()..], is_condition).then_some(Mention::Presence);
+        Some(compared.or_else(presence).or_else(|| comparison_with_word(text, path)).unwrap_or(Mention::Other))
     };
     pattern!(PATH).find_iter(text).filter_map(|found| mention(found.range().into())).collect()
 }
@@ -76,6 +77,12 @@ fn comparison(text: &str, field: Span) -> Option<Mention> {
     let operand = found.name("operand")?;
     let literals = quoted_parts(operand.as_str()).map(|part| part.shifted(offset + operand.start())).collect();
     Some(Mention::Compared { literals, is_negated: pattern!("^!|not|^ne$").is_match(&found["operator"]) })
+}
+
+fn comparison_with_word(text: &str, field: Span) -> Option<Mention> {
+    let word =
+        pattern!("^", CLOSING, r"\s*[=!]==?\s*([0-9a-z_:-]+)(?:$|[\s)}])").captures(&text[field.end()..])?.get(1)?;
+    Some(Mention::ComparedWithWord(Span::from(word.range()).shifted(field.end())))
 }
 
 fn is_presence(before: &str, after: &str, is_condition: bool) -> bool {

@@ -74,7 +74,7 @@ fn any_other_use_makes_it_unsure() {
         "z: { set: { name: '${matched_action}' }, next: '${name}' }",
         "z: { if: \"matched_action.startsWith('b')\", then: x }",
         "z: { if: \"matched_action == 'b' + suffix\", then: x }",
-        "z: { if: matched_action == wanted, then: x }",
+        "z: { if: matched_action == state.wanted, then: x }",
         "z: { condition: { field: matched_action, operator: matches, value: b }, then: x }",
         "z: { condition: { field: matched_action, value: '${wanted}' }, then: x }",
         "z: { switch: matched_action, cases: { 'b_*': x } }",
@@ -85,6 +85,7 @@ fn any_other_use_makes_it_unsure() {
         let nodes = format!("r: {{ if: matched_action == 'a', then: x, else: y }}\n{node}");
         assert_eq!(read(&nodes), ("a>x".to_owned(), false), "{node}");
     }
+    assert_eq!(under("${matched_action} == ship"), ("ship".to_owned(), false));
     let kept = "r: { actions: [{ expression: matched_action == 'a', set_flag: is_a }] }";
     assert!(!read(kept).1);
     assert_eq!(under("{ field: matched_action, operator: not_null }"), (String::new(), false));

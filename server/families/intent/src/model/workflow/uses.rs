@@ -36,7 +36,8 @@ pub(super) struct Test<'a> {
 pub(super) struct Uses<'a> {
     pub(super) nodes: FxHashMap<&'a str, Node<'a>>,
     pub(super) tests: Vec<Test<'a>>,
-    pub(super) assigned: Vec<Literal>,
+    /// The literals that are assigned to the action, and the words that may be literals.
+    pub(super) without_branch: Vec<Literal>,
     /// Whether the action is used in a way that is not understood, such as to name a skill.
     pub(super) is_unsure: bool,
     fields: Fields<'a>,
@@ -88,8 +89,8 @@ impl<'a> Place<'a> {
 impl<'a> Uses<'a> {
     pub(super) fn of(root: Node<'a>) -> Uses<'a> {
         let nodes = root.get("nodes").into_iter().flat_map(Node::entries).map(|it| (it.name(), it.value)).collect();
-        let (tests, assigned, understood) = Default::default();
-        let mut uses = Uses { nodes, tests, assigned, is_unsure: false, fields: Fields::of(root), understood };
+        let (tests, without_branch, understood) = Default::default();
+        let mut uses = Uses { nodes, tests, without_branch, is_unsure: false, fields: Fields::of(root), understood };
         let slot = Slot { key: None, value: root, is_in_flow: false };
         let mut pending = vec![Place { slot, key: "", section: "", node: None, guard: None }];
         while let Some(place) = pending.pop() {
@@ -142,7 +143,7 @@ impl<'a> Uses<'a> {
         if self.fields.holds_action(target) {
             let text = source.filled_text().unwrap_or_default();
             let parts = std::iter::once(Span::at(0, text.len())).chain(results(text));
-            self.assigned.extend(parts.filter_map(|part| literal(source, part)));
+            self.without_branch.extend(parts.filter_map(|part| literal(source, part)));
         }
     }
 
@@ -198,6 +199,10 @@ impl<'a> Uses<'a> {
                     comparisons += 1;
                     let parts = literals.into_iter().filter(|part| !part.is_empty());
                     if is_negated { &mut unequal } else { &mut equal }.extend(parts);
+                }
+                Mention::ComparedWithWord(word) => {
+                    self.is_unsure = true;
+                    self.without_branch.extend(literal(scalar, word));
                 }
                 Mention::Presence => {}
                 Mention::Other => self.is_unsure = true,
