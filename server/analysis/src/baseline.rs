@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use kleene_db::{Query, Snapshot};
 use kleene_lint::checks::internal_error;
 use kleene_lint::digest::digest;
+use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Diagnostic, Place};
 use kleene_project::paths::{folder_of, normalize, relative};
 use kleene_project::settings::baseline_for;
@@ -42,6 +43,11 @@ struct Entry {
 }
 
 impl Entry {
+    /// What its message has between backticks.
+    fn names(&self) -> Vec<&str> {
+        sorted(self.message.split('`').skip(1).step_by(2))
+    }
+
     fn of(found: &Diagnostic, baseline: &Path) -> Entry {
         let Place { path, text, span } = &found.place;
         let shown = |place: &Place| {
@@ -115,10 +121,22 @@ pub(crate) fn hide_known(snapshot: &Snapshot, path: &Path, diagnostics: &mut Vec
     matching.by(|it| (&it.code, &it.text, &it.message, &it.line, &it.above));
     matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
     matching.by(|it| (&it.code, &it.text, &it.message));
-    // A later release may word it otherwise.
-    matching.by(|it| (&it.code, &it.text, &it.line, sorted(it.message.split('`').skip(1).step_by(2))));
+    // A later release may word it otherwise, and leave names out. One that it adds may be a new fault.
+    matching.by(|it| (&it.code, &it.text, &it.line, it.names()));
+    matching.by_and(
+        |it| (&it.code, &it.text, &it.line),
+        |old, new| {
+            let (old, new) = (old.names(), new.names());
+            !new.is_empty() && new.iter().all(|name| old.contains(name))
+        },
+    );
     // A finding about a whole file, or about two rules, may underline something else once lines have moved.
     matching.by(|it| (&it.code, sorted(it.message.split([' ', ',', '.']))));
+    // Another parser may stop at another place, and give another cause.
+    let unparsed = current.iter().zip(&*diagnostics).find(|(_, found)| found.get::<DoesNotParse>().is_some());
+    if let Some((unparsed, _)) = unparsed {
+        matching.by_and(|it| (&it.code, it.message.split(':').next()), |_, new| new == unparsed);
+    }
 
     let before = diagnostics.len();
     let mut indices = 0..;
@@ -162,9 +180,20 @@ struct Matching<'a> {
 impl<'a> Matching<'a> {
     /// Pairs off the entries and the findings that have one key.
     fn by<Key: Hash + Eq>(&mut self, key: impl Fn(&'a Entry) -> Key) {
+        self.by_and(key, |_, _| true);
+    }
+
+    /// The same, for an entry and a finding that also `fit`.
+    fn by_and<Key: Hash + Eq>(&mut self, key: impl Fn(&'a Entry) -> Key, fit: impl Fn(&Entry, &Entry) -> bool) {
+        // Thousands of findings may share a key, and comparing each with all would take quadratic time.
+        const MOST_COMPARED: usize = 32;
         let mut by_key: FxHashMap<Key, Vec<&'a Entry>> = FxHashMap::default();
         self.known.drain(..).for_each(|entry| by_key.entry(key(entry)).or_default().push(entry));
-        self.new.retain(|(_, entry)| by_key.get_mut(&key(entry)).and_then(Vec::pop).is_none());
+        self.new.retain(|(_, new)| {
+            let Some(known) = by_key.get_mut(&key(new)) else { return true };
+            let from_end = known.iter().rev().take(MOST_COMPARED).position(|old| fit(old, new));
+            from_end.map(|from_end| known.remove(known.len() - 1 - from_end)).is_none()
+        });
         self.known = by_key.into_values().flatten().collect();
         self.known.sort();
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kleene_db::Snapshot;
-use kleene_lint::fix::Fix;
+use kleene_lint::fix::{Demand, Fix};
 use kleene_lint::ide::{Hover, InlayHint};
 use kleene_lint::{Diagnostic, Family};
 use kleene_syntax::Span;
@@ -35,7 +35,8 @@ pub fn inlay_hints(snapshot: &Snapshot, path: &Path) -> Vec<InlayHint> {
     families_for(snapshot, path).flat_map(|family| family.inlay_hints(snapshot, path)).collect()
 }
 
-/// The fixes of the findings that `range` touches, then other edits on offer there, then "ignore here".
+/// The fixes of the findings that `range` touches, then other edits on offer there, then "ignore here", and last
+/// what is harmful.
 pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
     let mut touched = diagnostics(snapshot, path).diagnostics;
     touched.retain(|diagnostic| diagnostic.place.span.meets(range));
@@ -43,9 +44,9 @@ pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
     touched.sort_by_key(Diagnostic::severity);
     touched.truncate(MOST_FINDINGS_WITH_ACTIONS);
 
-    let fixes = touched
-        .iter()
-        .flat_map(|diagnostic| diagnostic.fixes(snapshot).into_iter().map(move |fix| (fix, Some(diagnostic))));
+    let fixes = touched.iter().flat_map(|diagnostic| {
+        diagnostic.fixes_for(snapshot, Demand::AtCursor).into_iter().map(move |fix| (fix, Some(diagnostic)))
+    });
     let assists = families_for(snapshot, path)
         .flat_map(|family| family.assists(snapshot, path, range, &all_touched))
         .map(|fix| (fix, None));
@@ -57,6 +58,7 @@ pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
             None => actions.push(Action { fix, diagnostics: diagnostic.into_iter().cloned().collect() }),
         }
     }
+    actions.sort_by_key(|action| action.fix.is_harmful);
     actions
 }
 

@@ -8,7 +8,7 @@ use kleene_project::paths;
 use kleene_syntax::{ColumnUnit, Position, Span, Text};
 use serde_json::{Map, Value};
 
-use crate::fix::Fix;
+use crate::fix::{Demand, Fix, Safety};
 use crate::record::{FindingRecord, FixRecord, Point, RelatedRecord};
 use crate::unit::isolated;
 use crate::{Check, Finding, Severity};
@@ -88,9 +88,23 @@ impl Diagnostic {
         &self.finding.data
     }
 
-    /// Computes the fixes. The files must not have changed since the diagnostic was made.
+    pub fn is_faded(&self) -> bool {
+        self.finding.is_faded
+    }
+
+    /// The fixes to list with it. A harmful one is never the first, so it is not listed alone.
     pub fn fixes(&self, snapshot: &Snapshot) -> Vec<Fix> {
-        self.finding.fixes.as_ref().and_then(|make| isolated(|| make(snapshot)).ok()).unwrap_or_default()
+        let fixes = self.fixes_for(snapshot, Demand::InBulk);
+        if fixes.iter().all(|fix| fix.is_harmful) { Vec::new() } else { fixes }
+    }
+
+    /// Computes the fixes, the harmful ones last. The files must not have changed since the diagnostic was made.
+    pub fn fixes_for(&self, snapshot: &Snapshot, demand: Demand) -> Vec<Fix> {
+        let made = self.finding.fixes.as_ref().and_then(|make| isolated(|| make(snapshot, demand)).ok());
+        let mut fixes = made.unwrap_or_default();
+        fixes.retain(|fix| demand != Demand::Safe || fix.safety == Safety::Safe);
+        fixes.sort_by_key(|fix| fix.is_harmful);
+        fixes
     }
 
     /// The last detail of a type that its check gave it.

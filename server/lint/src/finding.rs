@@ -9,11 +9,15 @@ use kleene_syntax::Span;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::fix::Fix;
+use crate::fix::{Demand, Fix};
 use crate::page::printable;
 use crate::{Check, Severity};
 
-type MakeFixes = Arc<dyn Fn(&Snapshot) -> Vec<Fix> + Send + Sync>;
+type MakeFixes = Arc<dyn Fn(&Snapshot, Demand) -> Vec<Fix> + Send + Sync>;
+
+/// The detail of a finding that a file does not parse. Its message says so, and gives the cause after a colon.
+#[derive(Serialize)]
+pub struct DoesNotParse;
 
 #[derive(Clone)]
 pub struct Finding {
@@ -23,6 +27,8 @@ pub struct Finding {
     pub span: Span,
     pub message: String,
     pub related: Vec<(PathBuf, Span, String)>,
+    /// Whether what it marks has no effect, so that an editor may fade it.
+    pub is_faded: bool,
     /// For programs that read the output. Kleene itself reads only `details`.
     pub(crate) data: Map<String, Value>,
     details: Vec<Arc<dyn Any + Send + Sync>>,
@@ -38,6 +44,7 @@ impl Finding {
             span,
             message: printable(message).into_owned(),
             related: Vec::new(),
+            is_faded: false,
             data: Map::new(),
             details: Vec::new(),
             fixes: None,
@@ -46,6 +53,11 @@ impl Finding {
 
     pub fn severity(&mut self, severity: Severity) -> &mut Finding {
         self.severity = severity;
+        self
+    }
+
+    pub fn fade(&mut self) -> &mut Finding {
+        self.is_faded = true;
         self
     }
 
@@ -84,7 +96,20 @@ impl Finding {
         &mut self,
         make: impl Fn(&Snapshot) -> Fixes + Send + Sync + 'static,
     ) -> &mut Finding {
-        self.fixes = Some(Arc::new(move |snapshot| make(snapshot).into_iter().collect()));
+        self.fixes = Some(Arc::new(move |snapshot, _| make(snapshot).into_iter().collect()));
+        self
+    }
+
+    /// The same for unsafe fixes that take a search, which is spared when only safe ones are wanted.
+    pub fn search_fixes<Fixes: IntoIterator<Item = Fix>>(
+        &mut self,
+        search: impl Fn(&Snapshot) -> Fixes + Send + Sync + 'static,
+    ) -> &mut Finding {
+        let make = move |snapshot: &Snapshot, demand| match demand {
+            Demand::Safe => Vec::new(),
+            Demand::InBulk | Demand::AtCursor => search(snapshot).into_iter().collect(),
+        };
+        self.fixes = Some(Arc::new(make));
         self
     }
 

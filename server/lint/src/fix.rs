@@ -18,6 +18,16 @@ pub enum Safety {
     Unsafe,
 }
 
+/// Which fixes someone asks for. Those that take a search are made only when they are needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    Safe,
+    /// Those of every finding in a run.
+    InBulk,
+    /// Those of the few findings under a cursor.
+    AtCursor,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub title: String,
@@ -26,6 +36,10 @@ pub struct Fix {
     pub is_preferred: bool,
     /// Whether it lets checks run that could not before, whose errors it therefore did not cause.
     pub uncovers: bool,
+    /// Whether it was judged against its file as a whole, so that no other fix may change that file at the same time.
+    pub stands_alone: bool,
+    /// Whether it breaks something that works. Its title then starts with what.
+    pub is_harmful: bool,
     /// To be made in order. There is at most one `Edit` for each file.
     pub changes: Vec<Change>,
 }
@@ -57,7 +71,15 @@ impl Fix {
     /// An unsafe fix that is only on offer.
     pub fn new(title: impl AsRef<str>) -> Fix {
         let title = printable(title.as_ref()).into_owned();
-        Fix { title, safety: Safety::Unsafe, is_preferred: false, uncovers: false, changes: Vec::new() }
+        Fix {
+            title,
+            safety: Safety::Unsafe,
+            is_preferred: false,
+            uncovers: false,
+            stands_alone: false,
+            is_harmful: false,
+            changes: Vec::new(),
+        }
     }
 
     /// For a fix that puts another name or path in place of the one at fault.
@@ -76,6 +98,16 @@ impl Fix {
 
     pub fn uncovering(self) -> Fix {
         Fix { uncovers: true, ..self }
+    }
+
+    pub fn standing_alone(self) -> Fix {
+        Fix { stands_alone: true, ..self }
+    }
+
+    /// `harm` is a sentence that says what it breaks.
+    pub fn harming(self, harm: &str) -> Fix {
+        let title = format!("{} {}", printable(harm), self.title);
+        Fix { title, is_harmful: true, is_preferred: false, ..self }
     }
 
     pub fn edit(self, path: &Path, edits: impl IntoIterator<Item = TextEdit>) -> Fix {

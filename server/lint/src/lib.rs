@@ -10,7 +10,7 @@ mod declaration;
 mod diagnostic;
 pub mod digest;
 mod family;
-mod finding;
+pub mod finding;
 pub mod fix;
 pub mod front_matter;
 pub mod graph;

@@ -67,6 +67,9 @@ fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str, most: 
 
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
+    if let Some(start) = noun.strip_suffix("ty").filter(|_| number != 1) {
+        return format!("{number} {start}ties");
+    }
     let ending = match number {
         1 => "",
         _ if noun.ends_with(['x', 's']) || noun.ends_with("ch") => "es",

@@ -3,6 +3,8 @@
 //! A word is a run of letters and digits. Where other characters belong to it, as in a name or a path, ask for the
 //! [`runs`] of those.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Span;
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -55,9 +57,38 @@ pub fn name_parts(code: &str) -> Vec<String> {
     parts
 }
 
+/// The form in which texts are equal whatever their letter case and Unicode form. Offsets into it are not the text's.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    // By way of capitals, ß meets ss, and the Turkish ı meets i.
+    let letters = text.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+    letters.collect::<String>().replace("i\u{307}", "i").nfc().collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn folding_joins_cases_and_forms_but_keeps_accents() {
+        let pairs = [
+            ("iptal", "İptal"),
+            ("yayınla", "YAYINLA"),
+            ("schließen", "SCHLIESSEN"),
+            ("straße", "STRAẞE"),
+            ("déployer", "De\u{301}ployer"),
+            ("οδός", "ΟΔΌΣ"),
+            ("pdf", "ＰＤＦ"),
+            ("デプロイ", "ﾃﾞﾌﾟﾛｲ"),
+        ];
+        for (keyword, typed) in pairs {
+            assert_eq!(fold(keyword), fold(typed));
+            assert_eq!(fold(&fold(typed)), fold(typed));
+        }
+        assert!(!fold("cafe\u{301}").contains("cafe"));
+    }
 
     #[test]
     fn words_and_their_spans_agree() {

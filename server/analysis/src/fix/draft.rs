@@ -24,6 +24,8 @@ pub(super) struct Batch<'a> {
     others: Vec<&'a Change>,
     /// The files that those create or move.
     reserved: Vec<&'a Path>,
+    /// The files that a fix has to itself.
+    closed: Vec<&'a Path>,
 }
 
 impl<'a> Batch<'a> {
@@ -34,6 +36,8 @@ impl<'a> Batch<'a> {
                 let before_end =
                     |edit: &TextEdit| self.edits.get(&**path)?.range(..Span::empty(edit.span.end() + 1)).next_back();
                 self.reserved.contains(&&**path)
+                    || self.closed.contains(&&**path)
+                    || (fix.stands_alone && self.edits.contains_key(&**path))
                     || edits.iter().any(|edit| before_end(edit).is_some_and(|(taken, _)| taken.meets(edit.span)))
             }
             Change::Create { path, .. } | Change::Encode { path, .. } => self.reserved.contains(&&**path),
@@ -45,6 +49,7 @@ impl<'a> Batch<'a> {
         for change in &fix.changes {
             match change {
                 Change::Edit { path, edits } => {
+                    self.closed.extend(fix.stands_alone.then_some(&**path));
                     self.edits.entry(path).or_default().extend(edits.iter().map(|edit| (edit.span, edit)))
                 }
                 Change::Create { path, .. } => self.reserved.push(path),

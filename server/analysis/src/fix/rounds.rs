@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
-use kleene_lint::fix::{FileWrite, Fix, Safety};
+use kleene_lint::fix::{Demand, FileWrite, Fix, Safety};
 use kleene_lint::unit::Overflow;
 use kleene_lint::{Diagnostic, Severity};
 use kleene_syntax::Span;
@@ -142,17 +142,25 @@ impl Session<'_> {
     /// The fixes to try, most severe first.
     fn assess(&self, findings: &[Diagnostic]) -> Vec<Candidate> {
         let snapshot = self.draft.snapshot();
-        let ours = findings.iter().filter(|finding| self.files.contains(&finding.place.path));
-        let mut candidates: Vec<Candidate> = ours
-            .filter_map(|finding| {
-                let fix = finding.fixes(&snapshot).into_iter().find(|fix| fix.is_preferred)?;
-                let usable = fix.safety <= self.safety
-                    && !self.dropped.contains(&(identity(finding), fix.title.clone()))
-                    && Draft::allows(&snapshot, &finding.place.path, &fix);
-                usable.then(|| (finding.clone(), fix))
-            })
-            .collect();
-        candidates.sort_by_key(|(finding, _)| finding.severity());
+        let demand = if self.safety == Safety::Safe { Demand::Safe } else { Demand::InBulk };
+        let mut ours: Vec<&Diagnostic> = findings.iter().filter(|it| self.files.contains(&it.place.path)).collect();
+        ours.sort_by_key(|finding| finding.severity());
+        let (mut candidates, mut taken) = (Vec::new(), FxHashSet::default());
+        for finding in ours {
+            // After a fix that stands alone, the others of its file would be worked out in vain.
+            if taken.contains(&finding.place.path) {
+                continue;
+            }
+            let is_usable = |fix: &Fix| {
+                !self.dropped.contains(&(identity(finding), fix.title.clone()))
+                    && Draft::allows(&snapshot, &finding.place.path, fix)
+            };
+            let preferred = finding.fixes_for(&snapshot, demand).into_iter().find(|fix| fix.is_preferred);
+            if let Some(fix) = preferred.filter(is_usable) {
+                taken.extend(fix.stands_alone.then_some(&finding.place.path));
+                candidates.push((finding.clone(), fix));
+            }
+        }
         candidates
     }
 
@@ -202,7 +210,7 @@ impl Session<'_> {
                 surplus[&identity(finding)] > 0 || shrunk.contains_key(&(&*finding.place.path, finding.code()));
             if !worked {
                 *watch.failures.entry((identity(finding), fix.title.clone())).or_default() += 1;
-            } else if fix.uncovers && watch.uncovered.insert(identity(finding)) {
+            } else if (fix.uncovers || fix.stands_alone) && watch.uncovered.insert(identity(finding)) {
                 watch.fewest = None;
             }
             self.attempts.push(attempt(finding, fix, if worked { Fate::Applied } else { Fate::Ineffective }));

@@ -9,7 +9,9 @@ use kleene_lint::checks::limit::Excess;
 use kleene_lint::{Check, Unit};
 use kleene_project::settings::Settings;
 
+use crate::brief::shorten_all;
 use crate::checks;
+use crate::fixes::guard::guard_all;
 use crate::model::targets::Targets;
 use crate::model::{Mapping, Rule, RuleId};
 use crate::proof::survey::Survey;
@@ -58,6 +60,8 @@ impl<'a> Context<'a> {
             unit.run(self.snapshot, path, &Excess::Own(*span, message), [&limit::CHECK]);
         }
         unit.run(self.snapshot, path, self, checks::ALL.iter().copied().filter(|check| is_wanted(check)));
+        shorten_all(&mut unit, mapping);
+        guard_all(&mut unit, self);
         unit.is_partial |= !mapping.is_usable || !self.survey.is_complete() || self.targets.unreadable.is_some();
         unit
     }

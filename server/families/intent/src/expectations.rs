@@ -10,7 +10,7 @@ use kleene_syntax::{Span, Text, yaml};
 
 use crate::Context;
 use crate::details::Witness;
-use crate::model::{Mapping, Token};
+use crate::model::{Mapping, Outcome, Rule, RuleId, Token};
 use crate::routing::{Decision, Route, Routing};
 
 const PREFIX: &str = "expect:";
@@ -63,11 +63,16 @@ fn parse(text: &Text, comment: Span, body: Span) -> Option<Expectation> {
 
 impl Expectation {
     pub(crate) fn holds(&self, routing: &Routing, route: &Route) -> bool {
-        let (mapping, target) = (&routing.mapping, self.target.text.as_str());
-        let is_action = route.decision.outcome().is_some_and(|outcome| mapping.outcomes[outcome].action == target);
-        let is_rule = route.decision != Decision::Tie && mapping.names(&route.top).contains(&target);
-        is_action || is_rule || (SPECIAL_TARGETS.contains(&target) && route.decision.name() == target)
+        is_target(&self.target.text, route, &routing.mapping.outcomes, &routing.mapping.rules)
     }
+}
+
+/// Whether a route is what a test's target names.
+pub(crate) fn is_target(target: &str, route: &Route, outcomes: &[Outcome], rules: &[Rule]) -> bool {
+    let is_action = route.decision.outcome().is_some_and(|outcome| outcomes[outcome].action == target);
+    let is_named = |&rule: &RuleId| rules.get(rule).is_some_and(|rule| rule.name.text == target);
+    let is_rule = route.decision != Decision::Tie && route.top.iter().any(is_named);
+    is_action || is_rule || (SPECIAL_TARGETS.contains(&target) && route.decision.name() == target)
 }
 
 /// The target that a test of this route would name.

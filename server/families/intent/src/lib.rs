@@ -2,14 +2,17 @@
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
+mod brief;
 mod checks;
 mod context;
 mod details;
 mod expectations;
 mod fixes;
 mod ide;
+mod init;
 mod model;
 mod proof;
+mod repair;
 mod report;
 mod routing;
 #[cfg(test)]
@@ -31,16 +34,26 @@ use kleene_lint::{Check, Diagnose, Diagnostic, Family, Format, Unit};
 use kleene_syntax::Span;
 
 use crate::context::{Context, MappingUnit};
-use crate::ide::{completion, hover, navigation};
+use crate::ide::{completion, hover, misses, navigation};
+pub use crate::init::{FirstMapping, first_mapping};
 pub use crate::model::discovery::mappings_under;
 use crate::model::discovery::{has_name_of_mapping, is_mapping, mappings_for_skill};
 use crate::model::workflow::is_workflow;
 use crate::report::graph;
 pub use crate::report::route::{route, route_diff};
-use crate::routing::Routing;
 
 #[derive(Default)]
 pub struct Intent;
+
+/// A mapping itself, or those that route to a skill.
+fn mappings_for(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
+    if is_mapping(snapshot, path) { vec![path.to_owned()] } else { mappings_for_skill(snapshot, path) }
+}
+
+fn contexts_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator<Item = Context<'a>> + use<'a> {
+    let contexts = mappings_for(snapshot, path).into_iter().filter_map(|mapping| Context::new(snapshot, &mapping));
+    contexts.filter(|context| context.mapping().is_usable)
+}
 
 impl Family for Intent {
     fn name(&self) -> &'static str {
@@ -60,9 +73,7 @@ impl Family for Intent {
     }
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
-        let mappings =
-            if is_mapping(snapshot, path) { vec![path.to_owned()] } else { mappings_for_skill(snapshot, path) };
-        mappings.iter().map(|mapping| snapshot.get::<MappingUnit>(mapping).0.clone()).collect()
+        mappings_for(snapshot, path).iter().map(|mapping| snapshot.get::<MappingUnit>(mapping).0.clone()).collect()
     }
 
     fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
@@ -92,16 +103,23 @@ impl Family for Intent {
     }
 
     fn inlay_hints(&self, snapshot: &Snapshot, path: &Path) -> Vec<InlayHint> {
-        let routing = is_mapping(snapshot, path).then(|| Routing::of(snapshot, path)).flatten();
-        routing
-            .filter(|routing| routing.mapping.is_usable)
-            .map(|routing| expectations::hints(&routing))
-            .unwrap_or_default()
+        let hints = |context: Context<'_>| match context.mapping().path == path {
+            true => [expectations::hints(&context.routing), misses::hints_in_mapping(&context)]
+                .into_iter()
+                .flatten()
+                .collect(),
+            false => misses::hints_in_skill(&context, path),
+        };
+        contexts_for(snapshot, path).flat_map(hints).collect()
     }
 
     fn assists(&self, snapshot: &Snapshot, path: &Path, range: Span, findings: &[Diagnostic]) -> Vec<Fix> {
-        let context = is_mapping(snapshot, path).then(|| Context::new(snapshot, path)).flatten();
-        context.map(|context| expectations::pins(&context, range, findings)).unwrap_or_default()
+        let fixes = |context: Context<'_>| match context.mapping().path == path {
+            true => [misses::fixes_in_mapping(&context, range), expectations::pins(&context, range, findings)].concat(),
+            false => misses::fixes_in_skill(&context, path, range),
+        };
+        let first_mapping = is_mapping(snapshot, path).then(|| init::in_empty_mapping(snapshot, path)).flatten();
+        contexts_for(snapshot, path).flat_map(fixes).chain(first_mapping).collect()
     }
 
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {

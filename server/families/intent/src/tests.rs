@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::testing::{Fixture, applied};
+use crate::testing::Fixture;
 
 /// They lie inside each other, and two of them joined by a space make a third.
 const WORDS: [&str; 8] = ["a", "b", "ab", "abc", "bc", "c d", "d", "C"];
@@ -199,23 +199,5 @@ proptest! {
         listed.sort();
         prop_assert_eq!(report.passed, expected.is_empty());
         prop_assert_eq!(listed, expected.into_iter().collect::<Vec<_>>());
-    }
-
-    #[test]
-    fn a_fix_does_what_its_title_says(model in model()) {
-        let fixture = Fixture::new(&model.yaml());
-        for finding in fixture.diagnostics("intent-mapping.yaml") {
-            for fix in finding.fixes(&fixture.snapshot()) {
-                let fixed = applied(&fixture, &fix).replace("//- intent-mapping.yaml\n", "");
-                let changes = diff(&model.yaml(), &fixed).data["differences"].as_array().unwrap().len();
-                prop_assert!(changes == 0 || !fix.title.contains("reroutes nothing"), "{}", fix.title);
-                prop_assert!(changes <= 1 || !fix.title.contains("reroutes only"), "{}", fix.title);
-                if let Some((_, promised)) = fix.title.split_once(" goes to `") {
-                    let witness = finding.data()["witness"].as_str().unwrap();
-                    let route = crate::route(&Fixture::new(&fixed).snapshot(), &Fixture::path("intent-mapping.yaml"), witness).unwrap();
-                    prop_assert_eq!(&route.data["action"], &promised[..2], "{}", fix.title);
-                }
-            }
-        }
     }
 }

@@ -46,6 +46,12 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  \
         kleene route-diff <(git show HEAD:intent-mapping.yaml) intent-mapping.yaml")]
     RouteDiff(RouteDiffArgs),
+    /// Write a first intent mapping for a plugin
+    #[command(subcommand)]
+    #[command(after_help = "Examples:\n  \
+        kleene intent init\n  \
+        kleene intent init plugins/kit --output plugins/kit/commands/intent-mapping.yaml")]
+    Intent(Intent),
     /// Print a family's own report
     #[command(after_help = "Examples:\n  \
         kleene report design/epics/E1\n  \
@@ -107,6 +113,19 @@ pub(super) enum Gate {
     },
     /// Pass if a command succeeds. The third failure in a row says to stop and ask a person
     Done(DoneGateArgs),
+}
+
+#[derive(Subcommand)]
+pub(super) enum Intent {
+    /// Write a mapping from the names and descriptions of a plugin's skills. It overwrites nothing
+    Init {
+        /// The plugin's folder
+        #[arg(default_value = ".")]
+        plugin: PathBuf,
+        /// The file to write, or - for standard output [default: PLUGIN/intent-mapping.yaml]
+        #[arg(long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
 }
 
 #[derive(Subcommand)]

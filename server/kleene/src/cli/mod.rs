@@ -7,6 +7,7 @@ mod explain;
 mod fix;
 mod gate;
 mod hook;
+mod intent;
 mod output;
 mod progress;
 mod report;
@@ -47,6 +48,7 @@ fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Route(args) => route::route(&args)?,
         Command::RouteDiff(args) => route::route_diff(&args)?,
+        Command::Intent(command) => intent::run(&command)?,
         Command::Report(args) => report::report(&args)?,
         Command::States(command) => states::run(&command)?,
         Command::Graph(args) => report::graph(&args)?,

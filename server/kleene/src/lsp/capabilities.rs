@@ -16,6 +16,7 @@ const ENCODINGS: [(PositionEncodingKind, ColumnUnit); 3] = [
 pub(super) struct Capabilities {
     pub(super) columns: ColumnUnit,
     pub(super) shows_markdown: bool,
+    pub(super) fades_code: bool,
     pub(super) takes_document_changes: bool,
     pub(super) creates_files: bool,
     pub(super) renames_files: bool,
@@ -35,12 +36,14 @@ impl Capabilities {
         let offered = client.general.as_ref().and_then(|general| general.position_encodings.as_deref());
         let encoding = ENCODINGS.into_iter().find(|(kind, _)| offered.unwrap_or_default().contains(kind));
         let formats = text.and_then(|text| text.hover.as_ref()?.content_format.as_deref());
+        let tags = text.and_then(|text| text.publish_diagnostics.as_ref()?.tag_support.as_ref());
         let resolved = text.and_then(|text| text.code_action.as_ref()?.resolve_support.as_ref());
         let edits = workspace.and_then(|workspace| workspace.workspace_edit.as_ref());
         let operations = edits.and_then(|edits| edits.resource_operations.as_deref()).unwrap_or_default();
         Capabilities {
             columns: encoding.map_or(ColumnUnit::Utf16, |(_, unit)| unit),
             shows_markdown: formats.unwrap_or_default().contains(&MarkupKind::Markdown),
+            fades_code: tags.is_some_and(|tags| tags.value_set.contains(&DiagnosticTag::UNNECESSARY)),
             // Neovim advertises only the file operations, which cannot be sent in any other way.
             takes_document_changes: edits.and_then(|edits| edits.document_changes) == Some(true)
                 || !operations.is_empty(),

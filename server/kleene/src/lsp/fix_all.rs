@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kleene_analysis as analysis;
 use kleene_analysis::fix;
-use kleene_lint::fix::{Change, FileWrite, Safety};
+use kleene_lint::fix::{Change, Demand, FileWrite, Safety};
 use kleene_syntax::{Span, Text, TextEdit};
 use similar::{DiffTag, TextDiff};
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, Url};
@@ -45,7 +45,7 @@ pub(super) fn resolved(view: &View, document: &Document) -> Option<CodeAction> {
 
 fn has_safe_fix(view: &View, document: &Document) -> bool {
     let diagnostics = document.paths.iter().flat_map(|path| analysis::diagnostics(&view.snapshot, path).diagnostics);
-    diagnostics.flat_map(|diagnostic| diagnostic.fixes(&view.snapshot)).any(|fix| fix.safety == Safety::Safe)
+    diagnostics.flat_map(|diagnostic| diagnostic.fixes_for(&view.snapshot, Demand::Safe)).next().is_some()
 }
 
 fn changes(writes: &[FileWrite]) -> Vec<Change> {

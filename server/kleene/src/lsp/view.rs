@@ -52,6 +52,8 @@ impl View {
             source: Some("kleene".to_owned()),
             message: diagnostic.message().to_owned(),
             related_information: (!related.is_empty()).then_some(related),
+            tags: (diagnostic.is_faded() && self.capabilities.fades_code)
+                .then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
             data: (!diagnostic.data().is_empty()).then(|| diagnostic.data().clone().into()),
             ..Default::default()
         }

@@ -96,3 +96,20 @@ fn a_new_fault_does_not_take_the_place_of_a_mended_one() {
     workspace.write("plan.yaml", plan(1, 9));
     assert_eq!(workspace.codes(&["--baseline", "known.json"]), ["intent/action_target", "design/V9"]);
 }
+
+#[test]
+fn a_message_may_lose_names_and_a_parser_may_stop_elsewhere() {
+    let manifest = ".claude-plugin/plugin.json";
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md)\n")), (manifest, "{\n\"name\": \"a\n}\n")]);
+    workspace.run(WRITE);
+    let mut stored: serde_json::Value = serde_json::from_str(&workspace.read("known.json")).unwrap();
+    stored["findings"][0]["message"] = "This is not valid JSON, so the whole file is lost: other words.".into();
+    (stored["findings"][0]["text"], stored["findings"][0]["line"]) = ("}".into(), "0".into());
+    stored["findings"][1]["message"] = "`gone.md` of `a`, and `gone.md` again.".into();
+    workspace.write("known.json", stored.to_string());
+    assert_eq!(lines(&workspace, &["--baseline", "known.json"]), [0; 0]);
+
+    stored["findings"][1]["message"] = "`other.md` of `a`.".into();
+    workspace.write("known.json", stored.to_string());
+    assert_eq!(lines(&workspace, &["--baseline", "known.json"]), [5]);
+}

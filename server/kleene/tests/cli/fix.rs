@@ -10,7 +10,9 @@ fn only_safe_fixes_are_applied_unless_asked_and_twice_changes_nothing() {
     assert_eq!(workspace.read(MAPPING), safe);
 
     assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
-    let all = safe.replace("kit-shpi", "kit-ship");
+    let all = safe
+        .replace("kit-shpi", "kit-ship")
+        .replace("release]\n", "release]\n    negative_keywords: [release notes]\n");
     assert_eq!(workspace.read(MAPPING), all);
     assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr, "Nothing was changed.\n");
 }
@@ -34,18 +36,15 @@ fn encoding_and_line_ends_survive() {
     let plain = workspace.read(MAPPING);
     workspace.write(MAPPING, saved(&plain.replace("fallback:\n  action: show_menu\n", "")));
     workspace.run(&["check", "--fix", "--unsafe-fixes", "--select", "intent/fallback_present"]);
-    assert_eq!(
-        fs::read(workspace.path(MAPPING)).unwrap(),
-        saved(&(plain.replace("30\n\nfallback", "30\nfallback") + "\n"))
-    );
+    assert_eq!(fs::read(workspace.path(MAPPING)).unwrap(), saved(&(plain + "\n")));
 }
 
 #[test]
-fn a_fix_that_would_break_a_routing_test_is_dropped() {
+fn a_fix_that_would_break_a_routing_test_says_so_and_is_not_made() {
     let workspace = broken();
     workspace.write(MAPPING, format!("# expect: \"ship a beta\" -> kit-shpi\n{}", workspace.read(MAPPING)));
     let run = workspace.run(&["check", "--fix", "--unsafe-fixes"]);
-    assert!(run.stderr.contains("dropped, because it caused intent/expectation"), "{}", run.stderr);
+    assert!(run.stdout.contains("Breaks \"ship a beta\". Change to `kit-ship`"), "{}", run.stdout);
     let text = workspace.read(MAPPING);
     assert!(text.contains("action: kit-shpi") && text.contains("has_beta: T }"), "{text}");
 }

@@ -17,6 +17,7 @@ mod intent;
 mod limits;
 mod quality;
 mod release;
+mod repair;
 mod skills;
 mod states;
 #[path = "../support/mod.rs"]

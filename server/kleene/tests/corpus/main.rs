@@ -8,6 +8,7 @@ mod design;
 mod harness;
 mod intent;
 mod quality;
+mod repair;
 mod skills;
 #[path = "../support/mod.rs"]
 mod support;

@@ -14,6 +14,7 @@ mod progress;
 mod project;
 mod quality;
 mod rename;
+mod repair;
 mod settings;
 mod skills;
 mod soak;

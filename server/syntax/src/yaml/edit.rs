@@ -4,7 +4,7 @@
 //! edit would take an anchor away.
 
 use super::node::NodeKind;
-use super::{Document, Entry, Node, ScalarStyle, double_quoted, quoted_if_needed};
+use super::{Document, Entry, Node, quoted_if_needed};
 use crate::{Span, Text, TextEdit};
 
 /// A value to write.
@@ -14,8 +14,10 @@ pub enum Value {
     Text(String),
     /// YAML source on one line, such as a number.
     Raw(String),
-    /// Always in flow style.
+    /// In flow style.
     List(Vec<Value>),
+    /// A list in block style, with its dashes this far in from its key.
+    Dashed(Vec<Value>, usize),
     Map(Vec<(String, Value)>),
 }
 
@@ -28,11 +30,13 @@ impl Value {
         Value::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
-    fn flow(&self) -> String {
+    pub(super) fn flow(&self) -> String {
         match self {
             Value::Text(text) => quoted_if_needed(text).into_owned(),
             Value::Raw(source) => source.clone(),
-            Value::List(items) => format!("[{}]", items.iter().map(Value::flow).collect::<Vec<_>>().join(", ")),
+            Value::List(items) | Value::Dashed(items, _) => {
+                format!("[{}]", items.iter().map(Value::flow).collect::<Vec<_>>().join(", "))
+            }
             Value::Map(entries) if entries.is_empty() => "{}".to_owned(),
             Value::Map(entries) => {
                 format!(
@@ -64,20 +68,17 @@ fn block_entry(key: &str, value: &Value, step: usize) -> Vec<String> {
             let nested = value.block(step).into_iter().map(|line| format!("{:step$}{line}", ""));
             std::iter::once(format!("{}:", quoted_if_needed(key))).chain(nested).collect()
         }
+        Value::Dashed(items, indent) if !items.is_empty() => {
+            let dashed = items.iter().map(|item| format!("{:indent$}- {}", "", item.flow()));
+            std::iter::once(format!("{}:", quoted_if_needed(key))).chain(dashed).collect()
+        }
         _ => vec![flow_entry(key, value)],
     }
 }
 
 /// Gives a scalar another text, in the quotes that it has.
 pub fn replace_text(scalar: Node<'_>, text: &str) -> TextEdit {
-    let source = match scalar.style() {
-        Some(ScalarStyle::DoubleQuoted) => double_quoted(text),
-        Some(ScalarStyle::SingleQuoted) if !text.contains(char::is_control) => {
-            format!("'{}'", text.replace('\'', "''"))
-        }
-        _ => quoted_if_needed(text).into_owned(),
-    };
-    replace_source(scalar, source)
+    replace_source(scalar, Value::text(text).styled_like(scalar).flow())
 }
 
 /// Writes `value` in place of a scalar, which may be empty.
@@ -120,8 +121,23 @@ pub fn add_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit
         let last = mapping.entries().rfind(|entry| !entry.merged);
         return append_flow(mapping, last.map(|entry| entry.span()), flow_entry(key, value));
     }
-    let lines = block_entry(key, value, indent_step(document));
+    let mut lines = block_entry(key, value, indent_step(document));
+    if lines.len() > 1 && has_gaps(document.text(), mapping.entries().map(|entry| entry.span())) {
+        lines.insert(0, String::new());
+    }
     Some(append_lines(document.text(), mapping.span(), &lines))
+}
+
+/// Adds an entry right after another of the same mapping.
+pub fn add_entry_after(mapping: Node<'_>, previous: Entry<'_>, key: &str, value: &Value) -> Option<TextEdit> {
+    if mapping.is_alias() || previous.merged {
+        return add_entry(mapping, key, value);
+    }
+    if mapping.is_flow() {
+        return append_flow(mapping, Some(previous.span()), flow_entry(key, value));
+    }
+    let lines = block_entry(key, value, indent_step(mapping.document()));
+    Some(append_lines(mapping.document().text(), previous.span(), &lines))
 }
 
 /// Adds items at the end of a sequence. An empty value becomes a sequence.
@@ -139,8 +155,37 @@ pub fn add_items(sequence: Node<'_>, values: &[Value]) -> Option<TextEdit> {
         let written: Vec<String> = values.iter().map(Value::flow).collect();
         return append_flow(sequence, sequence.items().next_back().map(Node::span), written.join(", "));
     }
-    let lines: Vec<String> = values.iter().flat_map(|value| block_item(value, sequence.document())).collect();
+    let lines: Vec<String> = values
+        .iter()
+        .flat_map(|value| gap(sequence).into_iter().chain(block_item(value, sequence.document())))
+        .collect();
     Some(append_lines(sequence.document().text(), sequence.span(), &lines))
+}
+
+/// Adds an item right after the one at `index`.
+pub fn insert_item_after(sequence: Node<'_>, index: usize, value: &Value) -> Option<TextEdit> {
+    let previous = item_span(sequence, index)?;
+    if sequence.is_flow() {
+        return append_flow(sequence, Some(previous), value.flow());
+    }
+    let lines: Vec<String> = gap(sequence).into_iter().chain(block_item(value, sequence.document())).collect();
+    Some(append_lines(sequence.document().text(), previous, &lines))
+}
+
+/// The blank line that a sequence has between its items.
+fn gap(sequence: Node<'_>) -> Option<String> {
+    has_gaps(sequence.document().text(), sequence.items().map(Node::span)).then(String::new)
+}
+
+/// Whether most parts of a collection have a blank line between them.
+fn has_gaps(text: &Text, parts: impl Iterator<Item = Span>) -> bool {
+    const MOST_LOOKED_AT: usize = 20;
+    let parts: Vec<Span> = parts.take(MOST_LOOKED_AT).collect();
+    let is_apart = |pair: &&[Span]| {
+        let between = text.line_of(pair[0].end()) + 1..text.line_of(pair[1].start());
+        between.into_iter().any(|line| text[text.line(line)].trim().is_empty())
+    };
+    2 * parts.windows(2).filter(is_apart).count() >= parts.len().max(1)
 }
 
 /// Adds an item before the one at `index`, and before the comments right above that one.
@@ -151,6 +196,7 @@ pub fn insert_item(sequence: Node<'_>, index: usize, value: &Value) -> Option<Te
     }
     let indent = text.indent_at(next.start());
     let lines = block_item(value, sequence.document()).map(|line| format!("{indent}{line}{}", text.newline()));
+    let lines = lines.chain(gap(sequence).map(|_| text.newline().to_owned()));
     Some(TextEdit::insert(item_lines(sequence, index)?.start(), lines.collect::<String>()))
 }
 
@@ -162,7 +208,8 @@ pub fn move_item_up(sequence: Node<'_>, from: usize, to: usize) -> Option<Vec<Te
     if to >= from || holds_anchor(sequence.document(), target.cover(moved)) {
         return None;
     }
-    let source = [text[moved].trim_end_matches(['\n', '\r']), text.newline()].concat();
+    let after = text.newline().repeat(1 + usize::from(gap(sequence).is_some()));
+    let source = [text[moved].trim_end_matches(['\n', '\r']), &after].concat();
     Some(vec![TextEdit::insert(target.start(), source), TextEdit::delete(with_one_gap(text, moved))])
 }
 
@@ -307,7 +354,8 @@ fn append_flow(collection: Node<'_>, last: Option<Span>, source: String) -> Opti
 /// Adds lines below a block collection, at its column.
 fn append_lines(text: &Text, collection: Span, lines: &[String]) -> TextEdit {
     let column = text.before_on_line(collection.start()).chars().count();
-    let source: String = lines.iter().map(|line| format!("{}{:column$}{line}", text.newline(), "")).collect();
+    let indented = |line: &String| if line.is_empty() { String::new() } else { format!("{:column$}{line}", "") };
+    let source: String = lines.iter().map(|line| text.newline().to_owned() + &indented(line)).collect();
     TextEdit::insert(text.line_at(collection.end()).end(), source)
 }
 

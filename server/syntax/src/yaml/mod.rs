@@ -12,6 +12,7 @@ pub(crate) mod node;
 mod recover;
 mod scalar;
 mod stray;
+mod style;
 #[cfg(test)]
 mod tests;
 mod value_fault;

@@ -1,3 +1,4 @@
+use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::relative;
 use kleene_syntax::wording::code;
@@ -41,7 +42,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let Position { line, column } = file.text.position(error.offset, ColumnUnit::Char);
         let cause = format!("{} at line {} column {}", error.fault, line + 1, column + 1);
         let message = format!("This is not valid JSON, so the whole file is lost: {cause}. Mend the syntax.");
-        sink.report(file.text.trim(file.text.line(line)), message);
+        sink.report(file.text.trim(file.text.line(line)), message).detail(DoesNotParse);
     }
     if !file.has_broken_json() && component.kind() == ComponentKind::Manifest && file.place.host != Host::OpenCode {
         check_names_and_paths(component, document.root(), sink);

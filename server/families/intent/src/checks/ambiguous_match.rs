@@ -1,12 +1,20 @@
+use kleene_db::Snapshot;
+use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{and, quoted};
 use rustc_hash::FxHashSet;
 
 use crate::Context;
 use crate::details::{Rules, Witness};
+use crate::model::RuleId;
 use crate::proof::pairs::{Overlap, Pairs};
+use crate::proof::survey::Survey;
+use crate::repair::ways_to_win;
 use crate::report::{Dimension, Tally};
-use crate::routing::Decision;
+use crate::routing::{Decision, Route, Routing};
+
+/// Rules of a tie that each get fixes of their own.
+const MOST_CHOICES: usize = 4;
 
 check! {
     /// A plain request that ties between rules with different outcomes.
@@ -57,22 +65,47 @@ fn by_request(context: &Context<'_>, sink: &mut Sink<'_>) {
 
         let rules = and(others.iter().map(|&rule| context.cite(rule)).chain([context.rule(last).label()]));
         let (cause, advice) = match routing.buried_keyword(&request.text, tied) {
-            Some(buried) => (format!(", because {}", routing.describe_buried(buried)), "Add a negative keyword"),
+            Some(buried) => {
+                (format!(" That is because {}.", routing.describe_buried(buried)), "Add a negative keyword")
+            }
             None => (String::new(), "Add a condition that sets them apart"),
         };
         let message = format!(
-            "{} ties between {rules}{cause}. Their outcomes differ, so it is not routed. {advice}, or rank them by priority.",
+            "{} ties between {rules}, so it is not routed.{cause} {advice}, or a priority.",
             quoted(&request.text)
         );
         let finding = sink.report(context.rule(last).name.span, message);
-        for &rule in others.iter().take(10) {
+        for &rule in others.iter().take(2) {
             finding.related(context.rule(rule).name.span, format!("rule {}", context.rule(rule).label()));
         }
+        let (routing, survey, text) = (routing.clone(), context.survey.clone(), request.text.clone());
         finding
             .detail(Rules::new(mapping.names(tied)))
             .detail(Witness::new(&request.text))
-            .fixes(context.tie_breakers(tied, &request.text));
+            .search_fixes(move |snapshot| fixes(snapshot, &routing, &survey, &text));
     }
+}
+
+/// For the rule that the request is meant for, the cheapest is preferred. Without one, the choice is the author's.
+fn fixes(snapshot: &Snapshot, routing: &Routing, survey: &Survey, request: &str) -> Vec<Fix> {
+    let (route, path) = (routing.router.route(request), &routing.mapping.path);
+    let Some(meant) = meant_rule(routing, request, &route) else {
+        let best_way = |&rule: &RuleId| ways_to_win(snapshot, path, rule, request, &[]).into_iter().take(2);
+        return route.top.iter().take(MOST_CHOICES).flat_map(best_way).collect();
+    };
+    let alike = survey.requests.iter().filter(|other| other.route.top == route.top && other.text != request);
+    let fellows = alike.filter(|other| meant_rule(routing, &other.text, &other.route) == Some(meant));
+    let fellows: Vec<String> = fellows.map(|other| other.text.clone()).collect();
+    ways_to_win(snapshot, path, meant, request, &fellows).into_iter().map(Fix::preferred).collect()
+}
+
+/// The one rule in a tie that the request meets, and not by the accident of one keyword inside another.
+fn meant_rule(routing: &Routing, request: &str, route: &Route) -> Option<RuleId> {
+    let is_meant = |&&rule: &&RuleId| {
+        routing.router.logic(rule).is_met(&route.state) && routing.buried_keyword(request, &[rule]).is_none()
+    };
+    let mut meant = route.top.iter().filter(is_meant);
+    meant.next().copied().filter(|_| meant.next().is_none())
 }
 
 fn in_pairs(context: &Context<'_>, sink: &mut Sink<'_>) {
@@ -82,20 +115,22 @@ fn in_pairs(context: &Context<'_>, sink: &mut Sink<'_>) {
             return;
         }
         let message = format!(
-            "Rules {} and {} have the same priority and {} each, so they rank the same for a request that meets both. Add a condition, or change a priority.",
+            "Rules {} and {} have the same priority and {} each, so they tie for a request that meets both. Add a condition, or change a priority.",
             context.rule(later).label(),
             context.cite(earlier),
             context.routing.describe_size(later),
         );
         let witness = context.example_for_both(earlier, later);
-        context.report_pair(sink, later, earlier, &witness, message).fixes(context.tie_breakers(&[earlier, later], &witness));
+        context.report_pair(sink, later, earlier, &witness, message).search_fixes(context.promotions(&[earlier, later], &witness));
     });
 }
 
 #[cfg(test)]
 mod tests {
+    use kleene_lint::fix::Safety;
+
     use super::CHECK;
-    use crate::testing::{check, check_fix, fix_titles};
+    use crate::testing::{check, fix_titles, fully_fixed};
 
     const MAPPING: &str = r#"
 intent_flags:
@@ -120,30 +155,31 @@ rules:
     }
 
     #[test]
-    fn fixes_say_what_else_they_reroute() {
+    fn the_fix_frees_every_keyword_that_holds_the_other() {
         let titles = fix_titles(&CHECK, MAPPING);
-        assert_eq!(titles.len(), 3, "{titles:#?}");
+        let expected = [
+            r#"Add "latest" and "greatest" to the negative keywords of `has_test`: "latest" and "greatest" go to `release`"#,
+            r#"Give `ship` priority 1: "latest" and "greatest" go to `release`"#,
+        ];
+        assert_eq!(titles[..2], expected);
+        let fixed = MAPPING.replace("[test]", "[test], negative_keywords: [latest, greatest]");
+        assert!(fully_fixed(MAPPING, Safety::Unsafe).contains(&fixed));
+    }
+
+    #[test]
+    fn a_keyword_of_two_flags_is_the_authors_choice() {
+        let shared = MAPPING.replace("latest, greatest", "test") + "fallback_action: show_menu\n";
+        let titles = fix_titles(&CHECK, &shared.replace("[test]", "[test, check]"));
         assert!(
-            titles[0].starts_with(
-                "Add \"latest\" and \"greatest\" to the negative keywords of `has_test`: \"latest\" goes to `release` (also reroutes"
-            ),
-            "{titles:#?}"
+            ["`run-tests`", "`release`"].iter().all(|it| titles.iter().any(|title| title.ends_with(it))),
+            "{titles:?}"
         );
-        assert!(
-            titles[1]
-                .starts_with("Give `test` priority 1: \"latest\" goes to `run-tests` (also reroutes \"latest undo\""),
-            "{titles:#?}"
-        );
-        check_fix(
-            &CHECK,
-            "negative",
-            MAPPING,
-            &MAPPING.replace("[test]", "[test], negative_keywords: [latest, greatest]"),
-        );
+        assert!(fully_fixed(&shared, Safety::Unsafe).ends_with(&shared));
     }
 
     #[test]
     fn no_priority_fix_is_offered_where_priority_is_ignored() {
-        assert_eq!(fix_titles(&CHECK, &format!("# kleene: priority=ignored{MAPPING}")).len(), 1);
+        let titles = fix_titles(&CHECK, &format!("# kleene: priority=ignored{MAPPING}"));
+        assert!(!titles.is_empty() && !titles.concat().contains("priority"), "{titles:?}");
     }
 }

@@ -61,11 +61,11 @@ fn report(context: &Context<'_>, sink: &mut Sink<'_>, broad: RuleId, specific: R
     let label = context.rule(specific).label();
     let is_narrower = context.rule(specific).effective().count() > context.rule(broad).effective().count();
     let truth = match routing.engine() == Engine::Ranked && is_narrower {
-        true => format!(" Hard matches count first, so {label} still wins over it once it is fully met."),
-        false => String::new(),
+        true => " This rule still wins once it is fully met.",
+        false => "",
     };
     let message = format!(
-        "Rule {} needs only conditions that {label} has too, and its priority is {} ({} against {}).{truth} Give {label} the better priority to say so.",
+        "Rule {} is as broad as {label} or broader, and its priority is {} ({} against {}).{truth} Give it the better priority.",
         context.cite(broad),
         if context.have_same_priority(broad, specific) { "as good" } else { "better" },
         routing.describe_priority(broad),
@@ -105,7 +105,7 @@ rules:
 
     #[test]
     fn default_needs_another_outcome_and_a_strictly_better_priority() {
-        check(&CHECK, &format!("{MAPPING}#           ^^ info: (5 against none). Hard matches count first\n"));
+        check(&CHECK, &format!("{MAPPING}#           ^^ info: (5 against none). This rule still wins\n"));
         check(&CHECK, &format!("# kleene: engine=first-match{MAPPING}"));
     }
 

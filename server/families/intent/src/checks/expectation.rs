@@ -1,3 +1,4 @@
+use kleene_lint::fix::Fix;
 use kleene_lint::page::printable;
 use kleene_lint::{Sink, check};
 use kleene_syntax::TextEdit;
@@ -6,6 +7,7 @@ use kleene_syntax::wording::{code, did_you_mean, nearest, quoted};
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::expectations::{SPECIAL_TARGETS, target_of};
+use crate::repair::{Aim, mend};
 use crate::report::{Dimension, Tally};
 
 check! {
@@ -67,11 +69,14 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         let actual = target_of(mapping, &route);
         let update = TextEdit::replace(expectation.target.span, printable(actual));
         let fix = mapping.fix(format!("Expect {} instead", code(actual)), [update]);
+        let (path, goal) = (mapping.path.clone(), [(expectation.request.clone(), Aim::Test(target.to_owned()))]);
         sink.report(expectation.target.span, message)
             .detail(Witness::new(&expectation.request))
             .detail(Rules::new(mapping.names(&route.top)))
             .data("expected", target)
-            .offer([fix]);
+            .search_fixes(move |snapshot| {
+                mend(snapshot, &path, &goal).map(Fix::preferred).into_iter().chain([fix.clone()])
+            });
     }
 }
 

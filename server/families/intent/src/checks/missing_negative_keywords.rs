@@ -8,7 +8,7 @@ use kleene_syntax::wording::{and, quoted};
 use rustc_hash::FxHashSet;
 
 use crate::Context;
-use crate::model::FlagId;
+use crate::model::{FlagId, NEGATIVE_KEY};
 use crate::report::{Dimension, Tally};
 use crate::routing::Routing;
 
@@ -76,7 +76,7 @@ fn add_negatives(routing: &Routing, flag: FlagId, owners: &[FlagId]) -> Option<F
     let words: Vec<&str> = theirs.map(|&keyword| vocabulary.written(keyword)).collect();
     let edit = routing
         .mapping
-        .add_negative_keywords(flag, &words)
+        .add_keywords(flag, NEGATIVE_KEY, &words)
         .filter(|_| !words.is_empty() && router.engine == Engine::Ranked)?;
     Some(routing.mapping.fix(
         format!("Add the negative keywords {} to {}", and(words.iter().map(quoted)), routing.flag_label(flag)),

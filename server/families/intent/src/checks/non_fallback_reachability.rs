@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_syntax::wording::code;
 
 use crate::Context;
+use crate::repair::rule_for_skill;
 use crate::report::{Dimension, Tally};
 
 check! {
@@ -51,11 +52,11 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             ),
             None => continue,
         };
-        let (routing, targets) = (context.routing.clone(), targets.clone());
+        let path = context.mapping().path.clone();
         sink.report(span, message + " Add a rule with conditions for it.")
             .related_in(&facts.path, facts.name_span.unwrap_or_default(), "the skill")
             .data("skill", facts.name.as_str())
-            .fixes(move |_| routing.add_rule_for(&targets, skill));
+            .search_fixes(move |snapshot| rule_for_skill(snapshot, &path, skill));
     }
 }
 

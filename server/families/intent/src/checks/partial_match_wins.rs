@@ -1,3 +1,4 @@
+use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{code, quoted};
 use rustc_hash::FxHashSet;
@@ -5,7 +6,9 @@ use rustc_hash::FxHashSet;
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::Truth;
+use crate::repair::ways_to_win;
 use crate::report::{Dimension, Tally};
+use crate::routing::Decision;
 
 check! {
     /// A plain request that goes to a rule which it only half meets, past a rule whose T conditions it all meets.
@@ -55,35 +58,32 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             condition.meaning == Some(Truth::True) && condition.flag.is_none_or(|flag| state.of(flag) != Truth::True)
         });
         let (winning, passed) = (router.standing(winners[0], state), router.standing(rule, state));
+        let is_tie = request.route.decision == Decision::Tie;
         let message = format!(
-            "{} meets every T condition of {}, but {}. {} wins on {} although {} is U. {}",
+            "{} meets {}, but {}, although {} is U. {} higher by {}. {}",
             quoted(&request.text),
             context.rule(rule).label(),
-            routing.fate(&request.route),
-            context.cite(winners[0]),
-            routing.deciding_key(&winning, &passed),
+            if is_tie { routing.fate(&request.route) } else { format!("goes to {}", context.cite(winners[0])) },
             unmet.next().map(|condition| code(&condition.name.text)).unwrap_or_default(),
+            if is_tie { "They rank" } else { "That ranks" },
+            routing.deciding_key(&winning, &passed),
             if winning.effective == passed.effective {
                 "Give this rule the better priority."
             } else {
-                "Drop the F conditions that this rule does not need."
+                "Drop needless F conditions."
             },
         );
         let finding = sink.report(context.rule(rule).name.span, message);
-        for &winner in winners.iter().take(10) {
+        for &winner in winners.iter().take(2) {
             finding.related(context.rule(winner).name.span, format!("rule {}", context.rule(winner).label()));
         }
-        let (routing, text) = (routing.clone(), request.text.clone());
+        let (path, text) = (context.mapping().path.clone(), request.text.clone());
         finding
             .data("rule", context.rule(rule).name.text.as_str())
             .detail(Rules::new(context.mapping().names(winners)))
             .detail(Witness::new(&request.text))
-            .fixes(move |snapshot| {
-                routing
-                    .remedies(rule, &text)
-                    .into_iter()
-                    .map(|remedy| remedy.into_fix(snapshot, &routing))
-                    .collect::<Vec<_>>()
+            .search_fixes(move |snapshot| {
+                ways_to_win(snapshot, &path, rule, &text, &[]).into_iter().map(Fix::preferred)
             });
     }
 }

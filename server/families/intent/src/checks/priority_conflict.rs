@@ -39,21 +39,30 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         }
         let mapping = context.mapping();
         let message = format!(
-            "Rule {} has the same conditions and priority as {}, but leads to {} and not {}, so nothing decides between them. Change a condition, or merge them.",
+            "Rule {} has the same conditions and priority as {}, but leads to {} and not {}, so they always tie. Change a condition, or merge them.",
             context.rule(later).label(),
             context.cite(earlier),
             mapping.outcome_of(later),
             mapping.outcome_of(earlier),
         );
         let witness = context.example(later);
-        context.report_pair(sink, later, earlier, witness, message).fixes(context.tie_breakers(&[earlier, later], witness));
+        context.report_pair(sink, later, earlier, witness, message).search_fixes(context.promotions(&[earlier, later], witness));
     });
 }
 
 #[cfg(test)]
 mod tests {
+    use kleene_lint::fix::Demand;
+
     use super::CHECK;
-    use crate::testing::{check, check_fix, fix_titles};
+    use crate::testing::{Fixture, check};
+
+    /// The titles of its fixes, which all make the other rule dead.
+    fn titles(files: &str) -> Vec<String> {
+        let fixture = Fixture::new(files);
+        let found = fixture.all_diagnostics().into_iter().find(|found| found.code() == CHECK.code).unwrap();
+        found.fixes_for(&fixture.snapshot(), Demand::AtCursor).into_iter().map(|fix| fix.title).collect()
+    }
 
     const MAPPING: &str = r#"
 intent_flags: { a: { keywords: [go] } }
@@ -71,7 +80,8 @@ rules:
 
     #[test]
     fn a_fix_changes_either_priority() {
-        check_fix(&CHECK, "Give `y` priority 4", MAPPING, &MAPPING.replace("2 }, priority: 5", "2 }, priority: 4"));
+        let expected = ["Makes `y` dead. Give `x` priority 4", "Makes `x` dead. Give `y` priority 4"];
+        assert_eq!(titles(MAPPING), expected.map(|start| format!("{start}: \"go\" goes to `run`")));
     }
 
     #[test]
@@ -79,8 +89,8 @@ rules:
         let by_value = MAPPING.replacen("priority: 5", "priority: &p 5", 1).replace("priority: 5", "priority: *p");
         let by_rule = MAPPING.replace("{ name: x", "&x { name: x").replace("2 }, priority: 5", "2 }, <<: *x");
         for mapping in [by_value, by_rule] {
-            let titles = fix_titles(&CHECK, &mapping);
-            assert!(titles.len() == 1 && titles[0].starts_with("Give `y` priority 4"), "{titles:?}");
+            let titles = titles(&mapping);
+            assert!(titles.len() == 1 && titles[0].contains("Give `y` priority 4"), "{titles:?}");
         }
     }
 }

@@ -39,10 +39,10 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
                 context.cite(earlier)
             );
             let (routing, witness) = (context.routing.clone(), context.example(later));
-            let tie_breakers = context.tie_breakers(&[earlier, later], witness);
+            let promotions = context.promotions(&[earlier, later], witness);
             context
                 .report_pair(sink, later, earlier, witness, message)
-                .fixes(move |snapshot| routing.remove_duplicate(earlier, later).into_iter().chain(tie_breakers(snapshot)));
+                .search_fixes(move |snapshot| routing.remove_duplicate(earlier, later).into_iter().chain(promotions(snapshot)));
         }
     });
 }

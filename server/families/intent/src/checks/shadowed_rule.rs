@@ -6,8 +6,8 @@ use kleene_syntax::wording::{and, quoted};
 
 use crate::Context;
 use crate::details::Witness;
-use crate::fixes::remedy::Remedy;
 use crate::model::{RuleId, Truth};
+use crate::repair::ways_to_win;
 use crate::report::{Dimension, Tally};
 use crate::routing::{Decision, Routing};
 
@@ -53,14 +53,14 @@ fn by_proof(context: &Context<'_>, sink: &mut Sink<'_>) {
         let witness = routing.best_fit(id);
         let route = routing.router.route(witness);
         let advice = match (route.decision == Decision::Routed(rule.outcome), routing.engine()) {
-            (true, _) => "Remove it if the other rule is enough.",
-            (false, _) if !never_false(routing, id).is_empty() => "Drop those conditions, or remove the rule.",
-            (false, Engine::Ranked) => "Change its conditions or priority, or remove it.",
-            (false, Engine::FirstMatch) => "Move it up, change its keywords, or remove it.",
+            (true, _) => "Remove it.",
+            (false, _) if !never_false(routing, id).is_empty() => "Drop those conditions.",
+            (false, Engine::Ranked) => "Change or remove it.",
+            (false, Engine::FirstMatch) => "Move or remove it.",
         };
         let finding = sink
-            .report(rule.name.span, format!("Rule {} never wins. {} {advice}", rule.label(), explanation(routing, id)));
-        for &winner in route.top.iter().take(10) {
+            .report(rule.name.span, format!("Rule {} never wins: {} {advice}", rule.label(), explanation(routing, id)));
+        for &winner in route.top.iter().take(2) {
             finding.related(
                 context.rule(winner).name.span,
                 format!("rule {} takes its requests", context.rule(winner).label()),
@@ -68,10 +68,11 @@ fn by_proof(context: &Context<'_>, sink: &mut Sink<'_>) {
         }
         let routing = routing.clone();
         finding
+            .fade()
             .data("rule", rule.name.text.as_str())
             .detail(Witness::new(witness))
             .data("taken_by", mapping.names(&route.top))
-            .fixes(move |snapshot| fixes(snapshot, &routing, id));
+            .search_fixes(move |snapshot| fixes(snapshot, &routing, id));
     }
 }
 
@@ -87,7 +88,7 @@ fn in_pairs(context: &Context<'_>, sink: &mut Sink<'_>) {
                 context.cite(winner)
             );
             let routing = context.routing.clone();
-            context.report_pair(sink, loser, winner, context.routing.best_fit(loser), message).fixes(move |snapshot| fixes(snapshot, &routing, loser));
+            context.report_pair(sink, loser, winner, context.routing.best_fit(loser), message).fade().search_fixes(move |snapshot| fixes(snapshot, &routing, loser));
         }
     });
 }
@@ -113,51 +114,43 @@ pub(crate) fn explanation(routing: &Routing, rule: RuleId) -> String {
                 if route.top.len() > 1 { "take" } else { "takes" },
                 routing.deciding_key(&router.standing(winner, &route.state), &own),
             );
-            format!("{} (line {line}) {takes} it on {key}", routing.labels(&route.top))
+            format!("{} (line {line}) {takes} even {}, on {key}", routing.labels(&route.top), quoted(text))
         }
         _ => {
             let obstacle = match own.excluded_by {
                 Some(flag) => {
-                    format!("it makes {} {}, which excludes the rule", routing.flag_label(flag), route.state.of(flag))
+                    format!("makes {} {}, which excludes it", routing.flag_label(flag), route.state.of(flag))
                 }
-                None if own.hard == 0 => "it gives the rule no hard match".to_owned(),
-                None => "it does not meet every condition".to_owned(),
+                None if own.hard == 0 => "gives it no hard match".to_owned(),
+                None => "does not meet it".to_owned(),
             };
-            format!("{obstacle}, and {}", routing.fate(&route))
+            format!("even {} {obstacle}, and {}", quoted(text), routing.fate(&route))
         }
     };
     let same =
         if route.decision.outcome() == Some(mapping.rules[rule].outcome) { ", with the same outcome" } else { "" };
     let cause = match (&never_false(routing, rule)[..], routing.buried_keyword(text, &route.top)) {
-        ([], Some(buried)) => format!(" That is because {}.", routing.describe_buried(buried)),
+        ([], Some(buried)) => format!(" {}.", routing.describe_buried(buried)),
         ([], None) => String::new(),
-        ([flag], _) => format!(" {flag} has no negative keywords, so it is never F."),
-        (flags, _) => format!(" {} have no negative keywords, so they are never F.", and(flags)),
+        ([flag], _) => format!(" {flag} is never F."),
+        (flags, _) => format!(" {} are never F.", and(flags)),
     };
-    format!("{} fits it best, but {fate}{same}.{cause}", quoted(text))
-}
-
-/// The changes after which the rule wins the text that fits it best.
-pub(crate) fn remedies(routing: &Routing, rule: RuleId) -> Vec<Remedy> {
-    let text = routing.best_fit(rule);
-    let buried = routing.buried_keyword(text, &routing.router.route(text).top);
-    let unburied = buried.and_then(|buried| routing.unbury(buried, text)).filter(|remedy| remedy.wins(rule));
-    routing.remedies(rule, text).into_iter().chain(unburied).collect()
+    format!("{fate}{same}.{cause}")
 }
 
 /// Whether to revive the rule or to remove it is the author's choice, so no fix is preferred.
 fn fixes(snapshot: &Snapshot, routing: &Routing, rule: RuleId) -> Vec<Fix> {
-    remedies(routing, rule)
-        .into_iter()
-        .map(|remedy| remedy.into_fix(snapshot, routing))
-        .chain(routing.remove_idle_rule(rule))
-        .collect()
+    let mut fixes = ways_to_win(snapshot, &routing.mapping.path, rule, routing.best_fit(rule), &[]);
+    fixes.extend(routing.remove_idle_rule(rule));
+    fixes
 }
 
 #[cfg(test)]
 mod tests {
+    use kleene_lint::fix::Demand;
+
     use super::CHECK;
-    use crate::testing::{check, check_fix, fix_titles};
+    use crate::testing::{Fixture, check, check_fix, fix_titles};
 
     const SOFT: &str = r#"
 intent_flags: { h: { keywords: [help] }, s: { keywords: [ship] }, u: { keywords: [undo] } }
@@ -168,7 +161,8 @@ rules:
 
     #[test]
     fn conditions_that_can_never_be_met_lose_on_soft_matches() {
-        let message = "\"ship\" fits it best, but `ship_help` (line 3) takes it on fewer soft matches (1 against 2). `u` and `h` have no negative";
+        let message =
+            "`ship_help` (line 3) takes even \"ship\", on fewer soft matches (1 against 2). `u` and `h` are never F.";
         check(&CHECK, &format!("{SOFT}#           ^^^^ warning: {message}\n"));
         check(&CHECK, &SOFT.replace("[undo]", "[undo], negative_keywords: [keep]"));
     }
@@ -179,7 +173,7 @@ rules:
         assert_eq!(
             titles,
             [
-                "Drop the F conditions on `u` and `h` from `ship`: \"ship\" goes to `release` (reroutes only requests like it)",
+                "Drop the F conditions on `u` and `h` from `ship`: \"ship\" goes to `release`",
                 "Remove `ship` (reroutes nothing)"
             ]
         );
@@ -187,10 +181,18 @@ rules:
     }
 
     #[test]
-    fn a_fix_that_changes_no_outcome_says_so() {
-        let rules = "- { name: x, condition: { a: T }, action: go, priority: 5 }\n- { name: y, condition: { a: T }, action: go }\n";
-        let titles = fix_titles(&CHECK, &format!("intent_flags: {{ a: {{ keywords: [a] }} }}\nrules:\n{rules}"));
-        assert_eq!(titles[0], "Give `y` priority 4: \"a\" goes to `go` (reroutes nothing)");
+    fn no_fix_only_passes_the_fault_on_to_the_other_rule() {
+        let rules = "- { name: x, condition: { a: T }, action: go, priority: 5 }\n- { name: y, condition: { a: T }, action: stop }\n";
+        for engine in ["ranked", "first-match"] {
+            let fixture = Fixture::new(&format!(
+                "# kleene: engine={engine}\nintent_flags: {{ a: {{ keywords: [a] }} }}\nrules:\n{rules}"
+            ));
+            let found = fixture.all_diagnostics().into_iter().find(|found| found.code() == CHECK.code).unwrap();
+            let titles: Vec<_> =
+                found.fixes_for(&fixture.snapshot(), Demand::AtCursor).into_iter().map(|it| it.title).collect();
+            assert_eq!(titles, ["Remove `y` (reroutes nothing)"]);
+            assert!(found.is_faded());
+        }
     }
 
     #[test]
@@ -209,7 +211,7 @@ rules:
   - { name: a, condition: { a: T }, action: x, priority: 1 }
   - { name: b, condition: { b: T }, action: y, priority: 1 }
   - { name: c, condition: { c: T }, action: x, priority: 2 }
-#           ^ warning: on priority (1 against 2), with the same outcome. That is because "force push" contains "push"
+#           ^ warning: on priority (1 against 2), with the same outcome. "force push" contains "push"
 "#,
         );
     }

@@ -3,6 +3,7 @@ use kleene_project::root::name_of;
 use kleene_syntax::wording::code;
 
 use crate::Context;
+use crate::repair::rule_for_skill;
 use crate::report::{Dimension, Tally};
 
 check! {
@@ -35,7 +36,7 @@ check! {
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     for skill in context.targets.uncovered(context.mapping()) {
         let facts = &context.targets.skills()[skill];
-        let (routing, targets) = (context.routing.clone(), context.targets.clone());
+        let path = context.mapping().path.clone();
         let file = name_of(context.snapshot, &facts.path);
         let message = format!(
             "No rule leads to the skill {} ({file}), so no request can choose it. Add a rule with that action.",
@@ -44,7 +45,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         sink.report(context.mapping().rules_key(), message)
             .related_in(&facts.path, facts.name_span.unwrap_or_default(), "the skill")
             .data("skill", facts.name.as_str())
-            .fixes(move |_| routing.add_rule_for(&targets, skill));
+            .search_fixes(move |snapshot| rule_for_skill(snapshot, &path, skill));
     }
 }
 
@@ -119,7 +120,7 @@ intent_flags:
   has_ship:
     keywords: [ship]
   has_undo:
-    keywords: [roll back]
+    keywords: [undo, roll, back]
 rules:
   - name: undo
     conditions:

@@ -1,20 +1,26 @@
+use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_project::paths::relative;
-use kleene_project::plugin::Phrase;
+use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
+use serde::Serialize;
 
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::targets::SkillId;
+use crate::model::triggers::{Miss, misses};
+use crate::repair::{Aim, mend};
 use crate::report::{Dimension, Tally};
-use crate::routing::{Decision, Route};
 
 check! {
     /// A phrase that a skill's description quotes as its trigger, but that the mapping sends elsewhere.
     ///
     /// The description promises users that these words reach the skill. Through the mapping they tie,
     /// fall back, reach a catch-all or go to another action. The finding is in the SKILL.md, on the first
-    /// such phrase; the hover on each phrase gives its route. Placeholders such as "[topic]" are left alone.
+    /// such phrase; the hover on each phrase gives its route. Placeholders such as "[topic]" are left alone,
+    /// and so is what follows "not for".
+    ///
+    /// The fix edits the mapping, never the description. A phrase that two skills quote is left to you.
     ///
     /// ```yaml bad
     /// intent_flags: { has_ship: { keywords: [ship] } }
@@ -39,52 +45,63 @@ check! {
     traits: Tally::under(Dimension::Coverage),
 }
 
+/// The detail of a finding: which skill, and its phrases that miss.
+#[derive(Serialize)]
+pub(crate) struct Missed {
+    #[serde(skip)]
+    pub(crate) skill: SkillId,
+    phrases: Vec<String>,
+}
+
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
-    let (routing, mapping, targets) = (&context.routing, context.mapping(), &context.targets);
-    let Some(plugin) = &targets.plugin else { return };
-    let mapping_name = relative(&mapping.path, &plugin.root);
-    for (skill, facts) in targets.skills().iter().enumerate() {
-        // `skill_coverage` speaks for a skill without rules, and nobody for one whose routes are unknown.
-        if !targets.is_certain() || targets.rules_for(skill).is_empty() {
-            continue;
-        }
-        let routes = facts.phrases.iter().map(|phrase| (phrase, routing.router.route(&phrase.text)));
-        let mut missed: Vec<(&Phrase, Route)> = Vec::new();
-        for (phrase, route) in routes.filter(|(_, route)| !arrives(context, route, skill)) {
-            if missed.iter().all(|(known, _)| known.text != phrase.text) {
-                missed.push((phrase, route));
-            }
-        }
-        let [(first, route), others @ ..] = &missed[..] else { continue };
-        let also = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" Also missed: {}.", and(others.iter().map(|(phrase, _)| quoted(&phrase.text))))
+    let (mapping, targets) = (context.mapping(), &context.targets);
+    // `skill_coverage` speaks for a skill without rules, and nobody for one whose routes are unknown.
+    let Some(plugin) = targets.plugin.as_ref().filter(|_| targets.is_certain()) else { return };
+    for (skill, facts) in targets.skills().iter().enumerate().filter(|(skill, _)| !targets.rules_for(*skill).is_empty())
+    {
+        let missed = misses(&context.routing, targets, skill);
+        let [Miss { phrase: first, route, .. }, others @ ..] = &missed[..] else { continue };
+        let also = match others.is_empty() {
+            true => String::new(),
+            false => format!(" Also missed: {}.", and(others.iter().map(|miss| quoted(&miss.phrase.text)))),
         };
         let message = format!(
-            "The trigger {} misses {}: in {} it {}.{also} Add or narrow keywords there, or reword the description.",
+            "The trigger {} misses {}: in {} it {}.{also} {}",
             quoted(&first.text),
             code(&facts.name),
-            mapping_name,
-            routing.fate(route),
+            relative(&mapping.path, &plugin.root),
+            context.routing.fate(route),
+            advice(context, &missed),
         );
+        let taker = route.top.first().map_or(mapping.rules_key(), |&rule| context.rule(rule).name.span);
+        let phrases = missed.iter().map(|miss| miss.phrase.text.clone()).collect();
+        let (path, goals) = (mapping.path.clone(), own_goals(&missed, skill));
         sink.report_in(&facts.path, first.span, message)
-            .related_in(
-                &mapping.path,
-                route.top.first().map_or(mapping.rules_key(), |&rule| context.rule(rule).name.span),
-                "where it goes",
-            )
+            .related_in(&mapping.path, taker, "where it goes")
             .data("skill", facts.name.as_str())
             .detail(Witness::new(&first.text))
             .detail(Rules::new(mapping.names(&route.top)))
-            .data("phrases", missed.iter().map(|(phrase, _)| phrase.text.as_str()).collect::<Vec<_>>());
+            .detail(Missed { skill, phrases })
+            .search_fixes(move |snapshot| mend(snapshot, &path, &goals).map(Fix::preferred));
     }
 }
 
-fn arrives(context: &Context<'_>, route: &Route, skill: SkillId) -> bool {
-    let Decision::Routed(outcome) = route.decision else { return false };
-    let covers = context.targets.of(&context.mapping().outcomes[outcome].action).skills.contains(&skill);
-    covers && !context.rule(route.top[0]).is_catch_all()
+fn advice(context: &Context<'_>, missed: &[Miss<'_>]) -> String {
+    let claim = |miss: &Miss<'_>| {
+        let rival = name_of(context.snapshot, &context.targets.skills()[miss.rival?].path);
+        Some(format!("{} is claimed by {rival} too", quoted(&miss.phrase.text)))
+    };
+    let claims: Vec<String> = missed.iter().filter_map(claim).collect();
+    match claims.is_empty() {
+        true => "Add or narrow keywords there, or reword the description.".to_owned(),
+        false => format!("{}. A request can go to one skill only, so take it out of one description.", and(claims)),
+    }
+}
+
+/// Without the phrases that another skill claims too, where the choice is the author's.
+pub(crate) fn own_goals(missed: &[Miss<'_>], skill: SkillId) -> Vec<(String, Aim)> {
+    let own = missed.iter().filter(|miss| miss.rival.is_none());
+    own.map(|miss| (miss.phrase.text.clone(), Aim::Skill(skill))).collect()
 }
 
 #[cfg(test)]

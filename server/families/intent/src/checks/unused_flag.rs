@@ -3,6 +3,7 @@ use kleene_syntax::yaml::edit::remove_entries;
 use rustc_hash::FxHashSet;
 
 use crate::Context;
+use crate::repair::rules_for_flag;
 use crate::report::{Dimension, Tally};
 
 check! {
@@ -40,11 +41,12 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
         );
         // A rule that names it as U would be left with an undeclared flag.
         let (routing, is_removable) = (context.routing.clone(), !named.contains(&flag.name.text));
-        sink.report(flag.name.span, message).data("flag", flag.name.text.as_str()).fixes(move |_| {
+        sink.report(flag.name.span, message).data("flag", flag.name.text.as_str()).search_fixes(move |snapshot| {
             let mapping = &routing.mapping;
-            let edits =
-                remove_entries(mapping.flags_entry().filter(|_| is_removable)?.value, &[&mapping.flags[id].name.text])?;
-            Some(mapping.fix(format!("Remove the flag {label}"), edits))
+            let flags = mapping.flags_entry().filter(|_| is_removable);
+            let removal = flags.and_then(|flags| remove_entries(flags.value, &[&mapping.flags[id].name.text]));
+            let remove = removal.map(|edits| mapping.fix(format!("Remove the flag {label}"), edits));
+            rules_for_flag(snapshot, &mapping.path, id).into_iter().chain(remove)
         });
     }
 }
@@ -52,7 +54,29 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
+    use crate::testing::{check, check_fix, fix_titles};
+
+    #[test]
+    fn the_new_rule_leads_to_the_skill_most_like_the_flag_and_can_win() {
+        let files = |rule: &str| {
+            format!(
+                "# kleene: engine=first-match
+intent_flags: {{ has_ship: {{ keywords: [ship] }}, has_undo: {{ keywords: [unship] }} }}
+rules:
+{rule}  - {{ name: ship, condition: {{ has_ship: T }}, action: kit-ship }}
+//- skills/kit-ship/SKILL.md
+//- skills/kit-undo/SKILL.md
+"
+            )
+        };
+        assert_eq!(fix_titles(&CHECK, &files(""))[0], "Add the rule `undo`: \"unship\" goes to `kit-undo`");
+        check_fix(
+            &CHECK,
+            "`kit-undo`",
+            &files(""),
+            &files("  - { name: undo, condition: { has_undo: T }, action: kit-undo }\n"),
+        );
+    }
 
     #[test]
     fn a_flag_that_is_only_ever_u_is_unused() {

@@ -1,17 +1,18 @@
 //! Edits that several checks offer.
 
+pub(crate) mod guard;
 mod pin;
-pub(crate) mod remedy;
+#[cfg(test)]
+mod tests;
 
 use kleene_lint::fix::Fix;
-use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::Value;
 use kleene_syntax::yaml::{Node, edit};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::model::read::misspelt;
-use crate::model::targets::{SkillId, Targets};
-use crate::model::{FALLBACK_KEYS, FlagId, Mapping, RuleId, Truth};
+use crate::model::targets::Targets;
+use crate::model::{FALLBACK_KEYS, FlagId, Mapping, RuleId};
 use crate::routing::{Routing, infer};
 
 impl Mapping {
@@ -25,13 +26,22 @@ impl Mapping {
         edit::set_entry(node, "priority", &Value::Raw(priority.to_string()))
     }
 
-    pub(crate) fn add_negative_keywords(&self, flag: FlagId, keywords: &[&str]) -> Option<TextEdit> {
-        let node = self.flag_node(flag).filter(|&node| is_private(node, "negative_keywords"))?;
-        let values: Vec<Value> = keywords.iter().map(|&keyword| Value::text(keyword)).collect();
-        match node.entry("negative_keywords") {
-            Some(list) if list.merged => None,
-            Some(list) => edit::add_items(list.value, &values),
-            None => edit::add_entry(node, "negative_keywords", &Value::List(values)),
+    /// Adds words to one of a flag's two lists, in the style of those that the file has.
+    pub(crate) fn add_keywords(&self, flag: FlagId, key: &str, words: &[&str]) -> Option<TextEdit> {
+        let node = self.flag_node(flag).filter(|&node| is_private(node, key))?;
+        let values = words.iter().map(|&word| Value::text(word));
+        let filled = |node: Node<'_>| node.items().len() > 0;
+        let model = node.entry(key).into_iter().chain(node.entries()).find(|entry| filled(entry.value));
+        match (node.entry(key), model) {
+            (Some(list), _) if list.merged => None,
+            (Some(list), Some(model)) => {
+                edit::add_items(list.value, &values.map(|it| it.styled_as_item_of(model.value)).collect::<Vec<_>>())
+            }
+            (Some(list), None) => edit::add_items(list.value, &values.collect::<Vec<_>>()),
+            (None, Some(model)) => {
+                edit::add_entry_after(node, model, key, &Value::List(values.collect()).styled_as_value_of(model))
+            }
+            (None, None) => edit::add_entry(node, key, &Value::List(values.collect())),
         }
     }
 
@@ -89,46 +99,12 @@ impl Routing {
         let doomed = if second.order < first.order { earlier } else { later };
         self.remove_idle_rule(doomed).filter(|_| first.outcome == second.outcome).map(Fix::preferred)
     }
-
-    /// Adds a flag and a rule for a skill. The keywords are the skill's own words: its quoted phrases, or else the end of its name.
-    pub(crate) fn add_rule_for(&self, targets: &Targets, skill: SkillId) -> Option<Fix> {
-        let (mapping, facts) = (&self.mapping, &targets.skills()[skill]);
-        let word = distinct_ending(targets, &facts.name);
-        let stem = word.replace(|c: char| !c.is_alphanumeric(), "_");
-        let flag = unused_name(&format!("has_{stem}"), |name| mapping.flags.iter().any(|flag| flag.name.text == name));
-        let name = unused_name(&stem, |name| mapping.rules.iter().any(|rule| rule.name.text == name));
-        let phrases = facts.phrases.iter().map(|phrase| Value::text(&phrase.text));
-        let keywords =
-            if facts.phrases.is_empty() { vec![Value::text(word.replace('-', " "))] } else { phrases.collect() };
-        let declaration =
-            edit::add_entry(mapping.flags_entry()?.value, &flag, &Value::map([("keywords", Value::List(keywords))]))?;
-
-        let key = if mapping.rules.iter().any(|rule| rule.uses_plural_key) { "conditions" } else { "condition" };
-        let condition = Value::map([(flag.as_str(), Value::Raw(Truth::True.to_string()))]);
-        let rule = Value::map([("name", Value::text(name)), (key, condition), ("action", Value::text(&facts.name))]);
-        let rules = mapping.rules_entry()?.value;
-        // Before a catch-all, after which `first-match` would never reach it.
-        let addition = match mapping.catch_alls().next() {
-            Some(catch_all) => edit::insert_item(rules, mapping.rules[catch_all].item, &rule),
-            None => edit::add_items(rules, &[rule]),
-        };
-        Some(mapping.fix(format!("Add a rule for {}", code(&facts.name)), [declaration, addition?]))
-    }
 }
 
 /// Whether an edit to `key` in `mapping` shows nowhere else.
 pub(crate) fn is_private(mapping: Node<'_>, key: &str) -> bool {
     let is_shared = mapping.entry(key).is_some_and(|entry| !entry.merged && entry.value.is_aliased());
     !mapping.is_alias() && !mapping.is_aliased() && !is_shared
-}
-
-/// A skill's name without the leading words that all of its plugin's skills share.
-fn distinct_ending<'a>(targets: &Targets, name: &'a str) -> &'a str {
-    let is_shared = |prefix: &str| {
-        targets.skills().len() > 1 && targets.skills().iter().all(|skill| skill.name.starts_with(prefix))
-    };
-    let ends = name.match_indices('-').map(|(at, _)| at + 1).filter(|&end| end < name.len() && is_shared(&name[..end]));
-    &name[ends.max().unwrap_or(0)..]
 }
 
 pub(crate) fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {

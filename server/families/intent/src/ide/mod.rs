@@ -2,4 +2,5 @@
 
 pub(crate) mod completion;
 pub(crate) mod hover;
+pub(crate) mod misses;
 pub(crate) mod navigation;

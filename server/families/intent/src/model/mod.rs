@@ -3,6 +3,7 @@
 pub(crate) mod discovery;
 pub(crate) mod read;
 pub(crate) mod targets;
+pub(crate) mod triggers;
 pub(crate) mod workflow;
 
 use std::fmt;
@@ -19,6 +20,8 @@ pub(crate) type RuleId = usize;
 pub(crate) type OutcomeId = usize;
 
 pub(crate) const FLAGS_KEY: &str = "intent_flags";
+pub(crate) const KEYWORDS_KEY: &str = "keywords";
+pub(crate) const NEGATIVE_KEY: &str = "negative_keywords";
 pub(crate) const RULES_KEYS: &[&str] = &["rules", "intent_rules"];
 pub(crate) const CONDITION_KEYS: &[&str] = &["condition", "conditions"];
 pub(crate) const FALLBACK_KEYS: &[&str] = &["fallback", "fallback_action"];

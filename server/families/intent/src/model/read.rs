@@ -137,10 +137,10 @@ impl<'a> Reader<'a> {
                 format!("Flag {name} is {found}, so no request can set it. Write it as `keywords: [...]`."),
             );
         }
-        let [keywords, negative_keywords] = ["keywords", "negative_keywords"].map(|key| match entry.value.entry(key) {
+        let [keywords, negative_keywords] = [KEYWORDS_KEY, NEGATIVE_KEY].map(|key| match entry.value.entry(key) {
             Some(list) => self.keywords(list),
             None => {
-                let slip = misspelt(entry.value, &[key], &["keywords", "negative_keywords"]);
+                let slip = misspelt(entry.value, &[key], &[KEYWORDS_KEY, NEGATIVE_KEY]);
                 self.mapping.faults.extend(slip.map(|(span, meant)| {
                     let message =
                         format!("Flag {name} has no such key, so these words are ignored. Did you mean `{meant}`?");

@@ -30,7 +30,11 @@ impl<'a> Budget<'a> {
 
     /// The share for one claim among many, so that a hard one leaves steps for the rest.
     pub(crate) fn for_one_claim(&'a self) -> Budget<'a> {
-        Budget { snapshot: self.snapshot, left: Cell::new(FULL_STEPS / 5), parent: Some(self) }
+        self.share(FULL_STEPS / 5)
+    }
+
+    pub(crate) fn share(&'a self, steps: usize) -> Budget<'a> {
+        Budget { snapshot: self.snapshot, left: Cell::new(steps), parent: Some(self) }
     }
 
     pub(crate) fn spend(&self, steps: usize) -> Result<(), Exhausted> {

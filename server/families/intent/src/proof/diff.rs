@@ -32,21 +32,14 @@ pub(crate) struct Diff {
 /// A result as far as a diff tells them apart. Reaching an outcome by a rule or by the fallback is all one.
 #[derive(Clone, PartialEq, Eq)]
 enum Class {
-    /// The outcomes in first place: none, one, or those of a tie.
+    /// The outcome in first place, if there is one.
     Exactly(Vec<usize>),
+    /// All ties count as one result, since the sets that can tie grow exponentially.
     AnyTie,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Scope {
-    /// Every pair. All ties count as one result, since the sets that can tie grow exponentially.
-    All,
-    /// At most this many pairs, with ties between other outcomes told apart.
-    First(usize),
-}
-
 /// Tries the texts of `examples` first, because they read best.
-pub(crate) fn diff(sides: [Side<'_>; 2], examples: &[String], scope: Scope, budget: &Budget<'_>) -> Diff {
+pub(crate) fn diff(sides: [Side<'_>; 2], examples: &[String], budget: &Budget<'_>) -> Diff {
     let mut ids: FxHashMap<&Outcome, usize> = FxHashMap::default();
     let shared_ids = sides.map(|side| {
         let shared = side.outcomes.iter().map(|outcome| {
@@ -55,15 +48,13 @@ pub(crate) fn diff(sides: [Side<'_>; 2], examples: &[String], scope: Scope, budg
         });
         shared.collect()
     });
-    let mut search =
-        Search { sides, scope, shared_ids, outcome_count: ids.len(), pairs: Vec::new(), differences: Vec::new() };
+    let mut search = Search { sides, shared_ids, outcome_count: ids.len(), pairs: Vec::new(), differences: Vec::new() };
     let is_complete = search.run(examples, budget).unwrap_or(false);
     Diff { differences: search.differences, is_complete }
 }
 
 struct Search<'a> {
     sides: [Side<'a>; 2],
-    scope: Scope,
     /// For each side, from its own ids of outcomes to ids that both share.
     shared_ids: [Vec<usize>; 2],
     outcome_count: usize,
@@ -92,10 +83,9 @@ impl Signals {
 
 impl Search<'_> {
     fn run(&mut self, examples: &[String], budget: &Budget<'_>) -> Result<bool, Exhausted> {
-        let most = if let Scope::First(most) = self.scope { most } else { usize::MAX };
         for example in examples {
             budget.spend(self.sides.iter().map(|side| side.router.cost(&side.router.state(example))).sum())?;
-            if self.pair_of(example).is_some_and(|pair| !self.pairs.contains(&pair)) && self.differences.len() < most {
+            if self.pair_of(example).is_some_and(|pair| !self.pairs.contains(&pair)) {
                 self.add(example.clone());
             }
         }
@@ -119,9 +109,6 @@ impl Search<'_> {
             }
             ruled_out = self.pairs.len();
             let Some(keywords) = circuit.solve()? else { return Ok(true) };
-            if self.differences.len() >= most {
-                return Ok(false);
-            }
             budget.spend(keywords.len() * self.sides[0].router.rule_count())?;
             let pair_of = |keywords: &[KeywordId]| self.pair_of(&vocabulary.text_of(keywords));
             let pair = pair_of(&keywords).ok_or(Exhausted)?;
@@ -146,12 +133,8 @@ impl Search<'_> {
             shared.dedup();
             shared
         });
-        (reached[0] != reached[1]).then(|| {
-            reached.map(|outcomes| match self.scope {
-                Scope::All if outcomes.len() > 1 => Class::AnyTie,
-                _ => Class::Exactly(outcomes),
-            })
-        })
+        (reached[0] != reached[1])
+            .then(|| reached.map(|outcomes| if outcomes.len() > 1 { Class::AnyTie } else { Class::Exactly(outcomes) }))
     }
 
     fn encode(&self, circuit: &mut Circuit<'_>, side: usize) -> Result<Signals, Exhausted> {

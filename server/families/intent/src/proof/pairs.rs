@@ -2,13 +2,16 @@
 
 use std::cmp::Ordering;
 
+use kleene_db::Snapshot;
+use kleene_lint::fix::Fix;
 use kleene_lint::{Finding, Sink};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::RuleId;
-use crate::routing::Condition;
+use crate::repair::promotion;
+use crate::routing::{Condition, Decision};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overlap {
@@ -124,6 +127,20 @@ impl Context<'_> {
             .data("rule", self.rule(rule).name.text.as_str())
             .detail(Rules::new(self.mapping().names(&[rule.min(other), rule.max(other)])))
             .detail(Witness::new(witness))
+    }
+
+    /// The fixes that give either of two rules the better priority. Which should win is the author's choice.
+    pub(crate) fn promotions(
+        &self,
+        tied: &[RuleId; 2],
+        request: &str,
+    ) -> impl Fn(&Snapshot) -> Vec<Fix> + Send + Sync + use<> {
+        let (routing, tied, request) = (self.routing.clone(), *tied, request.to_owned());
+        move |snapshot| {
+            let is_tie = routing.router.route(&request).decision == Decision::Tie;
+            let promote = |&rule: &RuleId| promotion(snapshot, &routing.mapping.path, rule, &request);
+            tied.iter().filter(|_| is_tie).filter_map(promote).collect()
+        }
     }
 
     /// A text that fits both rules.

@@ -7,7 +7,7 @@ use kleene_project::settings::Engine;
 
 use super::reach::{Reach, reach};
 use super::{Budget, Exhausted};
-use crate::model::{RuleId, Truth};
+use crate::model::RuleId;
 use crate::routing::{Route, Routing};
 
 pub(crate) struct Request {
@@ -96,13 +96,7 @@ impl Survey {
 
 fn passed_over(routing: &Routing, route: &Route) -> Option<RuleId> {
     let router = &routing.router;
-    let is_met = |rule: RuleId| {
-        router
-            .logic(rule)
-            .conditions
-            .iter()
-            .all(|condition| condition.wants != Truth::True || route.state.of(condition.flag) == Truth::True)
-    };
+    let is_met = |rule: RuleId| router.logic(rule).is_met(&route.state);
     if router.engine == Engine::FirstMatch || route.top.is_empty() || route.top.iter().any(|&rule| is_met(rule)) {
         return None;
     }

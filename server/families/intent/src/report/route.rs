@@ -14,7 +14,7 @@ use serde_json::{Number, Value};
 
 use crate::model::Mapping;
 use crate::proof::Budget;
-use crate::proof::diff::{Scope, Side, diff};
+use crate::proof::diff::{Side, diff};
 use crate::routing::{Cause, Route, Routing, Standing};
 
 /// The rows of the ranking that text output shows. JSON has them all.
@@ -175,7 +175,7 @@ pub fn route_diff(snapshot: &Snapshot, old: &Path, new: &Path) -> Result<Report,
     let (old, new) = (load(old, new)?, load(new, old)?);
     let sides = [&old, &new].map(|routing| Side { router: &routing.router, outcomes: &routing.mapping.outcomes });
     let examples = [old.plain_requests(), new.plain_requests()].concat();
-    let found = diff(sides, &examples, Scope::All, &Budget::by_effort(snapshot));
+    let found = diff(sides, &examples, &Budget::by_effort(snapshot));
     let is_equivalent = found.is_complete && found.differences.is_empty();
 
     let mut page = Page::default();

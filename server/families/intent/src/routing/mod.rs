@@ -13,7 +13,6 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use causes::{Cause, Sighting};
-pub(crate) use describe::Buried;
 pub(crate) use direction::{Inference, infer};
 pub(crate) use engine::{Sign, Surroundings};
 use kleene_db::{Query, Snapshot};

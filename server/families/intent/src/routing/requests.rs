@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use kleene_syntax::words::fold;
 use rustc_hash::FxHashSet;
 
 use super::{KeywordId, Router, Routing};
@@ -62,6 +63,6 @@ impl Routing {
         });
         let keywords = self.mapping.flags.iter().flat_map(|flag| &flag.keywords).map(|keyword| keyword.text.clone());
         let mut seen = FxHashSet::default();
-        keywords.chain(phrases).filter(|text| !text.is_empty() && seen.insert(text.to_lowercase())).collect()
+        keywords.chain(phrases).filter(|text| !text.is_empty() && seen.insert(fold(text))).collect()
     }
 }

@@ -26,6 +26,18 @@ pub(crate) struct Logic {
     pub(crate) outcome: OutcomeId,
 }
 
+impl Logic {
+    /// The flags that it wants T.
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = FlagId> + Clone {
+        self.conditions.iter().filter(|condition| condition.wants == Truth::True).map(|condition| condition.flag)
+    }
+
+    /// Whether a state meets all of its T conditions.
+    pub(crate) fn is_met(&self, state: &State) -> bool {
+        self.wanted().all(|flag| state.of(flag) == Truth::True)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct FlagWords {
     pub(crate) positive: Vec<KeywordId>,
@@ -40,8 +52,6 @@ pub(crate) struct Router {
     pub(crate) flags: Arc<Vec<FlagWords>>,
     pub(crate) fallback: Option<OutcomeId>,
     rules: Arc<Vec<Logic>>,
-    /// One rule as a fix would make it. It may lose conditions but not gain any.
-    changed: Option<(RuleId, Logic)>,
     /// For each keyword, the flags that list it and what it makes them.
     effects: Arc<Vec<Vec<(FlagId, Truth)>>>,
     rules_by_flag: Arc<Vec<Vec<RuleId>>>,
@@ -150,8 +160,7 @@ impl Router {
             });
             let order = match engine {
                 Engine::Ranked => direction.order(rule.priority),
-                // Every second number, so that a rule can be tried between two others.
-                Engine::FirstMatch => 2 * id as i64,
+                Engine::FirstMatch => id as i64,
             };
             rules.push(Logic { conditions: conditions.collect(), order, outcome: rule.outcome });
         }
@@ -161,7 +170,6 @@ impl Router {
             flags: Arc::new(flags),
             fallback: mapping.fallback.as_ref().map(|fallback| fallback.outcome),
             rules: Arc::new(rules),
-            changed: None,
             effects: Arc::new(effects),
             rules_by_flag: Arc::new(rules_by_flag),
             catch_alls: Arc::new(mapping.catch_alls().collect()),
@@ -173,7 +181,7 @@ impl Router {
     }
 
     pub(crate) fn logic(&self, rule: RuleId) -> &Logic {
-        self.changed.as_ref().filter(|(changed, _)| *changed == rule).map_or(&self.rules[rule], |(_, logic)| logic)
+        &self.rules[rule]
     }
 
     pub(crate) fn rules_using(&self, flag: FlagId) -> &[RuleId] {
@@ -187,15 +195,22 @@ impl Router {
             .map_or(&[], |words| if condition.wants == Truth::True { &words.positive } else { &words.negative })
     }
 
-    pub(crate) fn with_rule(&self, rule: RuleId, logic: Logic) -> Router {
-        Router { changed: Some((rule, logic)), ..self.clone() }
+    /// Changes a rule, or with the next id adds one. It must keep a condition.
+    pub(crate) fn set_rule(&mut self, rule: RuleId, logic: Logic) {
+        for &Condition { flag, .. } in logic.conditions.iter() {
+            if self.rules_using(flag).binary_search(&rule).is_err() {
+                let by_flag = Arc::make_mut(&mut self.rules_by_flag);
+                by_flag.resize(by_flag.len().max(flag + 1), Vec::new());
+                by_flag[flag].push(rule);
+                by_flag[flag].sort_unstable();
+            }
+        }
+        let rules = Arc::make_mut(&mut self.rules);
+        if rule == rules.len() { rules.push(logic) } else { rules[rule] = logic }
     }
 
-    pub(crate) fn with_negative_keywords(&self, flag: FlagId, keywords: &[KeywordId]) -> Router {
-        let mut router = self.clone();
-        Arc::make_mut(&mut router.flags)[flag].negative.extend(keywords);
-        keywords.iter().for_each(|&keyword| Arc::make_mut(&mut router.effects)[keyword].push((flag, Truth::False)));
-        router
+    pub(crate) fn set_order(&mut self, rule: RuleId, order: i64) {
+        Arc::make_mut(&mut self.rules)[rule].order = order;
     }
 
     pub(crate) fn state(&self, text: &str) -> State {
@@ -204,9 +219,12 @@ impl Router {
 
     /// The state of a text in which exactly `keywords` occur.
     pub(crate) fn state_of(&self, keywords: &[KeywordId]) -> State {
+        self.settle(keywords.iter().flat_map(|&keyword| &self.effects[keyword]).copied().collect())
+    }
+
+    /// The state in which keywords have had these effects.
+    pub(crate) fn settle(&self, mut set: Vec<(FlagId, Truth)>) -> State {
         let stronger = if self.engine == Engine::Ranked { Truth::False } else { Truth::True };
-        let mut set: Vec<(FlagId, Truth)> =
-            keywords.iter().flat_map(|&keyword| &self.effects[keyword]).copied().collect();
         set.sort_unstable_by_key(|&(flag, truth)| (flag, truth != stronger));
         set.dedup_by_key(|&mut (flag, _)| flag);
         State(set)
@@ -243,13 +261,13 @@ impl Router {
 
     /// Roughly the steps that routing a state takes.
     pub(crate) fn cost(&self, state: &State) -> usize {
-        1 + self.catch_alls.len() + state.0.iter().map(|&(flag, _)| self.rules_by_flag[flag].len()).sum::<usize>()
+        1 + self.catch_alls.len() + state.0.iter().map(|&(flag, _)| self.rules_using(flag).len()).sum::<usize>()
     }
 
     /// The rules that contend, in the order of the file. Only those that use a flag which is set are looked at.
     pub(crate) fn contenders(&self, state: &State) -> Vec<Standing> {
         let mut rules: Vec<RuleId> =
-            state.0.iter().flat_map(|&(flag, _)| &self.rules_by_flag[flag]).chain(&*self.catch_alls).copied().collect();
+            state.0.iter().flat_map(|&(flag, _)| self.rules_using(flag)).chain(&*self.catch_alls).copied().collect();
         rules.sort();
         rules.dedup();
         rules.into_iter().map(|rule| self.standing(rule, state)).filter(|standing| standing.place.is_some()).collect()

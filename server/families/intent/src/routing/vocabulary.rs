@@ -7,12 +7,13 @@
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use kleene_syntax::words::fold;
 use rustc_hash::FxHashMap;
 
 pub(crate) type KeywordId = usize;
 
 pub(crate) struct Vocabulary {
-    /// Each keyword in lower case, and as it was first written.
+    /// Each keyword folded, and as it was first written.
     words: Vec<(String, String)>,
     ids: FxHashMap<String, KeywordId>,
     matcher: AhoCorasick,
@@ -23,8 +24,8 @@ impl Vocabulary {
     pub(crate) fn new<'a>(keywords: impl IntoIterator<Item = &'a str>) -> Vocabulary {
         let (mut words, mut ids) = (Vec::new(), FxHashMap::default());
         for written in keywords {
-            ids.entry(written.to_lowercase()).or_insert_with_key(|lower| {
-                words.push((lower.clone(), written.to_owned()));
+            ids.entry(fold(written)).or_insert_with_key(|folded| {
+                words.push((folded.clone(), written.to_owned()));
                 words.len() - 1
             });
         }
@@ -33,7 +34,7 @@ impl Vocabulary {
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .prefilter(false)
             .dense_depth(1)
-            .build(words.iter().map(|(lower, _)| lower))
+            .build(words.iter().map(|(folded, _)| folded))
             .expect("the keywords of a file within the limits fit an automaton");
         Vocabulary { inside: vec![OnceLock::new(); words.len()], words, ids, matcher }
     }
@@ -43,17 +44,21 @@ impl Vocabulary {
     }
 
     pub(crate) fn id(&self, keyword: &str) -> Option<KeywordId> {
-        self.ids.get(&keyword.to_lowercase()).copied()
+        self.ids.get(&fold(keyword)).copied()
     }
 
     pub(crate) fn written(&self, keyword: KeywordId) -> &str {
         &self.words[keyword].1
     }
 
+    pub(crate) fn folded(&self, keyword: KeywordId) -> &str {
+        &self.words[keyword].0
+    }
+
     /// The keywords that occur in a text, in order of id.
     pub(crate) fn find(&self, text: &str) -> Vec<KeywordId> {
-        let lower = text.to_lowercase();
-        sorted(self.matcher.find_overlapping_iter(&lower).map(|found| found.pattern().as_usize()))
+        let folded = fold(text);
+        sorted(self.matcher.find_overlapping_iter(&folded).map(|found| found.pattern().as_usize()))
     }
 
     /// The keywords that occur wherever this one does, itself included.
@@ -78,7 +83,7 @@ impl Vocabulary {
         [" ", ", ", "; ", "/", "+"].into_iter().map(|separator| written.join(separator)).find(fits).unwrap_or_else(
             || {
                 let is_unused = |separator: &char| {
-                    !separator.is_alphabetic() && self.words.iter().all(|(lower, _)| !lower.contains(*separator))
+                    !separator.is_alphabetic() && self.words.iter().all(|(folded, _)| !folded.contains(*separator))
                 };
                 let separator = ('|'..='~').chain('\u{2190}'..).find(is_unused).unwrap_or('\0');
                 keywords
