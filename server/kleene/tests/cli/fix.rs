@@ -13,7 +13,7 @@ fn only_safe_fixes_are_applied_unless_asked_and_twice_changes_nothing() {
     let all = safe
         .replace("kit-shpi", "kit-ship")
         .replace("release]\n", "release]\n    negative_keywords: [release notes]\n");
-    assert_eq!(workspace.read(MAPPING), all);
+    assert_eq!(workspace.read(MAPPING), all.replace(", has_ship: F, has_beta: F", ""));
     assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr, "Nothing was changed.\n");
 }
 

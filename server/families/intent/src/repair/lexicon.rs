@@ -121,7 +121,15 @@ impl Lexicon {
             5 => 9,
             _ => 16,
         };
-        vagueness + self.cost_of_spread(stem, own)
+        vagueness + self.cost_of_spread(stem, own) + if self.names_another(word, own) { 12 } else { 0 }
+    }
+
+    /// Whether a word is a form of one in another skill's name.
+    fn names_another(&self, word: &str, own: &[SkillId]) -> bool {
+        let mut names = self.others(own).flat_map(|other| &other.name);
+        names.any(|name| {
+            name.len() >= SHORTEST_STEM && name.chars().next() == word.chars().next() && word.starts_with(stem(name))
+        })
     }
 
     fn cost_of_spread(&self, part: &str, own: &[SkillId]) -> usize {
@@ -177,14 +185,13 @@ impl Lexicon {
     fn own_stems(&self, skill: SkillId) -> Vec<(&str, usize)> {
         let profile = &self.0[skill];
         let mut stems: Vec<(&str, usize)> = Vec::new();
-        let own = [skill];
-        let other_names: Vec<&str> = self.others(&own).flat_map(|other| &other.name).map(|word| stem(word)).collect();
-        let names_another =
-            |word: &str| other_names.iter().any(|name| name.len() >= SHORTEST_STEM && word.starts_with(name));
         for word in words(&profile.text).filter(|word| word.chars().count() >= SHORTEST_STEM && !is_function_word(word))
         {
             let stem = stem(word);
-            if stems.iter().any(|(known, _)| *known == stem) || self.spread(stem, &[skill]) > 0 || names_another(stem) {
+            if stems.iter().any(|(known, _)| *known == stem)
+                || self.spread(stem, &[skill]) > 0
+                || self.names_another(stem, &[skill])
+            {
                 continue;
             }
             let weight =
