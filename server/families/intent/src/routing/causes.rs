@@ -1,7 +1,7 @@
 //! Which words of a request set each flag.
 
 use kleene_syntax::Span;
-use kleene_syntax::words::leading_run;
+use kleene_syntax::words::{fold, leading_run};
 use serde::Serialize;
 use unicode_normalization::char::is_combining_mark;
 
@@ -76,7 +76,7 @@ impl<'a> Request<'a> {
     /// The words around the first occurrence of a keyword, unless it stands by itself somewhere.
     fn word_around(&self, keyword: &str) -> Option<&'a str> {
         let mut first = None;
-        for (start, found) in self.folded.match_indices(&*fold(keyword)) {
+        for (start, found) in self.folded.match_indices(&fold(keyword)) {
             let end = start + found.len();
             let before = self.edges[self.edges.partition_point(|&(edge, _)| edge <= start) - 1];
             let after = self.edges[self.edges.partition_point(|&(edge, _)| edge < end)];
@@ -87,10 +87,6 @@ impl<'a> Request<'a> {
         }
         first
     }
-}
-
-fn fold(text: &str) -> String {
-    text.to_lowercase()
 }
 
 #[cfg(test)]
@@ -107,6 +103,9 @@ mod tests {
             ("run --helper", "--help", Some("--helper")),
             ("İİİİ ẞẞ latest", "test", Some("latest")),
             ("re\u{301}tester", "test", Some("re\u{301}tester")),
+            ("bitte ABSCHLIESSEN", "schließen", Some("ABSCHLIESSEN")),
+            ("İptal et", "iptal", None),
+            ("ﬁx: rede\u{301}ployer", "déployer", Some("rede\u{301}ployer")),
             ("请部署它", "部署", Some("请部署它")),
             ("anything", "", None),
             ("", "", None),
