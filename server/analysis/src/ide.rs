@@ -23,9 +23,12 @@ pub struct Action {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// What every family has to say about a place.
+/// What every family has to say about a place, the narrowest first: a phrase before the description that quotes it.
 pub fn hover(snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
-    families_for(snapshot, path).filter_map(|family| family.hover(snapshot, path, offset)).reduce(|mut first, next| {
+    let mut hovers: Vec<Hover> =
+        families_for(snapshot, path).filter_map(|family| family.hover(snapshot, path, offset)).collect();
+    hovers.sort_by_key(|hover| (!hover.span.touches(offset), hover.span.len()));
+    hovers.into_iter().reduce(|mut first, next| {
         first.page.append(next.page);
         first
     })
@@ -79,5 +82,13 @@ mod tests {
         let text =
             hover_text(&format!("{mapping}//- skills/a/SKILL.md\n---\nna$0me: a\ndescription: Does a thing.\n---\n"));
         assert!(text.starts_with("`name`") && text.contains("Rule `r`, for \"go\"."), "{text}");
+    }
+
+    #[test]
+    fn a_trigger_phrase_has_its_routing_before_the_help_on_its_key() {
+        let mapping = "intent_flags: { f: { keywords: [go] } }\nrules: [{ name: r, condition: { f: T }, action: a }]\n";
+        let skill = "---\nname: a\ndescription: Use when asked to \"go $0on\".\n---\n";
+        let text = hover_text(&format!("{mapping}//- skills/a/SKILL.md\n{skill}"));
+        assert!(text.starts_with("\"go on\" goes to `a`") && text.contains("`description`"), "{text}");
     }
 }
