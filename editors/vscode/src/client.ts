@@ -7,6 +7,7 @@ import {
   MessageType,
   ShowMessageNotification,
 } from 'vscode-languageclient/node';
+import { leaveRoomForRankings } from './diagnostics.ts';
 import { SECTION, serverSettings } from './settings.ts';
 import { literal } from './text.ts';
 
@@ -22,6 +23,9 @@ export class Client extends LanguageClient {
       markdown: { isTrusted: false, supportHtml: false },
       initializationOptions: serverSettings,
       middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => {
+          next(uri, leaveRoomForRankings(diagnostics));
+        },
         workspace: {
           configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
         },

@@ -18,12 +18,6 @@ try {
   await code.squiggles('warning', 2);
   await code.goTo(21, 11);
   const popup = await code.hover('priority');
-  await popup.getByText('Quick Fix').waitFor();
-  // A hover scrolls past 250 pixels, until its lower edge is dragged.
-  await code.page.locator('.monaco-resizable-hover > .monaco-sash.horizontal:not(.disabled)').hover();
-  await code.page.mouse.down();
-  await code.page.mouse.move(600, 950, { steps: 5 });
-  await code.page.mouse.up();
   const hover = await popup.boundingBox();
   const editor = await code.page.locator('.editor-instance').boundingBox();
   const first = await code.lines.filter({ hasText: /^rules:/ }).boundingBox();

@@ -1,3 +1,4 @@
+/// <reference lib="dom" />
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
@@ -20,6 +21,17 @@ export async function texts(locator: Locator): Promise<string[]> {
 export function shows(locator: Locator, pattern: RegExp): Promise<void> {
   return eventually(async () => {
     assert.match((await texts(locator)).join('\n'), pattern);
+  });
+}
+
+/** The lines of a hover's table that are on the screen from top to bottom, with nothing over them. */
+export function rowsInSight(hover: Locator): Promise<string[]> {
+  return hover.locator('.monaco-tokenized-source').evaluate((table) => {
+    const isShown = (x: number, y: number) => table.contains(document.elementFromPoint(x, y));
+    const isInSight = ({ left, top, bottom }: DOMRect) => isShown(left + 1, top + 1) && isShown(left + 1, bottom - 1);
+    // Each line is one span, with a box for each part if it wraps.
+    const rows = [...table.querySelectorAll('span')].filter((row) => [...row.getClientRects()].every(isInSight));
+    return rows.map((row) => row.textContent.replaceAll('\u00a0', ' '));
   });
 }
 

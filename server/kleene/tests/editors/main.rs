@@ -53,3 +53,11 @@ fn helix() {
 fn vscode() {
     run(Command::new("npm").arg("test").current_dir(in_crate("../../editors/vscode")).env("KLEENE_SERVER", SERVER));
 }
+
+/// It needs all that `vscode` needs, too.
+#[test]
+#[ignore = "needs the corpus"]
+fn vscode_shows_the_ranking_of_a_rule_with_findings_without_scrolling() {
+    let extension = in_crate("../../editors/vscode");
+    run(Command::new("npm").args(["run", "test:hover"]).current_dir(extension).env("KLEENE_SERVER", SERVER));
+}

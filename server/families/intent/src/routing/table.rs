@@ -7,6 +7,8 @@ use super::{Routing, Standing};
 use crate::model::RuleId;
 
 const HEADER: [&str; 7] = ["place", "rule", "hard", "soft", "total", "priority", "result"];
+/// Of a wide tie, only so many rows come before the marked one.
+const MOST_ABOVE_MARKED: usize = 2;
 
 /// From 1, and shared by rules that no key separates. `None` for a rule that does not contend.
 pub(crate) fn place_in(ranking: &[Standing], standing: &Standing) -> Option<usize> {
@@ -21,7 +23,7 @@ impl Routing {
         let outcome = |standing: &Standing| self.router.logic(standing.rule).outcome;
         let is_tie = ranking[..leaders].iter().any(|leader| outcome(leader) != outcome(&ranking[0]));
         let own = ranking.iter().position(|standing| Some(standing.rule) == marked).unwrap_or(0);
-        let above = (0..own.min(leaders)).take(most.saturating_sub(1));
+        let above = (0..own.min(leaders)).take(MOST_ABOVE_MARKED);
         let row = |index: usize| {
             let standing = &ranking[index];
             let marker = marked.map_or("", |rule| if rule == standing.rule { "> " } else { "  " });

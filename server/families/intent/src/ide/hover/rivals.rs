@@ -52,10 +52,11 @@ fn rivalries(context: &Context<'_>, id: RuleId, example: &str, requests: &[Strin
         }
     }
     let line = |(verb, rivals): (&str, Vec<(RuleId, String)>)| {
-        let named = rivals
-            .iter()
-            .take(MOST_NAMED)
-            .map(|(other, text)| format!("{} on {}", context.rule(*other).label(), quoted(text)));
+        let on_one_request = |group: &[(RuleId, String)]| {
+            let rules: Vec<RuleId> = group.iter().map(|&(rule, _)| rule).collect();
+            format!("{} on {}", routing.labels(&rules), quoted(&group[0].1))
+        };
+        let named = rivals[..rivals.len().min(MOST_NAMED)].chunk_by(|a, b| a.1 == b.1).map(on_one_request);
         let more = (rivals.len() > MOST_NAMED).then(|| format!("and at least {} more", rivals.len() - MOST_NAMED));
         (!rivals.is_empty()).then(|| format!("{verb} {}.", named.chain(more).collect::<Vec<_>>().join("; ")))
     };
@@ -84,7 +85,7 @@ fn overlaps(context: &Context<'_>, id: RuleId) -> Option<String> {
         ("the same as", same),
         ("narrower than", broader),
         ("broader than", narrower),
-        ("able to match together with", compatible),
+        ("compatible with", compatible),
     ];
     let parts: Vec<String> = relations.into_iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| format!("By its conditions it is {}.", parts.join("; ")))

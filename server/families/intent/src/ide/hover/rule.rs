@@ -35,7 +35,12 @@ pub(crate) fn page(context: &Context<'_>, id: RuleId) -> Page {
     let mut page = Page::default();
     page.heading(1, verdict(context, id, &reach, request, &route, place));
     routing.ranking_table(&mut page, &ranking, ROWS, Some(id));
-    page.paragraph(format!("{} The request {}.", routing.describe_causes(request), routing.fate(&route)));
+    let fate = match route.decision.outcome() {
+        Some(outcome) => format!("The request goes to {}.", context.mapping().outcomes[outcome]),
+        None if route.top.is_empty() => "The request goes nowhere.".to_owned(),
+        None => "A tie between different outcomes is not routed.".to_owned(),
+    };
+    page.paragraph(format!("{} {fate}", routing.describe_causes(request)));
     page.paragraph(routing.describe_columns() + &soft_conditions(context, id, &route.state));
     page.list(rivals::lines(context, id, example, &requests));
     page.paragraph(routing.describe_engine());

@@ -47,7 +47,7 @@ place  rule       hard  soft  total  priority  result
   -    ship_help  0     2     2      none      no hard match
   -    undo       excluded by has_test
 
-"test" makes `has_test` T (true). The other flags are U (unknown). The request goes to `show_menu` by rule `test`.
+"test" makes `has_test` T (true). The other flags are U (unknown). The request goes to `show_menu`.
 
 A rule's conditions are hard if"#;
     let text = hover("name: ", "test");
@@ -95,6 +95,23 @@ place  rule   hard  soft  total  priority  result
 }
 
 #[test]
+fn a_wide_tie_does_not_push_the_rule_down() {
+    let rule = |n: usize| format!("  - {{ name: r{n}, condition: {{ a: T }}, action: go{n}, priority: 1 }}\n");
+    let tied: String = (1..=11).map(rule).collect();
+    let last = "  - { name: $0last, condition: { a: T }, action: go, priority: 2 }\n";
+    let expected = r#"Rule `last` never wins: it comes 12th for "a"
+
+place  rule  hard  soft  total  priority  result
+  1    r1    1     0     1      1         ties
+  1    r2    1     0     1      1         ties
+> 12   last  1     0     1      2         loses: priority
+"#;
+    let text = hover_text(&format!("intent_flags: {{ a: {{ keywords: [a] }} }}\nrules:\n{tied}{last}"));
+    assert_starts(&text, expected);
+    assert_says(&text, &["- Loses to `r1` and `r2` on \"a\"; and at least 9 more."]);
+}
+
+#[test]
 fn a_hover_says_which_word_set_each_flag() {
     let phrase = |words: &str, settings: &str| {
         hover_text(&format!("{}//- .kleene.yaml\n{settings}\n", MAPPING.replace("ship it", &format!("$0{words}"))))
@@ -112,7 +129,7 @@ fn a_hover_says_which_word_set_each_flag() {
 fn a_rule_says_which_way_its_conditions_nest() {
     let nested = MAPPING.replace("{ has_test: T }", "{ has_help: T }");
     let text = hover_text(&nested.replace("name: test", "name: $0test"));
-    assert_says(&text, &["- By its conditions it is broader than `ship_help`; able to match together with `ship`.\n"]);
+    assert_says(&text, &["- By its conditions it is broader than `ship_help`; compatible with `ship`.\n"]);
     assert_says(&text, &["0     1     1      1         no hard match\n"]);
 }
 
