@@ -34,6 +34,11 @@ pub fn hover(snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
     })
 }
 
+/// Whether a quick snapshot could give a wrong hover in this file.
+pub fn hover_needs_full_effort(snapshot: &Snapshot, path: &Path) -> bool {
+    families_for(snapshot, path).any(|family| family.hover_needs_full_effort(snapshot, path))
+}
+
 pub fn inlay_hints(snapshot: &Snapshot, path: &Path) -> Vec<InlayHint> {
     families_for(snapshot, path).flat_map(|family| family.inlay_hints(snapshot, path)).collect()
 }

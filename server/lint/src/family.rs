@@ -49,6 +49,11 @@ pub trait Family: Sync {
         None
     }
 
+    /// Whether its hovers in a file speak of the whole root, which a quick snapshot may not have read.
+    fn hover_needs_full_effort(&self, _snapshot: &Snapshot, _path: &Path) -> bool {
+        false
+    }
+
     fn inlay_hints(&self, _snapshot: &Snapshot, _path: &Path) -> Vec<InlayHint> {
         Vec::new()
     }

@@ -106,6 +106,10 @@ impl Family for Components {
         hover::hover(snapshot, &*File::read(snapshot, path)?, offset)
     }
 
+    fn hover_needs_full_effort(&self, snapshot: &Snapshot, path: &Path) -> bool {
+        place_of(snapshot, path).is_some()
+    }
+
     /// A manifest alone is no reason for a report: plugins that hold only skills have one too.
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         place_of(snapshot, file).filter(|place| place.kind != ComponentKind::Manifest).map(|_| root_of(snapshot, file))

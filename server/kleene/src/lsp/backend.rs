@@ -152,7 +152,7 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
-        self.ask(move |worker, reply| _ = reply.send(Ok(worker.hover(&text_document.uri, position)))).await
+        self.ask(move |worker, reply| worker.hover(&text_document.uri, position, reply)).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

@@ -33,3 +33,15 @@ fn creating_an_agent_clears_the_finding_that_it_is_missing() {
     project.write(".opencode/agents/helper.md", "---\ndescription: Helps.\nmode: subagent\n---\nHelp.\n");
     client.wait_until(|client| !is_missing(client));
 }
+
+#[test]
+fn the_first_hover_names_a_caller_among_many_commands() {
+    let project = Project::empty();
+    project.write(".opencode/agent/a.md", "---\nname: scout\n---\n");
+    (0..200).for_each(|n| project.write(&format!(".opencode/command/idle{n}.md"), "Wait.\n"));
+    project.write(".opencode/command/zoom.md", "---\nagent: scout\n---\n");
+    let mut client = Client::start(&project);
+    let agent = client.open(&project, ".opencode/agent/a.md");
+    let hover = client.hover(&agent, "scout").to_string();
+    assert!(hover.contains("Called by: `/zoom`"), "{hover}");
+}

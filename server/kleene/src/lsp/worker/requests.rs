@@ -1,5 +1,6 @@
 //! Where each request is worked out.
 
+use kleene_analysis::ide::hover_needs_full_effort;
 use kleene_db::{Cancelled, Effort};
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -13,9 +14,15 @@ use crate::lsp::view::View;
 pub(crate) type Reply<T> = oneshot::Sender<Result<T>>;
 
 impl Worker {
-    pub(crate) fn hover(&mut self, uri: &Url, position: Position) -> Option<Hover> {
+    pub(crate) fn hover(&mut self, uri: &Url, position: Position, reply: Reply<Option<Hover>>) {
         let view = self.view(Effort::Quick);
-        view.hover(view.documents.get(uri)?, position)
+        let document = view.documents.get(uri);
+        if document.is_some_and(|it| it.paths.iter().any(|path| hover_needs_full_effort(&view.snapshot, path))) {
+            drop(view);
+            self.answer_in_background(uri, reply, move |view, document| view.hover(document, position));
+        } else {
+            _ = reply.send(Ok(document.and_then(|document| view.hover(document, position))));
+        }
     }
 
     pub(crate) fn inlay_hints(&mut self, uri: &Url, range: Range) -> Option<Vec<InlayHint>> {
