@@ -10,6 +10,7 @@ use kleene_syntax::wording::one_line;
 use kleene_syntax::yaml::{Node, ScalarStyle};
 use kleene_syntax::{Span, json};
 
+use crate::manifests::ListedPlugin;
 use crate::paths;
 use crate::root::root_of;
 
@@ -127,7 +128,9 @@ impl Query for SkillFiles {
     fn compute(snapshot: &Snapshot, plugin: &Path) -> SkillFiles {
         let manifest_path = plugin.join(MANIFEST_FOLDER).join("plugin.json");
         let manifest = snapshot.sound_json(&manifest_path);
-        let listed = manifest.iter().flat_map(|manifest| listed_skill_paths(manifest.root(), plugin));
+        let listed = manifest
+            .iter()
+            .flat_map(|manifest| ListedPlugin::read(snapshot, &manifest_path, manifest.root(), plugin).skills);
         let mut files = skills_in(snapshot, &plugin.join("skills"));
         for path in listed {
             let skill = if path.ends_with(SKILL_FILE) {
@@ -141,18 +144,6 @@ impl Query for SkillFiles {
         files.dedup();
         SkillFiles { files, is_complete: manifest.is_some() || !snapshot.is_file(&manifest_path) }
     }
-}
-
-/// The `skills` of a manifest or of one plugin in a marketplace: one path or a list.
-pub fn listed_skill_paths(manifest: Node<'_>, plugin: &Path) -> Vec<PathBuf> {
-    let listed = manifest.get("skills").into_iter().flat_map(|listed| listed.items().chain([listed]));
-    let written = listed.filter_map(json::string);
-    written.map(|path| paths::normalize(&plugin.join(path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/")))).collect()
-}
-
-/// The folder that a marketplace's `source` paths may start from, as it is written.
-pub fn listed_plugin_root(marketplace: Node<'_>) -> &str {
-    marketplace.get("metadata").and_then(|metadata| json::string(metadata.get("pluginRoot")?)).unwrap_or(".")
 }
 
 /// By the folder's listing, so that letter case counts on every system.

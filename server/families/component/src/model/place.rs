@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
-use kleene_project::paths::{extension, file_name, folder_of, normalize, relative};
-use kleene_project::plugin::{MANIFEST_FOLDER, listed_plugin_root};
+use kleene_project::manifests::Marketplace;
+use kleene_project::paths::{extension, file_name, folder_of, relative};
+use kleene_project::plugin::MANIFEST_FOLDER;
 use kleene_project::root::root_of;
 use kleene_project::settings::{Preset, Settings};
-use kleene_syntax::json;
-use kleene_syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ComponentKind {
@@ -133,14 +132,8 @@ fn is_plugin(snapshot: &Snapshot, folder: &Path, root: &Path) -> bool {
 }
 
 fn is_listed(snapshot: &Snapshot, marketplace: &Path, plugin: &Path) -> bool {
-    let Some(list) = snapshot.sound_json(&marketplace.join(MANIFEST_FOLDER).join("marketplace.json")) else {
-        return false;
-    };
-    let plugin_root = marketplace.join(listed_plugin_root(list.root()));
-    let plugins = list.root().get("plugins").into_iter().flat_map(Node::items);
-    let mut sources = plugins.filter_map(|entry| json::string(entry.get("source")?));
-    sources
-        .any(|source| [marketplace, plugin_root.as_path()].iter().any(|base| normalize(&base.join(source)) == plugin))
+    let listed = snapshot.get::<Marketplace>(&marketplace.join(MANIFEST_FOLDER).join("marketplace.json"));
+    listed.0.iter().any(|listed| listed.folder == plugin)
 }
 
 fn is_idumb(snapshot: &Snapshot, root: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
 use kleene_lint::names::PathUse;
-use kleene_project::paths::normalize;
+use kleene_project::manifests::source_folder;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
@@ -54,16 +54,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn add_marketplace(&mut self, root: Node<'a>, base: &Path) {
-        let plugin_root = root.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text());
-        let plugin_root = normalize(&base.join(plugin_root.unwrap_or(".")));
         for plugin in root.get("plugins").into_iter().flat_map(Node::items) {
             let Some(source) = plugin.get("source") else { continue };
             let Some(text) = source.text().filter(|text| !text.contains(':')) else { continue };
-            let folder = [&*plugin_root, base].into_iter().find_map(|base| {
-                let resolver = Resolver::new(self.snapshot, self.file, PathSort::InPlugin(base));
-                resolver.resolve_among(text, &|it| self.snapshot.is_folder(it)).found()
-            });
-            match folder {
+            match source_folder(self.snapshot, self.file, root, text) {
                 Some(folder) => self.add_plugin(plugin, &folder),
                 None => self.add(source, Span::at(0, text.len()), text, base),
             }

@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::paths::{file_name, folder_of, normalize, relative};
-use kleene_project::plugin::{MANIFEST_FOLDER, listed_plugin_root, listed_skill_paths};
+use kleene_project::manifests::{ListedPlugin, Marketplace};
+use kleene_project::paths::{file_name, folder_of, relative};
+use kleene_project::plugin::MANIFEST_FOLDER;
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
-use kleene_syntax::json;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 
@@ -82,26 +82,18 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 /// Whether a manifest above the skill names it or its parent folder, or makes it a plugin of its own.
 fn is_listed(skill: &Skill<'_>, root: &Path) -> bool {
-    let folder = folder_of(skill.path);
+    let (snapshot, folder) = (skill.snapshot, folder_of(skill.path));
     let names_it = |path: &PathBuf| [skill.path, folder, folder_of(folder)].contains(&path.as_path());
+    let lists_it = |plugin: &ListedPlugin| plugin.folder == folder || plugin.skills.iter().any(names_it);
     folder.ancestors().take_while(|above| above.starts_with(root)).any(|above| {
         let [plugin, marketplace] =
             ["plugin.json", "marketplace.json"].map(|name| above.join(MANIFEST_FOLDER).join(name));
-        let lists_it = |base: &Path, entry: Node<'_>| {
-            let source = normalize(&base.join(entry.get("source").and_then(json::string).unwrap_or(".")));
-            source == folder || listed_skill_paths(entry, &source).iter().any(names_it)
-        };
         // A manifest that does not parse may list it.
         let read = |file: &Path, judge: &dyn Fn(Node<'_>) -> bool| {
-            skill.snapshot.is_file(file)
-                && skill.snapshot.sound_json(file).is_none_or(|manifest| judge(manifest.root()))
+            snapshot.is_file(file) && snapshot.sound_json(file).is_none_or(|manifest| judge(manifest.root()))
         };
-        read(&plugin, &|manifest| lists_it(above, manifest))
-            || read(&marketplace, &|manifest| {
-                let plugins = above.join(listed_plugin_root(manifest));
-                let mut entries = manifest.get("plugins").into_iter().flat_map(Node::items);
-                entries.any(|entry| lists_it(above, entry) || lists_it(&plugins, entry))
-            })
+        read(&plugin, &|manifest| lists_it(&ListedPlugin::read(snapshot, &plugin, manifest, above)))
+            || read(&marketplace, &|_| snapshot.get::<Marketplace>(&marketplace).0.iter().any(lists_it))
     })
 }
 
@@ -138,6 +130,14 @@ mod tests {
                 "{skill}//- .claude-plugin/marketplace.json\n{{\"plugins\": [{{\"source\": \"./p\", \"skills\": [\"./skills/group/a\"]}}]}}"
             ),
         );
+    }
+
+    #[test]
+    fn a_listed_path_may_start_with_the_plugins_variable() {
+        for start in ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"] {
+            let manifest = format!("//- p/.claude-plugin/plugin.json\n{{\"skills\": \"{start}/skills/group\"}}");
+            check(&CHECK, &(nested("p/skills/group", "") + &manifest));
+        }
     }
 
     #[test]
