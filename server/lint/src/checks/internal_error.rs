@@ -39,3 +39,22 @@ fn run(Crash { culprit, payload }: &Crash<'_>, sink: &mut Sink<'_>) {
     let finding = sink.report(Span::default(), message);
     tracing::error!(path = %finding.path.display(), "{culprit} panicked: {cause}");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Unit;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn the_finding_names_the_culprit_and_any_message_of_the_panic() {
+        let payloads: [(&(dyn Any + Send), &str); 3] =
+            [(&"boom", "(boom)"), (&"bang".to_owned(), "(bang)"), (&7, "(no message)")];
+        for (payload, cause) in payloads {
+            let (mut unit, snapshot) = (Unit::default(), <Fixture>::new("").snapshot());
+            unit.report_crash(&snapshot, &<Fixture>::path("a"), &Crash { culprit: "a/b", payload });
+            let message = &unit.findings[0].message;
+            assert!(message.contains("`a/b`") && message.contains(cause), "{message}");
+        }
+    }
+}

@@ -64,3 +64,24 @@ fn run(excess: &Excess<'_>, sink: &mut Sink<'_>) {
         Excess::Own(span, message) => sink.report(*span, message),
     };
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Unit;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn the_finding_names_the_limit_where_it_is_passed() {
+        for (excess, span, words) in [
+            (Excess::Bytes, Span::default(), "the limit of 8 MiB. Split it"),
+            (Excess::Nesting(5), Span::at(5, 1), "the limit of nesting 128 deep. Flatten it"),
+            (Excess::Own(Span::at(2, 3), "Too many rules."), Span::at(2, 3), "Too many rules."),
+        ] {
+            let (mut unit, snapshot) = (Unit::default(), <Fixture>::new("").snapshot());
+            unit.run(&snapshot, &<Fixture>::path("a"), &excess, [&CHECK]);
+            let found: Vec<_> = unit.findings.iter().map(|it| (it.span, it.message.contains(words))).collect();
+            assert_eq!(found, [(span, true)], "{words}");
+        }
+    }
+}

@@ -28,3 +28,30 @@ fn run(file: &File<'_>, sink: &mut Sink<'_>) {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kleene_lint::Unit;
+
+    use super::*;
+    use crate::testing::Fixture;
+
+    fn messages(error: ReadError) -> Vec<String> {
+        let (snapshot, path) = (Fixture::new("").snapshot(), Fixture::path("a.yaml"));
+        let file = File { snapshot: &snapshot, path: &path, error: Some(SourceError::Read(error)), yaml: None };
+        let mut unit = Unit::default();
+        unit.run(&snapshot, &path, &file, [&CHECK]);
+        unit.findings.iter().map(|finding| finding.message.to_string()).collect()
+    }
+
+    #[test]
+    fn the_finding_names_the_cause() {
+        let found = messages(ReadError::Unreadable("permission denied".into()));
+        assert!(matches!(&found[..], [only] if only.contains("cannot be read (permission denied)")), "{found:?}");
+    }
+
+    #[test]
+    fn a_missing_or_large_file_is_not_unreadable() {
+        assert_eq!([ReadError::Missing, ReadError::TooLarge].map(messages).concat(), [""; 0]);
+    }
+}
