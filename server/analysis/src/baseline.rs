@@ -13,6 +13,7 @@ use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Diagnostic, Place};
 use kleene_project::paths::{folder_of, normalize, relative};
 use kleene_project::settings::baseline_for;
+use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -52,7 +53,7 @@ impl Entry {
         let Place { path, text, span } = &found.place;
         let shown = |place: &Place| {
             let written = place.text.get(place.span.range()).unwrap_or_default();
-            written[..written.floor_char_boundary(LONGEST_TEXT)].split_whitespace().collect::<Vec<_>>().join(" ")
+            one_line(&written[..written.floor_char_boundary(LONGEST_TEXT)])
         };
         let places = [&found.place].into_iter().chain(found.related.first().map(|(place, _)| place));
         let near = text.floor_char_boundary(span.start().saturating_sub(CONTEXT_BYTES))

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::draft::{Batch, Draft};
 use crate::diagnostics;
+use crate::general::checks::yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -243,7 +244,7 @@ fn caused_error<'a>(
         let places = old.get(&(path, error.code())).map_or(&[][..], Vec::as_slice);
         let is_old =
             places.get(places.partition_point(|place| place.end() < start)).is_some_and(|place| place.touches(start));
-        let broke_syntax = error.code() == "syntax/yaml" && batch.touches(path) && places.is_empty();
+        let broke_syntax = error.code() == yaml::CHECK.code && batch.touches(path) && places.is_empty();
         let is_uncovered = (uncovering && !broke_syntax) || unlisted.contains_key(&(path, error.code()));
         !is_old && !is_uncovered && !batch.creates(path)
     })

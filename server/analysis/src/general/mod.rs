@@ -2,7 +2,7 @@
 //!
 //! Their codes start with `syntax/`.
 
-mod checks;
+pub(crate) mod checks;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ mod encoding;
 mod settings;
 mod unreadable;
 pub(super) mod unused_suppression;
-mod yaml;
+pub(crate) mod yaml;
 
 use kleene_lint::Declaration;
 
