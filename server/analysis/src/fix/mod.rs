@@ -5,4 +5,4 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 
-pub use rounds::{Attempt, Fate, Outcome, Stall, fix_all};
+pub use rounds::{Attempt, Fate, FixRun, Stall, fix_all};

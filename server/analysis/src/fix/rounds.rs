@@ -52,7 +52,7 @@ pub struct Attempt {
     pub fate: Fate,
 }
 
-pub struct Outcome {
+pub struct FixRun {
     /// What to write. Nothing has been written yet.
     pub writes: Vec<FileWrite>,
     pub attempts: Vec<Attempt>,
@@ -60,7 +60,7 @@ pub struct Outcome {
 }
 
 /// Applies the preferred fixes of `files`, as far as `safety` allows, to a copy in memory.
-pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> Outcome {
+pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> FixRun {
     run(snapshot, files, safety, &|snapshot, path| {
         let found = diagnostics(snapshot, path);
         (found.diagnostics, found.members)
@@ -83,7 +83,7 @@ fn overflows(findings: &[Diagnostic]) -> FxHashMap<(&Path, &str), &Diagnostic> {
     totals.map(|finding| ((finding.place.path.as_path(), finding.code()), finding)).collect()
 }
 
-pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect: Detect<'_>) -> Outcome {
+pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect: Detect<'_>) -> FixRun {
     let mut session = Session {
         draft: Draft::new(original),
         detect,
@@ -111,7 +111,7 @@ pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect
             None => watch.skip_round(),
         }
     };
-    Outcome { writes: session.draft.writes().cloned().collect(), attempts: session.attempts, stall }
+    FixRun { writes: session.draft.writes().cloned().collect(), attempts: session.attempts, stall }
 }
 
 struct Session<'a> {

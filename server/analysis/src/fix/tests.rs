@@ -9,7 +9,7 @@ use super::*;
 use crate::testing::Fixture;
 
 /// Each rule reports the first place of its word as an error or a warning, with a fix that rewrites it.
-fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (String, Outcome) {
+fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (String, FixRun) {
     let fixture = Fixture::new(&format!("//- a\n{text}"));
     let outcome = rounds::run(&fixture.snapshot(), &[Fixture::path("a")], Safety::Safe, &|snapshot, path| {
         let text = snapshot.text(path).unwrap();

@@ -9,7 +9,7 @@ use kleene_project::settings::{Config, Settings};
 
 use crate::model::pairing;
 use crate::scoring::scorecard::{Scorecard, UNREADABLE};
-use crate::{Role, report};
+use crate::{DocumentRole, report};
 
 pub struct GateOutcome {
     /// The document's path, as the report gives it.
@@ -21,7 +21,7 @@ pub struct GateOutcome {
 }
 
 /// Scores any file in a role. `pack` stands in for the one that a plan names.
-pub fn gate(snapshot: &Snapshot, path: &Path, role: Role, pack: Option<&Path>) -> Result<GateOutcome, String> {
+pub fn gate(snapshot: &Snapshot, path: &Path, role: DocumentRole, pack: Option<&Path>) -> Result<GateOutcome, String> {
     let card = Scorecard::new(snapshot, path, role, pack).ok_or(UNREADABLE)?;
     let base = Config::of(snapshot).base();
     let report = Report { passed: card.passes_gate(), ..report::report(&card, base) };
@@ -29,16 +29,16 @@ pub fn gate(snapshot: &Snapshot, path: &Path, role: Role, pack: Option<&Path>) -
 }
 
 /// Whether a file is recognised in a role.
-pub fn is_in_role(snapshot: &Snapshot, path: &Path, role: Role) -> bool {
+pub fn is_in_role(snapshot: &Snapshot, path: &Path, role: DocumentRole) -> bool {
     pairing::role(snapshot, path) == Some(role)
 }
 
 /// The agent that takes a document in this role as its input, by the settings for a folder.
-pub fn agent_for(snapshot: &Snapshot, folder: &Path, role: Role) -> String {
+pub fn agent_for(snapshot: &Snapshot, folder: &Path, role: DocumentRole) -> String {
     let options = &Settings::of_folder(snapshot, folder).options;
     let (named, usual) = match role {
-        Role::Pack => (&options.planner_agent, "implementation-planner"),
-        Role::Plan => (&options.implementer_agent, "code-implementer"),
+        DocumentRole::Pack => (&options.planner_agent, "implementation-planner"),
+        DocumentRole::Plan => (&options.implementer_agent, "code-implementer"),
     };
     named.as_deref().unwrap_or(usual).to_owned()
 }
@@ -52,7 +52,7 @@ mod tests {
     fn a_critical_defect_shuts_the_gate_at_a_passing_score() {
         let outcome = |text: &str| {
             let snapshot = workspace(CACHE_PLAN, text).snapshot();
-            let outcome = gate(&snapshot, &Fixture::path(CACHE_PLAN), Role::Plan, None).unwrap();
+            let outcome = gate(&snapshot, &Fixture::path(CACHE_PLAN), DocumentRole::Plan, None).unwrap();
             assert_eq!(outcome.name, CACHE_PLAN);
             (outcome.score, outcome.report.passed)
         };

@@ -26,7 +26,7 @@ use kleene_project::settings::Config;
 
 pub use crate::gate::{GateOutcome, agent_for, gate, is_in_role};
 use crate::model::pairing;
-pub use crate::model::role::Role;
+pub use crate::model::role::DocumentRole;
 use crate::scoring::findings::ScoredDocument;
 use crate::scoring::scorecard::UNREADABLE;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::Role;
+use crate::DocumentRole;
 use crate::testing::*;
 
 #[test]
@@ -255,7 +255,7 @@ fn other_tools_plans_are_left_alone() {
         assert_eq!(codes("trails.md", text), [""; 0], "{text}");
     }
     let fixture = Fixture::new("//- .kleene.yaml\nquality: {files: [plans/*.md]}\n//- plans/trail-plan.md\n# Trails\n");
-    assert!(crate::is_in_role(&fixture.snapshot(), &Fixture::path("plans/trail-plan.md"), Role::Plan));
+    assert!(crate::is_in_role(&fixture.snapshot(), &Fixture::path("plans/trail-plan.md"), DocumentRole::Plan));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use kleene_analysis::fix::{Fate, Outcome, fix_all};
+use kleene_analysis::fix::{Fate, FixRun, fix_all};
 use kleene_db::{Database, Effort, Snapshot, Source};
 use kleene_lint::fix::{FileWrite, Safety};
 use kleene_project::paths;
@@ -19,7 +19,7 @@ use super::{output, say};
 use crate::workspace::write::write_all;
 
 pub(super) struct Fixing {
-    outcome: Outcome,
+    outcome: FixRun,
     was_written: bool,
     is_preview: bool,
 }
@@ -71,7 +71,7 @@ impl Fixing {
 
     /// Says on standard error what was done, and after a stall what was tried and what remains.
     pub(super) fn tell(&self, snapshot: &Snapshot, remaining: &Findings) {
-        let Outcome { writes, attempts, stall } = &self.outcome;
+        let FixRun { writes, attempts, stall } = &self.outcome;
         if let Some(stall) = stall {
             say(&format!("Fixing stalled on {}. It tried:", stall.explanation()));
         }

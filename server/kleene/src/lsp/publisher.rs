@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::{PublishDiagnosticsParams, Url};
 
 use super::output::Output;
-use super::survey::Report;
+use super::survey::SurveyedFile;
 use super::uri;
 
 pub(super) struct Publisher {
@@ -29,8 +29,8 @@ impl Publisher {
         Publisher { output, shown: BTreeMap::new() }
     }
 
-    pub(super) fn publish(&mut self, report: Report, revision: u64) {
-        let Report { path, params, is_provisional, .. } = report;
+    pub(super) fn publish(&mut self, report: SurveyedFile, revision: u64) {
+        let SurveyedFile { path, params, is_provisional, .. } = report;
         let Some(key) = uri::decode(&params.uri) else { return };
         let old = self.shown.get_mut(&key).map(|shown| {
             shown.revision = revision;

@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 use super::view::View;
 
 /// The findings of one file that is ours.
-pub(super) struct Report {
+pub(super) struct SurveyedFile {
     pub(super) path: PathBuf,
     pub(super) root: PathBuf,
     /// It has a version if the file is open.
@@ -25,7 +25,7 @@ pub(super) struct Report {
 /// Reports the open files, from the one edited last, and then the other members of their units.
 ///
 /// Unless `take` breaks off, it tells whether a full snapshot may find more.
-pub(super) fn open_units(view: &View, mut take: impl FnMut(Report) -> ControlFlow<()>) -> ControlFlow<(), bool> {
+pub(super) fn open_units(view: &View, mut take: impl FnMut(SurveyedFile) -> ControlFlow<()>) -> ControlFlow<(), bool> {
     let mut is_provisional = false;
     let mut members = BTreeSet::new();
     for document in view.documents.iter() {
@@ -53,7 +53,7 @@ pub(super) fn walks(view: &View) -> Vec<Arc<[PathBuf]>> {
 }
 
 /// Reports the files of the workspace that are not open and have findings. `advance` hears how many of all are done.
-pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: impl FnMut(Report)) {
+pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: impl FnMut(SurveyedFile)) {
     const FILES_IN_A_STEP: usize = 64;
     let walks = walks(view);
     let total = walks.iter().map(|files| files.len()).sum();
@@ -69,16 +69,16 @@ pub(super) fn workspace(view: &View, advance: impl Fn(usize, usize), mut take: i
     }
 }
 
-fn unopened(view: &View, path: &Path) -> Option<Report> {
+fn unopened(view: &View, path: &Path) -> Option<SurveyedFile> {
     if view.documents.at(path).is_some() || is_excluded(&view.snapshot, path) {
         return None;
     }
     Some(report(view, path, view.documents.roots.uri(path)?, None, &analysis::diagnostics(&view.snapshot, path)))
 }
 
-fn report(view: &View, path: &Path, uri: Url, version: Option<i32>, found: &FileDiagnostics) -> Report {
+fn report(view: &View, path: &Path, uri: Url, version: Option<i32>, found: &FileDiagnostics) -> SurveyedFile {
     let diagnostics: Vec<Diagnostic> = found.diagnostics.iter().map(|found| view.diagnostic(found)).collect();
-    Report {
+    SurveyedFile {
         path: path.to_owned(),
         root: root_of(&view.snapshot, path),
         params: PublishDiagnosticsParams { uri, diagnostics, version },

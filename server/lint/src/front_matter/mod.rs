@@ -11,7 +11,7 @@ use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Error, ErrorKind, ValueFault};
 use kleene_syntax::{Span, Text};
 pub use quoting::quote;
-pub use wording::Outcome;
+pub use wording::Consequence;
 
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {

@@ -6,7 +6,7 @@ use super::{Fault, FaultKind};
 
 /// What a fault costs.
 #[derive(Clone, Copy)]
-pub enum Outcome<'a> {
+pub enum Consequence<'a> {
     /// What the hosts are known to do, as a sentence. It may be empty.
     ByHost(&'a str),
     /// Where that is not known host by host, a clause such as "its fields are lost".
@@ -14,11 +14,11 @@ pub enum Outcome<'a> {
 }
 
 impl Fault<'_> {
-    pub fn message(&self, outcome: Outcome<'_>) -> String {
+    pub fn message(&self, outcome: Consequence<'_>) -> String {
         match outcome {
-            Outcome::ByHost("") => format!("{} {}", self.statement(), self.advice()),
-            Outcome::ByHost(sentence) => format!("{} {sentence} {}", self.statement(), self.advice()),
-            Outcome::Loss(loss) => self.message_with_loss(loss),
+            Consequence::ByHost("") => format!("{} {}", self.statement(), self.advice()),
+            Consequence::ByHost(sentence) => format!("{} {sentence} {}", self.statement(), self.advice()),
+            Consequence::Loss(loss) => self.message_with_loss(loss),
         }
     }
 
@@ -77,7 +77,7 @@ mod tests {
     use kleene_syntax::Text;
     use kleene_syntax::front_matter::FrontMatter;
 
-    use super::Outcome;
+    use super::Consequence;
     use crate::front_matter::{delimiter_faults, yaml_faults};
 
     #[test]
@@ -112,7 +112,9 @@ mod tests {
             let front_matter = FrontMatter::find(&Text::new(text)).unwrap();
             let messages: Vec<[String; 2]> = delimiter_faults(&front_matter)
                 .chain(yaml_faults(&front_matter))
-                .map(|fault| [Outcome::ByHost("It fails."), Outcome::Loss("it is lost")].map(|it| fault.message(it)))
+                .map(|fault| {
+                    [Consequence::ByHost("It fails."), Consequence::Loss("it is lost")].map(|it| fault.message(it))
+                })
                 .collect();
             assert_eq!(messages, [[by_host, with_loss]]);
         }

@@ -1,5 +1,5 @@
 use kleene_lint::fix::{Change, Fix};
-use kleene_lint::front_matter::{Fault, FaultKind, Outcome, ValueForm, delimiter_faults, yaml_faults};
+use kleene_lint::front_matter::{Consequence, Fault, FaultKind, ValueForm, delimiter_faults, yaml_faults};
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Entry, Error, ErrorKind, ValueFault};
@@ -8,7 +8,7 @@ use kleene_syntax::{Span, Text, edit};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
     /// The front matter of an agent or a command cannot be read.
@@ -54,9 +54,9 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for fault in delimiter_fault(file, front_matter).into_iter().chain(minded_yaml_faults(file, front_matter)) {
         let is_repaired = value_with_colon(&fault).is_some_and(|it| file.text.line_at(it.start()).contains(it));
         let (severity, outcome) = match fault.kind {
-            _ if is_repaired => (Severity::Warning, Outcome::ByHost(REPAIRED)),
-            FaultKind::Late => (Severity::Warning, Outcome::Loss(loss)),
-            _ => (severity, Outcome::Loss(loss)),
+            _ if is_repaired => (Severity::Warning, Consequence::ByHost(REPAIRED)),
+            FaultKind::Late => (Severity::Warning, Consequence::Loss(loss)),
+            _ => (severity, Consequence::Loss(loss)),
         };
         // Quotes change nothing for a host that adds them itself. In a list they make another item.
         let is_in_list = file.text.before_on_line(fault.span().start()).trim_start().starts_with("- ");
@@ -89,7 +89,7 @@ fn minded_yaml_faults<'a>(file: &File, front_matter: &'a FrontMatter) -> Vec<Fau
         return Vec::new();
     }
     let is_hint = |fault: &Fault<'_>| {
-        file.place.host != Host::OpenCode
+        file.place.host != ComponentHost::OpenCode
             && file.text[file.text.line_at(fault.span().start())].starts_with("argument-hint:")
     };
     let mut faults = yaml_faults(front_matter);
@@ -122,12 +122,12 @@ fn grants_after(file: &File, fix: &Fix) -> bool {
     mended.is_none_or(|mended| mended.yaml.root().entries().any(|entry| can_grant(file.place.host, entry)))
 }
 
-fn can_grant(host: Host, field: Entry<'_>) -> bool {
+fn can_grant(host: ComponentHost, field: Entry<'_>) -> bool {
     let is_only = |word: &str| field.value.leaves().all(|leaf| leaf.text() == Some(word));
     match field.name() {
         "permission" => !is_only("deny"),
         // In Claude Code, an agent without the list has every tool.
-        "tools" => host == Host::OpenCode && !is_only("false"),
+        "tools" => host == ComponentHost::OpenCode && !is_only("false"),
         "allowed-tools" | "permissionMode" | "hooks" | "mcpServers" | "agent" => true,
         _ => false,
     }

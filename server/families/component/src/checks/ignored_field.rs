@@ -4,7 +4,7 @@ use kleene_syntax::yaml::Node;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
     /// An agent has a field that its host ignores.
@@ -33,7 +33,7 @@ check! {
     severity: Warning,
     reads: Component,
     traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Agent },
-    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != Host::OpenCode,
+    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != ComponentHost::OpenCode,
 }
 
 const ELSEWHERE: &[(&str, &str)] = &[
@@ -50,7 +50,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let name = code(entry.name());
         if let Some((_, advice)) = ELSEWHERE.iter().find(|(key, _)| *key == entry.name()) {
             sink.report(entry.key.span(), format!("Claude Code ignores an agent's {name}. {advice}."));
-        } else if file.place.host == Host::ClaudePlugin && NOT_IN_PLUGINS.contains(&entry.name()) {
+        } else if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&entry.name()) {
             sink.report(
                 entry.key.span(),
                 format!(

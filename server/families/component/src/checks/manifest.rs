@@ -7,7 +7,7 @@ use kleene_syntax::{ColumnUnit, Position};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::plugin_paths::plugin_paths;
 
 check! {
@@ -44,7 +44,10 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let message = format!("This is not valid JSON, so the whole file is lost: {cause}. Mend the syntax.");
         sink.report(file.text.trim(file.text.line(line)), message).detail(DoesNotParse);
     }
-    if !file.has_broken_json() && component.kind() == ComponentKind::Manifest && file.place.host != Host::OpenCode {
+    if !file.has_broken_json()
+        && component.kind() == ComponentKind::Manifest
+        && file.place.host != ComponentHost::OpenCode
+    {
         check_names_and_paths(component, document.root(), sink);
     }
 }

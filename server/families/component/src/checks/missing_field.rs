@@ -5,7 +5,7 @@ use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
     /// A Claude Code agent has no `name` or no `description`, so it does not load.
@@ -32,7 +32,7 @@ check! {
     severity: Error,
     reads: Component,
     traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
-    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != Host::OpenCode,
+    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != ComponentHost::OpenCode,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {

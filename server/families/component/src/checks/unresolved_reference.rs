@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::references::{Reference, Usage, references, tool_file};
 use crate::model::registry::{SkillNames, built_in_agents};
 
@@ -56,7 +56,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 
     // Claude Code loads a command as a skill.
     let is_command = |name: &str| {
-        file.place.host != Host::OpenCode
+        file.place.host != ComponentHost::OpenCode
             && component.registry().find(ComponentKind::Command, name, &file.place).is_some()
     };
     let skills = listed(file.field("skills").filter(|_| component.kind() == ComponentKind::Agent));
@@ -92,7 +92,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
         };
         let is_resolved = || match kind {
             ComponentKind::Agent if is_field => {
-                let is_claude = file.place.host != Host::OpenCode;
+                let is_claude = file.place.host != ComponentHost::OpenCode;
                 let is_of_other_plugin = name.split_once(':').is_some_and(|(plugin, _)| !registry.has_plugin(plugin));
                 exists(kind, name)
                     || built_in.iter().any(|agent| *agent == name || (is_claude && agent.eq_ignore_ascii_case(name)))

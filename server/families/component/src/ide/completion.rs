@@ -5,13 +5,13 @@ use kleene_lint::names::NameKind;
 use kleene_project::hosts::CLAUDE_TOOLS;
 use kleene_project::root::name_of;
 
-use crate::model::place::{ComponentKind, Host, place_of};
+use crate::model::place::{ComponentHost, ComponentKind, place_of};
 use crate::model::registry::{Registry, built_in_agents};
 
 /// The rows for [`Completer::table`].
-fn known_fields(kind: ComponentKind, host: Host) -> &'static [(&'static str, &'static str)] {
+fn known_fields(kind: ComponentKind, host: ComponentHost) -> &'static [(&'static str, &'static str)] {
     match (kind, host) {
-        (ComponentKind::Agent, Host::OpenCode) => &[
+        (ComponentKind::Agent, ComponentHost::OpenCode) => &[
             ("", "description: mode: model: temperature: top_p: steps: tools: permission: hidden: disable: color:"),
             ("mode", "primary subagent all"),
             ("hidden|disable", "true false"),
@@ -26,7 +26,7 @@ fn known_fields(kind: ComponentKind, host: Host) -> &'static [(&'static str, &'s
             ("model", "inherit sonnet opus haiku"),
             ("permissionMode", "default acceptEdits plan dontAsk bypassPermissions"),
         ],
-        (ComponentKind::Command, Host::OpenCode) => {
+        (ComponentKind::Command, ComponentHost::OpenCode) => {
             &[("", "description: agent: model: subtask:"), ("subtask", "true false")]
         }
         (ComponentKind::Command, _) => &[
@@ -42,10 +42,10 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     let (snapshot, path) = (completer.snapshot, completer.path);
     let place = place_of(snapshot, path);
     // A skill may name an agent too, and only Claude Code reads that.
-    let host = place.as_ref().map_or(Host::ClaudeCode, |place| place.host);
+    let host = place.as_ref().map_or(ComponentHost::ClaudeCode, |place| place.host);
     if let Some(place) = &place {
         completer.table(known_fields(place.kind, host));
-        if host != Host::OpenCode && completer.takes_value("tools|disallowedTools|allowed-tools") {
+        if host != ComponentHost::OpenCode && completer.takes_value("tools|disallowedTools|allowed-tools") {
             CLAUDE_TOOLS.iter().for_each(|tool| _ = completer.value(tool, CompletionKind::Value, ""));
         }
     }
@@ -63,10 +63,9 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         () => return,
     };
     let registry = Registry::around(snapshot, path);
-    let members = registry
-        .members
-        .iter()
-        .filter(|it| it.place.kind == kind && (it.place.host == Host::OpenCode) == (host == Host::OpenCode));
+    let members = registry.members.iter().filter(|it| {
+        it.place.kind == kind && (it.place.host == ComponentHost::OpenCode) == (host == ComponentHost::OpenCode)
+    });
     let own = members.map(|member| (&*member.name, name_of(snapshot, &member.path)));
     let built_in = built_in_agents(host)
         .iter()

@@ -9,7 +9,7 @@ use kleene_syntax::yaml::Node;
 use crate::model::file::{File, listed};
 use crate::model::links::{Relation, matrix};
 use crate::model::permissions::Access;
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::references::references;
 use crate::model::registry::Registry;
 
@@ -37,7 +37,7 @@ fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
     let (name, fields) = (agent.name().filter(|_| agent.place.kind == ComponentKind::Agent)?, agent.fields()?);
     let mut page = Page::default();
     page.heading(3, format!("Agent {}", code(name)));
-    if agent.place.host == Host::OpenCode {
+    if agent.place.host == ComponentHost::OpenCode {
         let tools = [("edit", "Edit and write"), ("bash", "Run commands"), ("task", "Delegate"), ("webfetch", "Fetch")];
         page.table(
             &["May it", "By this file, in OpenCode"],

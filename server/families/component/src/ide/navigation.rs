@@ -15,7 +15,7 @@ use kleene_syntax::yaml::Node;
 
 use crate::model::file::File;
 use crate::model::permissions::wildcard;
-use crate::model::place::{ComponentKind, Host};
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::plugin_paths::plugin_paths;
 use crate::model::references::{Usage, references};
 use crate::model::registry::{Member, Registry, built_in_agents};
@@ -91,8 +91,9 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
     for (kind, _) in KINDS {
         for entry in file.inline_entries(kind) {
             // The config may only add to an agent that has a file.
-            let with_file =
-                registry.named(kind, entry.name()).find(|it| it.path != *path && it.place.host == Host::OpenCode);
+            let with_file = registry
+                .named(kind, entry.name())
+                .find(|it| it.path != *path && it.place.host == ComponentHost::OpenCode);
             let role = if with_file.is_some() { Role::Reference } else { Role::Definition(entry.span()) };
             found.extend(
                 symbol(kind, with_file.map_or(path, |it| &it.path), entry.name())
@@ -129,7 +130,7 @@ pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
     let (Symbol { kind, home, name }, new) = (renaming.symbol, renaming.new);
     let is_beside = |it: &&Member| {
-        it.place.host != Host::OpenCode && Some(&it.place.base) == plugin_root_of(snapshot, home).as_ref()
+        it.place.host != ComponentHost::OpenCode && Some(&it.place.base) == plugin_root_of(snapshot, home).as_ref()
     };
     if *kind == NameKind::Skill
         && let Some(command) = Registry::around(snapshot, home).named(ComponentKind::Command, new).find(is_beside)
@@ -147,7 +148,7 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
     let spelled = if kind == ComponentKind::Command { format!("{folders}{new}") } else { new.to_owned() };
     let is_rival = |it: &&Member| {
         let is_in_reach = it.place.base == file.place.base
-            || (it.place.host == file.place.host && it.place.host != Host::ClaudePlugin);
+            || (it.place.host == file.place.host && it.place.host != ComponentHost::ClaudePlugin);
         is_in_reach && (it.path != *home || !is_markdown(home))
     };
     if let Some(rival) = registry.named(kind, &spelled).find(is_rival) {

@@ -9,12 +9,12 @@ use kleene_syntax::json::{self, Dialect};
 use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text, pattern};
 
-use super::place::{ComponentKind, Host, Place, place_of};
+use super::place::{ComponentHost, ComponentKind, ComponentPlace, place_of};
 use super::script::Script;
 
 pub(crate) struct File {
     pub(crate) path: PathBuf,
-    pub(crate) place: Place,
+    pub(crate) place: ComponentPlace,
     pub(crate) text: Text,
     pub(crate) front_matter: Option<Arc<FrontMatter>>,
     /// The tree of a YAML file that parses, or what could be made out of a JSON file.
@@ -75,7 +75,7 @@ impl File {
     }
 
     fn is_opencode_config(&self) -> bool {
-        self.place.kind == ComponentKind::Manifest && self.place.host == Host::OpenCode
+        self.place.kind == ComponentKind::Manifest && self.place.host == ComponentHost::OpenCode
     }
 
     pub(crate) fn dialect(&self) -> Dialect {
@@ -105,7 +105,7 @@ impl File {
         let written = self.field("name").and_then(Node::filled_text).map(|name| name.trim().to_owned());
         match (self.place.kind, self.place.host) {
             (ComponentKind::Manifest, _) => None,
-            (ComponentKind::Agent, Host::OpenCode) => written.or(Some(self.place.stem.clone())),
+            (ComponentKind::Agent, ComponentHost::OpenCode) => written.or(Some(self.place.stem.clone())),
             (ComponentKind::Agent, _) => written,
             (ComponentKind::Command, _) => Some(self.place.stem.replace('/', ":")),
             _ => Some(self.place.stem.clone()),
@@ -115,7 +115,7 @@ impl File {
     /// The maps in which OpenCode reads an agent's fields. Its config may hold several, beside permissions for all.
     pub(crate) fn opencode_agents(&self) -> Vec<Node<'_>> {
         // A rule that is lost to a syntax error would make the others look wrong.
-        let is_read = self.place.host == Host::OpenCode
+        let is_read = self.place.host == ComponentHost::OpenCode
             && matches!(self.place.kind, ComponentKind::Agent | ComponentKind::Manifest)
             && self.is_whole();
         let inline = self.inline(ComponentKind::Agent).into_iter().map(|(_, definition)| definition);

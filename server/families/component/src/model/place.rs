@@ -28,16 +28,16 @@ impl ComponentKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Host {
+pub(crate) enum ComponentHost {
     ClaudeCode,
     ClaudePlugin,
     OpenCode,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct ComponentPlace {
     pub(crate) kind: ComponentKind,
-    pub(crate) host: Host,
+    pub(crate) host: ComponentHost,
     /// The folder that holds `agents`, `commands` and the like.
     pub(crate) base: PathBuf,
     /// The path below its kind's folder, without the ending.
@@ -45,15 +45,15 @@ pub(crate) struct Place {
     pub(crate) is_in_preset: bool,
 }
 
-impl Place {
-    pub(crate) fn shares_host(&self, other: &Place) -> bool {
-        (self.host == Host::OpenCode) == (other.host == Host::OpenCode)
+impl ComponentPlace {
+    pub(crate) fn shares_host(&self, other: &ComponentPlace) -> bool {
+        (self.host == ComponentHost::OpenCode) == (other.host == ComponentHost::OpenCode)
     }
 }
 
-pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
+pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
     if let Some((host, base)) = manifest(snapshot, path) {
-        return Some(Place {
+        return Some(ComponentPlace {
             kind: ComponentKind::Manifest,
             host,
             base: base.to_owned(),
@@ -81,15 +81,15 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<Place> {
             && (is_hosted || is_direct)
             && options.preset.map_or_else(|| is_idumb(snapshot, &root), |preset| preset == Preset::Idumb);
         let host = match file_name(base) {
-            _ if is_preset => Host::OpenCode,
-            ".opencode" if is_hosted || (kind == ComponentKind::Tool && is_direct) => Host::OpenCode,
+            _ if is_preset => ComponentHost::OpenCode,
+            ".opencode" if is_hosted || (kind == ComponentKind::Tool && is_direct) => ComponentHost::OpenCode,
             _ if !is_hosted || !file_name(folder).ends_with('s') => return None,
-            ".claude" => Host::ClaudeCode,
-            _ if is_plugin(snapshot, base, &root) => Host::ClaudePlugin,
+            ".claude" => ComponentHost::ClaudeCode,
+            _ if is_plugin(snapshot, base, &root) => ComponentHost::ClaudePlugin,
             _ => return None,
         };
         let stem = relative(&path.with_extension(""), folder);
-        Some(Place {
+        Some(ComponentPlace {
             kind,
             host,
             base: base.to_owned(),
@@ -111,13 +111,13 @@ fn kind_in(folder: &str, ending: &str) -> Option<ComponentKind> {
     })
 }
 
-fn manifest<'p>(snapshot: &Snapshot, path: &'p Path) -> Option<(Host, &'p Path)> {
+fn manifest<'p>(snapshot: &Snapshot, path: &'p Path) -> Option<(ComponentHost, &'p Path)> {
     let (folder, above) = (folder_of(path), folder_of(folder_of(path)));
     match (file_name(folder), file_name(path)) {
-        (_, "opencode.json" | "opencode.jsonc") => Some((Host::OpenCode, folder)),
-        (MANIFEST_FOLDER, "plugin.json" | "marketplace.json") => Some((Host::ClaudePlugin, above)),
+        (_, "opencode.json" | "opencode.jsonc") => Some((ComponentHost::OpenCode, folder)),
+        (MANIFEST_FOLDER, "plugin.json" | "marketplace.json") => Some((ComponentHost::ClaudePlugin, above)),
         ("hooks", "hooks.json") if is_plugin(snapshot, above, &root_of(snapshot, path)) => {
-            Some((Host::ClaudePlugin, above))
+            Some((ComponentHost::ClaudePlugin, above))
         }
         _ => None,
     }

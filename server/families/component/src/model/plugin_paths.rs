@@ -10,7 +10,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
 use super::file::File;
-use super::place::{ComponentKind, Host};
+use super::place::{ComponentHost, ComponentKind};
 
 const PATH_KEYS: [&str; 7] = ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
 
@@ -23,9 +23,9 @@ pub(crate) struct PluginPath<'a> {
 }
 
 pub(crate) fn plugin_paths<'a>(snapshot: &Snapshot, file: &'a File) -> Vec<PluginPath<'a>> {
-    let is_of_plugin = file.place.kind == ComponentKind::Manifest && file.place.host != Host::OpenCode;
+    let is_of_plugin = file.place.kind == ComponentKind::Manifest && file.place.host != ComponentHost::OpenCode;
     let Some(root) = file.fields().filter(|_| is_of_plugin) else { return Vec::new() };
-    let (base, mut reader) = (&file.place.base, Reader { snapshot, file: &file.path, paths: Vec::new() });
+    let (base, mut reader) = (&file.place.base, PathCollector { snapshot, file: &file.path, paths: Vec::new() });
     match file.place.stem.as_str() {
         "plugin.json" => reader.add_plugin(root, base),
         "marketplace.json" => reader.add_marketplace(root, base),
@@ -37,13 +37,13 @@ pub(crate) fn plugin_paths<'a>(snapshot: &Snapshot, file: &'a File) -> Vec<Plugi
     reader.paths
 }
 
-struct Reader<'a, 's> {
+struct PathCollector<'a, 's> {
     snapshot: &'s Snapshot,
     file: &'a Path,
     paths: Vec<PluginPath<'a>>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> PathCollector<'a, '_> {
     fn add_plugin(&mut self, plugin: Node<'a>, folder: &Path) {
         let values = PATH_KEYS.into_iter().filter_map(|key| plugin.get(key));
         for value in values.flat_map(|value| value.items().chain([value])) {

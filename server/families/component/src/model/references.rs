@@ -4,7 +4,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
 use super::file::{File, listed};
-use super::place::{ComponentKind, Host};
+use super::place::{ComponentHost, ComponentKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Usage {
@@ -66,7 +66,7 @@ fn in_fields(file: &File) -> Vec<Reference<'_>> {
         let enabled = tools.filter(|tool| tool.value.text() == Some("true"));
         found.extend(enabled.map(|tool| Reference::in_scalar(ComponentKind::Tool, Usage::Lists, tool.key)));
     }
-    if file.place.kind == ComponentKind::Agent && file.place.host == Host::OpenCode {
+    if file.place.kind == ComponentKind::Agent && file.place.host == ComponentHost::OpenCode {
         let parent =
             |(name, span)| Reference { kind: ComponentKind::Agent, name, span, usage: Usage::Parent, scalar: None };
         found.extend(listed(file.field("parent")).into_iter().map(parent));

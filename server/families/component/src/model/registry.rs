@@ -11,7 +11,7 @@ use kleene_syntax::yaml::Node;
 
 use super::file::{File, listed};
 use super::permissions::Access;
-use super::place::{ComponentKind, Host, Place, place_of};
+use super::place::{ComponentHost, ComponentKind, ComponentPlace, place_of};
 
 const CLAUDE_AGENTS: &[&str] =
     &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"];
@@ -20,7 +20,7 @@ const OPENCODE_AGENTS: &[&str] = &["build", "plan", "general", "explore", "compa
 #[derive(Clone, PartialEq)]
 pub(crate) struct Member {
     pub(crate) path: PathBuf,
-    pub(crate) place: Place,
+    pub(crate) place: ComponentPlace,
     pub(crate) name: String,
     /// The patterns that its `permission.task` does not deny.
     pub(crate) children: Vec<String>,
@@ -52,7 +52,7 @@ impl Query for Declared {
                 .is_some_and(|task| task.get("*").unwrap_or(task).text() == Some("allow"));
             Member {
                 path: path.to_owned(),
-                place: Place { kind, ..file.place.clone() },
+                place: ComponentPlace { kind, ..file.place.clone() },
                 name,
                 children: rules
                     .filter(|rule| rule.1 != "deny")
@@ -99,8 +99,8 @@ impl Query for Registry {
             let declared = place_of(snapshot, path).and_then(|_| snapshot.get_rationed::<Declared>(path));
             for member in declared.iter().flat_map(|declared| &declared.0) {
                 let kind = member.place.kind;
-                let plugin =
-                    (member.place.host == Host::ClaudePlugin).then(|| plugin_name(snapshot, &member.place.base));
+                let plugin = (member.place.host == ComponentHost::ClaudePlugin)
+                    .then(|| plugin_name(snapshot, &member.place.base));
                 registry.plugins.extend(plugin.clone());
                 let short = member.name.rsplit(':').next().unwrap_or_default();
                 let mut names = vec![member.name.clone(), member.place.stem.clone()];
@@ -144,7 +144,7 @@ impl Registry {
     }
 
     /// Of several with one name, the one beside `from` comes first.
-    pub(crate) fn find(&self, kind: ComponentKind, name: &str, from: &Place) -> Option<&Member> {
+    pub(crate) fn find(&self, kind: ComponentKind, name: &str, from: &ComponentPlace) -> Option<&Member> {
         self.named(kind, name).min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
     }
 
@@ -181,6 +181,6 @@ impl Query for SkillNames {
     }
 }
 
-pub(crate) fn built_in_agents(host: Host) -> &'static [&'static str] {
-    if host == Host::OpenCode { OPENCODE_AGENTS } else { CLAUDE_AGENTS }
+pub(crate) fn built_in_agents(host: ComponentHost) -> &'static [&'static str] {
+    if host == ComponentHost::OpenCode { OPENCODE_AGENTS } else { CLAUDE_AGENTS }
 }

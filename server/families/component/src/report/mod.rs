@@ -26,7 +26,7 @@ struct ComponentReport {
     version: u32,
     family: &'static str,
     path: String,
-    overall: Status,
+    overall: Grade,
     checks: Vec<CheckRecord>,
     /// The gravest first, and then by who can mend them.
     gaps: Vec<GapRecord>,
@@ -38,7 +38,7 @@ struct ComponentReport {
 struct CheckRecord {
     code: &'static str,
     layer: Layer,
-    status: Status,
+    status: Grade,
 }
 
 #[derive(Serialize)]
@@ -72,9 +72,9 @@ struct ComponentRecord {
 
 #[derive(Serialize)]
 struct Layers {
-    structure: Status,
-    integration: Status,
-    behavior: Status,
+    structure: Grade,
+    integration: Grade,
+    behavior: Grade,
 }
 
 #[derive(Serialize)]
@@ -86,26 +86,26 @@ struct PointRecord {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum Grade {
     Pass,
     Warning,
     Fail,
 }
 
-impl Status {
-    fn of<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> Status {
+impl Grade {
+    fn of<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> Grade {
         match findings.into_iter().map(Diagnostic::severity).min() {
-            Some(Severity::Error) => Status::Fail,
-            Some(Severity::Warning) => Status::Warning,
-            Some(Severity::Info) | None => Status::Pass,
+            Some(Severity::Error) => Grade::Fail,
+            Some(Severity::Warning) => Grade::Warning,
+            Some(Severity::Info) | None => Grade::Pass,
         }
     }
 
     fn name(self) -> &'static str {
         match self {
-            Status::Pass => "pass",
-            Status::Warning => "warning",
-            Status::Fail => "fail",
+            Grade::Pass => "pass",
+            Grade::Warning => "warning",
+            Grade::Fail => "fail",
         }
     }
 }
@@ -121,20 +121,20 @@ pub(crate) fn report(snapshot: &Snapshot, root: &Path, diagnose: Diagnose) -> Re
     let measured = components.iter().filter(|it| it.threshold.is_some()).count();
     let below_threshold = components.iter().filter(|it| it.threshold_met == Some(false)).count();
     let checks = checks::ALL.iter().filter(|check| measured > 0 || check.group != Group::Preset).map(|check| {
-        let status = Status::of(findings.iter().filter(|found| found.code() == check.code));
+        let status = Grade::of(findings.iter().filter(|found| found.code() == check.code));
         CheckRecord { code: check.code, layer: check.traits.layer, status }
     });
     let report = ComponentReport {
         version: 1,
         family: "component",
         path: relative(root, base),
-        overall: Status::of(&findings),
+        overall: Grade::of(&findings),
         checks: checks.collect(),
         gaps: gaps(&findings, base),
         integration_summary: IntegrationSummary { measured, below_threshold },
         components,
     };
-    Report::new(report.overall != Status::Fail, page::page(&report), &report)
+    Report::new(report.overall != Grade::Fail, page::page(&report), &report)
 }
 
 fn files(snapshot: &Snapshot, root: &Path) -> Vec<Arc<File>> {
@@ -148,7 +148,7 @@ fn files(snapshot: &Snapshot, root: &Path) -> Vec<Arc<File>> {
 }
 
 fn component(snapshot: &Snapshot, file: &File, findings: &[Diagnostic], base: &Path) -> ComponentRecord {
-    let status = |layer: Layer| Status::of(findings.iter().filter(|found| Gap::of(found).layer == layer));
+    let status = |layer: Layer| Grade::of(findings.iter().filter(|found| Gap::of(found).layer == layer));
     let points = points(snapshot, file, base);
     let needed = file.place.is_in_preset.then(|| threshold(&Settings::of(snapshot, &file.path), file.place.kind));
     ComponentRecord {

@@ -100,19 +100,19 @@ enum Evidence {
 
 /// All that finding sets needs of a file. Most edits leave it as it is.
 #[derive(PartialEq)]
-struct Outline {
+struct MemberFacts {
     evidence: Evidence,
     refs: [Option<String>; 5],
 }
 
-impl Query for Outline {
+impl Query for MemberFacts {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
-    fn compute(snapshot: &Snapshot, path: &Path) -> Outline {
+    fn compute(snapshot: &Snapshot, path: &Path) -> MemberFacts {
         // A broken file counts by what can be recovered, so that a typo does not dissolve its set.
         let document = snapshot.yaml(path);
         let root = document.as_ref().map(|document| document.root());
-        Outline {
+        MemberFacts {
             evidence: Artifact::of_file(path)
                 .zip(root)
                 .map_or(Evidence::None, |(artifact, root)| artifact.evidence_in(root)),
@@ -157,7 +157,7 @@ impl Query for SetIn {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Path) -> SetIn {
-        let evidence = |path: &Path| snapshot.get::<Outline>(path).evidence;
+        let evidence = |path: &Path| snapshot.get::<MemberFacts>(path).evidence;
         let in_folder = |folder: &Path, artifact: Artifact| {
             ["yaml", "yml"]
                 .map(|ending| folder.join(format!("{}.{ending}", artifact.name())))
@@ -197,13 +197,13 @@ impl Query for SetIn {
 }
 
 fn is_usable(snapshot: &Snapshot, path: &Path) -> bool {
-    is_yaml(path) && snapshot.is_file(path) && snapshot.get::<Outline>(path).evidence != Evidence::Template
+    is_yaml(path) && snapshot.is_file(path) && snapshot.get::<MemberFacts>(path).evidence != Evidence::Template
 }
 
 /// The file that one of the `*_ref` keys in `from` names.
 pub(crate) fn referred_to(snapshot: &Snapshot, from: &Path, artifact: Artifact) -> Option<PathBuf> {
-    let outline = snapshot.get::<Outline>(from);
-    let written = outline.refs[artifact as usize].as_deref()?;
+    let facts = snapshot.get::<MemberFacts>(from);
+    let written = facts.refs[artifact as usize].as_deref()?;
     Resolver::new(snapshot, from, PathSort::DesignRef).resolve_among(written, &|it| is_usable(snapshot, it)).found()
 }
 

@@ -24,7 +24,7 @@ struct SetReport<'a> {
     failure: Option<Failure>,
     /// A locked set has none.
     #[serde(flatten)]
-    outcome: Option<Outcome>,
+    outcome: Option<SetResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     features: Option<Vec<FeatureCoverage<'a>>>,
 }
@@ -47,7 +47,7 @@ enum FailureReason {
 }
 
 #[derive(Serialize)]
-enum Outcome {
+enum SetResult {
     #[serde(rename = "validation_result")]
     Whole(Validation),
     /// Without all five files there is no verdict, but the checks that could run are still worth seeing.
@@ -116,7 +116,7 @@ pub(crate) fn report(set: &Set<'_>, diagnose: Diagnose) -> Report {
             checks: check_results(set, &findings),
             issues: issues(set, &findings),
         };
-        if failure.is_some() { Outcome::Partial(validation) } else { Outcome::Whole(validation) }
+        if failure.is_some() { SetResult::Partial(validation) } else { SetResult::Whole(validation) }
     });
     let report = SetReport {
         version: 1,

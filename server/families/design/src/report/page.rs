@@ -5,22 +5,22 @@ use std::fmt::Display;
 use kleene_lint::page::Page;
 use kleene_syntax::wording::and;
 
-use super::{CheckResult, CheckStatus, FeatureCoverage, IssueSeverity, Outcome, SetReport, Validation};
+use super::{CheckResult, CheckStatus, FeatureCoverage, IssueSeverity, SetReport, SetResult, Validation};
 
 const NOTHING: &str = "-";
 
 pub(super) fn page(report: &SetReport<'_>) -> Page {
     let state = match &report.outcome {
-        Some(Outcome::Whole(validation)) if validation.ready_for_lock => "ready for lock",
-        Some(Outcome::Whole(_)) => "not ready for lock",
-        Some(Outcome::Partial(_)) | None => "not validated",
+        Some(SetResult::Whole(validation)) if validation.ready_for_lock => "ready for lock",
+        Some(SetResult::Whole(_)) => "not ready for lock",
+        Some(SetResult::Partial(_)) | None => "not validated",
     };
     let mut page = Page::default();
     page.heading(1, format!("Design set {}: {state}", report.path));
     if let Some(failure) = &report.failure {
         page.paragraph(&failure.message);
     }
-    if let Some(Outcome::Whole(validation) | Outcome::Partial(validation)) = &report.outcome {
+    if let Some(SetResult::Whole(validation) | SetResult::Partial(validation)) = &report.outcome {
         add_validation(&mut page, validation);
     }
     if let Some(features) = report.features.as_ref().filter(|features| !features.is_empty()) {

@@ -3,7 +3,7 @@ use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
 use crate::model::pack::Pack;
-use crate::model::sources::{Standing, source_sections};
+use crate::model::sources::{SourceStanding, source_sections};
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, WantedSection};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -56,13 +56,13 @@ fn run(pack: &Pack<'_>) -> Assessment {
             None => Assessment::lacking(pack.outline, &sections, &WANTED),
         };
     }
-    let has_any = pack.urls.iter().any(|url| url.standing != Standing::Invalid);
+    let has_any = pack.urls.iter().any(|url| url.standing != SourceStanding::Invalid);
     let defects = pack.urls.iter().filter_map(|url| match url.standing {
-        Standing::Plausible => None,
-        Standing::SecondHand => {
+        SourceStanding::Plausible => None,
+        SourceStanding::SecondHand => {
             Some(Defect::new(MINOR, url.span, "This is no official source", "Cite the maker's own docs"))
         }
-        Standing::Invalid => Some(Defect::new(
+        SourceStanding::Invalid => Some(Defect::new(
             if has_any { MAJOR } else { CRITICAL },
             url.span,
             format!("{} is malformed or a placeholder", code(url.text)),

@@ -13,7 +13,7 @@ use kleene_syntax::{Span, Text, pattern};
 use memchr::memmem;
 
 use super::outline::{Outline, Part};
-use crate::Role;
+use crate::DocumentRole;
 
 const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$";
 
@@ -32,7 +32,7 @@ pub(crate) fn read(snapshot: &Snapshot, path: &Path, is_wanted: impl Fn(usize) -
 
 /// What a file's title calls it.
 #[derive(PartialEq)]
-struct Titled(Option<Role>);
+struct Titled(Option<DocumentRole>);
 
 impl Query for Titled {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
@@ -44,9 +44,11 @@ impl Query for Titled {
         let opening = &text.as_str()[..end_of_title(&text, start)];
         let outline = may_have_title(opening).then(|| Outline::read(&Text::new(opening), start, |_| true));
         Titled(outline.as_ref().and_then(Outline::title).and_then(|title| match title.title() {
-            title if pattern!(r"^researchpack\b").is_match(title) => Some(Role::Pack),
-            title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => Some(Role::Pack),
-            title => pattern!(r"^implementation plan\b").is_match(title).then_some(Role::Plan),
+            title if pattern!(r"^researchpack\b").is_match(title) => Some(DocumentRole::Pack),
+            title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => {
+                Some(DocumentRole::Pack)
+            }
+            title => pattern!(r"^implementation plan\b").is_match(title).then_some(DocumentRole::Plan),
         }))
     }
 }
@@ -88,11 +90,11 @@ fn says_pack(text: &str) -> bool {
 }
 
 fn is_pack(snapshot: &Snapshot, path: &Path) -> bool {
-    is_markdown(path) && snapshot.get::<Titled>(path).0 == Some(Role::Pack)
+    is_markdown(path) && snapshot.get::<Titled>(path).0 == Some(DocumentRole::Pack)
 }
 
 /// What a file is to this family, if anything.
-pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<Role> {
+pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<DocumentRole> {
     if Config::of(snapshot).is_forced("quality", path)
         || (is_markdown(path) && SettingsFile::governing(snapshot, path).adds("quality", path))
     {
@@ -100,22 +102,24 @@ pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<Role> {
     }
     match is_markdown(path).then(|| snapshot.get::<Titled>(path).0)?? {
         // Other tools use this title too.
-        Role::Plan => (says_pack(&snapshot.text(path)?) || same_stem(snapshot, path).is_some()).then_some(Role::Plan),
-        Role::Pack => Some(Role::Pack),
+        DocumentRole::Plan => {
+            (says_pack(&snapshot.text(path)?) || same_stem(snapshot, path).is_some()).then_some(DocumentRole::Plan)
+        }
+        DocumentRole::Pack => Some(DocumentRole::Pack),
     }
 }
 
 /// For a file that is scored whatever its title.
-fn likely_role(snapshot: &Snapshot, path: &Path) -> Role {
+fn likely_role(snapshot: &Snapshot, path: &Path) -> DocumentRole {
     let by_words = || {
         let title = read(snapshot, path, |_| true).and_then(|outline| Some(outline.title()?.title().to_owned()));
         let is_plan = pattern!(r"plan(\b|_)").is_match(&format!("{} {}", file_name(path), title.unwrap_or_default()));
-        if is_plan { Role::Plan } else { Role::Pack }
+        if is_plan { DocumentRole::Plan } else { DocumentRole::Pack }
     };
     Settings::of(snapshot, path)
         .options
         .rubric
-        .map(Role::scored_by)
+        .map(DocumentRole::scored_by)
         .or(snapshot.get::<Titled>(path).0)
         .unwrap_or_else(by_words)
 }
@@ -195,7 +199,7 @@ fn linked_path(snapshot: &Snapshot, path: &Path, span: Span) -> Option<String> {
 
 /// The files that a plan says it rests on, and where each is.
 pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
-    let is_plan = role(snapshot, path) == Some(Role::Plan);
+    let is_plan = role(snapshot, path) == Some(DocumentRole::Plan);
     let Some(plan) = is_plan.then(|| read(snapshot, path, |_| true)).flatten() else { return Vec::new() };
     let markdown = snapshot.markdown(path);
     let links = || markdown.iter().flat_map(|markdown| &markdown.links).map(|link| link.span);
@@ -213,7 +217,7 @@ pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
 pub(crate) fn complete(completer: &mut Completer<'_>) {
     let labelled = pattern!(r"^\W*(\w[\w ]*?)\W*:[*_]* *`?[^\s`]*$").captures(completer.before());
     let is_input = labelled.is_some_and(|found| pattern!(INPUT_LABEL).is_match(&found[1]));
-    if is_input && role(completer.snapshot, completer.path) == Some(Role::Plan) {
+    if is_input && role(completer.snapshot, completer.path) == Some(DocumentRole::Plan) {
         completer.path(PathSort::ResearchPack);
     }
 }

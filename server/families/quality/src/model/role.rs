@@ -3,13 +3,13 @@
 use kleene_project::settings::Rubric;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum DocumentRole {
     Pack,
     Plan,
 }
 
-impl Role {
-    pub(crate) fn scored_by(rubric: Rubric) -> Role {
-        if rubric == Rubric::Plan { Role::Plan } else { Role::Pack }
+impl DocumentRole {
+    pub(crate) fn scored_by(rubric: Rubric) -> DocumentRole {
+        if rubric == Rubric::Plan { DocumentRole::Plan } else { DocumentRole::Pack }
     }
 }

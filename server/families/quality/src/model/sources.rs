@@ -10,7 +10,7 @@ const SECOND_HAND: &str = "medium.com dev.to stackoverflow.com stackexchange.com
     geeksforgeeks.org tutorialspoint.com blogspot.com wordpress.com substack.com hashnode.dev quora.com twitter.com x.com linkedin.com news.ycombinator.com";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum SourceStanding {
     Plausible,
     SecondHand,
     /// Malformed, or a host that is reserved for examples.
@@ -21,7 +21,7 @@ pub(crate) struct Url<'a> {
     pub(crate) text: &'a str,
     pub(crate) line: &'a Line,
     pub(crate) span: Span,
-    pub(crate) standing: Standing,
+    pub(crate) standing: SourceStanding,
 }
 
 pub(crate) fn source_sections(outline: &Outline) -> Vec<Part<'_>> {
@@ -52,7 +52,7 @@ pub(crate) fn urls(outline: &Outline) -> Vec<Url<'_>> {
             };
             let text = found.as_str().trim_end_matches(['.', ',', ';', '*']);
             let standing = standing(text);
-            if !is_data && (is_cited || standing != Standing::Invalid) {
+            if !is_data && (is_cited || standing != SourceStanding::Invalid) {
                 let span =
                     outline.text[unread].find(text).map_or(unread, |at| Span::at(unread.start() + at, text.len()));
                 unread = Span::new(span.start(), line.span.end());
@@ -67,7 +67,7 @@ pub(crate) fn urls(outline: &Outline) -> Vec<Url<'_>> {
 pub(crate) fn references(outline: &Outline, urls: &[Url<'_>]) -> Vec<usize> {
     let listed = source_sections(outline);
     let mut lines: Vec<&Line> =
-        urls.iter().filter(|url| url.standing != Standing::Invalid).map(|url| url.line).collect();
+        urls.iter().filter(|url| url.standing != SourceStanding::Invalid).map(|url| url.line).collect();
     lines.dedup_by_key(|line| line.span);
     let id_of = |line: &Line| {
         let is_listed = any_holds(&listed, line.span);
@@ -93,7 +93,7 @@ pub(crate) fn references(outline: &Outline, urls: &[Url<'_>]) -> Vec<usize> {
     places
 }
 
-fn standing(url: &str) -> Standing {
+fn standing(url: &str) -> SourceStanding {
     let host = pattern!(r"^https?://((?:[\pL\d-]+\.)+\pL{2,})(?::\d+)?(?:[/?#]|$)")
         .captures(url)
         .map(|found| found[1].to_lowercase());
@@ -101,11 +101,11 @@ fn standing(url: &str) -> Standing {
         |host: &str, site: &str| host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
     match host {
         Some(host) if pattern!(r"(^|\.)(example\.\w+|example|test|invalid|local|your-?\w*\.com)$").is_match(&host) => {
-            Standing::Invalid
+            SourceStanding::Invalid
         }
-        Some(host) if SECOND_HAND.split_whitespace().any(|site| is_under(&host, site)) => Standing::SecondHand,
-        Some(_) => Standing::Plausible,
-        None => Standing::Invalid,
+        Some(host) if SECOND_HAND.split_whitespace().any(|site| is_under(&host, site)) => SourceStanding::SecondHand,
+        Some(_) => SourceStanding::Plausible,
+        None => SourceStanding::Invalid,
     }
 }
 
@@ -120,5 +120,5 @@ pub(crate) fn within<'u, 'a>(urls: &'u [Url<'a>], stretch: Span) -> impl Iterato
     urls[first..]
         .iter()
         .take_while(move |url| url.span.start() < stretch.end())
-        .filter(|url| url.standing != Standing::Invalid)
+        .filter(|url| url.standing != SourceStanding::Invalid)
 }

@@ -13,7 +13,7 @@ use crate::model::pack::Pack;
 use crate::model::pairing;
 use crate::model::pairing::Research;
 use crate::model::plan::Plan;
-use crate::{Role, checks};
+use crate::{DocumentRole, checks};
 
 pub(crate) const UNREADABLE: &str = "the document or its pack cannot be read as text; `kleene check` says why";
 
@@ -84,7 +84,7 @@ where
 
 impl Scorecard {
     /// `pack` stands in for the one that a plan names. `None` if a file cannot be read.
-    pub(crate) fn new(snapshot: &Snapshot, path: &Path, role: Role, pack: Option<&Path>) -> Option<Scorecard> {
+    pub(crate) fn new(snapshot: &Snapshot, path: &Path, role: DocumentRole, pack: Option<&Path>) -> Option<Scorecard> {
         let mut outline = pairing::read(snapshot, path, |_| true)?;
         let mut card = Scorecard {
             path: path.to_owned(),
@@ -95,9 +95,10 @@ impl Scorecard {
             pack: None,
             rows: Vec::new(),
         };
-        if role == Role::Pack {
+        if role == DocumentRole::Pack {
             let pack = Pack::new(snapshot, path, &outline);
-            let chosen = Settings::of(snapshot, path).options.rubric.filter(|&rubric| Role::scored_by(rubric) == role);
+            let chosen =
+                Settings::of(snapshot, path).options.rubric.filter(|&rubric| DocumentRole::scored_by(rubric) == role);
             (card.rubric, card.reason) =
                 chosen.map_or_else(|| pack.detect(), |rubric| (rubric, "a directive or setting says so"));
             card.rows = assess(&pack, checks::OF_PACKS, card.rubric);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kleene_db::{Snapshot, Source};
 use kleene_lint::fix::Fix;
-use kleene_lint::front_matter::{Fault, Outcome};
+use kleene_lint::front_matter::{Consequence, Fault};
 use kleene_lint::{Finding, Sink};
 use kleene_project::hosts::Host;
 use kleene_project::paths::{file_name, folder_of};
@@ -105,7 +105,7 @@ impl<'a> Skill<'a> {
         fault: &Fault<'_>,
         impact: &Impact,
     ) -> &'s mut Finding {
-        let message = fault.message(Outcome::ByHost(&impact.consequence));
+        let message = fault.message(Consequence::ByHost(&impact.consequence));
         impact.report(sink, fault.span(), &message).offer(fault.fix(self.path, value_form))
     }
 }

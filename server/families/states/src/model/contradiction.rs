@@ -18,7 +18,7 @@ enum Literal {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Relation {
+enum Comparison {
     Equal,
     Unequal,
     Less,
@@ -28,17 +28,17 @@ enum Relation {
 }
 
 /// The longer spellings come first.
-const OPERATORS: [(&str, Relation); 10] = [
-    ("===", Relation::Equal),
-    ("!==", Relation::Unequal),
-    ("==", Relation::Equal),
-    ("!=", Relation::Unequal),
-    ("<=", Relation::AtMost),
-    (">=", Relation::AtLeast),
-    ("<", Relation::Less),
-    (">", Relation::More),
-    (" is not ", Relation::Unequal),
-    (" is ", Relation::Equal),
+const OPERATORS: [(&str, Comparison); 10] = [
+    ("===", Comparison::Equal),
+    ("!==", Comparison::Unequal),
+    ("==", Comparison::Equal),
+    ("!=", Comparison::Unequal),
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("<", Comparison::Less),
+    (">", Comparison::More),
+    (" is not ", Comparison::Unequal),
+    (" is ", Comparison::Equal),
 ];
 
 pub(crate) fn contradict(one: &str, other: &str) -> bool {
@@ -99,15 +99,15 @@ fn atoms_clash(one: &str, other: &str) -> bool {
         _ if key(a) == key(b) => are_disjoint(first, 0.0, second, 0.0),
         (Some(Literal::Member(one, _)), Some(Literal::Member(other, _))) if one != other => false,
         (Some(a), Some(b)) if std::mem::discriminant(&a) == std::mem::discriminant(&b) => match (first, second) {
-            (Relation::Equal, Relation::Equal) => a != b,
-            (Relation::Equal, Relation::Unequal) | (Relation::Unequal, Relation::Equal) => a == b,
+            (Comparison::Equal, Comparison::Equal) => a != b,
+            (Comparison::Equal, Comparison::Unequal) | (Comparison::Unequal, Comparison::Equal) => a == b,
             _ => false,
         },
         _ => false,
     }
 }
 
-fn comparison(atom: &str) -> Option<(&str, Relation, &str)> {
+fn comparison(atom: &str) -> Option<(&str, Comparison, &str)> {
     let found = OPERATORS
         .iter()
         .find_map(|&(operator, relation)| split(atom, &[operator]).map(|(term, value)| (term, relation, value)));
@@ -131,14 +131,14 @@ fn value(written: &str) -> Option<Literal> {
 }
 
 /// Two comparisons with bounds change their answers only at the bounds, so five points decide.
-fn are_disjoint(first: Relation, a: f64, second: Relation, b: f64) -> bool {
-    let passes = |relation: Relation, x: f64, bound: f64| match relation {
-        Relation::Equal => x == bound,
-        Relation::Unequal => x != bound,
-        Relation::Less => x < bound,
-        Relation::AtMost => x <= bound,
-        Relation::More => x > bound,
-        Relation::AtLeast => x >= bound,
+fn are_disjoint(first: Comparison, a: f64, second: Comparison, b: f64) -> bool {
+    let passes = |relation: Comparison, x: f64, bound: f64| match relation {
+        Comparison::Equal => x == bound,
+        Comparison::Unequal => x != bound,
+        Comparison::Less => x < bound,
+        Comparison::AtMost => x <= bound,
+        Comparison::More => x > bound,
+        Comparison::AtLeast => x >= bound,
     };
     ![f64::NEG_INFINITY, a, a.midpoint(b), b, f64::INFINITY]
         .iter()

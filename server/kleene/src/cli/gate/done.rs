@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Stdio};
 use anyhow::{Context, Result};
 use kleene_project::settings::Config;
 use kleene_quality as quality;
-use kleene_quality::Role;
+use kleene_quality::DocumentRole;
 
 use super::counter::Counter;
 use super::{open, root};
@@ -21,7 +21,7 @@ pub(super) fn run(args: &DoneGateArgs) -> Result<ExitCode> {
     let event = args.hook.then(Event::read).transpose()?;
     let snapshot = open(&args.settings)?;
     if event.is_some_and(|event| {
-        event.is_in_other_subagent(&quality::agent_for(&snapshot, Config::of(&snapshot).base(), Role::Plan))
+        event.is_in_other_subagent(&quality::agent_for(&snapshot, Config::of(&snapshot).base(), DocumentRole::Plan))
     }) {
         return Ok(ExitCode::SUCCESS);
     }

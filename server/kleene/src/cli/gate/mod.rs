@@ -11,7 +11,7 @@ use kleene_db::{Effort, Snapshot};
 use kleene_project::root::root_of_folder;
 use kleene_project::settings::Config;
 use kleene_quality as quality;
-use kleene_quality::{GateOutcome, Role};
+use kleene_quality::{DocumentRole, GateOutcome};
 
 use super::args::{DocumentGateArgs, Gate, SelectionArgs, SettingsArgs};
 use super::hook::Event;
@@ -20,8 +20,8 @@ use super::{hook, session, status};
 
 pub(super) fn run(gate: &Gate) -> Result<ExitCode> {
     match gate {
-        Gate::Research(args) => document(args, Role::Pack, None),
-        Gate::Plan { args, pack } => document(args, Role::Plan, pack.as_deref()),
+        Gate::Research(args) => document(args, DocumentRole::Pack, None),
+        Gate::Plan { args, pack } => document(args, DocumentRole::Plan, pack.as_deref()),
         Gate::Done(args) => done::run(args),
     }
 }
@@ -35,7 +35,7 @@ fn root(snapshot: &Snapshot) -> PathBuf {
     root_of_folder(snapshot, Config::of(snapshot).base())
 }
 
-fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<ExitCode> {
+fn document(args: &DocumentGateArgs, role: DocumentRole, pack: Option<&Path>) -> Result<ExitCode> {
     let event = args.hook.then(Event::read).transpose()?;
     let snapshot = open(&args.settings)?;
     let agent = quality::agent_for(&snapshot, Config::of(&snapshot).base(), role);
@@ -43,7 +43,7 @@ fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<
         return Ok(ExitCode::SUCCESS);
     }
     let folder = args.path.clone().unwrap_or_else(|| root(&snapshot));
-    let noun = if role == Role::Pack { "research pack" } else { "implementation plan" };
+    let noun = if role == DocumentRole::Pack { "research pack" } else { "implementation plan" };
     let path = match session::existing(&folder)? {
         file if !file.is_dir() => file,
         _ => match newest(&snapshot, &folder, role)? {
@@ -70,7 +70,7 @@ fn document(args: &DocumentGateArgs, role: Role, pack: Option<&Path>) -> Result<
     }
 }
 
-fn newest(snapshot: &Snapshot, folder: &Path, role: Role) -> Result<Option<PathBuf>> {
+fn newest(snapshot: &Snapshot, folder: &Path, role: DocumentRole) -> Result<Option<PathBuf>> {
     let files = session::files(snapshot, &[folder.to_owned()])?.into_iter();
     Ok(files
         .filter(|file| quality::is_in_role(snapshot, file, role))

@@ -6,7 +6,7 @@ use kleene_db::{Cancelled, Effort};
 
 use super::{Event, Worker, in_background};
 use crate::lsp::progress::Progress;
-use crate::lsp::survey::Report;
+use crate::lsp::survey::SurveyedFile;
 use crate::lsp::{survey, uri};
 
 impl Worker {
@@ -68,7 +68,7 @@ impl Worker {
         });
     }
 
-    pub(super) fn accept(&mut self, report: Report) {
+    pub(super) fn accept(&mut self, report: SurveyedFile) {
         self.watcher.watch_file(&report.path, &report.root);
         if report.params.version.is_none() {
             let real = self.real_paths.entry(report.path.clone()).or_insert_with(|| uri::real_path(&report.path));

@@ -26,7 +26,7 @@ use super::output::Output;
 use super::progress::Progress;
 use super::publisher::Publisher;
 use super::settings::Settings;
-use super::survey::Report;
+use super::survey::SurveyedFile;
 use super::uri;
 use super::view::{Hint, View};
 use crate::workspace::Disk;
@@ -52,7 +52,7 @@ pub(super) enum Event {
     /// One result of the full survey.
     Found {
         revision: u64,
-        report: Box<Report>,
+        report: Box<SurveyedFile>,
     },
     Surveyed {
         revision: u64,

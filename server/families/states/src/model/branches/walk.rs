@@ -31,7 +31,7 @@ impl Scope {
 }
 
 #[derive(Default)]
-pub(crate) struct Outline {
+pub(crate) struct CodeOutline {
     /// Each with its enclosing function.
     pub(crate) branches: Vec<(BranchSyntax, Scope)>,
     pub(crate) comments: Vec<Span>,
@@ -41,7 +41,7 @@ pub(crate) struct Outline {
 }
 
 /// `None` for a file that nests too deeply.
-pub(crate) fn find(source: &str, language: Language) -> Option<Outline> {
+pub(crate) fn find(source: &str, language: Language) -> Option<CodeOutline> {
     let mut found = walk(source, language, Scope::default())?;
     while let Some((arguments, function)) = found.macros.pop() {
         let (before, after) = MACRO_FRAME;
@@ -71,9 +71,9 @@ fn nested(depth: usize, byte: u8) -> usize {
     }
 }
 
-fn walk(source: &str, language: Language, outermost: Scope) -> Option<Outline> {
+fn walk(source: &str, language: Language, outermost: Scope) -> Option<CodeOutline> {
     let tree = source_code::parse(source, language)?;
-    let (mut found, mut cursor) = (Outline::default(), tree.walk());
+    let (mut found, mut cursor) = (CodeOutline::default(), tree.walk());
     let mut above: Vec<Node<'_>> = Vec::new();
     let mut scopes: Vec<(usize, Scope)> = Vec::new();
     let mut brackets = 0;
