@@ -210,8 +210,7 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.ask(move |worker, reply| _ = reply.send(Ok(worker.inlay_hints(&params.text_document.uri, params.range))))
-            .await
+        self.ask(move |worker, reply| worker.inlay_hints(&params.text_document.uri, params.range, reply)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::project::{CLEAN, MAPPING, Project};
+use crate::project::{BUILD_SKILL, CLEAN, MAPPING, Project};
 
 #[test]
 fn a_rule_shows_its_ranking_in_the_clients_format() {
@@ -41,4 +41,13 @@ fn an_expectation_gets_a_hint_that_is_refreshed_when_another_file_changes_it() {
     client.open_text(&project.uri(".kleene.yaml"), "intent: {engine: first-match}");
     client.wait_for(|message| message["method"] == "workspace/inlayHint/refresh");
     assert_ne!(hints(&mut client, &uri, 0..99)[0]["label"], before[0]["label"]);
+}
+
+#[test]
+fn a_client_that_cannot_refresh_gets_whole_hints_the_first_time() {
+    let project = Project::plugin(CLEAN);
+    project.write(BUILD_SKILL, project.read(BUILD_SKILL).replace("that job is asked for", "asked to \"compile\""));
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, BUILD_SKILL);
+    assert_eq!(hints(&mut client, &uri, 0..99)[0]["label"], "✗ falls back");
 }

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, Hover, InlayHint, Position, Ran
 use super::{Event, Worker, in_background};
 use crate::lsp::documents::Document;
 use crate::lsp::encode;
-use crate::lsp::view::View;
+use crate::lsp::view::{Hint, View};
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T>>;
 
@@ -25,14 +25,26 @@ impl Worker {
         }
     }
 
-    pub(crate) fn inlay_hints(&mut self, uri: &Url, range: Range) -> Option<Vec<InlayHint>> {
+    pub(crate) fn inlay_hints(&mut self, uri: &Url, range: Range, reply: Reply<Option<Vec<InlayHint>>>) {
+        let in_range = move |hints: &[Hint]| -> Vec<InlayHint> {
+            hints
+                .iter()
+                .filter(|hint| (range.start..=range.end).contains(&hint.position))
+                .map(InlayHint::from)
+                .collect()
+        };
+        // A client that cannot be told to ask again would keep a provisional answer.
+        if !self.capabilities.refreshes_hints {
+            return self.answer_in_background(uri, reply, move |view, document| Some(in_range(&view.hints(document))));
+        }
         let view = self.view(Effort::Quick);
-        let document = view.documents.get(uri)?;
-        let hints = view.hints(document);
-        let in_range = hints.iter().filter(|hint| (range.start..=range.end).contains(&hint.position));
-        let answer = in_range.map(InlayHint::from).collect();
-        self.shown_hints.insert(document.uri.clone(), (document.version, hints));
-        Some(answer)
+        let answer = view.documents.get(uri).map(|document| {
+            let hints = view.hints(document);
+            let answer = in_range(&hints);
+            self.shown_hints.insert(document.uri.clone(), (document.version, hints));
+            answer
+        });
+        _ = reply.send(Ok(answer));
     }
 
     /// A client asks again after its own edits, but cannot know when another file changes a hint.
