@@ -102,18 +102,24 @@ fn outline(targets: &Targets, lexicon: &Lexicon, keywords: &[Vec<String>], direc
         let words: Vec<_> = keywords[skill].iter().map(|keyword| quoted_if_needed(keyword)).collect();
         flags += &format!("  has_{name}:\n    keywords: [{}]\n", words.join(", "));
         let priority = 10 * if direction == Direction::HigherWins { order.len() - rank } else { rank + 1 };
-        let (own, action) = (quoted_if_needed(&name), quoted_if_needed(&targets.skills()[skill].name));
+        let (own, action) = (quoted_if_needed(&name), quoted_if_needed(action(targets, skill)));
         let gap = if rank == 0 { "" } else { "\n" };
         rules += &format!(
             "{gap}  - name: {own}\n    condition: {{ has_{name}: T }}\n    action: {action}\n    priority: {priority}\n"
         );
         names.push(name);
     }
+    let menu = quoted_if_needed(targets.menu().unwrap_or("show_menu"));
     let winner = if direction == Direction::HigherWins { "higher" } else { "lower" };
     format!(
         "# Keywords match inside words, in any letter case. Of two rules that match as well, the {winner} priority wins.\n\
-         {FLAGS_KEY}:\n{flags}\nrules:\n{rules}\nfallback:\n  action: show_menu\n"
+         {FLAGS_KEY}:\n{flags}\nrules:\n{rules}\nfallback:\n  action: {menu}\n"
     )
+}
+
+/// The skill itself, unless a workflow beside the mapping has a branch of another name for it.
+fn action(targets: &Targets, skill: SkillId) -> &str {
+    targets.action_for(skill).unwrap_or(&targets.skills()[skill].name)
 }
 
 /// Above a skill's rule: its first phrases that arrive, or else its name or a keyword.
@@ -127,7 +133,7 @@ fn tests(context: &Context<'_>, lexicon: &Lexicon, keywords: &[String], skill: S
         texts.extend(std::iter::once(lexicon.spoken_name(skill)).chain(keywords.iter().cloned()).find(works));
     }
     let above = |text: &String| {
-        let comment = format!("expect: {} -> {}", double_quoted(text), facts.name);
+        let comment = format!("expect: {} -> {}", double_quoted(text), context.rule(rule).action.text);
         kleene_syntax::yaml::edit::comment_above(&context.mapping().document, context.rule(rule).span.start(), &comment)
     };
     texts.iter().map(above).collect()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail};
 use kleene_db::{Effort, Source};
-use kleene_intent::{FirstMapping, first_mapping};
+use kleene_intent::{FirstMapping, first_mapping, mappings_under};
 use kleene_lint::fix::FileWrite;
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::plugin::plugin_root_of;
@@ -36,6 +36,7 @@ pub(super) fn run(Intent::Init { plugin, output }: &Intent) -> Result<bool> {
     let is_inside = plugin_root_of(&snapshot, &path).as_ref() == Some(&root);
     let place = if is_inside { path.clone() } else { root.join(FILE_NAME) };
     let mapping = first_mapping(&snapshot, &place).map_err(Error::msg).context("no mapping was written")?;
+    let others = mappings_under(&snapshot, &root);
     if to_stdout {
         print(&mapping.text)?;
     } else {
@@ -44,6 +45,9 @@ pub(super) fn run(Intent::Init { plugin, output }: &Intent) -> Result<bool> {
         print(&format!("Wrote {name}, with a rule for {}.\n", count(mapping.skills, "skill")))?;
     }
     say(&summary(&mapping));
+    for other in others.iter().filter(|_| !to_stdout) {
+        say(&format!("The plugin has {} too. Keep one of them.", relative(other, Config::of(&snapshot).base())));
+    }
     Ok(true)
 }
 

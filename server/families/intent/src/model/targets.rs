@@ -1,7 +1,9 @@
 //! What each action names, and which skills it leads to.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use kleene_syntax::words::fold;
 
 use kleene_db::{Query, Snapshot};
 use kleene_project::plugin::{Plugin, SkillFacts, plugin_of};
@@ -50,6 +52,8 @@ pub(crate) struct Targets {
     by_action: FxHashMap<String, Target>,
     /// For each skill, the rules whose action covers it.
     rules_by_skill: Vec<Vec<RuleId>>,
+    /// For each folded phrase, the skills that quote it.
+    claimants: OnceLock<FxHashMap<String, Vec<SkillId>>>,
 }
 
 impl Query for Targets {
@@ -117,6 +121,18 @@ impl Targets {
 
     pub(crate) fn rules_for(&self, skill: SkillId) -> &[RuleId] {
         &self.rules_by_skill[skill]
+    }
+
+    /// Another skill that quotes a phrase.
+    pub(crate) fn other_claimant(&self, skill: SkillId, phrase: &str) -> Option<SkillId> {
+        let claimants = self.claimants.get_or_init(|| {
+            let mut claimants: FxHashMap<String, Vec<SkillId>> = FxHashMap::default();
+            for (id, facts) in self.skills().iter().enumerate() {
+                facts.triggers.iter().for_each(|phrase| claimants.entry(fold(&phrase.text)).or_default().push(id));
+            }
+            claimants
+        });
+        claimants.get(&fold(phrase))?.iter().copied().find(|&other| other != skill)
     }
 
     /// The skills that certainly have no rule.

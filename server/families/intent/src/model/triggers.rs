@@ -1,9 +1,10 @@
 //! The phrases that skills quote, whether each arrives, and the rules that are meant to take it.
 
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
 use kleene_project::plugin::{Phrase, SkillFacts};
-use kleene_syntax::words::{fold, name_parts};
+use kleene_syntax::words::name_parts;
 
 use super::RuleId;
 use super::targets::{SkillId, Targets};
@@ -19,7 +20,7 @@ pub(crate) struct Miss<'a> {
 
 /// The phrases in double quotes, but for those that the description leaves to another skill.
 pub(crate) fn phrases(skill: &SkillFacts) -> impl Iterator<Item = &Phrase> {
-    skill.phrases.iter().filter(|phrase| skill.triggers.contains(phrase))
+    skill.phrases.iter().filter(|phrase| skill.triggers.binary_search_by_key(&phrase.span, |it| it.span).is_ok())
 }
 
 pub(crate) fn arrives(routing: &Routing, targets: &Targets, route: &Route, skill: SkillId) -> bool {
@@ -30,24 +31,14 @@ pub(crate) fn arrives(routing: &Routing, targets: &Targets, route: &Route, skill
 
 /// In written order, and each text once.
 pub(crate) fn misses<'a>(routing: &Routing, targets: &'a Targets, skill: SkillId) -> Vec<Miss<'a>> {
-    let mut missed: Vec<Miss<'_>> = Vec::new();
+    let (mut missed, mut seen) = (Vec::new(), FxHashSet::default());
     for phrase in phrases(&targets.skills()[skill]) {
         let route = routing.router.route(&phrase.text);
-        if !arrives(routing, targets, &route, skill) && missed.iter().all(|miss| miss.phrase.text != phrase.text) {
-            missed.push(Miss { phrase, route, rival: rival(targets, skill, &phrase.text) });
+        if !arrives(routing, targets, &route, skill) && seen.insert(&phrase.text) {
+            missed.push(Miss { phrase, route, rival: targets.other_claimant(skill, &phrase.text) });
         }
     }
     missed
-}
-
-/// Another skill that quotes a phrase.
-pub(crate) fn rival(targets: &Targets, skill: SkillId, text: &str) -> Option<SkillId> {
-    let is_same = |other: &Phrase| match text.is_ascii() && other.text.is_ascii() {
-        true => other.text.eq_ignore_ascii_case(text),
-        false => fold(&other.text) == fold(text),
-    };
-    let mut skills = targets.skills().iter().enumerate();
-    skills.position(|(id, other)| id != skill && other.triggers.iter().any(is_same))
 }
 
 /// A skill's name without the leading words that all of its plugin's skills share.
@@ -70,18 +61,16 @@ pub(crate) fn home_rules(routing: &Routing, targets: &Targets, skill: SkillId) -
             flags.chain([&written.name, &written.action]).flat_map(|name| name_parts(&name.text)).collect();
         own_words.iter().filter(|word| names.contains(word)).count()
     };
+    let tops: Vec<Vec<RuleId>> = phrases(&targets.skills()[skill]).map(|it| router.route(&it.text).top).collect();
+    let phrases_taken = |rule: RuleId| tops.iter().filter(|top| top.contains(&rule)).count();
     let breadth = |rule: RuleId| targets.of(&mapping.rules[rule].action.text).skills.len();
     let mut rules = targets.rules_for(skill).to_vec();
     rules.retain(|&rule| router.logic(rule).wanted().next().is_some());
-    rules.retain(|&rule| targets.is_dispatched(&mapping.rules[rule].action.text));
     rules.sort_by_cached_key(|&rule| {
-        (
-            breadth(rule) > 1,
-            Reverse(likeness(rule) * usize::from(breadth(rule) > 1)),
-            breadth(rule),
-            router.logic(rule).wanted().count(),
-            Reverse(likeness(rule)),
-        )
+        let is_lost = !targets.is_dispatched(&mapping.rules[rule].action.text);
+        // Of the actions that lead to several skills, only a name or its phrases tell which is this one's.
+        let doubt = (breadth(rule) > 1).then(|| (Reverse(likeness(rule)), phrases_taken(rule) == 0, breadth(rule)));
+        (is_lost, doubt, router.logic(rule).wanted().count(), Reverse(phrases_taken(rule)), Reverse(likeness(rule)))
     });
     let Some(&first) = rules.first() else { return rules };
     let refines_first =

@@ -1,7 +1,9 @@
 //! The words that tell a plugin's skills apart.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashSet;
 
 use kleene_db::Snapshot;
 use kleene_project::plugin::SkillFacts;
@@ -25,7 +27,8 @@ const SHORTEST_STEM: usize = 4;
 const LONGEST_PART: usize = 4;
 
 fn is_function_word(word: &str) -> bool {
-    FUNCTION_WORDS.split_ascii_whitespace().any(|it| it == word)
+    static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split_ascii_whitespace().collect());
+    ALL.contains(word)
 }
 
 /// The start of a word that its other forms share: "writ" for "writing".

@@ -36,6 +36,8 @@ const STEPS: usize = 1_000_000;
 const STEPS_IN_ALL: usize = 10 * STEPS;
 /// How much more than the cheapest a choice may cost.
 const MOST_EXTRA_COST: usize = 20;
+/// Of one fix. `--fix` comes back for the rest.
+const MOST_GOALS: usize = 100;
 const MOST_CLAUSES: usize = 2;
 
 /// One fix for as many of some requests as can be brought home.
@@ -43,7 +45,7 @@ pub(crate) fn mend(snapshot: &Snapshot, mapping: &Path, requests: &[(String, Aim
     let bench = Bench::of(snapshot, mapping)?;
     let goals: Vec<Goal> = requests.iter().map(|(text, aim)| bench.goal(text, aim.clone())).collect();
     let (sketch, mended) = mend_all(snapshot, Sketch::new(&bench), Vec::new(), &goals);
-    into_fix(&pruned(sketch, &mended), &mended)
+    into_fix(&pruned(snapshot, sketch, &mended), &mended)
 }
 
 /// Mends each goal in turn, after those that the sketch has `mended`, and gives all that it then reaches.
@@ -54,6 +56,7 @@ fn mend_all<'a>(
     goals: &'a [Goal],
 ) -> (Sketch<'a>, Vec<&'a Goal>) {
     let in_all = Budget::new(snapshot, STEPS_IN_ALL);
+    let goals = &goals[..goals.len().min(MOST_GOALS)];
     // A second pass, since what is done for one request can clear the way for another.
     for goal in goals.iter().chain(goals) {
         if mended.iter().any(|known| std::ptr::eq(*known, goal)) {
@@ -80,16 +83,21 @@ fn harmless<'a>(mut search: Search<'a, '_>) -> Option<Sketch<'a>> {
 }
 
 /// Without the changes that later ones have made needless.
-fn pruned<'a>(mut sketch: Sketch<'a>, mended: &[&'a Goal]) -> Sketch<'a> {
+fn pruned<'a>(snapshot: &Snapshot, mut sketch: Sketch<'a>, mended: &[&'a Goal]) -> Sketch<'a> {
     let most_cost = sketch.effects(mended).cost();
     for index in (0..sketch.changes.len()).rev() {
-        // Other changes know a new flag or rule by its number, and a new flag needs its keyword.
-        let is_needed = |change: &Change| match change {
+        snapshot.check_cancelled();
+        // Later changes may know a new flag or rule by its number, and a new flag needs its keyword.
+        let is_needed = match sketch.changes[index] {
             Change::Flag { .. } => true,
-            Change::Rule { .. } => sketch.changes[index + 1..].iter().any(|it| !matches!(it, Change::Keyword { .. })),
+            Change::Keyword { flag, .. } => flag >= sketch.router.flags.len(),
+            Change::Rule { ref flags, .. } => {
+                flags.iter().any(|&flag| flag >= sketch.router.flags.len())
+                    || sketch.changes[index + 1..].iter().any(|later| !matches!(later, Change::Keyword { .. }))
+            }
             _ => false,
         };
-        if is_needed(&sketch.changes[index]) || sketch.changes.iter().any(|it| matches!(it, Change::Flag { .. })) {
+        if is_needed {
             continue;
         }
         let mut others = sketch.changes.clone();

@@ -12,7 +12,7 @@ use super::search::Search;
 use super::sketch::{Change, Sketch, Word};
 use super::{Aim, Bench, Goal, STEPS, harmless, into_fix, mend_all, titled_fix};
 use crate::model::targets::{SkillId, TargetKind};
-use crate::model::triggers::{own_name, phrases, rival};
+use crate::model::triggers::{own_name, phrases};
 use crate::model::{FlagId, OutcomeId, Truth};
 use crate::proof::Budget;
 
@@ -30,13 +30,14 @@ pub(crate) fn rule_for_skill(snapshot: &Snapshot, mapping: &Path, skill: SkillId
     if words.is_empty() {
         words.push(facts.name.to_lowercase());
     }
+    let is_dispatched = |&outcome: &OutcomeId| bench.targets.is_dispatched(&bench.outcomes[outcome].action);
     let flag = start.next_flag;
     let keywords = words.iter().map(|word| Change::Keyword { flag, makes: Truth::True, word: Word::new(word) });
     let declaration = Change::Flag { name: own_name(&bench.targets, skill).to_owned() };
-    let rule = lone_rule(&start, flag, bench.homes[skill].outcome?);
+    let rule = lone_rule(&start, flag, bench.homes[skill].outcome.filter(is_dispatched)?);
     let start = start.with(std::iter::once(declaration).chain(keywords).chain([rule]));
 
-    let own = phrases(facts).map(|phrase| &phrase.text).filter(|text| rival(&bench.targets, skill, text).is_none());
+    let own = phrases(facts).map(|phrase| &phrase.text).filter(|text| bench.targets.other_claimant(skill, text).is_none());
     let goals: Vec<Goal> = own.chain(&words[1..]).map(|text| bench.goal(text, Aim::Skill(skill))).collect();
     let first = bench.goal(&words[0], Aim::Rule(bench.routing.mapping.rules.len()));
     let sketch = harmless(Search::new(&start, &[&first], &[], &Budget::new(snapshot, STEPS)))?;

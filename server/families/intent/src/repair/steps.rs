@@ -156,7 +156,9 @@ impl<'a> Stray<'a> {
         // Better than the broader rules', as their reader would expect.
         let broader = self.rivals().filter(|&rule| !self.sketch.router.logic(rule).conditions.is_empty()).chain(own);
         let priority = self.sketch.priority_for_new_rule(&broader.collect::<Vec<_>>());
-        Some(Change::Rule { flags, outcome: self.home.outcome?, priority, beside })
+        let bench = self.sketch.bench;
+        let outcome = self.home.outcome.filter(|&outcome| bench.targets.is_dispatched(&bench.outcomes[outcome].action))?;
+        Some(Change::Rule { flags, outcome, priority, beside })
     }
 
     /// Of the F conditions that the request does not meet: those that none can, and all.
