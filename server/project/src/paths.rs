@@ -18,6 +18,11 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// The way from the folder `base` to `path`, with `/` on every system.
 pub fn relative(path: &Path, base: &Path) -> String {
+    // Most paths asked about lie in the folder, and taking them apart is slow.
+    let inside = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
+    if let Some(inside) = inside.filter(|inside| cfg!(unix) && !inside.is_empty() && base.has_root()) {
+        return inside.to_owned();
+    }
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.display().to_string();

@@ -19,7 +19,8 @@ pub(super) struct Draft {
 /// Fixes that can be applied together, because none touches what another does.
 #[derive(Default)]
 pub(super) struct Batch<'a> {
-    edits: BTreeMap<&'a Path, BTreeMap<Span, &'a TextEdit>>,
+    /// By their place, and then by their order in their fix, which may insert several texts at one offset.
+    edits: BTreeMap<&'a Path, BTreeMap<(Span, usize), &'a TextEdit>>,
     /// Changes to whole files, in order.
     others: Vec<&'a Change>,
     /// The files that those create or move.
@@ -33,12 +34,13 @@ impl<'a> Batch<'a> {
     pub(super) fn add(&mut self, fix: &'a Fix) -> bool {
         let collides = |change: &Change| match change {
             Change::Edit { path, edits } => {
-                let before_end =
-                    |edit: &TextEdit| self.edits.get(&**path)?.range(..Span::empty(edit.span.end() + 1)).next_back();
+                let before_end = |edit: &TextEdit| {
+                    self.edits.get(&**path)?.range(..(Span::empty(edit.span.end() + 1), 0)).next_back()
+                };
                 self.reserved.contains(&&**path)
                     || self.closed.contains(&&**path)
                     || (fix.stands_alone && self.edits.contains_key(&**path))
-                    || edits.iter().any(|edit| before_end(edit).is_some_and(|(taken, _)| taken.meets(edit.span)))
+                    || edits.iter().any(|edit| before_end(edit).is_some_and(|((taken, _), _)| taken.meets(edit.span)))
             }
             Change::Create { path, .. } | Change::Encode { path, .. } => self.reserved.contains(&&**path),
             Change::Rename { from, to } => self.reserved.contains(&&**from) || self.reserved.contains(&&**to),
@@ -50,7 +52,10 @@ impl<'a> Batch<'a> {
             match change {
                 Change::Edit { path, edits } => {
                     self.closed.extend(fix.stands_alone.then_some(&**path));
-                    self.edits.entry(path).or_default().extend(edits.iter().map(|edit| (edit.span, edit)))
+                    self.edits
+                        .entry(path)
+                        .or_default()
+                        .extend(edits.iter().enumerate().map(|(order, edit)| ((edit.span, order), edit)))
                 }
                 Change::Create { path, .. } => self.reserved.push(path),
                 Change::Rename { from, to } => self.reserved.extend([&**from, &**to]),

@@ -90,3 +90,15 @@ fn a_change_of_encoding_keeps_the_text_of_the_buffer() {
     let after = fix_all(&fixture.snapshot(), &[path], Safety::Safe).writes.remove(0).after.unwrap();
     assert_eq!(after.encoding.encode(&after.text), text.as_bytes());
 }
+
+#[test]
+fn a_fix_may_insert_several_texts_at_one_offset() {
+    let fixture = Fixture::new("//- a\n!");
+    let outcome = rounds::run(&fixture.snapshot(), &[Fixture::path("a")], Safety::Safe, &|snapshot, path| {
+        let mut finding = Finding::new(&limit::CHECK, path, Span::empty(0), "start");
+        finding.offer([Fix::new("").safe().edit(path, ["b", "a", "c"].map(|text| TextEdit::insert(0, text)))]);
+        let is_unfixed = snapshot.text(path).unwrap().starts_with('!');
+        (is_unfixed.then(|| Diagnostic::new(snapshot, finding)).into_iter().collect(), Vec::new())
+    });
+    assert_eq!(outcome.writes[0].after.as_ref().unwrap().text.as_str(), "bac!");
+}

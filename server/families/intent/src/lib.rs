@@ -36,7 +36,7 @@ use kleene_syntax::Span;
 use crate::context::{Context, MappingUnit};
 use crate::ide::{completion, hover, misses, navigation};
 pub use crate::init::{FirstMapping, first_mapping};
-pub use crate::model::discovery::mappings_under;
+pub use crate::model::discovery::{MAPPING_FILE, mappings_under};
 use crate::model::discovery::{has_name_of_mapping, is_mapping, mappings_for_skill};
 use crate::model::workflow::is_workflow;
 use crate::report::graph;

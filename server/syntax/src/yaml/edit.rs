@@ -119,7 +119,7 @@ pub fn add_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit
     let document = mapping.document();
     if mapping.is_flow() {
         let last = mapping.entries().rfind(|entry| !entry.merged);
-        return append_flow(mapping, last.map(|entry| entry.span()), flow_entry(key, value));
+        return append_flow(mapping, last.map(|entry| entry.span()), &[flow_entry(key, value)]);
     }
     let mut lines = block_entry(key, value, indent_step(document));
     if lines.len() > 1 && has_gaps(document.text(), mapping.entries().map(|entry| entry.span())) {
@@ -134,7 +134,7 @@ pub fn add_entry_after(mapping: Node<'_>, previous: Entry<'_>, key: &str, value:
         return add_entry(mapping, key, value);
     }
     if mapping.is_flow() {
-        return append_flow(mapping, Some(previous.span()), flow_entry(key, value));
+        return append_flow(mapping, Some(previous.span()), &[flow_entry(key, value)]);
     }
     let lines = block_entry(key, value, indent_step(mapping.document()));
     Some(append_lines(mapping.document().text(), previous.span(), &lines))
@@ -153,12 +153,10 @@ pub fn add_items(sequence: Node<'_>, values: &[Value]) -> Option<TextEdit> {
     }
     if sequence.is_flow() {
         let written: Vec<String> = values.iter().map(Value::flow).collect();
-        return append_flow(sequence, sequence.items().next_back().map(Node::span), written.join(", "));
+        return append_flow(sequence, sequence.items().next_back().map(Node::span), &written);
     }
-    let lines: Vec<String> = values
-        .iter()
-        .flat_map(|value| gap(sequence).into_iter().chain(block_item(value, sequence.document())))
-        .collect();
+    let lines: Vec<String> =
+        values.iter().flat_map(|value| gap(sequence).into_iter().chain(block_item(value, sequence))).collect();
     Some(append_lines(sequence.document().text(), sequence.span(), &lines))
 }
 
@@ -166,9 +164,9 @@ pub fn add_items(sequence: Node<'_>, values: &[Value]) -> Option<TextEdit> {
 pub fn insert_item_after(sequence: Node<'_>, index: usize, value: &Value) -> Option<TextEdit> {
     let previous = item_span(sequence, index)?;
     if sequence.is_flow() {
-        return append_flow(sequence, Some(previous), value.flow());
+        return append_flow(sequence, Some(previous), &[value.flow()]);
     }
-    let lines: Vec<String> = gap(sequence).into_iter().chain(block_item(value, sequence.document())).collect();
+    let lines: Vec<String> = gap(sequence).into_iter().chain(block_item(value, sequence)).collect();
     Some(append_lines(sequence.document().text(), previous, &lines))
 }
 
@@ -195,7 +193,7 @@ pub fn insert_item(sequence: Node<'_>, index: usize, value: &Value) -> Option<Te
         return Some(TextEdit::insert(next.start(), format!("{}, ", value.flow())));
     }
     let indent = text.indent_at(next.start());
-    let lines = block_item(value, sequence.document()).map(|line| format!("{indent}{line}{}", text.newline()));
+    let lines = block_item(value, sequence).map(|line| format!("{indent}{line}{}", text.newline()));
     let lines = lines.chain(gap(sequence).map(|_| text.newline().to_owned()));
     Some(TextEdit::insert(item_lines(sequence, index)?.start(), lines.collect::<String>()))
 }
@@ -213,9 +211,14 @@ pub fn move_item_up(sequence: Node<'_>, from: usize, to: usize) -> Option<Vec<Te
     Some(vec![TextEdit::insert(target.start(), source), TextEdit::delete(with_one_gap(text, moved))])
 }
 
-fn block_item(value: &Value, document: &Document) -> impl Iterator<Item = String> + use<> {
-    let lines = value.block(indent_step(document)).into_iter().enumerate();
-    lines.map(|(row, line)| format!("{} {line}", if row == 0 { '-' } else { ' ' }))
+/// As far from its dash as the first item is.
+fn block_item(value: &Value, sequence: Node<'_>) -> impl Iterator<Item = String> + use<> {
+    let text = sequence.document().text();
+    let first = item_span(sequence, 0).zip(sequence.items().next());
+    let dash = first.map(|(item, node)| &text[Span::new(item.start(), node.span().start())]);
+    let width = dash.filter(|dash| dash.trim_end_matches(' ') == "-").map_or(2, |dash| dash.len().max(2));
+    let lines = value.block(indent_step(sequence.document())).into_iter().enumerate();
+    lines.map(move |(row, line)| format!("{:width$}{line}", if row == 0 { "-" } else { "" }))
 }
 
 /// An item from its dash to its end.
@@ -334,14 +337,26 @@ fn emptied(collection: Node<'_>, empty: &str) -> TextEdit {
     }
 }
 
-fn append_flow(collection: Node<'_>, last: Option<Span>, source: String) -> Option<TextEdit> {
+fn append_flow(collection: Node<'_>, last: Option<Span>, parts: &[String]) -> Option<TextEdit> {
     let (text, span) = (collection.document().text(), collection.span());
     if !text[span].starts_with(['[', '{']) {
         return None;
     }
+    let source = parts.join(", ");
     Some(match last {
         Some(last) if text.before_on_line(last.start()).trim().is_empty() => {
-            TextEdit::insert(last.end(), format!(",{}{}{source}", text.newline(), text.indent_at(last.start())))
+            let lines: Vec<String> =
+                parts.iter().map(|it| [text.newline(), text.indent_at(last.start()), it].concat()).collect();
+            // A comment at the end of the line stays with the item that it is about.
+            let rest = Span::new(last.end(), text.line_at(last.end()).end());
+            let comment = text[rest].trim_start_matches([' ', '\t', ',']).starts_with('#').then_some(rest);
+            match comment {
+                Some(rest) if text[rest].trim_start().starts_with(',') => {
+                    TextEdit::insert(rest.end(), lines.join(",") + ",")
+                }
+                Some(rest) => TextEdit::replace(rest, format!(",{}{}", &text[rest], lines.join(","))),
+                None => TextEdit::insert(last.end(), format!(",{}", lines.join(","))),
+            }
         }
         Some(last) => TextEdit::insert(last.end(), format!(", {source}")),
         None if text[span][1..].trim_start().starts_with('<') => {

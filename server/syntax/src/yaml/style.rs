@@ -97,11 +97,22 @@ mod tests {
     }
 
     #[test]
+    fn a_comment_stays_with_its_item_in_a_flow_list() {
+        for comma in [",", ""] {
+            let source = format!("[\n  a{comma} # why\n]\n");
+            let document = Document::parse(&Text::new(&source));
+            let edit = edit::add_items(document.root(), &["b", "c"].map(Value::text));
+            assert_eq!(apply(&source, &edit), format!("[\n  a, # why\n  b,\n  c{comma}\n]\n"));
+        }
+    }
+
+    #[test]
     fn a_new_item_is_written_like_its_neighbour() {
         assert_eq!(
             extended("- {words: ['a'], name: a}\n"),
             "- {words: ['a'], name: a}\n- {words: ['it''s'], name: new}\n"
         );
+        assert_eq!(extended("-   name: a\n"), "-   name: a\n-   name: new\n    words: [it's]\n");
         let block = "- name: \"a\"\r\n  words:\r\n  - \"a\"\r\n\r\n";
         assert_eq!(
             extended(&format!("{block}- b\r\n")),

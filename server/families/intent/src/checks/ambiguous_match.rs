@@ -9,7 +9,7 @@ use crate::details::{Rules, Witness};
 use crate::model::RuleId;
 use crate::proof::pairs::{Overlap, Pairs};
 use crate::proof::survey::Survey;
-use crate::repair::ways_to_win;
+use crate::repair::{first_preferred, ways_to_win};
 use crate::report::{Dimension, Tally};
 use crate::routing::{Decision, Route, Routing};
 
@@ -96,7 +96,7 @@ fn fixes(snapshot: &Snapshot, routing: &Routing, survey: &Survey, request: &str)
     let alike = survey.requests.iter().filter(|other| other.route.top == route.top && other.text != request);
     let fellows = alike.filter(|other| meant_rule(routing, &other.text, &other.route) == Some(meant));
     let fellows: Vec<String> = fellows.map(|other| other.text.clone()).collect();
-    ways_to_win(snapshot, path, meant, request, &fellows).into_iter().map(Fix::preferred).collect()
+    first_preferred(ways_to_win(snapshot, path, meant, request, &fellows))
 }
 
 /// The one rule in a tie that the request meets, and not by the accident of one keyword inside another.

@@ -36,7 +36,7 @@ check! {
     traits: Tally::under(Dimension::Gaps),
 }
 
-const VERBS: &[&str] = &[
+pub(crate) const VERBS: &[&str] = &[
     "create",
     "new",
     "add",

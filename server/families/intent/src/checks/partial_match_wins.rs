@@ -1,4 +1,3 @@
-use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{code, quoted};
 use rustc_hash::FxHashSet;
@@ -6,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::Truth;
-use crate::repair::ways_to_win;
+use crate::repair::{first_preferred, ways_to_win};
 use crate::report::{Dimension, Tally};
 use crate::routing::Decision;
 
@@ -82,9 +81,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             .data("rule", context.rule(rule).name.text.as_str())
             .detail(Rules::new(context.mapping().names(winners)))
             .detail(Witness::new(&request.text))
-            .search_fixes(move |snapshot| {
-                ways_to_win(snapshot, &path, rule, &text, &[]).into_iter().map(Fix::preferred)
-            });
+            .search_fixes(move |snapshot| first_preferred(ways_to_win(snapshot, &path, rule, &text, &[])));
     }
 }
 

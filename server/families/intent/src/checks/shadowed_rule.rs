@@ -2,10 +2,11 @@ use kleene_db::Snapshot;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_project::settings::Engine;
-use kleene_syntax::wording::{and, quoted};
+use kleene_syntax::wording::{and, code, quoted};
 
 use crate::Context;
 use crate::details::Witness;
+use crate::model::targets::Targets;
 use crate::model::{RuleId, Truth};
 use crate::repair::ways_to_win;
 use crate::report::{Dimension, Tally};
@@ -141,7 +142,14 @@ pub(crate) fn explanation(routing: &Routing, rule: RuleId) -> String {
 /// Whether to revive the rule or to remove it is the author's choice, so no fix is preferred.
 fn fixes(snapshot: &Snapshot, routing: &Routing, rule: RuleId) -> Vec<Fix> {
     let mut fixes = ways_to_win(snapshot, &routing.mapping.path, rule, routing.best_fit(rule), &[]);
-    fixes.extend(routing.remove_idle_rule(rule));
+    let targets = snapshot.get::<Targets>(&routing.mapping.path);
+    let skills = targets.of(&routing.mapping.rules[rule].action.text).skills.iter();
+    let orphans = skills.filter(|&&skill| targets.rules_for(skill) == [rule]);
+    let orphans = and(orphans.map(|&skill| code(&targets.skills()[skill].name)));
+    fixes.extend(routing.remove_idle_rule(rule).map(|fix| match orphans.is_empty() {
+        true => fix,
+        false => Fix { title: format!("{}, which leaves {orphans} without a rule", fix.title), ..fix },
+    }));
     fixes
 }
 

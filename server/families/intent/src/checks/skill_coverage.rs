@@ -120,7 +120,7 @@ intent_flags:
   has_ship:
     keywords: [ship]
   has_undo:
-    keywords: [undo, roll, back]
+    keywords: [undo, roll back]
 rules:
   - name: undo
     conditions:

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kleene_db::{Effort, Snapshot};
+use kleene_db::Snapshot;
 use kleene_lint::Unit;
 use kleene_lint::fix::{Change, Demand, Fix, Safety};
 use kleene_syntax::wording::{and, quoted};
@@ -58,10 +58,8 @@ fn judge(before: &Context<'_>, fix: Fix) -> Option<Fix> {
         _ => None,
     });
     let Some(edits) = edits.filter(|_| fix.safety == Safety::Unsafe) else { return Some(fix) };
-    // A whole database, since the edit may be to a directive that changes the settings.
-    let mut copy = before.snapshot.fork();
-    copy.set_buffer(&mapping.path, Some(Text::new(edit::apply(mapping.document.text(), edits))));
-    let after = Routing::of(&copy.snapshot(Effort::Full), &mapping.path).filter(|it| it.mapping.is_usable)?;
+    let text = Text::new(edit::apply(mapping.document.text(), edits));
+    let after = Routing::with_text(before.snapshot, &mapping.path, text).filter(|it| it.mapping.is_usable)?;
 
     let broken = broken_requests(before, &after);
     let (dead, unsettled) = dead_rules(before, &after);

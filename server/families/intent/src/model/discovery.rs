@@ -9,8 +9,10 @@ use kleene_project::root::root_of;
 use kleene_project::settings::{Config, SettingsFile, is_excluded};
 use rustc_hash::FxHashMap;
 
+pub const MAPPING_FILE: &str = "intent-mapping.yaml";
+
 pub(crate) fn has_name_of_mapping(path: &Path) -> bool {
-    matches!(file_name(path), "intent-mapping.yaml" | "intent-mapping.yml")
+    matches!(file_name(path), MAPPING_FILE | "intent-mapping.yml")
 }
 
 pub(crate) fn is_mapping(snapshot: &Snapshot, path: &Path) -> bool {

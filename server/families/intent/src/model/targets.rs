@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use kleene_syntax::words::fold;
-
 use kleene_db::{Query, Snapshot};
 use kleene_project::plugin::{Plugin, SkillFacts, plugin_of};
 use kleene_project::settings::Settings;
 use kleene_syntax::wording::nearest;
+use kleene_syntax::words::fold;
 use rustc_hash::FxHashMap;
 
 use super::workflow::{Rest, Workflow, workflow_beside};

@@ -1,10 +1,10 @@
 //! The phrases that skills quote, whether each arrives, and the rules that are meant to take it.
 
-use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
 use kleene_project::plugin::{Phrase, SkillFacts};
 use kleene_syntax::words::name_parts;
+use rustc_hash::FxHashSet;
 
 use super::RuleId;
 use super::targets::{SkillId, Targets};

@@ -1,49 +1,18 @@
 //! The words that tell a plugin's skills apart.
 
 use std::cmp::Reverse;
-use std::sync::{Arc, LazyLock};
-
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 use kleene_db::Snapshot;
 use kleene_project::plugin::SkillFacts;
-use kleene_syntax::words::{run_spans, words};
-use rust_stemmers::{Algorithm, Stemmer};
+use kleene_syntax::words::{run_spans, runs, words};
 
+use super::language::{SHORTEST_STEM, is_common_verb, is_function_word, is_hiragana, is_particle, length, stem};
 use super::sketch::Word;
 use crate::model::targets::{SkillId, Targets};
 use crate::model::triggers::{own_name, phrases};
 
-/// The words of English that hold a sentence together and name nothing. No keyword starts or ends with one.
-const FUNCTION_WORDS: &str = "a about above after again against all also always an and any are as at be because been \
-    before being between both but by can could did do does during each either every for from had has have he her here \
-    his how i if in including into is it its just let may me might more most must my need needs never no nor not of off on \
-    once only onto or other our out over per please she should so some such than that the their them then there these \
-    they this those through to too under until up upon us use used uses using very via was we were what what's when \
-    whenever where whether which while who why will with within without would you your";
-
-/// A keyword matches inside words, so a short one matches by accident.
-const SHORTEST_STEM: usize = 4;
 const LONGEST_PART: usize = 4;
-
-fn is_function_word(word: &str) -> bool {
-    static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split_ascii_whitespace().collect());
-    ALL.contains(word)
-}
-
-/// The start of a word that its other forms share: "writ" for "writing".
-fn stem(word: &str) -> &str {
-    // The stemmer makes "subag" of "subagent", which nobody would keep. So it gets only the forms of verbs.
-    let start = if ["ing", "ed", "ion", "ions", "ize", "ise", "ify", "ies"].iter().any(|ending| word.ends_with(ending))
-    {
-        let stemmed = Stemmer::create(Algorithm::English).stem(word);
-        &word[..word.chars().zip(stemmed.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()]
-    } else {
-        let singular = word.strip_suffix('s').filter(|start| !start.ends_with(['s', 'i', 'u']));
-        singular.or(word.strip_suffix('e').filter(|start| start.len() > SHORTEST_STEM)).unwrap_or(word)
-    };
-    if start.chars().count() >= SHORTEST_STEM { start } else { word }
-}
 
 /// What a skill says of itself, in lower case. It is not folded, since keywords are taken from it as they are spelt.
 struct Profile {
@@ -83,7 +52,7 @@ impl Lexicon {
     /// The parts of a request that could be its keyword, each with a cost, the one that an author would write first.
     pub(super) fn parts_of(&self, request: &str, own: &[SkillId]) -> Vec<(Word, usize)> {
         let request = request.to_lowercase();
-        let tokens: Vec<_> = run_spans(&request, |c| !c.is_whitespace()).take(40).collect();
+        let tokens: Vec<_> = run_spans(&request, |c| !c.is_whitespace() && !is_hiragana(c)).take(40).collect();
         let bare = |text: &'_ str| text.trim_matches(|c: char| c.is_ascii_punctuation()).to_owned();
         let names_something = |index: usize| {
             let token = bare(&request[tokens[index].range()]);
@@ -91,13 +60,20 @@ impl Lexicon {
         };
         // "slash command" is a better part of "generate slash command" than "generate slash" is.
         let is_cut = |last: usize| last + 1 < tokens.len() && names_something(last + 1);
+        let can_end = |last: usize| {
+            names_something(last) || (is_particle(&request[tokens[last].range()]) && names_something(last - 1))
+        };
+        // "previous version" says more than "version", unless the word is long enough to be rare.
+        let is_torn =
+            |index: usize| (is_cut(index) || (index > 0 && names_something(index - 1))) && tokens[index].len() < 9;
         let mut parts = Vec::new();
         for first in (0..tokens.len()).filter(|&index| names_something(index)) {
-            for last in (first..tokens.len().min(first + LONGEST_PART)).filter(|&index| names_something(index)) {
+            for last in (first..tokens.len().min(first + LONGEST_PART)).filter(|&index| can_end(index)) {
                 let text = bare(&request[tokens[first].cover(tokens[last]).range()]);
                 let cost = match last - first {
                     _ if tokens.len() == 1 => 0,
-                    0 => self.cost_alone(&text, own),
+                    0 if self.is_own_name(&text, own) => 0,
+                    0 => self.cost_alone(&text, own) + usize::from(is_torn(first)) * 4,
                     more => 2 + 3 * more + usize::from(is_cut(last)) * 5 + self.cost_of_spread(&text, own),
                 };
                 parts.push((Word::new(&text), cost));
@@ -110,16 +86,17 @@ impl Lexicon {
         parts
     }
 
+    fn is_own_name(&self, word: &str, own: &[SkillId]) -> bool {
+        let has_in_name = |profile: &Profile| profile.name.iter().any(|part| part == word);
+        own.iter().any(|&skill| has_in_name(&self.0[skill])) && !self.others(own).any(has_in_name)
+    }
+
     /// For one word out of a longer request.
     fn cost_alone(&self, word: &str, own: &[SkillId]) -> usize {
-        let has_in_name = |profile: &Profile| profile.name.iter().any(|part| part == word);
-        if own.iter().any(|&skill| has_in_name(&self.0[skill])) && !self.others(own).any(has_in_name) {
-            return 0;
-        }
         // A long word is a rare one. A short one means little by itself, and lies inside others.
         let stem = stem(word);
-        let vagueness = match stem.chars().count() {
-            _ if word.ends_with("ing") => 16,
+        let vagueness = match length(stem) {
+            _ if word.ends_with("ing") || is_common_verb(word) => 16,
             6.. => 2,
             5 => 9,
             _ => 16,
@@ -149,10 +126,20 @@ impl Lexicon {
     pub(super) fn likeness(&self, skill: SkillId, name: &[String], keywords: &[&str]) -> usize {
         let profile = &self.0[skill];
         let in_name = profile.name.iter().filter(|word| name.iter().any(|part| stem(part) == stem(word))).count();
-        10 * in_name + keywords.iter().filter(|keyword| profile.text.contains(*keyword)).count().min(5)
+        10 * in_name + keywords.iter().map(|keyword| self.weight_of(keyword, skill)).sum::<usize>().min(9)
     }
 
-    /// The stems that stand for a skill: those of its name, and some that only its description has, more than once.
+    /// A word that only this skill has says more than one that it shares.
+    fn weight_of(&self, word: &str, skill: SkillId) -> usize {
+        let is_in_phrases = self.0[skill].phrases.iter().any(|phrase| phrase.contains(word));
+        match (self.0[skill].text.contains(word), self.spread(word, &[skill])) {
+            (false, _) => 0,
+            (true, 0) if is_in_phrases => 5,
+            (true, _) => 1,
+        }
+    }
+
+    /// The stems that stand for a skill: those of its name, and some that only its description has.
     pub(crate) fn keywords_for(&self, skill: SkillId) -> Vec<String> {
         const MOST: usize = 6;
         let profile = &self.0[skill];
@@ -162,49 +149,59 @@ impl Lexicon {
         if keywords.is_empty() && profile.name.len() > 1 {
             keywords.push(self.spoken_name(skill));
         }
-        for (stem, weight) in self.own_stems(skill) {
+        for (stem, is_telling) in self.own_stems(skill) {
             let is_new = keywords.iter().all(|it| !it.contains(stem) && !stem.contains(it.as_str()));
-            if is_new && keywords.len() < MOST && (weight > 1 || keywords.is_empty()) {
+            if is_new && keywords.len() < MOST && (is_telling || keywords.is_empty()) {
                 keywords.push(stem.to_owned());
             }
         }
         keywords
     }
 
-    /// The skill that a stem of some names stands for. One that several share goes to the skill that has no other.
+    /// The skill that a stem of some names stands for. One that several share goes to the skill that has no other. If
+    /// it is what two names end in, as "review", it goes to the skill with fewer words of its own.
     fn owner_of(&self, wanted: &str) -> Option<SkillId> {
         let sharing = |wanted: &str| -> Vec<SkillId> {
             let has_it = |profile: &Profile| profile.name.iter().any(|word| word.starts_with(wanted));
             (0..self.0.len()).filter(|&skill| has_it(&self.0[skill])).collect()
         };
-        let mut skills = sharing(wanted);
-        if skills.len() > 1 {
-            skills.retain(|&skill| self.0[skill].name.iter().all(|word| sharing(stem(word)).len() > 1));
+        let skills = sharing(wanted);
+        let has_no_other = |&&skill: &&SkillId| self.0[skill].name.iter().all(|word| sharing(stem(word)).len() > 1);
+        let ends_in_it = |&skill: &SkillId| self.0[skill].name.last().is_some_and(|word| word.starts_with(wanted));
+        let own_words = |&&skill: &&SkillId| self.own_stems(skill).iter().filter(|(_, is_telling)| *is_telling).count();
+        match skills.iter().filter(has_no_other).min_by_key(|&&skill| self.0[skill].name.len()) {
+            Some(&skill) => Some(skill),
+            None if skills.len() == 1 => Some(skills[0]),
+            None => skills
+                .iter()
+                .min_by_key(own_words)
+                .copied()
+                .filter(|_| skills.len() == 2 && skills.iter().all(ends_in_it)),
         }
-        skills.into_iter().min_by_key(|&skill| self.0[skill].name.len())
     }
 
-    /// The stems of a description that no other skill has, each with its weight, the heaviest and earliest first.
-    fn own_stems(&self, skill: SkillId) -> Vec<(&str, usize)> {
-        let profile = &self.0[skill];
-        let mut stems: Vec<(&str, usize)> = Vec::new();
-        for word in words(&profile.text).filter(|word| word.chars().count() >= SHORTEST_STEM && !is_function_word(word))
-        {
-            let stem = stem(word);
-            if stems.iter().any(|(known, _)| *known == stem)
-                || self.spread(stem, &[skill]) > 0
-                || self.names_another(stem, &[skill])
-            {
-                continue;
-            }
-            let weight =
-                profile.text.matches(stem).count() + profile.phrases.iter().filter(|it| it.contains(stem)).count();
+    /// The stems of a description that no other skill has, the most used first. Each comes with whether it tells of
+    /// the skill: the shorter a word, the more often it must be used for that.
+    fn own_stems(&self, skill: SkillId) -> Vec<(&str, bool)> {
+        let (profile, own) = (&self.0[skill], [skill]);
+        let all = runs(&profile.text, |c| c.is_alphanumeric() && !is_hiragana(c));
+        let naming =
+            all.filter(|word| length(word) >= SHORTEST_STEM && !is_function_word(word) && !is_common_verb(word));
+        let mut stems: Vec<&str> = Vec::new();
+        for stem in naming.map(stem) {
             // Where a description quotes what users say, its other words are not theirs.
-            if profile.phrases.is_empty() || profile.phrases.iter().any(|phrase| phrase.contains(stem)) {
-                stems.push((stem, weight));
+            let is_said = profile.phrases.is_empty() || profile.phrases.iter().any(|phrase| phrase.contains(stem));
+            if is_said && !stems.contains(&stem) && self.spread(stem, &own) == 0 && !self.names_another(stem, &own) {
+                stems.push(stem);
             }
         }
-        stems.sort_by_key(|&(_, weight)| Reverse(weight));
-        stems
+        let uses = |stem: &str| profile.text.matches(stem).count();
+        stems.sort_by_key(|stem| Reverse(uses(stem)));
+        let least_uses = |stem: &str| match length(stem) {
+            6.. if !profile.phrases.is_empty() => 1,
+            5.. => 2,
+            _ => 3,
+        };
+        stems.into_iter().map(|stem| (stem, uses(stem) >= least_uses(stem))).collect()
     }
 }

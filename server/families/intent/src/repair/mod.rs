@@ -4,6 +4,7 @@
 //! the one that is chosen, as it does for every fix.
 
 mod bench;
+mod language;
 pub(crate) mod lexicon;
 mod new_rules;
 mod search;
@@ -113,7 +114,7 @@ fn pruned<'a>(snapshot: &Snapshot, mut sketch: Sketch<'a>, mended: &[&'a Goal]) 
     sketch
 }
 
-/// The different ways to let a rule take a request, the cheapest first. None makes another rule dead, since the fix
+/// The different ways to let a rule take a request, the harmless and cheap ones first. None makes another rule dead, since the fix
 /// for that one would undo it. Each that is harmless goes on to mend the `fellows`, which have the same fault.
 pub(crate) fn ways_to_win(
     snapshot: &Snapshot,
@@ -135,10 +136,13 @@ pub(crate) fn ways_to_win(
         let (Found::Harmless(sketch) | Found::Breaking(sketch)) = &found;
         let kind = (discriminant(&found), sketch.changes.first().map(discriminant));
         let is_longer_way = solved.iter().any(|changes| changes.iter().all(|change| sketch.changes.contains(change)));
-        if kinds.contains(&kind) || is_longer_way {
+        // A whole new flag for another request is more than anyone expects of a fix for this one.
+        let is_far_fetched = sketch.changes.iter().any(|change| matches!(change, Change::Flag { .. }));
+        if kinds.contains(&kind) || is_longer_way || is_far_fetched {
             continue;
         }
         kinds.push(kind);
+        let is_breaking = matches!(found, Found::Breaking(_));
         let (sketch, mended) = match found {
             Found::Harmless(sketch) => {
                 most_cost = most_cost.min(cost + MOST_EXTRA_COST);
@@ -147,9 +151,15 @@ pub(crate) fn ways_to_win(
             }
             Found::Breaking(sketch) => (sketch, vec![&goal]),
         };
-        fixes.extend(into_fix(&sketch, &mended));
+        fixes.extend(into_fix(&sketch, &mended).map(|fix| (is_breaking, fix)));
     }
-    fixes
+    fixes.sort_by_key(|&(is_breaking, _)| is_breaking);
+    fixes.into_iter().map(|(_, fix)| fix).collect()
+}
+
+/// The first is preferred.
+pub(crate) fn first_preferred(fixes: Vec<Fix>) -> Vec<Fix> {
+    fixes.into_iter().enumerate().map(|(index, fix)| if index == 0 { fix.preferred() } else { fix }).collect()
 }
 
 /// A better priority for a rule that ties on a request, whatever that does to the others.
@@ -172,7 +182,10 @@ fn titled_fix<'a>(sketch: &Sketch<'a>, mended: &[&'a Goal], describe: impl Fn(&[
     let destination = action(mended.first()?);
     let changed =
         mended.iter().filter(|goal| action(goal) == destination && !bench.is_met(&goal.aim, &goal.request.route));
-    let requests: Vec<String> = changed.map(|goal| quoted(&goal.request.text)).collect();
+    // A stem is a request only for want of a real one.
+    let is_any_typed = changed.clone().any(|goal| goal.is_typed);
+    let requests: Vec<String> =
+        changed.filter(|goal| goal.is_typed == is_any_typed).map(|goal| quoted(&goal.request.text)).collect();
     let verb = if requests.len() == 1 { "goes" } else { "go" };
     let destination = destination.map_or("nowhere".to_owned(), |action| format!("to {}", code(action)));
     let rerouted = sketch.effects(mended).rerouted;

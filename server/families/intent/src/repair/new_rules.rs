@@ -18,33 +18,57 @@ use crate::proof::Budget;
 
 const MOST_ACTIONS: usize = 3;
 
-/// A flag with the skill's own words, a rule for it, and whatever else its phrases need.
+/// A rule for the skill's own words, and whatever else its phrases need.
 pub(crate) fn rule_for_skill(snapshot: &Snapshot, mapping: &Path, skill: SkillId) -> Option<Fix> {
     let bench = Bench::of(snapshot, mapping)?;
     let (start, facts) = (Sketch::new(&bench), bench.targets.skills().get(skill)?);
+    let outcome = bench.homes[skill].outcome.filter(|&it| bench.targets.is_dispatched(&bench.outcomes[it].action))?;
+    let (flag, words, declaration) = match unused_flag_for(&start, skill) {
+        Some((flag, keyword)) => (flag, vec![keyword], Vec::new()),
+        None => new_flag_for(&start, skill),
+    };
+    let start = start.with(declaration.into_iter().chain([lone_rule(&start, flag, outcome)]));
+
+    let own = phrases(facts).filter(|phrase| bench.targets.other_claimant(skill, &phrase.text).is_none());
+    let new_rule = || Aim::Rule(bench.routing.mapping.rules.len());
+    let of_words = words[1..].iter().map(|word| bench.goal(word, new_rule()));
+    let goals: Vec<Goal> = own.map(|phrase| bench.goal(&phrase.text, Aim::Skill(skill))).chain(of_words).collect();
+    let first = bench.goal(&words[0], new_rule());
+    let sketch = harmless(Search::new(&start, &[&first], &[], &Budget::new(snapshot, STEPS)))?;
+    let (sketch, mended) = mend_all(snapshot, sketch, vec![&first], &goals);
+    titled_fix(&sketch, &mended, |_| format!("add a rule for {}", code(&facts.name)))
+}
+
+/// A flag that no rule uses and that is more like this skill than any other, with its plainest keyword.
+fn unused_flag_for(sketch: &Sketch<'_>, skill: SkillId) -> Option<(FlagId, String)> {
+    let router = &sketch.router;
+    let is_its_own = |&flag: &FlagId| {
+        let own = likeness(sketch, flag, skill);
+        (0..sketch.bench.homes.len()).all(|other| other == skill || likeness(sketch, flag, other) < own) && own > 0
+    };
+    let flag = (0..router.flags.len()).filter(|&flag| router.rules_using(flag).is_empty()).find(is_its_own)?;
+    Some((flag, router.vocabulary.written(router.plainest_keyword(flag)?).to_owned()))
+}
+
+/// A flag with the skill's own words, which no working request holds, and the changes that declare it.
+fn new_flag_for(sketch: &Sketch<'_>, skill: SkillId) -> (FlagId, Vec<String>, Vec<Change>) {
+    let (bench, flag) = (sketch.bench, sketch.next_flag);
     let is_free = |word: &String| {
-        bench.routing.router.vocabulary.id(word).is_none()
-            && !bench.known.iter().any(|it| it.request.folded.contains(&fold(word)))
+        let folded = fold(word);
+        sketch.router.vocabulary.id(word).is_none() && !bench.known.iter().any(|it| it.request.folded.contains(&folded))
     };
     let mut words: Vec<String> = bench.lexicon.keywords_for(skill).into_iter().filter(is_free).collect();
     if words.is_empty() {
-        words.push(facts.name.to_lowercase());
+        words.push(bench.targets.skills()[skill].name.to_lowercase());
     }
-    let is_dispatched = |&outcome: &OutcomeId| bench.targets.is_dispatched(&bench.outcomes[outcome].action);
-    let flag = start.next_flag;
-    let keywords = words.iter().map(|word| Change::Keyword { flag, makes: Truth::True, word: Word::new(word) });
-    let declaration = Change::Flag { name: own_name(&bench.targets, skill).to_owned() };
-    let rule = lone_rule(&start, flag, bench.homes[skill].outcome.filter(is_dispatched)?);
-    let start = start.with(std::iter::once(declaration).chain(keywords).chain([rule]));
+    let mut changes = vec![Change::Flag { name: own_name(&bench.targets, skill).to_owned() }];
+    changes.extend(words.iter().map(|word| Change::Keyword { flag, makes: Truth::True, word: Word::new(word) }));
+    (flag, words, changes)
+}
 
-    let own = phrases(facts).map(|phrase| &phrase.text).filter(|text| bench.targets.other_claimant(skill, text).is_none());
-    let goals: Vec<Goal> = own.chain(&words[1..]).map(|text| bench.goal(text, Aim::Skill(skill))).collect();
-    let first = bench.goal(&words[0], Aim::Rule(bench.routing.mapping.rules.len()));
-    let sketch = harmless(Search::new(&start, &[&first], &[], &Budget::new(snapshot, STEPS)))?;
-    let (sketch, mut mended) = mend_all(snapshot, sketch, vec![&first], &goals);
-    // The title names phrases before stems.
-    mended.rotate_left(1);
-    titled_fix(&sketch, &mended, |_| format!("add a rule for {}", code(&facts.name)))
+fn likeness(sketch: &Sketch<'_>, flag: FlagId, skill: SkillId) -> usize {
+    let name = name_parts(&sketch.bench.routing.mapping.flags[flag].name.text);
+    sketch.bench.lexicon.likeness(skill, &name, &sketch.keywords_of(flag).collect::<Vec<_>>())
 }
 
 /// A rule that wants a flag T, for each of the actions that suit it best.
@@ -68,11 +92,9 @@ fn lone_rule(sketch: &Sketch<'_>, flag: FlagId, outcome: OutcomeId) -> Change {
 fn suitable_outcomes(sketch: &Sketch<'_>, flag: FlagId) -> Vec<OutcomeId> {
     const NEIGHBOUR: usize = 4;
     let (bench, router) = (sketch.bench, &sketch.router);
-    let name = name_parts(&bench.routing.mapping.flags[flag].name.text);
-    let keywords: Vec<&str> = sketch.keywords_of(flag).collect();
     let mut scores = vec![0; bench.outcomes.len()];
     for (skill, home) in bench.homes.iter().enumerate() {
-        home.outcome.inspect(|&it| scores[it] = scores[it].max(1 + bench.lexicon.likeness(skill, &name, &keywords)));
+        home.outcome.inspect(|&it| scores[it] = scores[it].max(1 + likeness(sketch, flag, skill)));
     }
     for neighbour in [flag.wrapping_sub(1), flag + 1] {
         let lone = router.rules_using(neighbour).iter().find(|&&rule| router.logic(rule).wanted().eq([neighbour]));

@@ -5,6 +5,7 @@ use kleene_project::settings::{Direction, Engine};
 use super::bench::{Aim, Goal, Home};
 use super::sketch::{Change, Sketch, Word};
 use crate::model::targets::SkillId;
+use crate::model::triggers::own_name;
 use crate::model::{FlagId, RuleId, Truth};
 use crate::routing::{Condition, Route};
 
@@ -21,7 +22,10 @@ const NEGATIVE_KEYWORD: usize = 15;
 const DROP: usize = 17;
 const RULE: usize = 26;
 const CONDITION: usize = 40;
+/// On top of a rule.
 const FLAG: usize = 20;
+/// On top of a keyword, for a flag that is only a part of its rule, and so may mean something else.
+const PART_OF_RULE: usize = 14;
 
 /// How many parts of a phrase are tried as a keyword.
 const MOST_WORDS: usize = 5;
@@ -50,6 +54,7 @@ impl<'a> Stray<'a> {
         let mut home = sketch.bench.home(&goal.aim);
         let new_rules = sketch.bench.routing.mapping.rules.len()..sketch.router.rule_count();
         home.rules.extend(new_rules.filter(|&rule| Some(sketch.router.logic(rule).outcome) == home.outcome));
+        home.rules.sort_by_key(|&rule| sketch.router.logic(rule).wanted().count());
         Stray { sketch, goal, route: sketch.route(&goal.request), home }
     }
 
@@ -63,8 +68,7 @@ impl<'a> Stray<'a> {
             return self.negative_keywords(None);
         }
         if met.is_empty() {
-            let steps = self.keywords();
-            return if steps.is_empty() { self.new_flags() } else { steps };
+            return [self.keywords(), self.looser_rules(), self.new_flags()].into_iter().flatten().collect();
         }
         // Where two requests set the same flags, only a new flag can tell them apart.
         let mut steps = self.new_flags();
@@ -73,8 +77,11 @@ impl<'a> Stray<'a> {
             steps.extend(self.promotion(rule));
             steps.extend(self.negative_keywords(Some(rule)));
             steps.extend(self.exclusion(rule));
-            steps
-                .extend(self.new_rule(router.logic(rule).wanted().collect(), Some(rule)).map(|it| Step::one(RULE, it)));
+            let mut flags: Vec<FlagId> = router.logic(rule).wanted().collect();
+            flags.extend(
+                self.rival_flags().into_iter().filter(|flag| !router.logic(rule).wanted().any(|it| it == *flag)),
+            );
+            steps.extend(self.new_rule(flags, Some(rule)).map(|change| Step::one(RULE, change)));
         }
         steps
     }
@@ -97,24 +104,43 @@ impl<'a> Stray<'a> {
         words
     }
 
-    /// For the one flag that the plainest rules lack.
+    /// The rules with the fewest T conditions, each with those that the request meets and those that it does not.
+    fn plainest(&self) -> impl Iterator<Item = (RuleId, Vec<FlagId>, Vec<FlagId>)> {
+        let wanted = |rule: RuleId| self.sketch.router.logic(rule).wanted();
+        let rules =
+            self.home.rules.iter().filter(move |&&rule| wanted(rule).count() == wanted(self.home.rules[0]).count());
+        rules.take(2).map(move |&rule| {
+            let (met, unmet) = wanted(rule).partition(|&flag| self.route.state.of(flag) == Truth::True);
+            (rule, met, unmet)
+        })
+    }
+
+    /// For the one flag that a rule lacks.
     fn keywords(&self) -> Vec<Step> {
-        let (router, state) = (&self.sketch.router, &self.route.state);
-        let size = |rule: RuleId| router.logic(rule).wanted().count();
-        let plainest = self.home.rules.iter().copied().filter(|&rule| size(rule) == size(self.home.rules[0]));
-        let lacking = plainest.filter_map(|rule| {
-            let unmet: Vec<FlagId> =
-                router.logic(rule).wanted().filter(|&flag| state.of(flag) != Truth::True).collect();
-            let can_be_set = |flag: FlagId| router.engine == Engine::FirstMatch || state.of(flag) == Truth::Unknown;
-            matches!(unmet[..], [flag] if can_be_set(flag) && self.is_declared(flag)).then(|| unmet[0])
-        });
-        let words = self.words();
+        let is_ranked = self.sketch.router.engine == Engine::Ranked;
         let mut steps = Vec::new();
-        for (rank, flag) in lacking.take(2).enumerate() {
-            let add = |word: &Word| Change::Keyword { flag, makes: Truth::True, word: word.clone() };
-            steps.extend(words.iter().map(|(word, cost)| Step::one(KEYWORD + cost + rank, add(word))));
+        for (rank, (_, met, unmet)) in self.plainest().enumerate() {
+            let [flag] = unmet[..] else { continue };
+            if !self.is_declared(flag) || (is_ranked && self.route.state.of(flag) == Truth::False) {
+                continue;
+            }
+            // What sets the rule's other flags is no word for this one.
+            let is_apart = |word: &Word| {
+                !met.iter().flat_map(|&other| self.sketch.keywords_of(other)).any(|it| word.folded.contains(it))
+            };
+            let base = KEYWORD + rank + if met.is_empty() { 0 } else { PART_OF_RULE };
+            let words = self.words().into_iter().filter(|(word, _)| is_apart(word));
+            steps.extend(
+                words.map(|(word, cost)| Step::one(base + cost, Change::Keyword { flag, makes: Truth::True, word })),
+            );
         }
         steps
+    }
+
+    /// A rule that asks only for the part of another that the request meets.
+    fn looser_rules(&self) -> Vec<Step> {
+        let partly_met = self.plainest().filter(|(_, met, _)| !met.is_empty() && self.goal.is_typed);
+        partly_met.filter_map(|(rule, met, _)| Some(Step::one(RULE, self.new_rule(met, Some(rule))?))).collect()
     }
 
     fn is_declared(&self, flag: FlagId) -> bool {
@@ -125,7 +151,11 @@ impl<'a> Stray<'a> {
         let flag = self.sketch.next_flag;
         let step = |(word, cost): (Word, usize)| {
             let rule = self.new_rule(vec![flag], self.home.rules.last().copied())?;
-            let name = Change::Flag { name: word.written.clone() };
+            let name = match self.goal.aim {
+                Aim::Skill(skill) => own_name(&self.sketch.bench.targets, skill),
+                Aim::Test(_) | Aim::Rule(_) => &word.written,
+            };
+            let name = Change::Flag { name: name.to_owned() };
             Some(Step {
                 cost: FLAG + RULE + cost,
                 changes: vec![name, Change::Keyword { flag, makes: Truth::True, word }, rule],
@@ -148,16 +178,20 @@ impl<'a> Stray<'a> {
         flags
     }
 
-    /// A rule for these flags together with the rivals', which therefore matches more than they do.
-    fn new_rule(&self, mut flags: Vec<FlagId>, own: Option<RuleId>) -> Option<Change> {
-        let others: Vec<FlagId> = self.rival_flags().into_iter().filter(|flag| !flags.contains(flag)).collect();
-        flags.extend(others);
-        let beside = if self.sketch.router.engine == Engine::Ranked { own } else { self.rivals().next() };
+    /// A rule that wants these flags, beside its `own` kind, or under `first-match` above its rival.
+    fn new_rule(&self, flags: Vec<FlagId>, own: Option<RuleId>) -> Option<Change> {
+        let router = &self.sketch.router;
+        let beside = if router.engine == Engine::Ranked { own } else { self.rivals().next() };
         // Better than the broader rules', as their reader would expect.
-        let broader = self.rivals().filter(|&rule| !self.sketch.router.logic(rule).conditions.is_empty()).chain(own);
-        let priority = self.sketch.priority_for_new_rule(&broader.collect::<Vec<_>>());
+        let is_broader = |&rule: &RuleId| {
+            let conditions = &router.logic(rule).conditions;
+            !conditions.is_empty() && conditions.iter().all(|condition| flags.contains(&condition.flag))
+        };
+        let priority =
+            self.sketch.priority_for_new_rule(&self.rivals().chain(own).filter(is_broader).collect::<Vec<_>>());
         let bench = self.sketch.bench;
-        let outcome = self.home.outcome.filter(|&outcome| bench.targets.is_dispatched(&bench.outcomes[outcome].action))?;
+        let outcome =
+            self.home.outcome.filter(|&outcome| bench.targets.is_dispatched(&bench.outcomes[outcome].action))?;
         Some(Change::Rule { flags, outcome, priority, beside })
     }
 

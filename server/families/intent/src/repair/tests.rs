@@ -3,7 +3,8 @@ use kleene_lint::fix::Safety;
 use kleene_syntax::Span;
 
 use crate::Intent;
-use crate::testing::{Fixture, applied, at_cursor, fully_fixed};
+use crate::checks::skill_coverage;
+use crate::testing::{Fixture, applied, at_cursor, check_fix, fully_fixed};
 
 const MAPPING: &str = r#"
 intent_flags:
@@ -48,7 +49,7 @@ fn the_keyword_is_the_telling_part_of_the_phrase_in_the_files_quotes() {
     assert_repair(
         MAPPING,
         [r#""set up my project""#, r#""give me a flowchart of the project" or "flowchart please""#],
-        &[(r#""new""#, r#""new", "set up my project""#), (r#""flow chart""#, r#""flow chart", "flowchart""#)],
+        &[(r#""new""#, r#""new", "set up""#), (r#""flow chart""#, r#""flow chart", "flowchart""#)],
     );
 }
 
@@ -94,7 +95,7 @@ fn conditions_that_no_request_meets_are_dropped() {
         .replace("[\"diagram\", \"flow chart\"]", "[diagram]");
     let fixed = fully_fixed(&plugin(&mapping, "it", r#""a diagram""#), Safety::Unsafe);
     // To revive `draw` like that would make `any` dead.
-    assert!(fixed.contains("has_build: F") || fixed.contains("has_diagram"), "{fixed}");
+    assert!(fixed.contains("{ has_draw: T, has_build: F }"), "{fixed}");
 
     let mapping = mapping
         .replace("{ has_draw: T }", "{ has_draw: T, has_help: T }")
@@ -183,4 +184,47 @@ fn an_empty_mapping_is_filled_from_the_skills() {
         "{filled}"
     );
     assert_eq!(Fixture::new(&filled).all_diagnostics().len(), 0, "{filled}");
+}
+
+#[test]
+fn a_rule_of_several_flags_does_not_get_a_strange_keyword() {
+    let mapping = MAPPING
+        .replace("{ has_draw: T }", "{ has_draw: T, has_help: T }")
+        .replace("rules:", "  has_help: { keywords: [help] }\nrules:");
+    let mapping = format!("\n# kleene: engine=first-match{mapping}");
+    let rule = "  - name: draw_2\n    condition: { has_draw: T }\n    action: kit-draw\n\nfallback_action";
+    assert_repair(&mapping, ["it", r#""a diagram for an hour""#], &[("fallback_action", rule)]);
+}
+
+#[test]
+fn a_rule_can_be_both_changed_and_moved() {
+    let mapping = format!(
+        "\n# kleene: engine=first-match{}",
+        MAPPING.replace("{ has_draw: T }", "{ has_draw: T, has_build: F }")
+    );
+    let build = "  - name: build\n    condition: { has_build: T }\n    action: kit-build\n\n";
+    let replacements = [(build, ""), ("fallback_action", &format!("{build}fallback_action")), (", has_build: F", "")];
+    assert_repair(&mapping, ["it", r#""create a diagram""#], &replacements);
+}
+
+#[test]
+fn the_keyword_is_a_whole_verb_or_noun_in_any_script() {
+    for (phrase, keyword) in
+        [("back up the database of it", "database"), ("please back up", "back up"), ("議事録をまとめて", "議事録")]
+    {
+        let added = format!(r#""flow chart", "{keyword}""#);
+        assert_repair(MAPPING, ["it", &format!("{phrase:?}")], &[(r#""flow chart""#, &added)]);
+    }
+}
+
+#[test]
+fn a_skill_without_a_rule_gets_the_unused_flag_that_is_like_it() {
+    let rule = "\n  - name: draw\n    condition: { has_draw: T }\n    action: kit-draw\n";
+    let files = plugin(&MAPPING.replace(rule, ""), "it", r#""a diagram""#);
+    check_fix(
+        &skill_coverage::CHECK,
+        "Add a rule",
+        &files,
+        &plugin(&MAPPING.replace("kit-build\n\n", "kit-build\n"), "it", r#""a diagram""#),
+    );
 }

@@ -1,18 +1,15 @@
 //! From a sketch to edits of the mapping's text, in its own style, and to words for them.
 
 use kleene_project::settings::Engine;
-use kleene_syntax::TextEdit;
 use kleene_syntax::wording::{and, code, quoted};
 use kleene_syntax::words::words;
 use kleene_syntax::yaml::edit::{self, Value};
+use kleene_syntax::{Span, Text, TextEdit};
 
 use super::sketch::{Change, Sketch};
 use crate::fixes::{is_private, unused_name};
 use crate::model::{CONDITION_KEYS, FlagId, KEYWORDS_KEY, Mapping, NEGATIVE_KEY, RuleId, Truth};
 use crate::routing::Condition;
-
-/// What most mappings start the name of a flag with.
-const FLAG_PREFIX: &str = "has_";
 
 /// One thing that a repair does.
 pub(super) struct Part {
@@ -38,10 +35,43 @@ impl Sketch<'_> {
         let mut parts = writer.keywords()?;
         parts.extend(writer.changed_rules()?);
         parts.extend(writer.placed_rules()?);
+        carry_edits_along(&mut parts, writer.mapping.document.text());
         let mut spans: Vec<_> = parts.iter().flat_map(|part| &part.edits).map(|edit| edit.span).collect();
         spans.sort_unstable();
         spans.windows(2).all(|pair| pair[0].end() <= pair[1].start()).then_some(parts)
     }
+}
+
+/// Makes the edits inside a rule that is moved in the text that it takes along.
+fn carry_edits_along(parts: &mut [Part], text: &Text) {
+    for index in 0..parts.len() {
+        let [insertion, removal] = &parts[index].edits[..] else { continue };
+        let Some(at) = text[removal.span].find(insertion.text.trim_end()).filter(|_| !insertion.text.is_empty()) else {
+            continue;
+        };
+        let moved = Span::at(removal.span.start() + at, insertion.text.trim_end().len());
+        let (length, mut inner) = (insertion.text.len(), Vec::new());
+        for (_, part) in parts.iter_mut().enumerate().filter(|(other, _)| *other != index) {
+            let is_inside = |edit: &mut TextEdit| {
+                moved.start() < edit.span.start()
+                    && edit.span.start() < moved.end()
+                    && edit.span.end() <= moved.start() + length
+            };
+            inner.extend(part.edits.extract_if(.., is_inside).map(|edit| {
+                TextEdit::replace(Span::at(edit.span.start() - moved.start(), edit.span.len()), edit.text)
+            }));
+        }
+        let insertion = &mut parts[index].edits[0];
+        insertion.text = kleene_syntax::edit::apply(&insertion.text, &inner);
+    }
+}
+
+/// What most flags of a mapping start with, such as `has_`.
+fn flag_prefix(mapping: &Mapping) -> &str {
+    let Some(middle) = mapping.flags.get(mapping.flags.len() / 2) else { return "has_" };
+    let prefix = middle.name.text.find('_').map_or("", |end| &middle.name.text[..=end]);
+    let sharing = mapping.flags.iter().filter(|flag| flag.name.text.starts_with(prefix)).count();
+    if 2 * sharing > mapping.flags.len() { prefix } else { "" }
 }
 
 pub(crate) fn identifier(text: &str) -> String {
@@ -53,8 +83,7 @@ impl<'a> Writer<'a> {
         let mapping = &sketch.bench.routing.mapping;
         let mut flags: Vec<Option<String>> = mapping.flags.iter().map(|flag| Some(flag.name.text.clone())).collect();
         let mut rules: Vec<String> = mapping.rules.iter().map(|rule| rule.name.text.clone()).collect();
-        let unprefixed = mapping.flags.iter().filter(|flag| !flag.name.text.starts_with(FLAG_PREFIX)).count();
-        let prefix = if 2 * unprefixed > flags.len() { "" } else { FLAG_PREFIX };
+        let prefix = flag_prefix(mapping);
         let new_flags = sketch.changes.iter().filter(|change| matches!(change, Change::Flag { .. })).count();
         flags.resize(sketch.next_flag - new_flags, None);
         for change in &sketch.changes {
@@ -68,8 +97,10 @@ impl<'a> Writer<'a> {
                 }
                 Change::Rule { flags: wanted, .. } => {
                     let names = wanted.iter().filter_map(|&flag| flags[flag].as_deref());
-                    let stems: Vec<&str> = names.map(|name| name.strip_prefix(FLAG_PREFIX).unwrap_or(name)).collect();
-                    rules.push(unused_name(&stems.join("_with_"), |name| rules.iter().any(|it| it == name)));
+                    let stems: Vec<&str> = names.map(|name| name.strip_prefix(prefix).unwrap_or(name)).collect();
+                    rules.push(unused_name(&stems[..stems.len().min(2)].join("_with_"), |name| {
+                        rules.iter().any(|it| it == name)
+                    }));
                 }
                 _ => {}
             }

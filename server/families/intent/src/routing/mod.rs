@@ -15,9 +15,10 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use causes::{Cause, Sighting};
 pub(crate) use direction::{Inference, infer};
 pub(crate) use engine::{Sign, Surroundings};
-use kleene_db::{Query, Snapshot};
+use kleene_db::{Effort, Query, Snapshot};
 use kleene_project::plugin::plugin_root_of;
 use kleene_project::settings::{Direction, Engine, Settings};
+use kleene_syntax::Text;
 pub(crate) use router::{Condition, Decision, Logic, Place, Route, Router, Standing, State};
 pub(crate) use table::place_in;
 pub(crate) use vocabulary::{KeywordId, Vocabulary};
@@ -43,13 +44,13 @@ struct Loaded(Option<Arc<Routing>>);
 
 impl Query for Loaded {
     fn compute(snapshot: &Snapshot, path: &Path) -> Loaded {
-        Loaded(Routing::load(snapshot, path, path))
+        Loaded(Routing::load(snapshot, path, &|| snapshot.get(path)))
     }
 }
 
 impl Routing {
-    /// The mapping at `path`, amid the commands and the workflow of the one at `home`.
-    fn load(snapshot: &Snapshot, path: &Path, home: &Path) -> Option<Arc<Routing>> {
+    /// The mapping at `path`, amid some commands and a workflow.
+    fn load(snapshot: &Snapshot, path: &Path, surroundings: &dyn Fn() -> Arc<Surroundings>) -> Option<Arc<Routing>> {
         let mapping = read::read(path, snapshot.sound_yaml(path)?);
         let options = &Settings::of(snapshot, path).options;
         let may_be_inferred = options.priority.is_none() && mapping.rules.iter().any(|rule| rule.uses_plural_key);
@@ -57,8 +58,7 @@ impl Routing {
             may_be_inferred.then(|| infer(mapping.rules.iter().map(|rule| (rule, rule.priority)))).flatten();
         let direction =
             options.priority.unwrap_or(if inference.is_some() { Direction::HigherWins } else { Direction::LowerWins });
-        let engine_sign =
-            options.engine.is_none().then(|| snapshot.get::<Surroundings>(home).sign_for(&mapping)).flatten();
+        let engine_sign = options.engine.is_none().then(|| surroundings().sign_for(&mapping)).flatten();
         let engine = options.engine.unwrap_or(if engine_sign.is_some() { Engine::FirstMatch } else { Engine::Ranked });
         let router = Router::new(&mapping, engine, direction);
         let best_fits = vec![OnceLock::new(); mapping.rules.len()];
@@ -71,7 +71,14 @@ impl Routing {
         let plugin = plugin_root_of(snapshot, path);
         let is_copy =
             standing(path) < standing(other) && (plugin.is_none() || plugin == plugin_root_of(snapshot, other));
-        Routing::load(snapshot, path, if is_copy { other } else { path })
+        Routing::load(snapshot, path, &|| snapshot.get(if is_copy { other } else { path }))
+    }
+
+    /// What the mapping would be with another text, which may have other directives too.
+    pub(crate) fn with_text(snapshot: &Snapshot, path: &Path, text: Text) -> Option<Arc<Routing>> {
+        let mut copy = snapshot.fork();
+        copy.set_buffer(path, Some(text));
+        Routing::load(&copy.snapshot(Effort::Full), path, &|| snapshot.get(path))
     }
 
     /// `None` for a file that does not parse.
