@@ -32,7 +32,9 @@ class Kleene:
         return subprocess.run([self.binary, *args], cwd=folder, capture_output=True, text=True, check=False).stdout
 
     def findings(self, folder: Path) -> list[Finding]:
-        found: list[Finding] = json.loads(self.run(folder, "check", "--select", "intent", "--format", "json"))["findings"]
+        found: list[Finding] = json.loads(self.run(folder, "check", "--select", "intent", "--format", "json"))[
+            "findings"
+        ]
         return found
 
 
@@ -75,10 +77,14 @@ def hide_phrases(plugin: Path, third: int) -> None:
 def init(kleene: Kleene, original: Path, scratch: Path) -> str:
     """A mapping that was written without some phrases is checked against the descriptions that have them all."""
     plugin = copy(original, scratch)
-    for mapping in plugin.rglob(MAPPING):
-        mapping.unlink()
-    # With a rule for each skill that nothing reaches, every phrase is listed.
-    names = [it["data"]["skill"] for it in with_mapping(kleene, plugin, "intent_flags: {}\nrules: []\n") if "skill" in it["data"]]
+    for file in plugin.rglob(MAPPING):
+        file.unlink()
+    # A mapping whose rules never win lists every phrase as missed.
+    names = [
+        it["data"]["skill"]
+        for it in with_mapping(kleene, plugin, "intent_flags: {}\nrules: []\n")
+        if "skill" in it["data"]
+    ]
     idle = "intent_flags: {}\nrules:\n" + "".join(f"- {{name: r, condition: {{f: T}}, action: {it}}}\n" for it in names)
     phrases = missed(with_mapping(kleene, plugin, idle))
     found = with_mapping(kleene, plugin, kleene.run(plugin, "intent", "init", "--output", "-"))
@@ -118,7 +124,10 @@ def action_times(kleene: Kleene, plugin: Path, mapping: Path) -> list[float]:
     server.wait_until_idle()
     times: dict[int, list[float]] = {line: [] for line in lines}
     for version, line in enumerate(sorted(lines) * ROUNDS, start=1):
-        change = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": f"{text}# {version}\n"}]}
+        change = {
+            "textDocument": {"uri": uri, "version": version},
+            "contentChanges": [{"text": f"{text}# {version}\n"}],
+        }
         server.send(method="textDocument/didChange", params=change)
         server.findings(uri)
         whole = {"start": {"line": line, "character": 0}, "end": {"line": line, "character": 999}}

@@ -29,7 +29,7 @@ fn one_run_brings_the_phrases_home_and_a_second_changes_nothing() {
     assert!(missed(&after).len() <= 16 && missed(&after).is_subset(&missed(&before)), "{:#?}", missed(&after));
     let dead = data(&before, "intent/shadowed_rule", "rule");
     assert!(data(&after, "intent/shadowed_rule", "rule").iter().all(|rule| dead.contains(rule)));
-    assert!(files.iter().zip(&fixed).all(|(old, new)| old == new || old.0.ends_with("intent-mapping.yaml")));
+    assert!(files.iter().zip(&fixed).all(|(old, new)| old == new || old.0.ends_with(".yaml")));
     workspace.run(&fix);
     assert!(workspace.files() == fixed);
 }

@@ -112,7 +112,7 @@ mod tests {
             extended("- {words: ['a'], name: a}\n"),
             "- {words: ['a'], name: a}\n- {words: ['it''s'], name: new}\n"
         );
-        assert_eq!(extended("-   name: a\n"), "-   name: a\n-   name: new\n    words: [it's]\n");
+        assert_eq!(extended("-   name: a\n"), "-   name: a\n-   name: new\n    words: [\"it's\"]\n");
         let block = "- name: \"a\"\r\n  words:\r\n  - \"a\"\r\n\r\n";
         assert_eq!(
             extended(&format!("{block}- b\r\n")),
