@@ -5,7 +5,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 
 use super::{Error, Fault};
-use crate::Span;
+use crate::{Span, limits};
 
 /// After each slip the scanner may read to the end of the text, so their number is bounded.
 const MOST_SLIPS: usize = 100;
@@ -26,6 +26,7 @@ pub(super) struct Tokens<'a> {
     pub(super) list: Vec<Spanned<'a>>,
     /// The parser takes any white space between tokens and any character in a string, which no host does.
     pub(super) overlooked: Option<Error>,
+    depth: usize,
 }
 
 pub(super) fn scan(source: &str) -> Tokens<'_> {
@@ -59,9 +60,9 @@ impl<'a> Tokens<'a> {
                 Ok(Some(token @ Token::String(_))) => {
                     let control = source[span].bytes().position(|byte| byte < b' ');
                     self.note(control.map(|at| span.start() + at), Fault::ControlCharacter);
-                    self.list.push(Spanned { token, span });
+                    self.keep(token, span);
                 }
-                Ok(token) => self.list.push(Spanned { token: token?, span }),
+                Ok(token) => self.keep(token?, span),
                 // No dialect has such a comment, but a directive in it counts.
                 Err(_) if rest.starts_with('#') => {
                     let span = rest_of_line();
@@ -71,6 +72,18 @@ impl<'a> Tokens<'a> {
                 Err(error) if matches!(error.kind(), ParseErrorKind::String(_)) => return Some(rest_of_line().end()),
                 Err(_) => return Some(source.ceil_char_boundary(span.end().max(span.start() + 1))),
             }
+        }
+    }
+
+    /// Of what is nested past the limit, only the outermost brackets are kept. A file may hold millions more.
+    fn keep(&mut self, token: Token<'a>, span: Span) {
+        if matches!(token, Token::CloseBrace | Token::CloseBracket) {
+            self.depth = self.depth.saturating_sub(1);
+        }
+        let is_within_limit = self.depth <= limits::NESTING;
+        self.depth += usize::from(matches!(token, Token::OpenBrace | Token::OpenBracket));
+        if is_within_limit {
+            self.list.push(Spanned { token, span });
         }
     }
 

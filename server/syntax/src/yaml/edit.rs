@@ -133,11 +133,16 @@ pub fn add_entry_after(mapping: Node<'_>, previous: Entry<'_>, key: &str, value:
     if mapping.is_alias() || previous.merged {
         return add_entry(mapping, key, value);
     }
-    if mapping.is_flow() {
-        return append_flow(mapping, Some(previous.span()), &[flow_entry(key, value)]);
+    let mut lines = if mapping.is_flow() {
+        vec![flow_entry(key, value)]
+    } else {
+        block_entry(key, value, indent_step(mapping.document()))
+    };
+    lines[0].replace_range(..quoted_if_needed(key).len(), &Value::text(key).styled_like(previous.key).flow());
+    match mapping.is_flow() {
+        true => append_flow(mapping, Some(previous.span()), &lines),
+        false => Some(append_lines(mapping.document().text(), previous.span(), &lines)),
     }
-    let lines = block_entry(key, value, indent_step(mapping.document()));
-    Some(append_lines(mapping.document().text(), previous.span(), &lines))
 }
 
 /// Adds items at the end of a sequence. An empty value becomes a sequence.

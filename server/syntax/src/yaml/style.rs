@@ -1,7 +1,7 @@
 //! Writing a value as a part of the document is written.
 
 use super::edit::Value;
-use super::{Entry, Node, ScalarStyle, double_quoted};
+use super::{Entry, Node, ScalarStyle, double_quoted, quoted_if_needed};
 
 impl Value {
     /// What a node holds, to be written again elsewhere.
@@ -38,7 +38,10 @@ impl Value {
     /// As most items of a list are written. One may have quotes only because it needs them.
     pub fn styled_as_item_of(self, list: Node<'_>) -> Value {
         let is_plain = |item: &Node<'_>| item.style() == Some(ScalarStyle::Plain);
-        match list.items().find(is_plain).or(list.items().next_back()) {
+        let is_quoted_by_choice =
+            |item: &Node<'_>| !is_plain(item) && item.text().is_some_and(|text| quoted_if_needed(text) == text);
+        let wants_plain = list.items().filter(is_plain).count() > list.items().filter(is_quoted_by_choice).count();
+        match list.items().rfind(|item| is_plain(item) == wants_plain) {
             Some(model) => self.styled_like(model),
             None => self,
         }
@@ -103,6 +106,18 @@ mod tests {
             let document = Document::parse(&Text::new(&source));
             let edit = edit::add_items(document.root(), &["b", "c"].map(Value::text));
             assert_eq!(apply(&source, &edit), format!("[\n  a, # why\n  b,\n  c{comma}\n]\n"));
+        }
+    }
+
+    #[test]
+    fn a_new_entry_has_the_quotes_that_its_neighbour_has_by_choice() {
+        for (entry, added) in [(r#""a": ["x", "y", 5]"#, r#""b": ["z"]"#), ("a: [x, '-h']", "b: [z]")] {
+            let source = format!("{{{entry}}}");
+            let document = Document::parse(&Text::new(&source));
+            let model = document.root().entry("a").unwrap();
+            let value = Value::List(vec![Value::text("z")]).styled_as_value_of(model);
+            let edit = edit::add_entry_after(document.root(), model, "b", &value);
+            assert_eq!(apply(&source, &edit), format!("{{{entry}, {added}}}"));
         }
     }
 

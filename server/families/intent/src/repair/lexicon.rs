@@ -72,7 +72,7 @@ impl Lexicon {
                 let text = bare(&request[tokens[first].cover(tokens[last]).range()]);
                 let cost = match last - first {
                     _ if tokens.len() == 1 => 0,
-                    0 if self.is_own_name(&text, own) => 0,
+                    0 if length(&text) >= SHORTEST_STEM && self.is_own_name(&text, own) => 0,
                     0 => self.cost_alone(&text, own) + usize::from(is_torn(first)) * 4,
                     more => 2 + 3 * more + usize::from(is_cut(last)) * 5 + self.cost_of_spread(&text, own),
                 };

@@ -33,6 +33,8 @@ use crate::proof::Budget;
 
 /// For one request. It is some tens of milliseconds, and most searches take a hundredth of it.
 const STEPS: usize = 1_000_000;
+/// For the ways to let one rule win. Where there is none, all of it is spent.
+const STEPS_FOR_CHOICES: usize = STEPS / 2;
 /// For all the requests of one fix.
 const STEPS_IN_ALL: usize = 10 * STEPS;
 /// How much more than the cheapest a choice may cost.
@@ -126,7 +128,7 @@ pub(crate) fn ways_to_win(
     let Some(bench) = Bench::of(snapshot, mapping) else { return Vec::new() };
     let goal = bench.goal(request, Aim::Rule(rule));
     let fellows: Vec<Goal> = fellows.iter().map(|text| bench.goal(text, Aim::Rule(rule))).collect();
-    let (goals, budget) = ([&goal], Budget::new(snapshot, STEPS));
+    let (goals, budget) = ([&goal], Budget::new(snapshot, STEPS_FOR_CHOICES));
     let (mut kinds, mut fixes, mut most_cost) = (Vec::new(), Vec::new(), usize::MAX);
     let mut solved: Vec<Vec<Change>> = Vec::new();
     for (found, cost) in Search::new(&Sketch::new(&bench), &goals, &[], &budget) {
