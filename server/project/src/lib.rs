@@ -8,6 +8,7 @@ pub mod directives;
 pub mod hosts;
 pub mod manifests;
 pub mod paths;
+pub mod phrases;
 pub mod plugin;
 pub mod resolve;
 pub mod root;

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
-use kleene_syntax::quotations::{Quotes, quotations, straighten};
-use kleene_syntax::wording::one_line;
-use kleene_syntax::yaml::{Node, ScalarStyle};
+use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, json};
 
 use crate::manifests::ListedPlugin;
 use crate::paths;
+use crate::phrases::{self, Phrase};
 use crate::root::root_of;
 
 pub const SKILL_FILE: &str = "SKILL.md";
@@ -29,13 +28,6 @@ pub struct SkillFacts {
     pub phrases: Vec<Phrase>,
     /// The phrases that it claims: those in single quotes too, but none that it leaves to another skill.
     pub triggers: Vec<Phrase>,
-}
-
-/// Words that a description puts in quotes, as an example of what a user would say.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Phrase {
-    pub text: String,
-    pub span: Span,
 }
 
 impl SkillFacts {
@@ -63,55 +55,10 @@ impl Query for SkillFacts {
                 .to_owned(),
             name_span: name.map(Node::span),
             is_known: name.is_some() || is_whole,
-            phrases: field("description").map(|description| phrases(description, in_double_quotes)).unwrap_or_default(),
-            triggers: field("description").map(|description| phrases(description, claimed)).unwrap_or_default(),
+            phrases: field("description").map(phrases::quoted).unwrap_or_default(),
+            triggers: field("description").map(phrases::triggers).unwrap_or_default(),
         }
     }
-}
-
-/// The quoted phrases of a description, without placeholders such as "[topic]".
-fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
-    let text = description.text().unwrap_or_default();
-    let is_broken = description.style() == Some(ScalarStyle::Recovered);
-    // In a broken value that starts with a double quote, there is no telling which ones are the author's.
-    if is_broken && text.starts_with('"') {
-        return Vec::new();
-    }
-    // A single quote there is YAML's.
-    let start = usize::from(is_broken && text.starts_with('\''));
-    let found = find(&text[start..]).into_iter();
-    let mut parts: Vec<Span> = found.map(|part| without_final_stop(text, part.shifted(start))).collect();
-    let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
-    parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
-    let spans = description.spans_of(&parts);
-    parts.iter().zip(spans).map(|(&part, span)| Phrase { text: one_line(&text[part]), span }).collect()
-}
-
-fn in_double_quotes(text: &str) -> Vec<Span> {
-    quotations(text, &[Quotes::Double])
-}
-
-fn without_final_stop(text: &str, part: Span) -> Span {
-    Span::at(part.start(), text[part].trim_end_matches([',', '.', ' ']).len())
-}
-
-/// What is in quotes, except after words such as "not for" in the same sentence.
-fn claimed(text: &str) -> Vec<Span> {
-    const DISCLAIMERS: &[&str] =
-        &["not for", "not use", "n't use", "never use", "not trigger", "n't trigger", "not when"];
-    let mut parts = quotations(text, &[Quotes::Double, Quotes::Single]);
-    let (mut read_to, mut is_disclaimed) = (0, false);
-    parts.retain(|part| {
-        let between: String = text[read_to..part.start()].chars().map(straighten).collect();
-        let between = between.to_lowercase().replace("e.g.", "");
-        let new_sentence = between.rsplit_once(['.', ';']).map(|(_, sentence)| sentence);
-        is_disclaimed = (is_disclaimed && new_sentence.is_none())
-            || DISCLAIMERS.iter().any(|words| new_sentence.unwrap_or(&between).contains(words));
-        // A full stop inside the closing mark ends the sentence too.
-        read_to = without_final_stop(text, *part).end();
-        !is_disclaimed
-    });
-    parts
 }
 
 /// The SKILL.md files of the plugin in a folder.
@@ -213,30 +160,4 @@ pub fn plugin_of(snapshot: &Snapshot, file: &Path) -> Option<Plugin> {
     let broken_manifest = (!listing.is_complete).then(|| root.join(MANIFEST_FOLDER).join("plugin.json"));
     let unreadable = skills.iter().find(|skill| !skill.is_known).map(|skill| skill.path.clone()).or(broken_manifest);
     Some(Plugin { root, skills, unreadable })
-}
-
-#[cfg(test)]
-mod tests {
-    use kleene_db::{Database, Effort, MemoryDisk};
-
-    use super::*;
-
-    fn triggers(description: &str) -> Vec<String> {
-        let (disk, path) = (Arc::new(MemoryDisk::default()), paths::normalize(Path::new("/a/SKILL.md")));
-        disk.write(&path, format!("---\ndescription: {description}\n---\n").as_bytes());
-        let facts = Database::new(disk, ()).snapshot(Effort::Full).get::<SkillFacts>(&path);
-        facts.triggers.iter().map(|phrase| phrase.text.clone()).collect()
-    }
-
-    #[test]
-    fn curly_marks_claim_and_disclaim_as_straight_ones_do() {
-        let curly = "Use on “ship it,” or ‘go live’. Don’t use for “roll back.” Also on “tag it”.";
-        assert_eq!(triggers(curly), ["ship it", "go live", "tag it"]);
-        assert_eq!(triggers(&curly.chars().map(straighten).collect::<String>()), triggers(curly));
-    }
-
-    #[test]
-    fn the_quotes_around_a_broken_value_make_no_phrase() {
-        assert_eq!(triggers("'Use on \"ship it\" when it's time'"), ["ship it"]);
-    }
 }

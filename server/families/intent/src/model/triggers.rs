@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use kleene_project::plugin::{Phrase, SkillFacts};
+use kleene_project::phrases::Phrase;
+use kleene_project::plugin::SkillFacts;
 use kleene_syntax::words::name_parts;
 use rustc_hash::FxHashSet;
 
