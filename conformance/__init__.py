@@ -1,0 +1,1 @@
+"""Asks the real hosts what they load. See docs/hosts.md."""

@@ -1,0 +1,84 @@
+"""The inputs, what each host did with them, and the files in which both are kept."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NotRequired, TypedDict
+
+FOLDER = Path(__file__).with_name("record")
+
+# whole: all of it is loaded.          cut: a part of its description is lost.
+# undescribed: its description is lost.  partial: it loads, but something else that it sets or lists is lost.
+# gone: it is not loaded.              stops: the host does not start.
+Outcome = Literal["whole", "cut", "undescribed", "partial", "gone", "stops"]
+
+
+class Seen(TypedDict):
+    outcome: Outcome
+    # The description that the host's model got, or a word on what was lost.
+    told: NotRequired[str]
+    # Which of Bash, Edit, Read and Write an agent was given.
+    tools: NotRequired[list[str]]
+
+
+# By the id of a case, and then by that of a host.
+Sightings = dict[str, dict[str, Seen]]
+
+
+def token_of(case_id: str) -> str:
+    """A word for one case alone, by which it is found among the many of one run."""
+    return "k" + hashlib.sha256(case_id.encode()).hexdigest()[:7]
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    # The file that the case is about.
+    subject: str
+    files: dict[str, str]
+    # Symbolic links, each with its target.
+    links: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def token(self) -> str:
+        return token_of(self.id)
+
+    def write(self, folder: Path) -> None:
+        for name in [*self.files, *self.links]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        for name, text in self.files.items():
+            (folder / name).write_bytes(text.encode())
+        for name, target in self.links.items():
+            (folder / name).symlink_to(target)
+
+
+def read(suite: str) -> Sightings:
+    path = FOLDER / f"{suite}.jsonl"
+    rows = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+    return {row["id"]: row["hosts"] for row in rows}
+
+
+def write(suite: str, cases: list[Case], sightings: Sightings) -> None:
+    rows = [
+        {"id": case.id, "subject": case.subject, "hosts": sightings[case.id], "files": case.files}
+        | ({"links": case.links} if case.links else {})
+        for case in cases
+    ]
+    replace(FOLDER / f"{suite}.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def replace(path: Path, text: str) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_text(text)
+    draft.replace(path)
+
+
+def changes(old: Sightings, new: Sightings) -> list[str]:
+    """A line for each thing that a host now does otherwise."""
+    return [
+        f"{case_id}: {host}: {json.dumps(old.get(case_id, {}).get(host))} -> {json.dumps(hosts.get(host))}"
+        for case_id, hosts in new.items()
+        for host in sorted(hosts.keys() | old.get(case_id, {}).keys())
+        if old.get(case_id, {}).get(host) != hosts.get(host)
+    ]
