@@ -8,10 +8,22 @@ from typing import Literal, NotRequired, TypedDict
 
 FOLDER = Path(__file__).with_name("record")
 
-# whole: all of it is loaded.          cut: a part of its description is lost.
-# undescribed: its description is lost.  partial: it loads, but something else that it sets or lists is lost.
-# gone: it is not loaded.              stops: the host does not start.
-Outcome = Literal["whole", "cut", "undescribed", "partial", "gone", "stops"]
+Outcome = Literal[
+    # All of it is loaded.
+    "whole",
+    # It loads, but a key or a restriction in it does nothing.
+    "ignored",
+    # It loads without a part of its description, or without any.
+    "cut",
+    "undescribed",
+    # It loads, but something else that it sets or lists is lost.
+    "partial",
+    "gone",
+    # The host does not start.
+    "stops",
+    # The host does not look where it lies.
+    "unseen",
+]
 
 
 class Seen(TypedDict):

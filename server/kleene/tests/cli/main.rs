@@ -4,6 +4,7 @@ mod baseline;
 mod branches;
 mod check;
 mod components;
+mod conformance;
 mod design;
 mod files;
 mod fix;
@@ -16,6 +17,8 @@ mod history;
 mod intent;
 mod limits;
 mod quality;
+#[path = "../support/record.rs"]
+mod record;
 mod release;
 mod repair;
 mod skills;

@@ -68,7 +68,7 @@ pub static KEYS: &[Key] = &[
     Key {
         name: "skill.hosts",
         short: Some("host"),
-        choices: &["claude-code", "codex", "opencode", "copilot", "claude-ai"],
+        choices: &["claude-code", "codex", "opencode", "copilot", "gemini", "claude-ai"],
         purpose: "The hosts that skills must load in. Unset, the location decides.",
         shape: ValueShape::Many,
         set: |options, node| many(&mut options.hosts, node),

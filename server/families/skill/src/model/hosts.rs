@@ -76,7 +76,7 @@ pub(crate) fn repairs(host: Host, key: Option<&str>, value: &str) -> bool {
         }
         Codex => !starts_quoted && (value.contains(": ") || value.starts_with(['[', '{', '@', '`'])),
         OpenCode => key.is_some_and(|key| !key.contains('-')) && !starts_quoted && value.contains(':'),
-        Copilot | ClaudeAi => false,
+        Copilot | Gemini | ClaudeAi => false,
     }
 }
 

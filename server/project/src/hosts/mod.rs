@@ -13,6 +13,7 @@ pub enum Host {
     #[serde(rename = "opencode")]
     OpenCode,
     Copilot,
+    Gemini,
     /// Uploading to claude.ai.
     ClaudeAi,
 }
@@ -28,7 +29,7 @@ pub struct HostFacts {
 }
 
 /// In the order of [`Host`].
-pub const HOSTS: [HostFacts; 5] = [
+pub const HOSTS: [HostFacts; 6] = [
     HostFacts {
         host: ClaudeCode,
         id: "claude-code",
@@ -39,6 +40,7 @@ pub const HOSTS: [HostFacts; 5] = [
     HostFacts { host: Codex, id: "codex", label: "Codex", measured_on: Some("0.177.3"), homes: &[".codex"] },
     HostFacts { host: OpenCode, id: "opencode", label: "OpenCode", measured_on: Some("1.19.5"), homes: &[".opencode"] },
     HostFacts { host: Copilot, id: "copilot", label: "Copilot", measured_on: None, homes: &[".github/skills"] },
+    HostFacts { host: Gemini, id: "gemini", label: "Gemini CLI", measured_on: None, homes: &[".gemini"] },
     HostFacts { host: ClaudeAi, id: "claude-ai", label: "claude.ai", measured_on: None, homes: &[] },
 ];
 

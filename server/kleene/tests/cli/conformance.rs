@@ -1,0 +1,51 @@
+//! Kleene against the record of what real hosts did: an error exactly where a host in force loses something.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::harness::Workspace;
+use crate::record::{Case, Outcome, Seen, lay_out};
+
+fn agrees(seen: &Seen, findings: &[Value]) -> bool {
+    let has_error = findings.iter().any(|finding| finding["severity"] == "error");
+    match seen.outcome {
+        Outcome::Whole => !has_error,
+        Outcome::Ignored => !has_error && !findings.is_empty(),
+        Outcome::Cut | Outcome::Undescribed | Outcome::Partial | Outcome::Gone | Outcome::Stops => has_error,
+        // The hover is held to this.
+        Outcome::Unseen => true,
+    }
+}
+
+/// With one host in force, by the index of the case.
+fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Value>> {
+    let mut by_case: BTreeMap<usize, Vec<Value>> = BTreeMap::new();
+    for finding in workspace.findings(&["--host", host]) {
+        let index = finding["path"].as_str().unwrap().split('/').next().unwrap().parse().unwrap();
+        by_case.entry(index).or_default().push(finding);
+    }
+    by_case
+}
+
+fn disagreement(case: &Case, host: &str, findings: &[Value]) -> Option<String> {
+    let seen = case.hosts.get(host).filter(|seen| !agrees(seen, findings))?;
+    let said: Vec<String> = findings.iter().map(|it| format!("{} {}", it["severity"], it["message"])).collect();
+    let (told, tools) = (seen.told.as_deref().unwrap_or_default(), seen.tools.as_deref().unwrap_or_default());
+    Some(format!("{} ({}) in {host}: {:?} {told:.80} {tools:?}, but {said:?}", case.id, case.subject, seen.outcome))
+}
+
+fn hold_to(suite: &str) {
+    let workspace = Workspace::new(&[]);
+    let cases = lay_out(suite, &workspace.path(""));
+    let hosts: BTreeSet<&str> = cases.iter().flat_map(|case| case.hosts.keys()).map(String::as_str).collect();
+    assert!(!hosts.is_empty());
+    let mut disagreements = Vec::new();
+    for host in hosts {
+        let mut findings = findings_by_case(&workspace, host);
+        let each = cases.iter().enumerate();
+        disagreements
+            .extend(each.filter_map(|(index, case)| disagreement(case, host, &findings.remove(&index).unwrap_or_default())));
+    }
+    assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
+}
