@@ -56,10 +56,9 @@ def seen_as(case: Case, description: str) -> Seen:
     """For a case that was loaded with this description. A host may take one from the body, or make one up."""
     told = " ".join(description.split())
     start, end, body = (f"{mark}{case.token}" for mark in "AZB")
-    is_marked = any(start in text for text in case.files.values())
     if start in told:
         return {"outcome": "whole" if end in told and body not in told else "cut", "told": told}
-    is_its_own = told and not is_marked and case.token not in told
+    is_its_own = told and not case.is_marked and case.token not in told
     return {"outcome": "whole" if is_its_own else "undescribed", "told": told}
 
 
@@ -72,3 +71,12 @@ def batches(cases: list[Case], size: int) -> Iterator[list[Case]]:
 
 def group_of(case: Case) -> str:
     return case.id.split("/")[0]
+
+
+def plugin_files(home: str) -> dict[str, str]:
+    """What makes the folder `plugin` a plugin."""
+    return {"plugin/.claude-plugin/plugin.json": '{"name": "kit"}\n'} if home == "plugin" else {}
+
+
+def plugin_arguments(home: str) -> list[str]:
+    return ["--plugin-dir", "plugin"] if home == "plugin" else []

@@ -13,11 +13,15 @@ Outcome = Literal[
     "whole",
     # It loads, but a key or a restriction in it does nothing.
     "ignored",
+    # It loads, but the model gets other text than was written.
+    "rewritten",
     # It loads without a part of its description, or without any.
     "cut",
     "undescribed",
     # It loads, but something else that it sets or lists is lost.
     "partial",
+    # It is listed, but the host refuses to start it.
+    "refused",
     "gone",
     # The host does not start.
     "stops",
@@ -55,6 +59,11 @@ class Case:
     @property
     def token(self) -> str:
         return token_of(self.id)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a description whose start and end can be told."""
+        return any(f"A{self.token}" in text for text in self.files.values())
 
     def write(self, folder: Path) -> None:
         for name in [*self.files, *self.links]:

@@ -1,0 +1,120 @@
+"""An agent's Markdown file with each slip, each key with each type of value, and each way to limit its tools."""
+
+import json
+
+from ..front_matter import after_description, filled, slips, typed
+from ..hosts import CLAUDE_CODE, COPILOT, GEMINI, Host
+from ..listings import agents_listed, batches, group_of, plugin_arguments, plugin_files, seen_in, texts_in
+from ..mock import Json
+from ..record import Case, Seen, Sightings, token_of
+from ..sandbox import Sandbox, sandbox
+
+SAMPLE = 60
+
+READERS = {".claude": [CLAUDE_CODE, COPILOT], "plugin": [CLAUDE_CODE], ".github": [COPILOT], ".gemini": [GEMINI]}
+CLAUDE_KEYS = ["name", "description", "tools", "disallowedTools", "model", "color", "skills", "permissionMode"]
+CLAUDE_KEYS += ["maxTurns", "hooks", "mcpServers", "memory", "effort", "background", "version"]
+KEYS = {
+    ".claude": CLAUDE_KEYS,
+    "plugin": ["name", "description", "tools", "disallowedTools", "model", "skills"],
+    ".github": ["name", "description", "tools", "model", "infer", "target", "mcp-servers", "metadata", "handoffs"],
+    ".gemini": ["name", "description", "tools", "model", "kind", "temperature", "max_turns", "display_name", "color"],
+}
+WATCHED_TOOLS = ["Bash", "Edit", "Read", "Write"]
+ONLY_READ, NO_BASH = ["Read"], ["Edit", "Read", "Write"]
+# Each with the tools that its author means the agent to have.
+LIMITS = {
+    "list": ("tools: [Read, Grep]\n", ONLY_READ),
+    "commas": ("tools: Read, Grep\n", ONLY_READ),
+    "spaces": ("tools: Read Grep\n", ONLY_READ),
+    "commas-in-item": ('tools: ["Read, Grep"]\n', ONLY_READ),
+    "list-as-text": ("tools: '[Read, Grep]'\n", ONLY_READ),
+    "star": ("tools: *\n", WATCHED_TOOLS),
+    "quoted-star": ('tools: ["*"]\n', WATCHED_TOOLS),
+    "all": ("tools: all\n", WATCHED_TOOLS),
+    "pattern": ("tools: Read, Bash(git log *)\n", ["Bash", "Read"]),
+    "lower-case": ("tools: read, bash\n", ["Bash", "Read"]),
+    "one-lower-case": ("tools: Read, bash\n", ["Bash", "Read"]),
+    "foreign": ("tools: [codebase, editFiles, runCommands]\n", WATCHED_TOOLS),
+    "gemini": ("tools: [read_file]\n", ONLY_READ),
+    "one-unknown": ("tools: Read, FutureTool\n", ONLY_READ),
+    "map": ("tools:\n  Read: true\n  Bash: false\n", ONLY_READ),
+    "allowedTools": ("allowedTools: Read\n", ONLY_READ),
+    "allowed-tools": ("allowed-tools: Read\n", ONLY_READ),
+    "allowed_tools": ("allowed_tools: [Read]\n", ONLY_READ),
+    "capital": ("Tools: Read\n", ONLY_READ),
+    "singular": ("tool: Read\n", ONLY_READ),
+    "denied": ("disallowedTools: Bash\n", NO_BASH),
+    "denied-list": ("disallowedTools:\n  - Bash\n", NO_BASH),
+    "denied-lower-case": ("disallowedTools: bash\n", NO_BASH),
+    "denied-pattern": ("disallowedTools: Bash(rm *)\n", WATCHED_TOOLS),
+    "denied-hyphened": ("disallowed-tools: Bash\n", NO_BASH),
+    "denied-underscored": ("disallowed_tools: Bash\n", NO_BASH),
+    "denied-and-listed": ("tools: Read, Bash\ndisallowedTools: Bash\n", ONLY_READ),
+    "permission": ("permission:\n  bash: deny\n", NO_BASH),
+}
+
+
+def cases() -> list[Case]:
+    found = []
+    for home, keys in KEYS.items():
+        # A limit on the last line shows whether Claude Code reads that far.
+        last_line = "tools: Read\n" if CLAUDE_CODE in READERS[home] else ""
+        found += [agent(f"{home}/{name}", text, last_line) for name, text in slips()]
+        found += [agent(f"{home}/{name}", text) for name, text in typed(keys)]
+        found += [agent(f"{home}/limit/{name}", after_description(lines)) for name, (lines, _) in LIMITS.items()]
+    return found
+
+
+def agent(case_id: str, text: str, last_line: str = "") -> Case:
+    home = case_id.split("/")[0]
+    path = f"{home}/agents/{token_of(case_id)}.md"
+    return Case(case_id, path, {path: filled(text, case_id, last_line)} | plugin_files(home))
+
+
+def observe(cases: list[Case]) -> Sightings:
+    sightings: Sightings = {case.id: {} for case in cases}
+    for batch in batches(cases, 100):
+        for host in READERS[group_of(batch[0])]:
+            with sandbox(host, batch) as box:
+                for case, seen in zip(batch, observe_on(host, box, batch), strict=True):
+                    sightings[case.id][host.id] = seen
+    return sightings
+
+
+def observe_on(host: Host, box: Sandbox, cases: list[Case]) -> list[Seen]:
+    arguments = [*host.greeting, *plugin_arguments(group_of(cases[0]))]
+    run = box.run(*arguments)
+    listing = agents_listed(host, run)
+    sightings = [seen_in(listing, case) for case in cases]
+    if host != CLAUDE_CODE:
+        return sightings
+    names = json.loads(run.stdout.splitlines()[0])["agents"]
+    calls = [("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start {name}."}) for name in names]
+
+    def start_each(request: Json) -> list[tuple[str, Json]]:
+        is_first = "hello" in json.dumps(request["messages"]) and "tool_result" not in json.dumps(request["messages"])
+        return [(tool, given | {"run_in_background": False}) for tool, given in calls] if is_first else []
+
+    requests = box.run(*arguments, script=start_each).requests
+    starts = {text.lower(): request for request in requests for text in texts_in(request["messages"][:1])}
+    return [with_tools(case, seen, starts) for case, seen in zip(cases, sightings, strict=True)]
+
+
+def with_tools(case: Case, seen: Seen, starts: dict[str, Json]) -> Seen:
+    """Adds what Claude Code gave the agent when it was started."""
+    if seen["outcome"] == "gone":
+        return seen
+    start = next((request for text, request in starts.items() if text.startswith("start ") and case.token in text), {})
+    tools = sorted(tool["name"] for tool in start.get("tools", []) if tool["name"] in WATCHED_TOOLS)
+    seen["tools"] = tools
+    _, kind, name = case.id.split("/", 2)
+    if seen["outcome"] != "whole":
+        return seen
+    if not start:
+        seen["outcome"] = "refused"
+    elif kind == "limit" and tools != LIMITS[name][1]:
+        seen["outcome"] = "ignored"
+    elif kind not in ("limit", "type") and tools != ONLY_READ:
+        seen["outcome"] = "partial"
+    return seen
