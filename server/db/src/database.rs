@@ -11,7 +11,7 @@ use std::time::Duration;
 use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 
-use crate::inputs::{Content, Disk, Listing, Probe, Walk};
+use crate::inputs::{Content, Disk, LinkTarget, Listing, Probe, Walk};
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
 use crate::{Effort, FileSystem, Overlay, Snapshot};
@@ -72,7 +72,13 @@ impl Database {
     /// Files or whole folders were created, changed or deleted.
     pub fn disk_changed(&mut self, paths: &[PathBuf]) {
         let changed: FxHashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
-        let inputs = [TypeId::of::<Disk>(), TypeId::of::<Probe>(), TypeId::of::<Listing>(), TypeId::of::<Walk>()];
+        let inputs = [
+            TypeId::of::<Disk>(),
+            TypeId::of::<Probe>(),
+            TypeId::of::<LinkTarget>(),
+            TypeId::of::<Listing>(),
+            TypeId::of::<Walk>(),
+        ];
         let mut stale =
             self.exclusive().store.keys(&inputs, |path| path.ancestors().any(|above| changed.contains(above)));
         let folders: FxHashSet<&Path> = paths.iter().flat_map(|path| path.ancestors().skip(1)).collect();

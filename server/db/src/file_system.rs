@@ -16,6 +16,9 @@ pub trait FileSystem: Send + Sync + RefUnwindSafe {
     /// What is at a path, following links.
     fn exists(&self, path: &Path) -> Option<FileKind>;
 
+    /// What a symbolic link holds, which may be relative to its folder. `None` for anything else.
+    fn link_target(&self, path: &Path) -> Option<PathBuf>;
+
     /// It may end early once `cancelled` is true.
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked;
 }

@@ -107,6 +107,17 @@ impl Query for Probe {
 }
 
 #[derive(PartialEq)]
+pub(crate) struct LinkTarget(pub(crate) Option<PathBuf>);
+
+impl Query for LinkTarget {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> LinkTarget {
+        LinkTarget(snapshot.shared.file_system.link_target(path))
+    }
+}
+
+#[derive(PartialEq)]
 pub(crate) struct Listing(pub(crate) Arc<[DirEntry]>);
 
 impl Query for Listing {

@@ -9,6 +9,7 @@
 mod database;
 mod file_system;
 mod inputs;
+mod links;
 mod memo;
 mod memory_disk;
 mod reading;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Text, json, markdown, yaml};
 
-use crate::inputs::{Content, Disk, Listing, Probe, Walk, read};
+use crate::inputs::{Content, Disk, LinkTarget, Listing, Probe, Walk, read};
+use crate::links::follow_links;
 use crate::trees::{Body, Header, Json, Yaml};
 use crate::{DirEntry, FileKind, ReadError, Snapshot, Source, SourceError};
 
@@ -40,6 +41,17 @@ impl Snapshot {
 
     pub fn is_folder(&self, path: &Path) -> bool {
         self.kind(path) == Some(FileKind::Folder)
+    }
+
+    /// The path with every symbolic link in it followed. It need not exist, and a loop of links is left as it is.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        follow_links(path, |it| self.get::<LinkTarget>(it).0.clone()).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Like `real_path`, but what lies in `root` keeps that name for it, even if `root` is itself reached through a link.
+    pub fn real_path_in(&self, root: &Path, path: &Path) -> PathBuf {
+        let real = self.real_path(path);
+        real.strip_prefix(self.real_path(root)).map_or(real.clone(), |inside| root.iter().chain(inside).collect())
     }
 
     /// A folder's entries by name.

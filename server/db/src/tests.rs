@@ -241,3 +241,34 @@ fn a_cycle_across_two_threads_is_an_error_on_both() {
         assert!(panic_message(thread.join()).starts_with("a cycle of queries"));
     }
 }
+
+#[test]
+fn a_real_path_follows_each_link_and_changes_with_it() {
+    struct Real(PathBuf);
+
+    impl Query for Real {
+        fn compute(snapshot: &Snapshot, path: &Path) -> Self {
+            Real(snapshot.real_path(path))
+        }
+    }
+
+    let mut fixture = Fixture::new(&[("kit/one/a", "1"), ("kit/two/a", "2")]);
+    for (link, target) in [("x/near", "../kit/one"), ("far", "x/near/../one/a"), ("loop", "loop"), ("all", "kit")] {
+        fixture.disk.link(&Fixture::path(link), Path::new(target));
+    }
+    let real = |fixture: &Fixture, name| fixture.snapshot().get::<Real>(&Fixture::path(name)).0.clone();
+    for (name, expected) in
+        [("x/near/a", "kit/one/a"), ("far", "kit/one/a"), ("all/gone", "kit/gone"), ("loop", "loop")]
+    {
+        assert_eq!(real(&fixture, name), Fixture::path(expected));
+    }
+    assert_eq!(fixture.snapshot().text(&Fixture::path("far")).unwrap().as_str(), "1");
+    assert_eq!(
+        fixture.snapshot().real_path_in(&Fixture::path("all"), &Fixture::path("far")),
+        Fixture::path("all/one/a")
+    );
+
+    fixture.disk.link(&Fixture::path("x/near"), Path::new("../kit/two"));
+    fixture.database.disk_changed(&[Fixture::path("x/near")]);
+    assert_eq!(real(&fixture, "x/near/a"), Fixture::path("kit/two/a"));
+}

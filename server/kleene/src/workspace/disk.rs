@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
@@ -46,6 +46,10 @@ impl FileSystem for Disk {
 
     fn exists(&self, path: &Path) -> Option<FileKind> {
         fs::metadata(path).ok().map(|metadata| kind(metadata.file_type()))
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        fs::read_link(path).ok().map(|target| dunce::simplified(&target).to_owned())
     }
 
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {

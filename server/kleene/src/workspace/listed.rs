@@ -1,6 +1,6 @@
 //! The disk for one run, which lists each folder once. Walks and most questions about what exists share those lists.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
@@ -45,6 +45,10 @@ impl FileSystem for ListedDisk {
         // Whether another letter case counts is for the system to say.
         let entry = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
         if entry.name == name { Some(entry.kind) } else { Disk.exists(path) }
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        Disk.link_target(path)
     }
 
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {

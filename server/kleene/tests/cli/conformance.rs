@@ -44,8 +44,9 @@ fn hold_to(suite: &str) {
     for host in hosts {
         let mut findings = findings_by_case(&workspace, host);
         let each = cases.iter().enumerate();
-        disagreements
-            .extend(each.filter_map(|(index, case)| disagreement(case, host, &findings.remove(&index).unwrap_or_default())));
+        disagreements.extend(
+            each.filter_map(|(index, case)| disagreement(case, host, &findings.remove(&index).unwrap_or_default())),
+        );
     }
     assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
 }

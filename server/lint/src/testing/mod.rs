@@ -1,7 +1,7 @@
 //! The test harness: files in memory, and the helpers that run a check's tests on them.
 //!
 //! One string holds several files, each after a line `//- path`. Text before the first such line is
-//! `intent-mapping.yaml`.
+//! `intent-mapping.yaml`. A line `//- path -> target` makes a symbolic link.
 
 mod assertions;
 
@@ -100,7 +100,12 @@ impl<A> Fixture<A> {
 
     pub fn with_config(files: &str, config: Config) -> Self {
         let disk = Arc::new(MemoryDisk::default());
-        split(files).iter().for_each(|(name, text)| disk.write(&Self::path(name), text.as_bytes()));
+        for (name, text) in split(files) {
+            match name.split_once(" -> ") {
+                Some((link, target)) => disk.link(&Self::path(link), Path::new(target)),
+                None => disk.write(&Self::path(name), text.as_bytes()),
+            }
+        }
         let database = Database::new(disk.clone(), Config { folders: vec![Self::root()], ..config });
         Fixture { database, disk, analysis: PhantomData }
     }
