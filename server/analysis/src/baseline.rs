@@ -15,13 +15,16 @@ use kleene_project::paths::{folder_of, normalize, relative};
 use kleene_project::settings::baseline_for;
 use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, pattern};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u64 = 1;
 const LONGEST_TEXT: usize = 120;
 /// How much of the line on each side of a finding tells it from one like it.
 const CONTEXT_BYTES: usize = 200;
+/// How often each family's messages were written anew. Count one up when messages come to name other things than
+/// before: the entries that users have are then paired by their place alone.
+const REWORDINGS: [(&str, u32); 2] = [("component", 1), ("skill", 1)];
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -41,12 +44,28 @@ struct Entry {
     /// Digests of its line, and of the line above.
     line: String,
     above: String,
+    /// Its family's count in `REWORDINGS` when it was written. Each entry has its own, since a file is renewed in parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wording: Option<u32>,
 }
 
 impl Entry {
     /// What its message has between backticks.
     fn names(&self) -> Vec<&str> {
         sorted(self.message.split('`').skip(1).step_by(2))
+    }
+
+    /// Its text without that of the related place.
+    fn underlined(&self) -> &str {
+        self.text.split(" |").next().unwrap_or_default()
+    }
+
+    /// How many tenths of the words in the two messages are in both.
+    fn likeness(&self, other: &Entry) -> usize {
+        let [ours, theirs] = [self, other].map(|it| {
+            it.message.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<FxHashSet<_>>()
+        });
+        10 * ours.intersection(&theirs).count() / ours.union(&theirs).count().max(1)
     }
 
     fn of(found: &Diagnostic, baseline: &Path) -> Entry {
@@ -73,6 +92,7 @@ impl Entry {
                 .into_owned(),
             line: digest_of(text.line_at(span.start())),
             above: digest_of(text.line(text.line_of(span.start()).saturating_sub(1))),
+            wording: REWORDINGS.iter().find(|(family, _)| *family == found.check().family()).map(|&(_, count)| count),
         }
     }
 }
@@ -123,6 +143,7 @@ pub(crate) fn hide_known(snapshot: &Snapshot, path: &Path, diagnostics: &mut Vec
     matching.by(|it| (&it.code, &it.text, &it.message, &it.line));
     matching.by(|it| (&it.code, &it.text, &it.message));
     // A later release may word it otherwise, and leave names out. One that it adds may be a new fault.
+    matching.by(|it| (&it.code, &it.text, &it.line, &it.above, it.names()));
     matching.by(|it| (&it.code, &it.text, &it.line, it.names()));
     matching.by_and(
         |it| (&it.code, &it.text, &it.line),
@@ -138,6 +159,8 @@ pub(crate) fn hide_known(snapshot: &Snapshot, path: &Path, diagnostics: &mut Vec
     if let Some((unparsed, _)) = unparsed {
         matching.by_and(|it| (&it.code, it.message.split(':').next()), |_, new| new == unparsed);
     }
+    matching.across_wordings(|it| (&it.code, it.underlined(), &it.line, &it.above));
+    matching.across_wordings(|it| (&it.code, it.underlined(), &it.line));
 
     let before = diagnostics.len();
     let mut indices = 0..;
@@ -184,10 +207,21 @@ impl<'a> Matching<'a> {
         self.by_and(key, |_, _| true);
     }
 
-    /// The same, for an entry and a finding that also `fit`.
+    /// The same, for entries in another wording, whose names say nothing about the fault.
+    fn across_wordings<Key: Hash + Eq>(&mut self, key: impl Fn(&'a Entry) -> Key) {
+        // Of two faults on one token, the entry is more likely about the one that reads more like it.
+        for least in (0..10).rev() {
+            self.by_and(&key, |old, new| old.wording != new.wording && old.likeness(new) >= least);
+        }
+    }
+
+    /// Pairs off those that have one key and also `fit`.
     fn by_and<Key: Hash + Eq>(&mut self, key: impl Fn(&'a Entry) -> Key, fit: impl Fn(&Entry, &Entry) -> bool) {
         // Thousands of findings may share a key, and comparing each with all would take quadratic time.
         const MOST_COMPARED: usize = 32;
+        if self.new.is_empty() {
+            return;
+        }
         let mut by_key: FxHashMap<Key, Vec<&'a Entry>> = FxHashMap::default();
         self.known.drain(..).for_each(|entry| by_key.entry(key(entry)).or_default().push(entry));
         self.new.retain(|(_, new)| {
@@ -197,5 +231,27 @@ impl<'a> Matching<'a> {
         });
         self.known = by_key.into_values().flatten().collect();
         self.known.sort();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(message: &str, wording: Option<u32>) -> Entry {
+        let [path, code, text, line, above] = Default::default();
+        Entry { path, code, text, message: message.to_owned(), line, above, wording }
+    }
+
+    #[test]
+    fn of_two_faults_on_one_token_the_one_that_reads_like_the_entry_is_hidden() {
+        let old = entry("The description is too long, so Codex cuts it.", None);
+        let kept = entry("`description` is too long, so Codex and Gemini cut it.", Some(1));
+        let added = entry("`description` has a tag, so Copilot drops the skill.", Some(1));
+        for current in [[&kept, &added], [&added, &kept]] {
+            let mut matching = Matching { known: vec![&old], new: current.into_iter().enumerate().collect() };
+            matching.across_wordings(|it| &it.line);
+            assert_eq!(matching.new.iter().map(|(_, it)| &it.message).collect::<Vec<_>>(), [&added.message]);
+        }
     }
 }

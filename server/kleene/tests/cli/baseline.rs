@@ -113,3 +113,61 @@ fn a_message_may_lose_names_and_a_parser_may_stop_elsewhere() {
     workspace.write("known.json", stored.to_string());
     assert_eq!(lines(&workspace, &["--baseline", "known.json"]), [5]);
 }
+
+/// Records the findings as release 0.1.0 did, which knew no `wording`, and gives each entry this message.
+fn write_in_earlier_wording(workspace: &Workspace, message: &str) {
+    workspace.run(WRITE);
+    edit_entries(workspace, |entry| {
+        entry.as_object_mut().unwrap().remove("wording");
+        entry["message"] = message.into();
+    });
+}
+
+fn edit_entries(workspace: &Workspace, edit: impl Fn(&mut serde_json::Value)) {
+    let mut stored: serde_json::Value = serde_json::from_str(&workspace.read("known.json")).unwrap();
+    stored["findings"].as_array_mut().unwrap().iter_mut().for_each(edit);
+    workspace.write("known.json", stored.to_string());
+}
+
+#[test]
+fn an_entry_in_an_earlier_wording_hides_the_finding_at_its_place() {
+    for message in ["No names at all.", "`other` names, for `codex` and `claude`.", "`gone.md` and `codex`."] {
+        let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}Known:\n[a](gone.md)\n"))]);
+        write_in_earlier_wording(&workspace, message);
+        let shown = |body: &str| {
+            workspace.write(SKILL, format!("{HEADER}{body}"));
+            lines(&workspace, &["--baseline", "known.json"])
+        };
+        assert_eq!(shown("\nMoved:\n[a](gone.md)\n"), [0; 0], "{message}");
+        assert_eq!(shown("Known:\n[a](lost.md)\n"), [6], "{message}");
+        assert_eq!(shown("Known:\n[a](gone.md)\nNew:\n[a](gone.md)\n"), [8], "{message}");
+        edit_entries(&workspace, |entry| entry["text"] = "gone.md | a related place".into());
+        assert_eq!(shown("New:\n[a](gone.md)\nKnown:\n[a](gone.md)\n"), [6], "{message}");
+    }
+}
+
+#[test]
+fn a_finding_stays_hidden_when_its_severity_changes() {
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md)\n"))]);
+    write_in_earlier_wording(&workspace, "Other words.");
+    for severity in ["error", "info"] {
+        workspace.write(".kleene.yaml", format!("checks: {{skill/broken_link: {severity}}}\n"));
+        assert_eq!(workspace.findings(&[])[0]["severity"], severity);
+        assert_eq!(lines(&workspace, &["--baseline", "known.json"]), [0; 0]);
+    }
+}
+
+#[test]
+fn an_entry_keeps_its_wording_when_others_are_renewed() {
+    let workspace = Workspace::new(&[(SKILL, &format!("{HEADER}[a](gone.md)\n")), ("skills/b/SKILL.md", "")]);
+    write_in_earlier_wording(&workspace, "Other words.");
+    workspace.run(&[WRITE, &["skills/b"]].concat());
+    assert_eq!(lines(&workspace, &["--baseline", "known.json"]), [0; 0]);
+}
+
+#[test]
+fn a_family_that_kept_its_wording_still_tells_faults_by_their_names() {
+    let workspace = crate::broken();
+    write_in_earlier_wording(&workspace, "`another` fault.");
+    assert_eq!(workspace.codes(&["--baseline", "known.json"]), workspace.codes(&[]));
+}
