@@ -1,5 +1,11 @@
 # Copy this to .github/workflows/kleene.yml. Kleene is in no registry, so set two repository variables:
 # KLEENE_GIT_URL, a git URL of Kleene that the runner can read, and KLEENE_REV, the hash of the commit to build.
+#
+# The job fails on an error or a warning. If the project has some already, record them once and commit both files,
+# so that only new ones fail it:
+#
+#   kleene check --write-baseline .kleene-baseline.json
+#   printf '\nbaseline: .kleene-baseline.json\n' >> .kleene.yaml
 name: Kleene
 
 on:
@@ -44,9 +50,13 @@ jobs:
           path: ~/.cargo/bin/kleene
           key: ${{ steps.cache.outputs.cache-primary-key }}
 
-      - name: Annotate the findings, and fail on an error
+      - name: Annotate the new findings, and fail on an error or a warning
         id: check
-        run: kleene check --format github
+        run: kleene check --format github --fail-on warning
+      # GitHub keeps only 10 errors, 10 warnings and 10 notices of a step as annotations.
+      - name: List every new error and warning
+        if: ${{ !cancelled() && steps.check.outcome == 'failure' }}
+        run: kleene check --format concise --show warning || [ $? = 1 ]
 
       # The rest is for code scanning. Remove it if the repository does not have that turned on.
       - name: Write SARIF

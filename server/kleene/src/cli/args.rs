@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use kleene_analysis::selectors::check_selector;
+use kleene_lint::Severity;
 use kleene_project::settings::Options;
 
 /// Finds faults in the files that steer coding agents.
@@ -32,6 +33,8 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  \
         kleene check .\n  \
         kleene check --fix skills/\n  \
+        kleene check --statistics\n  \
+        kleene check --show error --format concise\n  \
         kleene check --select skill,intent/shadowed_rule --fail-on warning\n  \
         kleene check --write-baseline .kleene-baseline.json\n  \
         kleene check --format sarif > kleene.sarif")]
@@ -261,7 +264,14 @@ pub(super) struct CheckArgs {
     pub(super) format: CheckFormat,
     /// The least severity that gives status 1
     #[arg(long, value_enum, default_value = "error")]
-    pub(super) fail_on: FailOn,
+    pub(super) fail_on: Threshold,
+    /// The least severity to list. What fails the run, or is selected by its code, is always listed
+    /// [default: warning for text, otherwise info]
+    #[arg(long, value_enum, value_name = "SEVERITY", conflicts_with_all = ["write_baseline", "hook"])]
+    pub(super) show: Option<Threshold>,
+    /// Count the findings of each code in place of listing them. JSON has both
+    #[arg(long, conflicts_with_all = ["diff", "write_baseline", "hook"])]
+    pub(super) statistics: bool,
     /// Apply the safe fixes
     #[arg(long)]
     pub(super) fix: bool,
@@ -346,7 +356,10 @@ pub(super) struct GraphArgs {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum CheckFormat {
+    /// Excerpts of errors and warnings, and a count of the infos of each code
     Text,
+    /// One line for each finding
+    Concise,
     Json,
     Sarif,
     /// Annotations for GitHub Actions
@@ -368,9 +381,21 @@ pub(super) enum GraphFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum FailOn {
+pub(super) enum Threshold {
     Error,
     Warning,
+    Info,
+}
+
+impl Threshold {
+    pub(super) fn is_reached_by(self, severity: Severity) -> bool {
+        let least = match self {
+            Threshold::Error => Severity::Error,
+            Threshold::Warning => Severity::Warning,
+            Threshold::Info => Severity::Info,
+        };
+        severity <= least
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -12,9 +12,9 @@ use kleene_project::paths;
 use kleene_project::settings::{BaselineChoice, Config, is_excluded, is_settings_file, settings_path_for};
 use rayon::prelude::*;
 
-use super::args::{CheckArgs, CheckFormat, FailOn};
+use super::args::{CheckArgs, CheckFormat};
 use super::progress::Progress;
-use super::{baseline, fix, hook, output, print, session, status};
+use super::{baseline, fix, hook, output, session, status};
 
 /// An agent that is handed more than this would mend none of them.
 const MOST_FOR_AN_AGENT: usize = 20;
@@ -30,6 +30,9 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     if args.hook {
         return after_write(args);
     }
+    if args.statistics && matches!(args.format, CheckFormat::Sarif | CheckFormat::Github) {
+        bail!("--statistics needs --format text, concise or json");
+    }
     let open = if args.fix { session::open } else { session::open_for_one_run };
     let mut database = open(config(args)?);
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
@@ -37,26 +40,15 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
     let snapshot = database.snapshot(Effort::Full);
-    let (findings, base) = (collect(&snapshot, &files), Config::of(&snapshot).base());
+    let findings = collect(&snapshot, &files);
     if let Some(path) = &args.write_baseline {
         return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
-    print(&match args.format {
-        // Standard output stays a patch that can be applied.
-        CheckFormat::Text if args.diff => fixing.as_ref().map(|fixing| fixing.diff(base)).unwrap_or_default(),
-        CheckFormat::Text => output::text(&snapshot, &findings),
-        CheckFormat::Json => output::json(&snapshot, &findings, fixing.as_ref())?,
-        CheckFormat::Sarif => output::sarif(&snapshot, &findings.diagnostics)?,
-        CheckFormat::Github => output::github(&findings.diagnostics, base),
-    })?;
+    output::write(&snapshot, &findings, fixing.as_ref(), args)?;
     if let Some(fixing) = &fixing {
         fixing.tell(&snapshot, &findings);
     }
-    let limit = match args.fail_on {
-        FailOn::Error => Severity::Error,
-        FailOn::Warning => Severity::Warning,
-    };
-    let passed = findings.diagnostics.iter().all(|found| found.severity() > limit)
+    let passed = !findings.diagnostics.iter().any(|found| args.fail_on.is_reached_by(found.severity()))
         && !fixing.is_some_and(|fixing| fixing.has_stalled());
     // The process is about to end, and freeing everything one by one would only delay that.
     std::mem::forget((snapshot, database, findings));

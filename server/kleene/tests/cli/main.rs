@@ -3,6 +3,7 @@
 mod baseline;
 mod branches;
 mod check;
+mod ci;
 mod components;
 mod conformance;
 mod design;
@@ -25,6 +26,7 @@ mod skills;
 mod states;
 #[path = "../support/mod.rs"]
 mod support;
+mod triage;
 mod variants;
 
 use harness::{Workspace, repository};

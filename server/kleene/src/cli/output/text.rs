@@ -7,45 +7,21 @@ use kleene_lint::page::printable;
 use kleene_lint::{Diagnostic, Place, Severity};
 use kleene_project::paths;
 use kleene_project::settings::Config;
-use kleene_syntax::wording::count;
 use kleene_syntax::{ColumnUnit, Span};
 use rayon::prelude::*;
 
-use crate::cli::check::Findings;
+use super::statistics::preferred_safety;
 
 /// How far into a very long line a fault may be to get an excerpt, and how much of the line is shown after it.
 const MOST_BYTES_BEFORE: usize = 4000;
 const MOST_BYTES_AFTER: usize = 320;
 const MOST_RELATED: usize = 3;
 
-pub(crate) fn text(snapshot: &Snapshot, findings: &Findings) -> String {
-    let (rendered, safeties): (String, Vec<Option<Safety>>) =
-        findings.diagnostics.par_iter().map(|found| render(snapshot, found)).unzip();
-    let files = count(findings.files_checked, "file");
-    let mut summary = match (findings.files_checked, findings.diagnostics.len()) {
-        (0, 0) => "Nothing to check: there are no files here that Kleene knows.".to_owned(),
-        (_, 0) => format!("Checked {files}: no findings."),
-        _ => format!("Checked {files}: {}.", tally(&findings.diagnostics)),
-    };
-    if findings.in_baseline > 0 {
-        let verb = if findings.in_baseline == 1 { "is" } else { "are" };
-        summary += &format!(" {} {verb} in the baseline.", count(findings.in_baseline, "finding"));
-    }
-    for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe-fixes")] {
-        let fixable = safeties.iter().filter(|&&preferred| preferred == Some(safety)).count();
-        summary.extend((fixable > 0).then(|| format!(" {fixable} can be mended with {flags}.")));
-    }
-    rendered + &summary + "\n"
+/// The findings, and the safety of each one's preferred fix.
+pub(super) fn excerpts(snapshot: &Snapshot, listed: &[&Diagnostic]) -> (String, Vec<Option<Safety>>) {
+    listed.par_iter().map(|found| render(snapshot, found)).unzip()
 }
 
-/// "1 error, 2 warnings, 0 info".
-pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
-    let [errors, warnings, info] =
-        Severity::ALL.map(|severity| diagnostics.iter().filter(|found| found.severity() == severity).count());
-    format!("{}, {}, {info} info", count(errors, "error"), count(warnings, "warning"))
-}
-
-/// A finding, and the safety of its preferred fix.
 fn render(snapshot: &Snapshot, found: &Diagnostic) -> (String, Option<Safety>) {
     let level = match found.severity() {
         Severity::Error => Level::ERROR,
@@ -75,7 +51,7 @@ fn render(snapshot: &Snapshot, found: &Diagnostic) -> (String, Option<Safety>) {
         Level::HELP.with_name(if fix.safety == Safety::Safe { "safe fix" } else { "fix" }).message(fix.title.as_str())
     });
     let rendered = Renderer::styled().render(&[group.elements(notes).elements(helps)]);
-    (rendered + "\n\n", fixes.iter().find(|fix| fix.is_preferred).map(|fix| fix.safety))
+    (rendered + "\n\n", preferred_safety(&fixes))
 }
 
 /// The line of a place, and the place within it.
