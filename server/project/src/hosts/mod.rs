@@ -1,5 +1,7 @@
 //! The coding agents that load the files.
 
+pub mod shape;
+
 use std::path::Path;
 
 use Host::*;
