@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -78,6 +79,10 @@ def prepare_copilot(places: Places) -> dict[str, str]:
     }
 
 
+def names_in(agent: Path) -> list[str]:
+    return [agent.stem, *re.findall(r"^name: *(\S+)", agent.read_text(), re.MULTILINE)]
+
+
 def prepare_gemini(places: Places) -> dict[str, str]:
     settings = {
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
@@ -89,7 +94,7 @@ def prepare_gemini(places: Places) -> dict[str, str]:
     write(places.home / ".gemini/trustedFolders.json", json.dumps({str(places.workspace): "TRUST_FOLDER"}))
     # It offers a project's agent only once the user has accepted that very text under its name.
     agents = [path for path in places.workspace.glob(".gemini/agents/**/*.md") if path.is_file()]
-    accepted = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in agents}
+    accepted = {name: hashlib.sha256(path.read_bytes()).hexdigest() for path in agents for name in names_in(path)}
     write(places.home / ".gemini/acknowledgments/agents.json", json.dumps({str(places.workspace): accepted}))
     return {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": places.api}
 

@@ -44,7 +44,7 @@ def agents_listed(host: Host, run: Run) -> list[re.Match[str]]:
     if host == COPILOT:
         return entries(run, "User-provided custom agents:", r"^- \*\*[^\n]*?\*\*: ?(?P<told>.*?)(?=\n- \*\*|\Z)")
     assert host == GEMINI
-    return entries(run, "<available_subagents>", r"<subagent>.*?<description>(?P<told>.*?)</description>")
+    return entries(run, "sub-agents are available:", r"^- \S* -> (?P<told>.*?)(?=\n- \S* -> |\n\nRemember)")
 
 
 def seen_in(listing: list[re.Match[str]], case: Case) -> Seen:

@@ -91,10 +91,10 @@ def anthropic_message(request: Json) -> Json:
 def anthropic_events(request: Json, calls: list[tuple[str, Json]]) -> list[Json]:
     blocks: list[tuple[Json, Json]] = [
         (
-            {"type": "tool_use", "id": f"toolu_{index}", "name": name, "input": {}},
+            {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}},
             {"type": "input_json_delta", "partial_json": json.dumps(arguments)},
         )
-        for index, (name, arguments) in enumerate(calls)
+        for name, arguments in calls
     ] or [({"type": "text", "text": ""}, {"type": "text_delta", "text": "done"})]
     events: list[Json] = [{"type": "message_start", "message": anthropic_message(request)}]
     for index, (block, delta) in enumerate(blocks):

@@ -51,10 +51,17 @@ class Sandbox:
         self.environment: dict[str, str] | None = None
 
     def run(self, *arguments: str, script: Script = no_calls, variables: dict[str, str] | None = None) -> Run:
+        self.api.requests, self.api.script = [], script
+        with self.running(*arguments, variables=variables) as child:
+            status = child.wait(LONGEST_RUN_SECONDS)
+        output, errors = [(self.folder / name).read_text(errors="replace") for name in ["stdout", "stderr"]]
+        return Run(status, output, errors, self.api.requests)
+
+    @contextlib.contextmanager
+    def running(self, *arguments: str, variables: dict[str, str] | None = None) -> Iterator[subprocess.Popen[bytes]]:
         if not is_isolated():
             raise RuntimeError("a host may run only where loopback is the only network")
         self.environment = self.environment or self.prepare()
-        self.api.requests, self.api.script = [], script
         # Into files, since a host may leave children behind that hold a pipe open.
         with open(self.folder / "stdout", "w") as stdout, open(self.folder / "stderr", "w") as stderr:
             child = subprocess.Popen(
@@ -67,12 +74,11 @@ class Sandbox:
                 start_new_session=True,
             )
         try:
-            status = child.wait(LONGEST_RUN_SECONDS)
+            yield child
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-        output, errors = [(self.folder / name).read_text(errors="replace") for name in ["stdout", "stderr"]]
-        return Run(status, output, errors, self.api.requests)
+            child.wait()
 
     def prepare(self) -> dict[str, str]:
         node = Path(shutil.which("node") or sys.exit("The hosts need Node.js on the PATH."))

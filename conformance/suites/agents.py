@@ -10,6 +10,8 @@ from ..record import Case, Seen, Sightings, token_of
 from ..sandbox import Sandbox, sandbox
 
 SAMPLE = 60
+# Claude Code turns agents away when too many are running.
+MOST_AT_ONCE = 8
 
 READERS = {".claude": [CLAUDE_CODE, COPILOT], "plugin": [CLAUDE_CODE], ".github": [COPILOT], ".gemini": [GEMINI]}
 CLAUDE_KEYS = ["name", "description", "tools", "disallowedTools", "model", "color", "skills", "permissionMode"]
@@ -17,7 +19,7 @@ CLAUDE_KEYS += ["maxTurns", "hooks", "mcpServers", "memory", "effort", "backgrou
 KEYS = {
     ".claude": CLAUDE_KEYS,
     "plugin": ["name", "description", "tools", "disallowedTools", "model", "skills"],
-    ".github": ["name", "description", "tools", "model", "infer", "target", "mcp-servers", "metadata", "handoffs"],
+    ".github": ["name", "description", "tools", "model", "target", "mcp-servers", "metadata", "handoffs"],
     ".gemini": ["name", "description", "tools", "model", "kind", "temperature", "max_turns", "display_name", "color"],
 }
 WATCHED_TOOLS = ["Bash", "Edit", "Read", "Write"]
@@ -51,6 +53,9 @@ LIMITS = {
     "denied-hyphened": ("disallowed-tools: Bash\n", NO_BASH),
     "denied-underscored": ("disallowed_tools: Bash\n", NO_BASH),
     "denied-and-listed": ("tools: Read, Bash\ndisallowedTools: Bash\n", ONLY_READ),
+    "only-mcp": ("tools: mcp__docs__search\n", []),
+    "none": ("tools: none\n", ONLY_READ),
+    "only-search": ("tools: Grep, Glob\n", []),
     "permission": ("permission:\n  bash: deny\n", NO_BASH),
 }
 
@@ -93,8 +98,9 @@ def observe_on(host: Host, box: Sandbox, cases: list[Case]) -> list[Seen]:
     calls = [("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start {name}."}) for name in names]
 
     def start_each(request: Json) -> list[tuple[str, Json]]:
-        is_first = "hello" in json.dumps(request["messages"]) and "tool_result" not in json.dumps(request["messages"])
-        return [(tool, given | {"run_in_background": False}) for tool, given in calls] if is_first else []
+        is_main = any(text == "hello" for text in texts_in(request["messages"][:1]))
+        turn = [calls.pop() for _ in range(min(len(calls), MOST_AT_ONCE))] if is_main else []
+        return [(tool, given | {"run_in_background": False}) for tool, given in turn]
 
     requests = box.run(*arguments, script=start_each).requests
     starts = {text.lower(): request for request in requests for text in texts_in(request["messages"][:1])}

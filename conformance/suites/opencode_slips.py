@@ -1,4 +1,4 @@
-"""OpenCode's agents and commands with each slip. `opencode_fields` has the types of their values."""
+"""OpenCode's agents and commands with each slip. `opencode_values` has the types of their values."""
 
 import json
 

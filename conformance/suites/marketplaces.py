@@ -1,0 +1,82 @@
+"""A marketplace with each type of value and each way to name a source, added to Claude Code and installed from."""
+
+import json
+
+from ..hosts import CLAUDE_CODE
+from ..json_values import typed
+from ..mock import Json
+from ..record import Case, Outcome, Sightings
+from ..sandbox import sandbox
+
+SAMPLE = 25
+
+ENTRY: Json = {"name": "kit", "source": "./kit"}
+SOUND: Json = {"name": "shelf", "owner": {"name": "A"}, "plugins": [ENTRY]}
+KEYS = ["name", "owner", "owner.name", "plugins", "metadata", "metadata.version", "description", "version", "mine"]
+ENTRY_KEYS = ["name", "source", "version", "description", "author", "homepage", "repository", "license", "keywords"]
+ENTRY_KEYS += ["category", "tags", "strict", "skills", "commands", "agents", "mine"]
+SOURCES = ["./kit/", "kit", "/kit", "../kit", "./gone", "./kit/../kit", "https://example.invalid/kit.git", "a/kit"]
+OTHERS: dict[str, Json] = {
+    "sound": {},
+    "name-with-space": {"name": "my shelf"},
+    "name-with-capitals": {"name": "My-Shelf"},
+    "name-with-slash": {"name": "my/shelf"},
+    "root-and-bare": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "kit"}]},
+    "root-and-dotted": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./inner"}]},
+    "root-and-whole-path": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./all/kit"}]},
+}
+ENTRIES: dict[str, Json] = {
+    "name-with-space": {"name": "my kit"},
+    "name-unlike-manifest": {"name": "other"},
+    "without-manifest": {"source": "./all/kit"},
+    "source-of-no-kind": {"source": {"source": "local", "path": "./kit"}},
+    "source-by-type": {"source": {"type": "github", "repo": "a/b"}},
+    "source-without-repository": {"source": {"source": "github"}},
+    "skills-listed": {"skills": ["./skills/s"]},
+    "skills-missing": {"skills": ["./skills/s", "./skills/gone"]},
+    "skills-without-dot": {"skills": ["skills/s"]},
+    "agents-folder": {"agents": ["./agents"]},
+    "not-strict": {"strict": False},
+    "not-strict-with-list": {"strict": False, "skills": ["./skills/s"]},
+    "not-strict-without-manifest": {"strict": False, "source": "./all/kit", "skills": ["./skills/s"]},
+}
+SKILL = "---\nname: s\ndescription: Does it.\n---\nGo.\n"
+PLUGIN = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}\n', "kit/skills/s/SKILL.md": SKILL}
+BARE_PLUGINS = {"all/kit/skills/s/SKILL.md": SKILL, "all/inner/skills/s/SKILL.md": SKILL}
+
+
+def cases() -> list[Case]:
+    entries = [*typed(ENTRY_KEYS), *ENTRIES.items(), *((f"source/{it}", {"source": it}) for it in SOURCES)]
+    written = [(f"top/{name}", SOUND | fields) for name, fields in [*typed(KEYS), *OTHERS.items()]]
+    written += [(f"top/no-{key}", without(SOUND, key)) for key in SOUND]
+    written += [(f"entry/{name}", SOUND | {"plugins": [ENTRY | fields]}) for name, fields in entries]
+    written += [(f"entry/no-{key}", SOUND | {"plugins": [without(ENTRY, key)]}) for key in ENTRY]
+    return [marketplace(case_id, json.dumps(fields, indent=1)) for case_id, fields in written]
+
+
+def without(fields: Json, key: str) -> Json:
+    return {other: value for other, value in fields.items() if other != key}
+
+
+def marketplace(case_id: str, text: str) -> Case:
+    subject = ".claude-plugin/marketplace.json"
+    return Case(case_id, subject, {subject: text} | PLUGIN | (BARE_PLUGINS if "./all" in text else {}))
+
+
+def observe(cases: list[Case]) -> Sightings:
+    return {case.id: {CLAUDE_CODE.id: {"outcome": install(case)}} for case in cases}
+
+
+def install(case: Case) -> Outcome:
+    written = json.loads(case.files[case.subject])
+    with sandbox(CLAUDE_CODE, [case]) as box:
+        if box.run("plugin", "marketplace", "add", "./").status != 0:
+            return "gone"
+        if not written["plugins"]:
+            return "whole"
+        name = written["plugins"][0].get("name") if isinstance(written["plugins"][0], dict) else None
+        if box.run("plugin", "install", f"{name}@{written['name']}").status != 0:
+            return "refused"
+        start = json.loads(box.run(*CLAUDE_CODE.greeting).stdout.splitlines()[0])
+    has_skill = any(command.endswith(":s") for command in start["slash_commands"])
+    return "whole" if has_skill and not start.get("plugin_errors") else "partial"

@@ -1,0 +1,112 @@
+"""OpenCode's configuration, agents and commands with each type of value."""
+
+import json
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+
+from .. import front_matter, json_values
+from ..hosts import OPENCODE
+from ..mock import Json
+from ..record import Case, Outcome, Sightings, token_of
+from ..sandbox import sandbox
+
+SAMPLE = 40
+
+# In a network of its own, every port is free.
+PORT = 4096
+KEYS = ["model", "logLevel", "share", "autoupdate", "instructions", "skills", "skills.paths", "permission", "tools"]
+KEYS += ["permission.bash", "permission.webfetch", "agent", "agent.a", "agent.a.mode", "agent.a.tools", "command.c"]
+KEYS += ["mcp", "mcp.m", "lsp", "formatter", "compaction.auto", "watcher.ignore", "provider.p", "provider.p.models"]
+KEYS += ["server.port", "snapshot", "theme", "experimental.batch_tool"]
+AGENT_KEYS = ["name", "description", "mode", "model", "temperature", "tools", "permission", "color", "steps"]
+AGENT_KEYS += ["hidden", "options", "prompt", "mine"]
+FIELDS = {"agents": AGENT_KEYS, "commands": ["description", "agent", "model", "subtask"], "modes": ["tools"]}
+# PROBE is a word that the loaded configuration must hold.
+CONFIGS: dict[str, Json] = {
+    "sound": {"permission": {"bash": {"PROBE": "deny"}}},
+    "permissions": {"permissions": {"bash": "deny"}},
+    "agent-permissions": {"agent": {"a": {"permissions": {"bash": "deny"}}}},
+    "misspelt": {"permision": {"bash": {"PROBE": "deny"}}},
+    "unknown": {"mine": "PROBE"},
+    "unknown-within": {"compaction": {"mine": "PROBE"}},
+    "action-unknown": {"permission": {"bash": "never"}},
+    "action-capital": {"permission": {"bash": {"rm *": "Deny"}}},
+    "patterns-for-webfetch": {"permission": {"webfetch": {"*": "deny"}}},
+    "servers-of-another-host": {"mcpServers": {"PROBE": {"command": "true"}}},
+    "server-sound": {"mcp": {"PROBE": {"type": "local", "command": ["true"], "enabled": False}}},
+    "server-command-as-text": {"mcp": {"m": {"type": "local", "command": "true"}}},
+    "server-without-type": {"mcp": {"m": {"command": ["true"]}}},
+    "server-of-other-type": {"mcp": {"m": {"type": "stdio", "command": ["true"]}}},
+    "server-env": {"mcp": {"m": {"type": "local", "command": ["true"], "env": {"A": "PROBE"}}}},
+    "server-switch": {"mcp": {"PROBE": {"enabled": False}}},
+    "servers-nested": {"mcp": {"servers": {"PROBE": {"type": "local", "command": ["true"], "disabled": True}}}},
+    "agents-plural": {"agents": {"PROBE": {"description": "Does it."}}},
+    "commands-plural": {"commands": {"PROBE": {"template": "Go."}}},
+    "providers-plural": {"providers": {"PROBE": {}}},
+    "skills-as-list": {"skills": ["PROBE"]},
+    "model-as-record": {"model": {"providerID": "a", "model": "b"}},
+    "command-without-template": {"command": {"c": {"description": "Does it."}}},
+    "color-name": {"agent": {"a": {"color": "blue"}}},
+    "color-hex": {"agent": {"PROBE": {"color": "#00ff00"}}},
+    "color-short": {"agent": {"a": {"color": "#0f0"}}},
+    "file": {"agent": {"a": {"prompt": "{file:./level.txt}"}}},
+    "file-as-action": {"permission": {"bash": "{file:./level.txt}"}},
+    "file-missing": {"agent": {"a": {"prompt": "{file:./gone.md}"}}},
+    "file-is-folder": {"agent": {"a": {"prompt": "{file:.}"}}},
+    "variable": {"username": "{env:HOME}"},
+}
+AGENTS = {
+    "tools-of-claude": "tools: Read, Grep\n",
+    "tools-as-switches": "tools:\n  bash: false\n",
+    "tools-with-words": "tools:\n  bash: no\n",
+    "color-unquoted": "color: #00ff00\n",
+    "color-of-theme": "color: accent\n",
+    "permissions": "permissions:\n  bash: deny\n",
+    "action-as-boolean": "permission:\n  bash: false\n",
+    "action-empty": "permission:\n  bash:\n",
+}
+
+
+def cases() -> list[Case]:
+    configs = [*json_values.typed(KEYS), *((f"other/{name}", config) for name, config in CONFIGS.items())]
+    found = [one(f"config/{name}", "opencode.json", json.dumps(config, indent=1)) for name, config in configs]
+    for kind, keys in FIELDS.items():
+        texts = [*front_matter.typed(keys)]
+        if kind == "agents":
+            texts += [(f"other/{name}", front_matter.after_description(lines)) for name, lines in AGENTS.items()]
+        found += [one(f"{kind}/{name}", f".opencode/{kind}/a.md", text) for name, text in texts]
+    return found
+
+
+def one(case_id: str, name: str, text: str) -> Case:
+    token = token_of(case_id)
+    files = {name: front_matter.filled(text, case_id)} | ({"level.txt": "deny"} if "level.txt" in text else {})
+    return Case(case_id, f"{token}/{name}", {f"{token}/{name}": text for name, text in files.items()})
+
+
+def observe(cases: list[Case]) -> Sightings:
+    sightings: Sightings = {}
+    # One server reads many projects, which is far quicker than a run for each.
+    for start in range(0, len(cases), 100):
+        batch = cases[start : start + 100]
+        with sandbox(OPENCODE, batch) as box, box.running("serve", "--port", str(PORT)) as server:
+            while server.poll() is None and "listening" not in (box.folder / "stdout").read_text():
+                time.sleep(0.1)
+            for case in batch:
+                sightings[case.id] = {OPENCODE.id: {"outcome": load(str(box.workspace / case.token), case)}}
+    return sightings
+
+
+def load(folder: str, case: Case) -> Outcome:
+    query = urllib.parse.urlencode({"directory": folder})
+    try:
+        with urllib.request.urlopen(f"http://127.0.0.1:{PORT}/config?{query}", timeout=120) as reply:
+            text = reply.read().decode()
+    except urllib.error.HTTPError:
+        return "stops"
+    kind = case.id.split("/")[0]
+    if kind != "config":
+        return "whole" if json.loads(text).get("command" if kind == "commands" else "agent") else "gone"
+    return "ignored" if "PROBE" in case.files[case.subject] and "PROBE" not in text else "whole"
