@@ -84,6 +84,8 @@ SHAPES = {
     "map": "\n  a: b",
     "nested-map": "\n  a:\n    b: [c]",
 }
+# As a name, each of these comes to the same as another, and a host keeps only one of the two files.
+NAMESAKES = ["empty-text", "quoted-false", "block-list", "list-of-maps", "map", "nested-map", "empty-list"]
 
 
 def file_with(fields: str) -> str:
@@ -215,6 +217,8 @@ def typed(keys: list[str]) -> Iterator[tuple[str, str]]:
     """Each key with a value of each type."""
     for key in keys:
         for shape, value in SHAPES.items():
+            if key == "name" and shape in NAMESAKES:
+                continue
             fields = {"name": "name: NAME\n", "description": DESCRIPTION, key: f"{key}:{value}\n"}
             yield f"type/{key}/{shape}", file_with("".join(fields.values()))
 

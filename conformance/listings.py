@@ -56,7 +56,8 @@ def seen_as(case: Case, description: str) -> Seen:
     """For a case that was loaded with this description. A host may take one from the body, or make one up."""
     told = " ".join(description.split())
     start, end, body = (f"{mark}{case.token}" for mark in "AZB")
-    if start in told:
+    # A host that found no front matter may quote its lines as if they were prose.
+    if start in told and "description:" not in told.lower():
         return {"outcome": "whole" if end in told and body not in told else "cut", "told": told}
     is_its_own = told and not case.is_marked and case.token not in told
     return {"outcome": "whole" if is_its_own else "undescribed", "told": told}

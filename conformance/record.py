@@ -13,8 +13,12 @@ Outcome = Literal[
     "whole",
     # It loads, but a key or a restriction in it does nothing.
     "ignored",
+    # It loads, but a path in it leads to nothing, which a build may yet make.
+    "dangling",
     # It loads, but the model gets other text than was written.
     "rewritten",
+    # It tries to run a command that was only shown, which the permissions of an empty home stop.
+    "runs",
     # It loads without a part of its description, or without any.
     "cut",
     "undescribed",

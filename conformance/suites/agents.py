@@ -1,6 +1,7 @@
 """An agent's Markdown file with each slip, each key with each type of value, and each way to limit its tools."""
 
 import json
+import re
 
 from ..front_matter import after_description, filled, slips, typed
 from ..hosts import CLAUDE_CODE, COPILOT, GEMINI, Host
@@ -22,6 +23,8 @@ KEYS = {
     ".github": ["name", "description", "tools", "model", "target", "mcp-servers", "metadata", "handoffs"],
     ".gemini": ["name", "description", "tools", "model", "kind", "temperature", "max_turns", "display_name", "color"],
 }
+# A limit on the last line shows whether Claude Code reads that far.
+LAST_LINE = "tools: Read\n"
 WATCHED_TOOLS = ["Bash", "Edit", "Read", "Write"]
 ONLY_READ, NO_BASH = ["Read"], ["Edit", "Read", "Write"]
 # Each with the tools that its author means the agent to have.
@@ -53,21 +56,26 @@ LIMITS = {
     "denied-hyphened": ("disallowed-tools: Bash\n", NO_BASH),
     "denied-underscored": ("disallowed_tools: Bash\n", NO_BASH),
     "denied-and-listed": ("tools: Read, Bash\ndisallowedTools: Bash\n", ONLY_READ),
-    "only-mcp": ("tools: mcp__docs__search\n", []),
     "none": ("tools: none\n", ONLY_READ),
     "only-search": ("tools: Grep, Glob\n", []),
     "permission": ("permission:\n  bash: deny\n", NO_BASH),
+}
+OTHERS = {
+    "hooks": "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: 'true'\n",
+    "servers": "mcp-servers:\n  a:\n    type: local\n    command: 'true'\n    args: []\n    tools: ['*']\n",
+    "servers-without-tools": "mcp-servers:\n  a:\n    type: local\n    command: 'true'\n    args: []\n",
+    "model-of-another-host": "model: Some Model 4 (copilot)\n",
 }
 
 
 def cases() -> list[Case]:
     found = []
     for home, keys in KEYS.items():
-        # A limit on the last line shows whether Claude Code reads that far.
-        last_line = "tools: Read\n" if CLAUDE_CODE in READERS[home] else ""
+        last_line = LAST_LINE if CLAUDE_CODE in READERS[home] else ""
         found += [agent(f"{home}/{name}", text, last_line) for name, text in slips()]
         found += [agent(f"{home}/{name}", text) for name, text in typed(keys)]
         found += [agent(f"{home}/limit/{name}", after_description(lines)) for name, (lines, _) in LIMITS.items()]
+        found += [agent(f"{home}/other/{name}", after_description(lines)) for name, lines in OTHERS.items()]
     return found
 
 
@@ -95,7 +103,7 @@ def observe_on(host: Host, box: Sandbox, cases: list[Case]) -> list[Seen]:
     if host != CLAUDE_CODE:
         return sightings
     names = json.loads(run.stdout.splitlines()[0])["agents"]
-    calls = [("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start {name}."}) for name in names]
+    calls = [("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start the agent {name}."}) for name in names]
 
     def start_each(request: Json) -> list[tuple[str, Json]]:
         is_main = any(text == "hello" for text in texts_in(request["messages"][:1]))
@@ -103,7 +111,8 @@ def observe_on(host: Host, box: Sandbox, cases: list[Case]) -> list[Seen]:
         return [(tool, given | {"run_in_background": False}) for tool, given in turn]
 
     requests = box.run(*arguments, script=start_each).requests
-    starts = {text.lower(): request for request in requests for text in texts_in(request["messages"][:1])}
+    prompts = [(" ".join(texts_in([request.get("system"), request["messages"][:1]])), request) for request in requests]
+    starts = {prompt.lower(): request for prompt, request in prompts if "Start the agent" in prompt}
     return [with_tools(case, seen, starts) for case, seen in zip(cases, sightings, strict=True)]
 
 
@@ -111,7 +120,8 @@ def with_tools(case: Case, seen: Seen, starts: dict[str, Json]) -> Seen:
     """Adds what Claude Code gave the agent when it was started."""
     if seen["outcome"] == "gone":
         return seen
-    start = next((request for text, request in starts.items() if text.startswith("start ") and case.token in text), {})
+    marks = re.compile(rf"b{case.token} of the file|start the agent [^\n]*{case.token}")
+    start = next((request for text, request in starts.items() if marks.search(text)), {})
     tools = sorted(tool["name"] for tool in start.get("tools", []) if tool["name"] in WATCHED_TOOLS)
     seen["tools"] = tools
     _, kind, name = case.id.split("/", 2)
@@ -120,7 +130,9 @@ def with_tools(case: Case, seen: Seen, starts: dict[str, Json]) -> Seen:
     if not start:
         seen["outcome"] = "refused"
     elif kind == "limit" and tools != LIMITS[name][1]:
-        seen["outcome"] = "ignored"
-    elif kind not in ("limit", "type") and tools != ONLY_READ:
+        seen["outcome"] = "ignored" if tools else "partial"
+    elif kind == "type" and name.startswith("tools/") and not tools and "empty" not in name:
+        seen["outcome"] = "partial"
+    elif kind not in ("limit", "type") and LAST_LINE.strip() in case.files[case.subject] and tools != ONLY_READ:
         seen["outcome"] = "partial"
     return seen

@@ -64,7 +64,7 @@ def start(box: Sandbox, case: Case) -> Seen:
     run = box.run("-p", f"/{case.token} zero one two three")
     text = next((text for text in texts_in(run.requests) if f"A{case.token}" in text), None)
     if text is None:
-        return {"outcome": "refused"}
+        return {"outcome": "runs"}
     told = text.partition(f"A{case.token}")[2].partition(f"Z{case.token}")[0].strip()
     # It takes the backslash off an escape.
     is_kept = told.replace("\\", "") == BODIES[case.id].replace("\\", "")

@@ -23,6 +23,7 @@ OTHERS: dict[str, Json] = {
     "name-with-slash": {"name": "my/shelf"},
     "root-and-bare": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "kit"}]},
     "root-and-dotted": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./inner"}]},
+    "root-and-two-steps": {"metadata": {"pluginRoot": "./"}, "plugins": [ENTRY | {"source": "all/kit"}]},
     "root-and-whole-path": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./all/kit"}]},
 }
 ENTRIES: dict[str, Json] = {
@@ -30,6 +31,7 @@ ENTRIES: dict[str, Json] = {
     "name-unlike-manifest": {"name": "other"},
     "without-manifest": {"source": "./all/kit"},
     "source-of-no-kind": {"source": {"source": "local", "path": "./kit"}},
+    "name-with-slash": {"name": "my/kit"},
     "source-by-type": {"source": {"type": "github", "repo": "a/b"}},
     "source-without-repository": {"source": {"source": "github"}},
     "skills-listed": {"skills": ["./skills/s"]},
@@ -75,8 +77,9 @@ def install(case: Case) -> Outcome:
         if not written["plugins"]:
             return "whole"
         name = written["plugins"][0].get("name") if isinstance(written["plugins"][0], dict) else None
-        if box.run("plugin", "install", f"{name}@{written['name']}").status != 0:
-            return "refused"
+        installing = box.run("plugin", "install", f"{name}@{written['name']}")
+        if installing.status != 0:
+            return "dangling" if "path does not exist" in installing.stderr else "refused"
         start = json.loads(box.run(*CLAUDE_CODE.greeting).stdout.splitlines()[0])
     has_skill = any(command.endswith(":s") for command in start["slash_commands"])
     return "whole" if has_skill and not start.get("plugin_errors") else "partial"

@@ -113,5 +113,5 @@ def outcome_in(start: Json, case: Case) -> Outcome:
     listed = {item for item, path in {"e": "./more/e", "m": "./more/m.md", "b": "./more/b.md"}.items() if path in manifest}
     has_error = any(error["plugin"].startswith(f"{name}@") for error in start.get("plugin_errors", []))
     if has_error or not listed <= loaded:
-        return "partial"
+        return "dangling" if "./gone" in manifest else "partial"
     return "whole" if {"s", "a", "c"} <= loaded else "ignored"
