@@ -107,9 +107,13 @@ impl Check {
 
     /// Whether it is worth running. One that is off in these settings may still be on in another file of the unit.
     pub fn can_run(&self, settings: &Settings) -> bool {
-        let is_asked_for =
-            || self.is_named_in(&settings.selection) || settings.options.checks.iter().any(|(it, _)| it == self.code);
-        self.is_selected(&settings.selection) && (self.group != Group::Strict || settings.is_strict() || is_asked_for())
+        self.is_selected(&settings.selection) && (self.group != Group::Strict || self.is_asked_for(settings))
+    }
+
+    /// Whether the profile is `strict`, or the user names its code.
+    pub fn is_asked_for(&self, settings: &Settings) -> bool {
+        let is_set = || settings.options.checks.iter().any(|(it, _)| it == self.code);
+        settings.is_strict() || self.is_named_in(&settings.selection) || is_set()
     }
 
     pub fn is_on(&self, settings: &Settings) -> bool {

@@ -14,6 +14,8 @@ pub mod finding;
 pub mod fix;
 pub mod front_matter;
 pub mod graph;
+mod host_page;
+pub mod hosts;
 pub mod ide;
 pub mod mentions;
 pub mod names;

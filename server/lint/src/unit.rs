@@ -8,7 +8,7 @@ use kleene_syntax::Span;
 use serde::Serialize;
 
 use crate::checks::internal_error::{self, Crash};
-use crate::{Check, Declaration, Finding, Input};
+use crate::{Check, Declaration, Finding, Input, Severity};
 
 /// Past this many findings of one code in a file, one more gives the total.
 const MOST_FINDINGS: usize = 10_000;
@@ -62,6 +62,11 @@ impl Unit {
             Ok(()) => self.findings.extend(sink.finish()),
             Err(payload) => self.report_crash(snapshot, path, &Crash { culprit: check.code, payload: &*payload }),
         }
+    }
+
+    /// For a file that is not meant to load where it lies.
+    pub fn demote_to_info(&mut self) {
+        self.findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
 
     pub fn report_crash(&mut self, snapshot: &Snapshot, path: &Path, crash: &Crash<'_>) {

@@ -14,3 +14,4 @@ pub mod resolve;
 pub mod root;
 pub mod settings;
 pub mod skills;
+pub mod standing;

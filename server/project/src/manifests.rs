@@ -1,66 +1,183 @@
-//! Where the paths in `plugin.json` and `marketplace.json` lead.
+//! Which folders are plugins of Claude Code, and what each loads.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::json;
 use kleene_syntax::yaml::Node;
+use rustc_hash::FxHashMap;
 
-use crate::paths::folder_of;
+use crate::hosts::Kind;
+use crate::paths::{file_name, folder_of};
+use crate::plugin::MANIFEST_FOLDER;
 use crate::resolve::{PathSort, Resolver};
+use crate::root::root_of_folder;
 
-/// A plugin as a manifest describes it. What is not there is left out.
-#[derive(PartialEq)]
+pub fn plugin_manifest(folder: &Path) -> PathBuf {
+    folder.join(MANIFEST_FOLDER).join("plugin.json")
+}
+
+pub fn marketplace_manifest(folder: &Path) -> PathBuf {
+    folder.join(MANIFEST_FOLDER).join("marketplace.json")
+}
+
+/// A plugin as one manifest describes it.
+#[derive(Clone, PartialEq)]
 pub struct ListedPlugin {
-    pub folder: PathBuf,
-    /// Each is a SKILL.md, a skill's folder or a folder of skills.
-    pub skills: Vec<PathBuf>,
+    pub name: Option<String>,
+    /// By [`Kind`], the paths that it lists and that are there. `None` where it has no such list.
+    lists: [Option<Vec<PathBuf>>; 3],
 }
 
 impl ListedPlugin {
     /// `entry` is the whole of a `plugin.json`, or one of the `plugins` of a marketplace.
     pub fn read(snapshot: &Snapshot, manifest: &Path, entry: Node<'_>, folder: &Path) -> ListedPlugin {
         let resolver = Resolver::new(snapshot, manifest, PathSort::InPlugin(folder));
-        let listed = entry.get("skills").into_iter().flat_map(|listed| listed.items().chain([listed]));
-        let skills = listed.filter_map(|path| resolver.resolve(json::string(path)?).found()).collect();
-        ListedPlugin { folder: folder.to_owned(), skills }
+        let list = |kind: Kind| {
+            let paths = entry.get(kind.plural())?.leaves().filter_map(json::string);
+            Some(paths.filter_map(|path| resolver.resolve(path).found()).collect())
+        };
+        let name = entry.get("name").and_then(json::string).map(str::to_owned);
+        ListedPlugin { name, lists: [Kind::Skill, Kind::Agent, Kind::Command].map(list) }
+    }
+
+    pub fn listed(&self, kind: Kind) -> &[PathBuf] {
+        self.lists[kind as usize].as_deref().unwrap_or_default()
     }
 }
 
-/// The plugins of a `marketplace.json`. There are none if it does not parse.
-#[derive(PartialEq)]
-pub struct Marketplace(pub Vec<ListedPlugin>);
+/// The plugins of a `marketplace.json`, by their folders. There are none if it does not parse.
+#[derive(Default, PartialEq)]
+pub struct Marketplace(pub FxHashMap<PathBuf, Vec<ListedPlugin>>);
 
 impl Query for Marketplace {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Marketplace {
-        let Some(document) = snapshot.sound_json(path) else { return Marketplace(Vec::new()) };
-        let entries = document.root().get("plugins").into_iter().flat_map(Node::items);
-        let plugins = entries.filter_map(|entry| {
+        let mut marketplace = Marketplace::default();
+        let Some(document) = snapshot.json(path) else { return marketplace };
+        for entry in document.root().get("plugins").into_iter().flat_map(Node::items) {
             let folder = match entry.get("source").and_then(json::string) {
-                Some(source) => source_folder(snapshot, path, document.root(), source)?,
-                // A source such as a GitHub repository may be this very one.
-                None => described_folder(path).to_owned(),
+                Some(source) => source_folder(snapshot, path, document.root(), source),
+                // A source such as a GitHub repository may be this very one, or a folder of it.
+                None => {
+                    let inside = entry.get("source").and_then(|source| json::string(source.get("path")?));
+                    source_folder(snapshot, path, document.root(), inside.unwrap_or("./"))
+                }
             };
-            Some(ListedPlugin::read(snapshot, path, entry, &folder))
-        });
-        Marketplace(plugins.collect())
+            if let Some(folder) = folder {
+                let plugin = ListedPlugin::read(snapshot, path, entry, &folder);
+                marketplace.0.entry(folder).or_default().push(plugin);
+            }
+        }
+        marketplace
     }
 }
 
-/// The folder that a `source` names: from the marketplace's `pluginRoot`, or else from its own folder.
+/// The folder that a `source` names. A bare name is one in the marketplace's `pluginRoot`.
 pub fn source_folder(snapshot: &Snapshot, manifest: &Path, marketplace: Node<'_>, source: &str) -> Option<PathBuf> {
     let folder_from = |base: &Path, written: &str| {
         let resolver = Resolver::new(snapshot, manifest, PathSort::InPlugin(base));
         resolver.resolve_among(written, &|it| snapshot.is_folder(it)).found()
     };
-    let own = described_folder(manifest);
-    let plugin_root = marketplace.get("metadata").and_then(|metadata| json::string(metadata.get("pluginRoot")?));
-    plugin_root.and_then(|root| folder_from(&folder_from(own, root)?, source)).or_else(|| folder_from(own, source))
+    let own = folder_of(folder_of(manifest));
+    let in_root = plugin_root(marketplace).filter(|_| !source.starts_with('.'));
+    in_root.and_then(|root| folder_from(&folder_from(own, root)?, source)).or_else(|| folder_from(own, source))
 }
 
-/// The folder that holds a manifest's `.claude-plugin`.
-fn described_folder(manifest: &Path) -> &Path {
-    folder_of(folder_of(manifest))
+pub fn plugin_root(marketplace: Node<'_>) -> Option<&str> {
+    json::string(marketplace.get("metadata")?.get("pluginRoot")?)
+}
+
+/// All that the manifests in and above a folder say of it.
+#[derive(Default, PartialEq)]
+pub struct PluginFolder {
+    pub folder: PathBuf,
+    /// Its own manifest comes first. With none, the folder is no plugin.
+    pub descriptions: Vec<ListedPlugin>,
+    /// The outermost folder whose marketplace lists it.
+    pub listed_by: Option<PathBuf>,
+    /// Whether its manifest does not parse, and so may list anything.
+    pub is_unreadable: bool,
+}
+
+impl Query for PluginFolder {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> PluginFolder {
+        let mut plugin = PluginFolder { folder: folder.to_owned(), ..PluginFolder::default() };
+        let manifest = plugin_manifest(folder);
+        if let Some(document) = has_manifests(snapshot, folder).then(|| snapshot.json(&manifest)).flatten() {
+            plugin.descriptions.push(ListedPlugin::read(snapshot, &manifest, document.root(), folder));
+            plugin.is_unreadable = snapshot.sound_json(&manifest).is_none();
+        }
+        let root = root_of_folder(snapshot, folder);
+        for above in
+            folder.ancestors().take_while(|above| above.starts_with(&root)).filter(|it| has_manifests(snapshot, it))
+        {
+            if let Some(entries) = snapshot.get::<Marketplace>(&marketplace_manifest(above)).0.get(folder) {
+                plugin.descriptions.extend(entries.iter().cloned());
+                plugin.listed_by = Some(above.to_owned());
+            }
+        }
+        plugin
+    }
+}
+
+/// By the listing, which is there already, and spares a look at the disk for each folder.
+pub(crate) fn has_entry(snapshot: &Snapshot, folder: &Path, name: &str) -> bool {
+    snapshot.list(folder).binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok()
+}
+
+fn has_manifests(snapshot: &Snapshot, folder: &Path) -> bool {
+    has_entry(snapshot, folder, MANIFEST_FOLDER)
+}
+
+/// A folder among the `plugins/` of a marketplace is written as a plugin, even before it is listed.
+pub fn is_meant_as_plugin(snapshot: &Snapshot, folder: &Path) -> bool {
+    let shelf = folder_of(folder_of(folder));
+    PluginFolder::at(snapshot, folder).is_some()
+        || (file_name(folder_of(folder)) == "plugins"
+            && shelf.starts_with(root_of_folder(snapshot, folder))
+            && has_manifests(snapshot, shelf))
+}
+
+impl PluginFolder {
+    pub fn at(snapshot: &Snapshot, folder: &Path) -> Option<Arc<PluginFolder>> {
+        Some(snapshot.get::<PluginFolder>(folder)).filter(|plugin| !plugin.descriptions.is_empty())
+    }
+
+    /// The plugins that a folder is or lies in, from the nearest.
+    pub fn around(snapshot: &Snapshot, folder: &Path) -> Vec<Arc<PluginFolder>> {
+        let root = root_of_folder(snapshot, folder);
+        let folders = folder.ancestors().take_while(|above| above.starts_with(&root));
+        folders.filter_map(|folder| PluginFolder::at(snapshot, folder)).collect()
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.descriptions.iter().find_map(|description| description.name.as_deref())
+    }
+
+    pub fn listed(&self, kind: Kind) -> impl Iterator<Item = &Path> {
+        self.descriptions.iter().flat_map(move |description| description.listed(kind)).map(PathBuf::as_path)
+    }
+
+    /// A list of agents or commands takes the place of their usual folder. One of skills adds to it.
+    pub fn reads_usual_folder(&self, kind: Kind) -> bool {
+        kind == Kind::Skill || self.descriptions.iter().all(|description| description.lists[kind as usize].is_none())
+    }
+
+    pub fn loads(&self, kind: Kind, file: &Path) -> bool {
+        let usual = self.folder.join(kind.plural());
+        let mut places = self.listed(kind).chain(self.reads_usual_folder(kind).then_some(usual.as_path()));
+        match kind {
+            _ if self.is_unreadable && file.starts_with(&usual) => true,
+            Kind::Skill => {
+                let skill = folder_of(file);
+                skill == self.folder || places.any(|place| [file, skill, folder_of(skill)].contains(&place))
+            }
+            Kind::Agent | Kind::Command => places.any(|place| file.starts_with(place)),
+        }
+    }
 }

@@ -1,15 +1,17 @@
 //! The phrases that a description puts in quotes, and which of them it claims as triggers.
 
-use kleene_syntax::Span;
 use kleene_syntax::quotations::{Quotes, quotations, straighten};
 use kleene_syntax::wording::one_line;
 use kleene_syntax::yaml::{Node, ScalarStyle};
+use kleene_syntax::{Span, pattern};
 
 /// Words that a description puts in quotes, as an example of what a user would say.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Phrase {
     pub text: String,
     pub span: Span,
+    /// Whether its sentence speaks of when to use the skill. In another, quotes may only set off a term.
+    pub is_cued: bool,
 }
 
 pub(crate) fn quoted(description: Node<'_>) -> Vec<Phrase> {
@@ -35,7 +37,24 @@ fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
     let is_placeholder = |phrase: &str| phrase.contains(['[', '<', '{', '…']) || phrase.contains("...");
     parts.retain(|&part| !text[part].trim().is_empty() && !is_placeholder(&text[part]));
     let spans = description.spans_of(&parts);
-    parts.iter().zip(spans).map(|(&part, span)| Phrase { text: one_line(&text[part]), span }).collect()
+    let (mut read_to, mut is_cued) = (0, false);
+    let phrase = |(&part, span): (&Span, Span)| {
+        let between = text.get(read_to..part.start()).unwrap_or_default();
+        let lead = between.rsplit_once(". ").map(|(_, sentence)| sentence).filter(|_| !between.contains("e.g."));
+        is_cued = (is_cued && lead.is_none()) || gives_a_cue(lead.unwrap_or(between));
+        read_to = part.end();
+        Phrase { text: one_line(&text[part]), span, is_cued }
+    };
+    parts.iter().zip(spans).map(phrase).collect()
+}
+
+/// Whether the words before a phrase lead up to a request. In another script there is no telling, so they may.
+fn gives_a_cue(lead: &str) -> bool {
+    pattern!(
+        r"\b(us(e|ed|er|ers)|when(ever)?|if|for|on|say|ask|trigger|mention|request|phrase|keyword|invoke|activate)s?\b"
+    )
+    .is_match(lead)
+        || lead.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }
 
 fn in_double_quotes(text: &str) -> Vec<Span> {

@@ -8,6 +8,7 @@ use kleene_db::{FileKind, Query, Snapshot};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, json};
 
+use crate::hosts::Kind;
 use crate::manifests::ListedPlugin;
 use crate::paths;
 use crate::phrases::{self, Phrase};
@@ -75,9 +76,9 @@ impl Query for SkillFiles {
     fn compute(snapshot: &Snapshot, plugin: &Path) -> SkillFiles {
         let manifest_path = plugin.join(MANIFEST_FOLDER).join("plugin.json");
         let manifest = snapshot.sound_json(&manifest_path);
-        let listed = manifest
-            .iter()
-            .flat_map(|manifest| ListedPlugin::read(snapshot, &manifest_path, manifest.root(), plugin).skills);
+        let listed = manifest.iter().flat_map(|manifest| {
+            ListedPlugin::read(snapshot, &manifest_path, manifest.root(), plugin).listed(Kind::Skill).to_vec()
+        });
         let mut files = skills_in(snapshot, &plugin.join("skills"));
         for path in listed {
             let skill = if path.ends_with(SKILL_FILE) {

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 
+use crate::hosts::Kind;
+use crate::hosts::folders::is_home;
+use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, is_markdown};
 use crate::plugin::SKILL_FILE;
 use crate::root::marked_root;
@@ -18,6 +21,7 @@ pub fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
     let name = file_name(path);
     if !name.eq_ignore_ascii_case(SKILL_FILE) {
         return Config::of(snapshot).is_forced("skill", path)
+            || is_flat_skill(snapshot, path)
             || (is_markdown(path) && SettingsFile::governing(snapshot, path).adds("skill", path));
     }
     let folder = folder_of(path);
@@ -34,6 +38,29 @@ pub fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
             && (is_skills_folder(folder_of(folder)) || (!is_elsewhere && has_fields()))
     };
     name == SKILL_FILE || is_meant()
+}
+
+/// Such as `.claude/skills/tidy.md`: it is written as a skill and lies among them, but has no folder.
+pub fn is_flat_skill(snapshot: &Snapshot, path: &Path) -> bool {
+    let (folder, name) = (folder_of(path), file_name(path));
+    let is_read = || {
+        is_home(file_name(folder_of(folder)), Kind::Skill) || PluginFolder::at(snapshot, folder_of(folder)).is_some()
+    };
+    is_skills_folder(folder)
+        && is_markdown(path)
+        && !is_named_as_documentation(name)
+        && is_read()
+        && !snapshot.is_file(&folder.join(SKILL_FILE))
+        && !snapshot.is_file(&path.with_extension("").join(SKILL_FILE))
+        && snapshot.front_matter(path).is_some_and(|found| found.yaml.root().get("description").is_some())
+}
+
+/// `README.md` and `_template.md`, in a folder of files that are named in lower case.
+pub fn is_named_as_documentation(file_name: &str) -> bool {
+    let stem = file_name.split('.').next().unwrap_or_default();
+    stem.starts_with('_')
+        || (stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase))
+        || stem.eq_ignore_ascii_case("readme")
 }
 
 /// The folder of the skill that a Markdown file is, or belongs to.

@@ -96,7 +96,7 @@ mod tests {
     fn a_warning_is_medium_even_from_a_critical_check() {
         let manifest = |text: &str| class(".claude-plugin/plugin.json", text).0;
         assert_eq!(manifest("{"), Gravity::Critical);
-        assert_eq!(manifest(r#"{"name": "kit", "agents": "./gone"}"#), Gravity::Medium);
+        assert_eq!(manifest(r#"{"name": "kit", "commands": "./gone"}"#), Gravity::Medium);
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,9 +44,13 @@ impl Query for FileUnit {
             || (file.place.kind == ComponentKind::Config && file.data.is_none());
         let applies = |check: &Check| check.group != Group::Preset || (file.place.is_in_preset && !is_broken);
         let component = Component::new(snapshot, &file);
+        let is_kept = LazyCell::new(|| component.is_kept());
         for &check in checks::ALL.iter().filter(|check| applies(check)) {
             let earlier = unit.findings.len();
             unit.run(snapshot, path, &component, [check]);
+            if unit.findings.len() > earlier && *is_kept {
+                unit.demote_to_info();
+            }
             unit.findings[earlier..].iter_mut().for_each(|finding| Gap::attach(finding, &check.traits));
         }
         unit.is_partial |= is_broken;

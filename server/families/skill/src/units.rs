@@ -4,14 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
-use kleene_lint::{Severity, Unit};
-use kleene_project::paths::folder_of;
-use kleene_project::skills::{is_skill, skill_folder_of};
+use kleene_lint::Unit;
+use kleene_project::hosts::Kind;
+use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::SKILL_FILE;
+use kleene_project::root::root_of;
+use kleene_project::skills::{is_flat_skill, is_skill, skill_folder_of};
+use kleene_project::standing::Audience;
 
 use crate::checks;
 use crate::model::content::{self, Content};
-use crate::model::hosts::HostOrigin;
-use crate::model::place;
 use crate::model::skill::Skill;
 
 pub(crate) fn of(snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
@@ -28,9 +30,12 @@ impl Query for SkillUnit {
         let members = (!snapshot.is_one_run()).then(|| content::markdown_files(snapshot, folder_of(path)).to_vec());
         let mut unit = Unit::new(members.unwrap_or_default());
         if let Some(skill) = Skill::new(snapshot, path) {
-            unit.run(snapshot, path, &skill, checks::OF_SKILL.iter().copied());
-            if skill.hosts.origin != HostOrigin::Settings && place::is_sample(snapshot, path) {
-                unit.findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
+            // A file without a folder is no skill to any host, so only its place is worth a word.
+            let is_flat = is_flat_skill(snapshot, path);
+            let checks = checks::OF_SKILL.iter().filter(|check| !is_flat || check.code == checks::location::CHECK.code);
+            unit.run(snapshot, path, &skill, checks.copied());
+            if skill.audience().is_kept() {
+                unit.demote_to_info();
             }
         }
         SkillUnit(Arc::new(unit))
@@ -42,9 +47,23 @@ struct ContentUnit(Arc<Unit>);
 impl Query for ContentUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
         let mut unit = Unit::default();
-        if let Some(content) = Content::read(snapshot, path) {
+        if let Some(content) = Content::read(snapshot, path).filter(|_| !is_checked_elsewhere(snapshot, path)) {
             unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
+            let is_kept = || Audience::of(snapshot, &content.folder.join(SKILL_FILE), Kind::Skill).is_kept();
+            if !unit.findings.is_empty() && is_kept() {
+                unit.demote_to_info();
+            }
         }
         ContentUnit(Arc::new(unit))
+    }
+}
+
+/// Whether a file is a link to another that is part of a skill, and so has these findings itself.
+fn is_checked_elsewhere(snapshot: &Snapshot, path: &Path) -> bool {
+    let is_link = snapshot.list(folder_of(path)).iter().any(|entry| entry.is_link && entry.name == file_name(path));
+    is_link && {
+        let root = root_of(snapshot, path);
+        let real = snapshot.real_path_in(&root, path);
+        real != path && real.starts_with(&root) && skill_folder_of(snapshot, &real).is_some()
     }
 }

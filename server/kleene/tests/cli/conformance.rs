@@ -7,18 +7,26 @@ use serde_json::Value;
 use crate::harness::Workspace;
 use crate::record::{Case, Outcome, Seen, lay_out};
 
-fn agrees(seen: &Seen, findings: &[Value]) -> bool {
-    let has_error = findings.iter().any(|finding| finding["severity"] == "error");
+/// A finding that names no host is about a file that only one reads.
+fn is_about(finding: &Value, host: &str) -> bool {
+    finding["data"]["hosts"].as_array().is_none_or(|hosts| hosts.iter().any(|it| it == host))
+}
+
+fn agrees(seen: &Seen, host: &str, findings: &[Value]) -> bool {
+    let has = |severity: &str| findings.iter().any(|it| it["severity"] == severity && is_about(it, host));
     match seen.outcome {
-        Outcome::Whole => !has_error,
-        Outcome::Ignored => !has_error && !findings.is_empty(),
-        Outcome::Cut | Outcome::Undescribed | Outcome::Partial | Outcome::Gone | Outcome::Stops => has_error,
+        Outcome::Whole => !has("error"),
+        Outcome::Ignored => !has("error") && (has("warning") || has("info")),
+        Outcome::Dangling | Outcome::Rewritten | Outcome::Runs => !has("error") && has("warning"),
+        Outcome::Cut | Outcome::Undescribed | Outcome::Partial | Outcome::Refused | Outcome::Gone | Outcome::Stops => {
+            has("error")
+        }
         // The hover is held to this.
         Outcome::Unseen => true,
     }
 }
 
-/// With one host in force, by the index of the case.
+/// With one host named, by the index of the case.
 fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Value>> {
     let mut by_case: BTreeMap<usize, Vec<Value>> = BTreeMap::new();
     for finding in workspace.findings(&["--host", host]) {
@@ -29,10 +37,10 @@ fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Va
 }
 
 fn disagreement(case: &Case, host: &str, findings: &[Value]) -> Option<String> {
-    let seen = case.hosts.get(host).filter(|seen| !agrees(seen, findings))?;
+    let seen = case.hosts.get(host).filter(|seen| !agrees(seen, host, findings))?;
     let said: Vec<String> = findings.iter().map(|it| format!("{} {}", it["severity"], it["message"])).collect();
     let (told, tools) = (seen.told.as_deref().unwrap_or_default(), seen.tools.as_deref().unwrap_or_default());
-    Some(format!("{} ({}) in {host}: {:?} {told:.80} {tools:?}, but {said:?}", case.id, case.subject, seen.outcome))
+    Some(format!("{} in {host}: {:?} {told:.80} {tools:?}, but {}", case.id, seen.outcome, said.join(" ")))
 }
 
 fn hold_to(suite: &str) {
@@ -50,3 +58,25 @@ fn hold_to(suite: &str) {
     }
     assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
 }
+
+macro_rules! suites {
+    ($($suite:ident),*) => {$(
+        #[test]
+        fn $suite() {
+            hold_to(stringify!($suite));
+        }
+    )*};
+}
+
+suites!(
+    skills,
+    agents,
+    commands,
+    bodies,
+    namesakes,
+    listing_budget,
+    plugins,
+    marketplaces,
+    opencode_slips,
+    opencode_values
+);

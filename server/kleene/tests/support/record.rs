@@ -32,9 +32,13 @@ pub(crate) struct Seen {
 pub(crate) enum Outcome {
     Whole,
     Ignored,
+    Dangling,
+    Rewritten,
+    Runs,
     Cut,
     Undescribed,
     Partial,
+    Refused,
     Gone,
     Stops,
     Unseen,

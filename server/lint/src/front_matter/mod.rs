@@ -2,16 +2,17 @@
 //!
 //! A family decides which of them its hosts mind, and what each costs there.
 
+mod cuts;
 mod fixes;
 mod quoting;
 mod wording;
 
+pub use cuts::report_cuts;
 pub use fixes::{KnownKeys, ValueForm};
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Error, ErrorKind, ValueFault};
 use kleene_syntax::{Span, Text};
 pub use quoting::quote;
-pub use wording::Consequence;
 
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {
@@ -91,7 +92,7 @@ impl<'a> Fault<'a> {
         self.front_matter.yaml.root().entries().find(|entry| entry.value.span() == value).map(|entry| entry.name())
     }
 
-    fn text(&self) -> &'a Text {
+    pub(crate) fn text(&self) -> &'a Text {
         self.front_matter.yaml.text()
     }
 

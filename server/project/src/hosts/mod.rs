@@ -1,13 +1,23 @@
-//! The coding agents that load the files.
+//! One model of each coding agent: where it looks, how it reads front matter, and which keys and types it takes.
+//!
+//! Every fact here is held against `conformance/record`, which is what the real hosts did.
 
+pub mod folders;
+pub mod keys;
+pub mod loading;
+pub mod opencode;
+pub mod plugin_shapes;
+mod reading;
+mod repair;
 pub mod shape;
+pub mod tools;
 
 use std::path::Path;
 
 use Host::*;
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Host {
     ClaudeCode,
@@ -24,10 +34,12 @@ pub struct HostFacts {
     pub host: Host,
     pub id: &'static str,
     pub label: &'static str,
-    /// The version that was run, on Linux. Without one, the facts are from the host's documentation and its users' reports.
+    /// The version that was run, on Linux. Without one, the facts are from the host's documentation.
     pub measured_on: Option<&'static str>,
-    /// The folders that mark a skill as meant for it.
-    pub homes: &'static [&'static str],
+    /// The folder that it owns in a project.
+    pub home: Option<&'static str>,
+    /// A project that has one of these is set up for it.
+    pub configuration: &'static [&'static str],
 }
 
 /// In the order of [`Host`].
@@ -37,38 +49,103 @@ pub const HOSTS: [HostFacts; 6] = [
         id: "claude-code",
         label: "Claude Code",
         measured_on: Some("2.1.358"),
-        homes: &[".claude"],
+        home: Some(".claude"),
+        configuration: &[".claude", "CLAUDE.md"],
     },
-    HostFacts { host: Codex, id: "codex", label: "Codex", measured_on: Some("0.177.3"), homes: &[".codex"] },
-    HostFacts { host: OpenCode, id: "opencode", label: "OpenCode", measured_on: Some("1.19.5"), homes: &[".opencode"] },
-    HostFacts { host: Copilot, id: "copilot", label: "Copilot", measured_on: None, homes: &[".github/skills"] },
-    HostFacts { host: Gemini, id: "gemini", label: "Gemini CLI", measured_on: None, homes: &[".gemini"] },
-    HostFacts { host: ClaudeAi, id: "claude-ai", label: "claude.ai", measured_on: None, homes: &[] },
+    HostFacts {
+        host: Codex,
+        id: "codex",
+        label: "Codex",
+        measured_on: Some("0.177.3"),
+        home: Some(".codex"),
+        configuration: &[".codex"],
+    },
+    HostFacts {
+        host: OpenCode,
+        id: "opencode",
+        label: "OpenCode",
+        measured_on: Some("1.19.5"),
+        home: Some(".opencode"),
+        configuration: &[".opencode", "opencode.json", "opencode.jsonc"],
+    },
+    HostFacts {
+        host: Copilot,
+        id: "copilot",
+        label: "Copilot CLI",
+        measured_on: Some("1.0.102"),
+        home: Some(".github"),
+        configuration: &[".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/skills"],
+    },
+    HostFacts {
+        host: Gemini,
+        id: "gemini",
+        label: "Gemini CLI",
+        measured_on: Some("0.72.0"),
+        home: Some(".gemini"),
+        // The folder alone may be that of Gemini's code review, which loads no skill.
+        configuration: &[".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands", "GEMINI.md"],
+    },
+    HostFacts {
+        host: ClaudeAi,
+        id: "claude-ai",
+        label: "claude.ai",
+        measured_on: None,
+        home: None,
+        configuration: &[],
+    },
 ];
 
 impl Host {
+    /// Those that can be run.
+    pub const MEASURED: [Host; 5] = [ClaudeCode, Codex, OpenCode, Copilot, Gemini];
+
     pub fn facts(self) -> &'static HostFacts {
         &HOSTS[self as usize]
     }
+
+    pub fn label(self) -> &'static str {
+        self.facts().label
+    }
+
+    pub fn owning(folder_name: &str) -> Option<Host> {
+        HOSTS.iter().find(|facts| facts.home == Some(folder_name)).map(|facts| facts.host)
+    }
 }
 
-/// Claude Code's tools. Any other name may be a newer tool.
-pub const CLAUDE_TOOLS: &[&str] = &[
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "Edit",
-    "Glob",
-    "Grep",
-    "NotebookEdit",
-    "Read",
-    "Skill",
-    "Task",
-    "TodoWrite",
-    "WebFetch",
-    "WebSearch",
-    "Write",
-];
+/// What a Markdown file is to a host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Skill,
+    Agent,
+    Command,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        ["skill", "agent", "command"][self as usize]
+    }
+
+    /// Its folder in a plugin, which is also its key in a manifest.
+    pub fn plural(self) -> &'static str {
+        ["skills", "agents", "commands"][self as usize]
+    }
+}
+
+/// A host as it reads one kind of file. It may take a file in a plugin otherwise than one in a project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reader {
+    pub host: Host,
+    pub kind: Kind,
+    pub route: Route,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    Project,
+    Plugin,
+    /// OpenCode's older folder for agents.
+    Modes,
+}
 
 /// `.claude/settings.json`, whose permissions name skills and agents.
 pub fn is_host_settings(path: &Path) -> bool {

@@ -1,13 +1,17 @@
 //! The shape that a host wants of a value, as data, and where a value departs from it.
 
-use kleene_syntax::Span;
 use kleene_syntax::wording::{code, or};
-use kleene_syntax::yaml::{Entry, Node, ScalarType};
+use kleene_syntax::yaml::{Entry, Node, ScalarStyle, ScalarType};
+use kleene_syntax::{Span, pattern};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Any,
     Text,
+    /// Text to a YAML reader that knows dates.
+    Undated,
+    /// Text, a number or a boolean.
+    Scalar,
     Number,
     /// No less than this.
     Integer(u32),
@@ -15,6 +19,10 @@ pub enum Shape {
     /// This one of the two booleans.
     Only(bool),
     Null,
+    /// Empty, `false` or 0.
+    Nothing,
+    /// But no blank text and no empty list.
+    Filled(&'static Shape),
     OneOf(&'static [&'static str]),
     /// Text that passes a test, with words for such a text: "a URL".
     TextThat(&'static str, fn(&str) -> bool),
@@ -96,6 +104,11 @@ impl Shape {
         Spot { steps: Vec::new(), entry: None, value, dropped_at: None }.against(self)
     }
 
+    /// The shape of one key of a record.
+    pub fn field(&self, key: &str) -> Option<&'static Shape> {
+        self.fields().iter().find(|field| field.key == key).map(|field| &field.shape)
+    }
+
     /// Whether the host takes the value, though it may drop parts of it.
     pub fn takes(&'static self, value: Node<'_>) -> bool {
         !self.mismatches(value).iter().any(Mismatch::is_refused)
@@ -137,11 +150,12 @@ impl Shape {
             Shape::Boolean => return vec![code("true"), code("false")],
             Shape::Either(_) | Shape::Tolerant(_) => self.describe(),
             Shape::Any => "any value".to_owned(),
-            Shape::Text => "text".to_owned(),
+            Shape::Text | Shape::Undated | Shape::Scalar => "text".to_owned(),
             Shape::Number => "a number".to_owned(),
             Shape::Integer(least) => format!("a whole number from {least} up"),
             Shape::Only(value) => code(value.to_string()),
-            Shape::Null => "empty".to_owned(),
+            Shape::Null | Shape::Nothing => "empty".to_owned(),
+            Shape::Filled(shape) => shape.describe(),
             Shape::TextThat(what, _) => (*what).to_owned(),
             Shape::List(Shape::Text) => "a list of texts".to_owned(),
             Shape::List(_) => "a list".to_owned(),
@@ -157,11 +171,20 @@ impl Shape {
         match self {
             Shape::Any => true,
             Shape::Text => of_type(ScalarType::String).is_some(),
+            Shape::Undated => of_type(ScalarType::String).is_some() && !is_date(value),
+            Shape::Scalar => value.text().is_some() && !value.is_null(),
             Shape::Number => number().is_some(),
             Shape::Integer(least) => number().is_some_and(|it| it.fract() == 0.0 && it >= f64::from(*least)),
             Shape::Boolean => of_type(ScalarType::Bool).is_some(),
             Shape::Only(wanted) => of_type(ScalarType::Bool).is_some_and(|it| it.starts_with(['t', 'T']) == *wanted),
             Shape::Null => value.is_null(),
+            Shape::Nothing => {
+                let is_blank = value.text().is_some_and(str::is_empty);
+                value.is_null() || is_blank || number() == Some(0.0) || Shape::Only(false).fits_outwardly(value)
+            }
+            Shape::Filled(shape) => {
+                shape.fits_outwardly(value) && (value.filled_text().is_some() || value.items().len() > 0)
+            }
             Shape::OneOf(words) => of_type(ScalarType::String).is_some_and(|text| words.contains(&text)),
             Shape::TextThat(_, test) => of_type(ScalarType::String).is_some_and(test),
             Shape::List(_) => value.is_sequence(),
@@ -178,6 +201,11 @@ impl Shape {
     }
 }
 
+pub fn is_date(value: Node<'_>) -> bool {
+    let is_like_one = |text: &str| pattern!(r"^\d{4}-\d\d-\d\d([Tt ]\d\d?:\d\d:\d\d\S*)?$").is_match(text);
+    value.style() == Some(ScalarStyle::Plain) && value.text().is_some_and(is_like_one)
+}
+
 /// A value with its place in the whole.
 #[derive(Clone)]
 struct Spot<'a> {
@@ -192,6 +220,7 @@ impl<'a> Spot<'a> {
         match shape {
             Shape::Tolerant(shape) => self.dropped().against(shape),
             _ if !shape.fits_outwardly(self.value) => vec![self.mismatch(Fault::Expected(shape))],
+            Shape::Filled(shape) => self.against(shape),
             Shape::List(item) => {
                 let items = self.value.items().enumerate();
                 items.flat_map(|(index, value)| self.step(index.to_string(), None, value).against(item)).collect()

@@ -50,7 +50,11 @@ impl PathSort<'_> {
     pub(super) fn relative_bases(self, snapshot: &Snapshot, file: &Path) -> Vec<PathBuf> {
         let own = folder_of(file).to_owned();
         let all = match self {
-            Self::Link => [own].into_iter().chain(skill_folder_of(snapshot, file)).collect(),
+            Self::Link => {
+                // The author of a linked file wrote its paths from where it really lies.
+                let real = folder_of(&snapshot.real_path_in(&root_of(snapshot, file), file)).to_owned();
+                [own].into_iter().chain(skill_folder_of(snapshot, file)).chain([real]).collect()
+            }
             Self::Mention => [Self::Link.relative_bases(snapshot, file), up_to_root(snapshot, file)].concat(),
             // In a repository of several projects, a path may start at the map's own, which nothing marks.
             Self::MappedCode | Self::StateSource => match marked_root(snapshot, &own) {

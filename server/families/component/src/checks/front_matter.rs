@@ -1,22 +1,28 @@
 use kleene_lint::fix::{Change, Fix};
-use kleene_lint::front_matter::{Consequence, Fault, FaultKind, ValueForm, delimiter_faults, yaml_faults};
+use kleene_lint::front_matter::{Fault, FaultKind, ValueForm, delimiter_faults, report_cuts, yaml_faults};
+use kleene_lint::hosts::{GOT_PAST, Impact, Reception};
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::loading::Cause;
+use kleene_syntax::encoding::Encoding;
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::yaml::{Entry, Error, ErrorKind, ValueFault};
-use kleene_syntax::{Span, Text, edit};
+use kleene_syntax::yaml::Entry;
+use kleene_syntax::{Text, edit};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
-use crate::model::place::{ComponentHost, ComponentKind};
+use crate::model::place::ComponentHost;
+use crate::model::purpose::Purpose;
 
 check! {
-    /// The front matter of an agent or a command cannot be read.
+    /// The front matter of an agent or a command is missing, cannot be read, or is cut short.
     ///
-    /// Its description, tools and permissions are all there, and a host may lose them.
+    /// Its description, tools and permissions are all there, and the finding says what each host loses. A fault that
+    /// the hosts in force repair, such as most unquoted colons, is info. An `argument-hint` in brackets is the
+    /// documented way to write one, and is reported only where a host in force minds it.
     ///
-    /// Both hosts repair an unquoted colon, so that is a warning. An `argument-hint` in brackets is the documented way
-    /// to write one, and is not reported. With any other fault, an agent is skipped without a word.
+    /// A file without front matter in a folder of agents is taken for documentation if it is named like `README.md`,
+    /// or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file.
     ///
     /// The fixes are those of a skill's front matter. There is none where it would bring to life a field that can
     /// grant something, such as `allowed-tools`, `hooks` or a `permission` that does not only deny.
@@ -25,7 +31,8 @@ check! {
     /// //- .claude/agents/a.md
     /// ---
     /// name: a
-    /// description: Use when: a test fails
+    /// description: Reviews.
+    ///   Use when: a test fails
     /// ---
     /// ```
     ///
@@ -33,7 +40,8 @@ check! {
     /// //- .claude/agents/a.md
     /// ---
     /// name: a
-    /// description: "Use when: a test fails"
+    /// description: "Reviews.
+    ///   Use when: a test fails"
     /// ---
     /// ```
     code: "component/front_matter",
@@ -42,67 +50,83 @@ check! {
     traits: Traits { layer: Layer::Structure, gravity: Gravity::Critical, mender: Mender::Agent },
 }
 
-const REPAIRED: &str = "The host repairs this, but a strict reader drops the file.";
-
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let Some(front_matter) = file.front_matter.as_deref().filter(|found| is_meant(file, found)) else { return };
-    let (severity, loss) = match file.place.kind {
-        ComponentKind::Agent => (Severity::Error, "the agent does not load as written"),
-        _ => (Severity::Warning, "its fields are lost"),
+    let front_matter = file.front_matter.as_deref().filter(|found| !is_rule(found));
+    let Some(hosts) = &component.hosts else {
+        return front_matter.into_iter().for_each(|found| report_in_workflow(file, found, sink));
     };
-    for fault in delimiter_fault(file, front_matter).into_iter().chain(minded_yaml_faults(file, front_matter)) {
-        let is_repaired = value_with_colon(&fault).is_some_and(|it| file.text.line_at(it.start()).contains(it));
-        let (severity, outcome) = match fault.kind {
-            _ if is_repaired => (Severity::Warning, Consequence::ByHost(REPAIRED)),
-            FaultKind::Late => (Severity::Warning, Consequence::Loss(loss)),
-            _ => (severity, Consequence::Loss(loss)),
-        };
-        // Quotes change nothing for a host that adds them itself. In a list they make another item.
-        let is_in_list = file.text.before_on_line(fault.span().start()).trim_start().starts_with("- ");
-        let is_harmless = |fix: &Fix| (is_repaired && !is_in_list) || !grants_after(file, fix);
-        let fix = fault.fix(&file.path, value_form).filter(is_harmless);
-        sink.report(fault.span(), fault.message(outcome)).severity(severity).offer(fix);
+    let purpose = component.purpose();
+    if purpose == Purpose::Documentation {
+        return;
+    }
+    report_encoding(file, hosts, sink);
+    let faults = front_matter.map(faults_of).unwrap_or_default();
+    if faults.is_empty() && !hosts.losses_by(&Cause::Syntax).is_empty() {
+        let fault = format!("This {} has no front matter that a host can find.", file.place.kind.name());
+        let advice = "Start the file with its fields between two `---` lines.";
+        let finding = hosts.impact_of(&Cause::Syntax).report(sink, file.anchor(), &fault, advice);
+        if purpose == Purpose::ReadByPath {
+            finding.severity(Severity::Info);
+        }
+    }
+    let mut costs: Vec<(&Fault<'_>, Impact)> = faults.iter().zip(hosts.impacts_of_faults(&faults)).collect();
+    // What follows a fault that costs the file is mostly its echo.
+    if let Some(fatal) = costs.iter().position(|(_, impact)| impact.severity == Severity::Error) {
+        costs = vec![costs.swap_remove(fatal)];
+    }
+    for (fault, impact) in costs {
+        let is_hint = file.text[file.text.line_at(fault.span().start())].starts_with("argument-hint:");
+        if !is_hint || impact.severity != Severity::Info {
+            report(file, fault, impact, sink);
+        }
+    }
+    front_matter.into_iter().for_each(|found| report_cuts(sink, &file.path, found, hosts));
+}
+
+/// A rule above prose such as `Note: ...`.
+fn is_rule(front_matter: &FrontMatter) -> bool {
+    let fields = front_matter.yaml.root();
+    let has_key = fields.entries().any(|entry| entry.name().starts_with(char::is_lowercase));
+    front_matter.close.is_none() && !has_key
+}
+
+/// No host gets as far as the YAML of a block that comes late.
+fn faults_of(front_matter: &FrontMatter) -> Vec<Fault<'_>> {
+    let within = if front_matter.is_late() { Vec::new() } else { yaml_faults(front_matter) };
+    // One that is unclosed too is moved once it is closed.
+    delimiter_faults(front_matter).last().into_iter().chain(within).collect()
+}
+
+fn report(file: &File, fault: &Fault<'_>, impact: Impact, sink: &mut Sink<'_>) {
+    // Quotes change nothing for a host that adds them itself. In a list they make another item.
+    let is_in_list = file.text.before_on_line(fault.span().start()).trim_start().starts_with("- ");
+    let is_repaired = !impact.failing.contains(&file.place.host.program()) && !is_in_list;
+    // Below words, the block may be an example.
+    let may_be_example =
+        fault.kind == FaultKind::Late && file.text.as_str()[..fault.span().start()].contains(char::is_alphanumeric);
+    let fix =
+        fault.fix(&file.path, value_form).filter(|fix| !may_be_example && (is_repaired || !grants_after(file, fix)));
+    impact.or_else(GOT_PAST).report(sink, fault.span(), &fault.statement(), &fault.advice()).offer(fix);
+}
+
+/// Only the preset's own programs read it.
+fn report_in_workflow(file: &File, front_matter: &FrontMatter, sink: &mut Sink<'_>) {
+    let is_meant = !front_matter.is_late() && file.fields().is_some();
+    if let Some(fault) = faults_of(front_matter).first().filter(|_| is_meant) {
+        let message = format!("{} {}", fault.statement(), fault.advice());
+        sink.report(fault.span(), message).severity(Severity::Warning).offer(fault.fix(&file.path, value_form));
     }
 }
 
-/// Whether the block is meant as a component's fields.
-fn is_meant(file: &File, front_matter: &FrontMatter) -> bool {
-    let kind = file.place.kind;
-    let is_documentation = kind == ComponentKind::Agent && file.name().is_none() && file.field("description").is_none();
-    // A rule above prose such as `Note: ...`.
-    let is_rule = front_matter.close.is_none()
-        && !front_matter.yaml.root().entries().any(|entry| entry.name().starts_with(char::is_lowercase));
-    !(is_documentation || is_rule || (kind == ComponentKind::Workflow && front_matter.is_late()))
-}
-
-fn delimiter_fault<'a>(file: &File, front_matter: &'a FrontMatter) -> Option<Fault<'a>> {
-    // Below words, the block may be an example. One that is unclosed too is moved once it is closed.
-    let follows_words = file.text.as_str()[..front_matter.open.start()].contains(char::is_alphanumeric);
-    let can_move = !follows_words && front_matter.close.is_some();
-    delimiter_faults(front_matter).find(|fault| fault.kind != FaultKind::Late || can_move)
-}
-
-fn minded_yaml_faults<'a>(file: &File, front_matter: &'a FrontMatter) -> Vec<Fault<'a>> {
-    // Without any key, `---` is a rule in the text.
-    if front_matter.is_late() || file.fields().is_none() {
-        return Vec::new();
-    }
-    let is_hint = |fault: &Fault<'_>| {
-        file.place.host != ComponentHost::OpenCode
-            && file.text[file.text.line_at(fault.span().start())].starts_with("argument-hint:")
-    };
-    let mut faults = yaml_faults(front_matter);
-    faults.retain(|fault| !is_hint(fault));
-    // What follows a fault that no host repairs is mostly its echo.
-    let fatal = faults.iter().copied().find(|fault| value_with_colon(fault).is_none());
-    fatal.map_or(faults, |fatal| vec![fatal])
-}
-
-fn value_with_colon(fault: &Fault<'_>) -> Option<Span> {
-    match fault.kind {
-        FaultKind::Yaml(&Error { kind: ErrorKind::Value { fault: ValueFault::Colon, value }, .. }) => Some(value),
-        _ => None,
+fn report_encoding(file: &File, hosts: &Reception, sink: &mut Sink<'_>) {
+    let impact = hosts.impact_of(&Cause::Encoding);
+    if !impact.failing.is_empty() {
+        let fix =
+            Fix::new("Save as UTF-8").change(Change::Encode { path: file.path.clone(), encoding: Encoding::Utf8 });
+        impact
+            .report(sink, file.anchor(), "This file is saved as UTF-16.", "Save it as UTF-8.")
+            .offer([fix.preferred()]);
     }
 }
 
@@ -145,15 +169,35 @@ mod tests {
     #[test]
     fn an_agent_loses_more_than_a_command() {
         let unclosed = |file: &str, mark: &str| check(&CHECK, &format!("{file}---\n#<^ {mark}\nname: a\n\nGo on.\n"));
-        unclosed(AGENT, "error: never closed, so the agent does not load as written");
-        unclosed(COMMAND, "warning: never closed, so its fields are lost");
+        unclosed(AGENT, "error: never closed. Claude Code and Copilot CLI do not load the agent");
+        unclosed(COMMAND, "error: never closed. Claude Code loads it without any of its fields");
+    }
+
+    #[test]
+    fn a_file_without_front_matter_is_an_agent_only_where_agents_are() {
+        let sibling = "//- .claude/agents/b.md\n---\nname: b\ndescription: B.\n---\nRead shared.md.\n";
+        for (path, mark) in [
+            ("auditor.md", "#<^ error: no front matter\n"),
+            ("shared.md", "#<^ info: no front matter\n"),
+            ("README.md", ""),
+            ("notes/ledger.md", ""),
+        ] {
+            check(&CHECK, &format!("//- .claude/agents/{path}\nGo.\n{mark}{sibling}"));
+        }
+    }
+
+    #[test]
+    fn dashes_in_a_value_cut_off_the_limits_below() {
+        let lines =
+            "name: a\ndescription: A.\nnote: a --- b\n#       ^^^ error: loses the keys after it\ntools: Read\n";
+        check(&CHECK, &format!("{AGENT}---\n{lines}---\n"));
     }
 
     #[test]
     fn a_colon_is_repaired_only_on_the_line_of_its_key() {
         let agent = |lines: &str| check(&CHECK, &format!("{AGENT}---\nname: a\n{lines}\n---\n"));
-        agent("description: Use: now\n#               ^ warning: The host repairs this");
-        agent("description: Does it.\n  Use: now\n#    ^ error: the agent does not load");
+        agent("description: Use: now\n#               ^ info: Copilot CLI does not load");
+        agent("description: Does it.\n  Use: now\n#    ^ error: Claude Code and Copilot CLI do not load");
     }
 
     #[test]
@@ -163,7 +207,7 @@ mod tests {
         check_fix(&CHECK, "Move", &format!("{COMMAND}🚀\n{block}Go.\n"), &format!("{COMMAND}{block}🚀\nGo.\n"));
         let granting =
             |mark: &str| format!("{COMMAND}\n---\n{mark}description: Runs.\nallowed-tools: Bash\n---\nGo.\n");
-        check(&CHECK, &granting("#<^ warning: Move it up\n"));
+        check(&CHECK, &granting("#<^ error: the very first line\n"));
         assert_eq!(fix_titles(&CHECK, &granting("")), [""; 0]);
     }
 

@@ -1,16 +1,29 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::fix::Fix;
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Kind;
+use kleene_project::hosts::keys::claude_keys;
+use kleene_project::hosts::opencode::CONFIGURATION;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::Node;
+use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::{Entry, Node};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::file::File;
+use crate::model::mismatch::Complaint;
 use crate::model::place::{ComponentHost, ComponentKind};
+use crate::model::tool_list::{Tool, tools_in};
 
 check! {
-    /// An agent has a field that its host ignores.
+    /// An agent or OpenCode's configuration has a key that its host ignores.
     ///
-    /// Claude Code reads no `mode`, `permission` or `allowed-tools` of an agent, and in a plugin no `hooks`,
-    /// `mcpServers` or `permissionMode`. What such a field was to forbid is allowed.
+    /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
+    /// `permission`, and in a plugin no `hooks`, `mcpServers` or `permissionMode`. What such a key was to forbid is
+    /// allowed. A key of your own is left alone.
+    ///
+    /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
+    /// is near a known one, and otherwise info, since a newer version may know it.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -33,38 +46,91 @@ check! {
     severity: Warning,
     reads: Component,
     traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Agent },
-    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != ComponentHost::OpenCode,
 }
 
-const ELSEWHERE: &[(&str, &str)] = &[
-    ("mode", "It is OpenCode's; remove it"),
-    ("permission", "Use `tools` or `disallowedTools`"),
-    ("allowed-tools", "For an agent it is called `tools`"),
-];
 const NOT_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    let file = component.file;
+    let (file, Some(fields)) = (component.file, component.file.fields()) else { return };
+    if file.is_opencode_config() && !file.has_broken_json() {
+        check_configuration(file, fields, sink);
+    }
     // Without a name, the file is documentation.
-    for entry in file.fields().filter(|_| file.name().is_some()).into_iter().flat_map(Node::entries) {
-        let name = code(entry.name());
-        if let Some((_, advice)) = ELSEWHERE.iter().find(|(key, _)| *key == entry.name()) {
-            sink.report(entry.key.span(), format!("Claude Code ignores an agent's {name}. {advice}."));
-        } else if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&entry.name()) {
-            sink.report(
-                entry.key.span(),
-                format!(
-                    "Claude Code ignores {name} in a plugin's agent. Remove it, or move the agent to `.claude/agents`."
-                ),
-            );
+    if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
+        fields.entries().for_each(|entry| check_agent_key(file, fields, entry, sink));
+    }
+}
+
+fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
+    let (key, span) = (entry.name(), entry.key.span());
+    let ignored = |advice: &str| format!("Claude Code ignores an agent's {}. {advice}.", code(key));
+    if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&key) {
+        let advice = "Remove it, or move the agent to `.claude/agents`";
+        let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
+        // That is what the agent gets without the key too.
+        if entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) {
+            finding.severity(Severity::Info);
         }
+    } else if key == "permission" {
+        sink.report(span, ignored("Use `tools` or `disallowedTools`"));
+    } else if key == "mode" {
+        sink.report(span, ignored("It is OpenCode's; remove it")).severity(Severity::Info);
+    } else if let Some(meant) = meant_key(key) {
+        let is_free = fields.get(meant).is_none();
+        let is_limit = ["tools", "disallowedTools"].contains(&meant);
+        // With a list in which it knows no tool, the agent would no longer start.
+        let can_rename = is_free && is_limit && tools_in(entry.value).iter().any(Tool::may_exist);
+        let rename = Fix::new(format!("Rename to {}", code(meant))).preferred().uncovering();
+        let finding = sink.report(span, ignored(&format!("For an agent it is called {}", code(meant))));
+        finding.offer(can_rename.then(|| rename.edit(&file.path, [replace_text(entry.key, meant)])));
+        if !is_free {
+            finding.severity(Severity::Info);
+        }
+    }
+}
+
+/// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
+fn meant_key(key: &str) -> Option<&'static str> {
+    let (known, letters) = (claude_keys(Kind::Agent), key.replace(['-', '_'], ""));
+    match () {
+        () if known.contains(&key) => None,
+        () if pattern!("^(allow(ed)?)?tools?(allow(ed|list)?)?$").is_match(&letters) => Some("tools"),
+        () if pattern!("^(disallow|den|block|forbid|exclud|disabl)[a-z]*tools?$").is_match(&letters) => {
+            Some("disallowedTools")
+        }
+        () => known.iter().copied().find(|known| known.eq_ignore_ascii_case(&letters)),
+    }
+}
+
+fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
+    // `permissions` has a check of its own.
+    for mismatch in CONFIGURATION.mismatches(root).iter().filter(|it| !it.is_refused() && it.path() != "permissions") {
+        let Complaint { span, advice, fix, .. } = Complaint::of(&file.path, mismatch);
+        let severity = if fix.is_some() { Severity::Warning } else { Severity::Info };
+        let message = format!("OpenCode knows no key {}, and drops it without a word. {advice}", code(mismatch.path()));
+        sink.report(span, message).severity(severity).offer(fix);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
+    use crate::testing::{check, check_fix};
+
+    #[test]
+    fn a_limit_under_another_key_is_renamed() {
+        let agent = |key: &str| format!("//- .claude/agents/a.md\n---\nname: a\ndescription: A.\n{key}: Bash\n---\n");
+        for (written, meant) in [("allowedTools", "tools"), ("Tools", "tools"), ("denied_tools", "disallowedTools")] {
+            check_fix(&CHECK, "Rename", &agent(written), &agent(meant));
+        }
+        check(&CHECK, &agent("favourite_tools"));
+    }
+
+    #[test]
+    fn a_key_that_opencode_drops_is_a_warning_only_near_a_known_one() {
+        let config = "//- opencode.jsonc\n{\n\"permision\": {},\n#<^^^^^^^^^ warning: Did you mean `permission`\n\"mine\": 1\n#<^^^^ info: drops it\n}\n";
+        check(&CHECK, config);
+    }
 
     #[test]
     fn a_plugins_agent_loses_more_fields() {

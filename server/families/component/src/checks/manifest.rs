@@ -7,17 +7,22 @@ use kleene_syntax::{ColumnUnit, Position};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::place::{ComponentHost, ComponentKind};
-use crate::model::plugin_paths::plugin_paths;
+use crate::model::manifest_faults::{ManifestFault, manifest_faults};
+use crate::model::mismatch::Complaint;
+use crate::model::place::ComponentKind;
+use crate::model::plugin_paths::{PluginPath, plugin_paths};
 
 check! {
-    /// A JSON file of a plugin or of OpenCode is invalid, has no name, or names a local path that does not exist.
+    /// A JSON file of a plugin or of OpenCode is invalid, or has a field or a path that Claude Code refuses.
     ///
-    /// The host may not load the plugin or the config, or may load it without what the path was to add.
+    /// One field of the wrong type can cost the whole plugin or marketplace. Each path must start with `./`, stay
+    /// inside the plugin and be no pattern. `agents` takes files, and `skills` takes folders. A marketplace needs a
+    /// `name`, an `owner` and its `plugins`.
     ///
-    /// This covers `plugin.json`, `marketplace.json` and `hooks/hooks.json`, the syntax of `opencode.json`, and that
-    /// of a preset's schemas. A missing path is a warning, since a build may make it. OpenCode takes comments and
-    /// trailing commas in its config, and Claude Code takes neither.
+    /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info. A path that leads
+    /// nowhere is a warning, since a build may make it. This also covers the programs of `hooks/hooks.json`, the syntax
+    /// of `opencode.json`, and that of a preset's schemas. OpenCode takes comments and trailing commas in its
+    /// configuration, and Claude Code takes neither.
     ///
     /// ```text bad
     /// //- .claude-plugin/plugin.json
@@ -44,23 +49,22 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let message = format!("This is not valid JSON, so the whole file is lost: {cause}. Mend the syntax.");
         sink.report(file.text.trim(file.text.line(line)), message).detail(DoesNotParse);
     }
-    if !file.has_broken_json()
-        && component.kind() == ComponentKind::Manifest
-        && file.place.host != ComponentHost::OpenCode
-    {
-        check_names_and_paths(component, document.root(), sink);
+    if !file.has_broken_json() && component.kind() == ComponentKind::Manifest && file.place.host.is_claude() {
+        check_fields_and_paths(component, document.root(), sink);
     }
 }
 
-fn check_names_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut Sink<'_>) {
+fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let plugins =
-        root.get("plugins").into_iter().flat_map(Node::items).filter(|_| file.place.stem == "marketplace.json");
-    let named = plugins.chain([root]).filter(|_| file.place.stem != "hooks.json");
-    for nameless in named.filter(|entry| entry.get("name").and_then(Node::filled_text).is_none()) {
-        sink.report(nameless.first_line(), "This has no `name`, so Claude Code does not load it. Add one.");
+    let mut reported = Vec::new();
+    for ManifestFault { complaint, consequence, severity } in manifest_faults(component.snapshot, file, root) {
+        let Complaint { span, fault, advice, fix } = complaint;
+        let finding = sink.report(span, format!("{fault} {consequence} {advice}"));
+        finding.severity(severity).data("hosts", vec!["claude-code"]).offer(fix);
+        reported.push(span);
     }
-    for missing in plugin_paths(component.snapshot, file).into_iter().filter(|it| it.written.target.is_none()) {
+    let is_missing = |path: &PluginPath<'_>| path.written.target.is_none() && !reported.contains(&path.node.span());
+    for missing in plugin_paths(component.snapshot, file).into_iter().filter(is_missing) {
         sink.report(
             missing.node.span(),
             format!(
@@ -75,7 +79,7 @@ fn check_names_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut S
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{Fixture, SCHEMA, check_changes, codes};
+    use crate::testing::{Fixture, SCHEMA, check_changes, check_fix, codes};
 
     #[test]
     fn the_syntax_of_a_schema_is_checked() {
@@ -96,6 +100,26 @@ mod tests {
     }
 
     const PLUGIN: &str = ".claude-plugin/plugin.json";
+
+    #[test]
+    fn a_path_in_a_wrong_form_is_mended_if_it_leads_to_something() {
+        let plugin = |field: &str| {
+            format!(
+                "//- {PLUGIN}\n{{\"name\": \"kit\", {field}}}\n//- agents/a.md\n//- agents/b.md\n//- skills/s/SKILL.md\n"
+            )
+        };
+        for (before, after) in [
+            (r#""skills": "skills""#, r#""skills": "./skills""#),
+            (r#""skills": ["${CLAUDE_PLUGIN_ROOT}/skills/s"]"#, r#""skills": ["./skills/s"]"#),
+            (r#""skills": ["./skills/s/SKILL.md"]"#, r#""skills": ["./skills/s/"]"#),
+            (r#""agents": "./agents/""#, r#""agents": ["./agents/a.md", "./agents/b.md"]"#),
+            (r#""agents": ["./agents/*.md"]"#, r#""agents": ["./agents/a.md", "./agents/b.md"]"#),
+            (r#""version": 1.0"#, r#""version": "1.0""#),
+        ] {
+            check_fix(&CHECK, "", &plugin(before), &plugin(after));
+            assert_eq!(codes(&plugin(after)), [""; 0], "{after}");
+        }
+    }
 
     fn messages(files: &str) -> Vec<String> {
         Fixture::new(files).all_diagnostics().iter().map(|found| found.message().to_owned()).collect()

@@ -1,18 +1,19 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::loading::Cause;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::place::{ComponentHost, ComponentKind};
+use crate::model::purpose::Purpose;
 
 check! {
-    /// A Claude Code agent has no `name` or no `description`, so it does not load.
+    /// An agent has no `name` or no `description`, and its host needs one.
     ///
-    /// Claude Code calls an agent by its name, and picks it by its description.
-    ///
-    /// A file with neither is documentation, and is left alone.
+    /// A host calls an agent by its name, and picks it by its description. In a plugin, Claude Code takes the file's
+    /// name and a stock description, so a missing description is only info there.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -32,36 +33,27 @@ check! {
     severity: Error,
     reads: Component,
     traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
-    when: |component| component.kind() == ComponentKind::Agent && component.file.place.host != ComponentHost::OpenCode,
+    when: |component| component.kind() == ComponentKind::Agent,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
-    let file = component.file;
-    if !file.is_whole() {
+    let (file, Some(hosts)) = (component.file, &component.hosts) else { return };
+    if component.purpose() != Purpose::ToLoad {
         return;
     }
-    let has = |key: &str| {
-        file.field(key).is_some_and(|value| !value.is_null() && value.text().is_none_or(|text| !text.trim().is_empty()))
-    };
-    match (has("name"), has("description")) {
-        (true, false) => {
-            _ = sink
-                .report(file.anchor(), "This agent has no `description`, so Claude Code skips it. Say when to use it.")
-        }
-        (false, true) => {
-            let name = file.place.stem.rsplit('/').next().unwrap_or_default();
-            let fix = file
-                .fields()
-                .and_then(|fields| set_entry(fields, "name", &Value::text(name)))
-                .map(|edit| Fix::new(format!("Name it {}", code(name))).preferred().edit(&file.path, [edit]));
-            sink.report(
-                file.anchor(),
-                "This file has no `name`, so Claude Code may take it for documentation. If it is an agent, name it.",
-            )
-            .severity(Severity::Warning)
-            .offer(fix);
-        }
-        _ => {}
+    let [name, description] = ["name", "description"].map(|key| hosts.impact_of(&Cause::Missing(key)));
+    if !name.failing.is_empty() {
+        let fix = file.fields().and_then(|fields| set_entry(fields, "name", &Value::text(file.own_name())));
+        let fix =
+            fix.map(|edit| Fix::new(format!("Name it {}", code(file.own_name()))).preferred().edit(&file.path, [edit]));
+        name.report(sink, file.anchor(), "This agent has no `name`.", "Add one.").offer(fix);
+    }
+    let is_undescribed = file.is_whole() && file.field("name").is_some() && file.field("description").is_none();
+    if !description.failing.is_empty() {
+        description.report(sink, file.anchor(), "This agent has no `description`.", "Say when to use it.");
+    } else if is_undescribed && file.place.host == ComponentHost::ClaudePlugin {
+        let message = "This agent has no `description`, so Claude Code gives it a stock one. Say when to use it.";
+        sink.report(file.anchor(), message).severity(Severity::Info);
     }
 }
 
@@ -72,7 +64,7 @@ mod tests {
 
     #[test]
     fn only_a_plugin_that_is_listed_has_agents() {
-        let files = "//- .claude-plugin/marketplace.json\n{\"name\": \"m\", \"plugins\": [{\"name\": \"kit\", \"source\": \"./kit\"}]}\n\
+        let files = "//- .claude-plugin/marketplace.json\n{\"name\": \"m\", \"owner\": {\"name\": \"o\"}, \"plugins\": [{\"name\": \"kit\", \"source\": \"./kit\"}]}\n\
                      //- kit/agents/a.md\n---\nname: a\n---\n//- docs/agents/a.md\n---\nname: a\n---\n";
         assert_eq!(codes(files), ["missing_field"]);
     }

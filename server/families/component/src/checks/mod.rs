@@ -7,10 +7,12 @@ pub(crate) mod config_structure;
 pub(crate) mod delegation;
 pub(crate) mod deny_rule;
 pub(crate) mod documentation;
+pub(crate) mod duplicate_name;
 pub(crate) mod front_matter;
 pub(crate) mod ignored_field;
 pub(crate) mod integration_points;
 pub(crate) mod invalid_value;
+pub(crate) mod location;
 pub(crate) mod manifest;
 pub(crate) mod missing_field;
 pub(crate) mod missing_section;
@@ -21,8 +23,10 @@ pub(crate) mod required_connection;
 pub(crate) mod required_field;
 pub(crate) mod role;
 pub(crate) mod schema_structure;
+pub(crate) mod tool_list;
 pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
+pub(crate) mod unlisted;
 pub(crate) mod unresolved_reference;
 pub(crate) mod write_with_task;
 
@@ -42,9 +46,12 @@ impl Input for Component<'static> {
 }
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
+    &location::CHECK,
     &front_matter::CHECK,
     &missing_field::CHECK,
+    &duplicate_name::CHECK,
     &ignored_field::CHECK,
+    &tool_list::CHECK,
     &invalid_value::CHECK,
     &permissions_key::CHECK,
     &permission_order::CHECK,
@@ -52,6 +59,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &permission_write::CHECK,
     &unresolved_reference::CHECK,
     &manifest::CHECK,
+    &unlisted::CHECK,
     &required_field::CHECK,
     &broad_deny::CHECK,
     &write_with_task::CHECK,

@@ -1,5 +1,5 @@
 use kleene_lint::fix::Fix;
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::Component;
@@ -9,7 +9,7 @@ use crate::model::permissions::Access;
 check! {
     /// An OpenCode agent writes `permissions`, so none of those rules apply.
     ///
-    /// The key is `permission`. The fix is offered only if every rule in it denies and none replaces a switch
+    /// In its configuration, that keeps OpenCode from starting, and is an error. The key is `permission`. The fix is offered only if every rule in it denies and none replaces a switch
     /// under `tools`, since any other could widen access.
     ///
     /// ```text bad
@@ -47,11 +47,12 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 .uncovering()
                 .edit(&component.file.path, [replace_text(entry.key, "permission")])
         });
-        sink.report(
-            entry.key.span(),
-            "OpenCode does not read `permissions`, so none of these rules apply. The key is `permission`.",
-        )
-        .offer(fix);
+        let (severity, outcome) = match component.file.is_opencode_config() {
+            true => (Severity::Error, "and does not start at all with it in its configuration"),
+            false => (Severity::Warning, "so none of these rules apply"),
+        };
+        let message = format!("OpenCode does not read `permissions`, {outcome}. The key is `permission`.");
+        sink.report(entry.key.span(), message).severity(severity).offer(fix);
     }
 }
 

@@ -1,7 +1,8 @@
 use std::cell::LazyCell;
 
 use kleene_lint::fix::Fix;
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit, pattern};
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
-use crate::model::place::{ComponentHost, ComponentKind};
+use crate::model::place::ComponentKind;
 use crate::model::references::{Reference, Usage, references, tool_file};
 use crate::model::registry::{SkillNames, built_in_agents};
 
@@ -56,14 +57,19 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 
     // Claude Code loads a command as a skill.
     let is_command = |name: &str| {
-        file.place.host != ComponentHost::OpenCode
-            && component.registry().find(ComponentKind::Command, name, &file.place).is_some()
+        file.place.host.is_claude() && component.registry().find(ComponentKind::Command, name, &file.place).is_some()
     };
     let skills = listed(file.field("skills").filter(|_| component.kind() == ComponentKind::Agent));
     // A skill with a prefix may be another plugin's.
     for (name, span) in
         skills.into_iter().filter(|(name, _)| !name.contains(':') && !is_skill(name) && !is_command(name))
     {
+        let resolver = Resolver::new(component.snapshot, &file.path, PathSort::Mention);
+        if resolver.resolve(name).found().is_some() {
+            let message = format!("{} is a path, but a host looks up a skill by its name. Write the name.", code(name));
+            sink.report(span, message).severity(Severity::Info).data("name", name);
+            continue;
+        }
         let near = nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str));
         report(file, sink, "skill", (name, span), near, true);
     }
@@ -92,7 +98,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
         };
         let is_resolved = || match kind {
             ComponentKind::Agent if is_field => {
-                let is_claude = file.place.host != ComponentHost::OpenCode;
+                let is_claude = file.place.host.is_claude();
                 let is_of_other_plugin = name.split_once(':').is_some_and(|(plugin, _)| !registry.has_plugin(plugin));
                 exists(kind, name)
                     || built_in.iter().any(|agent| *agent == name || (is_claude && agent.eq_ignore_ascii_case(name)))

@@ -2,7 +2,7 @@
 
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_lint::names::NameKind;
-use kleene_project::hosts::CLAUDE_TOOLS;
+use kleene_project::hosts::tools::CLAUDE_TOOLS;
 use kleene_project::root::name_of;
 
 use crate::model::place::{ComponentHost, ComponentKind, place_of};
@@ -21,6 +21,10 @@ fn known_fields(kind: ComponentKind, host: ComponentHost) -> &'static [(&'static
             ("permission.*", "allow ask deny"),
             ("permission.*.*", "allow ask deny"),
         ],
+        (ComponentKind::Agent, ComponentHost::Copilot) => &[("", "name: description: tools: model: mcp-servers:")],
+        (ComponentKind::Agent, ComponentHost::Gemini) => {
+            &[("", "name: description: tools: model: temperature: max_turns: timeout_mins: mcp_servers:")]
+        }
         (ComponentKind::Agent, _) => &[
             ("", "name: description: tools: disallowedTools: model: permissionMode: skills: hooks: mcpServers: color:"),
             ("model", "inherit sonnet opus haiku"),
@@ -45,7 +49,7 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     let host = place.as_ref().map_or(ComponentHost::ClaudeCode, |place| place.host);
     if let Some(place) = &place {
         completer.table(known_fields(place.kind, host));
-        if host != ComponentHost::OpenCode && completer.takes_value("tools|disallowedTools|allowed-tools") {
+        if host.is_claude() && completer.takes_value("tools|disallowedTools|allowed-tools") {
             CLAUDE_TOOLS.iter().for_each(|tool| _ = completer.value(tool, CompletionKind::Value, ""));
         }
     }
@@ -63,9 +67,8 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
         () => return,
     };
     let registry = Registry::around(snapshot, path);
-    let members = registry.members.iter().filter(|it| {
-        it.place.kind == kind && (it.place.host == ComponentHost::OpenCode) == (host == ComponentHost::OpenCode)
-    });
+    let members =
+        registry.members.iter().filter(|it| it.place.kind == kind && it.place.host.program() == host.program());
     let own = members.map(|member| (&*member.name, name_of(snapshot, &member.path)));
     let built_in = built_in_agents(host)
         .iter()

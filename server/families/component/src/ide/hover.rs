@@ -1,17 +1,21 @@
-//! The hover on an agent: on the top of its own file, or on its name in another.
+//! The hover on an agent or a command: on the top of its own file, or on an agent's name in another.
 
 use kleene_db::Snapshot;
 use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
+use kleene_project::hosts::Host;
+use kleene_project::hosts::loading::Loading;
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::Node;
 
-use crate::model::file::{File, listed};
+use crate::Component;
+use crate::model::file::File;
 use crate::model::links::{Relation, matrix};
 use crate::model::permissions::Access;
-use crate::model::place::{ComponentHost, ComponentKind};
+use crate::model::place::ComponentKind;
 use crate::model::references::references;
 use crate::model::registry::Registry;
+use crate::model::tool_list::{Tool, tools_in};
 
 pub(crate) fn hover(snapshot: &Snapshot, file: &File, offset: usize) -> Option<Hover> {
     if let Some(reference) = references(file)
@@ -22,39 +26,79 @@ pub(crate) fn hover(snapshot: &Snapshot, file: &File, offset: usize) -> Option<H
         let agent = File::read(snapshot, &registry.find(ComponentKind::Agent, reference.name, &file.place)?.path)?;
         return Some(Hover { span: reference.span, page: describe(snapshot, &agent)? });
     }
-    let keys = file
-        .fields()?
-        .entries()
-        .filter(|entry| ["name", "description", "mode", "permission", "permissions", "tools"].contains(&entry.name()));
+    let keys = file.fields().into_iter().flat_map(Node::entries);
     let span = keys
+        .filter(|entry| ["name", "description", "mode", "permission", "permissions", "tools"].contains(&entry.name()))
         .map(|entry| if entry.name() == "name" { entry.span() } else { entry.key.span() })
         .chain([file.anchor()])
         .find(|span| span.touches(offset))?;
     Some(Hover { span, page: describe(snapshot, file)? })
 }
 
-fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
-    let (name, fields) = (agent.name().filter(|_| agent.place.kind == ComponentKind::Agent)?, agent.fields()?);
-    let mut page = Page::default();
-    page.heading(3, format!("Agent {}", code(name)));
-    if agent.place.host == ComponentHost::OpenCode {
-        let tools = [("edit", "Edit and write"), ("bash", "Run commands"), ("task", "Delegate"), ("webfetch", "Fetch")];
-        page.table(
-            &["May it", "By this file, in OpenCode"],
-            tools.map(|(tool, action)| vec![action.to_owned(), Access::of(fields, tool).describe()]),
-        );
+fn describe(snapshot: &Snapshot, file: &File) -> Option<Page> {
+    let (hosts, mut page) = (Component::new(snapshot, file).hosts?, Page::default());
+    let name = file.name().unwrap_or_else(|| file.own_name().to_owned());
+    if file.place.kind == ComponentKind::Command {
+        page.heading(3, format!("Command {}", code(format!("/{name}"))));
     } else {
-        let names = |value: Option<Node<'_>>| {
-            Some(listed(value))
-                .filter(|names| !names.is_empty())
-                .map(|names| and(names.into_iter().map(|(name, _)| code(name))))
-        };
-        let except = names(fields.get("disallowedTools")).map(|names| format!(", except {names}")).unwrap_or_default();
-        page.paragraph(format!(
-            "In Claude Code it may use {}{except}.",
-            names(fields.get("tools")).unwrap_or("every tool of the session".into())
-        ));
+        page.heading(3, format!("Agent {}", code(name)));
+        let host = file.place.host.program();
+        if let Some(loading) = hosts.loading_in(host).filter(|it| it.is_loaded() && !hosts.audience.is_missed_by(host))
+        {
+            page.append(limits(file, loading));
+        }
+        page.append(calls(snapshot, file));
     }
+    page.append(hosts.page(snapshot, &file.path));
+    Some(page)
+}
+
+/// By the fields that reach the host, which may be fewer than were written.
+fn limits(agent: &File, loading: &Loading) -> Page {
+    let (mut page, fields) = (Page::default(), agent.fields());
+    match loading.reader.host {
+        Host::OpenCode => {
+            let fields = fields.filter(|fields| fields.entries().all(|entry| loading.gets(entry)));
+            let access = |tool| fields.map_or("allow".to_owned(), |fields| Access::of(fields, tool).describe());
+            let tools =
+                [("edit", "Edit and write"), ("bash", "Run commands"), ("task", "Delegate"), ("webfetch", "Fetch")];
+            page.table(
+                &["May it", "By this file, in OpenCode"],
+                tools.map(|(tool, action)| vec![action.to_owned(), access(tool)]),
+            );
+        }
+        Host::ClaudeCode => {
+            let list = |key: &str| Some(tools_in(fields?.entry(key).filter(|&entry| loading.gets(entry))?.value));
+            page.paragraph(claude_tools(list("tools"), &list("disallowedTools").unwrap_or_default()));
+        }
+        _ => {}
+    }
+    page
+}
+
+fn claude_tools(allowed: Option<Vec<Tool<'_>>>, denied: &[Tool<'_>]) -> String {
+    let names = |tools: &[Tool<'_>], is_wanted: &dyn Fn(&str) -> bool| {
+        let mut names: Vec<String> = Vec::new();
+        for name in tools.iter().filter(|tool| tool.may_exist() && is_wanted(tool.name)).map(|tool| code(tool.name)) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        Some(names).filter(|names| !names.is_empty()).map(and)
+    };
+    let usable = match allowed.filter(|tools| tools.iter().all(|tool| tool.name != "*")) {
+        Some(tools) if !tools.is_empty() && !tools.iter().any(Tool::may_exist) => {
+            return "Claude Code refuses to start it, since it has none of these tools.".to_owned();
+        }
+        Some(tools) => names(&tools, &|name| denied.iter().all(|it| it.name != name)).unwrap_or("no tool".to_owned()),
+        None => {
+            let except = names(denied, &|_| true).map(|names| format!(", except {names}"));
+            format!("every tool of the session{}", except.unwrap_or_default())
+        }
+    };
+    format!("In Claude Code it may use {usable}.")
+}
+
+fn calls(snapshot: &Snapshot, agent: &File) -> Page {
+    let mut page = Page::default();
     let points = matrix(snapshot, agent);
     for (relation, title) in [(Relation::TriggeredBy, "Called by"), (Relation::Triggers, "Calls")] {
         let names: Vec<String> = points
@@ -69,12 +113,28 @@ fn describe(snapshot: &Snapshot, agent: &File) -> Option<Page> {
             if names.is_empty() { "nothing that is named here".into() } else { and(names) }
         ));
     }
-    Some(page)
+    page
 }
 
 #[cfg(test)]
 mod tests {
     use crate::testing::hover_text;
+
+    #[test]
+    fn the_hover_promises_no_limit_that_is_not_there() {
+        for (lines, words) in [
+            ("tools: Read, Bash(git *)\ndisallowedTools: Bash(rm *)", "it may use `Read`."),
+            ("disallowedTools: bash, Edit", "every tool of the session, except `Edit`."),
+            ("note: a --- b\ntools: Read", "every tool of the session."),
+            ("tools: {Read: true}", "it may use no tool."),
+            ("tools: [codebase]", "refuses to start it"),
+            ("tools: Read", "Claude Code (in force) loads it from `.claude/agents`"),
+        ] {
+            let hover =
+                hover_text(&format!("//- .claude/agents/a.md\n---\nname: $0a\ndescription: A.\n{lines}\n---\n"));
+            assert!(hover.replace('\\', "").contains(words), "{lines}: {hover}");
+        }
+    }
 
     #[test]
     fn the_hover_says_what_an_agent_may_really_do() {

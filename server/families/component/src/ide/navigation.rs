@@ -129,9 +129,8 @@ pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {
     let (Symbol { kind, home, name }, new) = (renaming.symbol, renaming.new);
-    let is_beside = |it: &&Member| {
-        it.place.host != ComponentHost::OpenCode && Some(&it.place.base) == plugin_root_of(snapshot, home).as_ref()
-    };
+    let is_beside =
+        |it: &&Member| it.place.host.is_claude() && Some(&it.place.base) == plugin_root_of(snapshot, home).as_ref();
     if *kind == NameKind::Skill
         && let Some(command) = Registry::around(snapshot, home).named(ComponentKind::Command, new).find(is_beside)
     {

@@ -5,22 +5,69 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
+use kleene_lint::hosts::Reception;
+use kleene_project::hosts::Host;
+use kleene_project::manifests::PluginFolder;
+use kleene_project::root::root_of;
 use kleene_project::settings::Settings;
+use kleene_project::standing::{Audience, kept_folder};
 
 use super::file::File;
 use super::links::{Origin, Point, matrix};
 use super::place::ComponentKind;
+use super::purpose::{Purpose, purpose_of};
 use super::registry::Registry;
 
 pub(crate) struct Component<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) file: &'a File,
+    /// An agent and a command have them.
+    pub(crate) hosts: Option<Reception>,
     matrix: OnceCell<BTreeMap<Point, Origin>>,
 }
 
 impl<'a> Component<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot, file: &'a File) -> Component<'a> {
-        Component { snapshot, file, matrix: OnceCell::new() }
+        let hosts = file.place.kind.hosted().zip(snapshot.source(&file.path)).map(|(kind, source)| {
+            let audience = Audience::of(snapshot, &file.path, kind);
+            // A preset's folder is what its installer copies to OpenCode.
+            let is_installed = file.place.host.program() == Host::OpenCode && audience.finders.is_empty();
+            let audience = if is_installed { Arc::new(Audience::of_one(Host::OpenCode, kind)) } else { audience };
+            Reception::new(
+                audience,
+                &source,
+                file.front_matter.as_deref(),
+                Settings::of(snapshot, &file.path).is_strict(),
+            )
+        });
+        Component { snapshot, file, hosts, matrix: OnceCell::new() }
+    }
+
+    pub(crate) fn purpose(&self) -> Purpose {
+        let is_sound = self.hosts.iter().flat_map(|hosts| &hosts.loadings).all(|loading| loading.losses.is_empty());
+        // Looking further would change no finding.
+        if is_sound { Purpose::ToLoad } else { purpose_of(self.snapshot, self.file) }
+    }
+
+    /// Whether it is a part of something else, and so not meant to load where it lies.
+    pub(crate) fn is_kept(&self) -> bool {
+        let place = &self.file.place;
+        match &self.hosts {
+            _ if place.is_in_preset => false,
+            Some(hosts) => hosts.audience.is_kept(),
+            None => kept_folder(self.snapshot, &place.base).is_some() || self.is_stray_marketplace(),
+        }
+    }
+
+    /// Below the top, one that came along with a listed plugin, or another program's file of that name.
+    fn is_stray_marketplace(&self) -> bool {
+        let (file, base) = (self.file, &self.file.place.base);
+        let is_vendored = || {
+            PluginFolder::at(self.snapshot, base).is_some_and(|it| it.listed_by.as_ref().is_some_and(|by| by != base))
+        };
+        file.place.stem == "marketplace.json"
+            && *base != root_of(self.snapshot, &file.path)
+            && (file.field("plugins").is_none() || is_vendored())
     }
 
     pub(crate) fn kind(&self) -> ComponentKind {

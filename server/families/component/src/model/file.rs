@@ -74,7 +74,7 @@ impl File {
         self.front_matter.as_ref().is_none_or(|found| found.yaml.is_whole())
     }
 
-    fn is_opencode_config(&self) -> bool {
+    pub(crate) fn is_opencode_config(&self) -> bool {
         self.place.kind == ComponentKind::Manifest && self.place.host == ComponentHost::OpenCode
     }
 
@@ -100,12 +100,20 @@ impl File {
         self.text.trim(self.text.line(0))
     }
 
+    /// That of the file, without its folders and its ending.
+    pub(crate) fn own_name(&self) -> &str {
+        self.place.stem.rsplit('/').next().unwrap_or_default().trim_end_matches(".agent")
+    }
+
     /// `None` for what its host takes for documentation.
     pub(crate) fn name(&self) -> Option<String> {
         let written = self.field("name").and_then(Node::filled_text).map(|name| name.trim().to_owned());
         match (self.place.kind, self.place.host) {
             (ComponentKind::Manifest, _) => None,
             (ComponentKind::Agent, ComponentHost::OpenCode) => written.or(Some(self.place.stem.clone())),
+            (ComponentKind::Agent, ComponentHost::ClaudePlugin | ComponentHost::Copilot) => {
+                written.or_else(|| self.field("description").map(|_| self.own_name().to_owned()))
+            }
             (ComponentKind::Agent, _) => written,
             (ComponentKind::Command, _) => Some(self.place.stem.replace('/', ":")),
             _ => Some(self.place.stem.clone()),

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_db::Snapshot;
-use kleene_project::manifests::Marketplace;
+use kleene_db::{Query, Snapshot};
+use kleene_project::hosts::folders::MODES;
+use kleene_project::hosts::{Host, Kind};
+use kleene_project::manifests::{PluginFolder, is_meant_as_plugin};
 use kleene_project::paths::{extension, file_name, folder_of, relative};
-use kleene_project::plugin::MANIFEST_FOLDER;
+use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
 use kleene_project::settings::{Preset, Settings};
+use kleene_project::skills::enclosing_skill;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ComponentKind {
@@ -25,13 +28,40 @@ impl ComponentKind {
     pub(crate) fn name(self) -> &'static str {
         ["agent", "command", "tool", "workflow", "schema", "config", "manifest"][self as usize]
     }
+
+    /// What it is to a host, if one reads its front matter.
+    pub(crate) fn hosted(self) -> Option<Kind> {
+        match self {
+            ComponentKind::Agent => Some(Kind::Agent),
+            ComponentKind::Command => Some(Kind::Command),
+            _ => None,
+        }
+    }
 }
 
+/// The host that a file is written for. Others may read it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ComponentHost {
     ClaudeCode,
     ClaudePlugin,
     OpenCode,
+    Copilot,
+    Gemini,
+}
+
+impl ComponentHost {
+    pub(crate) fn program(self) -> Host {
+        match self {
+            ComponentHost::ClaudeCode | ComponentHost::ClaudePlugin => Host::ClaudeCode,
+            ComponentHost::OpenCode => Host::OpenCode,
+            ComponentHost::Copilot => Host::Copilot,
+            ComponentHost::Gemini => Host::Gemini,
+        }
+    }
+
+    pub(crate) fn is_claude(self) -> bool {
+        self.program() == Host::ClaudeCode
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +77,7 @@ pub(crate) struct ComponentPlace {
 
 impl ComponentPlace {
     pub(crate) fn shares_host(&self, other: &ComponentPlace) -> bool {
-        (self.host == ComponentHost::OpenCode) == (other.host == ComponentHost::OpenCode)
+        self.host.program() == other.host.program()
     }
 }
 
@@ -61,6 +91,10 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlac
             is_in_preset: false,
         });
     }
+    by_folder(snapshot, path).or_else(|| by_listing(snapshot, path))
+}
+
+fn by_folder(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
     let ending = extension(path);
     // Every file comes here, and text is quicker to split than a path.
     let parts = path.as_os_str().as_encoded_bytes().split(|&byte| std::path::is_separator(byte.into()));
@@ -71,21 +105,27 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlac
     folders.reverse();
     folders.into_iter().find_map(|(folder, kind)| {
         let (base, root) = (folder_of(folder), root_of(snapshot, path));
-        let is_hosted = matches!(kind, ComponentKind::Agent | ComponentKind::Command);
+        let is_hosted = kind.hosted().is_some();
         let is_direct = folder == folder_of(path);
         // Not the file's own settings: a directive in it must not decide whether it is read at all.
         let options = &Settings::of_folder(snapshot, base).options;
         let is_preset_folder = base == root.join(options.preset_folder.as_deref().unwrap_or("src"))
-            && file_name(folder).ends_with(['s', 'g']);
+            && file_name(folder).ends_with(['s', 'g'])
+            && !MODES.contains(&file_name(folder));
         let is_preset = is_preset_folder
             && (is_hosted || is_direct)
             && options.preset.map_or_else(|| is_idumb(snapshot, &root), |preset| preset == Preset::Idumb);
         let host = match file_name(base) {
             _ if is_preset => ComponentHost::OpenCode,
             ".opencode" if is_hosted || (kind == ComponentKind::Tool && is_direct) => ComponentHost::OpenCode,
-            _ if !is_hosted || !file_name(folder).ends_with('s') => return None,
+            _ if !is_hosted || MODES.contains(&file_name(folder)) => return None,
             ".claude" => ComponentHost::ClaudeCode,
-            _ if is_plugin(snapshot, base, &root) => ComponentHost::ClaudePlugin,
+            ".github" if kind == ComponentKind::Agent => ComponentHost::Copilot,
+            ".gemini" if kind == ComponentKind::Agent => ComponentHost::Gemini,
+            _ if !file_name(folder).ends_with('s') || !base.starts_with(&root) => return None,
+            _ if is_meant_as_plugin(snapshot, base) => ComponentHost::ClaudePlugin,
+            // A catalogue, whose entries are copied into a project one by one.
+            _ if snapshot.is_folder(&base.join(MANIFEST_FOLDER)) => ComponentHost::ClaudeCode,
             _ => return None,
         };
         let stem = relative(&path.with_extension(""), folder);
@@ -99,9 +139,46 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlac
     })
 }
 
+/// What the manifests above a folder list in it or around it: each path with its kind and its plugin.
+#[derive(PartialEq)]
+struct Listings(Vec<(PathBuf, ComponentKind, PathBuf)>);
+
+impl Query for Listings {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> Listings {
+        // In a listed folder, a skill's own files are no commands.
+        let holds_it = |listed: &Path| {
+            folder.starts_with(listed) && enclosing_skill(snapshot, folder).is_none_or(|it| !it.starts_with(listed))
+        };
+        let mut listings = Vec::new();
+        for plugin in PluginFolder::around(snapshot, folder) {
+            for (kind, hosted) in [(ComponentKind::Agent, Kind::Agent), (ComponentKind::Command, Kind::Command)] {
+                let here = plugin.listed(hosted).filter(|listed| folder_of(listed) == folder || holds_it(listed));
+                listings.extend(here.map(|listed| (listed.to_owned(), kind, plugin.folder.clone())));
+            }
+        }
+        Listings(listings)
+    }
+}
+
+fn by_listing(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
+    (extension(path) == "md" && file_name(path) != SKILL_FILE).then_some(())?;
+    let listings = snapshot.get::<Listings>(folder_of(path));
+    let (listed, kind, base) = listings.0.iter().find(|(listed, ..)| path.starts_with(listed))?;
+    let stem = relative(&path.with_extension(""), if listed == path { folder_of(path) } else { listed });
+    Some(ComponentPlace {
+        kind: *kind,
+        host: ComponentHost::ClaudePlugin,
+        base: base.clone(),
+        stem,
+        is_in_preset: false,
+    })
+}
+
 fn kind_in(folder: &str, ending: &str) -> Option<ComponentKind> {
     Some(match (folder, ending) {
-        ("agent" | "agents", "md") => ComponentKind::Agent,
+        ("agent" | "agents" | "mode" | "modes", "md") => ComponentKind::Agent,
         ("command" | "commands", "md") => ComponentKind::Command,
         ("tool" | "tools", "ts" | "js") => ComponentKind::Tool,
         ("workflows", "md") => ComponentKind::Workflow,
@@ -116,24 +193,9 @@ fn manifest<'p>(snapshot: &Snapshot, path: &'p Path) -> Option<(ComponentHost, &
     match (file_name(folder), file_name(path)) {
         (_, "opencode.json" | "opencode.jsonc") => Some((ComponentHost::OpenCode, folder)),
         (MANIFEST_FOLDER, "plugin.json" | "marketplace.json") => Some((ComponentHost::ClaudePlugin, above)),
-        ("hooks", "hooks.json") if is_plugin(snapshot, above, &root_of(snapshot, path)) => {
-            Some((ComponentHost::ClaudePlugin, above))
-        }
+        ("hooks", "hooks.json") if is_meant_as_plugin(snapshot, above) => Some((ComponentHost::ClaudePlugin, above)),
         _ => None,
     }
-}
-
-/// A plugin that a marketplace lists needs no manifest of its own.
-fn is_plugin(snapshot: &Snapshot, folder: &Path, root: &Path) -> bool {
-    let has_manifest = |folder: &Path| folder.starts_with(root) && snapshot.is_folder(&folder.join(MANIFEST_FOLDER));
-    has_manifest(folder)
-        || (file_name(folder_of(folder)) == "plugins" && has_manifest(folder_of(folder_of(folder))))
-        || folder.ancestors().skip(1).any(|above| has_manifest(above) && is_listed(snapshot, above, folder))
-}
-
-fn is_listed(snapshot: &Snapshot, marketplace: &Path, plugin: &Path) -> bool {
-    let listed = snapshot.get::<Marketplace>(&marketplace.join(MANIFEST_FOLDER).join("marketplace.json"));
-    listed.0.iter().any(|listed| listed.folder == plugin)
 }
 
 fn is_idumb(snapshot: &Snapshot, root: &Path) -> bool {

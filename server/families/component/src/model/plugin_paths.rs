@@ -10,9 +10,10 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
 use super::file::File;
-use super::place::{ComponentHost, ComponentKind};
+use super::place::ComponentKind;
 
-const PATH_KEYS: [&str; 7] = ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
+pub(crate) const PATH_KEYS: [&str; 7] =
+    ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
 
 pub(crate) struct PluginPath<'a> {
     /// The value that is the path, or the command that holds it.
@@ -23,7 +24,7 @@ pub(crate) struct PluginPath<'a> {
 }
 
 pub(crate) fn plugin_paths<'a>(snapshot: &Snapshot, file: &'a File) -> Vec<PluginPath<'a>> {
-    let is_of_plugin = file.place.kind == ComponentKind::Manifest && file.place.host != ComponentHost::OpenCode;
+    let is_of_plugin = file.place.kind == ComponentKind::Manifest && file.place.host.is_claude();
     let Some(root) = file.fields().filter(|_| is_of_plugin) else { return Vec::new() };
     let (base, mut reader) = (&file.place.base, PathCollector { snapshot, file: &file.path, paths: Vec::new() });
     match file.place.stem.as_str() {

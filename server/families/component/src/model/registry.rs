@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
+use kleene_project::hosts::Host;
 use kleene_project::plugin::{SkillFacts, plugin_name, skill_files_under};
 use kleene_project::root::root_of;
 use kleene_syntax::yaml::Node;
@@ -182,5 +183,9 @@ impl Query for SkillNames {
 }
 
 pub(crate) fn built_in_agents(host: ComponentHost) -> &'static [&'static str] {
-    if host == ComponentHost::OpenCode { OPENCODE_AGENTS } else { CLAUDE_AGENTS }
+    match host.program() {
+        Host::OpenCode => OPENCODE_AGENTS,
+        Host::ClaudeCode => CLAUDE_AGENTS,
+        _ => &[],
+    }
 }

@@ -1,7 +1,7 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
-use kleene_syntax::Span;
 use kleene_syntax::wording::code;
+use kleene_syntax::{Span, TextEdit};
 
 use crate::model::skill::Skill;
 
@@ -10,8 +10,10 @@ check! {
     ///
     /// Claude Code replaces `$1` and its like with the words typed after the skill's name, in prose and in
     /// code, so the model reads something else. It leaves `$1.00`, `$1,000` and `awk '{print $1}'` alone.
+    /// The fix puts a backslash before the `$`, which Claude Code takes off again.
+    ///
     /// A skill takes arguments if it has `argument-hint` or `arguments`, or uses `$ARGUMENTS`. In a code block,
-    /// where such text is usually an example, this is info; so it is where Claude Code is not in force.
+    /// where such text is usually an example, this is info; so it is where only other hosts are in force.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -20,48 +22,60 @@ check! {
     ///
     /// ```markdown good
     /// //- skills/ship/SKILL.md
-    /// Each build costs $2.00 on the shared runner.
+    /// Each build costs \$2 on the shared runner.
     /// ```
     code: "skill/argument_substitution",
     severity: Warning,
     reads: Skill,
+    when: |skill| skill.audience().is_judged_for(Host::ClaudeCode),
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text();
-    let start = skill.front_matter.as_ref().map_or(0, |front_matter| front_matter.body_start);
+    let start = skill.body_start();
     let body = &text.as_str()[start..];
     if skill.field("argument-hint").or(skill.field("arguments")).is_some() || body.contains("$ARGUMENTS") {
         return;
     }
-    let mut last_block = None;
-    for at in body.match_indices('$').map(|(at, _)| at).filter(|&at| is_replaced(body, at)) {
-        let span = Span::at(start + at, 2);
-        let block =
-            skill.snapshot.markdown(skill.path).and_then(|markdown| Some(markdown.code_block_at(span.start())?.span));
-        // One finding speaks for a whole code block.
-        if block.is_some() && std::mem::replace(&mut last_block, block) == block {
-            continue;
-        }
-        let advice = if block.is_some() { "Move the code to a file beside the skill" } else { "Reword it" };
+    let found = body.match_indices('$').filter(|&(at, _)| is_replaced(body, at)).map(|(at, _)| Span::at(start + at, 2));
+    let block_of = |span: Span| Some(skill.snapshot.markdown(skill.path)?.code_block_at(span.start())?.span);
+    let found: Vec<(Span, Option<Span>)> = found.map(|span| (span, block_of(span))).collect();
+    // One finding speaks for a whole line, or a whole code block.
+    let place = |(span, block): &(Span, Option<Span>)| block.unwrap_or(text.line_at(span.start()));
+    for group in found.chunk_by(|one, next| place(one) == place(next)) {
+        let (span, block) = group[0];
         let message = format!(
-            "Claude Code replaces {} with a word typed after the skill's name, though this skill takes no arguments. {advice}, or add `argument-hint` if that is meant.",
-            code(&text[span])
+            "Claude Code replaces {} with a word typed after the skill's name, though this skill takes no arguments. Write {} to keep it.",
+            code(&text[span]),
+            code(format!("\\{}", &text[span]))
         );
-        let severity =
-            if block.is_none() && skill.hosts.has(Host::ClaudeCode) { Severity::Warning } else { Severity::Info };
-        sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]);
+        let fix =
+            skill.fix("Put a backslash before the `$`", group.iter().map(|it| TextEdit::insert(it.0.start(), "\\")));
+        // Another host would show the backslash as a part of the code.
+        let (severity, fix) = match block {
+            Some(_) => (Severity::Info, fix),
+            None => (skill.hosts.warning_for(Host::ClaudeCode), fix.preferred()),
+        };
+        sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer([fix]);
     }
 }
 
 fn is_replaced(body: &str, dollar: usize) -> bool {
     let (before, after) = (&body[..dollar], &body[dollar + 1..]);
     let Some(rest) = after.strip_prefix(|c: char| c.is_ascii_digit()) else { return false };
-    let is_amount =
-        rest.strip_prefix(['.', ',']).is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit()));
-    let nearby = &before[before.floor_char_boundary(dollar.saturating_sub(200))..];
-    let is_in_awk = nearby.rfind("awk").is_some_and(|awk| nearby[awk..].matches('\'').count() % 2 == 1);
-    !is_amount && !is_in_awk && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_') && !before.ends_with('\\')
+    let digits_after =
+        |mark: char| rest.strip_prefix(mark).map_or(0, |it| it.bytes().take_while(u8::is_ascii_digit).count());
+    let is_amount = digits_after('.') > 0 || digits_after(',') == 3;
+    let is_word_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_in_awk = || {
+        let nearby = &before[before.floor_char_boundary(dollar.saturating_sub(200))..];
+        nearby.rfind("awk").is_some_and(|awk| nearby[awk..].matches('\'').count() % 2 == 1)
+    };
+    !(is_amount
+        || rest.starts_with(is_word_part)
+        || before.ends_with(is_word_part)
+        || before.ends_with('\\')
+        || is_in_awk())
 }
 
 #[cfg(test)]
@@ -74,7 +88,7 @@ mod tests {
         check(
             &CHECK,
             &with_body(
-                "Costs $5 each.\n#     ^^ warning: replaces `$5`\n\n```sh\ncp $1 $2\n#  ^^ info: Move the code\n```\n",
+                "Costs $5 each.\n#     ^^ warning: replaces `$5`\n\n```sh\ncp $1 $2\n#  ^^ info: Write `\\$1`\n```\n",
             ),
         );
     }

@@ -1,6 +1,5 @@
 use kleene_lint::{Sink, check};
 
-use crate::model::hosts::ADVISED_LINES;
 use crate::model::skill::Skill;
 
 check! {
@@ -16,6 +15,8 @@ check! {
     severity: Info,
     reads: Skill,
 }
+
+const ADVISED_LINES: usize = 500;
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text();

@@ -1,8 +1,8 @@
 use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Sink, check};
+use kleene_project::hosts::loading::Cause;
 use kleene_syntax::encoding::Encoding;
 
-use crate::model::hosts::{BYTE_ORDER_MARK, UNREAD_FRONT_MATTER};
 use crate::model::skill::Skill;
 
 check! {
@@ -20,18 +20,16 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let (fault, losses) = match skill.source.encoding {
+    let fault = match skill.source.encoding {
         Encoding::Utf8 => return,
-        Encoding::Utf8WithBom => ("An invisible byte order mark stands before the first line.", BYTE_ORDER_MARK),
-        Encoding::Utf16Le | Encoding::Utf16Be => {
-            ("This file is saved as UTF-16, but hosts read skills as UTF-8.", UNREAD_FRONT_MATTER)
-        }
+        Encoding::Utf8WithBom => "An invisible byte order mark stands before the first line.",
+        Encoding::Utf16Le | Encoding::Utf16Be => "This file is saved as UTF-16, but hosts read skills as UTF-8.",
     };
     let fix = Fix::new("Save as UTF-8 without a byte order mark")
         .safe()
         .change(Change::Encode { path: skill.path.to_owned(), encoding: Encoding::Utf8 });
     let first_line = skill.text().trim(skill.text().line(0));
-    skill.report(sink, first_line, fault, losses, "Save it as UTF-8 without the mark.").offer([fix]);
+    skill.report(sink, first_line, fault, &Cause::Encoding, "Save it as UTF-8 without the mark.").offer([fix]);
 }
 
 #[cfg(test)]

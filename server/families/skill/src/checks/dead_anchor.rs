@@ -1,5 +1,5 @@
 use kleene_lint::fix::Fix;
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_project::anchors::{Anchors, anchor_for, names_a_heading};
 use kleene_project::paths::is_markdown;
 use kleene_project::resolve::PathSort;
@@ -15,7 +15,8 @@ check! {
     /// A link to a heading that its file does not have.
     ///
     /// The reader is sent to a section that was renamed or moved. Anchors are made as on GitHub; an
-    /// explicit `{#id}` and an HTML `id` or `name` count too.
+    /// explicit `{#id}` and an HTML `id` or `name` count too. If a heading has the words of the anchor, spelt or
+    /// numbered otherwise, a model still finds it, so that is info.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -64,6 +65,8 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let suggestion = nearest(&wanted, all()).or_else(|| {
             all().find(|anchor| anchor.starts_with(&format!("{wanted}-")) || anchor.ends_with(&format!("-{wanted}")))
         });
+        // A model reads the words of a link, and finds a heading that has them.
+        let is_respelt = all().any(|anchor| has_words_of(anchor, &wanted));
         let advice = if suggestion.is_some() {
             did_you_mean(suggestion.map(|anchor| format!("#{anchor}")).as_deref())
         } else {
@@ -82,9 +85,16 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
+        .severity(if is_respelt { Severity::Info } else { Severity::Warning })
         .data("anchor", fragment.as_str())
         .offer(fix);
     }
+}
+
+fn has_words_of(anchor: &str, wanted: &str) -> bool {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).collect::<String>();
+    let wanted = letters(wanted);
+    !wanted.is_empty() && letters(anchor).contains(&wanted)
 }
 
 #[cfg(test)]

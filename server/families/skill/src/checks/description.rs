@@ -1,15 +1,14 @@
 use kleene_lint::{Sink, check};
-use kleene_syntax::wording::quoted;
+use kleene_project::hosts::keys::DESCRIPTION_LIMIT;
+use kleene_project::hosts::loading::{Cause, swallowed};
 
-use crate::model::description::{listed_length, swallowed};
-use crate::model::hosts::{DESCRIPTION_LIMIT, LISTING_LIMIT, NO_DESCRIPTION, PAST_LISTING_LIMIT};
 use crate::model::skill::Skill;
 
 check! {
     /// A description that is missing, empty or too long.
     ///
-    /// It is all that a model sees when it picks a skill. The specification allows 1,024 characters, and
-    /// Claude Code cuts it, together with `when_to_use`, at 1,536.
+    /// It is all that a model sees when it picks a skill. The specification allows 1,024 characters. Past
+    /// those, Codex cuts it and Copilot CLI drops the skill. Claude Code cuts it, with `when_to_use`, at 1,536.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -32,41 +31,15 @@ check! {
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let entry = skill.field("description");
-    if let Some(span) =
-        skill.lacking("description").filter(|_| entry.and_then(|entry| swallowed(skill, entry)).is_none())
-    {
-        skill.report(
-            sink,
-            span,
-            "This skill has no description.",
-            NO_DESCRIPTION,
-            "Add `description:`, saying what it does and when to use it.",
-        );
+    if let Some(span) = skill.lacking("description").filter(|_| entry.and_then(swallowed).is_none()) {
+        let advice = "Add `description:`, saying what it does and when to use it.";
+        skill.report(sink, span, "This skill has no description.", &Cause::Missing("description"), advice);
     }
-    let (Some((text, _)), Some(entry)) = (skill.text_of("description"), entry) else { return };
-    let (length, listed) = (text.chars().count(), listed_length(skill));
-    let (fault, losses, excess) = if listed > LISTING_LIMIT {
-        let all = text.chars().chain(skill.text_of("when_to_use").map_or("", |(more, _)| more).chars());
-        let what = if listed > length { "The description and `when_to_use` have" } else { "The description has" };
-        let lost: String = all.skip(LISTING_LIMIT).collect();
-        (
-            format!(
-                "{what} {listed} characters, and what follows the first {LISTING_LIMIT} is lost: {}.",
-                quoted(lost)
-            ),
-            PAST_LISTING_LIMIT,
-            (listed - LISTING_LIMIT).max(length.saturating_sub(DESCRIPTION_LIMIT)),
-        )
-    } else if length > DESCRIPTION_LIMIT {
-        (
-            format!("The description has {length} characters, past the specification's limit of {DESCRIPTION_LIMIT}."),
-            &[][..],
-            length - DESCRIPTION_LIMIT,
-        )
-    } else {
-        return;
-    };
-    skill.report(sink, entry.key.span(), &fault, losses, &format!("Shorten it by {excess}.")).data("length", length);
+    let Some(entry) = entry else { return };
+    let length = entry.value.text().map_or(0, |text| text.trim().chars().count());
+    if length > DESCRIPTION_LIMIT || !skill.hosts.losses_by(&Cause::Length).is_empty() {
+        skill.hosts.report_length(sink, entry).data("length", length);
+    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,6 @@
-use kleene_lint::fix::Fix;
-use kleene_lint::front_matter::quote;
-use kleene_lint::{Severity, Sink, check};
-use kleene_syntax::wording::quoted;
-use kleene_syntax::yaml::{Entry, ScalarStyle, double_quoted};
-use kleene_syntax::{Span, TextEdit};
+use kleene_lint::front_matter::report_cuts;
+use kleene_lint::{Sink, check};
 
-use crate::model::description::swallowed;
-use crate::model::hosts::{DASHES_IN_DESCRIPTION, HASH_IN_DESCRIPTION};
 use crate::model::skill::Skill;
 
 check! {
@@ -37,55 +31,9 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    if let Some(entry) = skill.field("description") {
-        at_hash(skill, sink, entry);
-        at_dashes(skill, sink, entry);
+    if let Some(front_matter) = &skill.front_matter {
+        report_cuts(sink, skill.path, front_matter, &skill.hosts);
     }
-}
-
-fn at_hash(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>) {
-    let Some(lost) = swallowed(skill, entry) else { return };
-    let words = &skill.text()[lost];
-    let may_be_meant = !words[1..].starts_with(|c: char| !c.is_whitespace());
-    let whole = if entry.value.span().is_empty() { lost } else { entry.value.span().cover(lost) };
-    let fix = skill.fix("Put the whole description in quotes", quote(skill.text(), whole));
-    let fix = if may_be_meant { fix.preferred() } else { fix.safe() }.uncovering();
-    let fault = format!("YAML reads {} as a comment, so it is lost.", quoted(words));
-    let advice = if may_be_meant {
-        "If it is part of the description, put that in quotes; if not, move it to a line of its own."
-    } else {
-        "Put the description in quotes."
-    };
-    let finding = skill.report(sink, lost, &fault, HASH_IN_DESCRIPTION, advice).data("lost", words).offer([fix]);
-    if may_be_meant {
-        finding.severity(Severity::Warning);
-    }
-}
-
-fn at_dashes(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>) {
-    let (text, span) = (skill.text(), entry.value.span());
-    let Some((value, at)) = entry.value.text().zip(text[span].find("---")) else { return };
-    let lost = value.find("---").map_or("", |at| value[at..].trim_end());
-    let fault = format!("`---` can end the front matter even in mid-line, which loses {}.", quoted(lost));
-    // Written as an escape, a dash is the same text to YAML and no marker to a host.
-    let escape = |source: &str| source.replace("---", "--\\x2D").replace("\\x2D-", "\\x2D\\x2D");
-    let kept = match entry.value.style() {
-        Some(ScalarStyle::DoubleQuoted) => Some(escape(&text[span])),
-        Some(ScalarStyle::Block) if text[text.line_at(span.start())].contains('#') => None,
-        _ if swallowed(skill, entry).is_some() || entry.value.style() == Some(ScalarStyle::Recovered) => None,
-        _ => Some(escape(&double_quoted(value))),
-    };
-    let keep = kept.map(|source| {
-        skill
-            .fix("Quote the description and escape a dash, which keeps its text", [TextEdit::replace(span, source)])
-            .safe()
-    });
-    let dashes = text[span].match_indices("---").map(|(at, _)| TextEdit::replace(Span::at(span.start() + at, 3), "—"));
-    let fixes: Vec<Fix> = keep.into_iter().chain([skill.fix("Change `---` to a dash", dashes)]).collect();
-    skill
-        .report(sink, Span::at(span.start() + at, 3), &fault, DASHES_IN_DESCRIPTION, "Use another dash.")
-        .data("lost", lost)
-        .fixes(move |_| fixes.clone());
 }
 
 #[cfg(test)]

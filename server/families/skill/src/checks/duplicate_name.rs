@@ -1,16 +1,17 @@
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::keys::keeps_one_namesake;
+use kleene_project::hosts::loading::Loss;
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code};
 
-use crate::model::hosts::SAME_NAME;
 use crate::model::skill::Skill;
 
 check! {
     /// Two skills in one root with the same name.
     ///
-    /// A host that finds both keeps one, and does not say which. Skills in different plugins, or in different
-    /// `skills/` folders, are usually told apart or never loaded together, so that is only info. A copy with the
-    /// same folder name and description is not reported.
+    /// Most hosts that find both in one folder keep one, and do not say which. Skills in different folders or
+    /// plugins, and those that no host loads from here, are seldom used together, so that is only info. A copy
+    /// with the same folder name and description is not reported.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -41,8 +42,8 @@ check! {
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let Some((name, span)) = skill.text_of("name") else { return };
     let mut rivals = skill.rivals(skill.index().named(name));
-    let is_apart = rivals.iter().all(|rival| rival.is_apart);
-    rivals.retain(|rival| rival.is_apart == is_apart);
+    let is_apart = rivals.iter().all(|rival| rival.hosts.is_empty());
+    rivals.retain(|rival| rival.hosts.is_empty() == is_apart);
     if rivals.is_empty() {
         return;
     }
@@ -51,13 +52,10 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         code(name),
         and(rivals.iter().map(|rival| name_of(skill.snapshot, &rival.facts.path)))
     );
-    let finding = skill.report(
-        sink,
-        span,
-        &fault,
-        SAME_NAME,
-        if is_apart { "Rename one if they are to be used together." } else { "Rename one." },
-    );
+    let losing = rivals[0].hosts.iter().filter(|&&reader| keeps_one_namesake(reader));
+    let losses: Vec<_> = losing.map(|reader| (reader.host, Loss::KeepsOne)).collect();
+    let advice = if is_apart { "Rename one if they are to be used together." } else { "Rename one." };
+    let finding = skill.hosts.impact(&losses).report(sink, span, &fault, advice);
     for rival in rivals.iter().take(5) {
         finding.related_in(&rival.facts.path, rival.facts.name_span.unwrap_or_default(), "the other skill");
     }

@@ -1,15 +1,16 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::front_matter::quote;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::{CLAUDE_TOOLS, Host};
+use kleene_project::hosts::Host;
+use kleene_project::hosts::loading::Cause;
+use kleene_project::hosts::shape::{Shape, is_date};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, mentions};
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node, ScalarStyle};
 use kleene_syntax::{Span, TextEdit};
 
 use crate::model::fields::{Field, FieldType, field};
-use crate::model::hosts;
-use crate::model::hosts::{COMPATIBILITY_LIMIT, Losses};
 use crate::model::skill::Skill;
 
 check! {
@@ -41,101 +42,45 @@ check! {
     reads: Skill,
 }
 
+/// That of the specification, in characters.
+const COMPATIBILITY_LIMIT: usize = 500;
+
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let refused = skill.hosts.refused_values();
     // A value that is not YAML has its own finding.
-    let entries = skill
-        .fields()
-        .into_iter()
-        .flat_map(Node::entries)
-        .filter(|entry| !entry.value.is_null() && entry.value.style() != Some(ScalarStyle::Recovered));
+    let entries = skill.fields().into_iter().flat_map(Node::entries);
+    let entries = entries.filter(|entry| entry.value.style() != Some(ScalarStyle::Recovered));
     for (entry, field) in entries.filter_map(|entry| Some((entry, field(entry.name())?))) {
-        let value = entry.value;
-        match field.takes {
-            _ if !field.takes.admits(value) => {
-                wrong_type(skill, sink, entry, field.key, field.takes, losses(field, value))
+        let (value, is_map) = (entry.value, field.takes == FieldType::MapOfText && entry.value.is_mapping());
+        let cause = refused.iter().copied().find(|path| path.split('.').next() == Some(field.key));
+        // What is wrong with a name that is text, `skill/name` says.
+        let cause = cause.filter(|_| !is_map && !(field.key == "name" && Shape::Undated.takes(value)));
+        if cause.is_some() || !(value.is_null() || field.takes.admits(value)) {
+            wrong_type(skill, sink, entry, cause.unwrap_or(field.key), field.takes);
+        } else if is_map {
+            for inner in value.entries().filter(|inner| !FieldType::Text.admits(inner.value)) {
+                wrong_type(skill, sink, inner, &format!("metadata.{}", inner.name()), FieldType::Text);
             }
-            FieldType::MapOfText => {
-                for inner in value.entries().filter(|inner| !FieldType::Text.admits(inner.value)) {
-                    let is_read = inner.name() == "short-description" && inner.value.text().is_none();
-                    wrong_type(
-                        skill,
-                        sink,
-                        inner,
-                        &format!("metadata.{}", inner.name()),
-                        FieldType::Text,
-                        if is_read { hosts::METADATA_IS_NO_MAP } else { &[] },
-                    );
-                }
-            }
-            FieldType::Tools => misspelt_tools(skill, sink, value, field),
-            _ => {}
+        } else if field.takes == FieldType::Tools {
+            misspelt_tools(skill, sink, value, field);
         }
     }
-    if let Some((text, _)) =
-        skill.text_of("compatibility").filter(|(text, _)| text.chars().count() > COMPATIBILITY_LIMIT)
-    {
+    let length = skill.text_of("compatibility").map_or(0, |(text, _)| text.chars().count());
+    if let Some(entry) = skill.field("compatibility").filter(|_| length > COMPATIBILITY_LIMIT) {
         let fault = format!(
-            "`compatibility` has {} characters, past the specification's limit of {COMPATIBILITY_LIMIT}.",
-            text.chars().count()
+            "`compatibility` has {length} characters, past the specification's limit of {COMPATIBILITY_LIMIT}."
         );
-        skill.report(
-            sink,
-            skill.field("compatibility").map(|entry| entry.key.span()).unwrap_or_default(),
-            &fault,
-            &[],
-            "Shorten it.",
-        );
+        skill.remark(sink, entry.key.span(), &fault, "Shorten it.");
     }
 }
 
-fn losses(field: &Field, value: Node<'_>) -> Losses {
-    match (field.key, value.text()) {
-        ("name" | "description", Some(_)) => hosts::UNQUOTED_SCALAR,
-        ("name", None) => hosts::NAME_IS_COLLECTION,
-        ("description", None) => hosts::DESCRIPTION_IS_COLLECTION,
-        ("metadata", _) => hosts::METADATA_IS_NO_MAP,
-        _ => &[],
-    }
-}
-
-fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &str, takes: FieldType, losses: Losses) {
-    let value = entry.value;
-    let is_quotable = takes == FieldType::Text
-        && !value.is_alias()
-        && !value.span().is_empty()
-        && (value.text().is_some() || (value.is_flow() && value.first_line() == value.span()));
-    let suggestion = match takes {
-        FieldType::OneOf(choices) => value.text().and_then(|text| nearest(text, choices.iter().copied())),
-        FieldType::Boolean => value.text().and_then(|text| nearest(text, ["true", "false"])),
-        _ => None,
-    };
-    let (advice, fix) = match suggestion {
-        Some(meant) => {
-            let edit = if takes == FieldType::Boolean {
-                TextEdit::replace(value.span(), meant)
-            } else {
-                replace_text(value, meant)
-            };
-            (
-                did_you_mean(suggestion).trim().to_owned(),
-                Some(skill.fix(format!("Change to {}", code(meant)), [edit]).preferred()),
-            )
-        }
-        None if is_quotable => {
-            let fix = skill.fix("Put the value in quotes", quote(skill.text(), value.span()));
-            // Under `metadata`, a list or a boolean may be meant as one, for some other program to read.
-            (
-                "Put it in quotes.".to_owned(),
-                Some(if key.starts_with("metadata.") && value.number().is_none() {
-                    fix
-                } else {
-                    fix.safe().uncovering()
-                }),
-            )
-        }
-        None => ("Change it.".to_owned(), None),
-    };
+/// `path` leads to the entry, or to the item of it that a host refuses.
+fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, path: &str, takes: FieldType) {
+    let (value, key) = (entry.value, if path.starts_with("metadata.") { path } else { entry.name() });
     let found = match (takes, value.text()) {
+        _ if value.is_null() => "empty".to_owned(),
+        _ if is_date(value) => "a date".to_owned(),
+        (FieldType::Boolean, Some(_)) if value.style() != Some(ScalarStyle::Plain) => "in quotes".to_owned(),
         (FieldType::OneOf(_) | FieldType::Boolean, Some(text)) => code(text),
         (FieldType::List | FieldType::Tools, None) if value.is_sequence() => {
             "a list with an item that is not text".to_owned()
@@ -143,18 +88,55 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, key: &st
         _ => value.describe().to_owned(),
     };
     let fault = format!("{} is {found}, but must be {}.", code(key), takes.describe());
-    let advice = if losses.is_empty() {
-        format!("A host that checks it may ignore it or refuse the skill. {advice}")
+    let mut impact = skill.hosts.impact_of(&Cause::Value(path.to_owned()));
+    let (advice, fix) = remedy(skill, value, key, takes);
+    let is_slip = !takes.admits(value) && suggestion(value, takes).is_some();
+    if is_slip && impact.failing.is_empty() {
+        impact.severity = skill.hosts.warning_for(Host::ClaudeCode);
+    }
+    impact.report(sink, entry.token(), &fault, &advice).data("field", key).offer(fix);
+}
+
+fn suggestion(value: Node<'_>, takes: FieldType) -> Option<&'static str> {
+    let text = value.filled_text().filter(|_| !value.is_null())?;
+    match (takes, text.to_lowercase().as_str()) {
+        (FieldType::Boolean, "yes" | "on" | "1") => Some("true"),
+        (FieldType::Boolean, "no" | "off" | "0") => Some("false"),
+        (FieldType::Boolean, _) => nearest(text, ["true", "false"]),
+        (FieldType::OneOf(choices), _) => nearest(text, choices.iter().copied()),
+        _ => None,
+    }
+}
+
+fn remedy(skill: &Skill<'_>, value: Node<'_>, key: &str, takes: FieldType) -> (String, Option<Fix>) {
+    if let Some(meant) = suggestion(value, takes) {
+        let edit = if takes == FieldType::Boolean {
+            TextEdit::replace(value.span(), meant)
+        } else {
+            replace_text(value, meant)
+        };
+        let fix = skill.fix(format!("Change to {}", code(meant)), [edit]);
+        // Claude Code reads `yes` as true already.
+        let fix = if takes.admits(value) { fix.safe() } else { fix.preferred() };
+        return (did_you_mean(Some(meant)).trim().to_owned(), Some(fix));
+    }
+    let is_one_token = value.text().is_some() || (value.is_flow() && value.first_line() == value.span());
+    if value.is_null() {
+        ("Give it a value, or remove it.".to_owned(), None)
+    } else if takes == FieldType::Text && is_one_token && !value.is_alias() {
+        let fix = skill.fix("Put the value in quotes", quote(skill.text(), value.span()));
+        // Under `metadata`, a list or a boolean may be meant as one, for some other program to read.
+        let may_be_meant = key.starts_with("metadata.") && value.number().is_none();
+        ("Put it in quotes.".to_owned(), Some(if may_be_meant { fix } else { fix.safe().uncovering() }))
     } else {
-        advice
-    };
-    skill.report(sink, entry.token(), &fault, losses, &advice).data("field", key).offer(fix);
+        ("Change it.".to_owned(), None)
+    }
 }
 
 fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field: &Field) {
     for item in list.leaves() {
         let text = item.text().unwrap_or_default();
-        let names = tool_names(text);
+        let names: Vec<Span> = mentions(text).iter().map(|mention| mention.name).collect();
         for (name, span) in names.iter().map(|&name| &text[name]).zip(item.spans_of(&names)) {
             let is_slip = |tool: &&str| {
                 *tool != name
@@ -165,7 +147,7 @@ fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field:
                 .iter()
                 .copied()
                 .find(is_slip)
-                .filter(|_| !CLAUDE_TOOLS.contains(&name) && skill.hosts.has(Host::ClaudeCode))
+                .filter(|_| !CLAUDE_TOOLS.contains(&name) && skill.audience().minds(Host::ClaudeCode))
             else {
                 continue;
             };
@@ -174,23 +156,12 @@ fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field:
                 .then(|| skill.fix(format!("Change to {}", code(tool)), [TextEdit::replace(span, tool)]));
             let fault = format!("Kleene knows no tool {} in Claude Code, where such a name has no effect.", code(name));
             skill
-                .report(sink, span, &fault, &[], did_you_mean(Some(tool)).trim())
+                .remark(sink, span, &fault, did_you_mean(Some(tool)).trim())
                 .severity(Severity::Info)
                 .data("field", field.key)
                 .offer(fix);
         }
     }
-}
-
-/// The words of a list of tools that are outside parentheses.
-fn tool_names(text: &str) -> Vec<Span> {
-    let (mut names, mut depth, mut start) = (Vec::new(), 0_usize, 0);
-    for (at, separator) in text.match_indices([',', ' ', '\n', '(', ')']).chain([(text.len(), "")]) {
-        names.extend((depth == 0 && start < at).then(|| Span::new(start, at)));
-        depth = (depth + usize::from(separator == "(")).saturating_sub(usize::from(separator == ")"));
-        start = at + separator.len();
-    }
-    names
 }
 
 #[cfg(test)]

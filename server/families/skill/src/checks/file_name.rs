@@ -1,10 +1,10 @@
 use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Sink, check};
+use kleene_project::hosts::loading::Loss;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_syntax::wording::code;
 
-use crate::model::hosts::UNFOUND_FILE;
 use crate::model::skill::Skill;
 
 check! {
@@ -34,7 +34,8 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             "This file is called {}, but hosts look for `SKILL.md`, and on Linux letter case counts.",
             code(name)
         );
-        skill.report(sink, skill.any_token(), &fault, UNFOUND_FILE, "Rename it.").offer([fix]);
+        let losses: Vec<_> = skill.audience().readers.iter().map(|reader| (reader.host, Loss::NotLoaded)).collect();
+        skill.hosts.impact(&losses).report(sink, skill.any_token(), &fault, "Rename it.").offer([fix]);
     }
 }
 

@@ -1,7 +1,7 @@
-use kleene_lint::front_matter::{FaultKind, delimiter_faults};
+use kleene_lint::front_matter::FaultKind;
 use kleene_lint::{Sink, check};
+use kleene_project::hosts::loading::Cause;
 
-use crate::model::hosts::{UNCLOSED_BEFORE_HEADINGS, UNREAD_FRONT_MATTER};
 use crate::model::skill::Skill;
 
 check! {
@@ -33,19 +33,13 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let Some(front_matter) = &skill.front_matter else {
+    let faults = skill.faults();
+    if faults.is_empty() && (skill.front_matter.is_none() || !skill.hosts.losses_by(&Cause::Syntax).is_empty()) {
         let advice = "Start the file with a `name` and a `description` between two `---` lines.";
-        skill.report(sink, skill.any_token(), "This skill has no front matter.", UNREAD_FRONT_MATTER, advice);
-        return;
-    };
-    let body = &skill.text().as_str()[front_matter.body_start..];
-    let is_only_headings = || body.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
-    for fault in delimiter_faults(front_matter) {
-        let losses = match fault.kind {
-            FaultKind::Unclosed if is_only_headings() => UNCLOSED_BEFORE_HEADINGS,
-            _ => UNREAD_FRONT_MATTER,
-        };
-        skill.report_front_matter(sink, &fault, &skill.hosts.impact_of(losses));
+        skill.report(sink, skill.any_token(), "This skill has no front matter.", &Cause::Syntax, advice);
+    }
+    for (fault, impact) in faults.into_iter().filter(|it| matches!(it.0.kind, FaultKind::Late | FaultKind::Unclosed)) {
+        skill.report_fault(sink, &fault, impact);
     }
 }
 

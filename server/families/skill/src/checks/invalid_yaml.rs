@@ -1,10 +1,7 @@
-use kleene_lint::front_matter::{Fault, FaultKind, yaml_faults};
+use kleene_lint::front_matter::FaultKind;
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::Host;
-use kleene_syntax::Text;
 use kleene_syntax::yaml::{Error, ErrorKind};
 
-use crate::model::hosts::{Loss, REPEATED_KEY, TAB, UNREAD_FRONT_MATTER, repairs};
 use crate::model::skill::Skill;
 
 check! {
@@ -34,40 +31,13 @@ check! {
     reads: Skill,
 }
 
-const REPAIRED: &str = "Claude Code, Codex and OpenCode repair this, but a strict reader drops the skill.";
-
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let Some(front_matter) = &skill.front_matter else { return };
-    for fault in yaml_faults(front_matter) {
-        let mut impact = skill.hosts.impact_of(&losses(skill.text(), &fault));
-        if impact.failing.is_empty() && matches!(fault.kind, FaultKind::Yaml(_)) {
-            impact.consequence = REPAIRED.to_owned();
-        }
-        let finding = skill.report_front_matter(sink, &fault, &impact);
+    let faults = skill.faults().into_iter();
+    for (fault, impact) in faults.filter(|it| !matches!(it.0.kind, FaultKind::Late | FaultKind::Unclosed)) {
+        let finding = skill.report_fault(sink, &fault, impact);
         if let FaultKind::Yaml(&Error { kind: ErrorKind::DuplicateKey { first, .. }, .. }) = fault.kind {
             finding.related(first, "the first one");
         }
-    }
-}
-
-fn losses(text: &Text, fault: &Fault<'_>) -> Vec<(Host, Loss)> {
-    let error = match fault.kind {
-        FaultKind::Yaml(error) => error,
-        // YAML forbids this, but common readers accept it, so no host is known to fail.
-        FaultKind::Unindented { .. } => return Vec::new(),
-        _ => return UNREAD_FRONT_MATTER.to_vec(),
-    };
-    match error.kind {
-        ErrorKind::Tab => TAB.to_vec(),
-        ErrorKind::DuplicateKey { .. } => REPEATED_KEY.to_vec(),
-        // Hosts repair line by line, so only a value that is wholly on its key's line.
-        ErrorKind::Value { value, .. }
-            if text.before_on_line(value.start()).contains(':') && text.line_at(value.start()).contains(value) =>
-        {
-            let key = fault.key();
-            UNREAD_FRONT_MATTER.iter().copied().filter(|(host, _)| !repairs(*host, key, &text[value])).collect()
-        }
-        _ => UNREAD_FRONT_MATTER.to_vec(),
     }
 }
 

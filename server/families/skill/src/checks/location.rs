@@ -1,25 +1,25 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::manifests::{ListedPlugin, Marketplace};
+use kleene_project::hosts::Kind;
+use kleene_project::hosts::loading::Loss;
+use kleene_project::manifests::{Marketplace, PluginFolder, marketplace_manifest};
 use kleene_project::paths::{file_name, folder_of, relative};
-use kleene_project::plugin::MANIFEST_FOLDER;
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
-use kleene_project::skills::enclosing_skill;
+use kleene_project::standing::{Finder, Miss, Standing};
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::Node;
 
-use crate::model::hosts::{HostOrigin, LINKED_FILE, NESTED};
-use crate::model::place;
 use crate::model::skill::Skill;
 
 check! {
-    /// A SKILL.md where a host does not look: nested too deep, or a symbolic link.
+    /// A skill in a place or a shape in which a host that it is meant for does not find it.
     ///
-    /// Claude Code reads only `skills/<name>/SKILL.md`, and what a plugin's manifest lists. Codex does not
-    /// follow a SKILL.md that is a link, though a linked folder works everywhere. Where the hosts were only
-    /// assumed, or the skill lies inside another, nesting is a warning. In a folder that starts with `.` or
-    /// `_`, it is taken as set aside on purpose, and is info unless the hosts are named.
+    /// Claude Code and Gemini CLI read only `skills/<name>/SKILL.md`, and what a plugin's manifest lists. No host reads
+    /// `skills/<name>.md`. Codex does not follow a SKILL.md that is a link, though a linked folder works everywhere.
+    /// A skill that a plugin or a marketplace leaves out while it ships those around it is a warning. One that
+    /// another skill reaches by its path, or that is set aside under a name with `.` or `_`, is info.
     ///
     /// ```markdown bad
     /// //- .claude/skills/release/ship/SKILL.md
@@ -34,116 +34,148 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let (snapshot, folder) = (skill.snapshot, folder_of(skill.path));
-    if snapshot.list(folder).iter().any(|entry| entry.is_link && entry.name == file_name(skill.path)) {
-        skill.report(
-            sink,
-            skill.any_token(),
-            "This SKILL.md is a symbolic link.",
-            LINKED_FILE,
-            "Link the skill's folder instead.",
-        );
-    }
-
-    let root = root_of(snapshot, skill.path);
-    let Some(skills) = place::skills_folder_of(snapshot, skill.path) else { return };
-    let home = place::home_of(snapshot, skill.path).map(|(home, _)| home);
-    // A repository that is itself called `skills` is not a host's folder of that name.
-    let is_repository =
-        skills == root && snapshot.kind(&root.join(".git")).is_some() && home.as_ref().is_none_or(|home| *home == root);
-    if skills == folder_of(folder) || is_repository || is_listed(skill, &root) {
-        return;
-    }
-    let between = relative(folder_of(folder), skills);
-    let fault = format!(
-        "This skill is nested in {}, and not directly in `{}/`.",
-        code(format!("{between}/")),
-        file_name(skills)
-    );
-    let finding = skill.report(
-        sink,
-        skill.any_token(),
-        &fault,
-        NESTED,
-        "Move it up, or list it under `skills` in the plugin's manifest.",
-    );
-    if skill.hosts.origin != HostOrigin::Settings {
-        let is_inside_a_skill =
-            enclosing_skill(snapshot, folder_of(folder)).is_some_and(|outer| outer.starts_with(skills));
-        // The host would not look in a plugin's `docs/fr/skills/` or `.cursor/skills/` at any depth.
-        let is_for_others = home.is_some_and(|home| !skills.ancestors().take(2).any(|above| above == home));
-        if is_for_others || between.split('/').any(|part| part.starts_with(['.', '_'])) {
-            finding.severity(Severity::Info);
-        } else if skill.hosts.origin == HostOrigin::Assumed || is_inside_a_skill {
-            finding.severity(Severity::Warning);
+    let missing: Vec<&Finder> = skill.audience().finders.iter().filter(|finder| finder.miss.is_some()).collect();
+    for miss in [Miss::Flat, Miss::Astray, Miss::Nested, Miss::Hidden, Miss::LinkedFile] {
+        let finders: Vec<&Finder> = missing.iter().copied().filter(|finder| finder.miss == Some(miss)).collect();
+        if !finders.is_empty() {
+            report_miss(skill, sink, miss, &finders);
         }
+    }
+    if skill.audience().standing == Standing::Offered {
+        report_if_unshipped(skill, sink);
     }
 }
 
-/// Whether a manifest above the skill names it or its parent folder, or makes it a plugin of its own.
-fn is_listed(skill: &Skill<'_>, root: &Path) -> bool {
-    let (snapshot, folder) = (skill.snapshot, folder_of(skill.path));
-    let names_it = |path: &PathBuf| [skill.path, folder, folder_of(folder)].contains(&path.as_path());
-    let lists_it = |plugin: &ListedPlugin| plugin.folder == folder || plugin.skills.iter().any(names_it);
-    folder.ancestors().take_while(|above| above.starts_with(root)).any(|above| {
-        let [plugin, marketplace] =
-            ["plugin.json", "marketplace.json"].map(|name| above.join(MANIFEST_FOLDER).join(name));
-        // A manifest that does not parse may list it.
-        let read = |file: &Path, judge: &dyn Fn(Node<'_>) -> bool| {
-            snapshot.is_file(file) && snapshot.sound_json(file).is_none_or(|manifest| judge(manifest.root()))
-        };
-        read(&plugin, &|manifest| lists_it(&ListedPlugin::read(snapshot, &plugin, manifest, above)))
-            || read(&marketplace, &|_| snapshot.get::<Marketplace>(&marketplace).0.iter().any(lists_it))
-    })
+fn report_miss(skill: &Skill<'_>, sink: &mut Sink<'_>, miss: Miss, finders: &[&Finder]) {
+    let (folder, skills) = (folder_of(skill.path), &finders[0].folder);
+    let name = |path: &Path| code(relative(path, &root_of(skill.snapshot, skill.path)));
+    let (from, to) = match miss {
+        Miss::Flat => (skill.path, skill.path.with_extension("").join(SKILL_FILE)),
+        _ => (folder, skills.join(skill.folder_name())),
+    };
+    let (fault, advice) = match miss {
+        Miss::Flat => {
+            ("A skill must be a SKILL.md in a folder of its own.".to_owned(), format!("Move it to {}.", name(&to)))
+        }
+        Miss::Astray => (format!("This skill is not in {}.", name(skills)), format!("Move it to {}.", name(&to))),
+        Miss::Nested => {
+            let between = code(format!("{}/", relative(folder_of(folder), skills)));
+            let is_in_plugin = PluginFolder::at(skill.snapshot, &finders[0].base).is_some()
+                && *skills == finders[0].base.join("skills");
+            let advice = if is_in_plugin {
+                "Move it up, or list it under `skills` in the plugin's manifest."
+            } else {
+                "Move it up."
+            };
+            (
+                format!("This skill is nested in {between}, and not directly in `{}/`.", file_name(skills)),
+                advice.to_owned(),
+            )
+        }
+        Miss::Hidden => ("This skill is in a hidden folder.".to_owned(), "Take the dot off its name.".to_owned()),
+        Miss::LinkedFile => {
+            ("This SKILL.md is a symbolic link.".to_owned(), "Link the skill's folder instead.".to_owned())
+        }
+    };
+    let mut losses: Vec<_> = finders.iter().map(|finder| (finder.reader.host, Loss::NotLoaded)).collect();
+    losses.dedup();
+    // Not preferred: its paths, and those that lead to it, may have to change with it.
+    let can_move = matches!(miss, Miss::Flat | Miss::Astray | Miss::Nested) && skill.snapshot.kind(&to).is_none();
+    let fix = can_move.then(|| {
+        Fix::new(format!("Move to {}", name(&to))).uncovering().change(Change::Rename { from: from.to_owned(), to })
+    });
+    let mut impact = skill.hosts.impact(&losses);
+    if miss == Miss::Hidden {
+        impact.severity = Severity::Info;
+    }
+    impact.report(sink, skill.any_token(), &fault, &advice).offer(fix);
+}
+
+/// In the `skills/` of a plugin or a marketplace, a skill looks as if it were shipped.
+fn report_if_unshipped(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, root, group) =
+        (skill.snapshot, root_of(skill.snapshot, skill.path), folder_of(folder_of(skill.path)));
+    let plugins = PluginFolder::around(snapshot, group);
+    let message = match plugins.iter().find(|plugin| group.starts_with(plugin.folder.join("skills"))) {
+        Some(plugin) if plugin.listed(Kind::Skill).any(|listed| folder_of(listed) == group) => {
+            "The plugin's manifest lists the skills beside this one, but not this one, so Claude Code does not load it. List it under `skills`."
+        }
+        None if group != root.join("skills")
+            && group.starts_with(root.join("skills"))
+            && snapshot
+                .get::<Marketplace>(&marketplace_manifest(&root))
+                .0
+                .keys()
+                .any(|it| !it.starts_with(root.join("skills"))) =>
+        {
+            "No plugin of this marketplace ships this skill, so Claude Code does not load it. List it under a plugin's `skills`."
+        }
+        _ => return,
+    };
+    sink.report(skill.any_token(), message).severity(Severity::Warning).data("hosts", vec!["claude-code"]);
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
+    use crate::testing::{check, check_all, check_fix};
 
     fn nested(folder: &str, mark: &str) -> String {
-        format!("//- {folder}/a/SKILL.md\n---\nname: a\n{mark}---\n")
+        format!("//- {folder}/a/SKILL.md\n---\nname: a\n{mark}description: x\n---\n")
     }
 
     #[test]
-    fn the_severity_follows_how_sure_the_host_is() {
-        check(
-            &CHECK,
-            &nested(
+    fn the_severity_follows_the_hosts_in_force() {
+        for (folder, mark) in [
+            (
                 ".claude/skills/group",
                 "#     ^ error: nested in `group/`, and not directly in `skills/`. Claude Code does not load\n",
             ),
-        );
-        check(&CHECK, &nested(".codex/skills/group", "#     ^ warning: Claude Code\n"));
-        check(&CHECK, &nested("skills/group", "#     ^ warning: Claude Code\n"));
-        check(&CHECK, &nested(".claude/skills/_archive", "#     ^ info: Claude Code\n"));
+            (".agents/skills/group", "#     ^ warning: Gemini CLI does not load\n"),
+            (".claude/skills/_old", "#     ^ info: Claude Code\n"),
+            (".claude", "#     ^ error: Move it to `.claude/skills/a`\n"),
+            (".codex/skills/group", ""),
+            ("skills/group", ""),
+        ] {
+            check(&CHECK, &nested(folder, mark));
+        }
+    }
+
+    #[test]
+    fn a_file_without_a_folder_has_one_finding_and_moves_into_one() {
+        let skill =
+            |path: &str, mark: &str| format!("//- .claude/skills/{path}\n---\nname: a\n{mark}description: x\n---\n");
+        check_all(&skill("a.md", "#     ^ error location: a folder of its own\n"));
+        check_fix(&CHECK, "Move", &skill("a.md", ""), &skill("a/SKILL.md", ""));
+        check_all(&skill("README.md", ""));
     }
 
     #[test]
     fn a_manifest_may_list_it() {
         let skill = nested("p/skills/group", "");
         check(&CHECK, &format!("{skill}//- p/.claude-plugin/plugin.json\n{{\"skills\": \"./skills/group/\"}}"));
-        check(
-            &CHECK,
-            &format!(
-                "{skill}//- .claude-plugin/marketplace.json\n{{\"plugins\": [{{\"source\": \"./p\", \"skills\": [\"./skills/group/a\"]}}]}}"
-            ),
-        );
+        let entry = r#"{"plugins": [{"source": "./p", "skills": ["./skills/group/a"]}]}"#;
+        check(&CHECK, &format!("{skill}//- .claude-plugin/marketplace.json\n{entry}"));
     }
 
     #[test]
-    fn a_listed_path_may_start_with_the_plugins_variable() {
-        for start in ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"] {
-            let manifest = format!("//- p/.claude-plugin/plugin.json\n{{\"skills\": \"{start}/skills/group\"}}");
-            check(&CHECK, &(nested("p/skills/group", "") + &manifest));
-        }
+    fn a_manifest_may_list_it_through_a_link() {
+        let plugin = "//- p/skills/group -> ../../.claude/skills/group\n//- p/.claude-plugin/plugin.json\n{\"skills\": \"./skills/group\"}";
+        check(&CHECK, &(nested(".claude/skills/group", "") + plugin));
     }
 
     #[test]
-    fn folders_that_are_not_the_plugins_own_skills() {
-        let manifest = "//- .claude-plugin/marketplace.json\n{\"metadata\": {\"pluginRoot\": \"./skills\"}, \"plugins\": [{\"source\": \"group/a\"}]}";
-        check(&CHECK, &(nested("skills/group", "") + manifest));
-        check(&CHECK, &(nested(".cursor/skills/group", "#     ^ info: nested\n") + manifest));
+    fn a_skill_that_is_left_out_among_listed_ones() {
+        let plugin =
+            "//- skills/group/b/SKILL.md\n//- .claude-plugin/plugin.json\n{\"skills\": [\"./skills/group/b\"]}";
+        check(&CHECK, &(nested("skills/group", "#     ^ warning: but not this one\n") + plugin));
+        check(&CHECK, &(nested("skills/drafts", "") + plugin));
+    }
+
+    #[test]
+    fn a_part_of_another_skill_is_only_a_fault_if_that_does_not_name_it() {
+        let outer = |body: &str| format!("//- .claude/skills/outer/SKILL.md\n{body}\n");
+        check(&CHECK, &(nested(".claude/skills/outer", "#     ^ info: nested\n") + &outer("See a/SKILL.md.")));
+        check(&CHECK, &(nested(".claude/skills/outer", "#     ^ error: nested\n") + &outer("Go on.")));
     }
 }

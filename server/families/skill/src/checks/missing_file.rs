@@ -1,14 +1,19 @@
 use std::path::{Path, PathBuf};
 
+use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Sink, check};
+use kleene_project::paths::{file_name, folder_of};
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
+use kleene_project::root::root_of;
+use kleene_project::skills::enclosing_skill;
 use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
 use memchr::memchr_iter;
+use rustc_hash::FxHashMap;
 
 use crate::model::content::Content;
 use crate::model::resolve::judged;
@@ -20,9 +25,9 @@ check! {
     /// with a variable such as `{baseDir}`, with a usual folder such as `scripts/`, or with a folder in which
     /// the skill has files of that kind, or if "in this directory" follows it.
     ///
-    /// It is not reported if it resolves from the plugin's or the
-    /// repository's root, belongs to another skill that the file names, or reads as an example or an
-    /// output. That last test is a heuristic on the English words around it.
+    /// It is not reported if it ends the path of one of the project's own files, belongs to another skill that the
+    /// file names, or reads as an example or an output.
+    /// That last test is a heuristic on the English words around it.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -68,6 +73,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         if !resolution.is_broken()
             || !is_meant(content, code_span, path)
             || in_named_skill(content, path).is_some()
+            || is_the_projects(content, path)
             || sink.only_counts()
         {
             continue;
@@ -171,6 +177,27 @@ fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
 fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBuf> {
     let skills = (path.start == Start::Relative).then(|| content.named_skills())?;
     skills.iter().filter_map(|skill| follow(content.snapshot, skill, path.rest).found()).min()
+}
+
+/// Whether the path ends that of a file which is in no skill: the project's own, written from a folder that is understood.
+fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+    let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
+    let is_it = |file: &PathBuf| file.ends_with(tail) && enclosing_skill(snapshot, folder_of(file)).is_none();
+    let by_name = snapshot.get::<FilesByName>(&root_of(snapshot, content.path));
+    path.start == Start::Relative
+        && by_name.0.get(file_name(Path::new(tail))).is_some_and(|files| files.iter().any(is_it))
+}
+
+struct FilesByName(FxHashMap<String, Vec<PathBuf>>);
+
+impl Query for FilesByName {
+    fn compute(snapshot: &Snapshot, root: &Path) -> FilesByName {
+        let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
+        for file in snapshot.walk(root).unwrap_or_default().iter() {
+            by_name.entry(file_name(file).to_owned()).or_default().push(file.clone());
+        }
+        FilesByName(by_name)
+    }
 }
 
 fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {

@@ -12,10 +12,12 @@ mod field_type;
 mod file_name;
 mod front_matter;
 mod invalid_yaml;
-mod location;
+mod listing_budget;
+pub(crate) mod location;
 pub(crate) mod missing_file;
 mod name;
 mod name_mismatch;
+mod sample_command;
 mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
@@ -55,6 +57,8 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &trigger_collision::CHECK,
     &body_size::CHECK,
     &argument_substitution::CHECK,
+    &sample_command::CHECK,
+    &listing_budget::CHECK,
 ];
 
 pub(crate) static OF_CONTENT: &[&Declaration<Content<'static>>] =

@@ -1,18 +1,20 @@
 use kleene_lint::{Sink, check};
-use kleene_syntax::TextEdit;
+use kleene_project::hosts::keys::NAME_LIMIT;
+use kleene_project::hosts::loading::Cause;
+use kleene_project::hosts::shape::Shape;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::quoted_if_needed;
+use kleene_syntax::{Span, TextEdit};
 
-use crate::model::hosts::{LONG_NAME, NAME_BREAKS_SPECIFICATION, NAME_LIMIT, NO_NAME};
 use crate::model::name::{is_valid, slug};
 use crate::model::skill::Skill;
 
 check! {
     /// A skill's name that is missing, too long, or not made of lowercase letters, digits and single inner hyphens.
     ///
-    /// Claude Code falls back on the folder's name, but OpenCode drops a skill without a name, Codex one
-    /// with more than 64 characters, and Copilot one with any name that the specification does not allow.
+    /// OpenCode and Gemini CLI drop a skill without a name, Codex one with more than 64 characters, and Copilot CLI
+    /// also one with a character such as `/`. Capitals, `_` and spaces break only the specification.
     ///
     /// ```markdown bad
     /// //- skills/ship-it/SKILL.md
@@ -44,21 +46,27 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     .preferred(),
             )
         });
-        skill.report(sink, span, "This skill has no `name`.", NO_NAME, "Give it its folder's name.").offer(fix);
+        skill
+            .report(sink, span, "This skill has no `name`.", &Cause::Missing("name"), "Give it its folder's name.")
+            .offer(fix);
     }
-    let Some((name, span)) = skill.text_of("name").filter(|(name, _)| !is_valid(name)) else { return };
+    // A number or a date is a fault of type.
+    let is_text = skill.field("name").is_some_and(|entry| Shape::Undated.takes(entry.value));
+    let cause = Cause::Value("name".to_owned());
+    let is_faulty =
+        |(name, _): &(&str, Span)| is_text && (!is_valid(name) || !skill.hosts.losses_by(&cause).is_empty());
+    let Some((name, span)) = skill.text_of("name").filter(is_faulty) else { return };
     let length = name.chars().count();
-    let (fault, losses) = match length > NAME_LIMIT {
-        true => (format!("This name has {length} characters, past the limit of {NAME_LIMIT}."), LONG_NAME),
-        false => (
-            format!(
-                "{} breaks the specification, which allows only lowercase letters, digits and single inner hyphens.",
-                code(name)
-            ),
-            NAME_BREAKS_SPECIFICATION,
+    let fault = match length > NAME_LIMIT {
+        true => format!("This name has {length} characters, past the limit of {NAME_LIMIT}."),
+        false if is_valid(name) => format!("{} has letters outside a to z.", code(name)),
+        false => format!(
+            "{} breaks the specification, which allows only lowercase letters, digits and single inner hyphens.",
+            code(name)
         ),
     };
-    let better = Some(slug(name)).filter(|slug| is_valid(slug)).or(folder.map(str::to_owned));
+    let better =
+        [Some(slug(name)), folder.map(str::to_owned)].into_iter().flatten().find(|it| is_valid(it) && it != name);
     let advice = better
         .as_ref()
         .map_or("Rename the skill and its folder.".to_owned(), |better| format!("Use {}.", code(better)));
@@ -66,7 +74,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let fix = skill.fix(format!("Change to {}", code(&better)), [replace_text(entry.value, &better)]);
         if Some(better.as_str()) == folder { fix.preferred() } else { fix }
     });
-    skill.report(sink, span, &fault, losses, &advice).offer(fix);
+    skill.report(sink, span, &fault, &cause, &advice).offer(fix);
 }
 
 fn add_name(skill: &Skill<'_>, name: &str) -> Option<TextEdit> {

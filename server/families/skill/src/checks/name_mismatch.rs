@@ -5,16 +5,15 @@ use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 
-use crate::model::hosts::NAME_BREAKS_SPECIFICATION;
 use crate::model::name::{is_valid, slug};
 use crate::model::skill::Skill;
 
 check! {
     /// A skill whose name differs from its folder's.
     ///
-    /// The specification wants them equal, Copilot drops such a skill, and elsewhere it goes by two names.
+    /// The specification wants them equal. Every host that was run loads such a skill, which then goes by two names.
     /// Which of the two to change is the author's choice. In a repository that is one skill, the folder is
-    /// whatever the clone was called, so there this is only info.
+    /// whatever the clone was called, so there this is info even under `strict`.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -32,7 +31,7 @@ check! {
     /// ---
     /// ```
     code: "skill/name_mismatch",
-    severity: Warning,
+    severity: Info,
     reads: Skill,
 }
 
@@ -61,9 +60,8 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         code(name),
         code(folder_name)
     );
-    let finding = skill
-        .report(sink, span, &fault, NAME_BREAKS_SPECIFICATION, "Rename one of them.")
-        .fixes(move |_| fixes.clone().into_iter().flatten());
+    let finding =
+        skill.remark(sink, span, &fault, "Rename one of them.").fixes(move |_| fixes.clone().into_iter().flatten());
     if is_repository {
         finding.severity(Severity::Info);
     }

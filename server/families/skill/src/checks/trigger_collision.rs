@@ -9,8 +9,9 @@ use crate::model::skill::Skill;
 check! {
     /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.
     ///
-    /// A model that hears those words has no ground to choose between them. Between skills in different
-    /// plugins it is only info. A phrase after words such as "not for" is no trigger.
+    /// A model that hears those words has no ground to choose between them. Unless a host loads both from one
+    /// folder or plugin, it is only info. A phrase is a trigger only in a sentence on when to use the skill, and not
+    /// after words such as "not for".
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -41,8 +42,10 @@ check! {
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let own = skill.snapshot.get::<SkillFacts>(skill.path);
     let mut seen = FxHashSet::default();
-    for phrase in
-        own.triggers.iter().filter(|phrase| phrase.text.contains(' ') && seen.insert(phrase.text.to_lowercase()))
+    for phrase in own
+        .triggers
+        .iter()
+        .filter(|phrase| phrase.is_cued && phrase.text.contains(' ') && seen.insert(phrase.text.to_lowercase()))
     {
         let mut rivals = skill.rivals(skill.index().claiming(&phrase.text));
         // Two versions of one skill are `duplicate_name`'s business.
@@ -67,7 +70,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "the same phrase",
             );
         }
-        if rivals.iter().all(|rival| rival.is_apart) {
+        if rivals.iter().all(|rival| rival.hosts.is_empty()) {
             finding.severity(Severity::Info);
         }
     }

@@ -1,4 +1,5 @@
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Host;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
@@ -10,7 +11,8 @@ check! {
     /// A key that no host in force reads.
     ///
     /// A near miss of a known key is a warning, since what it was meant to set is not set. It has a fix,
-    /// unless the key grants something, as `allowed-tools` and `hooks` do. Any other key is info.
+    /// unless the key grants something, as `allowed-tools` and `hooks` do. No host minds any other key, so that
+    /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -38,19 +40,25 @@ check! {
 const NO_SLIPS: &[&str] = &["mode", "modes", "agents", "models", "path", "content"];
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let audience = skill.audience();
+    // For an upload, `skill/upload` has said it.
+    let is_wanted = !audience.named.contains(&Host::ClaudeAi)
+        && (!audience.named.is_empty() || CHECK.is_asked_for(&skill.settings()));
     for entry in skill.fields().into_iter().flat_map(Node::entries) {
         let known = field(entry.name());
         let is_read =
-            known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| skill.hosts.has(host)));
-        if is_read || sink.only_counts() {
+            known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| audience.minds(host)));
+        let meant = if known.is_none() { near_miss(skill, entry) } else { None };
+        if is_read || !(is_wanted || meant.is_some()) || sink.only_counts() {
             continue;
         }
         let (key, span) = (code(entry.name()), entry.key.span());
-        let finding = match (known, near_miss(skill, entry)) {
+        let finding = match (known, meant) {
             (Some(known), _) => {
-                let [readers, in_force] = [known.readers, &skill.hosts.in_force]
-                    .map(|hosts| and(hosts.iter().map(|host| host.facts().label)));
-                sink.report(span, format!("{key} is read by {readers}, and does nothing in {in_force}. Remove it if the skill is only for that."))
+                let readers = and(known.readers.iter().map(|host| host.label()));
+                let hosts = audience.readers.iter().map(|reader| reader.host).filter(|&host| audience.minds(host));
+                let hosts = and(hosts.map(Host::label));
+                sink.report(span, format!("{key} is read by {readers}, and does nothing in {hosts}. Remove it if the skill is only for that."))
             }
             (None, Some(meant)) => {
                 let caution =
@@ -65,7 +73,11 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     span,
                     format!("No host reads {key}, so it sets nothing. Did you mean `{}`?{caution}", meant.key),
                 )
-                .severity(Severity::Warning)
+                .severity(if meant.readers.iter().any(|&host| audience.minds(host)) {
+                    Severity::Warning
+                } else {
+                    Severity::Info
+                })
                 .data("suggestion", meant.key)
                 .offer(fix)
             }

@@ -1,11 +1,11 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
+use kleene_project::hosts::loading::Loss;
 use kleene_syntax::Span;
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::{Entry, Node};
 
 use crate::model::fields::field;
-use crate::model::hosts::{RESERVED_WORDS, UPLOAD};
 use crate::model::skill::Skill;
 
 check! {
@@ -14,7 +14,8 @@ check! {
     /// The skill may work on your machine, and still be turned away when you share it there.
     ///
     /// An upload refuses any key outside the specification, a tag in the name or the description, and "claude" or
-    /// "anthropic" in the name. It is info, unless `claude-ai` is among the hosts in force; then it is an error.
+    /// "anthropic" in the name. It is an error if `claude-ai` is among the hosts in force. Otherwise it is info, and
+    /// is reported only under `strict` or when this check is asked for by its code.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -34,20 +35,25 @@ check! {
     code: "skill/upload",
     severity: Info,
     reads: Skill,
+    when: |skill| skill.audience().named.contains(&Host::ClaudeAi) || CHECK.is_asked_for(&skill.settings()),
 }
 
+const RESERVED_WORDS: [&str; 2] = ["claude", "anthropic"];
+
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let is_in_force = skill.hosts.has(Host::ClaudeAi);
+    let is_in_force = skill.audience().named.contains(&Host::ClaudeAi);
     let mut report = |span: Span, fault: String, advice: &str| {
         if is_in_force {
-            skill.report(sink, span, &fault, UPLOAD, advice);
+            skill.hosts.impact(&[(Host::ClaudeAi, Loss::Refused)]).report(sink, span, &fault, advice);
         } else {
             let message = format!("{fault} That matters only for an upload to claude.ai, which refuses it.");
             sink.report(span, message).severity(Severity::Info).data("hosts", vec![Host::ClaudeAi.facts().id]);
         }
     };
 
-    let is_extra = |entry: &Entry<'_>| !field(entry.name()).is_some_and(|field| field.is_in_specification);
+    // Under `strict`, `skill/unknown_field` has a word on each key that no host reads.
+    let has_unknown_keys = is_in_force || !skill.hosts.is_strict;
+    let is_extra = |entry: &Entry<'_>| field(entry.name()).map_or(has_unknown_keys, |field| !field.is_in_specification);
     let extra: Vec<Entry<'_>> = skill.fields().into_iter().flat_map(Node::entries).filter(is_extra).collect();
     // As mere advice, one finding for all the keys is enough.
     for keys in extra.chunks(if is_in_force { 1 } else { usize::MAX }) {

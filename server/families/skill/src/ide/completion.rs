@@ -2,7 +2,7 @@
 
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_lint::names::NameKind;
-use kleene_project::hosts::CLAUDE_TOOLS;
+use kleene_project::hosts::tools::CLAUDE_TOOLS;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::root::root_of;
 use kleene_project::skills::is_skill;

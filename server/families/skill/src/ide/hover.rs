@@ -1,16 +1,22 @@
-//! The hover on a key of the front matter.
+//! The hover on a skill's first line, and on a key of its front matter.
 
 use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
 use kleene_project::hosts::Host;
+use kleene_project::hosts::keys::{DESCRIPTION_LIMIT, LISTING_LIMIT, NAME_LIMIT};
 use kleene_syntax::wording::{and, code};
 
-use crate::model::description::listed_length;
 use crate::model::fields::{Field, field};
-use crate::model::hosts::{DESCRIPTION_LIMIT, HostOrigin, LISTING_LIMIT, NAME_LIMIT};
 use crate::model::skill::Skill;
 
 pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
+    let name = skill.field("name").map(|entry| entry.value.span());
+    if let Some(span) = [Some(skill.text().line(0)), name].into_iter().flatten().find(|span| span.touches(offset)) {
+        let mut page = Page::default();
+        page.heading(3, format!("Skill {}", code(skill.text_of("name").map_or(skill.folder_name(), |(name, _)| name))));
+        page.append(skill.hosts.page(skill.snapshot, skill.path));
+        return Some(Hover { span, page });
+    }
     let entry = skill.fields()?.entries().find(|entry| !entry.merged && entry.span().touches(offset))?;
     let mut page = Page::default();
     page.heading(1, code(entry.name()));
@@ -23,7 +29,8 @@ pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
 
 fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
     page.paragraph(format!("{} It takes {}.", field.purpose, field.takes.describe()));
-    let length = skill.text_of(field.key).map_or(0, |(text, _)| text.chars().count());
+    let length_of = |key: &str| skill.text_of(key).map_or(0, |(text, _)| text.chars().count());
+    let (length, listed_length) = (length_of(field.key), length_of("description") + length_of("when_to_use"));
     let against = |length: usize, limit: usize, whose: &str| {
         let over = length
             .checked_sub(limit)
@@ -32,8 +39,7 @@ fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
             .unwrap_or_default();
         format!("{length} of the {limit} characters that {whose}{over}.")
     };
-    let listed =
-        || against(listed_length(skill), LISTING_LIMIT, "Claude Code keeps of `description` and `when_to_use`");
+    let listed = || against(listed_length, LISTING_LIMIT, "Claude Code keeps of `description` and `when_to_use`");
     page.list(match field.key {
         "name" => vec![against(length, NAME_LIMIT, "the specification and Codex allow")],
         "description" => vec![against(length, DESCRIPTION_LIMIT, "the specification allows"), listed()],
@@ -49,21 +55,16 @@ fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
     } else {
         "It is not in the specification, so claude.ai refuses an upload with it."
     };
-    let origin = match skill.hosts.origin {
-        HostOrigin::Settings => "as set",
-        HostOrigin::Location => "by its location",
-        HostOrigin::Assumed => "for want of any setting",
-    };
-    let labels = |hosts: Vec<&Host>| and(hosts.into_iter().map(|host| host.facts().label));
-    let ignoring: Vec<&Host> =
-        skill.hosts.in_force.iter().filter(|host| !field.readers.contains(host) && **host != Host::ClaudeAi).collect();
-    let ignored =
-        if ignoring.is_empty() { String::new() } else { format!(" This key does nothing in {}.", labels(ignoring)) };
     page.paragraph(format!("Read by {}. {standing}", and(field.readers.iter().map(with_version))));
-    page.paragraph(format!(
-        "This skill is checked for {}, {origin}.{ignored}",
-        labels(skill.hosts.in_force.iter().collect())
-    ));
+    let hosts = skill.audience().readers.iter().map(|reader| reader.host).filter(|&host| skill.audience().minds(host));
+    let ignoring: Vec<&str> =
+        hosts.filter(|host| !field.readers.contains(host) && *host != Host::ClaudeAi).map(Host::label).collect();
+    if !ignoring.is_empty() {
+        page.paragraph(format!("This key does nothing in {}.", and(ignoring)));
+    }
+    if field.key == "name" {
+        page.append(skill.hosts.page(skill.snapshot, skill.path));
+    }
 }
 
 #[cfg(test)]

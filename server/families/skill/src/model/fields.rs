@@ -37,7 +37,7 @@ const fn extension(key: &'static str, takes: FieldType, readers: &'static [Host]
     Field { is_in_specification: false, ..specified(key, takes, readers, purpose) }
 }
 
-const EVERY_HOST: &[Host] = &[ClaudeCode, Codex, OpenCode, Copilot, ClaudeAi];
+const EVERY_HOST: &[Host] = &[ClaudeCode, Codex, OpenCode, Copilot, Gemini, ClaudeAi];
 const BY_SPECIFICATION: &[Host] = &[ClaudeCode, OpenCode, ClaudeAi];
 
 pub(crate) const FIELDS: &[Field] = &[
@@ -106,7 +106,7 @@ pub(crate) const FIELDS: &[Field] = &[
     ),
     extension(
         "context",
-        FieldType::OneOf(&["fork"]),
+        FieldType::OneOf(&["fork", "inline"]),
         &[ClaudeCode, Copilot],
         "With `fork`, the skill runs in a subagent, apart from the conversation.",
     ),

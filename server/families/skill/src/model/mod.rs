@@ -2,9 +2,7 @@
 
 pub(crate) mod content;
 pub(crate) mod context;
-pub(crate) mod description;
 pub(crate) mod fields;
-pub(crate) mod hosts;
 pub(crate) mod links;
 pub(crate) mod name;
 pub(crate) mod peers;

@@ -2,7 +2,7 @@
 
 use kleene_syntax::words::runs;
 
-use super::hosts::NAME_LIMIT;
+use kleene_project::hosts::keys::NAME_LIMIT;
 
 pub(crate) fn is_valid(name: &str) -> bool {
     (1..=NAME_LIMIT).contains(&name.chars().count()) && slug(name) == name

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Effort, Query, Snapshot};
+use kleene_project::hosts::{Kind, Reader};
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::{SkillFacts, skill_files_under};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
+use kleene_project::standing::Audience;
 use rustc_hash::FxHashMap;
 
-use super::place;
 use crate::model::skill::Skill;
 
 /// Past this many, the skills that share a name or phrase with one are not all looked at.
@@ -36,7 +37,12 @@ impl Query for Claims {
         }
         Claims {
             name: facts.name.clone(),
-            phrases: facts.triggers.iter().map(|phrase| phrase.text.to_lowercase()).collect(),
+            phrases: facts
+                .triggers
+                .iter()
+                .filter(|phrase| phrase.is_cued)
+                .map(|phrase| phrase.text.to_lowercase())
+                .collect(),
         }
     }
 }
@@ -84,11 +90,11 @@ impl SkillIndex {
     }
 }
 
-/// Another skill that a host may load beside this one.
+/// Another skill with the same name or phrase.
 pub(crate) struct Rival {
     pub(crate) facts: Arc<SkillFacts>,
-    /// Whether the two are in different plugins or different `skills/` folders, as copies for other hosts are.
-    pub(crate) is_apart: bool,
+    /// The hosts that load both from one folder. In two folders, they are usually one skill made for two hosts.
+    pub(crate) hosts: Vec<Reader>,
 }
 
 impl Skill<'_> {
@@ -105,17 +111,16 @@ impl Skill<'_> {
         let is_copy = |path: &Path| {
             file_name(folder_of(path)) == self.folder_name() && description(path) == description(self.path)
         };
-        let home = |path: &Path| {
-            let skills = place::skills_folder_of(snapshot, path).map(Path::to_owned);
-            (place::home_of(snapshot, path).map(|(folder, _)| folder), skills)
-        };
         let others = paths.iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
         let mut others: Vec<&PathBuf> =
             others.filter(|path| root_of(snapshot, path) == root_of(snapshot, self.path) && !is_copy(path)).collect();
         others.dedup();
-        others
-            .into_iter()
-            .map(|path| Rival { facts: snapshot.get(path), is_apart: home(path) != home(self.path) })
-            .collect()
+        let rival = |path: &PathBuf| {
+            let audience = Audience::of(snapshot, path, Kind::Skill);
+            let is_same_file = snapshot.real_path(path) == snapshot.real_path(self.path);
+            (!audience.is_kept() && !is_same_file)
+                .then(|| Rival { facts: snapshot.get(path), hosts: self.audience().shared_with(&audience) })
+        };
+        others.into_iter().filter_map(rival).collect()
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
+use kleene_project::standing::holds_samples;
 use kleene_syntax::wording::nearest;
 use kleene_syntax::words::words;
 
@@ -38,7 +39,7 @@ impl<'a> Content<'a> {
     pub(crate) fn is_for_a_copy(&self, path: WrittenPath<'_>) -> bool {
         let is_in_sample_skill = place::is_sample(self.snapshot, &self.folder.join(SKILL_FILE));
         let inside_skill = self.path.strip_prefix(&self.folder).unwrap_or(self.path);
-        let is_sample = inside_skill.iter().any(|part| place::holds_samples(&part.to_string_lossy()));
+        let is_sample = inside_skill.iter().any(|part| holds_samples(&part.to_string_lossy()));
         let leads_back = path.rest.contains("references/") && !self.is_about_skills();
         path.start == Start::Relative && (is_in_sample_skill || (!leads_back && is_sample))
     }

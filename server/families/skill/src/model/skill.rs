@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use kleene_db::{Snapshot, Source};
 use kleene_lint::fix::Fix;
-use kleene_lint::front_matter::{Consequence, Fault};
+use kleene_lint::front_matter::{Fault, delimiter_faults, yaml_faults};
+use kleene_lint::hosts::{GOT_PAST, Impact, Reception};
 use kleene_lint::{Finding, Sink};
-use kleene_project::hosts::Host;
+use kleene_project::hosts::Kind;
+use kleene_project::hosts::loading::Cause;
 use kleene_project::paths::{file_name, folder_of};
+use kleene_project::settings::Settings;
+use kleene_project::standing::Audience;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, Text, TextEdit};
 
 use super::fields::value_form;
-use super::hosts::{Hosts, Impact, Loss};
-use super::place;
 
 /// What the checks of a SKILL.md look at.
 pub(crate) struct Skill<'a> {
@@ -23,18 +25,28 @@ pub(crate) struct Skill<'a> {
     pub(crate) path: &'a Path,
     pub(crate) source: Source,
     pub(crate) front_matter: Option<Arc<FrontMatter>>,
-    pub(crate) hosts: Hosts,
+    pub(crate) hosts: Reception,
 }
 
 impl<'a> Skill<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot, path: &'a Path) -> Option<Skill<'a>> {
-        Some(Skill {
-            snapshot,
-            path,
-            source: snapshot.source(path)?,
-            front_matter: snapshot.front_matter(path),
-            hosts: place::hosts_for(snapshot, path),
-        })
+        let (source, front_matter) = (snapshot.source(path)?, snapshot.front_matter(path));
+        let (audience, is_strict) =
+            (Audience::of(snapshot, path, Kind::Skill), Settings::of(snapshot, path).is_strict());
+        let hosts = Reception::new(audience, &source, front_matter.as_deref(), is_strict);
+        Some(Skill { snapshot, path, source, front_matter, hosts })
+    }
+
+    pub(crate) fn audience(&self) -> &Audience {
+        &self.hosts.audience
+    }
+
+    pub(crate) fn settings(&self) -> Arc<Settings> {
+        Settings::of(self.snapshot, self.path)
+    }
+
+    pub(crate) fn body_start(&self) -> usize {
+        self.front_matter.as_ref().map_or(0, |front_matter| front_matter.body_start)
     }
 
     pub(crate) fn text(&self) -> &Text {
@@ -89,23 +101,31 @@ impl<'a> Skill<'a> {
         sink: &'s mut Sink<'_>,
         span: Span,
         fault: &str,
-        losses: &[(Host, Loss)],
+        cause: &Cause,
         advice: &str,
     ) -> &'s mut Finding {
-        let impact = self.hosts.impact_of(losses);
-        let parts = [fault, &impact.consequence, advice];
-        let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
-        impact.report(sink, span, &message)
+        self.hosts.impact_of(cause).report(sink, span, fault, advice)
     }
 
-    /// Reports a fault that agents and commands can have too, with its fix.
-    pub(crate) fn report_front_matter<'s>(
+    /// Reports what costs no host anything.
+    pub(crate) fn remark<'s>(&self, sink: &'s mut Sink<'_>, span: Span, fault: &str, advice: &str) -> &'s mut Finding {
+        self.hosts.impact(&[]).report(sink, span, fault, advice)
+    }
+
+    /// Its faults of syntax, those of the two `---` lines first, each with what it costs.
+    pub(crate) fn faults(&self) -> Vec<(Fault<'_>, Impact)> {
+        let Some(front_matter) = &self.front_matter else { return Vec::new() };
+        let faults: Vec<Fault<'_>> = delimiter_faults(front_matter).chain(yaml_faults(front_matter)).collect();
+        faults.iter().copied().zip(self.hosts.impacts_of_faults(&faults)).collect()
+    }
+
+    pub(crate) fn report_fault<'s>(
         &self,
         sink: &'s mut Sink<'_>,
         fault: &Fault<'_>,
-        impact: &Impact,
+        impact: Impact,
     ) -> &'s mut Finding {
-        let message = fault.message(Consequence::ByHost(&impact.consequence));
-        impact.report(sink, fault.span(), &message).offer(fault.fix(self.path, value_form))
+        let finding = impact.or_else(GOT_PAST).report(sink, fault.span(), &fault.statement(), &fault.advice());
+        finding.offer(fault.fix(self.path, value_form))
     }
 }

@@ -1,0 +1,221 @@
+//! What Claude Code refuses or loses of a `plugin.json` or a `marketplace.json` that is valid JSON.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::Snapshot;
+use kleene_lint::Severity;
+use kleene_lint::fix::Fix;
+use kleene_project::hosts::Kind;
+use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS};
+use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
+use kleene_project::manifests::{plugin_manifest, plugin_root, source_folder};
+use kleene_project::paths::{file_name, is_markdown, relative};
+use kleene_project::plugin::SKILL_FILE;
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::skills::is_named_as_documentation;
+use kleene_syntax::wording::{code, or};
+use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::{Node, double_quoted};
+use kleene_syntax::{Span, TextEdit, json};
+
+use super::file::File;
+use super::mismatch::Complaint;
+use super::plugin_paths::PATH_KEYS;
+
+pub(crate) struct ManifestFault {
+    pub(crate) complaint: Complaint,
+    pub(crate) consequence: &'static str,
+    pub(crate) severity: Severity,
+}
+
+const PLUGIN_LOST: &str = "Claude Code loads nothing of the plugin.";
+const MARKETPLACE_LOST: &str = "Claude Code does not add the marketplace.";
+const NOT_INSTALLED: &str = "Claude Code cannot install this plugin.";
+const PART_LOST: &str = "Claude Code loads nothing from it.";
+const FIELD_DROPPED: &str = "The plugin loads without it.";
+
+pub(crate) fn manifest_faults(snapshot: &Snapshot, file: &File, root: Node<'_>) -> Vec<ManifestFault> {
+    let mut search = Search { snapshot, manifest: &file.path, base: &file.place.base, faults: Vec::new() };
+    match file.place.stem.as_str() {
+        "plugin.json" => search.plugin(&PLUGIN, root, Some(&file.place.base), PLUGIN_LOST),
+        "marketplace.json" => search.marketplace(root),
+        _ => {}
+    }
+    search.faults
+}
+
+struct Search<'a> {
+    snapshot: &'a Snapshot,
+    manifest: &'a Path,
+    base: &'a Path,
+    faults: Vec<ManifestFault>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, complaint: Complaint, consequence: &'static str) -> &mut ManifestFault {
+        self.faults.push_mut(ManifestFault { complaint, consequence, severity: Severity::Error })
+    }
+
+    fn marketplace(&mut self, root: Node<'_>) {
+        for mismatch in MARKETPLACE.mismatches(root) {
+            self.add(Complaint::of(self.manifest, &mismatch), MARKETPLACE_LOST);
+        }
+        for entry in root.get("plugins").into_iter().flat_map(Node::items) {
+            let source = entry.get("source");
+            let local = source.and_then(json::string);
+            let folder = local.and_then(|local| source_folder(self.snapshot, self.manifest, root, local));
+            self.plugin(&MARKETPLACE_ENTRY, entry, folder.as_deref(), NOT_INSTALLED);
+            match source {
+                Some(source) if local.is_some() => self.local_source(root, source, folder.as_deref()),
+                Some(source) => self.remote_source(source),
+                None => {}
+            }
+            if folder.is_some_and(|folder| self.snapshot.is_file(&plugin_manifest(&folder))) {
+                self.second_manifest(entry);
+            }
+        }
+    }
+
+    /// `folder` is that of the plugin, if it is here.
+    fn plugin(&mut self, shape: &'static Shape, fields: Node<'_>, folder: Option<&Path>, refusal: &'static str) {
+        let mut refused: Vec<Span> = Vec::new();
+        for mismatch in shape.mismatches(fields) {
+            let mut complaint = Complaint::of(self.manifest, &mismatch);
+            if let Some(fix) = folder.and_then(|folder| self.mended_path(&mismatch, folder)) {
+                (complaint.advice, complaint.fix) = (format!("{}.", fix.title), Some(fix));
+            }
+            refused.push(mismatch.value.span());
+            match mismatch.is_refused() {
+                true => _ = self.add(complaint, refusal),
+                false => self.add(complaint, FIELD_DROPPED).severity = Severity::Info,
+            }
+        }
+        for (key, list) in PATH_KEYS.into_iter().filter_map(|key| Some((key, fields.get(key)?))) {
+            for path in list.items().chain([list]).filter(|path| !refused.contains(&path.span())) {
+                self.path(key, path, folder);
+            }
+        }
+    }
+
+    /// A path that has the right form.
+    fn path(&mut self, key: &str, path: Node<'_>, folder: Option<&Path>) {
+        let Some(text) = json::string(path).filter(|text| text.starts_with("./")) else { return };
+        let (fault, advice, fix) = if text.contains('*') {
+            let files = folder.map(|folder| self.matching(folder, text)).unwrap_or_default();
+            ("is a pattern, and not a path", "List each file.", self.listing(path, &files))
+        } else if leaves_its_folder(text) {
+            ("leads out of the plugin", "Move the files into the plugin.", None)
+        } else if let Some(skill) = text.strip_suffix(SKILL_FILE).filter(|_| key == Kind::Skill.plural()) {
+            let fix = Fix::change_to(skill).safe().edit(self.manifest, [replace_text(path, skill)]);
+            ("is a file, and not a skill's folder", "Name the folder.", Some(fix))
+        } else {
+            return;
+        };
+        let fault = format!("{} {fault}.", code(text));
+        self.add(Complaint { span: path.span(), fault, advice: advice.to_owned(), fix }, PART_LOST);
+    }
+
+    /// For a path in a wrong form that leads to something.
+    fn mended_path(&self, mismatch: &Mismatch<'_>, folder: &Path) -> Option<Fix> {
+        let (key, path) = (mismatch.steps.first()?.as_str(), mismatch.value);
+        let text =
+            json::string(path).filter(|_| PATH_KEYS.contains(&key) && matches!(mismatch.fault, Fault::Expected(_)))?;
+        let resolver = Resolver::new(self.snapshot, self.manifest, PathSort::InPlugin(folder));
+        let target = resolver.resolve(text.trim_start_matches('/')).found().filter(|it| it.starts_with(folder))?;
+        let inside = format!("./{}", relative(&target, folder));
+        if !self.snapshot.is_folder(&target) || ["skills", "commands", "outputStyles"].contains(&key) {
+            let fix =
+                Fix::change_to(&inside).preferred().uncovering().edit(self.manifest, [replace_text(path, &inside)]);
+            return (inside != text && target != folder).then_some(fix);
+        }
+        let files = (key == Kind::Agent.plural()).then(|| self.matching(folder, &format!("{inside}/*.md")))?;
+        self.listing(path, &files)
+    }
+
+    /// The Markdown files for a pattern such as `./agents/*.md`.
+    fn matching(&self, plugin: &Path, pattern: &str) -> Vec<String> {
+        let Some(inside) = pattern.strip_suffix("/*.md") else { return Vec::new() };
+        let resolver = Resolver::new(self.snapshot, self.manifest, PathSort::InPlugin(plugin));
+        let files = resolver.resolve(inside).found().and_then(|folder| self.snapshot.walk(&folder));
+        let is_meant = |file: &&PathBuf| is_markdown(file) && !is_named_as_documentation(file_name(file));
+        files
+            .iter()
+            .flat_map(|all| all.iter())
+            .filter(is_meant)
+            .map(|it| format!("./{}", relative(it, plugin)))
+            .collect()
+    }
+
+    fn listing(&self, path: Node<'_>, files: &[String]) -> Option<Fix> {
+        let items = files.iter().map(|file| double_quoted(file)).collect::<Vec<_>>().join(", ");
+        let is_item = !path.document().text().as_str()[..path.span().start()].trim_end().ends_with(':');
+        let edit = TextEdit::replace(path.span(), if is_item { items } else { format!("[{items}]") });
+        (!files.is_empty()).then(|| Fix::new("List each file").preferred().uncovering().edit(self.manifest, [edit]))
+    }
+
+    fn local_source(&mut self, marketplace: Node<'_>, source: Node<'_>, folder: Option<&Path>) {
+        let text = source.text().unwrap_or_default();
+        let is_bare_name = plugin_root(marketplace).is_some() && !text.is_empty() && !text.contains(['/', ':']);
+        let has_parent_step = text.split('/').any(|step| step == "..");
+        if !has_parent_step && (text == "." || text.starts_with("./") || is_bare_name) {
+            return;
+        }
+        let inside = folder.filter(|it| it.starts_with(self.base) && *it != self.base && !text.is_empty());
+        let inside = inside.map(|folder| format!("./{}", relative(folder, self.base)));
+        let fix = inside
+            .map(|it| Fix::change_to(&it).preferred().uncovering().edit(self.manifest, [replace_text(source, &it)]));
+        let advice = match &fix {
+            Some(fix) => format!("{}.", fix.title),
+            None => "Write such a path, or a map such as `{\"source\": \"url\", \"url\": \"…\"}`.".to_owned(),
+        };
+        let fault = format!("The source {} is not a path that starts with `./` and has no `..`.", code(text));
+        self.add(Complaint { span: source.span(), fault, advice, fix }, NOT_INSTALLED);
+    }
+
+    fn remote_source(&mut self, source: Node<'_>) {
+        let Some((kind, name)) = source.get("source").and_then(|kind| Some((kind, json::string(kind)?))) else {
+            return;
+        };
+        let complaint = |fault: String, advice: String| Complaint { span: kind.span(), fault, advice, fix: None };
+        match SOURCE_KINDS.iter().find(|known| known.0 == name) {
+            Some((_, key)) if source.get(key).is_some() => {}
+            Some((_, key)) => {
+                let fault = format!("A source of the kind {} has no {}.", code(name), code(key));
+                self.add(complaint(fault, "Add one.".to_owned()), NOT_INSTALLED);
+            }
+            None => {
+                let fault = format!("{} is no kind of source that Kleene knows.", code(name));
+                let advice = format!("Use a path, or {}.", or(SOURCE_KINDS.map(|known| code(known.0))));
+                // A newer version may know more remote kinds, but a local source is always a plain path.
+                let is_local = source.entries().all(|entry| ["source", "path"].contains(&entry.name()));
+                let severity = if is_local { Severity::Error } else { Severity::Warning };
+                self.add(complaint(fault, advice), NOT_INSTALLED).severity = severity;
+            }
+        }
+    }
+
+    /// With `"strict": false`, an entry that lists components is the plugin's whole manifest.
+    fn second_manifest(&mut self, entry: Node<'_>) {
+        let Some(strict) = entry.get("strict").filter(|&strict| Shape::Only(false).takes(strict)) else { return };
+        if let Some(key) = ["skills", "agents", "commands", "hooks"].into_iter().find(|key| entry.get(key).is_some()) {
+            let fault =
+                format!("This entry is not strict and lists {}, but its plugin has a `plugin.json` too.", code(key));
+            let fix =
+                Fix::change_to("true").preferred().edit(self.manifest, [TextEdit::replace(strict.span(), "true")]);
+            let advice = "Make it strict, which merges the two.".to_owned();
+            self.add(Complaint { span: strict.span(), fault, advice, fix: Some(fix) }, PLUGIN_LOST);
+        }
+    }
+}
+
+fn leaves_its_folder(path: &str) -> bool {
+    let mut depths = path.split('/').scan(0, |depth, step| {
+        *depth += match step {
+            "" | "." => 0,
+            ".." => -1,
+            _ => 1,
+        };
+        Some(*depth)
+    });
+    depths.any(|depth: i32| depth < 0)
+}

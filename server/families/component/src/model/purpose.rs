@@ -1,0 +1,63 @@
+//! Whether a Markdown file in a folder of agents or commands is meant as one.
+
+use std::path::Path;
+
+use kleene_db::{Query, Snapshot};
+use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::skills::is_named_as_documentation;
+use kleene_syntax::pattern;
+use rustc_hash::FxHashSet;
+
+use super::file::File;
+use super::place::ComponentKind;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    ToLoad,
+    /// It has no fields, and another file tells the model to read it.
+    ReadByPath,
+    Documentation,
+}
+
+pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
+    let has_fields = file.field("name").or(file.field("description")).is_some();
+    let is_beside_agents = || {
+        let folder = folder_of(&file.path);
+        let mut siblings =
+            snapshot.list(folder).iter().map(|entry| folder.join(&entry.name)).collect::<Vec<_>>().into_iter();
+        siblings.any(|path| File::read(snapshot, &path).is_some_and(|sibling| sibling.field("description").is_some()))
+    };
+    match () {
+        () if is_named_as_documentation(file_name(&file.path))
+            && file.field("name").and(file.field("description")).is_none() =>
+        {
+            Purpose::Documentation
+        }
+        () if has_fields || file.place.kind != ComponentKind::Agent => Purpose::ToLoad,
+        () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,
+        () if snapshot
+            .get_slow::<NamedFiles>(&file.place.base)
+            .is_none_or(|it| it.0.contains(file_name(&file.path))) =>
+        {
+            Purpose::ReadByPath
+        }
+        () => Purpose::ToLoad,
+    }
+}
+
+/// The names of the Markdown files that the instructions in a host's folder mention.
+struct NamedFiles(FxHashSet<String>);
+
+impl Query for NamedFiles {
+    fn compute(snapshot: &Snapshot, base: &Path) -> NamedFiles {
+        let mut names = FxHashSet::default();
+        let files = snapshot.walk(base).unwrap_or_default();
+        for path in files.iter().filter(|path| is_markdown(path)) {
+            let is_index = is_named_as_documentation(file_name(path)) && file_name(path) != "SKILL.md";
+            let Some(text) = snapshot.text(path).filter(|_| !is_index) else { continue };
+            let found = pattern!(r"[a-z0-9_.-]+\.md").find_iter(&text).map(|name| name.as_str());
+            names.extend(found.filter(|name| *name != file_name(path)).map(str::to_owned));
+        }
+        NamedFiles(names)
+    }
+}

@@ -1,0 +1,87 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Host;
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, TextEdit, pattern};
+
+use crate::model::skill::Skill;
+
+check! {
+    /// A `` !`command` `` that is shown as an example, but that Claude Code runs.
+    ///
+    /// Claude Code runs it wherever it stands: in a code block, in a comment or between double backticks. Unless
+    /// the command is permitted, the skill then does not start. In a skill whose `allowed-tools` has `Bash`, the
+    /// command may be meant to run, so that is info. The fix puts a backslash before the `!`.
+    ///
+    /// ````markdown bad
+    /// //- skills/ship/SKILL.md
+    /// ```
+    /// Status: !`./status.sh`
+    /// ```
+    /// ````
+    ///
+    /// ````markdown good
+    /// //- skills/ship/SKILL.md
+    /// ```
+    /// Status: \!`./status.sh`
+    /// ```
+    /// ````
+    code: "skill/sample_command",
+    severity: Warning,
+    reads: Skill,
+    when: |skill| {
+        skill.audience().is_judged_for(Host::ClaudeCode) && (skill.text().contains("!`") || skill.text().contains("```!"))
+    },
+}
+
+fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let (text, start) = (skill.text(), skill.body_start());
+    let tools = skill.field("allowed-tools").into_iter().flat_map(|entry| entry.value.leaves());
+    let may_be_meant = tools.filter_map(|tool| tool.text()).any(|tool| tool.contains("Bash"));
+    let commands = pattern!(r"(?:^|\s)(!`[^`\n]+`)|(```!)\s*\n").captures_iter(&text.as_str()[start..]);
+    for found in commands.filter_map(|found| found.get(1).or(found.get(2))) {
+        let span = Span::from(found.range()).shifted(start);
+        if !is_only_shown(skill, span) {
+            continue;
+        }
+        let is_inline = text[span].starts_with('!');
+        let advice =
+            if is_inline { "Write `\\!` to show it only." } else { "Move the example to a file beside the skill." };
+        let message = format!(
+            "Claude Code runs {} even here, and does not start the skill unless that is permitted. {advice}",
+            code(&text[span])
+        );
+        let fix =
+            is_inline.then(|| skill.fix("Put a backslash before the `!`", [TextEdit::insert(span.start(), "\\")]));
+        let severity = if may_be_meant { Severity::Info } else { skill.hosts.warning_for(Host::ClaudeCode) };
+        sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer(fix);
+    }
+}
+
+/// Whether a reader of the Markdown would take it for an example.
+fn is_only_shown(skill: &Skill<'_>, command: Span) -> bool {
+    let Some(markdown) = skill.snapshot.markdown(skill.path) else { return false };
+    let (text, before) = (skill.text(), &skill.text().as_str()[..command.start()]);
+    let in_block = markdown.code_block_at(command.start()).is_some_and(|block| {
+        // A block that opens with the mark is itself a command.
+        text[command].starts_with('!') || text.line_of(block.span.start()) < text.line_of(command.start())
+    });
+    let in_comment = before.rfind("<!--").is_some_and(|open| !before[open..].contains("-->"));
+    in_block || in_comment || markdown.code_spans.iter().any(|code| code.span.contains(Span::at(command.start(), 1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, with_body, with_fields};
+
+    #[test]
+    fn a_command_in_prose_or_in_its_own_block_is_meant() {
+        check(&CHECK, &with_body("Now: !`date`\n\n```!\ndate\n```\n"));
+    }
+
+    #[test]
+    fn an_example_is_run_too() {
+        check(&CHECK, &with_body("```\nNow: !`date`\n#    ^^^^^^^ warning: even here\n```\n"));
+        check(&CHECK, &(with_fields("allowed-tools: Bash(date)\n") + "```\n!`date`\n#<^^^^^ info: even here\n```\n"));
+    }
+}

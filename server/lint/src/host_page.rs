@@ -1,0 +1,103 @@
+//! The hover that says which hosts load a file, from where, and what the model of each is told.
+
+use std::path::Path;
+
+use kleene_db::Snapshot;
+use kleene_project::hosts::loading::Loading;
+use kleene_project::hosts::{Host, Kind, Route};
+use kleene_project::paths::relative;
+use kleene_project::root::root_of;
+use kleene_project::standing::{Finder, Keeping, Standing};
+use kleene_syntax::wording::{and, code, excerpt, one_line};
+
+use crate::hosts::{Reception, predicate};
+use crate::page::Page;
+
+/// Of a longer description, the two ends are shown, since a cut shows at the end.
+const SHOWN_AT_EACH_END: usize = 120;
+
+impl Reception {
+    pub fn page(&self, snapshot: &Snapshot, path: &Path) -> Page {
+        let (root, mut page) = (root_of(snapshot, path), Page::default());
+        let name = |path: &Path| code(relative(path, &root));
+        match &self.audience.standing {
+            Standing::Loaded => {}
+            Standing::Offered => {
+                _ = page.paragraph("No host loads this file from here. It is judged as if it were installed.")
+            }
+            Standing::Kept(keeping) => {
+                let reason = match keeping {
+                    Keeping::SetAside(folder) => format!("it is set aside in {}", name(folder)),
+                    Keeping::CopyOfPlugin(plugin) => format!("it is in a copy of the plugin in {}", name(plugin)),
+                    Keeping::PartOfSkill(skill) => format!("it is a part of the skill in {}", name(skill)),
+                    Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
+                    Keeping::Translation => "it is a translation".to_owned(),
+                };
+                page.paragraph(format!("Findings here are info at most, since {reason}."));
+            }
+        }
+        page.list(self.loadings.iter().map(|loading| self.line_for(loading, &root)));
+        let unconcerned = Host::MEASURED.into_iter().filter(|&host| !self.audience.is_judged_for(host));
+        let unconcerned: Vec<&str> = unconcerned.map(Host::label).collect();
+        if !unconcerned.is_empty() && self.audience.standing == Standing::Loaded {
+            page.paragraph(format!("It is not seen by {}.", and(unconcerned)));
+        }
+        page.append(self.told());
+        page
+    }
+
+    fn finder_of(&self, host: Host) -> Option<&Finder> {
+        self.audience.finders.iter().find(|finder| finder.reader.host == host)
+    }
+
+    fn line_for(&self, loading: &Loading, root: &Path) -> String {
+        let (host, kind) = (loading.reader.host, self.audience.kind);
+        let who =
+            format!("{}{}", host.label(), if self.audience.in_force.contains(&host) { " (in force)" } else { "" });
+        let place = self.finder_of(host).map(|finder| match finder.reader.route {
+            Route::Plugin => format!("the plugin in {}", code(format!("{}/", relative(&finder.base, root)))),
+            Route::Project | Route::Modes => code(relative(&finder.folder, root)),
+        });
+        match (place, loading.worst()) {
+            (Some(place), _) if self.audience.is_missed_by(host) => {
+                format!("{who} looks in {place}, but does not find it.")
+            }
+            (Some(place), None) => format!("{who} loads it from {place}."),
+            (Some(place), Some(loss)) => format!("{who} finds it in {place}, but {}.", predicate(kind, loss, false)),
+            (None, None) => format!("{who} would load it."),
+            (None, Some(loss)) => format!("{who}, given it, {}.", predicate(kind, loss, false)),
+        }
+    }
+
+    /// Hosts that are told the same share a paragraph.
+    fn told(&self) -> Page {
+        let is_loaded = |loading: &&Loading| !self.audience.is_missed_by(loading.reader.host) && loading.is_loaded();
+        let mut groups: Vec<(Option<&str>, Vec<&str>)> = Vec::new();
+        for loading in self.loadings.iter().filter(is_loaded) {
+            let (told, label) = (loading.told.as_deref(), loading.reader.host.label());
+            match groups.iter_mut().find(|group| group.0 == told) {
+                Some(group) => group.1.push(label),
+                None => groups.push((told, vec![label])),
+            }
+        }
+        let mut page = Page::default();
+        let verb = if self.audience.kind == Kind::Command { "it is described as" } else { "the model is told" };
+        for (told, labels) in groups {
+            page.paragraph(match told {
+                Some(told) => {
+                    format!("In {}, {verb}: {}", and(labels), kleene_syntax::wording::whole_code(&ends_of(told)))
+                }
+                None => format!("In {}, it has no description from its front matter.", and(labels)),
+            });
+        }
+        page
+    }
+}
+
+fn ends_of(description: &str) -> String {
+    let text = one_line(description);
+    match text.char_indices().rev().nth(SHOWN_AT_EACH_END).filter(|&(at, _)| at > 2 * SHOWN_AT_EACH_END) {
+        Some((at, _)) => format!("{} {}", excerpt(&text, SHOWN_AT_EACH_END), &text[at..]),
+        None => text,
+    }
+}

@@ -1,0 +1,98 @@
+//! What Claude Code wants of `plugin.json` and `marketplace.json`.
+
+use kleene_syntax::pattern;
+
+use super::shape::OtherKeys::Take;
+use super::shape::Shape::{self, *};
+use super::shape::{Field, optional, required};
+
+const OPEN: Shape = Map(&Any);
+const TEXTS: Shape = List(&Text);
+const NAME: Shape =
+    TextThat("a name without spaces, `/` or `@`", |name| !name.is_empty() && !name.contains([' ', '/', '\\', '@']));
+const URL: Shape = TextThat("a URL", |text| pattern!("^[a-zA-Z][a-zA-Z0-9+.-]*:.").is_match(text));
+const PERSON: Shape = Record(&[required("name", TextThat("text", |name| !name.is_empty()))], Take(&Any));
+
+const PATH: Shape = TextThat("a path that starts with `./`", |path| path.starts_with("./"));
+const SKILL_PATH: Shape = TextThat("a path that starts with `./`", |path| path.starts_with("./") || path == ".");
+const MARKDOWN_PATH: Shape = TextThat("the path of one `.md` file, starting with `./`", |path| is_file(path, ".md"));
+const JSON_PATH: Shape = TextThat("the path of one `.json` file, starting with `./`", |path| is_file(path, ".json"));
+const BUNDLE: Shape = TextThat("a bundle", |path| path.ends_with(".mcpb") || path.ends_with(".dxt"));
+
+fn is_file(path: &str, ending: &str) -> bool {
+    path.starts_with("./") && path.ends_with(ending)
+}
+
+const SKILLS: Field = optional("skills", Either(&[SKILL_PATH, List(&SKILL_PATH)]));
+const AGENTS: Field = optional("agents", Either(&[MARKDOWN_PATH, List(&MARKDOWN_PATH)]));
+const COMMANDS: Field = optional("commands", Either(&[PATH, List(&PATH), Map(&OPEN)]));
+const HOOKS: Field = optional("hooks", Either(&[JSON_PATH, OPEN, List(&Either(&[JSON_PATH, OPEN]))]));
+const SERVERS: Shape = Either(&[JSON_PATH, BUNDLE, Map(&OPEN)]);
+const MCP_SERVERS: Field = optional("mcpServers", Either(&[SERVERS, List(&SERVERS)]));
+
+pub const PLUGIN: Shape = Record(
+    &[
+        required("name", NAME),
+        optional("version", Text),
+        optional("description", Tolerant(&Text)),
+        optional("author", Tolerant(&PERSON)),
+        optional("homepage", Tolerant(&URL)),
+        optional("repository", Tolerant(&Text)),
+        optional("license", Tolerant(&Text)),
+        optional("keywords", Tolerant(&TEXTS)),
+        SKILLS,
+        AGENTS,
+        COMMANDS,
+        HOOKS,
+        MCP_SERVERS,
+        optional("lspServers", Either(&[JSON_PATH, Map(&OPEN), List(&Either(&[JSON_PATH, Map(&OPEN)]))])),
+        optional("outputStyles", Either(&[PATH, List(&PATH)])),
+        optional("dependencies", List(&Either(&[Text, Record(&[required("name", Text)], Take(&Any))]))),
+        optional("userConfig", Map(&OPEN)),
+        optional("settings", OPEN),
+    ],
+    Take(&Any),
+);
+
+/// An entry that does not fit cannot be installed, but the others can.
+pub const MARKETPLACE: Shape = Record(
+    &[
+        required("name", NAME),
+        required("owner", PERSON),
+        required("plugins", List(&Any)),
+        optional("description", Text),
+        optional("version", Text),
+        optional("metadata", Record(&[optional("version", Text), optional("description", Text)], Take(&Any))),
+    ],
+    Take(&Any),
+);
+
+/// A newer version may know more kinds of source, so only the form of each is judged.
+const REMOTE_SOURCE: Shape = Record(&[required("source", Text)], Take(&Any));
+
+pub const MARKETPLACE_ENTRY: Shape = Record(
+    &[
+        required("name", NAME),
+        required("source", Either(&[Text, REMOTE_SOURCE])),
+        optional("version", Text),
+        optional("description", Text),
+        optional("author", PERSON),
+        optional("homepage", URL),
+        optional("repository", Text),
+        optional("license", Text),
+        optional("category", Text),
+        optional("keywords", TEXTS),
+        optional("tags", TEXTS),
+        optional("strict", Boolean),
+        SKILLS,
+        AGENTS,
+        COMMANDS,
+        HOOKS,
+        MCP_SERVERS,
+    ],
+    Take(&Any),
+);
+
+/// The kinds of remote source, each with the key that says where it is.
+pub const SOURCE_KINDS: [(&str, &str); 4] =
+    [("github", "repo"), ("url", "url"), ("git-subdir", "url"), ("npm", "package")];

@@ -1,0 +1,53 @@
+//! The names of Claude Code's tools.
+
+use kleene_syntax::Span;
+
+/// Any other name of their form may be a newer tool.
+pub const CLAUDE_TOOLS: &[&str] = &[
+    "Agent",
+    "AskUserQuestion",
+    "Bash",
+    "Edit",
+    "Glob",
+    "Grep",
+    "NotebookEdit",
+    "Read",
+    "Skill",
+    "Task",
+    "TodoWrite",
+    "WebFetch",
+    "WebSearch",
+    "Write",
+];
+
+/// Whether Claude Code has, or may come to have, a tool of this name. Its own are words with capitals.
+pub fn may_be_claude_tool(name: &str) -> bool {
+    let is_own = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
+    is_own || name == "*" || name.starts_with("mcp__")
+}
+
+/// The tool that a name spells in another letter case, or with separators.
+pub fn respelt(name: &str) -> Option<&'static str> {
+    let letters = name.replace(['_', '-'], "");
+    CLAUDE_TOOLS.iter().copied().find(|tool| *tool != name && tool.eq_ignore_ascii_case(&letters))
+}
+
+/// A tool in a list, such as `Bash(git log *)`.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub name: Span,
+    pub has_pattern: bool,
+}
+
+/// The words of a list of tools that are outside parentheses.
+pub fn mentions(text: &str) -> Vec<Mention> {
+    let (mut found, mut depth, mut start) = (Vec::new(), 0_usize, 0);
+    for (at, separator) in text.match_indices([',', ' ', '\n', '(', ')']).chain([(text.len(), "")]) {
+        if depth == 0 && start < at {
+            found.push(Mention { name: Span::new(start, at), has_pattern: separator == "(" });
+        }
+        depth = (depth + usize::from(separator == "(")).saturating_sub(usize::from(separator == ")"));
+        start = at + separator.len();
+    }
+    found
+}

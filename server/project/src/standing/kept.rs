@@ -1,0 +1,209 @@
+//! Files that are a part of something else, and so are not meant to load where they lie.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::{Query, Snapshot};
+use kleene_syntax::pattern;
+use rustc_hash::FxHashMap;
+
+use super::finders;
+use super::links::Plugins;
+use crate::hosts::Kind;
+use crate::manifests::PluginFolder;
+use crate::paths::{file_name, folder_of, relative};
+use crate::plugin::{SKILL_FILE, skill_files_under};
+use crate::root::root_of_folder;
+use crate::skills::{enclosing_skill, is_skills_folder};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Keeping {
+    /// It lies in this folder, whose name says that it holds test data or what is no longer used.
+    SetAside(PathBuf),
+    /// It lies in an older copy of the plugin in this folder.
+    CopyOfPlugin(PathBuf),
+    /// The skill in this folder reaches it by its path.
+    PartOfSkill(PathBuf),
+    /// It has the same text as this file.
+    Copy(PathBuf),
+    Translation,
+}
+
+/// How many namesakes of a skill are read in search of its original.
+const MOST_COMPARED: usize = 8;
+
+/// `is_found` says whether a host that matters loads it, and `is_unclaimed` whether none was even meant to.
+pub(super) fn reason(
+    snapshot: &Snapshot,
+    path: &Path,
+    kind: Kind,
+    is_found: bool,
+    is_unclaimed: bool,
+) -> Option<Keeping> {
+    let folder = folder_of(path);
+    let collection = path.ancestors().skip(1).find(|above| file_name(above).trim_end_matches('s') == kind.noun());
+    // Below a collection, `testing/` is a subject and no fixture.
+    let outside = collection.filter(|it| it.starts_with(root_of_folder(snapshot, folder))).unwrap_or(folder_of(folder));
+    if let Some(keeping) = kept_folder(snapshot, outside) {
+        return Some(keeping);
+    }
+    if is_found {
+        return None;
+    }
+    let below = folder.ancestors().skip(usize::from(kind == Kind::Skill)).take_while(|above| *above != outside);
+    let is_put_away = |above: &&Path| file_name(above).starts_with(['.', '_']) || is_retired(file_name(above));
+    if let Some(aside) = below.filter(|above| above.starts_with(outside)).find(is_put_away) {
+        return Some(Keeping::SetAside(aside.to_owned()));
+    }
+    (kind == Kind::Skill).then_some(())?;
+    parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
+        is_unclaimed.then_some(())?;
+        let is_translated = snapshot.get::<Translated>(outside).0;
+        is_translated.then_some(Keeping::Translation).or_else(|| original_of(snapshot, path).map(Keeping::Copy))
+    })
+}
+
+/// Why nothing in a folder is meant to load, whatever its layout.
+pub fn kept_folder(snapshot: &Snapshot, folder: &Path) -> Option<Keeping> {
+    snapshot.get::<KeptFolder>(folder).0.clone()
+}
+
+#[derive(PartialEq)]
+struct KeptFolder(Option<Keeping>);
+
+impl Query for KeptFolder {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> KeptFolder {
+        let root = root_of_folder(snapshot, folder);
+        if folder == root || !folder.starts_with(&root) {
+            return KeptFolder(None);
+        }
+        let plugin = PluginFolder::at(snapshot, folder);
+        // A plugin that the repository lists is published, whatever it is called.
+        if plugin.as_ref().is_some_and(|plugin| plugin.listed_by.as_ref() == Some(&root)) {
+            return KeptFolder(None);
+        }
+        let name = file_name(folder);
+        let is_bundled_sample = || holds_samples(name) && enclosing_skill(snapshot, folder_of(folder)).is_some();
+        let is_subject = is_skills_folder(folder_of(folder));
+        let is_aside = !is_subject && (holds_test_data(name) || is_retired(name) || is_bundled_sample());
+        KeptFolder(
+            (kept_folder(snapshot, folder_of(folder)))
+                .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))
+                .or_else(|| {
+                    let originals = snapshot.get::<Originals>(&root);
+                    let original = originals.0.get(plugin.as_ref()?.name()?)?;
+                    supersedes(snapshot, original, folder).then(|| Keeping::CopyOfPlugin(original.clone()))
+                }),
+        )
+    }
+}
+
+fn holds_test_data(name: &str) -> bool {
+    let name = name.trim_matches(['_', '.']).to_lowercase();
+    ["test", "tests", "testdata"].contains(&name.as_str()) || name.trim_end_matches('s').ends_with("fixture")
+}
+
+fn is_retired(name: &str) -> bool {
+    ["archive", "archived", "deprecated"].contains(&name.trim_matches(['_', '.']).to_lowercase().as_str())
+}
+
+/// Whether a folder inside a skill holds files to copy or to look at, which are not meant to work where they lie.
+pub fn holds_samples(name: &str) -> bool {
+    ["assets", "examples", "example", "samples", "fixtures"].contains(&name) || name.to_lowercase().contains("template")
+}
+
+/// For each name, the plugin of a root that has the best claim to it.
+#[derive(PartialEq)]
+struct Originals(FxHashMap<String, PathBuf>);
+
+impl Query for Originals {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, root: &Path) -> Originals {
+        let folders = snapshot.get::<Plugins>(root);
+        let mut plugins: Vec<_> = folders.0.iter().filter_map(|folder| PluginFolder::at(snapshot, folder)).collect();
+        plugins.sort_by_cached_key(|plugin| std::cmp::Reverse(claim_of(plugin)));
+        Originals(plugins.iter().filter_map(|it| Some((it.name()?.to_owned(), it.folder.clone()))).collect())
+    }
+}
+
+/// The lower, the better: listed by an outer marketplace, and near the top.
+fn claim_of(plugin: &PluginFolder) -> (usize, usize) {
+    (plugin.listed_by.as_deref().map_or(usize::MAX, depth), depth(&plugin.folder))
+}
+
+fn depth(path: &Path) -> usize {
+    path.components().count()
+}
+
+/// A plugin inside its namesake is what that one is packaged as, and no copy.
+fn supersedes(snapshot: &Snapshot, original: &Path, folder: &Path) -> bool {
+    let claim = |folder: &Path| claim_of(&snapshot.get::<PluginFolder>(folder));
+    claim(original) < claim(folder) && !folder.starts_with(original)
+}
+
+/// The skill around this one, if it names it or the folder that it is in.
+fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
+    let parent = enclosing_skill(snapshot, folder_of(skill)).filter(|_| root_of_folder(snapshot, skill) != skill)?;
+    let (text, way) = (snapshot.text(&parent.join(SKILL_FILE))?, relative(skill, &parent));
+    let first = way.split('/').next().unwrap_or_default();
+    let is_named = text.contains(file_name(skill)) || text.contains(&format!("{first}/"));
+    // A repository that is one skill may publish more in a `skills/` of its own.
+    let is_published = is_skills_folder(folder_of(skill)) && root_of_folder(snapshot, &parent) == parent;
+    (!is_published && (is_named || way.split('/').any(holds_samples))).then_some(parent)
+}
+
+/// The skills of a root by the names of their folders, each list with the likeliest original first.
+struct Namesakes(FxHashMap<String, Vec<PathBuf>>);
+
+impl Query for Namesakes {
+    fn compute(snapshot: &Snapshot, root: &Path) -> Namesakes {
+        let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
+        for skill in skill_files_under(snapshot, root).iter() {
+            by_name.entry(file_name(folder_of(skill)).to_owned()).or_default().push(skill.clone());
+        }
+        for skills in by_name.values_mut().filter(|skills| skills.len() > 1) {
+            skills.sort_by_cached_key(|skill| {
+                let is_loaded = finders::by_own_path(snapshot, skill, Kind::Skill).iter().any(|it| it.miss.is_none());
+                let is_link = snapshot.real_path_in(root, skill) != *skill;
+                let is_kept = kept_folder(snapshot, folder_of(folder_of(skill))).is_some();
+                (is_link, is_kept, !is_loaded, relative(skill, root).starts_with('.'), depth(skill))
+            });
+        }
+        Namesakes(by_name)
+    }
+}
+
+fn better_namesakes(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
+    let all = snapshot.get::<Namesakes>(&root_of_folder(snapshot, folder_of(skill)));
+    let namesakes = all.0.get(file_name(folder_of(skill))).into_iter().flatten();
+    namesakes.take_while(|other| *other != skill).take(MOST_COMPARED).cloned().collect()
+}
+
+fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
+    let is_same = |other: &PathBuf| {
+        snapshot.text(other).zip(snapshot.text(skill)).is_some_and(|(one, other)| one.as_str() == other.as_str())
+    };
+    better_namesakes(snapshot, skill).into_iter().find(is_same)
+}
+
+/// Whether a collection lies under a language's code, and mostly repeats skills that lie higher up.
+#[derive(PartialEq)]
+struct Translated(bool);
+
+impl Query for Translated {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, collection: &Path) -> Translated {
+        let way = relative(collection, &root_of_folder(snapshot, collection));
+        let is_language = |step: &str| step.len() <= 7 && pattern!("^[a-z]{2}([-_][a-z]{2,4})?$").is_match(step);
+        if !way.split('/').any(is_language) {
+            return Translated(false);
+        }
+        let entries = snapshot.list(collection);
+        let skills: Vec<PathBuf> = entries.iter().map(|entry| collection.join(&entry.name).join(SKILL_FILE)).collect();
+        let repeats = |skill: &&PathBuf| better_namesakes(snapshot, skill).iter().any(|it| depth(it) < depth(skill));
+        Translated(2 * skills.iter().filter(repeats).count() > skills.len())
+    }
+}
