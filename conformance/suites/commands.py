@@ -1,5 +1,7 @@
 """A command's Markdown file with each slip, and each key with each type of value."""
 
+import json
+
 from ..front_matter import filled, slips, typed
 from ..hosts import CLAUDE_CODE, COPILOT
 from ..listings import NO_BUDGET, batches, group_of, plugin_arguments, plugin_files, seen_in, skills_listed
@@ -27,9 +29,14 @@ def observe(cases: list[Case]) -> Sightings:
         home = group_of(batch[0])
         for host in READERS[home]:
             with sandbox(host, batch) as box:
-                listing = skills_listed(host, box.run(*host.greeting, *plugin_arguments(home), variables=NO_BUDGET))
+                run = box.run(*host.greeting, *plugin_arguments(home), variables=NO_BUDGET)
+            listing = skills_listed(host, run)
+            typeable = json.loads(run.stdout.splitlines()[0])["slash_commands"] if host == CLAUDE_CODE else []
             for case in batch:
                 seen = sightings[case.id][host.id] = seen_in(listing, case)
+                # The model is not told of a plugin's command without a description, but the user can type it.
+                if seen["outcome"] == "gone" and any(case.token in name for name in typeable):
+                    seen["outcome"] = "undescribed"
                 # A command needs no description, so it can lose only one that it has.
                 if seen["outcome"] == "undescribed" and not case.is_marked:
                     seen["outcome"] = "whole"

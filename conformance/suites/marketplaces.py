@@ -40,6 +40,8 @@ ENTRIES: dict[str, Json] = {
     "agents-folder": {"agents": ["./agents"]},
     "not-strict": {"strict": False},
     "not-strict-with-list": {"strict": False, "skills": ["./skills/s"]},
+    "not-strict-with-agents": {"strict": False, "agents": []},
+    "not-strict-with-commands": {"strict": False, "commands": ["./skills"]},
     "not-strict-without-manifest": {"strict": False, "source": "./all/kit", "skills": ["./skills/s"]},
 }
 SKILL = "---\nname: s\ndescription: Does it.\n---\nGo.\n"

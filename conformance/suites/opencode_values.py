@@ -27,6 +27,7 @@ FIELDS = {"agents": AGENT_KEYS, "commands": ["description", "agent", "model", "s
 CONFIGS: dict[str, Json] = {
     "sound": {"permission": {"bash": {"PROBE": "deny"}}},
     "permissions": {"permissions": {"bash": "deny"}},
+    "permissions-as-list": {"permissions": [{"action": "bash", "resource": "*", "effect": "deny"}]},
     "agent-permissions": {"agent": {"a": {"permissions": {"bash": "deny"}}}},
     "misspelt": {"permision": {"bash": {"PROBE": "deny"}}},
     "unknown": {"mine": "PROBE"},

@@ -47,7 +47,7 @@ mod tests {
     #[test]
     fn every_example_in_a_manual_page_does_what_it_says() {
         // No text file shows these faults, or only a very long one does.
-        let told_in_words = "syntax/encoding syntax/unreadable syntax/internal_error skill/bom skill/body_size intent/analysis_incomplete";
+        let told_in_words = "syntax/encoding syntax/unreadable syntax/internal_error skill/bom skill/body_size skill/listing_budget intent/analysis_incomplete";
         for check in super::checks() {
             let manual = Text::new(check.manual());
             let has_both = manual.contains(" bad\n") && manual.contains(" good\n");

@@ -110,7 +110,14 @@ impl Reception {
             "The description has {length} characters{}.",
             if has_more { ", and `when_to_use` adds to it" } else { "" }
         );
-        let impact = self.impact_of(&Cause::Length).or_else(&format!("The specification allows {DESCRIPTION_LIMIT}."));
+        let mut impact =
+            self.impact_of(&Cause::Length).or_else(&format!("The specification allows {DESCRIPTION_LIMIT}."));
+        // Codex sends descriptions only if it is set to, so its cut may never come about.
+        let mut certain = self.losses_by(&Cause::Length);
+        certain.retain(|&(host, _)| host != Host::Codex);
+        if impact.severity == Severity::Error && self.impact(&certain).severity != Severity::Error {
+            impact.severity = Severity::Warning;
+        }
         let advice = format!("Shorten it by {}.", excess.unwrap_or(length.saturating_sub(DESCRIPTION_LIMIT)));
         impact.report(sink, description.key.span(), &fault, &advice)
     }

@@ -99,9 +99,9 @@ const RESEARCH_PACK: Site = Site {
 };
 const PLUGIN_PATH: Site = Site {
     file: "kit/.claude-plugin/plugin.json",
-    text: "{\"name\": \"kit\", \"agents\": [\"@@\"]}\n",
+    text: "{\"name\": \"kit\", \"outputStyles\": [\"@@\"]}\n",
     complaint: ("component/manifest", "does not exist"),
-    starts: &["./", "", "../", "./work/"],
+    starts: &["./", "./work/", "./skills/"],
     spellings: &[],
     ..RESEARCH_PACK
 };

@@ -14,7 +14,7 @@ fn correct_files_are_silent_however_they_are_written() {
         "description: >-\n  Use when: asked #1.\nallowed-tools: Bash(git add *) Read,Grep\nmetadata: { author: me }\n",
     ));
     check_all(
-        "//- skills/café/SKILL.md\n---\nname: café\ndescription: x\n---\n//- docs/skill.md\n# On skills\n[gone](gone.md)\n",
+        "//- .codex/skills/café/SKILL.md\n---\nname: café\ndescription: x\n---\n//- docs/skill.md\n# On skills\n[gone](gone.md)\n",
     );
 }
 
@@ -27,7 +27,7 @@ fn broken_yaml_does_not_hide_the_other_findings() {
 description: Use when: asked
 #                    ^ warning invalid_yaml: colon
 name: b
-#     ^ warning name_mismatch: `a`
+#     ^ info name_mismatch: `a`
 ---
 See [this](gone.md).
 #          ^^^^^^^ warning broken_link: gone.md
@@ -41,20 +41,17 @@ fn the_hosts_in_force_come_from_the_settings_or_the_location() {
         let found = Fixture::new(&format!("//- {path}\n---\ndescription: x\n---\n{other_files}")).diagnostics(path);
         (found[0].severity(), found[0].data()["hosts"].to_string())
     };
-    let on_opencode = |severity| (severity, r#"["opencode"]"#.to_owned());
-    assert_eq!(no_name("skills/a/SKILL.md", ""), on_opencode(Severity::Error));
-    assert_eq!(
-        no_name(".opencode/skills/a/SKILL.md", "//- .claude-plugin/plugin.json\n"),
-        on_opencode(Severity::Error)
-    );
-    assert_eq!(no_name(".claude/skills/a/SKILL.md", ""), on_opencode(Severity::Warning));
-    assert_eq!(no_name(".codex/skills/a/SKILL.md", ""), on_opencode(Severity::Warning));
-    assert_eq!(no_name("p/skills/a/SKILL.md", "//- p/.claude-plugin/plugin.json\n"), on_opencode(Severity::Warning));
-    assert_eq!(
-        no_name(".claude/skills/a/SKILL.md", "//- .kleene.yaml\nskill: { hosts: opencode }\n"),
-        on_opencode(Severity::Error)
-    );
-    assert_eq!(no_name(".github/skills/a/SKILL.md", ""), (Severity::Error, r#"["opencode","copilot"]"#.to_owned()));
+    for (path, other_files, severity, hosts) in [
+        ("skills", "", Severity::Warning, r#"["opencode","gemini"]"#),
+        (".opencode/skills", "//- .claude-plugin/plugin.json\n", Severity::Error, r#"["opencode"]"#),
+        (".claude/skills", "", Severity::Info, r#"["opencode"]"#),
+        (".claude/skills", "//- opencode.json\n", Severity::Error, r#"["opencode"]"#),
+        (".claude/skills", "//- .kleene.yaml\nskill: { hosts: gemini }\n", Severity::Error, r#"["opencode","gemini"]"#),
+        (".codex/skills", "", Severity::Info, "[]"),
+        ("p/skills", "//- p/.claude-plugin/plugin.json\n", Severity::Info, "[]"),
+    ] {
+        assert_eq!(no_name(&format!("{path}/a/SKILL.md"), other_files), (severity, hosts.to_owned()), "{path}");
+    }
 }
 
 #[test]

@@ -12,12 +12,14 @@ fn is_about(finding: &Value, host: &str) -> bool {
     finding["data"]["hosts"].as_array().is_none_or(|hosts| hosts.iter().any(|it| it == host))
 }
 
-fn agrees(seen: &Seen, host: &str, findings: &[Value]) -> bool {
+fn agrees(case: &Case, seen: &Seen, host: &str, findings: &[Value]) -> bool {
     let has = |severity: &str| findings.iter().any(|it| it["severity"] == severity && is_about(it, host));
     match seen.outcome {
         Outcome::Whole => !has("error"),
-        Outcome::Ignored => !has("error") && (has("warning") || has("info")),
-        Outcome::Dangling | Outcome::Rewritten | Outcome::Runs => !has("error") && has("warning"),
+        Outcome::Ignored | Outcome::Rewritten => !has("error") && (has("warning") || has("info")),
+        // It was run with descriptions on. By default it sends none, and so cuts none.
+        Outcome::Cut if host == "codex" && case.id.contains("/length/") => !has("error") && has("warning"),
+        Outcome::Dangling | Outcome::Runs => !has("error") && has("warning"),
         Outcome::Cut | Outcome::Undescribed | Outcome::Partial | Outcome::Refused | Outcome::Gone | Outcome::Stops => {
             has("error")
         }
@@ -36,11 +38,13 @@ fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Va
     by_case
 }
 
+/// The host lost this plugin because another was not installed, which no file of a repository can tell.
+const UNDECIDABLE: &str = "plugin/type/dependencies/list";
+
 fn disagreement(case: &Case, host: &str, findings: &[Value]) -> Option<String> {
-    let seen = case.hosts.get(host).filter(|seen| !agrees(seen, host, findings))?;
+    let seen = case.hosts.get(host).filter(|seen| agrees(case, seen, host, findings) == (case.id == UNDECIDABLE))?;
     let said: Vec<String> = findings.iter().map(|it| format!("{} {}", it["severity"], it["message"])).collect();
-    let (told, tools) = (seen.told.as_deref().unwrap_or_default(), seen.tools.as_deref().unwrap_or_default());
-    Some(format!("{} in {host}: {:?} {told:.80} {tools:?}, but {}", case.id, seen.outcome, said.join(" ")))
+    Some(format!("{} ({}) in {host}: {seen}, but {}", case.id, case.subject, said.join(" ")))
 }
 
 fn hold_to(suite: &str) {

@@ -12,7 +12,7 @@ fn the_host_flag_decides_what_is_an_error() {
     let status = |flags: &[&str]| workspace.run(&[&["check"], flags].concat()).status;
     assert_eq!(
         [status(&[]), status(&["--host", "opencode"]), status(&["--host", "opencode", "--host", "codex"])],
-        [1, 0, 1]
+        [0, 0, 1]
     );
     assert_eq!(status(&["--host", "emacs"]), 2);
 }

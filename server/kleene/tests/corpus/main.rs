@@ -6,6 +6,7 @@ mod components;
 mod design;
 #[path = "../cli/harness.rs"]
 mod harness;
+mod hosts;
 mod intent;
 mod quality;
 mod repair;

@@ -3,6 +3,7 @@
 mod actions;
 mod client;
 mod components;
+mod conformance;
 mod design;
 mod diagnostics;
 mod edits;
@@ -13,6 +14,8 @@ mod navigation;
 mod progress;
 mod project;
 mod quality;
+#[path = "../support/record.rs"]
+mod record;
 mod rename;
 mod repair;
 mod settings;

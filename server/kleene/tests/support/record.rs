@@ -1,8 +1,8 @@
 //! The record of what real hosts did, which `python3 -m conformance record` writes.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
 use serde::Deserialize;
 
@@ -22,8 +22,15 @@ pub(crate) struct Case {
 #[derive(Deserialize)]
 pub(crate) struct Seen {
     pub(crate) outcome: Outcome,
-    pub(crate) told: Option<String>,
-    pub(crate) tools: Option<Vec<String>>,
+    told: Option<String>,
+    tools: Option<Vec<String>>,
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (told, tools) = (self.told.as_deref().unwrap_or_default(), self.tools.as_deref().unwrap_or_default());
+        write!(f, "{:?} {told:.80} {tools:?}", self.outcome)
+    }
 }
 
 /// `conformance/record.py` says what each means.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kleene_project::hosts::loading::{Cause, swallowed};
+use kleene_project::hosts::loading::{Cause, Loss, swallowed};
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::yaml::{Entry, Node, ScalarStyle, double_quoted};
@@ -29,7 +29,12 @@ fn at_hash(sink: &mut Sink<'_>, path: &Path, entry: Entry<'_>, hosts: &Reception
     let fix = Fix::new("Put the whole description in quotes").edit(path, quote(text, whole));
     let fix = if may_be_meant { fix.preferred() } else { fix.safe() }.uncovering();
     let fault = format!("YAML reads {} as a comment, so it is lost.", quoted(words));
-    let mut impact = hosts.impact_of(&Cause::Hash);
+    // A host that does not get this far yet will cut there too.
+    let later = hosts.losses_by(&Cause::Syntax).into_iter().map(|(host, _)| (host, Loss::Cut));
+    let mut losses: Vec<_> = hosts.losses_by(&Cause::Hash).into_iter().chain(later).collect();
+    losses.sort();
+    losses.dedup_by_key(|(host, _)| *host);
+    let mut impact = hosts.impact(&losses);
     let advice = if may_be_meant {
         impact.severity = impact.severity.max(Severity::Warning);
         "If it is part of the description, put that in quotes; if not, move it to a line of its own."

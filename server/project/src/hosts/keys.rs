@@ -119,9 +119,9 @@ const GEMINI_AGENT: Shape = Record(
         optional("kind", OneOf(&["local"])),
         required(
             "name",
-            TextThat("lowercase letters, digits, `-` and `_`", |name| {
+            UndatedAnd(&TextThat("lowercase letters, digits, `-` and `_`", |name| {
                 !name.is_empty() && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'))
-            }),
+            })),
         ),
         required("description", Filled(&Undated)),
         optional("display_name", Undated),

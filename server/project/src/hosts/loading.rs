@@ -4,13 +4,13 @@ use kleene_db::Source;
 use kleene_syntax::encoding::Encoding;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::yaml::{Entry, Error, Node, ScalarStyle};
-use kleene_syntax::{Span, Text};
+use kleene_syntax::{Span, Text, pattern};
 
 use super::Host::{self, *};
 use super::keys::{Limit, Rules, claude_keys, rules_of};
 use super::reading::{block_of, fields_in, tolerates};
 use super::repair::repaired_line;
-use super::shape::Fault;
+use super::shape::{Fault, Shape, is_date};
 use super::{Kind, Reader};
 use crate::directives::is_directive;
 
@@ -142,6 +142,10 @@ impl<'a> Loader<'a> {
 
     fn read(&mut self) {
         let reader = self.loading.reader;
+        if self.has_stray_fields() {
+            let loss = if reader.kind == Kind::Command { Loss::FieldsLost } else { self.rules.on_unreadable };
+            return self.lose(Cause::Syntax, loss);
+        }
         if let Some(fields) = self.written.and_then(|written| self.plain_to_all(written)) {
             return self.judge(fields);
         }
@@ -157,6 +161,22 @@ impl<'a> Loader<'a> {
             Some(fields) if fields.root().is_mapping() || fields.root().is_null() => self.judge(fields.root()),
             _ => self.lose_all(true),
         }
+    }
+
+    /// Whether the file starts with its fields, but not between two `---` lines.
+    fn has_stray_fields(&self) -> bool {
+        // Gemini CLI reads on past an empty block, and Copilot CLI describes a skill by the start of its body.
+        let gets_them =
+            matches!((self.loading.reader.host, self.loading.reader.kind), (Gemini, _) | (Copilot, Kind::Skill));
+        let start = match self.written {
+            Some(_) if gets_them => return false,
+            Some(written) if written.yaml.root().is_null() && written.close.is_some() => written.body_start,
+            Some(_) => return false,
+            None => 0,
+        };
+        !(self.written.is_none() && self.text.starts_with("---"))
+            && pattern!(r"\A(?:(?:```[a-z]*|---|[a-z_-]+:[^\n]*)?\r?\n){0,8}(?-i)description:")
+                .is_match(&self.text.as_str()[start..])
     }
 
     /// The fields, if every host reads them as they are written. That spares most files a second parse.
@@ -236,6 +256,17 @@ impl<'a> Loader<'a> {
             let key = mismatch.steps.first().map_or("", String::as_str);
             let as_written =
                 self.written_entry(key).filter(|entry| entry.value.style() != Some(ScalarStyle::Recovered));
+            let wants_map = |shape: &'static Shape| {
+                shape.choices().iter().any(|it| matches!(it, Shape::Map(_) | Shape::Record(..)))
+            };
+            // To JavaScript, a date is a map without keys.
+            let is_dated = self.loading.reader.host == OpenCode && is_date(mismatch.value);
+            if is_dated && matches!(mismatch.fault, Fault::Expected(shape) if wants_map(shape)) {
+                continue;
+            }
+            // A repair can spoil a value that was sound.
+            let as_written =
+                as_written.filter(|entry| shape.field(key).is_none_or(|wanted| !wanted.takes(entry.value)));
             let is_blank = mismatch.value.text().is_some() && mismatch.value.filled_text().is_none();
             let cause = match (mismatch.fault, key) {
                 (Fault::Missing(field), "") => self.absence_of(field.key),
@@ -252,17 +283,20 @@ impl<'a> Loader<'a> {
         let written = self.written_entry("description");
         let Some(told) = fields.get("description").and_then(Node::filled_text).map(str::trim) else {
             let is_lost = !matches!(self.absence_of("description"), Cause::Missing(_) | Cause::Value(_));
-            if is_lost && written.is_some() || !self.rules.description_is_optional {
+            let is_miscased =
+                fields.entries().any(|it| it.name() != "description" && it.name().eq_ignore_ascii_case("description"));
+            if is_lost && written.is_some() || is_miscased || !self.rules.description_is_optional {
                 self.lose(self.absence_of("description"), Loss::Undescribed);
             }
             return;
         };
         let meant = written.and_then(|entry| entry.value.text()).unwrap_or_default();
+        let goes_on = written.and_then(|entry| self.stray_line_after(entry));
         if written.and_then(swallowed).is_some_and(|lost| !told.contains(&self.text[lost])) {
             self.lose(Cause::Hash, Loss::Cut);
         } else if self.loading.early_end.zip(written).is_some_and(|(end, entry)| entry.span().end() > end) {
             self.lose(Cause::Dashes, Loss::Cut);
-        } else if meant.contains(" #") && !told.contains(" #") {
+        } else if (meant.contains(" #") && !told.contains(" #")) || goes_on.is_some_and(|line| !told.contains(line)) {
             self.lose(Cause::Syntax, Loss::Cut);
         }
         let more = fields.get("when_to_use").and_then(Node::filled_text).filter(|_| self.reads("when_to_use"));
@@ -272,6 +306,20 @@ impl<'a> Loader<'a> {
             self.loading.excess = told.split_off(end).chars().count();
         }
         self.loading.told = Some(told);
+    }
+
+    /// A line that follows a field and is none itself, so that it was meant as more of that field.
+    fn stray_line_after(&self, field: Entry<'_>) -> Option<&'a str> {
+        let is_quoted = self.text[field.value.span()].starts_with(['"', '\'']);
+        let close = self.written.filter(|written| !written.yaml.errors().is_empty() && !is_quoted)?.close?;
+        let line = self
+            .text
+            .as_str()
+            .get(field.span().end()..close.start())?
+            .lines()
+            .skip(1)
+            .find(|it| !it.trim().is_empty())?;
+        Some(line.trim()).filter(|line| !line.contains(':') && !line.starts_with('#'))
     }
 
     fn reads(&self, key: &str) -> bool {

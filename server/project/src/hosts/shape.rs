@@ -10,6 +10,8 @@ pub enum Shape {
     Text,
     /// Text to a YAML reader that knows dates.
     Undated,
+    /// The same, of a narrower kind of text.
+    UndatedAnd(&'static Shape),
     /// Text, a number or a boolean.
     Scalar,
     Number,
@@ -155,7 +157,7 @@ impl Shape {
             Shape::Integer(least) => format!("a whole number from {least} up"),
             Shape::Only(value) => code(value.to_string()),
             Shape::Null | Shape::Nothing => "empty".to_owned(),
-            Shape::Filled(shape) => shape.describe(),
+            Shape::Filled(shape) | Shape::UndatedAnd(shape) => shape.describe(),
             Shape::TextThat(what, _) => (*what).to_owned(),
             Shape::List(Shape::Text) => "a list of texts".to_owned(),
             Shape::List(_) => "a list".to_owned(),
@@ -172,6 +174,7 @@ impl Shape {
             Shape::Any => true,
             Shape::Text => of_type(ScalarType::String).is_some(),
             Shape::Undated => of_type(ScalarType::String).is_some() && !is_date(value),
+            Shape::UndatedAnd(shape) => shape.fits_outwardly(value) && !is_date(value),
             Shape::Scalar => value.text().is_some() && !value.is_null(),
             Shape::Number => number().is_some(),
             Shape::Integer(least) => number().is_some_and(|it| it.fract() == 0.0 && it >= f64::from(*least)),

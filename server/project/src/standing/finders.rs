@@ -34,6 +34,8 @@ pub enum Miss {
     LinkedFile,
     /// It is `tidy.md`, and not `tidy/SKILL.md`.
     Flat,
+    /// It is `skill.md`, which is found only where letter case does not count.
+    Miscased,
     /// It is in the host's own folder, but not in the one for its kind.
     Astray,
 }
@@ -109,6 +111,7 @@ fn miss_of(snapshot: &Snapshot, scan: &Scan, folder: &Path, path: &Path) -> Opti
     };
     Some(match () {
         () if is_skill && !name.eq_ignore_ascii_case(SKILL_FILE) => Miss::Flat,
+        () if is_skill && name != SKILL_FILE => Miss::Miscased,
         () if is_hidden => Miss::Hidden,
         () if !scan.is_deep && steps.len() > 1 + usize::from(is_skill) => Miss::Nested,
         () if !scan.enters_skills && is_inside_a_skill() => Miss::Nested,
@@ -131,7 +134,9 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
         let in_skills = kind == Kind::Skill && path.starts_with(plugin.folder.join("skills"));
         let miss = match () {
             () if is_flat && in_skills => Some(Miss::Flat),
-            () if plugin.loads(kind, path) => None,
+            () if plugin.loads(kind, path) => {
+                (kind == Kind::Skill && file_name(path) != SKILL_FILE && !is_flat).then_some(Miss::Miscased)
+            }
             // A manifest that picks its skills one by one leaves the others out on purpose.
             () if in_skills && plugin.listed(kind).all(|listed| listed == plugin.folder.join("skills")) => {
                 Some(Miss::Nested)

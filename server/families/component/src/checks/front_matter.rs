@@ -11,7 +11,7 @@ use kleene_syntax::{Text, edit};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
-use crate::model::place::ComponentHost;
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::purpose::Purpose;
 
 check! {
@@ -52,7 +52,10 @@ check! {
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let front_matter = file.front_matter.as_deref().filter(|found| !is_rule(found));
+    let front_matter = file.front_matter.as_deref();
+    if front_matter.is_some_and(is_rule) && file.place.kind != ComponentKind::Agent {
+        return;
+    }
     let Some(hosts) = &component.hosts else {
         return front_matter.into_iter().for_each(|found| report_in_workflow(file, found, sink));
     };
@@ -71,9 +74,12 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         }
     }
     let mut costs: Vec<(&Fault<'_>, Impact)> = faults.iter().zip(hosts.impacts_of_faults(&faults)).collect();
-    // What follows a fault that costs the file is mostly its echo.
-    if let Some(fatal) = costs.iter().position(|(_, impact)| impact.severity == Severity::Error) {
-        costs = vec![costs.swap_remove(fatal)];
+    // What follows a fault of YAML that costs the file is mostly its echo.
+    let is_in_yaml = |fault: &Fault<'_>| fault.kind != FaultKind::Unclosed;
+    if let Some(fatal) =
+        costs.iter().find(|it| is_in_yaml(it.0) && it.1.severity == Severity::Error).map(|it| it.0.span())
+    {
+        costs.retain(|(fault, _)| !is_in_yaml(fault) || fault.span() == fatal);
     }
     for (fault, impact) in costs {
         let is_hint = file.text[file.text.line_at(fault.span().start())].starts_with("argument-hint:");
@@ -101,7 +107,8 @@ fn faults_of(front_matter: &FrontMatter) -> Vec<Fault<'_>> {
 fn report(file: &File, fault: &Fault<'_>, impact: Impact, sink: &mut Sink<'_>) {
     // Quotes change nothing for a host that adds them itself. In a list they make another item.
     let is_in_list = file.text.before_on_line(fault.span().start()).trim_start().starts_with("- ");
-    let is_repaired = !impact.failing.contains(&file.place.host.program()) && !is_in_list;
+    let is_repaired =
+        !impact.failing.contains(&file.place.host.program()) && !is_in_list && fault.kind != FaultKind::Unclosed;
     // Below words, the block may be an example.
     let may_be_example =
         fault.kind == FaultKind::Late && file.text.as_str()[..fault.span().start()].contains(char::is_alphanumeric);

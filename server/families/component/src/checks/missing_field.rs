@@ -2,18 +2,21 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::loading::Cause;
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::edit::{Value, set_entry};
+use kleene_syntax::yaml::Node;
+use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::file::File;
 use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::purpose::Purpose;
 
 check! {
-    /// An agent has no `name` or no `description`, and its host needs one.
+    /// An agent or a command lacks a `name` or a `description` that its host needs.
     ///
     /// A host calls an agent by its name, and picks it by its description. In a plugin, Claude Code takes the file's
-    /// name and a stock description, so a missing description is only info there.
+    /// name and a stock description, so a missing description is only info there. A command needs neither, but
+    /// some hosts refuse an empty one, and none reads `Description`.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -33,7 +36,6 @@ check! {
     severity: Error,
     reads: Component,
     traits: Traits { layer: Layer::Structure, gravity: Gravity::High, mender: Mender::Agent },
-    when: |component| component.kind() == ComponentKind::Agent,
 }
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
@@ -41,20 +43,32 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     if component.purpose() != Purpose::ToLoad {
         return;
     }
-    let [name, description] = ["name", "description"].map(|key| hosts.impact_of(&Cause::Missing(key)));
-    if !name.failing.is_empty() {
-        let fix = file.fields().and_then(|fields| set_entry(fields, "name", &Value::text(file.own_name())));
-        let fix =
-            fix.map(|edit| Fix::new(format!("Name it {}", code(file.own_name()))).preferred().edit(&file.path, [edit]));
-        name.report(sink, file.anchor(), "This agent has no `name`.", "Add one.").offer(fix);
+    for (key, advice) in [("name", "Add one."), ("description", "Say when to use it.")] {
+        let impact = hosts.impact_of(&Cause::Missing(key));
+        if impact.failing.is_empty() {
+            continue;
+        }
+        let fault = format!("This {} has no {}.", file.place.kind.name(), code(key));
+        let mut entries = file.fields().into_iter().flat_map(Node::entries);
+        match entries.find(|entry| entry.name() != key && entry.name().eq_ignore_ascii_case(key)) {
+            Some(miscased) => {
+                let fix = Fix::change_to(key).safe().edit(&file.path, [replace_text(miscased.key, key)]);
+                impact.report(sink, file.anchor(), &fault, "Write the key in lower case.").offer([fix])
+            }
+            None => impact.report(sink, file.anchor(), &fault, advice).offer(naming(file).filter(|_| key == "name")),
+        };
     }
     let is_undescribed = file.is_whole() && file.field("name").is_some() && file.field("description").is_none();
-    if !description.failing.is_empty() {
-        description.report(sink, file.anchor(), "This agent has no `description`.", "Say when to use it.");
-    } else if is_undescribed && file.place.host == ComponentHost::ClaudePlugin {
+    let is_stocked = file.place.kind == ComponentKind::Agent && file.place.host == ComponentHost::ClaudePlugin;
+    if is_undescribed && is_stocked && hosts.losses_by(&Cause::Missing("description")).is_empty() {
         let message = "This agent has no `description`, so Claude Code gives it a stock one. Say when to use it.";
         sink.report(file.anchor(), message).severity(Severity::Info);
     }
+}
+
+fn naming(file: &File) -> Option<Fix> {
+    let edit = set_entry(file.fields()?, "name", &Value::text(file.own_name()))?;
+    Some(Fix::new(format!("Name it {}", code(file.own_name()))).preferred().edit(&file.path, [edit]))
 }
 
 #[cfg(test)]

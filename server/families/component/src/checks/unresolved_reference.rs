@@ -176,7 +176,7 @@ mod tests {
     fn a_name_in_json_is_read_through_its_escapes() {
         let files = |agent: &str| {
             format!(
-                "//- opencode.json\n{{\"command\": {{\"a\": {{\"agent\": \"{agent}\"}}}}}}\n//- .opencode/agent/🚀.md\n"
+                "//- opencode.json\n{{\"command\": {{\"a\": {{\"template\": \"Go.\", \"agent\": \"{agent}\"}}}}}}\n//- .opencode/agent/🚀.md\n"
             )
         };
         assert_eq!(codes(&files(r"\ud83d\ude80")), [""; 0]);

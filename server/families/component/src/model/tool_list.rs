@@ -1,8 +1,9 @@
 //! What Claude Code makes of an agent's `tools` and `disallowedTools`.
 
+use kleene_project::hosts::shape::Shape;
 use kleene_project::hosts::tools::{may_be_claude_tool, mentions};
+use kleene_syntax::Span;
 use kleene_syntax::yaml::Node;
-use kleene_syntax::{Span, json};
 
 pub(crate) struct Tool<'a> {
     pub(crate) name: &'a str,
@@ -19,7 +20,8 @@ impl Tool<'_> {
 
 /// It reads a text or the texts in a list, and finds no tool in anything else.
 pub(crate) fn tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
-    let texts = list.items().chain([list]).filter_map(|item| Some((item, json::string(item)?)));
+    let texts =
+        list.items().chain([list]).filter_map(|item| Some((item, item.text().filter(|_| Shape::Text.takes(item))?)));
     let tools = texts.flat_map(|(item, text)| {
         let found = mentions(text);
         let spans = item.spans_of(&found.iter().map(|mention| mention.name).collect::<Vec<_>>());

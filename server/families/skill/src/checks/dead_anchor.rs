@@ -122,7 +122,7 @@ mod tests {
 
 [a](#-qa-set_up-%C3%A9) [b](#twice-1) [c](#other) [d](#HTML) [e](#) [f](more.md#L10) [g](more.md#part)
 [h](#twice-2) [i](more.md#parts) [j](gone.md#part)
-#   ^^^^^^^^ warning: This file has no heading `#twice-2`
+#   ^^^^^^^^ info: This file has no heading `#twice-2`
 #                        ^^^^^^ warning: Did you mean `#part`?
 //- skills/a/more.md
 Part

@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn missing_or_empty() {
-        check(&CHECK, &with_fields("#     ^ error: Codex does not load\n"));
+        check(&CHECK, &with_fields("#     ^ error: Codex, OpenCode and Gemini CLI do not load\n"));
         check(&CHECK, &with_fields("description: \" \"\n#<^^^^^^^^^ error: has no description\n"));
     }
 
@@ -62,7 +62,7 @@ mod tests {
         check(
             &CHECK,
             &with_fields(&format!(
-                "{}#<^^^^^^^^^ error: is lost: \"END\". Claude Code cuts\n{more}",
+                "{}#<^^^^^^^^^ warning: `when_to_use` adds to it. Claude Code cuts\n{more}",
                 description(1000)
             )),
         );

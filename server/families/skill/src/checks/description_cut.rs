@@ -55,7 +55,7 @@ mod tests {
                 "description: Fix it # soon\n#                   ^^^^^^ warning: move it to a line of its own\n",
             ),
         );
-        check_all(&with_fields("description: #1 tool\n#            ^^^^^^^ error description_cut: lost\n"));
+        check_all(&with_fields("description: #1 tool\n#            ^^^^^^^ warning description_cut: lost\n"));
         for fine in ["\"Fix #12\" # note", ">\n  Fix #12", "Fix it\n# note", "Fix it # kleene: host=codex"] {
             check(&CHECK, &with_fields(&format!("description: {fine}\n")));
         }
@@ -71,7 +71,7 @@ mod tests {
     fn dashes_cut_any_description() {
         check(
             &CHECK,
-            &with_fields("description: |\n  a\n  ------ b\n# ^^^ error: loses \"------ b\". Claude Code cuts\n"),
+            &with_fields("description: |\n  a\n  ------ b\n# ^^^ warning: loses \"------ b\". Claude Code cuts\n"),
         );
         check_fix(
             &CHECK,

@@ -14,22 +14,22 @@ check! {
     /// with the same folder name and description is not reported.
     ///
     /// ```markdown bad
-    /// //- skills/ship/SKILL.md
+    /// //- .opencode/skills/ship/SKILL.md
     /// ---
     /// name: ship
     /// ---
-    /// //- skills/ship-v2/SKILL.md
+    /// //- .opencode/skills/ship-v2/SKILL.md
     /// ---
     /// name: ship
     /// ---
     /// ```
     ///
     /// ```markdown good
-    /// //- skills/ship/SKILL.md
+    /// //- .opencode/skills/ship/SKILL.md
     /// ---
     /// name: ship
     /// ---
-    /// //- skills/ship-v2/SKILL.md
+    /// //- .opencode/skills/ship-v2/SKILL.md
     /// ---
     /// name: ship-v2
     /// ---
@@ -52,9 +52,10 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         code(name),
         and(rivals.iter().map(|rival| name_of(skill.snapshot, &rival.facts.path)))
     );
-    let losing = rivals[0].hosts.iter().filter(|&&reader| keeps_one_namesake(reader));
+    let readers = if is_apart { &skill.audience().readers } else { &rivals[0].hosts };
+    let losing = readers.iter().filter(|&&reader| keeps_one_namesake(reader));
     let losses: Vec<_> = losing.map(|reader| (reader.host, Loss::KeepsOne)).collect();
-    let advice = if is_apart { "Rename one if they are to be used together." } else { "Rename one." };
+    let advice = if is_apart { "That matters only if they are used together." } else { "Rename one." };
     let finding = skill.hosts.impact(&losses).report(sink, span, &fault, advice);
     for rival in rivals.iter().take(5) {
         finding.related_in(&rival.facts.path, rival.facts.name_span.unwrap_or_default(), "the other skill");
@@ -75,9 +76,12 @@ mod tests {
 
     #[test]
     fn both_are_reported_and_each_names_the_other() {
-        let first =
-            skill("skills/a", "x", "#     ^ error: also the name of skills/b/SKILL.md. OpenCode keeps only one\n");
-        check(&CHECK, &(first + &skill("skills/b", "x", "#     ^ error: skills/a/SKILL.md\n")));
+        let first = skill(
+            ".opencode/skills/a",
+            "x",
+            "#     ^ error: also the name of .opencode/skills/b/SKILL.md. OpenCode keeps only one\n",
+        );
+        check(&CHECK, &(first + &skill(".opencode/skills/b", "x", "#     ^ error: skills/a/SKILL.md\n")));
     }
 
     #[test]
@@ -91,6 +95,6 @@ mod tests {
         );
         let apart = |folder: &str| skill(&format!("{folder}/skills/a"), folder, "#     ^ info: used together\n");
         check(&CHECK, &(apart(".claude") + &apart(".codex")));
-        check(&CHECK, &(apart(".agents") + &apart("docs/fr")));
+        check(&CHECK, &(apart(".agents") + &apart("docs")));
     }
 }

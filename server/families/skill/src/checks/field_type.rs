@@ -175,33 +175,34 @@ mod tests {
             &CHECK,
             &with_fields(
                 r#"description: [TODO, fill in]
-#            ^^^^^^^^^^^^^^^ error: Codex and OpenCode do not load
+#            ^^^^^^^^^^^^^^^ warning: Codex, OpenCode and Copilot CLI do not load
 argument-hint: [file]
 #              ^^^^^^ warning: is a list, but must be text
 user-invocable: On
+#               ^^ warning: Copilot CLI does not load
 background: maybe
-#           ^^^^^ warning: must be true or false
+#           ^^^^^ info: must be true or false
 effort: hihg
 #       ^^^^ warning: Did you mean `high`?
 hooks: [a]
-#      ^^^ warning: must be a map
+#      ^^^ info: must be a map
 paths: ["*.rs"]
 model:
 metadata:
   version: 1.0
-#          ^^^ warning: `metadata.version` is a number
+#          ^^^ info: `metadata.version` is a number
   nested:
-# ^^^^^^ warning: is a map
+# ^^^^^^ info: is a map
     a: b
 allowed-tools: Bash(grep read), Raed BrandNewTool
 #                               ^^^^ info: Did you mean `Read`?
 "#,
             ),
         );
-        check(&CHECK, &with_fields("metadata: hello\n#         ^^^^^ error: Codex does not load\n"));
+        check(&CHECK, &with_fields("metadata: hello\n#         ^^^^^ warning: Codex does not load\n"));
         check(
             &CHECK,
-            &with_fields(&format!("compatibility: {}\n#<^^^^^^^^^^^ warning: 501 characters\n", "x".repeat(501))),
+            &with_fields(&format!("compatibility: {}\n#<^^^^^^^^^^^ info: 501 characters\n", "x".repeat(501))),
         );
     }
 
@@ -218,6 +219,6 @@ allowed-tools: Bash(grep read), Raed BrandNewTool
 
     #[test]
     fn a_list_with_a_map_in_it() {
-        check(&CHECK, &with_fields("paths: [a: b]\n#      ^^^^^^ warning: an item that is not text\n"));
+        check(&CHECK, &with_fields("paths: [a: b]\n#      ^^^^^^ info: an item that is not text\n"));
     }
 }

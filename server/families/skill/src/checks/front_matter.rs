@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn missing_front_matter_is_one_finding() {
         check_all(&skill(
-            "\n# Title\n#<^^^^^ error front_matter: Claude Code has no description to pick it by; Codex and OpenCode do not load\n",
+            "\n# Title\n#<^^^^^ error front_matter: Claude Code has no description to pick it by; Codex, OpenCode, Copilot CLI and Gemini CLI do not load\n",
         ));
     }
 

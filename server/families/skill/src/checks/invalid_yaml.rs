@@ -49,18 +49,15 @@ mod tests {
     #[test]
     fn each_host_repairs_its_own_kinds_of_value() {
         for (marked, words) in [
-            ("description: Use when: asked\n#                    ^ warning", "repair this"),
+            ("description: Use when: asked\n#                    ^ warning", "Copilot CLI does not load"),
             (
-                "description: Does it.\n  Use when: asked\n#         ^ error",
-                "Claude Code has no description to pick it by; Codex and OpenCode do not load",
+                "description: Does it.\n  Use when: asked\n#         ^ warning",
+                "Claude Code has no description to pick it by",
             ),
-            (
-                "description: `a` b\n#            ^ error",
-                "YAML: an unquoted value cannot start with a backtick. OpenCode does not load",
-            ),
-            ("paths: **/*.rs\n#      ^ error", "`*`. Codex and OpenCode do not load"),
-            ("metadata:\n\tk: v\n#< error", "tab. Codex does not load"),
-            ("model: a\nmodel: a\n#<^^^ error", "The first is on line 3"),
+            ("description: `a` b\n#            ^ warning", "backtick. OpenCode and Copilot CLI do not load"),
+            ("description: x\npaths: **/*.rs\n#      ^ warning", "`*`. Codex, OpenCode and Copilot CLI do not load"),
+            ("description: x\nmetadata:\n\tk: v\n#< warning", "tab. Codex and Copilot CLI do not load"),
+            ("description: x\nmodel: a\nmodel: a\n#<^^^ warning", "The first is on line 4"),
         ] {
             check(&CHECK, &with_fields(&format!("{marked}: {words}\n")));
         }

@@ -72,6 +72,8 @@ fn report_miss(skill: &Skill<'_>, sink: &mut Sink<'_>, miss: Miss, finders: &[&F
                 advice.to_owned(),
             )
         }
+        // `skill/file_name` says that.
+        Miss::Miscased => return,
         Miss::Hidden => ("This skill is in a hidden folder.".to_owned(), "Take the dot off its name.".to_owned()),
         Miss::LinkedFile => {
             ("This SKILL.md is a symbolic link.".to_owned(), "Link the skill's folder instead.".to_owned())

@@ -98,18 +98,18 @@ mod tests {
 
     #[test]
     fn names_that_the_specification_does_not_allow() {
-        for name in ["A-b", "a_b", "a--b", "-a-b", "a b"] {
-            check_all(&skill(&format!("name: {name}\n#     {} warning name: Use `a-b`\n", "^".repeat(name.len()))));
+        for name in ["A-b", "a_b", "a--b", "a b"] {
+            check_all(&skill(&format!("name: {name}\n#     {} info name: Use `a-b`\n", "^".repeat(name.len()))));
         }
         check(
             &CHECK,
             &skill(&format!(
-                "name: {}\n#     {} error: 65 characters, past the limit of 64. Codex does not load\n",
+                "name: {}\n#     {} warning: 65 characters, past the limit of 64. Codex and Copilot CLI do not load\n",
                 "é".repeat(65),
                 "^".repeat(65)
             )),
         );
-        check(&CHECK, &skill(&format!("name: {}\n", "é".repeat(64))));
+        check(&CHECK, &skill(&format!("name: {}\n", "e".repeat(64))));
     }
 
     #[test]

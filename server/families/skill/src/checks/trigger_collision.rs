@@ -14,22 +14,22 @@ check! {
     /// after words such as "not for".
     ///
     /// ```markdown bad
-    /// //- skills/ship/SKILL.md
+    /// //- .claude/skills/ship/SKILL.md
     /// ---
     /// description: Use for "cut a release".
     /// ---
-    /// //- skills/tag/SKILL.md
+    /// //- .claude/skills/tag/SKILL.md
     /// ---
     /// description: Use for "Cut a release".
     /// ---
     /// ```
     ///
     /// ```markdown good
-    /// //- skills/ship/SKILL.md
+    /// //- .claude/skills/ship/SKILL.md
     /// ---
     /// description: Use for "cut a release".
     /// ---
-    /// //- skills/tag/SKILL.md
+    /// //- .claude/skills/tag/SKILL.md
     /// ---
     /// description: Use for "tag a commit".
     /// ---
@@ -86,12 +86,12 @@ mod tests {
         check(
             &CHECK,
             r#"
-//- skills/a/SKILL.md
+//- .claude/skills/a/SKILL.md
 ---
 description: For "ship", "ship it" or "ship [version]".
-#                         ^^^^^^^ warning: also a trigger of `b` (skills/b/SKILL.md)
+#                         ^^^^^^^ warning: also a trigger of `b` (.claude/skills/b/SKILL.md)
 ---
-//- skills/b/SKILL.md
+//- .claude/skills/b/SKILL.md
 ---
 description: For "ship", "Ship it." or "ship [version]".
 #                         ^^^^^^^ warning: `a`
@@ -105,12 +105,12 @@ description: For "ship", "Ship it." or "ship [version]".
         check(
             &CHECK,
             r#"
-//- skills/a/SKILL.md
+//- .claude/skills/a/SKILL.md
 ---
 description: It's for 'let's ship,' "tag it" or "sign it".
 #                      ^^^^^^^^^^ warning: `b`
 ---
-//- skills/b/SKILL.md
+//- .claude/skills/b/SKILL.md
 ---
 description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
 #                                                           ^^^^^^^^^^ warning: `a`

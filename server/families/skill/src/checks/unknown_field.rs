@@ -114,7 +114,7 @@ mod tests {
     use crate::testing::{check, fix_titles, with_fields};
 
     #[test]
-    fn slips_are_warnings_and_other_keys_are_info() {
+    fn slips_are_warnings_and_other_keys_are_left_alone() {
         check(
             &CHECK,
             &with_fields(
@@ -124,11 +124,8 @@ user-invokable: false
 allowedTools: Bash
 #<^^^^^^^^^^ warning: check its value first
 description_fr: y
-#<^^^^^^^^^^^^ info: under `metadata`
 module: core
-#<^^^^ info: no effect
 mode: fast
-#<^^ info: no effect
 "#,
             ),
         );

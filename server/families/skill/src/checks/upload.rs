@@ -18,6 +18,8 @@ check! {
     /// is reported only under `strict` or when this check is asked for by its code.
     ///
     /// ```markdown bad
+    /// //- .kleene.yaml
+    /// skill: { hosts: [claude-ai] }
     /// //- skills/ship/SKILL.md
     /// ---
     /// name: ship
@@ -26,6 +28,8 @@ check! {
     /// ```
     ///
     /// ```markdown good
+    /// //- .kleene.yaml
+    /// skill: { hosts: [claude-ai] }
     /// //- skills/ship/SKILL.md
     /// ---
     /// name: ship
@@ -108,7 +112,8 @@ mod tests {
 
     #[test]
     fn info_unless_the_host_is_in_force() {
-        check(&CHECK, &marked("info", "`model` and `effort` are outside", ""));
+        let infos = marked("info", "`model` and `effort` are outside", "");
+        check(&CHECK, &format!("{infos}//- .kleene.yaml\nprofile: strict\n"));
         let errors = marked("error", "claude.ai refuses the upload", "#<^^^^ error: `effort` is outside\n");
         check(&CHECK, &format!("{errors}//- .kleene.yaml\nskill: {{ hosts: [claude-ai] }}\n"));
     }

@@ -83,10 +83,7 @@ mod tests {
             assert!(description.contains(part), "{description}");
         }
         let effort = hover_text(&with_fields("effort: $0low\n"));
-        assert!(
-            effort.contains("`xhigh` or `max`") && effort.contains("does nothing in Codex and OpenCode"),
-            "{effort}"
-        );
+        assert!(effort.contains("`xhigh` or `max`") && effort.contains("does nothing in Codex, OpenCode"), "{effort}");
         assert!(hover_text(&with_fields("$0mine: 1\n")).contains("No host"));
     }
 }

@@ -1,0 +1,33 @@
+use serde_json::Value;
+
+use crate::shared;
+
+#[test]
+#[ignore = "needs the corpus"]
+#[cfg(unix)]
+fn every_case_that_a_host_was_asked_about() {
+    let workspace = shared("cases/hosts");
+    let table = workspace.read("EXPECTED.tsv");
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    for case in rows.iter().map(|row| workspace.path(row[0])) {
+        let links = std::fs::read_to_string(case.join("LINKS.tsv")).unwrap_or_default();
+        for (link, target) in links.lines().filter_map(|line| line.split_once('\t')) {
+            std::fs::create_dir_all(case.join(link).parent().unwrap()).unwrap();
+            std::os::unix::fs::symlink(target, case.join(link)).unwrap();
+        }
+    }
+    let is_wrong = |row: &&Vec<&str>| {
+        let findings = workspace.findings(&[row[0]]);
+        let is_in_file = |finding: &&Value| finding["path"].as_str().unwrap().ends_with(row[1]);
+        let has = |severity: &str| findings.iter().filter(is_in_file).any(|finding| finding["severity"] == severity);
+        !match row[3] {
+            "error" => has("error"),
+            "no-error" => !has("error"),
+            "reported" => has("error") || has("warning"),
+            "quiet" => !has("error") && !has("warning"),
+            other => panic!("{other} is no expectation"),
+        }
+    };
+    assert_eq!(rows.len(), 49);
+    assert_eq!(rows.iter().filter(is_wrong).map(|row| row[0]).collect::<Vec<_>>(), [""; 0]);
+}
