@@ -166,6 +166,8 @@ LAYOUTS = {
     "alias": after_description("tags: &all [a]\nlabels: *all\n"),
     "conflict": after_description("<<<<<<< ours\nmodel: a\n=======\nmodel: b\n>>>>>>> theirs\n"),
     "slash-comment": after_description("// A note\n"),
+    "examples-as-keys": file_with('name: NAME\ndescription: FROM use: it UPTO\nuser: "a"\\n b\nuser: "c"\\n d\n'),
+    "turns-as-keys": file_with('name: NAME\ndescription: FROM use: it UPTO\nuser: "a"\\nyou: b\nuser: "c"\\nyou: d\n'),
     "colon-and-tab": file_with("name: NAME\ndescription: FROM use: it UPTO\nmetadata:\n\ta: b\n"),
     "colon-and-repeat": file_with("name: NAME\ndescription: FROM use: it UPTO\nmodel: inherit\nmodel: inherit\n"),
     "colon-and-list": file_with("name: NAME\ndescription: FROM use: it UPTO\ntags: [a, b]\n"),

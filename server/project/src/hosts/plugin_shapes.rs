@@ -15,8 +15,8 @@ const PERSON: Shape = Record(&[required("name", TextThat("text", |name| !name.is
 
 const PATH: Shape = TextThat("a path that starts with `./`", |path| path.starts_with("./"));
 const SKILL_PATH: Shape = TextThat("a path that starts with `./`", |path| path.starts_with("./") || path == ".");
-const MARKDOWN_PATH: Shape = TextThat("the path of one `.md` file, starting with `./`", |path| is_file(path, ".md"));
-const JSON_PATH: Shape = TextThat("the path of one `.json` file, starting with `./`", |path| is_file(path, ".json"));
+const MARKDOWN_PATH: Shape = TextThat("a `./` path to one `.md` file", |path| is_file(path, ".md"));
+const JSON_PATH: Shape = TextThat("a `./` path to one `.json` file", |path| is_file(path, ".json"));
 const BUNDLE: Shape = TextThat("a bundle", |path| path.ends_with(".mcpb") || path.ends_with(".dxt"));
 
 fn is_file(path: &str, ending: &str) -> bool {

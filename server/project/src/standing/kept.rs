@@ -144,7 +144,7 @@ fn supersedes(snapshot: &Snapshot, original: &Path, folder: &Path) -> bool {
 }
 
 /// The skill around this one, if it names it or the folder that it is in.
-fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
+pub(super) fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
     let parent = enclosing_skill(snapshot, folder_of(skill)).filter(|_| root_of_folder(snapshot, skill) != skill)?;
     let (text, way) = (snapshot.text(&parent.join(SKILL_FILE))?, relative(skill, &parent));
     let first = way.split('/').next().unwrap_or_default();

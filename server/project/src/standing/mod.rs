@@ -75,7 +75,14 @@ impl Audience {
     }
 
     fn compute(snapshot: &Snapshot, path: &Path, kind: Kind) -> Audience {
-        let finders = finders::of(snapshot, path, kind);
+        let mut finders = finders::of(snapshot, path, kind);
+        // That some host loads a part of a skill by itself is no reason for the others to.
+        let is_partly_found =
+            finders.iter().any(|it| it.miss.is_none() && (it.is_owner || is_set_up_for(snapshot, path, it)))
+                && finders.iter().any(|it| it.miss == Some(Miss::Nested));
+        if is_partly_found && kind == Kind::Skill && kept::parent_of(snapshot, folder_of(path)).is_some() {
+            finders.retain(|finder| finder.miss != Some(Miss::Nested));
+        }
         let mut readers: Vec<Reader> = finders.iter().map(|finder| finder.reader).collect();
         let collection = path.ancestors().skip(1).find(|folder| file_name(folder) == kind.plural());
         let is_for_plugin = || collection.is_some_and(|folder| is_meant_as_plugin(snapshot, folder_of(folder)));

@@ -5,7 +5,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::loading::Cause;
 use kleene_syntax::encoding::Encoding;
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::yaml::Entry;
+use kleene_syntax::yaml::{Entry, Error, ErrorKind, ValueFault};
 use kleene_syntax::{Text, edit};
 
 use crate::Component;
@@ -74,12 +74,9 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         }
     }
     let mut costs: Vec<(&Fault<'_>, Impact)> = faults.iter().zip(hosts.impacts_of_faults(&faults)).collect();
-    // What follows a fault of YAML that costs the file is mostly its echo.
-    let is_in_yaml = |fault: &Fault<'_>| fault.kind != FaultKind::Unclosed;
-    if let Some(fatal) =
-        costs.iter().find(|it| is_in_yaml(it.0) && it.1.severity == Severity::Error).map(|it| it.0.span())
-    {
-        costs.retain(|(fault, _)| !is_in_yaml(fault) || fault.span() == fatal);
+    if let Some(cause) = root_cause(&costs) {
+        costs.retain(|(fault, _)| fault.kind == FaultKind::Unclosed);
+        costs.push((cause, hosts.impact_of(&Cause::Syntax)));
     }
     for (fault, impact) in costs {
         let is_hint = file.text[file.text.line_at(fault.span().start())].starts_with("argument-hint:");
@@ -88,6 +85,16 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         }
     }
     front_matter.into_iter().for_each(|found| report_cuts(sink, &file.path, found, hosts));
+}
+
+/// Of faults that cost the file, most are the echo of one. A colon is the least likely to be that one.
+fn root_cause<'f, 'a>(costs: &[(&'f Fault<'a>, Impact)]) -> Option<&'f Fault<'a>> {
+    let is_colon = |fault: &Fault<'_>| {
+        matches!(fault.kind, FaultKind::Yaml(Error { kind: ErrorKind::Value { fault: ValueFault::Colon, .. }, .. }))
+    };
+    let fatal =
+        costs.iter().filter(|(fault, impact)| fault.kind != FaultKind::Unclosed && impact.severity == Severity::Error);
+    fatal.map(|&(fault, _)| fault).min_by_key(|fault| is_colon(fault))
 }
 
 /// A rule above prose such as `Note: ...`.

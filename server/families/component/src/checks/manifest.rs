@@ -4,6 +4,7 @@ use kleene_project::paths::relative;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{ColumnUnit, Position};
+use rustc_hash::FxHashSet;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
@@ -40,6 +41,8 @@ check! {
     when: |component| component.file.json.is_some(),
 }
 
+const MOST_RELATED: usize = 20;
+
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let Some(document) = &file.json else { return };
@@ -56,12 +59,17 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 
 fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
-    let mut reported = Vec::new();
-    for ManifestFault { complaint, consequence, severity } in manifest_faults(component.snapshot, file, root) {
+    let mut reported = FxHashSet::default();
+    for ManifestFault { complaint, consequence, severity, repeats, .. } in
+        manifest_faults(component.snapshot, file, root)
+    {
         let Complaint { span, fault, advice, fix } = complaint;
-        let finding = sink.report(span, format!("{fault} {consequence} {advice}"));
+        let more =
+            if repeats.is_empty() { String::new() } else { format!(" The same goes for {} more.", repeats.len()) };
+        let finding = sink.report(span, format!("{fault} {consequence} {advice}{more}"));
         finding.severity(severity).data("hosts", vec!["claude-code"]).offer(fix);
-        reported.push(span);
+        repeats.iter().take(MOST_RELATED).for_each(|&repeat| _ = finding.related(repeat, "the same fault"));
+        reported.extend(repeats.into_iter().chain([span]));
     }
     let is_missing = |path: &PluginPath<'_>| path.written.target.is_none() && !reported.contains(&path.node.span());
     for missing in plugin_paths(component.snapshot, file).into_iter().filter(is_missing) {
@@ -114,6 +122,7 @@ mod tests {
             (r#""skills": ["./skills/s/SKILL.md"]"#, r#""skills": ["./skills/s/"]"#),
             (r#""agents": "./agents/""#, r#""agents": ["./agents/a.md", "./agents/b.md"]"#),
             (r#""agents": ["./agents/*.md"]"#, r#""agents": ["./agents/a.md", "./agents/b.md"]"#),
+            (r#""agents": ["agents/a.md", "agents/b.md"]"#, r#""agents": ["./agents/a.md", "./agents/b.md"]"#),
             (r#""version": 1.0"#, r#""version": "1.0""#),
         ] {
             check_fix(&CHECK, "", &plugin(before), &plugin(after));

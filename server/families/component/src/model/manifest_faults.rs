@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
 use kleene_lint::Severity;
-use kleene_lint::fix::Fix;
+use kleene_lint::fix::{Change, Fix};
 use kleene_project::hosts::Kind;
 use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS};
 use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
@@ -26,6 +26,23 @@ pub(crate) struct ManifestFault {
     pub(crate) complaint: Complaint,
     pub(crate) consequence: &'static str,
     pub(crate) severity: Severity,
+    /// The further places with the same fault. The fix mends them too.
+    pub(crate) repeats: Vec<Span>,
+    /// What faults have in common if they are one.
+    cause: String,
+}
+
+impl ManifestFault {
+    fn repeat(&mut self, Complaint { span, fix, .. }: Complaint) {
+        self.repeats.push(span);
+        let Some((all, fix)) = self.complaint.fix.as_mut().zip(fix) else { return };
+        if let ([Change::Edit { edits, .. }], [Change::Edit { edits: more, .. }]) =
+            (&mut all.changes[..], &fix.changes[..])
+        {
+            edits.extend(more.iter().cloned());
+            all.title = "Mend each of them".to_owned();
+        }
+    }
 }
 
 const PLUGIN_LOST: &str = "Claude Code loads nothing of the plugin.";
@@ -52,13 +69,22 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn add(&mut self, complaint: Complaint, consequence: &'static str) -> &mut ManifestFault {
-        self.faults.push_mut(ManifestFault { complaint, consequence, severity: Severity::Error })
+    fn add(&mut self, cause: &str, complaint: Complaint, consequence: &'static str) -> &mut ManifestFault {
+        match self.faults.iter().position(|it| it.cause == cause && it.consequence == consequence) {
+            Some(first) => {
+                self.faults[first].repeat(complaint);
+                &mut self.faults[first]
+            }
+            None => {
+                let (severity, cause) = (Severity::Error, cause.to_owned());
+                self.faults.push_mut(ManifestFault { complaint, consequence, severity, repeats: Vec::new(), cause })
+            }
+        }
     }
 
     fn marketplace(&mut self, root: Node<'_>) {
         for mismatch in MARKETPLACE.mismatches(root) {
-            self.add(Complaint::of(self.manifest, &mismatch), MARKETPLACE_LOST);
+            self.add(&cause_of(&mismatch), Complaint::of(self.manifest, &mismatch), MARKETPLACE_LOST);
         }
         for entry in root.get("plugins").into_iter().flat_map(Node::items) {
             let source = entry.get("source");
@@ -86,8 +112,8 @@ impl Search<'_> {
             }
             refused.push(mismatch.value.span());
             match mismatch.is_refused() {
-                true => _ = self.add(complaint, refusal),
-                false => self.add(complaint, FIELD_DROPPED).severity = Severity::Info,
+                true => _ = self.add(&cause_of(&mismatch), complaint, refusal),
+                false => self.add(&cause_of(&mismatch), complaint, FIELD_DROPPED).severity = Severity::Info,
             }
         }
         for (key, list) in PATH_KEYS.into_iter().filter_map(|key| Some((key, fields.get(key)?))) {
@@ -111,8 +137,9 @@ impl Search<'_> {
         } else {
             return;
         };
-        let fault = format!("{} {fault}.", code(text));
-        self.add(Complaint { span: path.span(), fault, advice: advice.to_owned(), fix }, PART_LOST);
+        let complaint =
+            Complaint { span: path.span(), fault: format!("{} {fault}.", code(text)), advice: advice.to_owned(), fix };
+        self.add(fault, complaint, PART_LOST);
     }
 
     /// For a path in a wrong form that leads to something.
@@ -169,7 +196,7 @@ impl Search<'_> {
             None => "Write such a path, or a map such as `{\"source\": \"url\", \"url\": \"…\"}`.".to_owned(),
         };
         let fault = format!("The source {} is not a path that starts with `./` and has no `..`.", code(text));
-        self.add(Complaint { span: source.span(), fault, advice, fix }, NOT_INSTALLED);
+        self.add("local source", Complaint { span: source.span(), fault, advice, fix }, NOT_INSTALLED);
     }
 
     fn remote_source(&mut self, source: Node<'_>) {
@@ -181,7 +208,7 @@ impl Search<'_> {
             Some((_, key)) if source.get(key).is_some() => {}
             Some((_, key)) => {
                 let fault = format!("A source of the kind {} has no {}.", code(name), code(key));
-                self.add(complaint(fault, "Add one.".to_owned()), NOT_INSTALLED);
+                self.add(name, complaint(fault, "Add one.".to_owned()), NOT_INSTALLED);
             }
             None => {
                 let fault = format!("{} is no kind of source that Kleene knows.", code(name));
@@ -189,7 +216,7 @@ impl Search<'_> {
                 // A newer version may know more remote kinds, but a local source is always a plain path.
                 let is_local = source.entries().all(|entry| ["source", "path"].contains(&entry.name()));
                 let severity = if is_local { Severity::Error } else { Severity::Warning };
-                self.add(complaint(fault, advice), NOT_INSTALLED).severity = severity;
+                self.add(name, complaint(fault, advice), NOT_INSTALLED).severity = severity;
             }
         }
     }
@@ -203,9 +230,16 @@ impl Search<'_> {
             let fix =
                 Fix::change_to("true").preferred().edit(self.manifest, [TextEdit::replace(strict.span(), "true")]);
             let advice = "Make it strict, which merges the two.".to_owned();
-            self.add(Complaint { span: strict.span(), fault, advice, fix: Some(fix) }, PLUGIN_LOST);
+            self.add("strict", Complaint { span: strict.span(), fault, advice, fix: Some(fix) }, PLUGIN_LOST);
         }
     }
+}
+
+/// Its keys, without the places in lists.
+fn cause_of(mismatch: &Mismatch<'_>) -> String {
+    let keys = mismatch.steps.iter().map(String::as_str).filter(|step| step.parse::<usize>().is_err());
+    let missing = if let Fault::Missing(field) = mismatch.fault { field.key } else { "" };
+    keys.chain([missing]).collect::<Vec<_>>().join(".")
 }
 
 fn leaves_its_folder(path: &str) -> bool {

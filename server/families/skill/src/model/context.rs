@@ -205,7 +205,10 @@ impl Sentence {
         let is_made = ["is", "are", "will be", "gets"].iter().any(|verb| {
             ["created", "generated", "written"].iter().any(|made| self.after.contains(&format!(" {verb} {made} ")))
         });
+        let is_copied_to =
+            has_any(&self.before, &["copy"]) && [" to ", " into ", " as "].iter().any(|it| self.before.ends_with(it));
         is_made
+            || is_copied_to
             || UNSPACED.iter().any(|mark| self.before.contains(mark))
             || (!self.points_to_it()
                 && self.before != " moved to "
