@@ -228,6 +228,12 @@ def typed(keys: list[str]) -> Iterator[tuple[str, str]]:
 def filled(text: str, case_id: str, more: str = "") -> str:
     token = token_of(case_id)
     more = more.replace("\n", "\r\n") if "\r\n" in text else more
-    for word, value in {"NAME": token, "FROM": f"A{token}", "UPTO": f"Z{token}", "BODY": f"B{token}", "MORE": more}.items():
+    for word, value in {
+        "NAME": token,
+        "FROM": f"A{token}",
+        "UPTO": f"Z{token}",
+        "BODY": f"B{token}",
+        "MORE": more,
+    }.items():
         text = text.replace(word, value)
     return text

@@ -48,7 +48,8 @@ def prepare_codex(places: Places) -> dict[str, str]:
         "check_for_update_on_startup = false",
         "analytics.enabled = false",
         "features.plugins = false",
-        f'model_providers.mock = {{name = "mock", base_url = "{places.api}/v1", env_key = "KEY", wire_api = "responses"}}',
+        f'model_providers.mock = {{name = "mock", base_url = "{places.api}/v1", '
+        'env_key = "KEY", wire_api = "responses"}',
         f'projects."{places.workspace}".trust_level = "trusted"',
     ]
     write(places.home / ".codex/config.toml", "\n".join(settings))
@@ -106,7 +107,9 @@ CLAUDE_CODE = Host(
     ("-p", "hello", "--output-format", "stream-json", "--verbose"),
     prepare_claude_code,
 )
-CODEX = Host("codex", "codex", "@openai/codex", ("exec", "--disable", "omit_skill_descriptions", "hello"), prepare_codex)
+CODEX = Host(
+    "codex", "codex", "@openai/codex", ("exec", "--disable", "omit_skill_descriptions", "hello"), prepare_codex
+)
 OPENCODE = Host("opencode", "opencode", "opencode-ai", ("run", "hello"), prepare_opencode)
 COPILOT = Host("copilot", "copilot", "@github/copilot", ("-p", "hello"), prepare_copilot)
 GEMINI = Host("gemini", "gemini", "@google/gemini-cli", ("-m", "gemini-2.5-pro", "-p", "hello"), prepare_gemini)

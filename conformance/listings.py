@@ -1,12 +1,14 @@
 """What a host tells its model of the skills and agents that it loaded."""
 
 import html
+import json
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from .hosts import CLAUDE_CODE, CODEX, COPILOT, GEMINI, Host
+from .mock import Json
 from .record import Case, Seen
 from .sandbox import Run
 
@@ -81,3 +83,9 @@ def plugin_files(home: str) -> dict[str, str]:
 
 def plugin_arguments(home: str) -> list[str]:
     return ["--plugin-dir", "plugin"] if home == "plugin" else []
+
+
+def start_of(run: Run) -> Json:
+    """The event in which Claude Code lists all that it has loaded."""
+    events: Iterator[Json] = map(json.loads, run.stdout.splitlines())
+    return next(event for event in events if event.get("subtype") == "init")

@@ -75,7 +75,9 @@ class Handler(BaseHTTPRequestHandler):
 
 
 DONE: Json = {"type": "text", "text": "done"}
-GEMINI_REPLY: Json = {"candidates": [{"content": {"role": "model", "parts": [{"text": "done"}]}, "finishReason": "STOP"}]}
+GEMINI_REPLY: Json = {
+    "candidates": [{"content": {"role": "model", "parts": [{"text": "done"}]}, "finishReason": "STOP"}]
+}
 OPENAI_EVENTS: list[Json] = [
     {"type": "response.created", "response": {"id": "1"}},
     {"type": "response.completed", "response": {"id": "1"}},
@@ -104,4 +106,8 @@ def anthropic_events(request: Json, calls: list[tuple[str, Json]]) -> list[Json]
             {"type": "content_block_stop", "index": index},
         ]
     ending = {"stop_reason": "tool_use" if calls else "end_turn"}
-    return [*events, {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 1}}, {"type": "message_stop"}]
+    return [
+        *events,
+        {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 1}},
+        {"type": "message_stop"},
+    ]

@@ -1,11 +1,10 @@
 """An agent's Markdown file with each slip, each key with each type of value, and each way to limit its tools."""
 
-import json
 import re
 
 from ..front_matter import after_description, filled, slips, typed
 from ..hosts import CLAUDE_CODE, COPILOT, GEMINI, Host
-from ..listings import agents_listed, batches, group_of, plugin_arguments, plugin_files, seen_in, texts_in
+from ..listings import agents_listed, batches, group_of, plugin_arguments, plugin_files, seen_in, start_of, texts_in
 from ..mock import Json
 from ..record import Case, Seen, Sightings, token_of
 from ..sandbox import Sandbox, sandbox
@@ -102,8 +101,11 @@ def observe_on(host: Host, box: Sandbox, cases: list[Case]) -> list[Seen]:
     sightings = [seen_in(listing, case) for case in cases]
     if host != CLAUDE_CODE:
         return sightings
-    names = json.loads(run.stdout.splitlines()[0])["agents"]
-    calls = [("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start the agent {name}."}) for name in names]
+    names = start_of(run)["agents"]
+    calls = [
+        ("Agent", {"subagent_type": name, "description": "a test", "prompt": f"Start the agent {name}."})
+        for name in names
+    ]
 
     def start_each(request: Json) -> list[tuple[str, Json]]:
         is_main = any(text == "hello" for text in texts_in(request["messages"][:1]))
@@ -131,8 +133,8 @@ def with_tools(case: Case, seen: Seen, starts: dict[str, Json]) -> Seen:
         seen["outcome"] = "refused"
     elif kind == "limit" and tools != LIMITS[name][1]:
         seen["outcome"] = "ignored" if tools else "partial"
-    elif kind == "type" and name.startswith("tools/") and not tools and "empty" not in name:
-        seen["outcome"] = "partial"
-    elif kind not in ("limit", "type") and LAST_LINE.strip() in case.files[case.subject] and tools != ONLY_READ:
+    elif (kind == "type" and name.startswith("tools/") and not tools and "empty" not in name) or (
+        kind not in ("limit", "type") and LAST_LINE.strip() in case.files[case.subject] and tools != ONLY_READ
+    ):
         seen["outcome"] = "partial"
     return seen

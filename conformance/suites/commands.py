@@ -1,10 +1,8 @@
 """A command's Markdown file with each slip, and each key with each type of value."""
 
-import json
-
 from ..front_matter import filled, slips, typed
 from ..hosts import CLAUDE_CODE, COPILOT
-from ..listings import NO_BUDGET, batches, group_of, plugin_arguments, plugin_files, seen_in, skills_listed
+from ..listings import NO_BUDGET, batches, group_of, plugin_arguments, plugin_files, seen_in, skills_listed, start_of
 from ..record import Case, Sightings, token_of
 from ..sandbox import sandbox
 
@@ -31,7 +29,7 @@ def observe(cases: list[Case]) -> Sightings:
             with sandbox(host, batch) as box:
                 run = box.run(*host.greeting, *plugin_arguments(home), variables=NO_BUDGET)
             listing = skills_listed(host, run)
-            typeable = json.loads(run.stdout.splitlines()[0])["slash_commands"] if host == CLAUDE_CODE else []
+            typeable = start_of(run)["slash_commands"] if host == CLAUDE_CODE else []
             for case in batch:
                 seen = sightings[case.id][host.id] = seen_in(listing, case)
                 # The model is not told of a plugin's command without a description, but the user can type it.

@@ -4,6 +4,7 @@ import json
 
 from ..hosts import CLAUDE_CODE
 from ..json_values import typed
+from ..listings import start_of
 from ..mock import Json
 from ..record import Case, Outcome, Sightings
 from ..sandbox import sandbox
@@ -15,19 +16,27 @@ SOUND: Json = {"name": "shelf", "owner": {"name": "A"}, "plugins": [ENTRY]}
 KEYS = ["name", "owner", "owner.name", "plugins", "metadata", "metadata.version", "description", "version", "mine"]
 ENTRY_KEYS = ["name", "source", "version", "description", "author", "homepage", "repository", "license", "keywords"]
 ENTRY_KEYS += ["category", "tags", "strict", "skills", "commands", "agents", "mine"]
+HOOKS: Json = {"SessionStart": [{"hooks": [{"type": "command", "command": 'touch "$CLAUDE_PROJECT_DIR/fired"'}]}]}
 SOURCES = ["./kit/", "kit", "/kit", "../kit", "./gone", "./kit/../kit", "https://example.invalid/kit.git", "a/kit"]
 OTHERS: dict[str, Json] = {
     "sound": {},
     "name-with-space": {"name": "my shelf"},
     "name-with-capitals": {"name": "My-Shelf"},
     "name-with-slash": {"name": "my/shelf"},
+    "name-with-maker": {"name": "claude-shelf"},
     "root-and-bare": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "kit"}]},
     "root-and-dotted": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./inner"}]},
     "root-and-two-steps": {"metadata": {"pluginRoot": "./"}, "plugins": [ENTRY | {"source": "all/kit"}]},
     "root-and-whole-path": {"metadata": {"pluginRoot": "./all"}, "plugins": [ENTRY | {"source": "./all/kit"}]},
 }
+MAKERS_NAMES = ["agent-skills", "anthropic-agent-skills", "anthropic-marketplace", "anthropic-plugins", "anthropic-kit"]
+MAKERS_NAMES += ["claude-code-marketplace", "claude-code-plugins", "claude-plugins-official", "claude-plugins"]
+MAKERS_NAMES += ["claude-community", "claude-code-skills", "healthcare", "knowledge-work-plugins", "life-sciences"]
+MAKERS_NAMES += ["official-claude-tools", "claude-tools-official", "official-tools"]
+OTHERS |= {f"name/{name}": {"name": name} for name in MAKERS_NAMES}
 ENTRIES: dict[str, Json] = {
     "name-with-space": {"name": "my kit"},
+    "name-with-maker": {"name": "claude-kit"},
     "name-unlike-manifest": {"name": "other"},
     "without-manifest": {"source": "./all/kit"},
     "source-of-no-kind": {"source": {"source": "local", "path": "./kit"}},
@@ -38,6 +47,8 @@ ENTRIES: dict[str, Json] = {
     "skills-missing": {"skills": ["./skills/s", "./skills/gone"]},
     "skills-without-dot": {"skills": ["skills/s"]},
     "agents-folder": {"agents": ["./agents"]},
+    "hooks-inline": {"hooks": HOOKS},
+    "hooks-by-path": {"hooks": "./hooks.json"},
     "not-strict": {"strict": False},
     "not-strict-with-list": {"strict": False, "skills": ["./skills/s"]},
     "not-strict-with-agents": {"strict": False, "agents": []},
@@ -64,7 +75,8 @@ def without(fields: Json, key: str) -> Json:
 
 def marketplace(case_id: str, text: str) -> Case:
     subject = ".claude-plugin/marketplace.json"
-    return Case(case_id, subject, {subject: text} | PLUGIN | (BARE_PLUGINS if "./all" in text else {}))
+    hooks = {"kit/hooks.json": json.dumps({"hooks": HOOKS})} if "hooks.json" in text else {}
+    return Case(case_id, subject, {subject: text} | PLUGIN | hooks | (BARE_PLUGINS if "./all" in text else {}))
 
 
 def observe(cases: list[Case]) -> Sightings:
@@ -82,6 +94,8 @@ def install(case: Case) -> Outcome:
         installing = box.run("plugin", "install", f"{name}@{written['name']}")
         if installing.status != 0:
             return "dangling" if "path does not exist" in installing.stderr else "refused"
-        start = json.loads(box.run(*CLAUDE_CODE.greeting).stdout.splitlines()[0])
+        start = start_of(box.run(*CLAUDE_CODE.greeting))
+        if "/hooks-" in case.id and not (box.workspace / "fired").exists():
+            return "partial"
     has_skill = any(command.endswith(":s") for command in start["slash_commands"])
     return "whole" if has_skill and not start.get("plugin_errors") else "partial"

@@ -36,7 +36,8 @@ def observe_in(box: Sandbox, cases: list[Case]) -> dict[str, Seen]:
     if run.status != 0:
         culprit = next(case for case in cases if case.token in run.stderr)
         (box.workspace / culprit.subject).unlink()
-        return {culprit.id: {"outcome": "stops"}} | observe_in(box, [case for case in cases if case != culprit])
+        stopping: dict[str, Seen] = {culprit.id: {"outcome": "stops"}}
+        return stopping | observe_in(box, [case for case in cases if case != culprit])
     return {case.id: seen_in_config(json.loads(run.stdout), case) for case in cases}
 
 

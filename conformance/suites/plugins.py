@@ -4,7 +4,7 @@ import json
 
 from ..hosts import CLAUDE_CODE
 from ..json_values import typed
-from ..listings import batches
+from ..listings import batches, start_of
 from ..mock import Json
 from ..record import Case, Outcome, Sightings, token_of
 from ..sandbox import sandbox
@@ -27,6 +27,7 @@ OTHERS: dict[str, Json] = {
     "name-with-space": {"name": "NAME kit"},
     "name-with-capitals": {"name": "NAME-Kit"},
     "name-with-scope": {"name": "@a/NAME"},
+    "name-with-maker": {"name": "claude-NAME"},
     "name-with-dot": {"name": "NAME.kit"},
     "author-whole": {"author": {"name": "A", "email": "a", "url": "b"}},
     "author-without-name": {"author": {"email": "a@example.invalid"}},
@@ -98,7 +99,7 @@ def observe(cases: list[Case]) -> Sightings:
     for batch in [*apart, *batches([case for case in cases if [case] not in apart], 60)]:
         with sandbox(CLAUDE_CODE, batch) as box:
             folders = [word for case in batch for word in ["--plugin-dir", case.token]]
-            start = json.loads(box.run(*CLAUDE_CODE.greeting, *folders).stdout.splitlines()[0])
+            start = start_of(box.run(*CLAUDE_CODE.greeting, *folders))
         sightings |= {case.id: {CLAUDE_CODE.id: {"outcome": outcome_in(start, case)}} for case in batch}
     return sightings
 
@@ -110,7 +111,9 @@ def outcome_in(start: Json, case: Case) -> Outcome:
         return "gone"
     loaded = {item.removeprefix(f"{name}:") for item in [*start["slash_commands"], *start["agents"]]}
     manifest = case.files[case.subject]
-    listed = {item for item, path in {"e": "./more/e", "m": "./more/m.md", "b": "./more/b.md"}.items() if path in manifest}
+    listed = {
+        item for item, path in {"e": "./more/e", "m": "./more/m.md", "b": "./more/b.md"}.items() if path in manifest
+    }
     has_error = any(error["plugin"].startswith(f"{name}@") for error in start.get("plugin_errors", []))
     if has_error or not listed <= loaded:
         return "dangling" if "./gone" in manifest else "partial"

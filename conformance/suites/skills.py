@@ -51,7 +51,9 @@ def observe(cases: list[Case]) -> Sightings:
     for home, hosts in READERS.items():
         for host in hosts:
             # Codex and Copilot shorten a long listing.
-            for batch in batches([case for case in cases if group_of(case) == home], 50 if host in (CODEX, COPILOT) else 600):
+            for batch in batches(
+                [case for case in cases if group_of(case) == home], 50 if host in (CODEX, COPILOT) else 600
+            ):
                 with sandbox(host, batch) as box:
                     listing = skills_listed(host, box.run(*host.greeting, variables=NO_BUDGET))
                 for case in batch:

@@ -209,7 +209,7 @@ pub(super) struct SettingsArgs {
     /// Which end of a mapping's priorities wins
     #[arg(long, value_parser = choices("priority"))]
     priority: Option<String>,
-    /// A host that skills must load in. Repeat it for several; unset, the location decides
+    /// A host that files must load in, beside those that their place puts in force. Repeat it for several
     #[arg(long, value_delimiter = ',', value_parser = choices("host"))]
     host: Vec<String>,
     /// Check a design set even if all five of its files are LOCKED

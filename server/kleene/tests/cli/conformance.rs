@@ -77,6 +77,7 @@ suites!(
     agents,
     commands,
     bodies,
+    starts,
     namesakes,
     listing_budget,
     plugins,

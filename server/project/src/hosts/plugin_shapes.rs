@@ -96,3 +96,22 @@ pub const MARKETPLACE_ENTRY: Shape = Record(
 /// The kinds of remote source, each with the key that says where it is.
 pub const SOURCE_KINDS: [(&str, &str); 4] =
     [("github", "repo"), ("url", "url"), ("git-subdir", "url"), ("npm", "package")];
+
+/// Whether only Anthropic may give a marketplace this name. The host may reserve more than were tried.
+pub fn is_reserved(name: &str) -> bool {
+    let names = [
+        "agent-skills",
+        "anthropic-agent-skills",
+        "anthropic-marketplace",
+        "anthropic-plugins",
+        "claude-code-marketplace",
+        "claude-code-plugins",
+        "claude-community",
+        "claude-plugins",
+        "claude-plugins-official",
+        "healthcare",
+        "knowledge-work-plugins",
+        "life-sciences",
+    ];
+    names.contains(&name) || name.starts_with("official-claude")
+}

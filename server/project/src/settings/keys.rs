@@ -69,7 +69,7 @@ pub static KEYS: &[Key] = &[
         name: "skill.hosts",
         short: Some("host"),
         choices: &["claude-code", "codex", "opencode", "copilot", "gemini", "claude-ai"],
-        purpose: "The hosts that skills must load in. Unset, the location decides.",
+        purpose: "The hosts that files must load in, beside those that their place puts in force.",
         shape: ValueShape::Many,
         set: |options, node| many(&mut options.hosts, node),
     },

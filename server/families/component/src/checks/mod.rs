@@ -15,6 +15,7 @@ pub(crate) mod invalid_value;
 pub(crate) mod location;
 pub(crate) mod manifest;
 pub(crate) mod missing_field;
+pub(crate) mod missing_import;
 pub(crate) mod missing_section;
 pub(crate) mod permission_order;
 pub(crate) mod permission_write;
@@ -58,6 +59,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &allow_only::CHECK,
     &permission_write::CHECK,
     &unresolved_reference::CHECK,
+    &missing_import::CHECK,
     &manifest::CHECK,
     &unlisted::CHECK,
     &required_field::CHECK,

@@ -109,10 +109,13 @@ fn check_denied(file: &File, entry: Entry<'_>, sink: &mut Sink<'_>) {
 /// One finding for the list, on the first such name.
 fn report_unknown(file: &File, tools: &[Tool<'_>], outcome: &str, sink: &mut Sink<'_>) {
     let unknown: Vec<&Tool<'_>> = tools.iter().filter(|tool| !tool.may_exist()).collect();
-    let Some(first) = unknown.iter().find(|tool| respelt(tool.name).is_some()).or(unknown.first()) else { return };
-    let (severity, advice) = match respelt(first.name) {
-        Some(meant) => (Severity::Warning, did_you_mean(Some(meant))),
-        None => (Severity::Info, " A server's tool is written `mcp__server__tool`.".to_owned()),
+    // One plain word, such as `git`, may be a program that the agent runs through `Bash`.
+    let is_meant = |tool: &&&Tool<'_>| respelt(tool.name).is_some() || tool.name.contains(['_', '/', ':']);
+    let Some(first) = unknown.iter().find(is_meant).or(unknown.first()) else { return };
+    let severity = if is_meant(&first) { Severity::Warning } else { Severity::Info };
+    let advice = match respelt(first.name) {
+        Some(meant) => did_you_mean(Some(meant)),
+        None => " A server's tool is written `mcp__server__tool`.".to_owned(),
     };
     let message = format!("Claude Code has no tool {}, so {outcome}.{advice}", code(first.name));
     sink.report(first.span, message).severity(severity).offer(respelling(file, tools));
@@ -142,6 +145,7 @@ mod tests {
             "tools: Read, bash\n#            ^^^^ warning: Did you mean `Bash`",
             "tools: Read, context7\n#            ^^^^^^^^ info: does not get it",
             "disallowedTools: Bash(rm *), Bash(mv *)\n#                ^^^^ warning: all of `Bash` away",
+            "tools: Read, db_query\n#            ^^^^^^^^ warning: `mcp__server__tool`",
             "tools: []",
             "tools: [FutureTool, mcp__db__query, Bash(git log *)]",
             "tools: '*'",

@@ -6,7 +6,7 @@ use kleene_db::Snapshot;
 use kleene_lint::Severity;
 use kleene_lint::fix::{Change, Fix};
 use kleene_project::hosts::Kind;
-use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS};
+use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS, is_reserved};
 use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
 use kleene_project::manifests::{plugin_manifest, plugin_root, source_folder};
 use kleene_project::paths::{file_name, is_markdown, relative};
@@ -86,6 +86,7 @@ impl Search<'_> {
         for mismatch in MARKETPLACE.mismatches(root) {
             self.add(&cause_of(&mismatch), Complaint::of(self.manifest, &mismatch), MARKETPLACE_LOST);
         }
+        self.reserved_name(root);
         for entry in root.get("plugins").into_iter().flat_map(Node::items) {
             let source = entry.get("source");
             let local = source.and_then(json::string);
@@ -96,6 +97,7 @@ impl Search<'_> {
                 Some(source) => self.remote_source(source),
                 None => {}
             }
+            self.hooks_by_path(entry);
             if folder.is_some_and(|folder| self.snapshot.is_file(&plugin_manifest(&folder))) {
                 self.second_manifest(entry);
             }
@@ -218,6 +220,28 @@ impl Search<'_> {
                 let severity = if is_local { Severity::Error } else { Severity::Warning };
                 self.add(name, complaint(fault, advice), NOT_INSTALLED).severity = severity;
             }
+        }
+    }
+
+    fn reserved_name(&mut self, marketplace: Node<'_>) {
+        let owner = marketplace.get("owner").and_then(|owner| owner.get("name")?.text()).unwrap_or_default();
+        let Some(name) = marketplace.get("name").filter(|name| name.text().is_some_and(is_reserved)) else { return };
+        if !owner.contains("Anthropic") {
+            let fault = format!("The name {} is reserved for Anthropic.", code(name.text().unwrap_or_default()));
+            let complaint = Complaint { span: name.span(), fault, advice: "Choose another.".to_owned(), fix: None };
+            self.add("reserved", complaint, MARKETPLACE_LOST);
+        }
+    }
+
+    fn hooks_by_path(&mut self, entry: Node<'_>) {
+        let paths = entry.get("hooks").into_iter().flat_map(|hooks| hooks.items().chain([hooks]));
+        // A plugin's usual file is read anyway.
+        let is_lost =
+            |path: &Node<'_>| json::string(*path).is_some_and(|it| it.starts_with("./") && it != "./hooks/hooks.json");
+        for path in paths.filter(is_lost) {
+            let fault = "In a marketplace, `hooks` takes the hooks themselves, and no path.".to_owned();
+            let advice = "Name the file in the plugin's `plugin.json`, or move it to `hooks/hooks.json`.".to_owned();
+            self.add("hooks", Complaint { span: path.span(), fault, advice, fix: None }, PART_LOST);
         }
     }
 

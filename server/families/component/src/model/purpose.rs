@@ -9,7 +9,7 @@ use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
 use super::file::File;
-use super::place::ComponentKind;
+use super::place::{ComponentHost, ComponentKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -27,7 +27,10 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
             snapshot.list(folder).iter().map(|entry| folder.join(&entry.name)).collect::<Vec<_>>().into_iter();
         siblings.any(|path| File::read(snapshot, &path).is_some_and(|sibling| sibling.field("description").is_some()))
     };
+    // OpenCode would not start, even for a fault in a template.
+    let is_template = file_name(&file.path).starts_with('_') && file_name(&file.path).contains("template");
     match () {
+        () if is_template && file.place.host != ComponentHost::OpenCode => Purpose::Documentation,
         () if is_named_as_documentation(file_name(&file.path))
             && file.field("name").and(file.field("description")).is_none() =>
         {

@@ -5,7 +5,7 @@ use kleene_project::paths::is_markdown;
 use kleene_project::resolve::PathSort;
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
-use kleene_syntax::{Span, TextEdit};
+use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::model::content::Content;
 use crate::model::links::may_link_locally;
@@ -16,7 +16,7 @@ check! {
     ///
     /// The reader is sent to a section that was renamed or moved. Anchors are made as on GitHub; an
     /// explicit `{#id}` and an HTML `id` or `name` count too. If a heading has the words of the anchor, spelt or
-    /// numbered otherwise, a model still finds it, so that is info.
+    /// numbered otherwise, a model still finds it, so that is info. So is an entry in a file's own table of contents.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -67,6 +67,9 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         });
         // A model reads the words of a link, and finds a heading that has them.
         let is_respelt = all().any(|anchor| has_words_of(anchor, &wanted));
+        // A model that reads a table of contents has the whole file already.
+        let line = &content.text[content.text.line_at(link.span.start())];
+        let is_in_contents = path.is_empty() && pattern!(r"^\s*([-*+]|[0-9.]+)\s+\**\[.*\)\**\s*$").is_match(line);
         let advice = if suggestion.is_some() {
             did_you_mean(suggestion.map(|anchor| format!("#{anchor}")).as_deref())
         } else {
@@ -85,7 +88,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
-        .severity(if is_respelt { Severity::Info } else { Severity::Warning })
+        .severity(if is_respelt || is_in_contents { Severity::Info } else { Severity::Warning })
         .data("anchor", fragment.as_str())
         .offer(fix);
     }
@@ -130,6 +133,11 @@ Part
 "#,
             ),
         );
+    }
+
+    #[test]
+    fn a_stale_table_of_contents_costs_a_model_nothing() {
+        check(&CHECK, &with_body("1. [Gone](#gone)\n#         ^^^^^ info: no heading\n"));
     }
 
     #[test]

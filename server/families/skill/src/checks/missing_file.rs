@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
@@ -16,6 +17,7 @@ use memchr::memchr_iter;
 use rustc_hash::FxHashMap;
 
 use crate::model::content::Content;
+use crate::model::context::Position;
 use crate::model::resolve::judged;
 
 check! {
@@ -28,6 +30,10 @@ check! {
     /// It is not reported if it ends the path of one of the project's own files, belongs to another skill that the
     /// file names, or reads as an example or an output.
     /// That last test is a heuristic on the English words around it.
+    ///
+    /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
+    /// shows that it is the skill's own: the reader is told to open or run it, it is an entry of a list or a table, or
+    /// it is under `references/` in a file that the skill leads to. A path that is only talked about is info.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -78,6 +84,8 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         {
             continue;
         }
+        let is_certain =
+            matches!(resolution, Resolution::InOtherCase(_)) || is_certainly_its_own(content, code_span, path);
         let (message, right) = match resolution {
             Resolution::InOtherCase(right) => (
                 format!(
@@ -100,7 +108,8 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             let fix = Fix::change_to(&right).edit(content.path, [TextEdit::replace(token, &right)]);
             if right.to_lowercase() == written.to_lowercase() { fix.safe() } else { fix }
         });
-        sink.report(token, message + &advice).data("target", written).offer(fix);
+        let severity = if is_certain { Severity::Warning } else { Severity::Info };
+        sink.report(token, message + &advice).severity(severity).data("target", written).offer(fix);
     }
 }
 
@@ -200,10 +209,34 @@ impl Query for FilesByName {
     }
 }
 
-fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
+fn with_ticks(content: &Content<'_>, code: &CodeSpan) -> Span {
     // The closing ones, since an escaped backtick may stand before those that open it.
     let ticks = content.text.as_str()[code.span.end()..].bytes().take_while(|&byte| byte == b'`').count();
-    let sentence = content.sentence_around(Span::new(code.span.start() - ticks, code.span.end() + ticks), code.setting);
+    Span::new(code.span.start() - ticks, code.span.end() + ticks)
+}
+
+fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
+    let (element, folder) = (with_ticks(content, code), first_folder(path).unwrap_or_default());
+    let is_led_to = || {
+        let skill = content.folder.join(SKILL_FILE);
+        content.path == skill
+            || content.snapshot.text(&skill).is_some_and(|text| text.contains(file_name(content.path)))
+    };
+    let has_the_folder = || content.snapshot.is_folder(&content.folder.join(folder));
+    path.start != Start::Relative
+        || is_said_to_be_here(content, code)
+        || match (folder, content.position_of(element, code.setting)) {
+            ("references" | "reference", Position::InSentence) => is_led_to(),
+            ("scripts", Position::Alone) if has_the_folder() => true,
+            ("scripts", _) | (_, Position::InSentence) => {
+                content.sentence_around(element, code.setting).points_to_it() && is_led_to()
+            }
+            (_, Position::Alone | Position::Leading) => true,
+        }
+}
+
+fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
+    let sentence = content.sentence_around(with_ticks(content, code), code.setting);
     if content.is_for_a_copy(path)
         || sentence.shows_an_example()
         || sentence.names_an_output()
@@ -255,7 +288,21 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
 
     #[test]
     fn an_escaped_backtick_does_not_belong_to_the_code_after_it() {
-        check(&CHECK, &with_body("\\``scripts/b.py`\n#  ^^^^^^^^^^^^ warning: not exist\n"));
+        check(&CHECK, &with_body("\\``scripts/b.py`\n#  ^^^^^^^^^^^^ info: not exist\n"));
+    }
+
+    #[test]
+    fn a_path_that_is_only_talked_about_may_be_the_projects() {
+        for line in [
+            "Run `scripts/b.py` now.\n#    ^^^^^^^^^^^^ warning: not exist",
+            "The engine in `scripts/b.py` reads slots.\n#              ^^^^^^^^^^^^ info: not exist",
+            "- `scripts/b.py` is unchanged.\n#  ^^^^^^^^^^^^ info: not exist",
+            "**Script:** `scripts/b.py`\n#            ^^^^^^^^^^^^ warning: not exist",
+            "- `references/b.md` has the rules.\n#  ^^^^^^^^^^^^^^^ warning: not exist",
+            "//- skills/a/plan.md\nSchemas go in `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
+        ] {
+            check(&CHECK, &with_body(&format!("{line}\n//- skills/a/scripts/a.py\n")));
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! One file for each check.
 
 mod argument_substitution;
+mod bare_variable;
 mod body_size;
 mod bom;
 mod broken_link;
@@ -21,6 +22,7 @@ mod sample_command;
 mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
+mod unused_agent;
 mod upload;
 
 use kleene_lint::{Declaration, Input, Sink};
@@ -50,6 +52,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &description::CHECK,
     &field_type::CHECK,
     &unknown_field::CHECK,
+    &unused_agent::CHECK,
     &upload::CHECK,
     &file_name::CHECK,
     &location::CHECK,
@@ -57,6 +60,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &trigger_collision::CHECK,
     &body_size::CHECK,
     &argument_substitution::CHECK,
+    &bare_variable::CHECK,
     &sample_command::CHECK,
     &listing_budget::CHECK,
 ];

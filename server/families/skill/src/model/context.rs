@@ -147,7 +147,29 @@ pub(crate) struct Sentence {
     lead_in: String,
 }
 
+/// Where an inline element stands in its paragraph, list item or cell. A label such as `Script:` does not count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Position {
+    Alone,
+    Leading,
+    InSentence,
+}
+
 impl Content<'_> {
+    /// `element` includes its backticks or brackets.
+    pub(crate) fn position_of(&self, element: Span, setting: Setting) -> Position {
+        let (text, block) = (self.text.as_str(), setting.block);
+        let before = text.get(block.start()..element.start()).unwrap_or_default().trim_end_matches([' ', '*', '_']);
+        let after = text.get(element.end()..block.end()).unwrap_or_default().trim_start_matches([' ', '*', '_', '.']);
+        let is_first =
+            before.ends_with(['|', ':', '：']) || !before.contains(|c: char| c.is_alphabetic() || "#`".contains(c));
+        match is_first {
+            true if after.is_empty() || after.starts_with(['|', '\n', '\r']) => Position::Alone,
+            true => Position::Leading,
+            false => Position::InSentence,
+        }
+    }
+
     /// `element` includes its backticks or brackets.
     pub(crate) fn sentence_around(&self, element: Span, setting: Setting) -> Sentence {
         let text = &self.text;

@@ -118,8 +118,12 @@ impl Skill<'_> {
         let rival = |path: &PathBuf| {
             let audience = Audience::of(snapshot, path, Kind::Skill);
             let is_same_file = snapshot.real_path(path) == snapshot.real_path(self.path);
-            (!audience.is_kept() && !is_same_file)
-                .then(|| Rival { facts: snapshot.get(path), hosts: self.audience().shared_with(&audience) })
+            let (own, mut hosts) = (self.audience(), self.audience().shared_with(&audience));
+            // To name a host for a collection is to say that it goes there as a whole.
+            if own.finders.is_empty() && folder_of(folder_of(path)) == folder_of(folder_of(self.path)) {
+                hosts.extend(own.readers.iter().filter(|reader| own.named.contains(&reader.host)));
+            }
+            (!audience.is_kept() && !is_same_file).then(|| Rival { facts: snapshot.get(path), hosts })
         };
         others.into_iter().filter_map(rival).collect()
     }

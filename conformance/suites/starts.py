@@ -1,0 +1,50 @@
+"""What Claude Code puts before its model when a user starts a plugin's skill or command."""
+
+from ..front_matter import filled
+from ..hosts import CLAUDE_CODE
+from ..listings import plugin_arguments, plugin_files, texts_in
+from ..record import Case, Outcome, Sightings, token_of
+from ..sandbox import Sandbox, sandbox
+
+SAMPLE = None
+
+HELPER = "---\nname: helper\ndescription: Helps.\n---\nThe words of the helper.\n"
+NOTES = "The words of the notes.\n"
+# Each with its fields, its body, a text that reaches the model if it works, and what it comes to if not.
+STARTS: dict[str, tuple[str, str, str, Outcome]] = {
+    "skill/agent-in-fork": ("context: fork\nagent: kit:helper\n", "Go.", "words of the helper", "ignored"),
+    "skill/agent-alone": ("agent: kit:helper\n", "Go.", "words of the helper", "ignored"),
+    "skill/root-in-braces": ("", "Run ${CLAUDE_PLUGIN_ROOT}/notes.md.", "/plugin/notes.md", "dangling"),
+    "skill/root-bare": ("", "Run $CLAUDE_PLUGIN_ROOT/notes.md.", "/plugin/notes.md", "dangling"),
+    "skill/folder-in-braces": ("", "Run ${CLAUDE_SKILL_DIR}/SKILL.md.", "NAME/SKILL.md", "dangling"),
+    "skill/folder-bare": ("", "Run $CLAUDE_SKILL_DIR/SKILL.md.", "NAME/SKILL.md", "dangling"),
+    "command/import": ("", "Read @${CLAUDE_PLUGIN_ROOT}/notes.md now.", "words of the notes", "dangling"),
+    "command/import-missing": ("", "Read @${CLAUDE_PLUGIN_ROOT}/gone.md now.", "words of the notes", "dangling"),
+}
+SHOW_VARIABLES = {"command": "printenv CLAUDE_PLUGIN_ROOT CLAUDE_SKILL_DIR | sed 's|$|/notes.md|'"}
+
+
+def cases() -> list[Case]:
+    return [start(name, fields, body) for name, (fields, body, _, _) in STARTS.items()]
+
+
+def start(case_id: str, fields: str, body: str) -> Case:
+    token = token_of(case_id)
+    path = f"plugin/skills/{token}/SKILL.md" if case_id.startswith("skill/") else f"plugin/commands/{token}.md"
+    text = filled(f"---\nname: NAME\ndescription: Does it.\n{fields}---\n{body}\n", case_id)
+    others = {"plugin/agents/helper.md": HELPER, "plugin/notes.md": NOTES}
+    return Case(case_id, path, {path: text} | others | plugin_files("plugin"))
+
+
+def observe(cases: list[Case]) -> Sightings:
+    with sandbox(CLAUDE_CODE, cases) as box:
+        return {case.id: {CLAUDE_CODE.id: {"outcome": outcome_of(box, case)}} for case in cases}
+
+
+def outcome_of(box: Sandbox, case: Case) -> Outcome:
+    _, body, sign, failure = STARTS[case.id]
+    # A variable that is left in the text would still work if the shell had it.
+    calls = [("Bash", SHOW_VARIABLES)] if "$CLAUDE" in body else []
+    arguments = ["-p", f"/kit:{case.token}", *plugin_arguments("plugin"), "--allowedTools", "Bash"]
+    run = box.run(*arguments, script=lambda _: [calls.pop()] if calls else [])
+    return "whole" if any(sign.replace("NAME", case.token) in text for text in texts_in(run.requests)) else failure
