@@ -24,6 +24,7 @@ PLACES = {
         "skills/NAME/skill.md",
         "skills/NAME.md",
         "NAME/SKILL.md",
+        ".claude-plugin/skills/NAME/SKILL.md",
     ],
     "agent": [
         "agents/NAME.md",
@@ -31,6 +32,7 @@ PLACES = {
         "agents/group/NAME.md",
         "agents/NAME.agent.md",
         "agents/_NAME.md",
+        ".claude-plugin/agents/NAME.md",
         "modes/NAME.md",
         "modes/group/NAME.md",
     ],

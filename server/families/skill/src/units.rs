@@ -8,9 +8,9 @@ use kleene_lint::Unit;
 use kleene_project::hosts::Kind;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
-use kleene_project::root::root_of;
+use kleene_project::root::{root_of, root_of_folder};
 use kleene_project::skills::{is_flat_skill, is_skill, skill_folder_of};
-use kleene_project::standing::Audience;
+use kleene_project::standing::{Audience, Standing, holds_samples};
 
 use crate::checks;
 use crate::model::content::{self, Content};
@@ -49,13 +49,20 @@ impl Query for ContentUnit {
         let mut unit = Unit::default();
         if let Some(content) = Content::read(snapshot, path).filter(|_| !is_checked_elsewhere(snapshot, path)) {
             unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
-            let is_kept = || Audience::of(snapshot, &content.folder.join(SKILL_FILE), Kind::Skill).is_kept();
-            if !unit.findings.is_empty() && is_kept() {
+            if !unit.findings.is_empty() && is_for_elsewhere(snapshot, &content.folder) {
                 unit.demote_to_info();
             }
         }
         ContentUnit(Arc::new(unit))
     }
+}
+
+/// Whether a skill's paths need not lead anywhere from here: it is kept, or a template that no host loads.
+fn is_for_elsewhere(snapshot: &Snapshot, skill: &Path) -> bool {
+    let (audience, root) =
+        (Audience::of(snapshot, &skill.join(SKILL_FILE), Kind::Skill), root_of_folder(snapshot, skill));
+    let mut above = skill.ancestors().skip(1).take_while(|above| *above != root);
+    audience.is_kept() || (audience.standing == Standing::Offered && above.any(|it| holds_samples(file_name(it))))
 }
 
 /// Whether a file is a link to another that is part of a skill, and so has these findings itself.

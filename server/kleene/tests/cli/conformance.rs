@@ -16,10 +16,10 @@ fn agrees(case: &Case, seen: &Seen, host: &str, findings: &[Value]) -> bool {
     let has = |severity: &str| findings.iter().any(|it| it["severity"] == severity && is_about(it, host));
     match seen.outcome {
         Outcome::Whole => !has("error"),
-        Outcome::Ignored | Outcome::Rewritten => !has("error") && (has("warning") || has("info")),
+        Outcome::Ignored | Outcome::Rewritten | Outcome::Runs => !has("error") && (has("warning") || has("info")),
         // It was run with descriptions on. By default it sends none, and so cuts none.
         Outcome::Cut if host == "codex" && case.id.contains("/length/") => !has("error") && has("warning"),
-        Outcome::Dangling | Outcome::Runs => !has("error") && has("warning"),
+        Outcome::Dangling => !has("error") && has("warning"),
         Outcome::Cut | Outcome::Undescribed | Outcome::Partial | Outcome::Refused | Outcome::Gone | Outcome::Stops => {
             has("error")
         }

@@ -9,7 +9,7 @@ use crate::hosts::folders::{OTHER_MANIFESTS, SCANS, Scan, is_home};
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::{PluginFolder, has_entry};
 use crate::paths::{file_name, folder_of};
-use crate::plugin::SKILL_FILE;
+use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use crate::root::root_of;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -141,6 +141,7 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
             () if in_skills && plugin.listed(kind).all(|listed| listed == plugin.folder.join("skills")) => {
                 Some(Miss::Nested)
             }
+            () if path.starts_with(plugin.folder.join(MANIFEST_FOLDER).join(kind.plural())) => Some(Miss::Astray),
             () => continue,
         };
         finders.push(finder(Host::ClaudeCode, &plugin.folder, miss));

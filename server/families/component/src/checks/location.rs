@@ -82,6 +82,10 @@ mod tests {
             (".claude/command/a.md", "#<^ error: not in `.claude/commands`. Claude Code does not load the command\n"),
             (".gemini/agents/team/a.md", "#<^ error: in a subfolder\n"),
             (".gemini/agents/_a.md", "#<^ info: starts with `_`\n"),
+            (
+                ".claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- .claude-plugin/agents/a.md",
+                "#<^ error: not in `agents`\n",
+            ),
             (".opencode/agent/team/a.md", ""),
             (".claude/commands/team/a.md", ""),
         ] {

@@ -123,6 +123,7 @@ fn by_folder(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
             ".github" if kind == ComponentKind::Agent => ComponentHost::Copilot,
             ".gemini" if kind == ComponentKind::Agent => ComponentHost::Gemini,
             _ if !file_name(folder).ends_with('s') || !base.starts_with(&root) => return None,
+            MANIFEST_FOLDER if by_listing(snapshot, path).is_none() => ComponentHost::ClaudePlugin,
             _ if is_meant_as_plugin(snapshot, base) => ComponentHost::ClaudePlugin,
             // A catalogue, whose entries are copied into a project one by one.
             _ if snapshot.is_folder(&base.join(MANIFEST_FOLDER)) => ComponentHost::ClaudeCode,

@@ -1,9 +1,11 @@
 use std::path::Path;
 
-use kleene_lint::fix::Fix;
+use kleene_lint::fix::{Fix, Safety};
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
+use kleene_project::root::root_of;
 use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::wording::{code, did_you_mean};
@@ -11,6 +13,7 @@ use kleene_syntax::{Span, TextEdit};
 
 use crate::model::content::Content;
 use crate::model::links::may_link_locally;
+use crate::model::peers::SkillIndex;
 use crate::model::place;
 use crate::model::resolve::judged;
 
@@ -21,6 +24,9 @@ check! {
     /// a link that works on macOS can fail on Linux. A path may start from the linking file, from the
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
     /// placeholders, absolute paths and web addresses are left alone.
+    ///
+    /// It is info between quotation marks, in a README that the skill does not name, and where it leads to a skill that
+    /// the repository has in another place.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -78,8 +84,22 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 (message, suggestion.and_then(|right| retarget(content, link, &right)))
             }
         };
-        sink.report(link.span, message).data("target", destination.path.as_str()).offer(fix);
+        let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe) && costs_little(content, link, path);
+        let severity = if is_minor { Severity::Info } else { Severity::Warning };
+        sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
+}
+
+/// A link between quotation marks is shown and not followed, and a skill that lies elsewhere is still found by its name.
+fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
+    let before = &content.text[Span::new(link.setting.block.start(), opening(content, link).start())];
+    let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;
+    let skill =
+        path.rest.strip_suffix(SKILL_FILE).filter(|_| path.rest.starts_with("../")).map(|it| file_name(Path::new(it)));
+    let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
+    is_quoted
+        || skill.is_some_and(|name| !index().named(name).is_empty())
+        || (file_name(content.path) == "README.md" && !content.is_led_to())
 }
 
 /// Whether a link that leads nowhere was meant to lead somewhere from here.
@@ -195,5 +215,16 @@ Call handlers[kind](event.data).
     #[test]
     fn a_skill_may_be_its_own_plugin() {
         check(&CHECK, &with_body("[a](${CLAUDE_PLUGIN_ROOT}/a.md)\n//- skills/a/a.md\n"));
+    }
+
+    #[test]
+    fn a_link_that_no_agent_depends_on_is_info() {
+        for body in [
+            "Write \"see [a](gone.md)\".\n#              ^^^^^^^ info: not exist\n",
+            "[b](../b/SKILL.md)\n#   ^^^^^^^^^^^^^ info: not exist\n//- more/b/SKILL.md\n",
+            "//- skills/a/code/README.md\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
+        ] {
+            check(&CHECK, &with_body(body));
+        }
     }
 }

@@ -5,7 +5,6 @@ use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of};
-use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
@@ -217,19 +216,14 @@ fn with_ticks(content: &Content<'_>, code: &CodeSpan) -> Span {
 
 fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
     let (element, folder) = (with_ticks(content, code), first_folder(path).unwrap_or_default());
-    let is_led_to = || {
-        let skill = content.folder.join(SKILL_FILE);
-        content.path == skill
-            || content.snapshot.text(&skill).is_some_and(|text| text.contains(file_name(content.path)))
-    };
     let has_the_folder = || content.snapshot.is_folder(&content.folder.join(folder));
     path.start != Start::Relative
         || is_said_to_be_here(content, code)
         || match (folder, content.position_of(element, code.setting)) {
-            ("references" | "reference", Position::InSentence) => is_led_to(),
+            ("references" | "reference", Position::InSentence) => content.is_led_to(),
             ("scripts", Position::Alone) if has_the_folder() => true,
             ("scripts", _) | (_, Position::InSentence) => {
-                content.sentence_around(element, code.setting).points_to_it() && is_led_to()
+                content.sentence_around(element, code.setting).points_to_it() && content.is_led_to()
             }
             (_, Position::Alone | Position::Leading) => true,
         }

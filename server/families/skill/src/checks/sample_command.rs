@@ -9,8 +9,8 @@ check! {
     /// A `` !`command` `` that is shown as an example, but that Claude Code runs.
     ///
     /// Claude Code runs it wherever it stands: in a code block, in a comment or between double backticks. Unless
-    /// the command is permitted, the skill then does not start. In a skill whose `allowed-tools` has `Bash`, the
-    /// command may be meant to run, so that is info. The fix puts a backslash before the `!`.
+    /// the command is permitted, the skill then does not start. In a skill whose `allowed-tools` has `Bash`, or in a
+    /// block with nothing else, the command may be meant to run, so that is info. The fix puts a backslash before the `!`.
     ///
     /// ````markdown bad
     /// //- skills/ship/SKILL.md
@@ -52,9 +52,20 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         );
         let fix =
             is_inline.then(|| skill.fix("Put a backslash before the `!`", [TextEdit::insert(span.start(), "\\")]));
-        let severity = if may_be_meant { Severity::Info } else { skill.hosts.warning_for(Host::ClaudeCode) };
+        let severity = if may_be_meant || fills_its_block(skill, span) {
+            Severity::Info
+        } else {
+            skill.hosts.warning_for(Host::ClaudeCode)
+        };
         sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer(fix);
     }
+}
+
+/// Such a block is there to hold the command's output.
+fn fills_its_block(skill: &Skill<'_>, command: Span) -> bool {
+    let block = skill.snapshot.markdown(skill.path).and_then(|it| Some(it.code_block_at(command.start())?.span));
+    block.is_some_and(|block| skill.text()[block].lines().all(|line| line.trim_start().starts_with(['!', '`', '~'])))
+        && skill.text()[command].starts_with('!')
 }
 
 /// Whether a reader of the Markdown would take it for an example.
@@ -82,6 +93,7 @@ mod tests {
     #[test]
     fn an_example_is_run_too() {
         check(&CHECK, &with_body("```\nNow: !`date`\n#    ^^^^^^^ warning: even here\n```\n"));
+        check(&CHECK, &with_body("```\n!`date`\n#<^^^^^ info: even here\n```\n"));
         check(&CHECK, &(with_fields("allowed-tools: Bash(date)\n") + "```\n!`date`\n#<^^^^^ info: even here\n```\n"));
     }
 }

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::plugin::SkillFacts;
 use kleene_project::root::name_of;
@@ -41,6 +43,12 @@ check! {
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let own = skill.snapshot.get::<SkillFacts>(skill.path);
+    // The words of a request start only a skill that the model may pick.
+    let is_picked = |path: &Path| {
+        let fields = skill.snapshot.front_matter(path);
+        fields
+            .is_none_or(|it| it.yaml.root().get("disable-model-invocation").is_none_or(|it| it.text() != Some("true")))
+    };
     let mut seen = FxHashSet::default();
     for phrase in own
         .triggers
@@ -49,7 +57,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     {
         let mut rivals = skill.rivals(skill.index().claiming(&phrase.text));
         // Two versions of one skill are `duplicate_name`'s business.
-        rivals.retain(|rival| rival.facts.name != own.name);
+        rivals.retain(|rival| rival.facts.name != own.name && is_picked(&rival.facts.path) && is_picked(skill.path));
         if rivals.is_empty() {
             continue;
         }
@@ -98,6 +106,14 @@ description: For "ship", "Ship it." or "ship [version]".
 ---
 "#,
         );
+    }
+
+    #[test]
+    fn a_skill_that_only_a_user_starts_takes_no_request() {
+        let skill = |name: &str, more: &str| {
+            format!("//- .claude/skills/{name}/SKILL.md\n---\ndescription: For \"ship it\".\n{more}---\n")
+        };
+        check(&CHECK, &(skill("a", "") + &skill("b", "disable-model-invocation: true\n")));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_project::skills::skill_folder_of;
@@ -66,6 +67,12 @@ impl<'a> Content<'a> {
     /// Parses the file, which most never need. A check that calls this says with `when` whether it has to.
     pub(crate) fn markdown(&self) -> &markdown::Document {
         self.markdown.get_or_init(|| self.snapshot.markdown(self.path).unwrap_or_default())
+    }
+
+    /// Whether it is the SKILL.md, or a file that this names.
+    pub(crate) fn is_led_to(&self) -> bool {
+        let skill = self.folder.join(SKILL_FILE);
+        self.path == skill || self.snapshot.text(&skill).is_some_and(|text| text.contains(file_name(self.path)))
     }
 
     /// The folders of the other skills whose names occur in this file.
