@@ -52,6 +52,22 @@ pub(super) fn of(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     finders
 }
 
+/// What a host would find of a skill if its whole collection were put where that host looks.
+pub(super) fn in_installed_collection(snapshot: &Snapshot, path: &Path, host: Host) -> Option<Finder> {
+    let root = root_of(snapshot, path);
+    let folder =
+        path.ancestors().skip(2).take_while(|it| it.starts_with(&root)).find(|it| file_name(it) == "skills")?;
+    let scan = SCANS.iter().find(|scan| scan.host == host && scan.kind == Kind::Skill)?;
+    let miss = miss_of(snapshot, scan, folder, path);
+    Some(Finder {
+        reader: scan.reader(),
+        base: folder_of(folder).to_owned(),
+        folder: folder.to_owned(),
+        is_owner: false,
+        miss,
+    })
+}
+
 pub(super) fn by_own_path(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     let mut finders = in_project(snapshot, path, kind);
     finders.extend(in_plugins(snapshot, path, kind));

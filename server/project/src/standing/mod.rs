@@ -119,6 +119,12 @@ impl Audience {
         Audience { kind, standing, finders, readers, in_force, named }
     }
 
+    /// To name a host for a collection is to say that it goes there as a whole.
+    pub fn finders_once_installed(&self, snapshot: &Snapshot, path: &Path) -> Vec<Finder> {
+        let named = self.named.iter().filter(|_| self.finders.is_empty());
+        named.filter_map(|&host| finders::in_installed_collection(snapshot, path, host)).collect()
+    }
+
     pub fn is_kept(&self) -> bool {
         matches!(self.standing, Standing::Kept(_))
     }

@@ -34,7 +34,9 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let missing: Vec<&Finder> = skill.audience().finders.iter().filter(|finder| finder.miss.is_some()).collect();
+    let installed = skill.audience().finders_once_installed(skill.snapshot, skill.path);
+    let missing: Vec<&Finder> =
+        skill.audience().finders.iter().chain(&installed).filter(|finder| finder.miss.is_some()).collect();
     for miss in [Miss::Flat, Miss::Astray, Miss::Nested, Miss::Hidden, Miss::LinkedFile] {
         let finders: Vec<&Finder> = missing.iter().copied().filter(|finder| finder.miss == Some(miss)).collect();
         if !finders.is_empty() {
