@@ -40,6 +40,8 @@ class Seen(TypedDict):
     told: NotRequired[str]
     # Which of Bash, Edit, Read and Write an agent was given.
     tools: NotRequired[list[str]]
+    # For each call, such as `Bash zork run`: allow, ask, deny or unset.
+    decisions: NotRequired[dict[str, str]]
 
 
 # By the id of a case, and then by that of a host.

@@ -1,12 +1,11 @@
 """OpenCode's configuration, agents and commands with each type of value."""
 
 import json
-import time
 import urllib.error
-import urllib.parse
-import urllib.request
+from pathlib import Path
 
 from .. import front_matter, json_values
+from ..calls import ask_opencode, opencode_server
 from ..hosts import OPENCODE
 from ..mock import Json
 from ..record import Case, Outcome, Sightings, token_of
@@ -14,8 +13,6 @@ from ..sandbox import sandbox
 
 SAMPLE = 40
 
-# In a network of its own, every port is free.
-PORT = 4096
 KEYS = ["model", "logLevel", "share", "autoupdate", "instructions", "skills", "skills.paths", "permission", "tools"]
 KEYS += ["permission.bash", "permission.webfetch", "agent", "agent.a", "agent.a.mode", "agent.a.tools", "command.c"]
 KEYS += ["mcp", "mcp.m", "lsp", "formatter", "compaction.auto", "watcher.ignore", "provider.p", "provider.p.models"]
@@ -89,22 +86,17 @@ def one(case_id: str, name: str, text: str) -> Case:
 
 def observe(cases: list[Case]) -> Sightings:
     sightings: Sightings = {}
-    # One server reads many projects, which is far quicker than a run for each.
     for start in range(0, len(cases), 100):
         batch = cases[start : start + 100]
-        with sandbox(OPENCODE, batch) as box, box.running("serve", "--port", str(PORT)) as server:
-            while server.poll() is None and "listening" not in (box.folder / "stdout").read_text():
-                time.sleep(0.1)
+        with sandbox(OPENCODE, batch) as box, opencode_server(box):
             for case in batch:
-                sightings[case.id] = {OPENCODE.id: {"outcome": load(str(box.workspace / case.token), case)}}
+                sightings[case.id] = {OPENCODE.id: {"outcome": load(box.workspace / case.token, case)}}
     return sightings
 
 
-def load(folder: str, case: Case) -> Outcome:
-    query = urllib.parse.urlencode({"directory": folder})
+def load(project: Path, case: Case) -> Outcome:
     try:
-        with urllib.request.urlopen(f"http://127.0.0.1:{PORT}/config?{query}", timeout=120) as reply:
-            text = reply.read().decode()
+        text = json.dumps(ask_opencode(project, "/config"))
     except urllib.error.HTTPError:
         return "stops"
     kind = case.id.split("/")[0]

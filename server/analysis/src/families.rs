@@ -15,13 +15,17 @@ pub(crate) static FAMILIES: &[&dyn Family] = &[
     &kleene_design::Design,
     &kleene_quality::Quality,
     &kleene_component::Components,
+    &kleene_config::Configuration,
     &kleene_states::States,
 ];
 
 /// The families that may have something to say about a file, the general one first.
 pub(crate) fn families_for(snapshot: &Snapshot, path: &Path) -> impl Iterator<Item = &'static dyn Family> + use<> {
     let owner = FAMILIES.iter().find(|family| family.reserves(snapshot, path)).map(|family| family.name());
-    FAMILIES.iter().copied().filter(move |family| owner.is_none_or(|it| [it, General.name()].contains(&family.name())))
+    let is_asked = move |family: &dyn Family, owner: &str| {
+        [owner, General.name()].contains(&family.name()) || (owner == General.name() && family.checks_settings())
+    };
+    FAMILIES.iter().copied().filter(move |&family| owner.is_none_or(|owner| is_asked(family, owner)))
 }
 
 pub(crate) fn format_of(snapshot: &Snapshot, path: &Path) -> Option<Format> {

@@ -15,6 +15,8 @@ pub fn schema() -> Value {
     for (family, key) in FILE_KEYS.iter().filter_map(|name| name.split_once('.')) {
         top["properties"][family]["properties"][key] = globs("More files for this family to read.");
     }
+    top["properties"]["config"] = map();
+    top["properties"]["config"]["properties"]["expect"] = expectations();
     let mut one_override = options();
     one_override["properties"]["files"] = globs("The files that it is for.");
     one_override["properties"]["reason"] = json!({"type": "string"});
@@ -30,6 +32,17 @@ pub fn schema() -> Value {
     top["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     top["title"] = ".kleene.yaml".into();
     top
+}
+
+fn expectations() -> Value {
+    let text = json!({"type": "string"});
+    let properties = json!({
+        "tool": text, "argument": text, "agent": text,
+        "decision": {"enum": ["allow", "ask", "deny", "unset"]},
+        "host": {"enum": ["claude-code", "opencode"]},
+    });
+    let item = json!({"type": "object", "required": ["tool", "decision"], "additionalProperties": false, "properties": properties});
+    json!({"description": "What the permission rules must decide for some calls.", "type": "array", "items": item})
 }
 
 fn map() -> Value {

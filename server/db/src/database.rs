@@ -11,7 +11,7 @@ use std::time::Duration;
 use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 
-use crate::inputs::{Content, Disk, LinkTarget, Listing, Probe, Walk};
+use crate::inputs::{Content, Disk, Executable, LinkTarget, Listing, Probe, Walk};
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
 use crate::{Effort, FileSystem, Overlay, Snapshot};
@@ -75,6 +75,7 @@ impl Database {
         let inputs = [
             TypeId::of::<Disk>(),
             TypeId::of::<Probe>(),
+            TypeId::of::<Executable>(),
             TypeId::of::<LinkTarget>(),
             TypeId::of::<Listing>(),
             TypeId::of::<Walk>(),

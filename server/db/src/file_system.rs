@@ -19,6 +19,11 @@ pub trait FileSystem: Send + Sync + RefUnwindSafe {
     /// What a symbolic link holds, which may be relative to its folder. `None` for anything else.
     fn link_target(&self, path: &Path) -> Option<PathBuf>;
 
+    /// `None` where the system has no such mark.
+    fn is_executable(&self, _path: &Path) -> Option<bool> {
+        None
+    }
+
     /// It may end early once `cancelled` is true.
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked;
 }

@@ -91,6 +91,17 @@ impl Query for Content {
 }
 
 #[derive(PartialEq)]
+pub(crate) struct Executable(pub(crate) Option<bool>);
+
+impl Query for Executable {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Executable {
+        Executable(snapshot.shared.file_system.is_executable(path))
+    }
+}
+
+#[derive(PartialEq)]
 pub(crate) struct Probe(pub(crate) Option<FileKind>);
 
 impl Query for Probe {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Text, json, markdown, yaml};
 
-use crate::inputs::{Content, Disk, LinkTarget, Listing, Probe, Walk, read};
+use crate::inputs::{Content, Disk, Executable, LinkTarget, Listing, Probe, Walk, read};
 use crate::links::follow_links;
 use crate::trees::{Body, Header, Json, Yaml};
 use crate::{DirEntry, FileKind, ReadError, Snapshot, Source, SourceError};
@@ -33,6 +33,11 @@ impl Snapshot {
 
     pub fn kind(&self, path: &Path) -> Option<FileKind> {
         self.get::<Probe>(path).0
+    }
+
+    /// `None` where the system has no such mark.
+    pub fn is_executable(&self, path: &Path) -> Option<bool> {
+        self.get::<Executable>(path).0
     }
 
     pub fn is_file(&self, path: &Path) -> bool {

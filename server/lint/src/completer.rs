@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::{FileKind, Snapshot};
-use kleene_project::paths::{is_markdown, is_skipped, is_yaml};
+use kleene_project::paths::{extension, is_markdown, is_skipped, is_yaml};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::excerpt;
 use kleene_syntax::words::is_name_part;
 use kleene_syntax::yaml::{Cursor, Slot};
-use kleene_syntax::{Span, Text};
+use kleene_syntax::{Span, Text, json};
 
 use crate::names::NameKind;
 use crate::page::printable;
@@ -65,6 +65,13 @@ impl<'a> Completer<'a> {
     /// The line up to the name that is being typed.
     pub fn lead(&self) -> &'a str {
         self.before().trim_end_matches(is_name_part)
+    }
+
+    /// `None` outside JSON, and inside the parentheses of a rule.
+    pub fn json_place(&self) -> Option<json::Place> {
+        let is_in_call = self.before().rfind('(') > self.before().rfind(')');
+        let is_json = extension(self.path).starts_with("json") && !is_in_call;
+        is_json.then(|| json::Place::after(&self.text.as_str()[..self.offset]))
     }
 
     pub fn is_in_yaml(&self) -> bool {

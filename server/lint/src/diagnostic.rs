@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Snapshot, SourceError};
 use kleene_project::paths;
+use kleene_project::secrets::concealed_text;
 use kleene_syntax::{ColumnUnit, Position, Span, Text};
 use serde_json::{Map, Value};
 
@@ -16,7 +17,7 @@ use crate::{Check, Finding, Severity};
 /// Gives a file's findings from every family, as the user sees them. A family is handed this, since it knows no other.
 pub type Diagnose = fn(&Snapshot, &Path) -> FileDiagnostics;
 
-/// A span with the text that it is a span of.
+/// A span with the text that it is a span of. Credentials in that text are hidden.
 #[derive(Clone, Debug)]
 pub struct Place {
     pub path: PathBuf,
@@ -28,7 +29,7 @@ impl Place {
     pub fn new(snapshot: &Snapshot, path: &Path, span: Span) -> Place {
         // Spans refer to a file's text even if it could not be decoded.
         let text = match snapshot.try_source(path) {
-            Ok(source) => source.text,
+            Ok(source) => concealed_text(snapshot, path).unwrap_or(source.text),
             Err(SourceError::Encoding(fault)) => fault.lossy,
             Err(SourceError::Read(_)) => Text::default(),
         };

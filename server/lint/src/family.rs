@@ -39,6 +39,11 @@ pub trait Family: Sync {
         false
     }
 
+    /// Whether it has findings in `.kleene.yaml`.
+    fn checks_settings(&self) -> bool {
+        false
+    }
+
     /// Computes the facts that an index of the whole root takes from a file.
     fn prepare(&self, _snapshot: &Snapshot, _path: &Path) {}
 

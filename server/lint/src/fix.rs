@@ -114,6 +114,14 @@ impl Fix {
         self.change(Change::Edit { path: path.to_owned(), edits: edits.into_iter().collect() })
     }
 
+    /// Its title and its edits, if it only edits one file.
+    pub fn into_edits(self) -> Option<(String, Vec<TextEdit>)> {
+        match <[Change; 1]>::try_from(self.changes) {
+            Ok([Change::Edit { edits, .. }]) => Some((self.title, edits)),
+            _ => None,
+        }
+    }
+
     pub fn change(mut self, change: Change) -> Fix {
         self.changes.push(change);
         self

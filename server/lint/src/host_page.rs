@@ -31,6 +31,7 @@ impl Reception {
                     Keeping::CopyOfPlugin(plugin) => format!("it is in a copy of the plugin in {}", name(plugin)),
                     Keeping::PartOfSkill(skill) => format!("it is a part of the skill in {}", name(skill)),
                     Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
+                    Keeping::Index => "it is an index of the repository's skills".to_owned(),
                     Keeping::Translation => "it is a translation".to_owned(),
                 };
                 page.paragraph(format!("Findings here are info at most, since {reason}."));

@@ -5,6 +5,7 @@
 
 mod check;
 pub mod checks;
+pub mod complaint;
 pub mod completer;
 mod declaration;
 mod diagnostic;

@@ -12,6 +12,7 @@ pub mod phrases;
 pub mod plugin;
 pub mod resolve;
 pub mod root;
+pub mod secrets;
 pub mod settings;
 pub mod skills;
 pub mod standing;

@@ -9,6 +9,13 @@ use super::directives::selectors;
 
 pub(crate) fn complete(completer: &mut Completer<'_>) {
     completer.table(&[("", "version: exclude: baseline: overrides:"), ("overrides", "files: reason:")]);
+    completer.table(&[
+        ("", "config:"),
+        ("config", "expect:"),
+        ("config.expect", "tool: argument: decision: host: agent:"),
+        ("config.expect.decision", "allow ask deny unset"),
+        ("config.expect.host", "claude-code opencode"),
+    ]);
     for scope in ["", "overrides."] {
         let options = KEYS.iter().map(|key| (key.name, key.choices)).chain([("checks", &[][..])]);
         for (name, choices) in options.chain(FILE_KEYS.iter().filter(|_| scope.is_empty()).map(|&name| (name, &[][..])))

@@ -49,7 +49,7 @@ impl Query for ContentUnit {
         let mut unit = Unit::default();
         if let Some(content) = Content::read(snapshot, path).filter(|_| !is_checked_elsewhere(snapshot, path)) {
             unit.run(snapshot, path, &content, checks::OF_CONTENT.iter().copied());
-            if !unit.findings.is_empty() && is_for_elsewhere(snapshot, &content.folder) {
+            if !unit.findings.is_empty() && (is_for_elsewhere(snapshot, &content.folder) || content.is_out_of_reach()) {
                 unit.demote_to_info();
             }
         }

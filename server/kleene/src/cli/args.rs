@@ -49,6 +49,11 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  \
         kleene route-diff <(git show HEAD:intent-mapping.yaml) intent-mapping.yaml")]
     RouteDiff(RouteDiffArgs),
+    /// Show what the project's permission rules decide for one call, without making it
+    #[command(after_help = "Examples:\n  \
+        kleene permit Bash \"git push --force\"\n  \
+        kleene permit --host opencode --agent review edit src/main.rs")]
+    Permit(PermitArgs),
     /// Write a first intent mapping for a plugin
     #[command(subcommand)]
     #[command(after_help = "Examples:\n  \
@@ -311,6 +316,22 @@ pub(super) struct RouteArgs {
     pub(super) format: ReportFormat,
     #[command(flatten)]
     pub(super) settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct PermitArgs {
+    /// Whose rules decide; unset, the project's files and the spelling of the tool do
+    #[arg(long, value_parser = ["claude-code", "opencode"])]
+    pub(super) host: Option<String>,
+    /// The agent that makes the call
+    #[arg(long, value_name = "NAME")]
+    pub(super) agent: Option<String>,
+    /// Such as Bash, Read, Edit or WebFetch
+    pub(super) tool: String,
+    /// The command, the path from the root, the address or the name
+    pub(super) argument: Option<String>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: ReportFormat,
 }
 
 #[derive(Args)]

@@ -94,13 +94,13 @@ fn after_write(args: &CheckArgs) -> Result<ExitCode> {
     };
     let lines: String = found.iter().take(MOST_FOR_AN_AGENT).map(line).collect();
     let more = (found.len() > MOST_FOR_AN_AGENT).then(|| format!("`kleene check` lists all {}.", found.len()));
-    Ok(match found.is_empty() {
-        true => ExitCode::SUCCESS,
+    match found.is_empty() {
+        true => Ok(ExitCode::SUCCESS),
         false => hook::block(&format!(
             "Kleene found faults in the file that was just written:\n{lines}{}",
             more.unwrap_or_default()
         )),
-    })
+    }
 }
 
 fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {

@@ -8,6 +8,7 @@ use kleene_db::{Database, Effort, Snapshot, Source};
 use kleene_lint::fix::{FileWrite, Safety};
 use kleene_project::paths;
 use kleene_project::root::root_of;
+use kleene_project::secrets::concealed;
 use kleene_project::settings::Config;
 use kleene_syntax::wording::count;
 use serde_json::{Value, json};
@@ -50,7 +51,10 @@ impl Fixing {
         let of_file = |write: &FileWrite| {
             let name = paths::relative(&write.path, base);
             let side = |prefix: &str, source: &Option<Source>| match source {
-                Some(source) => (format!("{prefix}/{name}"), [source.encoding.mark(), &source.text].concat()),
+                Some(source) => {
+                    let text = concealed(&write.path, &source.text).unwrap_or_else(|| source.text.clone());
+                    (format!("{prefix}/{name}"), [source.encoding.mark(), &text].concat())
+                }
                 None => ("/dev/null".to_owned(), String::new()),
             };
             let ((old_name, old), (new_name, new)) = (side("a", &write.before), side("b", &write.after));

@@ -9,6 +9,7 @@ mod gate;
 mod hook;
 mod intent;
 mod output;
+mod permit;
 mod progress;
 mod report;
 mod route;
@@ -28,10 +29,17 @@ use kleene_lint::page::printable;
 const TROUBLE: u8 = 2;
 
 pub(crate) fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let trouble = || if hook::is_at_a_stop() { ExitCode::FAILURE } else { ExitCode::from(TROUBLE) };
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return if error.use_stderr() { trouble() } else { ExitCode::SUCCESS };
+        }
+    };
     crate::logging::init(cli.log_file.as_deref()).and_then(|()| run(cli.command)).unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));
-        ExitCode::from(TROUBLE)
+        trouble()
     })
 }
 
@@ -48,6 +56,7 @@ fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Route(args) => route::route(&args)?,
         Command::RouteDiff(args) => route::route_diff(&args)?,
+        Command::Permit(args) => permit::run(&args)?,
         Command::Intent(command) => intent::run(&command)?,
         Command::Report(args) => report::report(&args)?,
         Command::States(command) => states::run(&command)?,

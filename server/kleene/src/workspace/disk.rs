@@ -48,6 +48,11 @@ impl FileSystem for Disk {
         fs::metadata(path).ok().map(|metadata| kind(metadata.file_type()))
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        Some(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).ok()?) & 0o111 != 0)
+    }
+
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
         fs::read_link(path).ok().map(|target| dunce::simplified(&target).to_owned())
     }

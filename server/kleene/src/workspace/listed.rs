@@ -47,6 +47,10 @@ impl FileSystem for ListedDisk {
         if entry.name == name { Some(entry.kind) } else { Disk.exists(path) }
     }
 
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        Disk.is_executable(path)
+    }
+
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
         Disk.link_target(path)
     }

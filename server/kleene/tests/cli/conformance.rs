@@ -38,11 +38,16 @@ fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Va
     by_case
 }
 
-/// The host lost this plugin because another was not installed, which no file of a repository can tell.
-const UNDECIDABLE: &str = "plugin/type/dependencies/list";
+/// The host lost the first because another plugin was not installed, which no file of a repository can tell. In the
+/// others, the hook that fired is sound, and Kleene reports the one beside it that the host drops.
+const EXCEPTIONS: [&str; 3] =
+    ["plugin/type/dependencies/list", "settings/Stop/sound-beside-flat", "plugin/Stop/sound-beside-flat"];
 
 fn disagreement(case: &Case, host: &str, findings: &[Value]) -> Option<String> {
-    let seen = case.hosts.get(host).filter(|seen| agrees(case, seen, host, findings) == (case.id == UNDECIDABLE))?;
+    let seen = case
+        .hosts
+        .get(host)
+        .filter(|seen| agrees(case, seen, host, findings) == EXCEPTIONS.contains(&case.id.as_str()))?;
     let said: Vec<String> = findings.iter().map(|it| format!("{} {}", it["severity"], it["message"])).collect();
     Some(format!("{} ({}) in {host}: {seen}, but {}", case.id, case.subject, said.join(" ")))
 }
@@ -78,6 +83,8 @@ suites!(
     commands,
     bodies,
     starts,
+    settings,
+    servers,
     namesakes,
     listing_budget,
     plugins,
@@ -85,3 +92,37 @@ suites!(
     opencode_slips,
     opencode_values
 );
+
+/// Each recorded decision becomes an expectation in the case's `.kleene.yaml`.
+#[test]
+fn decisions() {
+    let workspace = Workspace::new(&[]);
+    let cases = lay_out("decisions", &workspace.path(""));
+    let mut expected: BTreeMap<String, Vec<(&str, &str, &str)>> = BTreeMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        let (host, seen) = case.hosts.first_key_value().unwrap();
+        let project = if host == "opencode" { case.subject.trim_end_matches("opencode.json") } else { "" };
+        let mut text = "config:\n  expect:\n".to_owned();
+        for (call, decision) in &seen.decisions {
+            let (tool, argument) = call.split_once(' ').unwrap();
+            let mut item = serde_json::json!({"host": host, "tool": tool, "argument": argument, "decision": decision});
+            if host == "opencode" {
+                item["agent"] = "a".into();
+            }
+            text += &format!("    - {item}\n");
+            expected.entry(format!("{index}/{project}.kleene.yaml")).or_default().push((&case.id, call, decision));
+        }
+        workspace.write(&format!("{index}/{project}.kleene.yaml"), text);
+    }
+    let disagreement = |finding: &Value| {
+        let line = finding["start"]["line"].as_u64().unwrap() as usize;
+        let (id, call, decision) = expected[finding["path"].as_str().unwrap()][line - 3];
+        // The host reads a file of the project unless a rule is against it.
+        let is_alike = call.starts_with("Read ") && decision == "allow" && finding["data"]["decision"] == "unset";
+        (!is_alike).then(|| format!("{id}: {decision}, but {}", finding["message"]))
+    };
+    let found: Vec<String> =
+        workspace.findings(&["--select", "config/expectation"]).iter().filter_map(disagreement).collect();
+    let total: usize = expected.values().map(Vec::len).sum();
+    assert!(total > 2000 && found.is_empty(), "{} of {total} differ:\n{}", found.len(), found.join("\n"));
+}

@@ -10,6 +10,7 @@ mod hosts;
 mod intent;
 mod quality;
 mod repair;
+mod rules;
 mod skills;
 #[path = "../support/mod.rs"]
 mod support;

@@ -24,12 +24,15 @@ pub(crate) struct Seen {
     pub(crate) outcome: Outcome,
     told: Option<String>,
     tools: Option<Vec<String>>,
+    /// By the call, such as `Bash zork run`.
+    #[serde(default)]
+    pub(crate) decisions: BTreeMap<String, String>,
 }
 
 impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (told, tools) = (self.told.as_deref().unwrap_or_default(), self.tools.as_deref().unwrap_or_default());
-        write!(f, "{:?} {told:.80} {tools:?}", self.outcome)
+        write!(f, "{:?} {told:.80} {tools:?} {:.200}", self.outcome, format!("{:?}", self.decisions))
     }
 }
 

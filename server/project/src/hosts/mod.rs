@@ -9,6 +9,7 @@ pub mod opencode;
 pub mod plugin_shapes;
 mod reading;
 mod repair;
+pub mod settings;
 pub mod shape;
 pub mod tools;
 
@@ -107,6 +108,14 @@ impl Host {
         self.facts().label
     }
 
+    /// Such as `.config/opencode`, in a repository of someone's own settings.
+    pub fn with_user_folder(folder: &Path) -> Option<Host> {
+        [(".config/opencode", OpenCode), (".copilot", Copilot)]
+            .into_iter()
+            .find(|it| folder.ends_with(it.0))
+            .map(|it| it.1)
+    }
+
     pub fn owning(folder_name: &str) -> Option<Host> {
         HOSTS.iter().find(|facts| facts.home == Some(folder_name)).map(|facts| facts.host)
     }
@@ -149,5 +158,5 @@ pub enum Route {
 
 /// `.claude/settings.json`, whose permissions name skills and agents.
 pub fn is_host_settings(path: &Path) -> bool {
-    [".claude/settings.json", ".claude/settings.local.json"].iter().any(|name| path.ends_with(name))
+    settings::SETTINGS_FILES.iter().any(|name| path.ends_with(name))
 }

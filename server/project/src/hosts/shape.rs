@@ -15,6 +15,7 @@ pub enum Shape {
     /// Text, a number or a boolean.
     Scalar,
     Number,
+    Positive,
     /// No less than this.
     Integer(u32),
     Boolean,
@@ -106,6 +107,12 @@ impl Shape {
         Spot { steps: Vec::new(), entry: None, value, dropped_at: None }.against(self)
     }
 
+    /// Those of an entry's value, with its key as their first step.
+    pub fn mismatches_of<'a>(&'static self, entry: Entry<'a>) -> Vec<Mismatch<'a>> {
+        Spot { steps: vec![entry.name().to_owned()], entry: Some(entry), value: entry.value, dropped_at: None }
+            .against(self)
+    }
+
     /// The shape of one key of a record.
     pub fn field(&self, key: &str) -> Option<&'static Shape> {
         self.fields().iter().find(|field| field.key == key).map(|field| &field.shape)
@@ -154,6 +161,7 @@ impl Shape {
             Shape::Any => "any value".to_owned(),
             Shape::Text | Shape::Undated | Shape::Scalar => "text".to_owned(),
             Shape::Number => "a number".to_owned(),
+            Shape::Positive => "a number above 0".to_owned(),
             Shape::Integer(least) => format!("a whole number from {least} up"),
             Shape::Only(value) => code(value.to_string()),
             Shape::Null | Shape::Nothing => "empty".to_owned(),
@@ -177,6 +185,7 @@ impl Shape {
             Shape::UndatedAnd(shape) => shape.fits_outwardly(value) && !is_date(value),
             Shape::Scalar => value.text().is_some() && !value.is_null(),
             Shape::Number => number().is_some(),
+            Shape::Positive => number().is_some_and(|it| it > 0.0),
             Shape::Integer(least) => number().is_some_and(|it| it.fract() == 0.0 && it >= f64::from(*least)),
             Shape::Boolean => of_type(ScalarType::Bool).is_some(),
             Shape::Only(wanted) => of_type(ScalarType::Bool).is_some_and(|it| it.starts_with(['t', 'T']) == *wanted),

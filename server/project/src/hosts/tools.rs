@@ -1,6 +1,9 @@
-//! The names of Claude Code's tools.
+//! The names of Claude Code's tools, and the lists in which they are written.
 
 use kleene_syntax::Span;
+use kleene_syntax::yaml::Node;
+
+use super::shape::Shape;
 
 /// Any other name of their form may be a newer tool.
 pub const CLAUDE_TOOLS: &[&str] = &[
@@ -50,4 +53,30 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         start = at + separator.len();
     }
     found
+}
+
+/// A name in an agent's `tools` or `disallowedTools`.
+pub struct Tool<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    /// As `Bash(rm *)` has.
+    pub has_pattern: bool,
+}
+
+impl Tool<'_> {
+    pub fn may_exist(&self) -> bool {
+        may_be_claude_tool(self.name)
+    }
+}
+
+/// It reads a text or the texts in a list, and finds no tool in anything else.
+pub fn tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
+    let texts =
+        list.items().chain([list]).filter_map(|item| Some((item, item.text().filter(|_| Shape::Text.takes(item))?)));
+    let tools = texts.flat_map(|(item, text)| {
+        let found = mentions(text);
+        let spans = item.spans_of(&found.iter().map(|mention| mention.name).collect::<Vec<_>>());
+        found.into_iter().zip(spans).map(|(it, span)| Tool { name: &text[it.name], span, has_pattern: it.has_pattern })
+    });
+    tools.collect()
 }

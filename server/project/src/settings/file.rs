@@ -47,7 +47,11 @@ impl SettingsFile {
 
     fn read(&mut self, root: Node<'_>) {
         let remarks = &mut self.remarks;
-        self.options.read(root, &[&["version", "exclude", "baseline", "overrides"], FILE_KEYS].concat(), remarks);
+        self.options.read(
+            root,
+            &[&["version", "exclude", "baseline", "overrides", "config.expect"], FILE_KEYS].concat(),
+            remarks,
+        );
         if let Some(version) = root.entry("version").filter(|version| version.value.number() != Some(VERSION)) {
             let message = format!(
                 "This Kleene reads version {VERSION} of the settings, so some of these may be misread. Upgrade Kleene, or write `version: {VERSION}`."

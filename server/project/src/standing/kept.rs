@@ -26,6 +26,8 @@ pub enum Keeping {
     /// It has the same text as this file.
     Copy(PathBuf),
     Translation,
+    /// It has no front matter, and stands at the top of a repository of skills.
+    Index,
 }
 
 /// How many namesakes of a skill are read in search of its original.
@@ -54,7 +56,12 @@ pub(super) fn reason(
     if let Some(aside) = below.filter(|above| above.starts_with(outside)).find(is_put_away) {
         return Some(Keeping::SetAside(aside.to_owned()));
     }
+    let root = root_of_folder(snapshot, folder);
     (kind == Kind::Skill).then_some(())?;
+    let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
+    if folder == root && is_index() {
+        return Some(Keeping::Index);
+    }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
         is_unclaimed.then_some(())?;
         let is_translated = snapshot.get::<Translated>(outside).0;
@@ -101,11 +108,13 @@ impl Query for KeptFolder {
 
 fn holds_test_data(name: &str) -> bool {
     let name = name.trim_matches(['_', '.']).to_lowercase();
-    ["test", "tests", "testdata"].contains(&name.as_str()) || name.trim_end_matches('s').ends_with("fixture")
+    ["test", "tests", "testdata", "evals", "outputs"].contains(&name.as_str())
+        || name.trim_end_matches('s').ends_with("fixture")
 }
 
 fn is_retired(name: &str) -> bool {
-    ["archive", "archived", "deprecated"].contains(&name.trim_matches(['_', '.']).to_lowercase().as_str())
+    // Such a word may also be a subject, as in `legacy-code`. By itself, it is not.
+    pattern!(r"^[_.]*(archived?|deprecated|legacy|obsolete|old|retired|attic|trash)[_.]*$").is_match(name)
 }
 
 /// Whether a folder inside a skill holds files to copy or to look at, which are not meant to work where they lie.

@@ -89,6 +89,9 @@ impl Audience {
         let route =
             if kind != Kind::Skill && readers.is_empty() && is_for_plugin() { Route::Plugin } else { Route::Project };
         let as_installed = |&host: &Host| Reader { host, kind, route };
+        if let Some(host) = path.ancestors().find_map(Host::with_user_folder).filter(|_| readers.is_empty()) {
+            readers.push(as_installed(&host));
+        }
         if readers.is_empty() {
             // Only skills have a form that the hosts share.
             readers.extend(

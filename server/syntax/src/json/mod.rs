@@ -6,10 +6,12 @@
 mod build;
 mod error;
 mod escapes;
+mod place;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+pub use place::Place;
 use std::sync::Arc;
 
 pub use error::{Error, Fault};

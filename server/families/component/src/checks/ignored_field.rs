@@ -1,8 +1,10 @@
+use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Kind;
 use kleene_project::hosts::keys::claude_keys;
 use kleene_project::hosts::opencode::CONFIGURATION;
+use kleene_project::hosts::tools::{Tool, tools_in};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
@@ -11,9 +13,7 @@ use kleene_syntax::yaml::{Entry, Node};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
-use crate::model::mismatch::Complaint;
 use crate::model::place::{ComponentHost, ComponentKind};
-use crate::model::tool_list::{Tool, tools_in};
 
 check! {
     /// An agent or OpenCode's configuration has a key that its host ignores.
@@ -67,8 +67,7 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
     if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&key) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
         let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
-        // That is what the agent gets without the key too.
-        if entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) {
+        if changes_nothing(entry) {
             finding.severity(Severity::Info);
         }
     } else if key == "permission" {
@@ -87,6 +86,14 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
             finding.severity(Severity::Info);
         }
     }
+}
+
+/// Whether the agent would do the same if the key were read: it sets the default, or its hooks only print.
+fn changes_nothing(entry: Entry<'_>) -> bool {
+    let commands = entry.value.keyed_leaves().filter(|(key, _)| ["command", "prompt", "url"].contains(key));
+    let commands: Vec<&str> = commands.filter_map(|(_, command)| command.text()).collect();
+    let only_prints = !commands.is_empty() && commands.iter().all(|it| it.starts_with("echo ") && !it.contains("exit"));
+    entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) || only_prints
 }
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.

@@ -1,3 +1,4 @@
+use kleene_lint::complaint::Complaint;
 use kleene_lint::hosts::Reception;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::keys::rules_of;
@@ -13,7 +14,6 @@ use kleene_syntax::{json, pattern};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
-use crate::model::mismatch::Complaint;
 use crate::model::purpose::Purpose;
 
 check! {

@@ -1,3 +1,4 @@
+use kleene_lint::complaint::Complaint;
 use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::relative;
@@ -9,7 +10,6 @@ use rustc_hash::FxHashSet;
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::manifest_faults::{ManifestFault, manifest_faults};
-use crate::model::mismatch::Complaint;
 use crate::model::place::ComponentKind;
 use crate::model::plugin_paths::{PluginPath, plugin_paths};
 

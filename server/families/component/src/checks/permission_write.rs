@@ -2,7 +2,7 @@ use kleene_lint::{Sink, check};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::permissions::Access;
+use crate::model::permissions::{describe, own_access};
 
 check! {
     /// `permission.write` does nothing. In OpenCode, `edit` governs writing.
@@ -31,9 +31,9 @@ check! {
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for agent in component.file.opencode_agents() {
         let Some(write) = agent.get("permission").and_then(|permission| permission.entry("write")) else { continue };
-        let [meant, real] = ["write", "edit"].map(|tool| Access::of(agent, tool));
-        if (meant.otherwise, &meant.exceptions) != (real.otherwise, &real.exceptions) {
-            sink.report(write.key.span(), format!("OpenCode ignores `write`. `edit` governs writing, and here it says {}. Put these rules under `edit`.", real.describe()));
+        let [meant, real] = ["write", "edit"].map(|tool| own_access(agent, tool));
+        if meant != real {
+            sink.report(write.key.span(), format!("OpenCode ignores `write`. `edit` governs writing, and here it says {}. Put these rules under `edit`.", describe(&real)));
         }
     }
 }

@@ -1,10 +1,12 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::opencode::{Fields, Sources};
+use kleene_permissions::proof::is_no_wider;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::permissions::Access;
+use crate::model::permissions::own_rules;
 
 check! {
     /// An OpenCode agent writes `permissions`, so none of those rules apply.
@@ -34,13 +36,17 @@ check! {
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for agent in component.file.opencode_agents() {
         let Some(entry) = agent.entry("permissions") else { continue };
-        // A map of patterns takes the place of a tool's switch, and allows what it does not name.
-        let replaces_switch =
-            entry.value.entries().any(|tool| tool.value.is_mapping() && !Access::of(agent, tool.name()).is_possible());
+        let is_rules = entry.value.is_mapping() || entry.value.text().is_some();
         let only_denies = agent.get("permission").is_none()
-            && !replaces_switch
-            && (entry.value.is_mapping() || entry.value.text().is_some())
-            && entry.value.leaves().all(|action| action.text() == Some("deny"));
+            && is_rules
+            && entry.value.leaves().all(|action| action.text() == Some("deny"))
+            && is_no_wider(
+                &own_rules(agent),
+                &Sources::none()
+                    .with_key("permissions")
+                    .rules("", Some(Fields { path: &component.file.path, map: agent }))
+                    .0,
+            );
         let fix = only_denies.then(|| {
             Fix::new("Rename to `permission`")
                 .preferred()

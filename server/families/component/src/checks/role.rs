@@ -2,7 +2,7 @@ use kleene_lint::{Sink, check};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
-use crate::model::permissions::Access;
+use crate::model::permissions::own_access;
 use crate::model::place::ComponentKind;
 
 check! {
@@ -47,7 +47,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         return;
     };
     for (role, tool, _, fault) in RULES.into_iter().filter(|&(role, tool, is_needed, _)| {
-        name.ends_with(role) && Access::of(fields, tool).is_possible() != is_needed
+        name.ends_with(role) && own_access(fields, tool).is_possible() != is_needed
     }) {
         let span = fields
             .get("permission")

@@ -3,7 +3,7 @@ use kleene_lint::hosts::Reception;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
 use kleene_project::hosts::loading::Loss;
-use kleene_project::hosts::tools::respelt;
+use kleene_project::hosts::tools::{Tool, respelt, tools_in};
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::yaml::{Entry, ScalarStyle};
@@ -12,7 +12,6 @@ use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
 use crate::model::place::ComponentKind;
-use crate::model::tool_list::{Tool, tools_in};
 
 check! {
     /// The `tools` or `disallowedTools` of a Claude Code agent do not do what they say.

@@ -3,19 +3,20 @@
 use kleene_db::Snapshot;
 use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
+use kleene_permissions::opencode::Access;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::loading::Loading;
+use kleene_project::hosts::tools::{Tool, tools_in};
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::Node;
 
 use crate::Component;
 use crate::model::file::File;
 use crate::model::links::{Relation, matrix};
-use crate::model::permissions::Access;
+use crate::model::permissions::{self, rules_in_project};
 use crate::model::place::ComponentKind;
 use crate::model::references::references;
 use crate::model::registry::Registry;
-use crate::model::tool_list::{Tool, tools_in};
 
 pub(crate) fn hover(snapshot: &Snapshot, file: &File, offset: usize) -> Option<Hover> {
     if let Some(reference) = references(file)
@@ -45,7 +46,7 @@ fn describe(snapshot: &Snapshot, file: &File) -> Option<Page> {
         let host = file.place.host.program();
         if let Some(loading) = hosts.loading_in(host).filter(|it| it.is_loaded() && !hosts.audience.is_missed_by(host))
         {
-            page.append(limits(file, loading));
+            page.append(limits(snapshot, file, loading));
         }
         page.append(calls(snapshot, file));
     }
@@ -54,16 +55,17 @@ fn describe(snapshot: &Snapshot, file: &File) -> Option<Page> {
 }
 
 /// By the fields that reach the host, which may be fewer than were written.
-fn limits(agent: &File, loading: &Loading) -> Page {
+fn limits(snapshot: &Snapshot, agent: &File, loading: &Loading) -> Page {
     let (mut page, fields) = (Page::default(), agent.fields());
     match loading.reader.host {
         Host::OpenCode => {
             let fields = fields.filter(|fields| fields.entries().all(|entry| loading.gets(entry)));
-            let access = |tool| fields.map_or("allow".to_owned(), |fields| Access::of(fields, tool).describe());
+            let rules = rules_in_project(snapshot, agent, fields);
+            let access = |tool| permissions::describe(&Access::of(&rules, tool));
             let tools =
                 [("edit", "Edit and write"), ("bash", "Run commands"), ("task", "Delegate"), ("webfetch", "Fetch")];
             page.table(
-                &["May it", "By this file, in OpenCode"],
+                &["May it", "By the project's files, in OpenCode"],
                 tools.map(|(tool, action)| vec![action.to_owned(), access(tool)]),
             );
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
 use kleene_lint::Severity;
+use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::{Change, Fix};
 use kleene_project::hosts::Kind;
 use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS, is_reserved};
@@ -19,7 +20,6 @@ use kleene_syntax::yaml::{Node, double_quoted};
 use kleene_syntax::{Span, TextEdit, json};
 
 use super::file::File;
-use super::mismatch::Complaint;
 use super::plugin_paths::PATH_KEYS;
 
 pub(crate) struct ManifestFault {

@@ -1,10 +1,16 @@
 //! What OpenCode lets an agent do. The last pattern that matches wins, and what none matches is allowed.
 
+use std::path::Path;
+
+use kleene_db::Snapshot;
+use kleene_permissions::opencode::{Access, Fields, Sources, project_of};
+use kleene_permissions::{Action, RuleSet};
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::{Entry, Node};
 use regex::Regex;
 
-pub(crate) const ACTIONS: [&str; 3] = ["allow", "ask", "deny"];
+use super::file::File;
+use super::place::ComponentKind;
 
 /// The entries of `permission`, and the maps of patterns in them.
 pub(crate) fn pattern_maps(agent: Node<'_>) -> impl Iterator<Item = Entry<'_>> {
@@ -17,52 +23,36 @@ pub(crate) fn wildcard(pattern: &str) -> Option<Regex> {
     Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*").replace(r"\?", "."))).ok()
 }
 
-/// The rules that are left for one tool, in order.
-pub(crate) struct Access<'a> {
-    pub(crate) otherwise: &'a str,
-    pub(crate) exceptions: Vec<(&'a str, &'a str)>,
+/// The rules of one agent's fields by themselves.
+pub(crate) fn own_rules(agent: Node<'_>) -> RuleSet {
+    Sources::none().rules("", Some(Fields { path: Path::new(""), map: agent })).0
 }
 
-impl<'a> Access<'a> {
-    pub(crate) fn of(agent: Node<'a>, tool: &str) -> Access<'a> {
-        // The older `tools` switches are read first, and one for writing counts for `edit`.
-        let mut switches = agent.get("tools").into_iter().flat_map(Node::entries);
-        let switch = switches.rfind(|entry| {
-            [tool, "*"].contains(&entry.name()) || (tool == "edit" && ["write", "patch"].contains(&entry.name()))
-        });
-        let by_switch = if switch.is_some_and(|entry| entry.value.text() == Some("false")) { "deny" } else { "allow" };
-        let permission = agent.get("permission");
-        let mut access =
-            Access { otherwise: permission.and_then(Node::filled_text).unwrap_or(by_switch), exceptions: Vec::new() };
-        for entry in permission.into_iter().flat_map(Node::entries).filter(|entry| [tool, "*"].contains(&entry.name()))
-        {
-            let patterns = entry.value.entries().filter_map(|rule| Some((rule.name(), rule.value.filled_text()?)));
-            for (pattern, action) in entry.value.filled_text().map(|action| ("*", action)).into_iter().chain(patterns) {
-                match pattern {
-                    "*" => access = Access { otherwise: action, exceptions: Vec::new() },
-                    _ => access.exceptions.push((pattern, action)),
-                }
-            }
-        }
-        access
-    }
+pub(crate) fn own_access(agent: Node<'_>, tool: &str) -> Access {
+    Access::of(&own_rules(agent), tool)
+}
 
-    pub(crate) fn is_possible(&self) -> bool {
-        self.otherwise != "deny" || self.exceptions.iter().any(|(_, action)| *action != "deny")
+/// All the rules that hold for one of a file's [agents](File::opencode_agents), those of its project too.
+pub(crate) fn rules_in_project(snapshot: &Snapshot, file: &File, agent: Option<Node<'_>>) -> RuleSet {
+    let sources = Sources::of(snapshot, project_of(&file.path));
+    if file.place.kind == ComponentKind::Agent {
+        let fields = agent.map(|map| Fields { path: &file.path, map });
+        return sources.rules(&file.name().unwrap_or_default(), fields).0;
     }
+    let inline = file.inline(ComponentKind::Agent).into_iter().find(|it| Some(it.1.span()) == agent.map(Node::span));
+    sources.rules(inline.map_or("", |(name, _)| name), None).0
+}
 
-    pub(crate) fn describe(&self) -> String {
-        const MOST_NAMED: usize = 6;
-        let groups = ACTIONS.into_iter().filter(|action| *action != self.otherwise).filter_map(|action| {
-            let patterns: Vec<String> =
-                self.exceptions.iter().filter(|rule| rule.1 == action).map(|rule| code(rule.0)).collect();
-            let more =
-                patterns.len().checked_sub(MOST_NAMED).filter(|more| *more > 0).map(|more| format!("{more} more"));
-            (!patterns.is_empty())
-                .then(|| format!("; {action} for {}", and(patterns.into_iter().take(MOST_NAMED).chain(more))))
-        });
-        format!("{}{}", self.otherwise, groups.collect::<String>())
-    }
+pub(crate) fn describe(access: &Access) -> String {
+    const MOST_NAMED: usize = 6;
+    let groups = Action::ALL.into_iter().filter(|action| *action != access.otherwise).filter_map(|action| {
+        let patterns: Vec<String> =
+            access.exceptions.iter().filter(|it| it.1 == action).map(|it| code(&it.0)).collect();
+        let more = patterns.len().checked_sub(MOST_NAMED).filter(|more| *more > 0).map(|more| format!("{more} more"));
+        (!patterns.is_empty())
+            .then(|| format!("; {} for {}", action.name(), and(patterns.into_iter().take(MOST_NAMED).chain(more))))
+    });
+    format!("{}{}", access.otherwise.name(), groups.collect::<String>())
 }
 
 #[cfg(test)]

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
+use kleene_permissions::Action;
 use kleene_project::hosts::Host;
 use kleene_project::plugin::{SkillFacts, plugin_name, skill_files_under};
 use kleene_project::root::root_of;
 use kleene_syntax::yaml::Node;
 
 use super::file::{File, listed};
-use super::permissions::Access;
+use super::permissions::own_access;
 use super::place::{ComponentHost, ComponentKind, ComponentPlace, place_of};
 
 const CLAUDE_AGENTS: &[&str] =
@@ -45,8 +46,8 @@ impl Query for Declared {
     fn compute(snapshot: &Snapshot, path: &Path) -> Declared {
         let Some(file) = File::read(snapshot, path) else { return Declared(Vec::new()) };
         let member = |kind: ComponentKind, name: String, fields: Option<Node<'_>>| {
-            let task = fields.map(|fields| Access::of(fields, "task"));
-            let rules = task.iter().flat_map(|task| task.exceptions.iter().copied());
+            let task = fields.filter(|it| it.get("permission").is_some()).map(|fields| own_access(fields, "task"));
+            let rules = task.iter().flat_map(|task| &task.exceptions);
             // Without any rule it may call all, but it lists none.
             let has_wildcard = fields
                 .and_then(|fields| fields.get("permission")?.get("task"))
@@ -56,8 +57,8 @@ impl Query for Declared {
                 place: ComponentPlace { kind, ..file.place.clone() },
                 name,
                 children: rules
-                    .filter(|rule| rule.1 != "deny")
-                    .map(|rule| rule.0)
+                    .filter(|rule| rule.1 != Action::Deny)
+                    .map(|rule| rule.0.as_str())
                     .chain(has_wildcard.then_some("*"))
                     .map(str::to_owned)
                     .collect(),

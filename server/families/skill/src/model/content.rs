@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
-use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped};
+use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_project::skills::skill_folder_of;
+use kleene_project::standing::kept_folder;
 use kleene_syntax::words::{is_name_part, runs};
 use kleene_syntax::{Text, markdown};
 use rustc_hash::FxHashSet;
@@ -73,6 +74,17 @@ impl<'a> Content<'a> {
     pub(crate) fn is_led_to(&self) -> bool {
         let skill = self.folder.join(SKILL_FILE);
         self.path == skill || self.snapshot.text(&skill).is_some_and(|text| text.contains(file_name(self.path)))
+    }
+
+    /// Whether it lies in a folder of the skill that the SKILL.md never speaks of, such as one of test data.
+    pub(crate) fn is_out_of_reach(&self) -> bool {
+        let way = relative(self.path, &self.folder);
+        let Some((folder, _)) = way.split_once('/').filter(|(folder, _)| !folder.starts_with("reference")) else {
+            return false;
+        };
+        let is_named =
+            self.snapshot.text(&self.folder.join(SKILL_FILE)).is_none_or(|it| it.contains(&format!("{folder}/")));
+        !is_named || kept_folder(self.snapshot, folder_of(self.path)).is_some()
     }
 
     /// The folders of the other skills whose names occur in this file.

@@ -65,7 +65,7 @@ impl Counter {
         Ok(failures)
     }
 
-    fn failures(&self) -> u64 {
+    pub(super) fn failures(&self) -> u64 {
         let Ok(bytes) = fs::read(&self.file) else { return 0 };
         let Ok(StoredCount { failures, .. }) = serde_json::from_slice(&bytes) else {
             say(&format!("warning: {} is damaged, so the count of failures starts again", self.file.display()));

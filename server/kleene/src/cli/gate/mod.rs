@@ -36,10 +36,10 @@ fn root(snapshot: &Snapshot) -> PathBuf {
 }
 
 fn document(args: &DocumentGateArgs, role: DocumentRole, pack: Option<&Path>) -> Result<ExitCode> {
-    let event = args.hook.then(Event::read).transpose()?;
+    let event = args.hook.then(Event::read_in_project).transpose()?;
     let snapshot = open(&args.settings)?;
     let agent = quality::agent_for(&snapshot, Config::of(&snapshot).base(), role);
-    if event.is_some_and(|event| !event.starts(&agent)) {
+    if event.is_some_and(|event| !event.starts(&agent, &snapshot, &root(&snapshot))) {
         return Ok(ExitCode::SUCCESS);
     }
     let folder = args.path.clone().unwrap_or_else(|| root(&snapshot));
@@ -49,10 +49,10 @@ fn document(args: &DocumentGateArgs, role: DocumentRole, pack: Option<&Path>) ->
         _ => match newest(&snapshot, &folder, role)? {
             Some(file) => file,
             None if args.hook => {
-                return Ok(hook::block(&format!(
+                return hook::block(&format!(
                     "`{agent}` cannot start: there is no {noun} in {}. Write one first.",
                     folder.display()
-                )));
+                ));
             }
             None => bail!("there is no {noun} in {}", folder.display()),
         },
@@ -63,10 +63,10 @@ fn document(args: &DocumentGateArgs, role: DocumentRole, pack: Option<&Path>) ->
     match (args.hook, report.passed) {
         (false, _) => print_report(&report, args.format).map(status),
         (true, true) => hook::tell(&format!("The {noun} {name} passes with {score}/100.")),
-        (true, false) => Ok(hook::block(&format!(
+        (true, false) => hook::block(&format!(
             "`{agent}` cannot start: the {noun} {name} does not pass.\n\n{}",
             report.page.to_text()
-        ))),
+        )),
     }
 }
 

@@ -2,30 +2,34 @@
 
 use std::path::Path;
 
-use kleene_lint::fix::Fix;
 use kleene_project::hosts::loading::swallowed;
 use kleene_project::hosts::shape::{Fault, Mismatch, Shape, is_date};
+use kleene_project::secrets::SECRET_KEYS;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, ScalarType, double_quoted};
 use kleene_syntax::{Span, TextEdit};
 
-pub(crate) struct Complaint {
-    pub(crate) span: Span,
-    pub(crate) fault: String,
-    pub(crate) advice: String,
-    pub(crate) fix: Option<Fix>,
+use crate::fix::Fix;
+
+pub struct Complaint {
+    pub span: Span,
+    pub fault: String,
+    pub advice: String,
+    pub fix: Option<Fix>,
 }
 
 impl Complaint {
-    pub(crate) fn of(path: &Path, mismatch: &Mismatch<'_>) -> Complaint {
+    pub fn of(path: &Path, mismatch: &Mismatch<'_>) -> Complaint {
         let (name, value) = (name_of(mismatch), mismatch.value);
         match mismatch.fault {
             Fault::Expected(shape) => {
-                let fix = mend(path, mismatch, shape);
+                let is_secret = mismatch.steps.iter().any(|step| SECRET_KEYS.contains(&step.as_str()));
+                let fix = mend(path, mismatch, shape).filter(|_| !is_secret);
+                let found = if is_secret { value.describe().to_owned() } else { found(value) };
                 Complaint {
                     span: if value.span().is_empty() { mismatch.span() } else { value.first_line() },
-                    fault: format!("{name} is {}, but must be {}.", found(value), shape.describe()),
+                    fault: format!("{name} is {found}, but must be {}.", shape.describe()),
                     advice: fix.as_ref().map_or("Change it.".to_owned(), |fix| format!("{}.", fix.title)),
                     fix,
                 }

@@ -1,0 +1,119 @@
+"""Claude Code's settings and a plugin's hooks with each type of value, and each way to miswrite a hook."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from ..calls import once
+from ..hosts import CLAUDE_CODE
+from ..listings import plugin_arguments, plugin_files, start_of
+from ..mock import Json
+from ..record import Case, Outcome, Sightings
+from ..sandbox import sandbox
+
+SAMPLE = 20
+
+
+def touching(name: str) -> Json:
+    return {"type": "command", "command": f'touch "$CLAUDE_PROJECT_DIR/{name}"'}
+
+
+# It shows that the rest of the file holds.
+CANARY = {"SessionStart": [{"hooks": [touching("canary")]}]}
+HOOK = touching("fired")
+VALUES: dict[str, object] = {"text": "x", "number": 1, "true": True, "list": ["x"], "map": {"a": "b"}, "null": None}
+KEYS = ["permissions", "permissions.allow", "permissions.deny", "permissions.defaultMode", "env", "model"]
+KEYS += ["permissions.additionalDirectories", "enabledPlugins", "enableAllProjectMcpServers", "enabledMcpjsonServers"]
+KEYS += ["includeCoAuthoredBy", "statusLine", "outputStyle", "cleanupPeriodDays", "sandbox", "attribution", "$schema"]
+KEYS += ["extraKnownMarketplaces", "alwaysThinkingEnabled", "mine"]
+OTHERS: dict[str, Json] = {
+    **{f"mode/{it}": {"permissions": {"defaultMode": it}} for it in ["acceptEdits", "auto", "dontAsk", "manual", "ask"]},
+    "rule-as-number": {"permissions": {"deny": [1]}},
+    "rule-unclosed": {"permissions": {"deny": ["Bash(zork"]}},
+    "variable-as-number": {"env": {"A": 1}},
+    "plugins-switched": {"enabledPlugins": {"a@b": False}},
+    "status-line": {"statusLine": {"type": "command", "command": "true"}},
+    "status-line-without-type": {"statusLine": {"command": "true"}},
+}
+GROUPS: dict[str, object] = {
+    "sound": [{"hooks": [HOOK]}],
+    "flat": [HOOK],
+    "text": HOOK["command"],
+    "texts": [HOOK["command"]],
+    "one-group": {"hooks": [HOOK]},
+    "one-hook": [{"hooks": HOOK}],
+    "hook-as-text": [{"hooks": [HOOK["command"]]}],
+    "no-type": [{"hooks": [{"command": HOOK["command"]}]}],
+    "other-type": [{"hooks": [HOOK | {"type": "shell"}]}],
+    "no-command": [{"hooks": [{"type": "command"}]}],
+    "no-prompt": [{"hooks": [{"type": "prompt"}]}],
+    "command-as-list": [{"hooks": [HOOK | {"command": ["true"]}]}],
+    "timeout-as-text": [{"hooks": [HOOK | {"timeout": "5"}]}],
+    "timeout-of-zero": [{"hooks": [HOOK | {"timeout": 0}]}],
+    "matcher-as-list": [{"matcher": ["Bash"], "hooks": [HOOK]}],
+    "matcher-as-map": [{"matcher": {"tools": ["Bash"]}, "hooks": [HOOK]}],
+    "own-keys": [{"description": "a", "hooks": [HOOK | {"note": "a"}]}],
+    "sound-beside-flat": [{"hooks": [HOOK]}, {"type": "command", "command": "true"}],
+}
+MATCHERS = ["", "*", "Bash", "Edit|Bash", "Edit, Bash", "as.*", "^Bash$", "bash", "Bas", "Bash(echo *)", "Bash(*)"]
+MATCHERS += ["Bash(echo:*)", "Bash:echo", "*.py", "Edit|bash", "tool == Bash", "(Edit|Bash)", "Bash(echo)?"]
+SCRIPTS = {
+    "from-root": 'sh "$CLAUDE_PROJECT_DIR/.claude/fire.sh"',
+    "missing": 'sh "$CLAUDE_PROJECT_DIR/.claude/gone.sh"',
+    "not-executable": '"$CLAUDE_PROJECT_DIR"/.claude/fire.sh',
+    "relative": "sh .claude/fire.sh",
+    "after-cd": 'cd "$CLAUDE_PROJECT_DIR" && sh .claude/fire.sh',
+}
+TEXTS = {"comment": "// Ours\n{}", "trailing-comma": "{},}", "byte-order-mark": "\ufeff{}"}
+
+
+def nested(path: str, value: object) -> Json:
+    key, _, rest = path.partition(".")
+    return {key: nested(rest, value) if rest else value}
+
+
+def with_hooks(hooks: Json) -> Json:
+    return {"hooks": CANARY | hooks}
+
+
+def cases() -> list[Case]:
+    own = {f"type/{key}/{name}": nested(key, value) for key in KEYS for name, value in VALUES.items()} | OTHERS
+    own = {name: fields | with_hooks({}) for name, fields in own.items()}
+    own |= {f"matcher/{it}": with_hooks({"PreToolUse": [{"matcher": it, "hooks": [HOOK]}]}) for it in MATCHERS}
+    for name, command in SCRIPTS.items():
+        own[f"script/{name}"] = with_hooks({"Stop": [{"hooks": [HOOK | {"command": command}]}]})
+    own["if/on-stop"] = with_hooks({"Stop": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
+    own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
+    both = {f"{it}/{name}": with_hooks({it: groups}) for it in ["PreToolUse", "Stop"] for name, groups in GROUPS.items()}
+    both |= {f"event/{it}": with_hooks({it: GROUPS["sound"]}) for it in ["BeforePush", "stop", "PreTooluse"]}
+    both |= {"PermissionRequest/flat": with_hooks({"PermissionRequest": [HOOK]})}
+    both |= {"PostToolUse/flat": with_hooks({"PostToolUse": [HOOK]})}
+    both |= {"hooks-as-list": {"hooks": [HOOK]}, "no-wrapper": with_hooks({}) | {"Stop": GROUPS["sound"]}}
+    found = [case("settings", name, json.dumps(fields, indent=1)) for name, fields in (own | both).items()]
+    sound = json.dumps(with_hooks({}))
+    found += [case("settings", f"text/{name}", text.replace("{},", sound[:-1] + ",").replace("{}", sound)) for name, text in TEXTS.items()]
+    return found + [case("plugin", name, json.dumps(fields, indent=1)) for name, fields in both.items()]
+
+
+def case(home: str, name: str, text: str) -> Case:
+    subject = ".claude/settings.json" if home == "settings" else "plugin/hooks/hooks.json"
+    script = {".claude/fire.sh": HOOK["command"] + "\n"} if name.startswith("script/") else {}
+    return Case(f"{home}/{name}", subject, {subject: text, "sub/keep": ""} | script | plugin_files(home))
+
+
+def observe(cases: list[Case]) -> Sightings:
+    with ThreadPoolExecutor(2) as pool:
+        return {case.id: {CLAUDE_CODE.id: {"outcome": it}} for case, it in zip(cases, pool.map(run, cases), strict=True)}
+
+
+def run(case: Case) -> Outcome:
+    home, kind = case.id.split("/")[:2]
+    with sandbox(CLAUDE_CODE, [case]) as box:
+        calls = once([("Bash", {"command": "echo a && cd sub"})])
+        start = start_of(box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls))
+        has_canary, has_fired = [(box.workspace / name).exists() for name in ["canary", "fired"]]
+    if not has_canary:
+        return "gone" if home == "settings" or not start["plugins"] else "partial"
+    if has_fired or kind in ("type", "text", "mode") or case.id.removeprefix("settings/") in OTHERS:
+        return "whole"
+    # A hook that is well formed and never fires, as against one that the host drops.
+    return "ignored" if kind in ("matcher", "script", "if", "event") else "refused"

@@ -1,0 +1,157 @@
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::settings::TOOL_EVENTS;
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, respelt};
+use kleene_syntax::wording::{code, nearest};
+use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::{Node, double_quoted};
+use kleene_syntax::{TextEdit, pattern};
+use regex::Regex;
+
+use crate::model::file::ConfigFile;
+use crate::model::hooks::Group;
+
+check! {
+    /// A hook's `matcher` or `if` can never match, or is ignored.
+    ///
+    /// A matcher is held against the name of a tool alone: exactly if it is a list of names, and otherwise as a regular
+    /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. A permission rule goes in the `if` of each
+    /// hook, and works only for events about a tool.
+    ///
+    /// ```text bad
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"matcher": "Bash(git *)", "hooks": [{"type": "command", "command": "guard"}]}]}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"if": "Bash(git *)", "type": "command", "command": "guard"}]}]}}
+    /// ```
+    code: "config/hook_matcher",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.can_have_hooks(),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    for group in file.groups() {
+        let is_about_a_tool = TOOL_EVENTS.contains(&group.event);
+        let matcher = group.fields.get("matcher").and_then(|it| Some((it, it.filled_text()?)));
+        match matcher.filter(|&(_, text)| is_about_a_tool && text != "*") {
+            Some((matcher, text)) if pattern!("^[a-z0-9_|, -]+$").is_match(text) => {
+                check_names(file, matcher, text, sink)
+            }
+            Some((matcher, text)) => check_expression(file, &group, matcher, text, sink),
+            None => {}
+        }
+        if let Some(condition) = group.fields.entry("if") {
+            sink.report(
+                condition.key.span(),
+                "Claude Code ignores `if` on a group, so its hooks fire for every call. Move it into each hook.",
+            );
+        }
+        for condition in group.hooks().filter_map(|hook| hook.entry("if")).filter(|_| !is_about_a_tool) {
+            let message =
+                format!("{} is about no tool, so a hook with an `if` never fires. Remove the `if`.", code(group.event));
+            sink.report(condition.key.span(), message);
+        }
+    }
+}
+
+fn check_names(file: &ConfigFile<'_>, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
+    let names: Vec<&str> = text.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty()).collect();
+    let meant = |name: &str| match name.strip_prefix("mcp__") {
+        Some(rest) => {
+            (!rest.contains("__") || rest.ends_with("__")).then(|| format!("{}__.*", name.trim_end_matches('_')))
+        }
+        None if CLAUDE_TOOLS.contains(&name) => None,
+        None => {
+            let slip = nearest(name, CLAUDE_TOOLS.iter().copied()).filter(|it| it.len().abs_diff(name.len()) <= 1);
+            respelt(name).or(slip).map(str::to_owned)
+        }
+    };
+    // A matcher that several hosts share has each one's names.
+    let slip = names.iter().find_map(|&name| Some((name, meant(name).filter(|it| !names.contains(&it.as_str()))?)));
+    if let Some((name, meant)) = slip {
+        let mended: Vec<&str> = names.iter().map(|&it| if it == name { &meant } else { it }).collect();
+        let finding = sink.report(
+            matcher.span(),
+            format!("No tool is called {}, so the hook never fires for it. Did you mean {}?", code(name), code(&meant)),
+        );
+        file.offer(
+            finding,
+            format!("Change to {}", code(&meant)),
+            vec![replace_text(matcher, &mended.join("|"))],
+            |it| it.preferred(),
+        );
+    } else if !names.iter().any(|name| may_be_claude_tool(name)) {
+        sink.report(
+            matcher.span(),
+            "No tool of Claude Code has such a name, so the hook never fires. Name tools, such as `Edit|Write`.",
+        );
+    }
+}
+
+fn check_expression(file: &ConfigFile<'_>, group: &Group<'_>, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
+    let may_match = match Regex::new(text) {
+        // JavaScript takes more than this library does, but no star with nothing before it.
+        Err(_) => !pattern!(r"(^|[(|])\*").is_match(text),
+        Ok(expression) if CLAUDE_TOOLS.iter().any(|tool| expression.is_match(tool)) => true,
+        Ok(_) => text.split('|').any(|choice| !pattern!(r#"^[a-z]+\((?:[^?]|$)|[ :="/]|\\\."#).is_match(choice.trim())),
+    };
+    if may_match {
+        return;
+    }
+    let rule = pattern!(r"^([a-z]+)\([^()|]*\)$").captures(text).map(|it| it.extract::<1>().1[0]);
+    let advice = match rule {
+        Some(tool) => format!("Match {}, and put this in the hook's `if`.", code(tool)),
+        None => "Name tools, and put a rule such as `Bash(git *)` in the hook's `if`.".to_owned(),
+    };
+    let finding = sink.report(
+        matcher.span(),
+        format!("A matcher is held against a tool's name alone, so this hook never fires. {advice}"),
+    );
+    if let Some(tool) = rule.filter(|_| group.hooks().all(|hook| hook.is_flow() && hook.get("if").is_none())) {
+        let conditions = group
+            .hooks()
+            .map(|hook| TextEdit::insert(hook.span().start() + 1, format!("\"if\": {}, ", double_quoted(text))));
+        file.offer(
+            finding,
+            "Move it to `if`".to_owned(),
+            conditions.chain([replace_text(matcher, tool)]).collect(),
+            |it| it.preferred(),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect, with_group};
+
+    fn matching(matcher: &str, more: &str) -> String {
+        with_group(
+            "PreToolUse",
+            &format!(r#""matcher": "{matcher}", "hooks": [{{{more}"type": "command", "command": "a"}}]"#),
+        )
+    }
+
+    #[test]
+    fn a_rule_moves_to_the_hook() {
+        check_fix(&CHECK, "`if`", &matching("Bash(git *)", ""), &matching("Bash", r#""if": "Bash(git *)", "#));
+    }
+
+    #[test]
+    fn names_are_matched_exactly() {
+        check_fix(&CHECK, "Write", &matching("Edit|write", ""), &matching("Edit|Write", ""));
+        check_fix(&CHECK, "mcp", &matching("mcp__db", ""), &matching("mcp__db__.*", ""));
+    }
+
+    #[test]
+    fn what_may_match_a_tool_is_left_alone() {
+        for matcher in
+            ["Write|Edit|MultiEdit", "mcp__.*__write.*", "Future.*", "^(?!Read)", "Bash|bash|shell", "Task, TaskStop"]
+        {
+            expect(&CHECK, &matching(matcher, ""), "");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+use kleene_lint::complaint::Complaint;
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::settings::{GUARD_EVENTS, hook_mismatches, is_event};
+use kleene_project::hosts::shape::{Fault, Mismatch};
+use kleene_syntax::TextEdit;
+use kleene_syntax::wording::code;
+use kleene_syntax::yaml::{Entry, Node};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A hook has a shape that Claude Code drops.
+    ///
+    /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
+    /// `PreToolUse` or `PermissionRequest` costs the whole file, with its denials and its other hooks. Under any other
+    /// event it costs that entry.
+    ///
+    /// ```text bad
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"type": "command", "command": "guard"}]}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "guard"}]}]}}
+    /// ```
+    code: "config/hook_shape",
+    severity: Error,
+    reads: ConfigFile,
+    when: |file| file.can_have_hooks(),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let Some(fields) = file.fields() else { return };
+    check_top(file, fields, sink);
+    for event in file.events() {
+        let mismatches = hook_mismatches(event);
+        // Those of one event mostly have one cause.
+        let Some(first) = mismatches.first() else { continue };
+        let is_flat = |it: &Mismatch<'_>| {
+            matches!(it.fault, Fault::Missing(field) if field.key == "hooks") && it.value.get("type").is_some()
+        };
+        let Complaint { span, mut fault, mut advice, .. } = Complaint::of(file.path, first);
+        if is_flat(first) {
+            fault = "This hook stands where a group belongs.".to_owned();
+            advice = "Wrap it in `{\"hooks\": [ … ]}`.".to_owned();
+        }
+        let finding = sink.report(span, format!("{fault} {} {advice}", loss(file, event)));
+        if mismatches.iter().all(|it| is_flat(it) && it.value.is_flow() && it.value.get("matcher").is_none()) {
+            let wrapped = |hook: Node<'_>| {
+                [TextEdit::insert(hook.span().start(), "{\"hooks\": ["), TextEdit::insert(hook.span().end(), "]}")]
+            };
+            let edits = mismatches.iter().flat_map(|it| wrapped(it.value)).collect();
+            file.offer(finding, "Wrap it in a group".to_owned(), edits, |fix| fix.preferred().uncovering());
+        }
+    }
+}
+
+fn loss(file: &ConfigFile<'_>, event: Entry<'_>) -> String {
+    match file.role {
+        Role::Settings | Role::PluginHooks if GUARD_EVENTS.contains(&event.name()) => file.whole_loss(),
+        _ => "Claude Code drops it, so it never fires.".to_owned(),
+    }
+}
+
+fn check_top(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
+    let stray = fields.entries().find(|entry| is_event(entry.name()) && entry.value.is_sequence());
+    if let Some(stray) = stray.filter(|_| matches!(file.role, Role::Settings | Role::PluginHooks)) {
+        let message = format!("{} is not under `hooks`, so its hooks never fire. Move it there.", code(stray.name()));
+        let finding = sink.report(stray.key.span(), message);
+        if fields.entries().all(|entry| is_event(entry.name())) {
+            let edits = vec![
+                TextEdit::insert(fields.span().start(), "{\"hooks\": "),
+                TextEdit::insert(fields.span().end(), "}"),
+            ];
+            file.offer(finding, "Put the events under `hooks`".to_owned(), edits, |fix| fix.preferred().uncovering());
+        }
+    }
+    // In the other files, the checks of their own fields say so.
+    let hooks = fields
+        .entry("hooks")
+        .filter(|it| !it.value.is_mapping() && matches!(file.role, Role::PluginHooks | Role::FrontMatter));
+    if let Some(hooks) = hooks.filter(|it| it.value.items().len() > 0) {
+        let message = "`hooks` is a list, but must be a map from events to their groups. None of these hooks fires.";
+        let severity = if file.role == Role::FrontMatter { Severity::Warning } else { Severity::Error };
+        sink.report(hooks.key.span(), message).severity(severity);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect, with_group};
+
+    const FLAT: &str = r#""type": "command", "command": "guard""#;
+
+    #[test]
+    fn the_event_decides_what_is_lost() {
+        expect(&CHECK, &with_group("PreToolUse", FLAT), "skips this whole file");
+        expect(&CHECK, &with_group("Stop", FLAT), "drops it, so it never fires");
+        expect(&CHECK, "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n", "has no `hooks`");
+    }
+
+    #[test]
+    fn a_flat_hook_is_wrapped() {
+        check_fix(&CHECK, "Wrap", &with_group("Stop", FLAT), &with_group("Stop", &format!("\"hooks\": [{{{FLAT}}}]")));
+    }
+
+    #[test]
+    fn a_plugins_events_go_under_hooks() {
+        let plugin = |text: &str| format!("//- .claude-plugin/plugin.json\n{{}}\n//- hooks/hooks.json\n{text}\n");
+        check_fix(&CHECK, "under", &plugin(r#"{"Stop": []}"#), &plugin(r#"{"hooks": {"Stop": []}}"#));
+    }
+}

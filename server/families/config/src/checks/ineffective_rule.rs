@@ -1,0 +1,157 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::{Action, Rule, claude};
+use kleene_project::hosts::tools::CLAUDE_TOOLS;
+use kleene_syntax::wording::{and, code};
+use kleene_syntax::yaml::double_quoted;
+use kleene_syntax::{TextEdit, pattern};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A permission rule is in a form that its host rejects or never looks at.
+    ///
+    /// In Claude Code, only `Edit(…)` governs writing to a path and only `Read(…)` searching in one, so `Write(path)`
+    /// does nothing. `WebFetch` takes only `domain:`. A path with one leading slash starts at the project's root.
+    /// OpenCode has no `:*`, no `./` before a path, and no tool with a capital letter.
+    ///
+    /// The finding gives the form that works. It is info if that form is there already, and for a tool that may be newer
+    /// than Kleene. There is a fix only if it lets no more calls through.
+    ///
+    /// ```text bad
+    /// //- .claude/settings.json
+    /// {"permissions": {"deny": ["Write(vault/**)"]}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/settings.json
+    /// {"permissions": {"deny": ["Edit(vault/**)"]}}
+    /// ```
+    code: "config/ineffective_rule",
+    severity: Warning,
+    reads: ConfigFile,
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    for setting in file.judged().iter().map(|judged| &judged.setting) {
+        match file.role {
+            Role::Settings => check_claude(file, &setting.set, sink),
+            _ => setting
+                .set
+                .rules
+                .iter()
+                .filter(|it| setting.owns(it, file.path))
+                .for_each(|it| check_opencode(file, it, &setting.set.rules, sink)),
+        }
+    }
+}
+
+fn check_claude(file: &ConfigFile<'_>, set: &kleene_permissions::RuleSet, sink: &mut Sink<'_>) {
+    for (action, item, text) in file.fields().into_iter().flat_map(claude::listed) {
+        let Some(flaw) = claude::flaw_of(action, text) else { continue };
+        let is_done =
+            !flaw.working.is_empty() && flaw.working.iter().all(|rule| claude::holds_already(set, action, rule));
+        let advice = match () {
+            () if is_done => "Other rules see to that already, so remove it.".to_owned(),
+            () if flaw.working.is_empty() => "Reword it, or remove it.".to_owned(),
+            () => format!("Write {}.", and(flaw.working.iter().map(code))),
+        };
+        let verb = ["allow", "ask about", "deny"][action as usize];
+        let finding =
+            sink.report(item.span(), format!("{} does not {verb} what it says: {}. {advice}", code(text), flaw.reason));
+        if is_done || flaw.is_unsure {
+            finding.severity(Severity::Info);
+        } else if !flaw.working.is_empty() && action != Action::Allow {
+            // To take it away would let the few calls through that it does match.
+            let kept = flaw.is_in_force.then(|| file.text[item.span()].to_owned());
+            let verb = if kept.is_some() { "Add" } else { "Change to" };
+            let items: Vec<String> =
+                kept.into_iter().chain(flaw.working.iter().map(|rule| double_quoted(rule))).collect();
+            let edits = vec![TextEdit::replace(item.span(), items.join(", "))];
+            file.offer(finding, format!("{verb} {}", and(flaw.working.iter().map(code))), edits, |fix| fix.preferred());
+        }
+        finding.data("working", flaw.working);
+    }
+}
+
+fn check_opencode(file: &ConfigFile<'_>, rule: &Rule, all: &[Rule], sink: &mut Sink<'_>) {
+    let Some((tool, written)) = rule.text.split_once(": ") else { return };
+    let is_path = ["edit", "read"].contains(&tool);
+    let (reason, working) = match written {
+        _ if CLAUDE_TOOLS.contains(&tool) && written == "*" => {
+            ("the names of tools are in lower case", Some(tool.to_lowercase()))
+        }
+        _ if tool == "bash" && pattern!(r"^[a-z0-9_./-]+:\*$").is_match(written) => {
+            ("`:*` is Claude Code's form, and here the colon is a plain character", Some(written.replace(":*", " *")))
+        }
+        _ if tool == "bash" && pattern!(r#"^[^"']*( \| | && )"#).is_match(written) && rule.action != Action::Allow => {
+            ("each command of a pipeline or a chain is judged by itself", None)
+        }
+        _ if is_path && written.starts_with("./") => {
+            ("a path starts at the project's root, without `./`", Some(written[2..].to_owned()))
+        }
+        _ => return,
+    };
+    let is_done = working
+        .as_ref()
+        .is_some_and(|it| all.iter().any(|other| other.action == rule.action && other.text == format!("{tool}: {it}")));
+    let advice = working.as_ref().map_or("Reword it, or remove it.".to_owned(), |it| format!("Write {}.", code(it)));
+    let finding =
+        sink.report(rule.span, format!("In OpenCode, {} matches no such call: {reason}. {advice}", code(&rule.text)));
+    match working {
+        Some(_) if is_done => _ = finding.severity(Severity::Info),
+        Some(working) => {
+            let edits = vec![TextEdit::replace(rule.span, double_quoted(&working))];
+            file.offer(finding, format!("Change to {}", code(working)), edits, |fix| fix.preferred());
+        }
+        None => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect, fix_titles, with_rules};
+
+    #[test]
+    fn a_denial_gets_the_form_that_works() {
+        for (written, working) in [
+            ("Write(a/**)", "Edit(a/**)"),
+            ("Grep(a)", "Read(a)"),
+            ("WebFetch(https://a.example/b)", "WebFetch(domain:a.example)"),
+            ("Read(/etc/passwd)", "Read(//etc/passwd)"),
+            ("Read($HOME/.ssh/**)", "Read(~/.ssh/**)"),
+            ("Read(*.{pem,key})", r#"Read(*.pem)", "Read(*.key)"#),
+            ("Bash(rm :*)", "Bash(rm *)"),
+            ("bash(rm *)", "Bash(rm *)"),
+            ("Bash(rm *", "Bash(rm *)"),
+            ("mcp__db__.*", "mcp__db__*"),
+        ] {
+            let settings = |rule: &str| with_rules(&format!(r#""deny": ["{rule}"]"#));
+            expect(&CHECK, &settings(working), "");
+            let mended =
+                if written.starts_with("Read(") { format!(r#"{written}", "{working}"#) } else { working.to_owned() };
+            check_fix(&CHECK, "", &settings(written), &settings(&mended));
+        }
+    }
+
+    #[test]
+    fn an_allow_is_left_to_its_author() {
+        assert_eq!(fix_titles(&CHECK, &with_rules(r#""allow": ["Write(a/**)"]"#)), [""; 0]);
+    }
+
+    #[test]
+    fn it_is_info_beside_the_form_that_works_and_for_an_unknown_tool() {
+        expect(&CHECK, &with_rules(r#""deny": ["Write(a/b/**)", "Edit(a/**)"]"#), "info");
+        expect(&CHECK, &with_rules(r#""deny": ["run_shell"]"#), "info");
+        expect(&CHECK, &with_rules(r#""deny": ["FutureTool(a)"]"#), "");
+    }
+
+    #[test]
+    fn opencode_has_its_own_traps() {
+        let agent = |rules: &str| format!("//- .opencode/agent/a.md\n---\npermission: {rules}\n---\n");
+        check_fix(&CHECK, "Change", &agent("{edit: {./a/*: deny}}"), &agent("{edit: {\"a/*\": deny}}"));
+        expect(&CHECK, &agent("{bash: {'rm:*': deny}}"), "Write `rm *`");
+        expect(&CHECK, &agent("{bash: {'curl * | sh': deny}}"), "judged by itself");
+        expect(&CHECK, &agent("{bash: {'npm run test:*': deny}}"), "");
+    }
+}

@@ -1,0 +1,115 @@
+use kleene_lint::complaint::Complaint;
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::settings::{LOCAL_SERVER, REMOTE_SERVER};
+use kleene_project::manifests::is_meant_as_plugin;
+use kleene_syntax::TextEdit;
+use kleene_syntax::wording::code;
+use kleene_syntax::yaml::{Entry, Node};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// An MCP server is dropped for its shape, or is in a file where Claude Code looks for none.
+    ///
+    /// A project's servers go in `.mcp.json` at its root, under `mcpServers`. One with a `url` needs a `type`, and the
+    /// values of `args`, `env` and `headers` must be texts. No finding shows a value of the last two.
+    ///
+    /// ```text bad
+    /// //- .mcp.json
+    /// {"mcpServers": {"ledger": {"url": "https://ledger.example/mcp"}}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .mcp.json
+    /// {"mcpServers": {"ledger": {"type": "http", "url": "https://ledger.example/mcp"}}}
+    /// ```
+    code: "config/mcp_server",
+    severity: Error,
+    reads: ConfigFile,
+    when: |file| matches!(file.role, Role::Settings | Role::Servers | Role::StrayServers),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let Some(fields) = file.fields() else { return };
+    let is_server = |entry: &Entry<'_>| entry.value.get("command").or(entry.value.get("url")).is_some();
+    match (file.role, fields.entry("mcpServers")) {
+        (Role::Servers, Some(servers)) => servers.value.entries().for_each(|server| check_server(file, server, sink)),
+        // A plugin's file may go without the key.
+        (Role::Servers, None)
+            if is_meant_as_plugin(file.snapshot, file.base()) && fields.entries().any(|it| is_server(&it)) =>
+        {
+            fields.entries().filter(is_server).for_each(|server| check_server(file, server, sink));
+        }
+        (Role::Servers, None) => {
+            if let Some(first) =
+                fields.entries().find(|it| is_server(it) || it.value.entries().any(|it| is_server(&it)))
+            {
+                sink.report(
+                    first.key.span(),
+                    "Claude Code reads servers only under `mcpServers`, so it starts none of these. Put them there.",
+                );
+            }
+        }
+        (_, Some(servers)) => report_misplaced(file, servers, sink),
+        (_, None) => {}
+    }
+}
+
+fn report_misplaced(file: &ConfigFile<'_>, servers: Entry<'_>, sink: &mut Sink<'_>) {
+    let proper = file.snapshot.sound_json(&file.base().join(".mcp.json"));
+    let is_there = |name: &str| {
+        proper.as_ref().is_some_and(|it| it.root().get("mcpServers").and_then(|all| all.get(name)).is_some())
+    };
+    if let Some(lost) = servers.value.entries().find(|server| !is_there(server.name())) {
+        let message = format!(
+            "Claude Code looks for no servers in this file, so there is no {}. Move them to `.mcp.json` at the project's root.",
+            code(lost.name())
+        );
+        sink.report(servers.key.span(), message);
+    }
+}
+
+fn check_server(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
+    let (fields, kind) = (server.value, server.value.get("type").and_then(Node::text));
+    // A note, as JSON has no comments.
+    if fields.text().is_some() && server.name().starts_with(['_', '$', '/']) {
+        return;
+    }
+    let is_remote = fields.get("command").is_none() && fields.get("url").is_some()
+        || kind.is_some_and(|it| REMOTE_SERVER.field("type").is_some_and(|shape| shape.words().contains(&it)));
+    let shape = if is_remote { &REMOTE_SERVER } else { &LOCAL_SERVER };
+    let Some(mismatch) = shape.mismatches_of(server).into_iter().next() else { return };
+    let Complaint { span, fault, advice, fix } = Complaint::of(file.path, &mismatch);
+    let report = format!("{fault} Claude Code drops the server.");
+    if is_remote && kind.is_none() {
+        let edits = vec![TextEdit::insert(fields.span().start() + 1, "\"type\": \"http\", ")];
+        let finding =
+            sink.report(span, format!("{report} Add `\"type\": \"http\"`, or `\"sse\"` for an older server."));
+        file.offer(finding, "Add `\"type\": \"http\"`".to_owned(), edits, |fix| fix);
+    } else {
+        sink.report(span, format!("{report} {advice}")).offer(fix);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{SETTINGS, expect, said};
+
+    #[test]
+    fn a_value_under_env_or_headers_is_never_shown() {
+        for server in
+            [r#"{"command": "a", "env": {"PIN": 4711}}"#, r#"{"type": "http", "url": "a", "headers": "Bearer 4711"}"#]
+        {
+            let said = said(&CHECK, &format!("//- .mcp.json\n{{\"mcpServers\": {{\"a\": {server}}}}}\n"));
+            assert!(said.contains("drops the server") && !said.contains("4711"), "{said}");
+        }
+    }
+
+    #[test]
+    fn a_server_in_the_settings_is_lost_unless_the_right_file_has_it_too() {
+        let servers = "{\"mcpServers\": {\"a\": {\"command\": \"a\"}}}\n";
+        expect(&CHECK, &format!("{SETTINGS}{servers}"), "there is no `a`");
+        expect(&CHECK, &format!("{SETTINGS}{servers}//- .mcp.json\n{servers}"), "");
+    }
+}

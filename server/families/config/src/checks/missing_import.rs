@@ -1,0 +1,99 @@
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_project::paths::{folder_of, relative};
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::root::root_of;
+use kleene_project::standing::holds_samples;
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, TextEdit, pattern};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// An `@import` in a `CLAUDE.md` leads nowhere.
+    ///
+    /// Claude Code leaves the words as they are, so the text never reaches the model. The path starts at the folder of
+    /// the file that has it, which for `.claude/CLAUDE.md` is not the project's root.
+    ///
+    /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
+    /// package such as `@scope/name`, anything in code, and a path in the home folder do not.
+    ///
+    /// ```text bad
+    /// //- .claude/CLAUDE.md
+    /// @notes/style.md
+    /// //- notes/style.md
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/CLAUDE.md
+    /// @../notes/style.md
+    /// //- notes/style.md
+    /// ```
+    code: "config/missing_import",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.role == Role::Memory && file.text.contains('@'),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, folder, root) = (file.snapshot, folder_of(file.path), root_of(file.snapshot, file.path));
+    let from = |base| Resolver::new(snapshot, file.path, PathSort::InPlugin(base));
+    // A template's paths are for the project that it is copied to.
+    if relative(folder, &root).split('/').any(holds_samples) {
+        return;
+    }
+    for found in
+        pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)(?:$|[^a-z0-9_/*{<\[-])").captures_iter(&file.text)
+    {
+        let Some((written, span)) = found.get(1).map(|it| (it.as_str(), Span::from(it.range()))) else { continue };
+        if !from(folder).resolve(written).is_broken() || written.contains(".local.") || is_only_shown(file, span) {
+            continue;
+        }
+        let elsewhere = [file.base(), &root]
+            .into_iter()
+            .find_map(|base| from(base).resolve_among(written, &|it| snapshot.is_file(it)).found());
+        let fault =
+            format!("{} does not exist from this file's folder, so its text never reaches the model.", code(written));
+        match elsewhere.map(|path| relative(&path, folder)) {
+            Some(right) => {
+                let fix = Fix::change_to(&right).preferred().edit(file.path, [TextEdit::replace(span, &right)]);
+                sink.report(span, format!("{fault} Write {}.", code(format!("@{right}")))).offer([fix]);
+            }
+            None if pattern!(r"\.(mdx?|txt)$").is_match(written) => {
+                _ = sink.report(span, format!("{fault} Correct the path, or remove it."))
+            }
+            None => {}
+        }
+    }
+}
+
+fn is_only_shown(file: &ConfigFile<'_>, span: Span) -> bool {
+    let (markdown, before) =
+        (file.snapshot.markdown(file.path).unwrap_or_default(), &file.text.as_str()[..span.start()]);
+    let is_in_comment = before.rfind("<!--").is_some_and(|open| !before[open..].contains("-->"));
+    is_in_comment
+        || markdown.code_block_at(span.start()).is_some()
+        || markdown.code_spans.iter().any(|it| it.span.contains(span))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect};
+
+    #[test]
+    fn a_path_from_the_root_is_mended() {
+        let memory = |path: &str| format!("//- .claude/CLAUDE.md\nSee @{path}.\n//- package.json\n");
+        check_fix(&CHECK, "Change", &memory("package.json"), &memory("../package.json"));
+    }
+
+    #[test]
+    fn an_address_or_a_handle_is_no_import() {
+        expect(
+            &CHECK,
+            "//- CLAUDE.md\nAsk @ada or ada@example.md, use @scope/kit.js, @app.get, `@a.md` and @~/b.md.\n",
+            "",
+        );
+        expect(&CHECK, "//- CLAUDE.md\n@docs/gone.md\n", "never reaches the model");
+    }
+}

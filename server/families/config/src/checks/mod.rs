@@ -1,0 +1,39 @@
+//! One file for each check.
+
+mod dead_rule;
+mod expectation;
+mod hook_event;
+mod hook_matcher;
+mod hook_script;
+mod hook_shape;
+mod ineffective_rule;
+mod invalid_settings;
+mod mcp_server;
+mod missing_import;
+mod redundant_rule;
+mod unknown_key;
+
+use kleene_lint::{Declaration, Input, Sink};
+
+use crate::model::file::ConfigFile;
+
+impl Input for ConfigFile<'static> {
+    type Borrowed<'a> = ConfigFile<'a>;
+    type Run = fn(&ConfigFile<'_>, &mut Sink<'_>);
+    type Traits = ();
+}
+
+pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
+    &invalid_settings::CHECK,
+    &unknown_key::CHECK,
+    &ineffective_rule::CHECK,
+    &dead_rule::CHECK,
+    &redundant_rule::CHECK,
+    &expectation::CHECK,
+    &hook_shape::CHECK,
+    &hook_event::CHECK,
+    &hook_matcher::CHECK,
+    &hook_script::CHECK,
+    &mcp_server::CHECK,
+    &missing_import::CHECK,
+];

@@ -1,0 +1,71 @@
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::settings::SETTINGS;
+use kleene_project::hosts::shape::Fault;
+use kleene_syntax::wording::{code, nearest};
+use kleene_syntax::yaml::edit::replace_text;
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A key of Claude Code's settings is a slip for another, or stands in the wrong place.
+    ///
+    /// Claude Code ignores a key that it does not know, so what is under it does nothing. Any other key may be newer
+    /// than Kleene, and is left alone.
+    ///
+    /// ```text bad
+    /// //- .claude/settings.json
+    /// {"permission": {"deny": ["Read(.env)"]}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/settings.json
+    /// {"permissions": {"deny": ["Read(.env)"]}, "someNewKey": true}
+    /// ```
+    code: "config/unknown_key",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.role == Role::Settings,
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    for mismatch in file.fields().into_iter().flat_map(|settings| SETTINGS.mismatches(settings)) {
+        let (Fault::UnknownKey(fields), Some(entry)) = (mismatch.fault, mismatch.entry) else { continue };
+        let (key, is_at_top) = (entry.name(), mismatch.steps.len() == 1);
+        // Many real keys differ by one word, as `enabled…` and `disabled…` do.
+        let slip = nearest(key, fields.iter().map(|field| field.key)).filter(|it| {
+            it.len().abs_diff(key.len()) <= 2 && it[..1].eq_ignore_ascii_case(&key[..key.ceil_char_boundary(1)])
+        });
+        let advice = match (slip, key) {
+            (Some(meant), _) => format!("Did you mean {}?", code(meant)),
+            (_, "allow" | "ask" | "deny" | "defaultMode") if is_at_top => "It belongs under `permissions`.".to_owned(),
+            (_, "allowedTools") => "Such rules go under `permissions.allow`.".to_owned(),
+            (_, "disallowedTools" | "deniedTools") => "Such rules go under `permissions.deny`.".to_owned(),
+            (_, "hooks" | "env") if !is_at_top => "It belongs at the top, beside `permissions`.".to_owned(),
+            _ => continue,
+        };
+        let finding = sink.report(entry.key.span(), format!("Claude Code ignores {} here. {advice}", code(key)));
+        if let Some(meant) = slip {
+            file.offer(finding, format!("Change to {}", code(meant)), vec![replace_text(entry.key, meant)], |it| {
+                it.preferred().uncovering()
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{SETTINGS, check_fix, expect, fix_titles, with_rules};
+
+    #[test]
+    fn a_slip_is_mended_only_if_that_lets_nothing_through() {
+        check_fix(&CHECK, "deny", &with_rules(r#""denny": ["Bash"]"#), &with_rules(r#""deny": ["Bash"]"#));
+        assert_eq!(fix_titles(&CHECK, &with_rules(r#""alow": ["Bash"]"#)), [""; 0]);
+    }
+
+    #[test]
+    fn a_key_in_the_wrong_place() {
+        expect(&CHECK, &format!("{SETTINGS}{{\"deny\": [\"Bash\"]}}\n"), "belongs under `permissions`");
+        expect(&CHECK, &format!("{SETTINGS}{{\"disabledMcpjsonServers\": []}}\n"), "");
+    }
+}

@@ -1,0 +1,4 @@
+//! What an editor shows besides findings.
+
+pub(crate) mod completion;
+pub(crate) mod hover;

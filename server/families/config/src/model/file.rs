@@ -1,0 +1,118 @@
+//! Which files configure a host, and one of them, read.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use kleene_db::Snapshot;
+use kleene_permissions::opencode::project_of;
+use kleene_project::hosts::is_host_settings;
+use kleene_project::manifests::is_meant_as_plugin;
+use kleene_project::paths::{extension, file_name, folder_of};
+use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
+use kleene_project::settings::is_settings_file;
+use kleene_project::standing::kept_folder;
+use kleene_syntax::Text;
+use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::json::Dialect;
+use kleene_syntax::yaml::{Document, Node};
+
+use super::rules::Judged;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Settings,
+    /// A plugin's `hooks/hooks.json`.
+    PluginHooks,
+    /// A `plugin.json`, which may hold hooks.
+    Manifest,
+    /// A skill, an agent or a command that has hooks.
+    FrontMatter,
+    Servers,
+    /// Such as `.claude/mcp.json`.
+    StrayServers,
+    /// A `CLAUDE.md`.
+    Memory,
+    OpenCodeConfiguration,
+    OpenCodeAgent,
+    /// A `.kleene.yaml`.
+    Expectations,
+}
+
+pub(crate) fn role_of(snapshot: &Snapshot, path: &Path) -> Option<Role> {
+    let (folder, name) = (folder_of(path), file_name(path));
+    Some(match (file_name(folder), name) {
+        (_, "CLAUDE.md" | "CLAUDE.local.md") => Role::Memory,
+        _ if extension(path) == "md" => return role_of_markdown(snapshot, path),
+        (".claude", "mcp.json" | ".mcp.json") => Role::StrayServers,
+        (".claude", _) if is_host_settings(path) => Role::Settings,
+        (_, ".mcp.json") => Role::Servers,
+        (_, "opencode.json" | "opencode.jsonc") => Role::OpenCodeConfiguration,
+        (MANIFEST_FOLDER, "plugin.json") => Role::Manifest,
+        ("hooks", "hooks.json") if is_meant_as_plugin(snapshot, folder_of(folder)) => Role::PluginHooks,
+        _ if is_settings_file(snapshot, path) => Role::Expectations,
+        _ => return None,
+    })
+}
+
+fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
+    // Every page comes here, and text is quicker to search than a path is to split.
+    let text = path.to_str()?;
+    let is_in = |folder: &str| text.contains(folder) && path.iter().any(|step| step == folder);
+    if is_in(".opencode") {
+        let folder = path.ancestors().find(|folder| file_name(folder_of(folder)) == ".opencode")?;
+        return ["agent", "agents", "mode", "modes"].contains(&file_name(folder)).then_some(Role::OpenCodeAgent);
+    }
+    let may_have_hooks = file_name(path) == SKILL_FILE || is_in("agents") || is_in("commands");
+    let has_hooks =
+        || snapshot.front_matter(path).is_some_and(|it| it.yaml.root().get("hooks").is_some_and(|it| !it.is_null()));
+    (may_have_hooks && has_hooks()).then_some(Role::FrontMatter)
+}
+
+pub(crate) struct ConfigFile<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) path: &'a Path,
+    pub(crate) role: Role,
+    pub(crate) text: Text,
+    front_matter: Option<Arc<FrontMatter>>,
+    data: Option<Arc<Document>>,
+    pub(super) judged: OnceCell<Vec<Judged>>,
+}
+
+impl<'a> ConfigFile<'a> {
+    pub(crate) fn read(snapshot: &'a Snapshot, path: &'a Path) -> Option<ConfigFile<'a>> {
+        let (role, text) = (role_of(snapshot, path)?, snapshot.text(path)?);
+        let mut file =
+            ConfigFile { snapshot, path, role, text, front_matter: None, data: None, judged: OnceCell::new() };
+        let json = |dialect| snapshot.json(path).filter(|it| it.is_sound(dialect)).map(|it| it.tree().clone());
+        match role {
+            Role::Memory => {}
+            Role::FrontMatter | Role::OpenCodeAgent => {
+                file.front_matter = snapshot.front_matter(path).filter(|it| it.yaml.is_whole() && !it.is_late());
+            }
+            Role::Expectations => file.data = snapshot.sound_yaml(path),
+            Role::OpenCodeConfiguration => file.data = json(Dialect::Lenient),
+            _ => file.data = json(Dialect::Strict),
+        }
+        Some(file)
+    }
+
+    /// `None` if it does not parse.
+    pub(crate) fn fields(&self) -> Option<Node<'_>> {
+        self.data.as_deref().or(self.front_matter.as_ref().map(|it| &it.yaml)).map(Document::root)
+    }
+
+    /// The project or the plugin that it configures.
+    pub(crate) fn base(&self) -> &'a Path {
+        let folder = folder_of(self.path);
+        match self.role {
+            Role::OpenCodeConfiguration | Role::OpenCodeAgent => project_of(self.path),
+            _ if [".claude", "hooks", MANIFEST_FOLDER].contains(&file_name(folder)) => folder_of(folder),
+            _ => folder,
+        }
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        kept_folder(self.snapshot, self.base()).is_some()
+    }
+}

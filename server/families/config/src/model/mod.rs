@@ -1,0 +1,6 @@
+//! What is read from the files.
+
+pub(crate) mod file;
+pub(crate) mod hooks;
+pub(crate) mod question;
+pub(crate) mod rules;

@@ -1,0 +1,203 @@
+//! What one written rule means to Claude Code, and where that is less than it says.
+
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, respelt};
+use kleene_syntax::pattern;
+
+use super::{FILE, FILE_TOOLS, host_name, paths, subject};
+use crate::pattern::{GAP, Pattern};
+use crate::{Action, Form};
+
+#[derive(Debug, PartialEq)]
+pub struct Flaw {
+    /// A clause, such as "only `Edit(…)` governs writing".
+    pub reason: &'static str,
+    /// The rules that say what was meant.
+    pub working: Vec<String>,
+    /// Whether a newer version may know it.
+    pub is_unsure: bool,
+    /// Whether it still matches some call, however unlikely.
+    pub is_in_force: bool,
+}
+
+pub(super) struct Reading {
+    /// `None` if it is rejected or never looked at.
+    pub(super) meaning: Option<(Pattern, Form)>,
+    pub(super) flaw: Option<Flaw>,
+}
+
+impl Reading {
+    fn sound(pattern: Pattern) -> Reading {
+        Reading { meaning: Some((pattern, Form::Usual)), flaw: None }
+    }
+
+    fn void(reason: &'static str, working: impl IntoIterator<Item = String>) -> Reading {
+        Reading {
+            meaning: None,
+            flaw: Some(Flaw { reason, working: working.into_iter().collect(), is_unsure: false, is_in_force: false }),
+        }
+    }
+
+    /// It matches something, but hardly what was meant.
+    fn but(self, reason: &'static str, working: impl IntoIterator<Item = String>) -> Reading {
+        let flaw = Reading::void(reason, working).flaw.map(|flaw| Flaw { is_in_force: true, ..flaw });
+        Reading { meaning: self.meaning, flaw }
+    }
+}
+
+pub(super) fn read(action: Action, text: &str) -> Reading {
+    let (tool, content) = match text.split_once('(') {
+        None => (text, None),
+        Some((tool, rest)) => match rest.strip_suffix(')') {
+            Some(content) => (tool, Some(content)),
+            None => {
+                return Reading::void(
+                    "it does not end with the closing parenthesis",
+                    (!rest.contains(')')).then(|| format!("{text})")),
+                );
+            }
+        },
+    };
+    let tool = if tool == "Task" { "Agent" } else { tool };
+    match content {
+        _ if tool.starts_with("mcp__") => of_server(action, tool, content),
+        _ if tool == "*" && action == Action::Allow => Reading::void("an allow must name its tool", None),
+        _ if tool == "*" => {
+            Reading::sound(Pattern::default().part(r"(?-u:[^\x00])*", ["Bash", "*"]).text(GAP).anything())
+        }
+        _ if !may_be_claude_tool(tool) || respelt(tool).is_some() => misnamed(tool, text),
+        Some("") => Reading::void("its parentheses are empty", [tool.to_owned()]),
+        None | Some("*") => Reading::sound(match FILE_TOOLS.contains(&tool) {
+            true => Pattern::of(&subject(tool, "")).part(r"(?-u:[^\x00])*", ["./*", "/*"]),
+            false => Pattern::of(&subject(tool, "")).anything(),
+        }),
+        Some(content) => of_content(action, tool, content),
+    }
+}
+
+fn misnamed(tool: &str, text: &str) -> Reading {
+    let spaced = tool.split_once([' ', ':']).filter(|(name, _)| CLAUDE_TOOLS.contains(name));
+    let working = match (respelt(tool), spaced) {
+        (Some(meant), _) => Some(format!("{meant}{}", &text[tool.len()..])),
+        (_, Some((name, ""))) => Some(format!("{name}{}", &text[tool.len()..])),
+        (_, Some((name, rest))) if tool == text => Some(format!("{name}({})", rest.trim())),
+        _ => None,
+    };
+    let is_unsure = working.is_none() && !tool.contains(' ');
+    let reason = "Claude Code has no tool of that name";
+    Reading {
+        meaning: None,
+        flaw: Some(Flaw { reason, working: working.into_iter().collect(), is_unsure, is_in_force: false }),
+    }
+}
+
+fn of_server(action: Action, tool: &str, content: Option<&str>) -> Reading {
+    let (server, name) =
+        tool["mcp__".len()..].split_once("__").map_or((&tool["mcp__".len()..], None), |(a, b)| (a, Some(b)));
+    match name {
+        _ if content.is_some() => Reading::void("a rule for a server takes no parentheses", [tool.to_owned()]),
+        _ if tool.contains(".*") => Reading::void("a rule is no regular expression", [tool.replace(".*", "*")]),
+        _ if server.contains('*') && action == Action::Allow => Reading::void("an allow must name its server", None),
+        None if !server.contains('*') => {
+            Reading::sound(Pattern::of(&format!("{tool}__")).anything().text(GAP).anything())
+        }
+        _ => Reading::sound(Pattern::default().starred(tool).text(GAP).anything()),
+    }
+}
+
+fn of_content(action: Action, tool: &str, content: &str) -> Reading {
+    let start = || Pattern::of(&subject(tool, ""));
+    match tool {
+        "Bash" => of_command(content),
+        "Read" | "Edit" => of_path(action, tool, content),
+        "Write" | "MultiEdit" | "NotebookEdit" => {
+            Reading::void("only `Edit(…)` governs writing to a path", [format!("Edit({content})")])
+        }
+        "Glob" | "Grep" => Reading::void("only `Read(…)` governs searching in a path", [format!("Read({content})")]),
+        "WebFetch" => match content.strip_prefix("domain:").filter(|domain| !domain.contains('/')) {
+            Some(domain) => Reading::sound(start().starred(&domain.to_lowercase())),
+            None => {
+                let host = host_name(content.trim_start_matches("domain:").trim_start_matches("url:"));
+                Reading::void("it takes only `domain:` and a host's name", [format!("WebFetch(domain:{host})")])
+            }
+        },
+        "Agent" if content.contains('*') && !content.contains(':') => {
+            Reading::void("an agent's name takes no wildcard", None)
+        }
+        "Agent" if action == Action::Ask => Reading::void("Claude Code never asks before it starts an agent", None),
+        "Skill" => match content.strip_suffix(":*").or(content.strip_suffix(" *")) {
+            Some(prefix) => Reading::sound(start().text(prefix).anything()),
+            None if content.ends_with('*') => {
+                Reading::void("a skill's prefix ends in `:*`", [format!("Skill({}:*)", content.trim_end_matches('*'))])
+            }
+            None => Reading::sound(start().text(content)),
+        },
+        _ => Reading::sound(start().text(content)),
+    }
+}
+
+fn of_command(written: &str) -> Reading {
+    let content = written.replace("\\(", "(").replace("\\)", ")");
+    let start = Pattern::of(&subject("Bash", ""));
+    let exact = |pattern: Pattern, command: &str| Reading {
+        meaning: Some((pattern, Form::Exact(subject("Bash", command)))),
+        flaw: None,
+    };
+    let rule = |content: String| [format!("Bash({content})")];
+    match content.strip_suffix(":*") {
+        Some(prefix) if prefix.ends_with(' ') || prefix.is_empty() => {
+            return Reading::void(
+                "a space stands before `:*`",
+                rule(format!("{} *", prefix.trim_end()).trim().to_owned()),
+            );
+        }
+        Some(prefix) if prefix.contains('*') => {
+            let reason = "before `:*`, a star is no wildcard";
+            return exact(start.text(prefix).any_arguments(), prefix)
+                .but(reason, rule(format!("{}*", prefix.trim_end_matches('*'))));
+        }
+        Some(prefix) => exact(start.text(prefix).any_arguments(), prefix),
+        None if content.contains('*') => {
+            let tidy = content.split_whitespace().collect::<Vec<_>>().join(" ");
+            let reading = Reading::sound(match tidy.strip_suffix(" *").filter(|command| !command.contains('*')) {
+                Some(command) => start.text(command).any_arguments(),
+                None => start.starred(&tidy),
+            });
+            if pattern!(r"^[a-z0-9_-]+:\* ").is_match(&tidy) {
+                return reading.but("`:*` has its meaning only at the end", rule(written.replacen(":*", " *", 1)));
+            }
+            reading
+        }
+        None if content != content.trim() => {
+            return Reading::void("it starts or ends with a space", rule(written.trim().to_owned()));
+        }
+        None => exact(start.text(&content), &content),
+    }
+}
+
+fn of_path(action: Action, tool: &str, content: &str) -> Reading {
+    let tools = match (tool, action) {
+        ("Read", Action::Deny) => "(?:Read|Grep|Glob|Edit|Write|MultiEdit|NotebookEdit)",
+        ("Read", _) => "(?:Read|Grep|Glob)",
+        _ => "(?:Edit|Write|MultiEdit|NotebookEdit)",
+    };
+    let rule = |path: &str| format!("{tool}({path})");
+    let (form, path) = content.strip_prefix('!').map_or((Form::Usual, content), |path| (Form::Negation, path));
+    let pattern = paths::pattern(Pattern::of(FILE).part(tools, [tool, tool]).text(GAP), action, path);
+    let reading = Reading { meaning: Some((pattern, form)), flaw: None };
+    if let Some((_, [before, choices, after])) =
+        pattern!(r"^([^{]*)\{([^{}]*,[^{}]*)\}([^{]*)$").captures(content).map(|it| it.extract())
+    {
+        return reading.but(
+            "braces are no choice here",
+            choices.split(',').map(|it| rule(&format!("{before}{}{after}", it.trim()))),
+        );
+    }
+    match pattern!(r"^\$\{?(HOME|CLAUDE_PROJECT_DIR)\}?(/.*)").captures(content).map(|it| it.extract()) {
+        Some((_, [name, rest])) => reading
+            .but("a variable is not filled in", [rule(&format!("{}{rest}", if name == "HOME" { "~" } else { "" }))]),
+        None if content.starts_with("../") => Reading::void("a path cannot start with `..`", None),
+        None if pattern!("^/(home|users|tmp|etc|var|usr|opt|root|private|mnt)/").is_match(content) => reading
+            .but("one slash means the project's root, and two that of the file system", [rule(&format!("/{content}"))]),
+        None => reading,
+    }
+}

@@ -1,0 +1,61 @@
+//! The programs that a line of shell starts. Both hosts judge each by itself.
+
+use tree_sitter::{Node, Parser};
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// As it is written, without its redirections.
+    pub text: String,
+    /// Such as `A=1`.
+    pub assignments: Vec<String>,
+    /// Its name and its arguments, as they are written.
+    pub words: Vec<String>,
+    /// Whether it is inside `$(…)`.
+    pub is_nested: bool,
+    /// Its text with its redirections, if it has any.
+    pub(crate) redirected: Option<String>,
+    /// The files that its output goes to.
+    pub(crate) outputs: Vec<String>,
+}
+
+/// In the order in which they are written. `None` if it is not valid shell.
+pub fn programs(line: &str) -> Option<Vec<Program>> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+    let tree = parser.parse(line, None).filter(|tree| !tree.root_node().has_error())?;
+    let (mut found, mut pending) = (Vec::new(), vec![(tree.root_node(), false)]);
+    while let Some((node, is_nested)) = pending.pop() {
+        if node.kind() == "command" {
+            found.push(Program { is_nested, ..program(node, line) });
+        }
+        let is_nested = is_nested || node.kind().ends_with("_substitution");
+        pending.extend(children(node).into_iter().rev().map(|child| (child, is_nested)));
+    }
+    Some(found)
+}
+
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).collect()
+}
+
+fn program(command: Node<'_>, line: &str) -> Program {
+    let text = |node: Node<'_>| line[node.byte_range()].to_owned();
+    let (assignments, words): (Vec<_>, Vec<_>) =
+        children(command).into_iter().partition(|it| it.kind() == "variable_assignment");
+    let statement = command.parent().filter(|parent| parent.kind() == "redirected_statement");
+    let writes = |node: &Node<'_>| {
+        node.kind() == "file_redirect"
+            && line[node.byte_range()].contains('>')
+            && !line[node.byte_range()].contains(">&")
+    };
+    let outputs =
+        statement.into_iter().flat_map(children).filter(writes).filter_map(|it| it.child_by_field_name("destination"));
+    Program {
+        text: text(command),
+        assignments: assignments.into_iter().map(text).collect(),
+        words: words.into_iter().map(text).collect(),
+        is_nested: false,
+        redirected: statement.map(text),
+        outputs: outputs.map(text).filter(|file| file != "/dev/null").collect(),
+    }
+}

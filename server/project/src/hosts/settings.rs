@@ -1,0 +1,99 @@
+//! What Claude Code wants of its settings, of hooks and of MCP servers.
+
+use kleene_syntax::yaml::{Entry, Node};
+
+use super::shape::OtherKeys::{Dropped, Take};
+use super::shape::Shape::{self, *};
+use super::shape::{Field, Mismatch, optional, required};
+
+/// The shared one, and then the user's own.
+pub const SETTINGS_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
+
+const TEXTS: Shape = List(&Text);
+const OPEN: Shape = Map(&Any);
+
+pub const MODES: &[&str] = &["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"];
+
+pub const PERMISSIONS: Shape = Record(
+    &[
+        optional("allow", List(&Any)),
+        optional("ask", List(&Any)),
+        optional("deny", List(&Any)),
+        optional("defaultMode", OneOf(MODES)),
+        optional("additionalDirectories", TEXTS),
+    ],
+    Dropped,
+);
+
+/// It has many more keys. These are the ones that were tried.
+pub const SETTINGS: Shape = Record(
+    &[
+        optional("$schema", Text),
+        optional("permissions", PERMISSIONS),
+        optional("hooks", OPEN),
+        optional("env", OPEN),
+        optional("model", Text),
+        optional("outputStyle", Text),
+        optional("statusLine", Record(&[required("type", OneOf(&["command"])), required("command", Text)], Take(&Any))),
+        optional("enabledPlugins", Map(&Either(&[Boolean, TEXTS]))),
+        optional("extraKnownMarketplaces", Any),
+        optional("enableAllProjectMcpServers", Either(&[Boolean, Null])),
+        optional("enabledMcpjsonServers", Either(&[TEXTS, Text])),
+        optional("includeCoAuthoredBy", Boolean),
+        optional("alwaysThinkingEnabled", Boolean),
+        optional("attribution", Either(&[OPEN, Boolean])),
+        optional("cleanupPeriodDays", Number),
+        optional("sandbox", OPEN),
+    ],
+    Dropped,
+);
+
+/// As `claude doctor` lists them.
+pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit \
+    UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact \
+    PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated \
+    TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded \
+    CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand";
+/// Their matchers are held against the name of a tool.
+pub const TOOL_EVENTS: [&str; 5] =
+    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
+/// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
+pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+
+pub fn is_event(name: &str) -> bool {
+    EVENTS.split(' ').any(|event| event == name)
+}
+
+const TIMEOUT: Field = optional("timeout", Positive);
+const HOOK: Shape = Either(&[
+    Record(&[required("type", OneOf(&["command"])), required("command", Text), TIMEOUT], Take(&Any)),
+    Record(&[required("type", OneOf(&["prompt", "agent"])), required("prompt", Text), TIMEOUT], Take(&Any)),
+    Record(&[required("type", OneOf(&["http"])), required("url", Text), TIMEOUT], Take(&Any)),
+    Record(&[required("type", OneOf(&["mcp_tool"]))], Take(&Any)),
+]);
+const GROUPS: Shape = List(&Record(&[optional("matcher", Text), required("hooks", List(&HOOK))], Take(&Any)));
+
+/// What is wrong with the hooks of one event. Those of an unknown event are not looked at.
+pub fn hook_mismatches(event: Entry<'_>) -> Vec<Mismatch<'_>> {
+    if is_event(event.name()) { GROUPS.mismatches_of(event) } else { Vec::new() }
+}
+
+/// Whether Claude Code skips a whole file of settings.
+pub fn is_refused(settings: Node<'_>) -> bool {
+    let mut guards =
+        settings.get("hooks").into_iter().flat_map(Node::entries).filter(|it| GUARD_EVENTS.contains(&it.name()));
+    !SETTINGS.takes(settings) || guards.any(|event| !hook_mismatches(event).is_empty())
+}
+
+const REMOTE_TYPES: Shape = OneOf(&["http", "sse", "ws", "streamable-http"]);
+pub const LOCAL_SERVER: Shape = Record(
+    &[
+        optional("type", Either(&[OneOf(&["stdio"]), REMOTE_TYPES])),
+        required("command", Filled(&Text)),
+        optional("args", TEXTS),
+        optional("env", Map(&Text)),
+    ],
+    Take(&Any),
+);
+pub const REMOTE_SERVER: Shape =
+    Record(&[required("type", REMOTE_TYPES), required("url", Text), optional("headers", Map(&Text))], Take(&Any));
