@@ -48,7 +48,9 @@ def ask_claude(box: Sandbox, calls: list[str], *arguments: str) -> dict[str, str
     inputs = [claude_input(call, box.workspace) for call in calls]
     run = box.run(*CLAUDE_CODE.greeting, *arguments, script=once(inputs))
     events = [json.loads(line) for line in run.stdout.splitlines()]
-    blocks = [block for event in events if event["type"] in ("assistant", "user") for block in event["message"]["content"]]
+    blocks = [
+        block for event in events if event["type"] in ("assistant", "user") for block in event["message"]["content"]
+    ]
     ids = [block["id"] for block in blocks if block["type"] == "tool_use"]
     results = {block["tool_use_id"]: str(block["content"]) for block in blocks if block["type"] == "tool_result"}
     refusals = {event["tool_use_id"]: event for event in events if event.get("subtype") == "permission_denied"}
@@ -74,7 +76,9 @@ def opencode_server(box: Sandbox) -> Iterator[None]:
 
 def ask_opencode(project: Path, route: str, body: Json | None = None) -> Any:
     address = f"http://127.0.0.1:{PORT}{route}?{urllib.parse.urlencode({'directory': project})}"
-    request = urllib.request.Request(address, body and json.dumps(body).encode() or None, {"content-type": "application/json"})
+    request = urllib.request.Request(
+        address, (body and json.dumps(body).encode()) or None, {"content-type": "application/json"}
+    )
     with urllib.request.urlopen(request, timeout=120) as reply:
         return json.loads(reply.read() or "null")
 

@@ -80,7 +80,9 @@ class Gates(unittest.TestCase):
 
     def test_no_spelling_and_no_skill_gets_an_agent_past_its_gate(self) -> None:
         skill = "---\nname: build\ndescription: Builds.\ncontext: fork\nagent: code-implementer\n---\nWork.\n"
-        with workspace(CLAUDE_CODE, {".claude/agents/a.md": IMPLEMENTER, ".claude/skills/build/SKILL.md": skill}) as box:
+        with workspace(
+            CLAUDE_CODE, {".claude/agents/a.md": IMPLEMENTER, ".claude/skills/build/SKILL.md": skill}
+        ) as box:
             for call in [starting("Code Implementer"), ("Skill", {"skill": "build"})]:
                 run = box.run(*CLAUDE_CODE.greeting, *PLUGIN, "--allowedTools", "Skill", script=once([call]))
                 self.assertTrue(all(map(is_main, run.requests)))
@@ -108,7 +110,13 @@ class Findings(unittest.TestCase):
         with workspace(CLAUDE_CODE, {}) as box:
             write = {"file_path": str(box.workspace / "skills/ship/SKILL.md"), "content": BROKEN_SKILL}
             waiting = [("Bash", {"command": "sleep 1"})] * 2
-            run = box.run(*CLAUDE_CODE.greeting, *PLUGIN, "--allowedTools", "Write,Bash", script=in_turn(("Write", write), *waiting))
+            run = box.run(
+                *CLAUDE_CODE.greeting,
+                *PLUGIN,
+                "--allowedTools",
+                "Write,Bash",
+                script=in_turn(("Write", write), *waiting),
+            )
         self.assertIn("error[skill/description]", told(run, to_main=True))
         self.assertRegex(told(run, to_main=True), r"(?s)<new-diagnostics>.*This skill has no description")
 
@@ -128,7 +136,9 @@ class Witnesses(unittest.TestCase):
             answer: Json = json.loads(run.stdout)
             return answer
 
-        found = [it["data"]["witness"] for it in kleene("check", "--select", "config")["findings"] if "witness" in it["data"]]
+        found = [
+            it["data"]["witness"] for it in kleene("check", "--select", "config")["findings"] if "witness" in it["data"]
+        ]
         # An edit needs a file that has been read, and the same rules govern a write.
         tools = {"Bash": "Bash", "Edit": "Write", "Write": "Write", "bash": "bash", "edit": "write", "read": "read"}
         calls = [(tools[it["tool"]], it["argument"]) for it in found if it["tool"] in tools and it["argument"]]
@@ -139,7 +149,7 @@ class Witnesses(unittest.TestCase):
 
     def test_in_claude_code(self) -> None:
         count = 0
-        for number in range(12):
+        for number in range(24):
             with workspace(CLAUDE_CODE, decisions.trial(f"claude-code/witness/{number}").files) as box:
                 expected = self.witnesses(box.workspace)
                 # Only one path, since one witness may be the folder of another.

@@ -13,7 +13,7 @@ from ..sandbox import sandbox
 SAMPLE = 8
 
 # Each round was recorded after the evaluator had been fitted to those before it.
-ROUNDS = 2
+ROUNDS = 4
 SETS_PER_ROUND = {CLAUDE_CODE.id: 45, OPENCODE.id: 20}
 
 ACTIONS = ["allow", "ask", "deny"]
@@ -21,6 +21,26 @@ WORDS = ["run", "push", "main", "--force", "x"]
 PREFIXES = ["timeout 5", "nice", "nohup", "time", "command", "xargs", "env", "A=1", "NODE_ENV=test"]
 FOLDERS = ["src", "docs", "lib"]
 FILES = ["a.md", "b.key", "c.ts", ".env", "Notes.MD"]
+# Forms of shell that the random commands lack, under rules that tell them apart.
+FORMS: list[tuple[Json, str]] = [
+    ({"deny": ["Bash(zork a)"], "ask": ["Bash(blip a)"]}, "xargs zork a, xargs blip a, zork b | xargs zork a"),
+    (
+        {"deny": ["Bash(zork * x)"]},
+        "zork a | blip x, zork a && blip x, zork a | blip x && zork, zork a | blip | blip x",
+    ),
+    ({"deny": ["Bash(zork * | blip)"], "allow": ["Bash(zork:*)", "Bash(blip:*)"]}, "zork a | blip, zork a|blip"),
+    (
+        {"deny": ["Bash(zork && blip)", "Bash(zork | blip)"], "allow": ["Bash"]},
+        "zork && blip, zork | blip, blip | zork",
+    ),
+    ({"allow": ["Bash(zork && blip)", "Bash(zork | blip)"]}, "zork && blip, zork | blip"),
+    (
+        {"allow": ["Bash(zork *)"], "deny": ["Bash(zork a *)", "Read(s/**)", "Edit(e/**)"]},
+        "zork b > o, zork b > e/o, zork b 2>&1, zork b > /dev/null, zork b < s/f, cat s/f, head s/f, tail -n 1 s/f, "
+        "zork 'a' b, zork  a b, ./zork a, zork b $(zork a), zork b `zork c`, (zork a), zork b & zork a, zork b\nzork a, "
+        "sh -c 'zork a', sudo zork a, stdbuf -o0 zork b, A=1 zork b, CI=1 zork b, zork b # x, nice -n 5 zork b",
+    ),
+]
 
 
 def words(chance: Random) -> list[str]:
@@ -105,19 +125,24 @@ def for_opencode(chance: Random) -> Trial:
 
 
 def trial(case_id: str) -> Trial:
+    if "/forms/" in case_id:
+        rules, commands = FORMS[int(case_id.rsplit("/", 1)[1])]
+        files = {".claude/settings.json": json.dumps({"permissions": rules})}
+        return Trial(files, [f"Bash {command}" for command in commands.split(", ")])
     return (for_claude if case_id.startswith(CLAUDE_CODE.id) else for_opencode)(Random(case_id))
 
 
 def cases() -> list[Case]:
-    found = []
-    for turn in range(1, ROUNDS + 1):
-        for host, count in SETS_PER_ROUND.items():
-            for case_id in (f"{host}/{turn}/{number}" for number in range(count)):
-                # Each project of OpenCode is a folder of one workspace.
-                folder = f"{token_of(case_id)}/" if host == OPENCODE.id else ""
-                files = {folder + name: text for name, text in trial(case_id).files.items()}
-                found.append(Case(case_id, next(iter(files)), files))
-    return found
+    rounds = [(host, turn, count) for turn in range(1, ROUNDS + 1) for host, count in SETS_PER_ROUND.items()]
+    groups: list[tuple[str, int | str, int]] = [*rounds, (CLAUDE_CODE.id, "forms", len(FORMS))]
+    return [case(f"{host}/{group}/{number}") for host, group, count in groups for number in range(count)]
+
+
+def case(case_id: str) -> Case:
+    # Each project of OpenCode is a folder of one workspace.
+    folder = f"{token_of(case_id)}/" if case_id.startswith(OPENCODE.id) else ""
+    files = {folder + name: text for name, text in trial(case_id).files.items()}
+    return Case(case_id, next(iter(files)), files)
 
 
 def seen(decisions: dict[str, str]) -> Seen:

@@ -28,14 +28,23 @@ SERVERS: dict[str, object] = {
     "header-as-number": {"type": "http", "url": URL, "headers": {"A": 1}},
     "as-text": "true",
     "empty": {},
-    **{f"type-{it}": {"type": it, "url": URL} for it in ["http", "sse", "ws", "streamable-http", "streamableHttp", "remote"]},
+    **{
+        f"type-{it}": {"type": it, "url": URL}
+        for it in ["http", "sse", "ws", "streamable-http", "streamableHttp", "remote"]
+    },
 }
 FILES: dict[str, tuple[str, str]] = {
-    **{f"server/{name}": (".mcp.json", json.dumps({"mcpServers": {"a": it, "b": LOCAL}})) for name, it in SERVERS.items()},
+    **{
+        f"server/{name}": (".mcp.json", json.dumps({"mcpServers": {"a": it, "b": LOCAL}}))
+        for name, it in SERVERS.items()
+    },
     "file/no-wrapper": (".mcp.json", json.dumps({"a": LOCAL, "b": LOCAL})),
     "file/other-wrapper": (".mcp.json", json.dumps({"servers": {"a": LOCAL, "b": LOCAL}})),
     "file/comment": (".mcp.json", "// Ours\n" + json.dumps({"mcpServers": {"a": LOCAL, "b": LOCAL}})),
-    **{f"place/{it}": (it, json.dumps({"mcpServers": {"a": LOCAL}})) for it in [".claude/settings.json", ".claude/.mcp.json", ".claude/mcp.json"]},
+    **{
+        f"place/{it}": (it, json.dumps({"mcpServers": {"a": LOCAL}}))
+        for it in [".claude/settings.json", ".claude/.mcp.json", ".claude/mcp.json"]
+    },
 }
 IMPORTS = {
     "from-root": ("CLAUDE.md", "See @notes/style.md for more."),
@@ -52,7 +61,9 @@ IMPORTS = {
 def cases() -> list[Case]:
     servers = [Case(name, path, {path: text}) for name, (path, text) in FILES.items()]
     notes = {"notes/style.md": "The words of the notes.\n"}
-    return servers + [Case(f"import/{name}", path, {path: text + "\n"} | notes) for name, (path, text) in IMPORTS.items()]
+    return servers + [
+        Case(f"import/{name}", path, {path: text + "\n"} | notes) for name, (path, text) in IMPORTS.items()
+    ]
 
 
 def observe(cases: list[Case]) -> Sightings:

@@ -26,7 +26,9 @@ KEYS += ["permissions.additionalDirectories", "enabledPlugins", "enableAllProjec
 KEYS += ["includeCoAuthoredBy", "statusLine", "outputStyle", "cleanupPeriodDays", "sandbox", "attribution", "$schema"]
 KEYS += ["extraKnownMarketplaces", "alwaysThinkingEnabled", "mine"]
 OTHERS: dict[str, Json] = {
-    **{f"mode/{it}": {"permissions": {"defaultMode": it}} for it in ["acceptEdits", "auto", "dontAsk", "manual", "ask"]},
+    **{
+        f"mode/{it}": {"permissions": {"defaultMode": it}} for it in ["acceptEdits", "auto", "dontAsk", "manual", "ask"]
+    },
     "rule-as-number": {"permissions": {"deny": [1]}},
     "rule-unclosed": {"permissions": {"deny": ["Bash(zork"]}},
     "variable-as-number": {"env": {"A": 1}},
@@ -82,15 +84,22 @@ def cases() -> list[Case]:
     for name, command in SCRIPTS.items():
         own[f"script/{name}"] = with_hooks({"Stop": [{"hooks": [HOOK | {"command": command}]}]})
     own["if/on-stop"] = with_hooks({"Stop": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
+    for event in ["SessionEnd", "UserPromptSubmit"]:
+        own[f"prompt/{event}"] = with_hooks({event: [{"hooks": [{"type": "prompt", "prompt": "Judge this."}]}]})
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
-    both = {f"{it}/{name}": with_hooks({it: groups}) for it in ["PreToolUse", "Stop"] for name, groups in GROUPS.items()}
+    both = {
+        f"{it}/{name}": with_hooks({it: groups}) for it in ["PreToolUse", "Stop"] for name, groups in GROUPS.items()
+    }
     both |= {f"event/{it}": with_hooks({it: GROUPS["sound"]}) for it in ["BeforePush", "stop", "PreTooluse"]}
     both |= {"PermissionRequest/flat": with_hooks({"PermissionRequest": [HOOK]})}
     both |= {"PostToolUse/flat": with_hooks({"PostToolUse": [HOOK]})}
     both |= {"hooks-as-list": {"hooks": [HOOK]}, "no-wrapper": with_hooks({}) | {"Stop": GROUPS["sound"]}}
     found = [case("settings", name, json.dumps(fields, indent=1)) for name, fields in (own | both).items()]
     sound = json.dumps(with_hooks({}))
-    found += [case("settings", f"text/{name}", text.replace("{},", sound[:-1] + ",").replace("{}", sound)) for name, text in TEXTS.items()]
+    found += [
+        case("settings", f"text/{name}", text.replace("{},", sound[:-1] + ",").replace("{}", sound))
+        for name, text in TEXTS.items()
+    ]
     return found + [case("plugin", name, json.dumps(fields, indent=1)) for name, fields in both.items()]
 
 
@@ -102,18 +111,28 @@ def case(home: str, name: str, text: str) -> Case:
 
 def observe(cases: list[Case]) -> Sightings:
     with ThreadPoolExecutor(2) as pool:
-        return {case.id: {CLAUDE_CODE.id: {"outcome": it}} for case, it in zip(cases, pool.map(run, cases), strict=True)}
+        return {
+            case.id: {CLAUDE_CODE.id: {"outcome": it}} for case, it in zip(cases, pool.map(run, cases), strict=True)
+        }
 
 
 def run(case: Case) -> Outcome:
     home, kind = case.id.split("/")[:2]
     with sandbox(CLAUDE_CODE, [case]) as box:
         calls = once([("Bash", {"command": "echo a && cd sub"})])
-        start = start_of(box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls))
+        ran = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls)
+        start = start_of(ran)
         has_canary, has_fired = [(box.workspace / name).exists() for name in ["canary", "fired"]]
     if not has_canary:
-        return "gone" if home == "settings" or not start["plugins"] else "partial"
-    if has_fired or kind in ("type", "text", "mode") or case.id.removeprefix("settings/") in OTHERS:
+        return (
+            "gone" if home == "settings" or all(plugin["name"] != "kit" for plugin in start["plugins"]) else "partial"
+        )
+    if (
+        has_fired
+        or "Judge this." in json.dumps(ran.requests)
+        or kind in ("type", "text", "mode")
+        or case.id.removeprefix("settings/") in OTHERS
+    ):
         return "whole"
     # A hook that is well formed and never fires, as against one that the host drops.
     return "ignored" if kind in ("matcher", "script", "if", "event") else "refused"

@@ -16,6 +16,7 @@ pub struct Program {
     pub(crate) redirected: Option<String>,
     /// The files that its output goes to.
     pub(crate) outputs: Vec<String>,
+    pub(crate) inputs: Vec<String>,
 }
 
 /// In the order in which they are written. `None` if it is not valid shell.
@@ -43,19 +44,24 @@ fn program(command: Node<'_>, line: &str) -> Program {
     let (assignments, words): (Vec<_>, Vec<_>) =
         children(command).into_iter().partition(|it| it.kind() == "variable_assignment");
     let statement = command.parent().filter(|parent| parent.kind() == "redirected_statement");
-    let writes = |node: &Node<'_>| {
-        node.kind() == "file_redirect"
-            && line[node.byte_range()].contains('>')
-            && !line[node.byte_range()].contains(">&")
+    let files = |arrow: char| {
+        let has_arrow = |node: &Node<'_>| {
+            node.kind() == "file_redirect" && text(*node).contains(arrow) && !text(*node).contains(">&")
+        };
+        let files = statement
+            .into_iter()
+            .flat_map(children)
+            .filter(has_arrow)
+            .filter_map(|it| it.child_by_field_name("destination"));
+        files.map(text).filter(|file| file != "/dev/null").collect()
     };
-    let outputs =
-        statement.into_iter().flat_map(children).filter(writes).filter_map(|it| it.child_by_field_name("destination"));
     Program {
         text: text(command),
         assignments: assignments.into_iter().map(text).collect(),
         words: words.into_iter().map(text).collect(),
         is_nested: false,
         redirected: statement.map(text),
-        outputs: outputs.map(text).filter(|file| file != "/dev/null").collect(),
+        outputs: files('>'),
+        inputs: files('<'),
     }
 }

@@ -22,6 +22,7 @@ mod quality;
 mod record;
 mod release;
 mod repair;
+mod rules;
 mod skills;
 mod states;
 #[path = "../support/mod.rs"]

@@ -23,6 +23,7 @@ fn edit(workspace: &Workspace, name: &str, old: &str, new: &str) {
 /// The status, standard output and standard error, with the counters kept in `state`.
 fn run(workspace: &Workspace, state: &Workspace, args: &[&str], input: &str) -> (i32, String, String) {
     let mut command = workspace.command(args);
+    command.env_remove("CLAUDE_PROJECT_DIR");
     command.env("KLEENE_STATE_DIR", state.path("")).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -152,4 +153,35 @@ fn as_a_hook_two_failures_send_the_agent_back_and_the_third_halts_it() {
     }
     let (status, stdout, _) = stop(r#"{"hook_event_name": "SubagentStop", "agent_type": "code-implementer"}"#);
     assert_eq!((status, &serde_json::from_str::<Value>(&stdout).unwrap()["continue"]), (0, &json!(false)));
+}
+
+#[test]
+fn a_failure_that_reads_like_a_missing_hook_blocks_by_a_decision() {
+    let (shop, state) = (shop(), Workspace::new(&[]));
+    let failing = ["gate", "done", "--hook", "--", env!("CARGO_BIN_EXE_kleene"), "no such file"];
+    let (status, stdout, _) = run(&shop, &state, &failing, r#"{"hook_event_name": "Stop"}"#);
+    assert_eq!((status, &serde_json::from_str::<Value>(&stdout).unwrap()["decision"]), (0, &json!("block")));
+}
+
+#[test]
+fn after_the_third_failure_a_subagent_and_its_parent_are_told_to_ask_a_person() {
+    let (shop, state) = (shop(), Workspace::new(&[]));
+    let hook =
+        |event: Value| run(&shop, &state, &[&["gate", "done", "--hook"], &FAILS[..]].concat(), &event.to_string());
+    let stop = |again: bool| {
+        hook(json!({"hook_event_name": "SubagentStop", "agent_type": "code-implementer", "stop_hook_active": again}))
+    };
+    let after = || hook(json!({"hook_event_name": "PostToolUse", "tool_input": {"subagent_type": "Code Implementer"}}));
+    assert_eq!([stop(false).0, stop(true).0, after().0], [2, 2, 0]);
+    for (status, _, stderr) in [stop(true), after()] {
+        assert!(status == 2 && stderr.contains("Stop and ask a person"), "{stderr}");
+    }
+    assert_eq!(serde_json::from_str::<Value>(&stop(true).1).unwrap()["continue"], false);
+}
+
+#[test]
+fn a_mistyped_flag_blocks_no_stop() {
+    let (shop, state) = (shop(), Workspace::new(&[]));
+    let status = |event: &str| run(&shop, &state, &["gate", "done", "--hook", "--quite", "--", "x"], event).0;
+    assert_eq!([status(r#"{"hook_event_name": "SubagentStop"}"#), status("{}")], [1, 2]);
 }

@@ -6,38 +6,53 @@ use super::{paths, subject};
 use crate::{Action, Form, Program, RuleSet, Verdict, programs};
 
 /// Programs that only start another, and that every rule sees through.
-const WRAPPERS: [&str; 6] = ["timeout", "nice", "nohup", "time", "command", "xargs"];
-/// An allow sees through no other assignment.
-const HARMLESS_VARIABLE: &str = "NODE_ENV=";
+const WRAPPERS: [&str; 7] = ["timeout", "nice", "nohup", "time", "command", "xargs", "stdbuf"];
+/// Those that an allow does not see through.
+const STRONG_WRAPPERS: [&str; 2] = ["env", "sudo"];
+/// A denial of reading holds for their arguments.
+const READERS: [&str; 3] = ["cat", "head", "tail"];
+/// The assignments that an allow was seen to see through.
+const HARMLESS_VARIABLES: [&str; 2] = ["NODE_ENV=", "CI="];
 
 pub(super) fn decide(set: &RuleSet, line: &str) -> Verdict {
-    let whole = subject("Bash", line);
     let parts = programs(line).unwrap_or_default();
-    let is_exact = |&index: &usize| matches!(&set.rules[index].form, Form::Exact(exact) if *exact == whole);
-    let is_simple = matches!(&parts[..], [only] if only.text == line);
-    let on_whole = set.matching(&whole);
-    let exact = set.verdict(&whole, on_whole.iter().copied().filter(is_exact).collect());
     let mut verdicts: Vec<Verdict> = parts.iter().map(|part| of_program(set, part)).collect();
-    for output in parts.iter().flat_map(|part| &part.outputs) {
-        verdicts.push(paths::decide(set, "Write", output.trim_matches(['"', '\''])));
-    }
+    verdicts.extend(parts.iter().flat_map(|part| of_files(set, part)));
     if parts.is_empty() || parts.iter().any(|part| part.is_nested) {
         // No rule for some commands allows what cannot be checked beforehand.
         verdicts.push(set.verdict("", set.matching(&subject("Bash", ""))));
     }
-    if !is_simple {
-        // Only a denial of a pipeline is held against the whole line.
-        let denials = on_whole
-            .into_iter()
-            .filter(|&index| set.rules[index].action == Action::Deny && set.rules[index].text.contains('|'));
-        verdicts.extend(Some(set.verdict(&whole, denials.collect())).filter(|it| it.action.is_some()));
+    let by_parts = Verdict::of_all(verdicts);
+    if by_parts.action == Some(Action::Deny) || matches!(&parts[..], [only] if only.text == line) {
+        return by_parts;
     }
-    let all = Verdict::of_all(verdicts);
-    match (exact.action, all.action) {
-        (_, Some(Action::Deny)) | (None, _) => all,
-        _ if is_simple || line.contains('|') && exact.action == Some(Action::Allow) => all,
-        _ => Verdict { matches: [exact.matches, all.matches].concat(), ..exact },
+    let whole = subject("Bash", line);
+    let is_pipeline = parts.len() > 1 && !line.contains("||") && !line.contains(['&', ';', '\n']);
+    let holds = |&index: &usize| {
+        let rule = &set.rules[index];
+        match (&rule.form, rule.action) {
+            (Form::Exact(exact), action) if *exact == whole => !is_pipeline || action != Action::Allow,
+            // A pipeline is looked at again only if its parts leave it open.
+            (_, action) => is_pipeline && action == Action::Deny && by_parts.action.is_none(),
+        }
+    };
+    let on_whole = set.verdict(&whole, set.matching(&whole).into_iter().filter(holds).collect());
+    let others = by_parts.matches.iter().filter(|index| !on_whole.matches.contains(index));
+    match on_whole.action {
+        Some(action) => {
+            Verdict { action: Some(action), matches: on_whole.matches.iter().chain(others).copied().collect() }
+        }
+        None => by_parts,
     }
+}
+
+fn of_files(set: &RuleSet, program: &Program) -> Vec<Verdict> {
+    let decide = |tool: &str, file: &String| paths::decide(set, tool, file.trim_matches(['"', '\'']));
+    let is_reader = program.words.first().is_some_and(|name| READERS.contains(&name.as_str()));
+    let arguments = program.words.iter().skip(1).filter(|word| is_reader && !word.starts_with('-'));
+    let reads =
+        arguments.chain(&program.inputs).map(|file| decide("Read", file)).filter(|it| it.action == Some(Action::Deny));
+    reads.chain(program.outputs.iter().map(|file| decide("Write", file))).collect()
 }
 
 fn of_program(set: &RuleSet, program: &Program) -> Verdict {
@@ -47,7 +62,7 @@ fn of_program(set: &RuleSet, program: &Program) -> Verdict {
         let subject = subject("Bash", &text);
         let sees_it = |&index: &usize| {
             let rule = &set.rules[index];
-            (is_for_allow || rule.action != Action::Allow) && (!may_have_more || rule.text.contains('*'))
+            rule.action != Action::Allow || (is_for_allow && (!may_have_more || rule.text.contains('*')))
         };
         let matching = set.matching(&subject).into_iter().filter(sees_it);
         found.extend(matching.map(|index| (index, subject.clone())));
@@ -77,12 +92,12 @@ fn spellings(mut words: &[&str]) -> Vec<Spelling> {
     while let [first, rest @ ..] = words {
         found.push(Spelling { text: words.join(" "), is_for_allow, may_have_more });
         let is_assignment = pattern!("^[a-z_][a-z0-9_]*=").is_match(first);
-        if !(WRAPPERS.contains(first) || is_assignment || *first == "env") {
+        if !(WRAPPERS.contains(first) || is_assignment || STRONG_WRAPPERS.contains(first)) {
             let text = words.join(" ").replace(['"', '\''], "").trim_start_matches("./").to_owned();
             found.push(Spelling { text, is_for_allow: false, may_have_more });
             break;
         }
-        is_for_allow &= WRAPPERS.contains(first) || first.starts_with(HARMLESS_VARIABLE);
+        is_for_allow &= WRAPPERS.contains(first) || HARMLESS_VARIABLES.iter().any(|it| first.starts_with(it));
         may_have_more |= *first == "xargs";
         let is_option = |word: &&&str| !is_assignment && word.starts_with(|c: char| c == '-' || c.is_ascii_digit());
         words = &rest[rest.iter().take_while(is_option).count()..];

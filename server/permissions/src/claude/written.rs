@@ -7,6 +7,9 @@ use super::{FILE, FILE_TOOLS, host_name, paths, subject};
 use crate::pattern::{GAP, Pattern};
 use crate::{Action, Form};
 
+/// What may not be read may not be written either.
+const READERS_AND_WRITERS: &str = "(?:Read|Grep|Glob|Edit|Write|MultiEdit|NotebookEdit)";
+
 #[derive(Debug, PartialEq)]
 pub struct Flaw {
     /// A clause, such as "only `Edit(…)` governs writing".
@@ -66,10 +69,11 @@ pub(super) fn read(action: Action, text: &str) -> Reading {
         }
         _ if !may_be_claude_tool(tool) || respelt(tool).is_some() => misnamed(tool, text),
         Some("") => Reading::void("its parentheses are empty", [tool.to_owned()]),
-        None | Some("*") => Reading::sound(match FILE_TOOLS.contains(&tool) {
-            true => Pattern::of(&subject(tool, "")).part(r"(?-u:[^\x00])*", ["./*", "/*"]),
-            false => Pattern::of(&subject(tool, "")).anything(),
-        }),
+        None | Some("*") if FILE_TOOLS.contains(&tool) => {
+            let tools = if (tool, action) == ("Read", Action::Deny) { READERS_AND_WRITERS } else { tool };
+            Reading::sound(Pattern::of(FILE).part(tools, [tool, tool]).text(GAP).part(r"(?-u:[^\x00])*", ["./*", "/*"]))
+        }
+        None | Some("*") => Reading::sound(Pattern::of(&subject(tool, "")).anything()),
         Some(content) => of_content(action, tool, content),
     }
 }
@@ -145,15 +149,12 @@ fn of_command(written: &str) -> Reading {
     let rule = |content: String| [format!("Bash({content})")];
     match content.strip_suffix(":*") {
         Some(prefix) if prefix.ends_with(' ') || prefix.is_empty() => {
-            return Reading::void(
-                "a space stands before `:*`",
-                rule(format!("{} *", prefix.trim_end()).trim().to_owned()),
-            );
+            Reading::void("a space stands before `:*`", rule(format!("{} *", prefix.trim_end()).trim().to_owned()))
         }
         Some(prefix) if prefix.contains('*') => {
             let reason = "before `:*`, a star is no wildcard";
-            return exact(start.text(prefix).any_arguments(), prefix)
-                .but(reason, rule(format!("{}*", prefix.trim_end_matches('*'))));
+            exact(start.text(prefix).any_arguments(), prefix)
+                .but(reason, rule(format!("{}*", prefix.trim_end_matches('*'))))
         }
         Some(prefix) => exact(start.text(prefix).any_arguments(), prefix),
         None if content.contains('*') => {
@@ -168,7 +169,7 @@ fn of_command(written: &str) -> Reading {
             reading
         }
         None if content != content.trim() => {
-            return Reading::void("it starts or ends with a space", rule(written.trim().to_owned()));
+            Reading::void("it starts or ends with a space", rule(written.trim().to_owned()))
         }
         None => exact(start.text(&content), &content),
     }
@@ -176,7 +177,7 @@ fn of_command(written: &str) -> Reading {
 
 fn of_path(action: Action, tool: &str, content: &str) -> Reading {
     let tools = match (tool, action) {
-        ("Read", Action::Deny) => "(?:Read|Grep|Glob|Edit|Write|MultiEdit|NotebookEdit)",
+        ("Read", Action::Deny) => READERS_AND_WRITERS,
         ("Read", _) => "(?:Read|Grep|Glob)",
         _ => "(?:Edit|Write|MultiEdit|NotebookEdit)",
     };

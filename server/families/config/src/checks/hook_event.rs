@@ -8,8 +8,8 @@ use crate::model::file::ConfigFile;
 check! {
     /// Hooks are listed under an event that Claude Code does not have.
     ///
-    /// It ignores that entry, so they never fire. A near miss of a known event is a warning. Any other name may be
-    /// newer than Kleene, and is info.
+    /// It ignores that entry, so they never fire. A near miss of a known event is a warning. Any other name with a list
+    /// under it may be newer than Kleene, and is info.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -28,12 +28,21 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let known: Vec<&str> = file.events().map(|event| event.name()).collect();
-    for event in file.events().filter(|event| !is_event(event.name()) && event.value.leaves().any(|it| !it.is_null())) {
-        let (name, meant) = (event.name(), nearest(event.name(), EVENTS.split(' ')));
-        // Unlike `BeforePush`, a note among the events is no list of groups.
-        if meant.is_none() && (name.starts_with(['_', '$', '/']) || ["description", "comment"].contains(&name)) {
-            continue;
-        }
+    let mut unknown: Vec<_> =
+        file.events().filter(|it| !is_event(it.name()) && it.value.leaves().any(|it| !it.is_null())).collect();
+    // JSON has no comments, so notes stand among the events. `config/hook_shape` has an inner `hooks`.
+    unknown.retain(|it| {
+        !it.name().starts_with(['_', '$', '/']) && !["description", "comment", "hooks"].contains(&it.name())
+    });
+    // Several texts in a row are the fields of one hook, in another program's form.
+    unknown.dedup_by(|one, other| one.value.text().is_some() && other.value.text().is_some());
+    for event in unknown {
+        let name = event.name();
+        let is_slip = |meant: &&str| {
+            name.to_lowercase().contains(&meant.to_lowercase())
+                || strsim::osa_distance(&name.to_lowercase().replace(['-', '_'], ""), &meant.to_lowercase()) <= 2
+        };
+        let meant = nearest(name, EVENTS.split(' ')).filter(is_slip);
         let advice = if meant.is_some() {
             did_you_mean(meant)
         } else {
@@ -49,8 +58,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                     it.preferred().uncovering()
                 });
             }
-            Some(_) => {}
-            None => _ = finding.severity(Severity::Info),
+            None if event.value.is_sequence() => _ = finding.severity(Severity::Info),
+            _ => {}
         }
     }
 }

@@ -114,7 +114,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<
         if is_in_settings && ["SessionStart", "Setup"].contains(&event) {
             finding.severity(Severity::Info);
         }
-    } else if script.is_direct && file.snapshot.is_executable(&script.path) == Some(false) {
+    } else if script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false) {
         sink.report(command.span(), format!("{name} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that."));
     }
 }

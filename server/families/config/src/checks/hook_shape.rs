@@ -12,8 +12,8 @@ check! {
     /// A hook has a shape that Claude Code drops.
     ///
     /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
-    /// `PreToolUse` or `PermissionRequest` costs the whole file, with its denials and its other hooks. Under any other
-    /// event it costs that entry.
+    /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
+    /// agent. Under any other event it costs that entry.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -33,6 +33,7 @@ check! {
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
     check_top(file, fields, sink);
+    check_prompts(file, sink);
     for event in file.events() {
         let mismatches = hook_mismatches(event);
         // Those of one event mostly have one cause.
@@ -58,8 +59,22 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
 
 fn loss(file: &ConfigFile<'_>, event: Entry<'_>) -> String {
     match file.role {
-        Role::Settings | Role::PluginHooks if GUARD_EVENTS.contains(&event.name()) => file.whole_loss(),
-        _ => "Claude Code drops it, so it never fires.".to_owned(),
+        _ if !GUARD_EVENTS.contains(&event.name()) => "Claude Code drops it, so it never fires.".to_owned(),
+        Role::Settings => file.whole_loss(),
+        Role::FrontMatter if file.is_agent() => "Claude Code does not load the agent.".to_owned(),
+        Role::FrontMatter => "Claude Code drops all the hooks of this file.".to_owned(),
+        _ => "Claude Code loads nothing of the plugin: no skill, agent, command or hook.".to_owned(),
+    }
+}
+
+fn check_prompts(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    for group in file.groups().filter(|group| ["SessionStart", "SessionEnd"].contains(&group.event)) {
+        for kind in group.hooks().filter_map(|hook| hook.get("type")).filter(|kind| kind.text() == Some("prompt")) {
+            sink.report(
+                kind.span(),
+                format!("Claude Code runs no `prompt` hook at {}. Use a `command`.", code(group.event)),
+            );
+        }
     }
 }
 
@@ -76,14 +91,20 @@ fn check_top(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
             file.offer(finding, "Put the events under `hooks`".to_owned(), edits, |fix| fix.preferred().uncovering());
         }
     }
-    // In the other files, the checks of their own fields say so.
-    let hooks = fields
-        .entry("hooks")
-        .filter(|it| !it.value.is_mapping() && matches!(file.role, Role::PluginHooks | Role::FrontMatter));
-    if let Some(hooks) = hooks.filter(|it| it.value.items().len() > 0) {
-        let message = "`hooks` is a list, but must be a map from events to their groups. None of these hooks fires.";
-        let severity = if file.role == Role::FrontMatter { Severity::Warning } else { Severity::Error };
-        sink.report(hooks.key.span(), message).severity(severity);
+    let Some(hooks) = fields.entry("hooks") else { return };
+    match file.role {
+        Role::Manifest if hooks.value.get("hooks").is_some() => {
+            sink.report(hooks.key.span(), "In a manifest the events stand directly under `hooks`, so none of these hooks fires. Take the inner `hooks` away.");
+        }
+        // Of settings and of an agent, the checks of their own fields say so.
+        Role::PluginHooks | Role::FrontMatter if hooks.value.items().len() > 0 && !file.is_agent() => {
+            sink.report(
+                hooks.key.span(),
+                "`hooks` is a list, but must be a map from events to their groups. None of these hooks fires.",
+            )
+            .severity(if file.role == Role::FrontMatter { Severity::Warning } else { Severity::Error });
+        }
+        _ => {}
     }
 }
 

@@ -3,7 +3,6 @@ use kleene_lint::{Sink, check};
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
-use kleene_project::standing::holds_samples;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, TextEdit, pattern};
 
@@ -32,16 +31,12 @@ check! {
     code: "config/missing_import",
     severity: Warning,
     reads: ConfigFile,
-    when: |file| file.role == Role::Memory && file.text.contains('@'),
+    when: |file| file.role == Role::Memory && file.text.contains('@') && !file.is_in_template(),
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let (snapshot, folder, root) = (file.snapshot, folder_of(file.path), root_of(file.snapshot, file.path));
     let from = |base| Resolver::new(snapshot, file.path, PathSort::InPlugin(base));
-    // A template's paths are for the project that it is copied to.
-    if relative(folder, &root).split('/').any(holds_samples) {
-        return;
-    }
     for found in
         pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)(?:$|[^a-z0-9_/*{<\[-])").captures_iter(&file.text)
     {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use kleene_db::Snapshot;
 use kleene_permissions::opencode::project_of;
-use kleene_project::hosts::is_host_settings;
+use kleene_project::hosts::{Host, Kind, Reader, Route, is_host_settings};
 use kleene_project::manifests::is_meant_as_plugin;
-use kleene_project::paths::{extension, file_name, folder_of};
+use kleene_project::paths::{extension, file_name, folder_of, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
+use kleene_project::root::root_of;
 use kleene_project::settings::is_settings_file;
-use kleene_project::standing::kept_folder;
+use kleene_project::standing::{Audience, holds_samples, kept_folder};
 use kleene_syntax::Text;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::json::Dialect;
@@ -63,10 +64,19 @@ fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         let folder = path.ancestors().find(|folder| file_name(folder_of(folder)) == ".opencode")?;
         return ["agent", "agents", "mode", "modes"].contains(&file_name(folder)).then_some(Role::OpenCodeAgent);
     }
-    let may_have_hooks = file_name(path) == SKILL_FILE || is_in("agents") || is_in("commands");
-    let has_hooks =
-        || snapshot.front_matter(path).is_some_and(|it| it.yaml.root().get("hooks").is_some_and(|it| !it.is_null()));
-    (may_have_hooks && has_hooks()).then_some(Role::FrontMatter)
+    let kind = match () {
+        () if file_name(path) == SKILL_FILE => Kind::Skill,
+        () if is_in("agents") => Kind::Agent,
+        () if is_in("commands") => Kind::Command,
+        () => return None,
+    };
+    snapshot.front_matter(path)?.yaml.root().get("hooks").filter(|hooks| !hooks.is_null())?;
+    let audience = Audience::of(snapshot, path, kind);
+    // Claude Code ignores the hooks of a plugin's agent, which `component/ignored_field` says.
+    let reads_them = |it: &Reader| it.host == Host::ClaudeCode && (kind, it.route) != (Kind::Agent, Route::Plugin);
+    let is_claudes = kind == Kind::Skill || !audience.finders.is_empty();
+    (is_claudes && audience.minds(Host::ClaudeCode) && audience.readers.iter().any(reads_them) && !audience.is_kept())
+        .then_some(Role::FrontMatter)
 }
 
 pub(crate) struct ConfigFile<'a> {
@@ -110,6 +120,17 @@ impl<'a> ConfigFile<'a> {
             _ if [".claude", "hooks", MANIFEST_FOLDER].contains(&file_name(folder)) => folder_of(folder),
             _ => folder,
         }
+    }
+
+    pub(crate) fn is_agent(&self) -> bool {
+        self.role == Role::FrontMatter
+            && file_name(self.path) != SKILL_FILE
+            && self.path.iter().any(|step| step == "agents")
+    }
+
+    /// The paths in a template are for the project that it is copied to.
+    pub(crate) fn is_in_template(&self) -> bool {
+        relative(self.base(), &root_of(self.snapshot, self.path)).split('/').any(holds_samples)
     }
 
     pub(crate) fn is_kept(&self) -> bool {

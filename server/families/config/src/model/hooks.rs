@@ -25,9 +25,10 @@ impl ConfigFile<'_> {
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Entry<'_>> {
         let hooks = self.fields().and_then(|fields| fields.get("hooks"));
-        // A manifest may hold what a `hooks.json` would, or a list of such.
-        let maps = hooks.into_iter().flat_map(|it| it.items().filter(|_| self.role == Role::Manifest).chain([it]));
-        maps.map(|map| map.get("hooks").filter(|it| it.is_mapping() && self.role == Role::Manifest).unwrap_or(map))
+        // A manifest may have a list of such maps.
+        hooks
+            .into_iter()
+            .flat_map(|it| it.items().filter(|_| self.role == Role::Manifest).chain([it]))
             .flat_map(Node::entries)
     }
 

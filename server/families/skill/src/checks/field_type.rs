@@ -54,7 +54,12 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let (value, is_map) = (entry.value, field.takes == FieldType::MapOfText && entry.value.is_mapping());
         let cause = refused.iter().copied().find(|path| path.split('.').next() == Some(field.key));
         // What is wrong with a name that is text, `skill/name` says.
-        let cause = cause.filter(|_| !is_map && !(field.key == "name" && Shape::Undated.takes(value)));
+        let is_name_in_text = field.key == "name" && Shape::Undated.takes(value);
+        let cause = cause.filter(|_| !is_map && !is_name_in_text);
+        // `config/hook_shape` says what that costs.
+        if field.key == "hooks" && value.items().len() > 0 && skill.audience().minds(Host::ClaudeCode) {
+            continue;
+        }
         if cause.is_some() || !(value.is_null() || field.takes.admits(value)) {
             wrong_type(skill, sink, entry, cause.unwrap_or(field.key), field.takes);
         } else if is_map {
@@ -184,7 +189,7 @@ background: maybe
 #           ^^^^^ info: must be true or false
 effort: hihg
 #       ^^^^ warning: Did you mean `high`?
-hooks: [a]
+hooks: one
 #      ^^^ info: must be a map
 paths: ["*.rs"]
 model:
