@@ -37,8 +37,9 @@ FORMS: list[tuple[Json, str]] = [
     (
         {"allow": ["Bash(zork *)"], "deny": ["Bash(zork a *)", "Read(s/**)", "Edit(e/**)"]},
         "zork b > o, zork b > e/o, zork b 2>&1, zork b > /dev/null, zork b < s/f, cat s/f, head s/f, tail -n 1 s/f, "
-        "zork 'a' b, zork  a b, ./zork a, zork b $(zork a), zork b `zork c`, (zork a), zork b & zork a, zork b\nzork a, "
-        "sh -c 'zork a', sudo zork a, stdbuf -o0 zork b, A=1 zork b, CI=1 zork b, zork b # x, nice -n 5 zork b",
+        "zork 'a' b, zork  a b, ./zork a, zork b $(zork a), zork b `zork c`, (zork a), zork b & zork a, "
+        "zork b\nzork a, sh -c 'zork a', sudo zork a, stdbuf -o0 zork b, A=1 zork b, CI=1 zork b, zork b # x, "
+        "nice -n 5 zork b",
     ),
 ]
 

@@ -25,7 +25,9 @@ pub(super) fn pattern(start: Pattern, action: Action, written: &str) -> Pattern 
     if !is_anchored {
         pattern = pattern.part(FOLDERS, ["", "*/"]);
     }
-    let mut steps = rest.split('/').peekable();
+    // `**` stands for any folders only at the start or after a slash, and the first one uses up the slash of a second.
+    let doubled = rest.strip_prefix("**/**/").filter(|_| anchor.is_none()).map(|rest| format!("**/*/{rest}"));
+    let mut steps = doubled.as_deref().unwrap_or(rest).split('/').peekable();
     while let Some(step) = steps.next() {
         pattern = match (step, steps.peek()) {
             ("**", Some(_)) => pattern.part(FOLDERS, ["", "*/"]),

@@ -57,8 +57,19 @@ pub(super) fn reason(
         return Some(Keeping::SetAside(aside.to_owned()));
     }
     let root = root_of_folder(snapshot, folder);
+    let mut above = folder.ancestors().skip(1).take_while(|above| *above != root && is_unclaimed);
+    if let Some(aside) = above.find(|above| is_not_published(file_name(above))) {
+        return Some(Keeping::SetAside(aside.to_owned()));
+    }
     (kind == Kind::Skill).then_some(())?;
     let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
+    // Such as a fragment that a build lays over the skill of that name.
+    let is_whole =
+        |other: &PathBuf| snapshot.front_matter(other).is_some() && is_skills_folder(folder_of(folder_of(other)));
+    let is_fragment = is_unclaimed && !is_skills_folder(folder_of(folder)) && snapshot.front_matter(path).is_none();
+    if let Some(whole) = is_fragment.then(|| better_namesakes(snapshot, path).into_iter().find(is_whole)).flatten() {
+        return Some(Keeping::PartOfSkill(folder_of(&whole).to_owned()));
+    }
     if folder == root && is_index() {
         return Some(Keeping::Index);
     }
@@ -104,6 +115,11 @@ impl Query for KeptFolder {
                 }),
         )
     }
+}
+
+/// For a folder in which no host looks. It holds drafts, copies, or other people's work.
+fn is_not_published(name: &str) -> bool {
+    name.starts_with('_') || pattern!(r"backup|^(external|vendor(ed)?|third[-_]party|upstream)$").is_match(name)
 }
 
 fn holds_test_data(name: &str) -> bool {

@@ -43,7 +43,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             Some((matcher, text)) => check_expression(file, &group, matcher, text, sink),
             None => {}
         }
-        if let Some(condition) = group.fields.entry("if") {
+        if let Some(condition) =
+            group.fields.entry("if").filter(|it| it.value.text().is_some_and(|rule| rule.contains('(')))
+        {
             sink.report(
                 condition.key.span(),
                 "Claude Code ignores `if` on a group, so its hooks fire for every call. Move it into each hook.",
@@ -104,6 +106,7 @@ fn check_expression(file: &ConfigFile<'_>, group: &Group<'_>, matcher: Node<'_>,
     let rule = pattern!(r"^([a-z]+)\([^()|]*\)$").captures(text).map(|it| it.extract::<1>().1[0]);
     let advice = match rule {
         Some(tool) => format!("Match {}, and put this in the hook's `if`.", code(tool)),
+        None if text.contains("\\.") => "No such name has a dot.".to_owned(),
         None => "Name tools, and put a rule such as `Bash(git *)` in the hook's `if`.".to_owned(),
     };
     let finding = sink.report(

@@ -45,7 +45,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for group in found.chunk_by(|one, next| place(one) == place(next)) {
         let (span, block) = group[0];
         let message = format!(
-            "Claude Code replaces {} with a word typed after the skill's name, though this skill takes no arguments. Write {} to keep it.",
+            "Claude Code replaces {} with a word typed after the skill's name, though this skill declares no arguments. Write {} to keep it.",
             code(&text[span]),
             code(format!("\\{}", &text[span]))
         );

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::path::Path;
 
 use kleene_lint::fix::{Fix, Safety};
@@ -25,8 +26,8 @@ check! {
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
     /// placeholders, absolute paths and web addresses are left alone.
     ///
-    /// It is info between quotation marks, in a README that the skill does not name, and where it leads to a skill that
-    /// the repository has in another place.
+    /// It is info between quotation marks, in a README, in a page whose links mostly lead
+    /// nowhere, as in a template or a copy, and where it leads to a skill that the repository has in another place.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -49,6 +50,7 @@ const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "di
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Link);
+    let is_from_elsewhere = LazyCell::new(|| is_from_elsewhere(content));
     for link in &content.markdown().links {
         let Some(destination) = Destination::of(link) else { continue };
         let Some(path) = judged(&destination.path) else { continue };
@@ -84,10 +86,21 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 (message, suggestion.and_then(|right| retarget(content, link, &right)))
             }
         };
-        let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe) && costs_little(content, link, path);
+        let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe)
+            && (*is_from_elsewhere || costs_little(content, link, path));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
+}
+
+/// A page beside the SKILL.md with several links, of which most lead nowhere, was written for another place.
+fn is_from_elsewhere(content: &Content<'_>) -> bool {
+    let resolver = content.resolver(PathSort::Link);
+    let paths = content.markdown().links.iter().filter_map(Destination::of).map(|destination| destination.path);
+    let are_broken: Vec<bool> =
+        paths.filter(|it| judged(it).is_some()).map(|it| resolver.resolve(&it).is_broken()).collect();
+    let broken = are_broken.iter().filter(|&&is_broken| is_broken).count();
+    file_name(content.path) != SKILL_FILE && broken >= 3 && 2 * broken > are_broken.len()
 }
 
 /// A link between quotation marks is shown and not followed, and a skill that lies elsewhere is still found by its name.
@@ -99,7 +112,7 @@ fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bo
     let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
     is_quoted
         || skill.is_some_and(|name| !index().named(name).is_empty())
-        || (file_name(content.path) == "README.md" && !content.is_led_to())
+        || file_name(content.path).starts_with("README")
 }
 
 /// Whether a link that leads nowhere was meant to lead somewhere from here.
@@ -162,7 +175,7 @@ mod tests {
 #    ^^^^^^^^ warning: Did you mean `references/guide.md`?
 //- skills/a/assets/logo a.png
 //- skills/a/references/guide.md
-[up](../../../README.md) [b](../../../b/) [c](../../issues)
+[up](../../../README.md) [b](../../../b/) [c](../../issues) [d](guide.md) [e](../SKILL.md) [f](../assets)
 #    ^^^^^^^^^^^^^^^^^^ warning: does not exist
 #                            ^^^^^^^^^^^ warning: Did you mean `../../b/`?
 //- skills/b/SKILL.md
@@ -222,6 +235,7 @@ Call handlers[kind](event.data).
         for body in [
             "Write \"see [a](gone.md)\".\n#              ^^^^^^^ info: not exist\n",
             "[b](../b/SKILL.md)\n#   ^^^^^^^^^^^^^ info: not exist\n//- more/b/SKILL.md\n",
+            "//- skills/a/copy.md\n[a](a.md) [b](b.md) [c](c.md)\n#   ^^^^ info: not exist\n#             ^^^^ info: not exist\n#                       ^^^^ info: not exist\n",
             "//- skills/a/code/README.md\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
         ] {
             check(&CHECK, &with_body(body));

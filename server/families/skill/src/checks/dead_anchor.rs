@@ -1,7 +1,8 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::anchors::{Anchors, anchor_for, names_a_heading};
-use kleene_project::paths::is_markdown;
+use kleene_project::paths::{file_name, is_markdown};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::PathSort;
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
@@ -16,7 +17,8 @@ check! {
     ///
     /// The reader is sent to a section that was renamed or moved. Anchors are made as on GitHub; an
     /// explicit `{#id}` and an HTML `id` or `name` count too. If a heading has the words of the anchor, spelt or
-    /// numbered otherwise, a model still finds it, so that is info. So is an entry in a file's own table of contents.
+    /// numbered otherwise, a model still finds it, so that is info. So is an entry in a file's own table of contents,
+    /// and a link in any file but the SKILL.md.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -88,7 +90,11 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
-        .severity(if is_respelt || is_in_contents { Severity::Info } else { Severity::Warning })
+        .severity(if is_respelt || is_in_contents || file_name(content.path) != SKILL_FILE {
+            Severity::Info
+        } else {
+            Severity::Warning
+        })
         .data("anchor", fragment.as_str())
         .offer(fix);
     }

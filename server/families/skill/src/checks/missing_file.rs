@@ -5,6 +5,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
@@ -32,7 +33,7 @@ check! {
     ///
     /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
     /// shows that it is the skill's own: the reader is told to open or run it, it is an entry of a list or a table, or
-    /// it is under `references/` in a file that the skill leads to. A path that is only talked about is info.
+    /// it is under `references/` in the SKILL.md itself. A path that is only talked about is info.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -220,12 +221,13 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     path.start != Start::Relative
         || is_said_to_be_here(content, code)
         || match (folder, content.position_of(element, code.setting)) {
-            ("references" | "reference", Position::InSentence) => content.is_led_to(),
+            ("references" | "reference", Position::InSentence) if file_name(content.path) == SKILL_FILE => true,
             ("scripts", Position::Alone) if has_the_folder() => true,
             ("scripts", _) | (_, Position::InSentence) => {
                 content.sentence_around(element, code.setting).points_to_it() && content.is_led_to()
             }
-            (_, Position::Alone | Position::Leading) => true,
+            (_, Position::Alone) => true,
+            (_, Position::Leading) => file_name(content.path) == SKILL_FILE || folder.starts_with("reference"),
         }
 }
 

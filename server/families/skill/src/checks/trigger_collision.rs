@@ -49,7 +49,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         fields
             .is_none_or(|it| it.yaml.root().get("disable-model-invocation").is_none_or(|it| it.text() != Some("true")))
     };
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut reported) = (FxHashSet::default(), FxHashSet::default());
     for phrase in own
         .triggers
         .iter()
@@ -58,6 +58,8 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let mut rivals = skill.rivals(skill.index().claiming(&phrase.text));
         // Two versions of one skill are `duplicate_name`'s business.
         rivals.retain(|rival| rival.facts.name != own.name && is_picked(&rival.facts.path) && is_picked(skill.path));
+        // Two skills that share several phrases have one fault.
+        rivals.retain(|rival| reported.insert(rival.facts.path.clone()));
         if rivals.is_empty() {
             continue;
         }
