@@ -9,7 +9,7 @@ use crate::pattern::Pattern;
 use crate::regions::{Region, regions};
 use crate::{Action, Call, Form, Rule, RuleSet, Scope, claude, strictness};
 
-/// For one rule, and for all of a set. A step is one pattern in one state of an automaton.
+/// For one rule, and for all of a set. A step is one pattern on one sample, or on one byte in an automaton.
 const STEPS_FOR_ONE: usize = 400_000;
 const STEPS_FOR_ALL: usize = 8_000_000;
 
@@ -59,6 +59,8 @@ impl Prover<'_> {
     fn fate(&mut self, index: usize) -> Fate {
         let (set, rule) = (self.set, &self.set.rules[index]);
         let rivals = rivals_of(rule, &set.rules);
+        let Some(steps) = self.steps.checked_sub(rivals.len()) else { return Fate::Unsure };
+        self.steps = steps;
         if rivals.iter().any(|&rival| set.rules[rival].form == Form::Negation) || !claude::is_provable(set, rule) {
             return Fate::Unsure;
         }
@@ -72,6 +74,9 @@ impl Prover<'_> {
                 return Fate::Needed;
             }
             samples.push(sample);
+        }
+        if !rule.pattern.is_open() {
+            return self.without_use(index, &samples, &samples).unwrap_or(Fate::Unsure);
         }
         let mut steps = self.steps.min(STEPS_FOR_ONE);
         let all = regions_of(rule, &rivals.iter().map(|&rival| &set.rules[rival]).collect::<Vec<_>>(), &mut steps);
@@ -129,16 +134,17 @@ fn rivals_of(rule: &Rule, rules: &[Rule]) -> Vec<usize> {
 /// Each region's matches are places in `rivals`.
 fn regions_of(rule: &Rule, rivals: &[&Rule], steps: &mut usize) -> Option<Vec<Region>> {
     // A subject that some rule names in full is decided otherwise than those around it.
-    let exact = rivals
-        .iter()
-        .filter_map(|it| if let Form::Exact(subject) = &it.form { Some(Pattern::of(subject)) } else { None });
+    let exact = rivals.iter().filter_map(|it| match &it.form {
+        Form::Exact(subject) if it.pattern.is_open() => Some(Pattern::of(subject)),
+        _ => None,
+    });
     let exact: Vec<Pattern> = exact.collect();
-    let regexes: Vec<&str> = rivals.iter().map(|it| &it.pattern).chain(&exact).map(Pattern::regex).collect();
+    let others: Vec<&Pattern> = rivals.iter().map(|it| &it.pattern).chain(&exact).collect();
     let domain = match rule.pattern.prefix().starts_with(claude::FILE) {
         true => r"(?-u)[^\x00]+\x00[.~]?(?:/[^/\x00]+)+",
         false => r"(?-u)[^\x00]+\x00(?:[^ \x00](?:[^\x00]*[^ \x00])?)?",
     };
-    let mut found = regions(rule.pattern.regex(), domain, &regexes, steps)?;
+    let mut found = regions(&rule.pattern, domain, &others, steps)?;
     found.iter_mut().for_each(|region| region.matching.retain(|&place| place < rivals.len()));
     Some(found)
 }

@@ -9,11 +9,12 @@ use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
 use rustc_hash::FxHashSet;
 
-use crate::pattern::syntax;
+use crate::pattern::{Pattern, syntax};
 
 /// In the order in which a witness should use them.
 const PLAIN_BYTES: &[u8] = b"xyzabcdefghijklmnopqrstuvw0123456789-_./ ";
 const MOST_MEMORY: usize = 16 << 20;
+const STEPS_TO_COMPILE_ONE: usize = 200;
 
 pub(crate) struct Region {
     /// One of its shortest subjects.
@@ -43,6 +44,10 @@ impl Automaton {
         self.dfa.next_state(&mut self.cache, state, byte).ok()
     }
 
+    fn after(&mut self, state: LazyStateID, text: &str) -> Option<LazyStateID> {
+        text.bytes().try_fold(state, |state, byte| self.next(state, byte))
+    }
+
     fn matching_at_end(&mut self, state: LazyStateID) -> Option<Vec<usize>> {
         let end = self.dfa.next_eoi_state(&mut self.cache, state).ok()?;
         let count = if end.is_match() { self.dfa.match_len(&self.cache, end) } else { 0 };
@@ -61,14 +66,18 @@ impl Automaton {
 }
 
 /// Every region of `own` inside `domain`, or `None` once `steps` are used up.
-pub(crate) fn regions(own: &str, domain: &str, others: &[&str], steps: &mut usize) -> Option<Vec<Region>> {
-    let (mut guide, guide_start) = Automaton::new(&[own])?;
-    let (mut all, start) = Automaton::new(&[others, &[own, domain]].concat())?;
+pub(crate) fn regions(own: &Pattern, domain: &str, others: &[&Pattern], steps: &mut usize) -> Option<Vec<Region>> {
+    *steps = steps.checked_sub(STEPS_TO_COMPILE_ONE * others.len())?;
+    let regexes: Vec<&str> = others.iter().map(|it| it.regex()).chain([own.regex(), domain]).collect();
+    let (mut guide, guide_start) = Automaton::new(&[own.regex()])?;
+    let (mut all, start) = Automaton::new(&regexes)?;
     let (alphabet, wanted) = (all.alphabet(), [others.len(), others.len() + 1]);
-    let mut queue = VecDeque::from([(guide_start, start, Vec::new())]);
+    let prefix = own.prefix();
+    let mut queue = VecDeque::from([(guide.after(guide_start, prefix)?, all.after(start, prefix)?, Vec::from(prefix))]);
     let (mut visited, mut known, mut found) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
     while let Some((position, state, bytes)) = queue.pop_front() {
         *steps = steps.checked_sub(1 + others.len())?;
+        let in_play = others.iter().filter(|other| other.may_start_with(&bytes)).count();
         let matching = all.matching_at_end(state)?;
         if let Some(matching) = matching.strip_suffix(&wanted).filter(|it| known.insert(it.to_vec())) {
             found.push(Region { subject: String::from_utf8_lossy(&bytes).into_owned(), matching: matching.to_vec() });
@@ -78,6 +87,7 @@ pub(crate) fn regions(own: &str, domain: &str, others: &[&str], steps: &mut usiz
             if position.is_dead() {
                 continue;
             }
+            *steps = steps.checked_sub(in_play)?;
             let state = all.next(state, byte)?;
             if visited.insert((position, state)) {
                 queue.push_back((position, state, [&bytes[..], &[byte]].concat()));

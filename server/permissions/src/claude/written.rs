@@ -153,8 +153,8 @@ fn of_command(written: &str) -> Reading {
         }
         Some(prefix) if prefix.contains('*') => {
             let reason = "before `:*`, a star is no wildcard";
-            exact(start.text(prefix).any_arguments(), prefix)
-                .but(reason, rule(format!("{}*", prefix.trim_end_matches('*'))))
+            let stem = prefix.trim_end_matches(['*', ':']).replace(":*", " *");
+            exact(start.text(prefix).any_arguments(), prefix).but(reason, rule(format!("{stem}*")))
         }
         Some(prefix) => exact(start.text(prefix).any_arguments(), prefix),
         None if content.contains('*') => {

@@ -124,8 +124,7 @@ fn is_not_published(name: &str) -> bool {
 
 fn holds_test_data(name: &str) -> bool {
     let name = name.trim_matches(['_', '.']).to_lowercase();
-    ["test", "tests", "testdata", "evals", "outputs"].contains(&name.as_str())
-        || name.trim_end_matches('s').ends_with("fixture")
+    ["test", "tests", "testdata", "evals", "outputs"].contains(&name.as_str()) || name.contains("fixture")
 }
 
 fn is_retired(name: &str) -> bool {

@@ -64,7 +64,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
     let (key, span) = (entry.name(), entry.key.span());
     let ignored = |advice: &str| format!("Claude Code ignores an agent's {}. {advice}.", code(key));
-    if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&key) {
+    if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&meant_key(key).unwrap_or(key)) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
         let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
         if changes_nothing(entry) {
@@ -151,6 +151,8 @@ mod tests {
 name: a
 permissionMode: plan
 #<^^^^^^^^^^^^ warning: in a plugin's agent
+mcp_servers: [a]
+#<^^^^^^^^^ warning: move the agent
 ---
 //- .claude/agents/b.md
 ---

@@ -135,6 +135,11 @@ mod tests {
     }
 
     #[test]
+    fn the_advice_for_a_doubled_prefix_mark_works() {
+        expect(&CHECK, &with_rules(r#""deny": ["Bash(cp .env:*::*)"]"#), "Write `Bash(cp .env*)`");
+    }
+
+    #[test]
     fn an_allow_is_left_to_its_author() {
         assert_eq!(fix_titles(&CHECK, &with_rules(r#""allow": ["Write(a/**)"]"#)), [""; 0]);
     }

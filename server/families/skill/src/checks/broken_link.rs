@@ -26,8 +26,9 @@ check! {
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
     /// placeholders, absolute paths and web addresses are left alone.
     ///
-    /// It is info between quotation marks, in a README, in a page whose links mostly lead
-    /// nowhere, as in a template or a copy, and where it leads to a skill that the repository has in another place.
+    /// It is info between quotation marks, and where it leads to a skill that the repository has in another place.
+    /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy: a page
+    /// whose links mostly lead nowhere, or whose front matter gives a web address.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -50,7 +51,7 @@ const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "di
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Link);
-    let is_from_elsewhere = LazyCell::new(|| is_from_elsewhere(content));
+    let is_from_elsewhere = LazyCell::new(|| !content.is_own_page() || is_from_elsewhere(content));
     for link in &content.markdown().links {
         let Some(destination) = Destination::of(link) else { continue };
         let Some(path) = judged(&destination.path) else { continue };
@@ -235,7 +236,9 @@ Call handlers[kind](event.data).
         for body in [
             "Write \"see [a](gone.md)\".\n#              ^^^^^^^ info: not exist\n",
             "[b](../b/SKILL.md)\n#   ^^^^^^^^^^^^^ info: not exist\n//- more/b/SKILL.md\n",
-            "//- skills/a/copy.md\n[a](a.md) [b](b.md) [c](c.md)\n#   ^^^^ info: not exist\n#             ^^^^ info: not exist\n#                       ^^^^ info: not exist\n",
+            "//- skills/a/notes.md\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
+            "`copy.md`\n//- skills/a/copy.md\n---\nfrom: https://x.example/a\n---\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
+            "`copy.md`\n//- skills/a/copy.md\n[a](a.md) [b](b.md) [c](c.md)\n#   ^^^^ info: not exist\n#             ^^^^ info: not exist\n#                       ^^^^ info: not exist\n",
             "//- skills/a/code/README.md\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
         ] {
             check(&CHECK, &with_body(body));

@@ -12,12 +12,14 @@ use kleene_project::skills::enclosing_skill;
 use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::wording::{code, did_you_mean};
+use kleene_syntax::words::{is_name_part, runs};
 use kleene_syntax::{Span, TextEdit};
 use memchr::memchr_iter;
 use rustc_hash::FxHashMap;
 
 use crate::model::content::Content;
 use crate::model::context::Position;
+use crate::model::peers::SkillIndex;
 use crate::model::resolve::judged;
 
 check! {
@@ -33,7 +35,8 @@ check! {
     ///
     /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
     /// shows that it is the skill's own: the reader is told to open or run it, it is an entry of a list or a table, or
-    /// it is under `references/` in the SKILL.md itself. A path that is only talked about is info.
+    /// it is under `references/` in the SKILL.md itself. A path that is only talked about is info, and so is one in a
+    /// page that the SKILL.md does not name, or whose front matter gives the web address that it was copied from.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -80,12 +83,13 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             || !is_meant(content, code_span, path)
             || in_named_skill(content, path).is_some()
             || is_the_projects(content, path)
+            || is_lent(content, code_span, path)
             || sink.only_counts()
         {
             continue;
         }
-        let is_certain =
-            matches!(resolution, Resolution::InOtherCase(_)) || is_certainly_its_own(content, code_span, path);
+        let is_certain = matches!(resolution, Resolution::InOtherCase(_))
+            || (is_certainly_its_own(content, code_span, path) && content.is_own_page());
         let (message, right) = match resolution {
             Resolution::InOtherCase(right) => (
                 format!(
@@ -197,6 +201,15 @@ fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
         && by_name.0.get(file_name(Path::new(tail))).is_some_and(|files| files.iter().any(is_it))
 }
 
+/// Whether a skill that has the file is named just before it, where even a name of one word is a name.
+fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
+    let before = &content.text[Span::new(code.setting.block.start(), code.span.start())];
+    let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
+    let has_it = |skill: &PathBuf| follow(content.snapshot, folder_of(skill), path.rest).found().is_some();
+    let words: Vec<&str> = runs(before, is_name_part).collect();
+    path.start == Start::Relative && words.iter().rev().take(4).any(|word| index().named(word).iter().any(has_it))
+}
+
 struct FilesByName(FxHashMap<String, Vec<PathBuf>>);
 
 impl Query for FilesByName {
@@ -223,9 +236,7 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
         || match (folder, content.position_of(element, code.setting)) {
             ("references" | "reference", Position::InSentence) if file_name(content.path) == SKILL_FILE => true,
             ("scripts", Position::Alone) if has_the_folder() => true,
-            ("scripts", _) | (_, Position::InSentence) => {
-                content.sentence_around(element, code.setting).points_to_it() && content.is_led_to()
-            }
+            ("scripts", _) | (_, Position::InSentence) => content.sentence_around(element, code.setting).points_to_it(),
             (_, Position::Alone) => true,
             (_, Position::Leading) => file_name(content.path) == SKILL_FILE || folder.starts_with("reference"),
         }
@@ -254,6 +265,13 @@ fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bo
 mod tests {
     use super::CHECK;
     use crate::testing::{check, with_body};
+
+    #[test]
+    fn a_file_of_a_skill_in_another_plugin_is_named_with_that_skill() {
+        let other = "//- core/skills/bees/SKILL.md\n//- core/skills/bees/references/a.md\n";
+        check(&CHECK, &with_body(&format!("See `/core:bees`'s `references/a.md`.\n{other}")));
+        check(&CHECK, &with_body(&format!("See `references/a.md`.\n#    ^^^^^^^^^^^^^^^ warning: not exist\n{other}")));
+    }
 
     #[test]
     fn bundled_files_that_are_not_there() {

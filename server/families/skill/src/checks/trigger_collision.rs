@@ -4,6 +4,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::plugin::SkillFacts;
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
+use kleene_syntax::words::{is_name_part, runs};
 use rustc_hash::FxHashSet;
 
 use crate::model::skill::Skill;
@@ -12,7 +13,8 @@ check! {
     /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.
     ///
     /// A model that hears those words has no ground to choose between them. Unless a host loads both from one
-    /// folder or plugin, it is only info. A phrase is a trigger only in a sentence on when to use the skill, and not
+    /// folder or plugin, it is only info, as it is where one description names the other skill.
+    /// A phrase is a trigger only in a sentence on when to use the skill, and not
     /// after words such as "not for".
     ///
     /// ```markdown bad
@@ -80,10 +82,20 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "the same phrase",
             );
         }
-        if rivals.iter().all(|rival| rival.hosts.is_empty()) {
+        let is_settled = |rival: &SkillFacts| speaks_of(skill, &own, rival) || speaks_of(skill, rival, &own);
+        if rivals.iter().all(|rival| rival.hosts.is_empty() || is_settled(&rival.facts)) {
             finding.severity(Severity::Info);
         }
     }
+}
+
+/// A description that names the other skill tells the model how the two share the work.
+fn speaks_of(skill: &Skill<'_>, one: &SkillFacts, other: &SkillFacts) -> bool {
+    let Some(fields) = skill.snapshot.front_matter(&one.path) else { return false };
+    let description = fields.yaml.root().get("description").and_then(|it| it.text()).unwrap_or_default();
+    // A name of one word may be just a word there, unless the two are named as kin.
+    let is_plainly_a_name = other.name.contains('-') || one.name.starts_with(&format!("{}-", other.name));
+    is_plainly_a_name && runs(description, is_name_part).any(|word| word == other.name)
 }
 
 #[cfg(test)]
@@ -105,6 +117,25 @@ description: For "ship", "ship it" or "ship [version]".
 ---
 description: For "ship", "Ship it." or "ship [version]".
 #                         ^^^^^^^ warning: `a`
+---
+"#,
+        );
+    }
+
+    #[test]
+    fn it_is_info_where_one_names_the_other() {
+        check(
+            &CHECK,
+            r#"
+//- .claude/skills/ship/SKILL.md
+---
+description: For "ship it".
+#                 ^^^^^^^ info: `ship-docs`
+---
+//- .claude/skills/ship-docs/SKILL.md
+---
+description: For "ship it", once ship has run.
+#                 ^^^^^^^ info: `ship`
 ---
 "#,
         );

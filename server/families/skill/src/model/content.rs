@@ -70,10 +70,20 @@ impl<'a> Content<'a> {
         self.markdown.get_or_init(|| self.snapshot.markdown(self.path).unwrap_or_default())
     }
 
-    /// Whether it is the SKILL.md, or a file that this names.
+    /// Whether it is the SKILL.md, a file that this names, or one that the settings make a skill by itself.
     pub(crate) fn is_led_to(&self) -> bool {
         let skill = self.folder.join(SKILL_FILE);
-        self.path == skill || self.snapshot.text(&skill).is_some_and(|text| text.contains(file_name(self.path)))
+        self.path == skill || self.snapshot.text(&skill).is_none_or(|text| text.contains(file_name(self.path)))
+    }
+
+    /// Whether an agent is sent to it, and its paths were written for this skill. A copy gives its web address.
+    pub(crate) fn is_own_page(&self) -> bool {
+        let is_copy = || {
+            self.snapshot.front_matter(self.path).is_some_and(|fields| {
+                fields.yaml.root().entries().any(|it| it.value.text().is_some_and(|text| text.starts_with("https://")))
+            })
+        };
+        file_name(self.path) == SKILL_FILE || (self.is_led_to() && !is_copy())
     }
 
     /// Whether it lies in a folder of the skill that the SKILL.md never speaks of, such as one of test data.
