@@ -110,7 +110,8 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             ComponentKind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
             _ => exists(kind, name) || local.contains(name) || is_skill(name),
         };
-        if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() {
+        let is_annotation = || (kind, usage) == (ComponentKind::Agent, Usage::Mentions) && is_in_code(component, span);
+        if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() && !is_annotation() {
             let candidates = registry
                 .names_around(kind, name)
                 .chain(built_in.iter().copied().filter(|_| kind == ComponentKind::Agent));
@@ -123,6 +124,15 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             report(file, sink, kind.name(), (name, span), near, !is_grant);
         }
     }
+}
+
+/// In a block of some programming language, `@name` is that language's own.
+fn is_in_code(component: &Component<'_>, name: Span) -> bool {
+    let file = component.file;
+    let Some(markdown) = component.snapshot.markdown(&file.path) else { return false };
+    let block = markdown.code_block_at(name.start()).map_or("", |block| &file.text[block.span]);
+    let language = pattern!(r"^[`~]{3,} *(\w+)").captures(block).map(|it| it.extract::<1>().1[0]);
+    language.is_some_and(|language| !["markdown", "md", "text", "yaml"].contains(&language))
 }
 
 /// A heading such as `### /acme:create-file` declares a step that only this file knows. The title names the file itself.
@@ -155,6 +165,16 @@ mod tests {
         let found = Fixture::new(claude).diagnostics(".opencode/command/go.md");
         assert!(found.len() == 1 && !found[0].message().contains("Did you mean `scout`"));
         assert_eq!(codes(&format!("{claude}//- opencode.json\n{{\"agent\": {{\"scout\": {{}}}}}}")), [""; 0]);
+    }
+
+    #[test]
+    fn an_annotation_in_code_names_no_agent() {
+        let files = |language: &str| {
+            let agents = "//- .opencode/agent/kit-a.md\nA.\n//- .opencode/agent/kit-b.md\nB.\n";
+            format!("//- .opencode/agent/kit-c.md\n```{language}\n/** @kit-module **/\n```\n{agents}")
+        };
+        assert_eq!(codes(&files("js")), [""; 0]);
+        assert_eq!(codes(&files("")), ["unresolved_reference"]);
     }
 
     #[test]

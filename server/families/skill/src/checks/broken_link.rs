@@ -11,6 +11,7 @@ use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
+use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
 use crate::model::links::may_link_locally;
@@ -26,7 +27,7 @@ check! {
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
     /// placeholders, absolute paths and web addresses are left alone.
     ///
-    /// It is info between quotation marks, and where it leads to a skill that the repository has in another place.
+    /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy: a page
     /// whose links mostly lead nowhere, or whose front matter gives a web address.
     ///
@@ -52,6 +53,7 @@ const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "di
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Link);
     let is_from_elsewhere = LazyCell::new(|| !content.is_own_page() || is_from_elsewhere(content));
+    let outputs = LazyCell::new(|| outputs(content));
     for link in &content.markdown().links {
         let Some(destination) = Destination::of(link) else { continue };
         let Some(path) = judged(&destination.path) else { continue };
@@ -88,7 +90,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             }
         };
         let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe)
-            && (*is_from_elsewhere || costs_little(content, link, path));
+            && (*is_from_elsewhere || outputs.contains(link.destination.as_str()) || costs_little(content, link, path));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
@@ -102,6 +104,15 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         paths.filter(|it| judged(it).is_some()).map(|it| resolver.resolve(&it).is_broken()).collect();
     let broken = are_broken.iter().filter(|&&is_broken| is_broken).count();
     file_name(content.path) != SKILL_FILE && broken >= 3 && 2 * broken > are_broken.len()
+}
+
+/// What some sentence has the agent write, which is then absent wherever the page links to it.
+fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
+    let is_written = |link: &&Link| {
+        let element = Span::new(opening(content, link).start(), link.span.end());
+        element.end() <= link.setting.block.end() && content.sentence_around(element, link.setting).names_an_output()
+    };
+    content.markdown().links.iter().filter(is_written).map(|link| link.destination.as_str()).collect()
 }
 
 /// A link between quotation marks is shown and not followed, and a skill that lies elsewhere is still found by its name.
@@ -236,6 +247,7 @@ Call handlers[kind](event.data).
         for body in [
             "Write \"see [a](gone.md)\".\n#              ^^^^^^^ info: not exist\n",
             "[b](../b/SKILL.md)\n#   ^^^^^^^^^^^^^ info: not exist\n//- more/b/SKILL.md\n",
+            "Save it to [a](out.md).\n#              ^^^^^^ info: not exist\n\nSee [a](out.md).\n#       ^^^^^^ info: not exist\n",
             "//- skills/a/notes.md\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
             "`copy.md`\n//- skills/a/copy.md\n---\nfrom: https://x.example/a\n---\n[a](gone.md)\n#   ^^^^^^^ info: not exist\n",
             "`copy.md`\n//- skills/a/copy.md\n[a](a.md) [b](b.md) [c](c.md)\n#   ^^^^ info: not exist\n#             ^^^^ info: not exist\n#                       ^^^^ info: not exist\n",
