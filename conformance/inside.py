@@ -127,6 +127,16 @@ class Findings(unittest.TestCase):
             self.assertIn("This skill has no front matter", " ".join(texts_in(box.api.requests)))
 
 
+class Commands(unittest.TestCase):
+    def test_only_a_plugins_command_answers_to_its_name(self) -> None:
+        command = "---\nname: x:go\n---\nThe body.\n"
+        files = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/commands/a.md": command}
+        with workspace(CLAUDE_CODE, files | {".claude/commands/b.md": command}) as box:
+            for typed, runs in [("/kit:x:go", True), ("/x:go", False)]:
+                run = box.run("-p", typed, "--plugin-dir", str(box.workspace / "kit"))
+                self.assertEqual("The body." in json.dumps(run.requests), runs)
+
+
 class Witnesses(unittest.TestCase):
     """The hosts decide each witness as `kleene permit` does."""
 

@@ -178,6 +178,17 @@ mod tests {
     }
 
     #[test]
+    fn a_plugins_command_answers_to_its_name_too() {
+        let files = |name: &str| {
+            let command = format!("//- commands/a.md\n---\nname: {name}\ndescription: A.\n---\nRun /kit:x:go.\n");
+            format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{command}")
+        };
+        assert_eq!(codes(&files("x:go")), [""; 0]);
+        assert_eq!(codes(&files("kit:x:go")), [""; 0]);
+        assert_eq!(codes(&files("x:stop")), ["unresolved_reference"]);
+    }
+
+    #[test]
     fn a_name_in_a_permission_has_no_fix() {
         assert_eq!(fixed_agent("permission: {task: {'*': deny, reviwer: allow}}"), None);
     }

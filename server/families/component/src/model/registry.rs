@@ -24,6 +24,8 @@ pub(crate) struct Member {
     pub(crate) path: PathBuf,
     pub(crate) place: ComponentPlace,
     pub(crate) name: String,
+    /// The `name` of a plugin's command, to which it answers beside that of its file.
+    alias: Option<String>,
     /// The patterns that its `permission.task` does not deny.
     pub(crate) children: Vec<String>,
     pub(crate) parents: Vec<String>,
@@ -52,10 +54,12 @@ impl Query for Declared {
             let has_wildcard = fields
                 .and_then(|fields| fields.get("permission")?.get("task"))
                 .is_some_and(|task| task.get("*").unwrap_or(task).text() == Some("allow"));
+            let has_alias = (kind, file.place.host) == (ComponentKind::Command, ComponentHost::ClaudePlugin);
             Member {
                 path: path.to_owned(),
                 place: ComponentPlace { kind, ..file.place.clone() },
                 name,
+                alias: fields.filter(|_| has_alias).and_then(|it| it.get("name")?.filled_text()).map(str::to_owned),
                 children: rules
                     .filter(|rule| rule.1 != Action::Deny)
                     .map(|rule| rule.0.as_str())
@@ -109,6 +113,9 @@ impl Query for Registry {
                 names.extend(
                     plugin.iter().flat_map(|plugin| [format!("{plugin}:{}", member.name), format!("{plugin}:{short}")]),
                 );
+                names.extend(plugin.iter().zip(&member.alias).map(|(plugin, alias)| {
+                    format!("{plugin}:{}", alias.strip_prefix(&format!("{plugin}:")).unwrap_or(alias))
+                }));
                 names.sort();
                 names.dedup();
                 for name in names {

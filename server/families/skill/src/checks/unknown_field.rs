@@ -10,8 +10,9 @@ use crate::model::skill::Skill;
 check! {
     /// A key that no host in force reads.
     ///
-    /// A near miss of a known key is a warning, since what it was meant to set is not set. It has a fix,
-    /// unless the key grants something, as `allowed-tools` and `hooks` do. No host minds any other key, so that
+    /// A near miss of a known key is a warning, since what it was meant to set is not set. It is info
+    /// where it asks for the default. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
+    /// No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
     /// ```markdown bad
@@ -73,7 +74,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     span,
                     format!("No host reads {key}, so it sets nothing. Did you mean `{}`?{caution}", meant.key),
                 )
-                .severity(if meant.readers.iter().any(|&host| audience.minds(host)) {
+                .severity(if meant.readers.iter().any(|&host| audience.minds(host)) && !is_default(meant, entry) {
                     Severity::Warning
                 } else {
                     Severity::Info
@@ -94,6 +95,14 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+/// Whether a switch is set as it would be anyway, so that the slip costs nothing.
+fn is_default(meant: &Field, entry: Entry<'_>) -> bool {
+    matches!(
+        (meant.key, entry.value.text()),
+        ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false"))
+    )
+}
+
 /// The known key that this one is a slip for: close to it, absent itself, and of the same type.
 fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
     let plain = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
@@ -112,6 +121,11 @@ fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
 mod tests {
     use super::CHECK;
     use crate::testing::{check, fix_titles, with_fields};
+
+    #[test]
+    fn a_slip_that_asks_for_the_default_is_info() {
+        check(&CHECK, &with_fields("description: x\nuser_invocable: true\n#<^^^^^^^^^^^^ info: Did you mean\n"));
+    }
 
     #[test]
     fn slips_are_warnings_and_other_keys_are_left_alone() {
