@@ -24,7 +24,7 @@ impl FrontMatter {
         text.as_str()[..top].contains("---").then_some(())?;
         let line = |number: usize| text[text.line(number)].trim_end();
         let open = (0..text.line_count().min(LATE_LINES))
-            .take_while(|&number| !line(number).starts_with("```") && !line(number).starts_with("~~~"))
+            .take_while(|&number| !["```", "~~~"].iter().any(|fence| line(number).trim_start().starts_with(fence)))
             .find(|&number| line(number).trim_start_matches([' ', '\t', '\u{feff}']) == "---")?;
         let rest = || open + 1..text.line_count();
         let close = rest().find(|&number| line(number) == "---");
@@ -98,6 +98,7 @@ mod tests {
     fn rules_and_examples_are_not_front_matter() {
         assert_eq!(find("# Title\n\n---\n\nNote: prose\n\n---\n"), None);
         assert_eq!(find("# Title\n```\n---\nname: a\n---\n```\n"), None);
+        assert_eq!(find("1. Write:\n   ```md\n   ---\n   name: a\n   ---\n   ```\n"), None);
     }
 
     #[test]

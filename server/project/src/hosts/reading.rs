@@ -13,7 +13,7 @@ pub(super) fn block_of(host: Host, text: &str) -> Option<Span> {
         ClaudeCode => pattern!(r"(?s)\A---\s*\n(.*?)---"),
         Codex => pattern!(r"(?ms)\A[ \t]*---[ \t\r]*\n(.*?)^[ \t]*---[ \t\r]*$"),
         OpenCode => pattern!(r"(?s)\A---(?:[ \t]*yaml)?[ \t\r]*(\n.*?)??(?:\n---|\z)"),
-        Copilot | ClaudeAi => pattern!(r"(?s)\A---[ \t\r]*\n(.*?\n)?---[ \t\r]*(?:\n|\z)"),
+        Copilot | ClaudeAi => pattern!(r"(?s)\A---[ \t\r]*\n(.*?\n)??---[ \t\r]*(?:\n|\z)"),
         Gemini => pattern!(r"(?s)\A---[ \t\r]*\n(.*?\n)---[ \t\r]*(?:\n|\z)"),
     };
     Some(delimiters.captures(text)?.get(1).map_or(Span::empty(3), |block| block.range().into()))
