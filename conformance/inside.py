@@ -129,7 +129,7 @@ class Findings(unittest.TestCase):
 
 class Commands(unittest.TestCase):
     def test_only_a_plugins_command_answers_to_its_name(self) -> None:
-        command = "---\nname: x:go\n---\nThe body.\n"
+        command = "---\nname: x:go\ndescription: Goes.\n---\nThe body.\n"
         files = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/commands/a.md": command}
         with workspace(CLAUDE_CODE, files | {".claude/commands/b.md": command}) as box:
             for typed, runs in [("/kit:x:go", True), ("/x:go", False)]:
