@@ -19,7 +19,15 @@ pub struct Directives {
     pub suppressions: Vec<Suppression>,
     /// One that repeats another in the same scope is left out, and so is unused.
     by_selector: FxHashMap<String, Vec<usize>>,
+    pub pointers: Vec<Pointer>,
     pub remarks: Remarks,
+}
+
+/// `evidence[quality/rollback]` says that what follows is meant for that check.
+pub struct Pointer {
+    pub code: String,
+    /// The line that it speaks of.
+    pub scope: Span,
 }
 
 pub struct Suppression {
@@ -98,18 +106,21 @@ impl Directives {
         }
         let mut rest = body;
         while !rest.is_empty() {
-            let list = text[rest].split_once('[').filter(|(word, _)| ["ignore", "ignore-file"].contains(word));
+            let takes_codes = |word: &str| ["ignore", "ignore-file", "evidence"].contains(&word);
+            let list = text[rest].split_once('[').filter(|(word, _)| takes_codes(word));
             let word = match list.and_then(|(word, after)| Some((word, after.find(']')?))) {
                 Some((word, len)) => {
                     let selectors = Span::at(rest.start() + word.len() + 1, len);
                     let is_alone = rest == body && selectors.end() + 1 == body.end() && !text[selectors].contains(',');
-                    self.read_selectors(text, selectors, |selector, span| Suppression {
-                        selector,
-                        span,
-                        comment,
-                        is_alone,
-                        scope: (word == "ignore").then_some(scope),
-                    });
+                    for Selector { text: selector, span } in selectors_in(text, selectors) {
+                        self.remarks.selectors.push(Selector { text: selector.clone(), span });
+                        if word == "evidence" {
+                            self.pointers.push(Pointer { code: selector, scope });
+                        } else {
+                            let scope = (word == "ignore").then_some(scope);
+                            self.suppressions.push(Suppression { selector, span, comment, is_alone, scope });
+                        }
+                    }
                     Span::new(rest.start(), selectors.end() + 1)
                 }
                 None => {
@@ -121,16 +132,15 @@ impl Directives {
             rest = text.trim(Span::new(word.end(), rest.end()));
         }
     }
+}
 
-    fn read_selectors(&mut self, text: &Text, list: Span, suppression: impl Fn(String, Span) -> Suppression) {
-        let mut start = list.start();
-        for part in text[list].split(',') {
-            let span = text.trim(Span::at(start, part.len()));
-            start += part.len() + 1;
-            self.remarks.selectors.push(Selector { text: text[span].to_owned(), span });
-            self.suppressions.push(suppression(text[span].to_owned(), span));
-        }
-    }
+fn selectors_in(text: &Text, list: Span) -> impl Iterator<Item = Selector> {
+    let mut start = list.start();
+    text[list].split(',').map(move |part| {
+        let span = text.trim(Span::at(start, part.len()));
+        start += part.len() + 1;
+        Selector { text: text[span].to_owned(), span }
+    })
 }
 
 /// A file's comments, and the stretches that cannot hold one: scalars and code blocks.

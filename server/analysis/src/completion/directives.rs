@@ -21,7 +21,7 @@ pub(super) fn complete(completer: &mut Completer<'_>) -> bool {
         }
         None => {
             let options = Options::short_names().map(|name| format!("{name}="));
-            for word in ["ignore[", "ignore-file["].map(str::to_owned).into_iter().chain(options) {
+            for word in ["ignore[", "ignore-file[", "evidence["].map(str::to_owned).into_iter().chain(options) {
                 completer.value(&word, CompletionKind::Key, "");
             }
         }

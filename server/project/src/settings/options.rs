@@ -90,7 +90,8 @@ impl Options {
     pub fn set_by_directive(&mut self, text: &Text, word: Span) -> Result<(), Problem> {
         let Some((name, value)) = text[word].split_once('=') else {
             let name = Span::at(word.start(), text[word].find('[').unwrap_or(word.len()));
-            let suggestion = nearest(&text[name], ["ignore", "ignore-file"]).filter(|&near| near != &text[name]);
+            let suggestion =
+                nearest(&text[name], ["ignore", "ignore-file", "evidence"]).filter(|&near| near != &text[name]);
             let message = format!("{} is no directive, so it does nothing.", code(&text[word]));
             return Err(Problem::suggesting(
                 name,
