@@ -69,7 +69,8 @@ fn block_entry(key: &str, value: &Value, step: usize) -> Vec<String> {
             std::iter::once(format!("{}:", quoted_if_needed(key))).chain(nested).collect()
         }
         Value::Dashed(items, indent) if !items.is_empty() => {
-            let dashed = items.iter().map(|item| format!("{:indent$}- {}", "", item.flow()));
+            let lines = items.iter().flat_map(|item| item.block(step).into_iter().enumerate());
+            let dashed = lines.map(|(row, line)| format!("{:indent$}{} {line}", "", if row == 0 { '-' } else { ' ' }));
             std::iter::once(format!("{}:", quoted_if_needed(key))).chain(dashed).collect()
         }
         _ => vec![flow_entry(key, value)],
@@ -126,6 +127,22 @@ pub fn add_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit
         lines.insert(0, String::new());
     }
     Some(append_lines(document.text(), mapping.span(), &lines))
+}
+
+/// Gives an entry that holds nothing, such as `a:` or `a: []`, a value in the style of its mapping.
+pub fn replace_entry(mapping: Node<'_>, entry: Entry<'_>, value: &Value) -> Option<TextEdit> {
+    let (document, old) = (mapping.document(), entry.value);
+    if mapping.is_alias() || entry.merged || old.is_aliased() || old.leaves().any(|leaf| !leaf.is_null()) {
+        return None;
+    }
+    let lines = block_entry(entry.name(), value, indent_step(document));
+    if mapping.is_flow() || lines.len() == 1 {
+        return Some(replace_value(old, value));
+    }
+    // A comment at the end of the line stays there.
+    let below = append_lines(document.text(), entry.span(), &lines[1..]);
+    let comment = &document.text()[Span::new(old.span().end(), below.span.end())];
+    Some(TextEdit::replace(Span::new(entry.key.span().end(), below.span.end()), format!(":{comment}{}", below.text)))
 }
 
 /// Adds an entry right after another of the same mapping.

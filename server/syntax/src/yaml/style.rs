@@ -122,6 +122,17 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_value_becomes_a_block_and_keeps_its_comment() {
+        let value = Value::Dashed(vec![Value::map([("b", Value::text("c")), ("d", Value::text("e"))])], 2);
+        for empty in ["", " []", " null"] {
+            let source = format!("a:{empty} # why\nz: 1\n");
+            let document = Document::parse(&Text::new(&source));
+            let edit = edit::replace_entry(document.root(), document.root().entry("a").unwrap(), &value);
+            assert_eq!(apply(&source, &edit), "a: # why\n  - b: c\n    d: e\nz: 1\n");
+        }
+    }
+
+    #[test]
     fn a_new_item_is_written_like_its_neighbour() {
         assert_eq!(
             extended("- {words: ['a'], name: a}\n"),
