@@ -11,14 +11,17 @@ use kleene_syntax::encoding::Encoding;
 use kleene_syntax::{Span, Text, TextEdit, edit};
 use rustc_hash::FxBuildHasher;
 
-pub(super) struct Draft {
+use super::aliases::Aliases;
+
+pub(super) struct Draft<'a> {
     database: Database,
+    aliases: &'a Aliases,
     writes: BTreeMap<PathBuf, FileWrite>,
 }
 
 /// Fixes that can be applied together, because none touches what another does.
-#[derive(Default)]
 pub(super) struct Batch<'a> {
+    aliases: &'a Aliases,
     /// By their place, and then by their order in their fix, which may insert several texts at one offset.
     edits: BTreeMap<&'a Path, BTreeMap<(Span, usize), &'a TextEdit>>,
     /// Changes to whole files, in order.
@@ -30,16 +33,21 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    pub(super) fn new(aliases: &'a Aliases) -> Batch<'a> {
+        let (edits, others, reserved, closed) = Default::default();
+        Batch { aliases, edits, others, reserved, closed }
+    }
+
     /// Takes a fix, unless it collides with one already taken.
     pub(super) fn add(&mut self, fix: &'a Fix) -> bool {
         let collides = |change: &Change| match change {
             Change::Edit { path, edits } => {
-                let before_end = |edit: &TextEdit| {
-                    self.edits.get(&**path)?.range(..(Span::empty(edit.span.end() + 1), 0)).next_back()
-                };
-                self.reserved.contains(&&**path)
-                    || self.closed.contains(&&**path)
-                    || (fix.stands_alone && self.edits.contains_key(&**path))
+                let path = self.aliases.file_of(path);
+                let before_end =
+                    |edit: &TextEdit| self.edits.get(path)?.range(..(Span::empty(edit.span.end() + 1), 0)).next_back();
+                self.reserved.contains(&path)
+                    || self.closed.contains(&path)
+                    || (fix.stands_alone && self.edits.contains_key(path))
                     || edits.iter().any(|edit| before_end(edit).is_some_and(|((taken, _), _)| taken.meets(edit.span)))
             }
             Change::Create { path, .. } | Change::Encode { path, .. } => self.reserved.contains(&&**path),
@@ -51,7 +59,8 @@ impl<'a> Batch<'a> {
         for change in &fix.changes {
             match change {
                 Change::Edit { path, edits } => {
-                    self.closed.extend(fix.stands_alone.then_some(&**path));
+                    let path = self.aliases.file_of(path);
+                    self.closed.extend(fix.stands_alone.then_some(path));
                     self.edits
                         .entry(path)
                         .or_default()
@@ -71,7 +80,7 @@ impl<'a> Batch<'a> {
     }
 
     pub(super) fn touches(&self, path: &Path) -> bool {
-        self.edits.contains_key(path)
+        self.edits.contains_key(self.aliases.file_of(path))
             || self
                 .others
                 .iter()
@@ -81,7 +90,8 @@ impl<'a> Batch<'a> {
     /// Maps offsets in the old text to where they may be in the new. One inside an edit may be anywhere in its text.
     pub(super) fn mover(&self, path: &Path) -> impl Fn(usize) -> Span + use<> {
         let mut growth = 0_isize;
-        let moves: Vec<(Span, Span)> = (self.edits.get(path).into_iter().flat_map(BTreeMap::values))
+        let moves: Vec<(Span, Span)> = (self.edits.get(self.aliases.file_of(path)).into_iter())
+            .flat_map(BTreeMap::values)
             .map(|edit| {
                 let new = Span::at(edit.span.start().saturating_add_signed(growth), edit.text.len());
                 growth += edit.text.len() as isize - edit.span.len() as isize;
@@ -99,9 +109,9 @@ impl<'a> Batch<'a> {
 /// What it takes to undo a batch.
 pub(super) struct Undo(Vec<FileWrite>);
 
-impl Draft {
-    pub(super) fn new(snapshot: &Snapshot) -> Draft {
-        Draft { database: snapshot.fork(), writes: BTreeMap::new() }
+impl<'a> Draft<'a> {
+    pub(super) fn new(snapshot: &Snapshot, aliases: &'a Aliases) -> Draft<'a> {
+        Draft { database: snapshot.fork(), aliases, writes: BTreeMap::new() }
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
@@ -143,6 +153,7 @@ impl Draft {
                     undo.0.push(self.set(from, None, None));
                 }
                 Change::Encode { path, encoding } => {
+                    let path = self.aliases.file_of(path);
                     undo.0.push(self.set(
                         path,
                         self.source(path).map(|source| Source { encoding: *encoding, ..source }),
@@ -174,6 +185,9 @@ impl Draft {
         let previous = write.clone();
         write.renamed_from = renamed_from.or(write.renamed_from.take());
         write.after = after.clone();
+        for (link, source) in self.aliases.links_to(path).iter().filter_map(|link| Some((link, after.clone()?))) {
+            self.database.set_overlay(link, Some(Overlay::File(source)));
+        }
         self.database.set_overlay(path, Some(after.map_or(Overlay::Removed, Overlay::File)));
         previous
     }

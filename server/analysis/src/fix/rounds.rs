@@ -11,6 +11,7 @@ use kleene_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::aliases::Aliases;
 use super::draft::{Batch, Draft};
 use crate::diagnostics;
 use crate::general::checks::yaml;
@@ -57,14 +58,18 @@ pub struct FixRun {
     pub writes: Vec<FileWrite>,
     pub attempts: Vec<Attempt>,
     pub stall: Option<Stall>,
+    /// The findings that the loop is known to leave.
+    pub(super) remaining: Vec<Diagnostic>,
 }
 
 /// Applies the preferred fixes of `files`, as far as `safety` allows, to a copy in memory.
 pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> FixRun {
-    run(snapshot, files, safety, &|snapshot, path| {
-        let found = diagnostics(snapshot, path);
-        (found.diagnostics, found.members)
-    })
+    run(snapshot, files, safety, &detect, usize::MAX)
+}
+
+pub(super) fn detect(snapshot: &Snapshot, path: &Path) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+    let found = diagnostics(snapshot, path);
+    (found.diagnostics, found.members)
 }
 
 /// Gives a file's findings, and the other files that a change to it can affect.
@@ -73,7 +78,7 @@ pub(super) type Detect<'a> = &'a dyn Fn(&Snapshot, &Path) -> (Vec<Diagnostic>, V
 /// A finding, in a way that survives edits elsewhere in its file.
 type Identity = (PathBuf, &'static str, String);
 
-fn identity(diagnostic: &Diagnostic) -> Identity {
+pub(super) fn identity(diagnostic: &Diagnostic) -> Identity {
     (diagnostic.place.path.clone(), diagnostic.code(), diagnostic.message().to_owned())
 }
 
@@ -83,9 +88,18 @@ fn overflows(findings: &[Diagnostic]) -> FxHashMap<(&Path, &str), &Diagnostic> {
     totals.map(|finding| ((finding.place.path.as_path(), finding.code()), finding)).collect()
 }
 
-pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect: Detect<'_>) -> FixRun {
+/// It ends early once `most_rounds` have changed the files.
+pub(super) fn run(
+    original: &Snapshot,
+    files: &[PathBuf],
+    safety: Safety,
+    detect: Detect<'_>,
+    mut most_rounds: usize,
+) -> FixRun {
+    let aliases = Aliases::among(original, files);
     let mut session = Session {
-        draft: Draft::new(original),
+        draft: Draft::new(original, &aliases),
+        aliases: &aliases,
         detect,
         safety,
         files: files.iter().cloned().collect(),
@@ -96,6 +110,10 @@ pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect
     let mut watch = StallWatch::default();
     let stall = loop {
         original.check_cancelled();
+        if most_rounds == 0 {
+            findings.retain(|finding| session.dropped.iter().any(|(dropped, _)| *dropped == identity(finding)));
+            break None;
+        }
         let candidates = session.assess(&findings);
         if candidates.is_empty() {
             break None;
@@ -107,15 +125,17 @@ pub(super) fn run(original: &Snapshot, files: &[PathBuf], safety: Safety, detect
             Some((after, applied)) => {
                 session.record(&findings, &after, &applied, &mut watch);
                 findings = after;
+                most_rounds -= 1;
             }
             None => watch.skip_round(),
         }
     };
-    FixRun { writes: session.draft.writes().cloned().collect(), attempts: session.attempts, stall }
+    FixRun { writes: session.draft.writes().cloned().collect(), attempts: session.attempts, stall, remaining: findings }
 }
 
 struct Session<'a> {
-    draft: Draft,
+    draft: Draft<'a>,
+    aliases: &'a Aliases,
     detect: Detect<'a>,
     safety: Safety,
     /// The files whose findings are to be fixed.
@@ -175,7 +195,7 @@ impl Session<'_> {
         let uncovering = candidates[0].1.uncovers;
         let mut chosen: Vec<&Candidate> = candidates.iter().filter(|(_, fix)| fix.uncovers == uncovering).collect();
         loop {
-            let mut batch = Batch::default();
+            let mut batch = Batch::new(self.aliases);
             chosen.retain(|(_, fix)| batch.add(fix));
             let undo = self.draft.apply(&batch);
             self.files.extend(
@@ -234,10 +254,14 @@ fn caused_error<'a>(
     let mut movers = FxHashMap::default();
     let mut old: FxHashMap<(&Path, &str), Vec<Span>> = FxHashMap::default();
     for error in before.iter().filter(is_error) {
-        let path = error.place.path.as_path();
-        let moved = movers.entry(path).or_insert_with(|| batch.mover(path))(error.place.span.start());
-        old.entry((path, error.code())).or_default().push(moved);
+        // A fault in several places, such as an id in three gates, may show at another of them once one is mended.
+        for place in [&error.place].into_iter().chain(error.related.iter().map(|(place, _)| place)) {
+            let path = place.path.as_path();
+            let moved = movers.entry(path).or_insert_with(|| batch.mover(path))(place.span.start());
+            old.entry((path, error.code())).or_default().push(moved);
+        }
     }
+    old.values_mut().for_each(|places| places.sort_unstable());
     let unlisted = overflows(before);
     after.iter().filter(is_error).find(|error| {
         let (path, start) = (error.place.path.as_path(), error.place.span.start());

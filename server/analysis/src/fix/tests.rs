@@ -11,19 +11,25 @@ use crate::testing::Fixture;
 /// Each rule reports the first place of its word as an error or a warning, with a fix that rewrites it.
 fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (String, FixRun) {
     let fixture = Fixture::new(&format!("//- a\n{text}"));
-    let outcome = rounds::run(&fixture.snapshot(), &[Fixture::path("a")], Safety::Safe, &|snapshot, path| {
-        let text = snapshot.text(path).unwrap();
-        let findings = rules.iter().filter_map(|&(word, replacement)| {
-            let span = Span::at(text.find(word)?, word.len());
-            let mut finding = Finding::new(&limit::CHECK, path, span, word);
-            if let Some(replacement) = replacement {
-                let fix = Fix::new(word).safe().edit(path, [TextEdit::replace(span, replacement)]);
-                finding.severity(kleene_lint::Severity::Warning).offer([fix]);
-            }
-            Some(Diagnostic::new(snapshot, finding))
-        });
-        (findings.collect(), Vec::new())
-    });
+    let outcome = rounds::run(
+        &fixture.snapshot(),
+        &[Fixture::path("a")],
+        Safety::Safe,
+        &|snapshot, path| {
+            let text = snapshot.text(path).unwrap();
+            let findings = rules.iter().filter_map(|&(word, replacement)| {
+                let span = Span::at(text.find(word)?, word.len());
+                let mut finding = Finding::new(&limit::CHECK, path, span, word);
+                if let Some(replacement) = replacement {
+                    let fix = Fix::new(word).safe().edit(path, [TextEdit::replace(span, replacement)]);
+                    finding.severity(kleene_lint::Severity::Warning).offer([fix]);
+                }
+                Some(Diagnostic::new(snapshot, finding))
+            });
+            (findings.collect(), Vec::new())
+        },
+        usize::MAX,
+    );
     (outcome.writes.first().map_or(text, |write| &write.after.as_ref().unwrap().text).to_owned(), outcome)
 }
 
@@ -94,11 +100,17 @@ fn a_change_of_encoding_keeps_the_text_of_the_buffer() {
 #[test]
 fn a_fix_may_insert_several_texts_at_one_offset() {
     let fixture = Fixture::new("//- a\n!");
-    let outcome = rounds::run(&fixture.snapshot(), &[Fixture::path("a")], Safety::Safe, &|snapshot, path| {
-        let mut finding = Finding::new(&limit::CHECK, path, Span::empty(0), "start");
-        finding.offer([Fix::new("").safe().edit(path, ["b", "a", "c"].map(|text| TextEdit::insert(0, text)))]);
-        let is_unfixed = snapshot.text(path).unwrap().starts_with('!');
-        (is_unfixed.then(|| Diagnostic::new(snapshot, finding)).into_iter().collect(), Vec::new())
-    });
+    let outcome = rounds::run(
+        &fixture.snapshot(),
+        &[Fixture::path("a")],
+        Safety::Safe,
+        &|snapshot, path| {
+            let mut finding = Finding::new(&limit::CHECK, path, Span::empty(0), "start");
+            finding.offer([Fix::new("").safe().edit(path, ["b", "a", "c"].map(|text| TextEdit::insert(0, text)))]);
+            let is_unfixed = snapshot.text(path).unwrap().starts_with('!');
+            (is_unfixed.then(|| Diagnostic::new(snapshot, finding)).into_iter().collect(), Vec::new())
+        },
+        usize::MAX,
+    );
     assert_eq!(outcome.writes[0].after.as_ref().unwrap().text.as_str(), "bac!");
 }

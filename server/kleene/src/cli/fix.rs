@@ -1,5 +1,6 @@
 //! `--fix` and `--diff`: running the fix loop, writing its result and saying what it did.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -33,8 +34,12 @@ pub(super) fn run(database: &mut Database, files: &mut Vec<PathBuf>, args: &Chec
     let was_written = !args.diff && !is_aborted;
     if was_written {
         write_all(&outcome.writes, |file| root_of(&snapshot, file))?;
+        let mut changed: Vec<PathBuf> = outcome.writes.iter().map(|write| write.path.clone()).collect();
+        // A link changes with its target.
+        let real: BTreeSet<PathBuf> = changed.iter().map(|path| snapshot.real_path(path)).collect();
+        changed.extend(files.iter().filter(|file| real.contains(&snapshot.real_path(file))).cloned());
         drop(snapshot);
-        database.disk_changed(&outcome.writes.iter().map(|write| write.path.clone()).collect::<Vec<_>>());
+        database.disk_changed(&changed);
         files.retain(|file| !outcome.writes.iter().any(|write| write.path == *file && write.after.is_none()));
         files.extend(outcome.writes.iter().filter(|write| write.before.is_none()).map(|write| write.path.clone()));
     }
@@ -75,7 +80,7 @@ impl Fixing {
 
     /// Says on standard error what was done, and after a stall what was tried and what remains.
     pub(super) fn tell(&self, snapshot: &Snapshot, remaining: &Findings) {
-        let FixRun { writes, attempts, stall } = &self.outcome;
+        let FixRun { writes, attempts, stall, .. } = &self.outcome;
         if let Some(stall) = stall {
             say(&format!("Fixing stalled on {}. It tried:", stall.explanation()));
         }

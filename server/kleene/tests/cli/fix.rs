@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{MAPPING, broken};
+use crate::{MAPPING, Workspace, broken};
 
 #[test]
 fn only_safe_fixes_are_applied_unless_asked_and_twice_changes_nothing() {
@@ -88,5 +88,32 @@ fn modes_and_links_survive_but_no_link_leads_a_write_outside() {
         run.stderr.contains("outside the workspace") && outside.read(MAPPING).contains("has_beta: yes"),
         "{}",
         run.stderr
+    );
+}
+
+#[test]
+fn the_summary_does_not_promise_a_fix_that_the_loop_refuses() {
+    // Naming the first agent after its file would give it the name of the second.
+    let agent = |name: &str| format!("---\n{name}description: Use when a review is needed.\n---\nReview it.\n");
+    for (other, is_promised) in [("name: a\n", false), ("name: b\n", true)] {
+        let workspace = Workspace::new(&[(".claude/agents/a.md", &agent("")), (".claude/agents/b.md", &agent(other))]);
+        assert_eq!(workspace.run(&["check"]).stdout.contains("1 can be mended"), is_promised);
+        let run = workspace.run(&["check", "--fix", "--unsafe-fixes"]);
+        assert_eq!((run.stderr.contains("Applied 1 fix"), run.stdout.contains("can be mended")), (is_promised, false));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_with_two_names_is_fixed_once() {
+    let command = "---\nname: a\ndescription: Checks this: and that\n---\nCheck it.\n";
+    let workspace = Workspace::new(&[(".claude/commands/a.md", command), (".claude/skills/a/.keep", "")]);
+    std::os::unix::fs::symlink("../../commands/a.md", workspace.path(".claude/skills/a/SKILL.md")).unwrap();
+    let run = workspace.run(&["check", "--fix"]);
+    assert_eq!(run.stderr, "Applied 1 fix to 1 file.\n");
+    assert!(!run.stdout.contains("can be mended"), "{}", run.stdout);
+    assert_eq!(
+        workspace.read(".claude/skills/a/SKILL.md"),
+        command.replace("Checks this: and that", "\"Checks this: and that\"")
     );
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use kleene_db::Snapshot;
 use kleene_lint::Diagnostic;
 use kleene_project::settings::Config;
-use statistics::{rows, safeties, table};
+use statistics::{counted, safeties, table};
 use summary::summary;
 pub(super) use summary::tally;
 
@@ -26,31 +26,32 @@ use super::{print, say};
 pub(super) fn write(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fixing>, args: &CheckArgs) -> Result<()> {
     let base = Config::of(snapshot).base();
     let (listed, unlisted): (Vec<_>, Vec<_>) = findings.diagnostics.iter().partition(|found| is_listed(found, args));
-    let statistics = args.statistics.then(|| rows(&listed, &safeties(snapshot, &listed)));
+    let rows = || counted(snapshot, &listed, safeties(snapshot, &listed), &unlisted);
     match args.format {
         // Standard output stays a patch that can be applied.
         CheckFormat::Text | CheckFormat::Concise if args.diff => {
             print(&fixing.map(|fixing| fixing.diff(base)).unwrap_or_default())
         }
+        CheckFormat::Text if args.statistics => {
+            let (shown, others) = rows();
+            print(&format!("{}{}\n", paragraph(table(&shown)), summary(findings, &shown, &others).join("\n")))
+        }
         CheckFormat::Text => {
-            let counted = rows(&unlisted, &safeties(snapshot, &unlisted));
-            let (body, shown) = match statistics {
-                Some(shown) => (paragraph(table(&shown)), shown),
-                None => {
-                    let (excerpts, safeties) = text::excerpts(snapshot, &listed);
-                    (excerpts + &paragraph(table(&counted)), rows(&listed, &safeties))
-                }
-            };
-            print(&format!("{body}{}\n", summary(findings, &shown, &counted).join("\n")))
+            let (excerpts, offered) = text::excerpts(snapshot, &listed);
+            let (shown, others) = counted(snapshot, &listed, offered, &unlisted);
+            let summary = summary(findings, &shown, &others).join("\n");
+            print(&format!("{excerpts}{}{summary}\n", paragraph(table(&others))))
         }
         CheckFormat::Concise => {
-            print(&statistics.as_deref().map_or_else(|| concise::concise(&listed, base), table))?;
-            let shown = statistics.unwrap_or_else(|| rows(&listed, &safeties(snapshot, &listed)));
+            let (shown, others) = rows();
+            print(&if args.statistics { table(&shown) } else { concise::concise(&listed, base) })?;
             // On standard error, so that a program may take each line of the output for a finding.
-            summary(findings, &shown, &rows(&unlisted, &safeties(snapshot, &unlisted))).iter().for_each(|it| say(it));
+            summary(findings, &shown, &others).iter().for_each(|it| say(it));
             Ok(())
         }
-        CheckFormat::Json => print(&json::json(snapshot, findings, &listed, fixing, statistics)?),
+        CheckFormat::Json => {
+            print(&json::json(snapshot, findings, &listed, fixing, args.statistics.then(|| rows().0))?)
+        }
         CheckFormat::Sarif => print(&sarif::sarif(snapshot, &listed, &repository::root(&args.paths, base))?),
         CheckFormat::Github => {
             print(&github::github(&listed, &repository::root(&args.paths, base)))?;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use kleene_analysis::fix::forecast;
 use kleene_db::Snapshot;
 use kleene_lint::fix::{Fix, Safety};
 use kleene_lint::{Diagnostic, Severity};
@@ -32,8 +33,20 @@ pub(super) fn safeties(snapshot: &Snapshot, found: &[&Diagnostic]) -> Vec<Option
     found.par_iter().map(|found| preferred_safety(&found.fixes(snapshot))).collect()
 }
 
+/// The rows of the findings that are listed, and of the others. `offered` are the [`safeties`] of the first.
+pub(super) fn counted(
+    snapshot: &Snapshot,
+    listed: &[&Diagnostic],
+    offered: Vec<Option<Safety>>,
+    unlisted: &[&Diagnostic],
+) -> (Vec<Row>, Vec<Row>) {
+    let all = forecast(snapshot, &[listed, unlisted].concat(), [offered, safeties(snapshot, unlisted)].concat());
+    let (of_listed, of_unlisted) = all.split_at(listed.len());
+    (rows(listed, of_listed), rows(unlisted, of_unlisted))
+}
+
 /// The most severe come first, and among those the most frequent.
-pub(super) fn rows(found: &[&Diagnostic], safeties: &[Option<Safety>]) -> Vec<Row> {
+fn rows(found: &[&Diagnostic], safeties: &[Option<Safety>]) -> Vec<Row> {
     let mut rows = BTreeMap::new();
     for (found, &safety) in found.iter().zip(safeties) {
         let (code, severity) = (found.code(), found.severity());
