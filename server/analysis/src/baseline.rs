@@ -24,7 +24,7 @@ const LONGEST_TEXT: usize = 120;
 const CONTEXT_BYTES: usize = 200;
 /// How often each family's messages were written anew. Count one up when messages come to name other things than
 /// before: the entries that users have are then paired by their place alone.
-const REWORDINGS: [(&str, u32); 2] = [("component", 1), ("skill", 1)];
+const REWORDINGS: [(&str, u32); 3] = [("component", 1), ("design", 1), ("skill", 1)];
 
 #[derive(Serialize, Deserialize)]
 struct Stored {

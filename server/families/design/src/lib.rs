@@ -3,6 +3,7 @@
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 mod checks;
+mod drafts;
 mod ide;
 mod model;
 mod prose;

@@ -117,3 +117,44 @@ fn fixes_mend_what_is_certain_and_leave_the_prose() {
     assert_eq!(workspace.read(SCENARIOS), clean().read(SCENARIOS));
     assert_eq!(workspace.read(PLAN), plan.replace("[SC-FIND-001]", "[SC-FIND-001, SC-FIND-002]"));
 }
+
+#[test]
+fn a_scenario_in_three_gates_is_cut_to_one_and_the_total_stays() {
+    let workspace = clean();
+    let plan = workspace.read(PLAN);
+    let repeated = ["SC-LOAN-001", "SC-LOAN-002"].iter().fold(plan.clone(), |plan, id| {
+        plan.replace(&format!("[{id}]\n      count: 1"), &format!("[{id}, SC-FIND-001]\n      count: 2"))
+    });
+    workspace.write(PLAN, repeated);
+    assert!(workspace.run(&["check"]).stdout.ends_with(" 1 can be mended with --fix --unsafe-fixes.\n"));
+    assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    assert_eq!(workspace.read(PLAN), plan);
+}
+
+#[test]
+fn missing_gates_and_totals_are_written_in_block_style() {
+    let workspace = clean();
+    let [scenarios, plan] = [SCENARIOS, PLAN].map(|name| workspace.read(name).replace('\r', ""));
+    let before = |text: &str, key: &str| text.split(key).next().unwrap().to_owned();
+    workspace.write(SCENARIOS, before(&scenarios, "\nfeature_gates:").replace('\n', "\r\n"));
+    workspace.write(PLAN, before(&plan, "\nsummary:"));
+    assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    let gates = "\nfeature_gates:\n  - feature_ref: F1\n    required_scenarios:\n      - SC-FIND-001\n      - SC-FIND-002\n  - feature_ref: F2\n";
+    assert!(workspace.read(SCENARIOS).contains(&gates.replace('\n', "\r\n")), "{}", workspace.read(SCENARIOS));
+    assert_eq!(workspace.read(PLAN), before(&plan, "  per_feature:"));
+}
+
+#[test]
+fn what_is_unsure_is_a_suggestion_and_blocks_no_lock() {
+    let workspace = clean();
+    let doubts = [
+        ("design/epics/E1/features.yaml", "by title or author", "in Vespa, or by a colour such as Neon"),
+        ("design/architecture/architecture.yaml", "Rust 1.95", "Snappy SPA framework"),
+        (PLAN, "A loan that is nearly due sends one message.", "Polish the reminder"),
+    ];
+    doubts.iter().for_each(|(name, old, new)| workspace.write(name, workspace.read(name).replace(old, new)));
+    let result = &workspace.json(&["report", SET])["validation_result"];
+    assert_eq!(result["ready_for_lock"], true);
+    assert_eq!(column(&result["issues"], "check_id"), ["V1", "V1", "V2", "V10"]);
+    assert_eq!(column(&result["issues"], "severity"), ["suggestion"; 4]);
+}

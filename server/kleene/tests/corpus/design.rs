@@ -65,3 +65,16 @@ fn templates_and_namesakes_are_left_alone() {
     let codes = shared("corpus/design/templates").codes(&["--include-locked"]);
     assert_eq!(codes.iter().find(|code| code.starts_with("design/")), None);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_fixes_of_each_set_come_to_an_end_and_tasks_keeps_its_total() {
+    for name in ["tasks", "task-dag", "five-files", "three-files"] {
+        let workspace = shared(&format!("corpus/design/{name}"));
+        let run = workspace.run(&["check", "--include-locked", "--fix", "--unsafe-fixes"]);
+        assert!(!run.stdout.contains("can be mended") && !run.stderr.contains("dropped"), "{name}: {}", run.stderr);
+        if name == "tasks" {
+            assert!(workspace.read(".meridian/project/issues/182/plan.yaml").contains("total_scenarios: 22"));
+        }
+    }
+}

@@ -43,7 +43,7 @@ fn renaming_a_feature_in_a_buffer_marks_the_other_files_until_it_is_undone() {
 fn editing_a_shared_architecture_rechecks_its_sets() {
     let project = library();
     let epics = [FEATURES.to_owned(), FEATURES.replace("E1", "E2")];
-    epics.iter().for_each(|name| project.write(name, project.read(name).replace("by title", "in Quuxify by title")));
+    epics.iter().for_each(|name| project.write(name, project.read(name).replace("by title", "using quuxify by title")));
     let mut client = Client::start(&project);
     let architecture = client.open(&project, ARCHITECTURE);
     client.expect(&architecture, &[]);
@@ -70,4 +70,43 @@ fn the_ids_of_features_and_scenarios_have_hovers() {
         let text = hover["contents"]["value"].as_str().unwrap();
         assert!(parts.iter().all(|part| text.contains(part)), "{text}");
     }
+}
+
+#[test]
+fn a_feature_is_added_with_quick_fixes_and_the_authors_sentences() {
+    let project = Project::copy_of("library-design");
+    let mut client = Client::start(&project);
+    let [features, scenarios, plan] = [FEATURES, SCENARIOS, PLAN].map(|name| client.open(&project, name));
+    let fines = "  - id: F4\n    name: Fines\n    behaviors:\n      - { id: F4-B1 }\n      - { id: F4-B2 }\n";
+    let end = client.text(&features).len();
+    client.edit(&features, end..end, fines);
+
+    let steps = [
+        (&features, "F4", "Add `blast_radius: null`", None),
+        (&features, "F4", "Add a scenario for `F4-B1`", Some((&scenarios, "A late book costs ten pence a day."))),
+        (&features, "F4", "Add a gate for `F4`", None),
+        (&features, "F4", "Add a step for `F4`", Some((&plan, "An overdue loan shows its fine."))),
+        (&features, "F4-B2", "Add a scenario for `F4-B2`", Some((&scenarios, "A paid fine is gone."))),
+        (&scenarios, "SC-FINES-002", "Add `SC-FINES-002` to the gate of step `4`", None),
+    ];
+    for (uri, place, title, sentence) in steps {
+        let action = client.action(uri, place, title);
+        client.apply(&action);
+        sentence.inspect(|(uri, sentence)| client.replace(uri, "\"\"", sentence));
+    }
+    [&features, &scenarios, &plan].iter().for_each(|uri| client.expect(uri, &[]));
+    assert!(client.text(&scenarios).contains("required_scenarios: [SC-FINES-001, SC-FINES-002]"));
+    let row = "- { sequence: 4, feature_ref: F4, scenario_count: 2, cumulative_scenarios: 6 }";
+    assert!(client.text(&plan).contains(row), "{}", client.text(&plan));
+}
+
+#[test]
+fn completion_offers_the_behaviours_of_the_scenarios_feature_first() {
+    let project = Project::copy_of("library-design");
+    let mut client = Client::start(&project);
+    let scenarios = client.open(&project, SCENARIOS);
+    let answer = client.request("textDocument/completion", client.at(&scenarios, "F3-B1"));
+    let mut items = answer.as_array().or(answer["items"].as_array()).unwrap().clone();
+    items.sort_by_key(|item| item["sortText"].to_string());
+    assert_eq!(items.iter().map(|item| &item["label"]).collect::<Vec<_>>(), ["F3-B1", "F1-B1", "F2-B1"]);
 }

@@ -2,12 +2,12 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::Node;
-use kleene_syntax::yaml::edit::{Value, add_entry, add_items, remove_item};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashMap;
 
 use super::ReportRow;
-use crate::model::counts::follow;
+use crate::drafts::gate::{add_to_gate, drop_from_gate};
+use crate::drafts::step::{add_to_step, drop_from_step, offer_step};
 use crate::model::gates::{Holding, Holdings, holdings};
 use crate::model::members::Artifact;
 use crate::model::set::{NodeHandle, Set};
@@ -18,7 +18,8 @@ check! {
     ///
     /// In none, it is never run before the work is called done; in several, the totals count it twice. A
     /// `task_dag` has no scenario gates, so there `feature_gates` are judged. The fixes put a scenario in its
-    /// feature's gate or drop it from another, and keep the counts true.
+    /// feature's gate or drop it from another, and keep the counts true. If its feature has no step, the editor
+    /// adds one.
     ///
     /// ```yaml bad
     /// //- scenarios.yaml
@@ -97,6 +98,9 @@ fn report_ungated(
         if own.is_empty() { "the first gate" } else { "its feature's gate" },
     );
 
+    if let ([], [feature]) = (own, &scenario.features[..]) {
+        return offer_step(set, finding, feature.text);
+    }
     let choices: Vec<(usize, String)> =
         own.iter().rev().take(MOST_CHOICES).map(|&gate| (gate, holdings.gates[gate].label.clone())).collect();
     let id = scenario.id.text.to_owned();
@@ -162,45 +166,18 @@ fn report_repeated(
     });
 }
 
-/// Adds `id` to a gate, or drops the item at `dropped` from it, and keeps the counts true. `root` is the file that has the gates.
+/// Adds `id` to a gate, or drops the item at `dropped` from it, and keeps the counts true.
+/// `root` is the file that has the gates.
 fn change_gate(root: Node<'_>, gate: usize, id: &str, dropped: Option<Span>) -> Option<Vec<TextEdit>> {
-    let added = Value::text(id);
-    let edit_lists = |lists: &[Node<'_>]| match dropped {
-        Some(span) => {
-            lists.iter().find_map(|&list| remove_item(list, list.items().position(|item| item.span() == span)?))
-        }
-        None => Some(vec![add_items(*lists.first()?, std::slice::from_ref(&added))?]),
-    };
-    let (mut edits, recount) = match Plan::read(root) {
-        Some(plan) => {
-            let step = &plan.steps[gate];
-            let new_gate =
-                Value::map([("scenario_ids", Value::List(vec![added.clone()])), ("count", Value::Raw("1".into()))]);
-            let edits = match step.gate() {
-                None if step.is_gated_by_tasks() => return None,
-                None => vec![add_entry(step.node, "scenario_gate", &new_gate)?],
-                Some(_) => edit_lists(step.gate_list().as_slice())?,
-            };
-            (edits, follow(&plan.counts((0, 0)), &plan.counts((gate, if dropped.is_some() { -1 } else { 1 }))))
-        }
-        None => {
-            let scenarios = Scenarios::read(root)?;
-            let gate = &scenarios.gates[gate];
-            let before: Vec<&str> = gate.ids().map(|id| id.text).collect();
-            let after: Vec<&str> = gate
-                .ids()
-                .filter(|id| Some(id.node.span()) != dropped)
-                .map(|id| id.text)
-                .chain(dropped.is_none().then_some(id))
-                .collect();
-            (
-                edit_lists(&gate.lists)?,
-                follow(&scenarios.gate_counts(gate, &before), &scenarios.gate_counts(gate, &after)),
-            )
-        }
-    };
-    edits.extend(recount);
-    Some(edits)
+    if let Some(plan) = Plan::read(root) {
+        return dropped.map_or_else(|| add_to_step(&plan, gate, id), |item| drop_from_step(&plan, gate, item));
+    }
+    let scenarios = Scenarios::read(root)?;
+    let gate = scenarios.gates.get(gate)?;
+    match dropped {
+        Some(item) => drop_from_gate(&scenarios, gate, item),
+        None => add_to_gate(&scenarios, gate, id, scenarios.get(id)?.automation()),
+    }
 }
 
 #[cfg(test)]

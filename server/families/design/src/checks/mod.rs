@@ -1,5 +1,6 @@
 //! One file for each check.
 
+pub(crate) mod blank_scenario;
 pub(crate) mod dependency_cycle;
 pub(crate) mod dependency_order;
 pub(crate) mod duplicate_id;
@@ -17,7 +18,9 @@ pub(crate) mod ungated_feature;
 pub(crate) mod unknown_scenario;
 pub(crate) mod unlinked_scenario;
 pub(crate) mod unobservable_exit_gate;
+pub(crate) mod unplanned_feature;
 pub(crate) mod unresolved_reference;
+pub(crate) mod untested_behavior;
 pub(crate) mod unversioned_library;
 pub(crate) mod vague_technology;
 pub(crate) mod wrong_audience;
@@ -82,4 +85,7 @@ pub(crate) static ALL: &[&Declaration<Set<'static>>] = &[
     &dependency_cycle::CHECK,
     &dependency_order::CHECK,
     &wrong_total::CHECK,
+    &blank_scenario::CHECK,
+    &untested_behavior::CHECK,
+    &unplanned_feature::CHECK,
 ];

@@ -1,26 +1,25 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::Span;
 use kleene_syntax::wording::quoted;
-use kleene_syntax::yaml::Node;
-use rustc_hash::FxHashMap;
 
 use super::ReportRow;
-use crate::model::architecture::stack;
-use crate::model::libraries::libraries;
 use crate::model::members::Artifact;
 use crate::model::set::Set;
-use crate::prose::technologies::{BUILT_IN, Mention, Technology, Vocabulary};
-use crate::prose::vagueness::is_vague;
-use crate::prose::{for_each_text, is_among};
+use crate::prose::domain::describes_product;
+use crate::prose::for_each_text;
+use crate::prose::mentions::Finder;
 
 check! {
     /// A technology that is named in the features file.
     ///
     /// Features say what the product does, so that they outlive the choice of how. Names come from a list
     /// of several hundred, the set's own stack and libraries, and the setting `design.technologies`;
-    /// `design.allowed_names` lets one through. A word that is also English, such as Go, needs a version or a
-    /// capital in mid-sentence, and where it could still be meant otherwise the finding is a warning.
-    /// `blast_radius` is not read.
+    /// `design.allowed_names` lets one through. `blast_radius` is not read.
+    ///
+    /// A name that is also a word, such as Go or Room, is judged by its role. It is an error with a version, or if the
+    /// set has chosen it and the sentence uses it as a tool, as in "cached in Room". It is a warning if one of the two
+    /// is less clear, and an info for a capital alone. An unknown name where a tool would stand, as in "indexed in
+    /// Vespa", is an info.
     ///
     /// ```yaml bad
     /// //- features.yaml
@@ -41,92 +40,28 @@ check! {
     traits: Some(ReportRow::new("Features name no technology", &[Artifact::Features])),
 }
 
-const SECTIONS: [&str; 4] = ["identity", "invariants", "scope", "features"];
-/// A stack may list these, but users meet them, so features may name them too.
-const USERS_WORDS: &str = "api sso ip oauth oidc saml google github gitlab apple microsoft facebook linkedin okta slack email sms web ios android json yaml csv pdf markdown html http https git";
-/// What a stack says in place of a name.
-const NO_NAMES: &str = "custom none native browser internal standard default local manual built-in in-house n/a";
-
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(root) = set.root(Artifact::Features) else { return };
-    let options = &set.settings.options;
-    let own = own_names(set);
-    let unvetted = own.keys().filter(|name| !BUILT_IN.knows(name)).map(|name| Technology {
-        name: name.clone(),
-        is_unvetted: true,
-        ..Technology::default()
-    });
-    let added =
-        options.technologies.iter().flatten().map(|name| Technology { name: name.clone(), ..Technology::default() });
-    let extra = Vocabulary::new(added.chain(unvetted).collect());
-    let is_allowed =
-        |name: &str| options.allowed_names.iter().flatten().any(|allowed| allowed.eq_ignore_ascii_case(name));
-
+    let finder = Finder::new(set);
     for_each_text(root, &mut |trail, node, text| {
-        let is_read = trail.keys().next().is_some_and(|section| SECTIONS.contains(&section))
-            && trail.keys().all(|key| !["blast_radius", "id", "depends_on"].contains(&key));
-        if !is_read {
-            return;
-        }
-        let mut mentions: Vec<Mention<'_>> = BUILT_IN
-            .mentions(text)
-            .chain(extra.mentions(text))
-            .filter(|mention| !mention.technology.is_generic)
-            .collect();
-        // "React Native" is one mention.
-        mentions.sort_by_key(|mention| (mention.span.start(), usize::MAX - mention.span.end(), !mention.is_certain));
-        mentions.dedup_by(|next, first| next.span.start() < first.span.end());
-        mentions.retain(|mention| !is_allowed(&mention.technology.name));
+        let mentions = if describes_product(trail) { finder.mentions(text) } else { Vec::new() };
         let spans = node.spans_of(&mentions.iter().map(|mention| mention.span).collect::<Vec<Span>>());
         for (mention, span) in mentions.iter().zip(spans) {
-            let (name, source) = (
-                quoted(&text[mention.span]),
-                own.get(&mention.technology.name.to_lowercase()).or(own.get(&mention.technology.name)),
-            );
-            let chosen = source.map(|&node| format!(" (see {})", set.cite(node))).unwrap_or_default();
-            let claim = if mention.is_certain { "is a technology" } else { "may be a technology" };
+            let name = quoted(&text[mention.span]);
+            let chosen = mention.chosen_at().map(|node| format!(" (see {})", set.cite(node))).unwrap_or_default();
+            let (claim, advice) = match mention.severity {
+                Severity::Error => ("is a technology", "Say"),
+                Severity::Warning => ("may be a technology", "Say"),
+                Severity::Info => ("may be a technology", "If it is, say"),
+            };
             let message = format!(
-                "{name} {claim}{chosen}, which ties this feature to one way of building it. Say what the user gets, and leave the name to the architecture."
+                "{name} {claim}{chosen}, which ties this feature to one way of building it. {advice} what the user gets, and leave the name to the architecture."
             );
-            let finding = set
-                .report_part(sink, node, span, message)
-                .data("field", trail.field())
-                .data("name", mention.technology.name.as_str());
-            finding.severity(if mention.is_certain { Severity::Error } else { Severity::Warning });
-            source.map(|&node| set.link(finding, node, "chosen here"));
+            let finding = set.report_part(sink, node, span, message).severity(mention.severity);
+            finding.data("field", trail.field()).data("name", mention.name.as_str());
+            mention.chosen_at().map(|node| set.link(finding, node, "chosen here"));
         }
     });
-}
-
-/// The names in the set's own stack and libraries, without their versions.
-fn own_names<'a>(set: &Set<'a>) -> FxHashMap<String, Node<'a>> {
-    let of_stack = set.root(Artifact::Architecture).into_iter().flat_map(stack).filter_map(|choice| choice.value);
-    let of_libraries =
-        set.root(Artifact::Tech).into_iter().flat_map(libraries).map(|library| (library.name, library.token));
-    let mut names = FxHashMap::default();
-    for (text, node) in of_stack.filter_map(|node| Some((node.text()?, node))).chain(of_libraries) {
-        // What follows a bracket or a dash is a remark.
-        let named = text.split(['(', '—', ';']).next().unwrap_or(text);
-        for part in named.split([',', '&']).flat_map(|part| {
-            [" + ", " / ", " with ", " and ", " on ", " via ", " or "]
-                .iter()
-                .fold(vec![part], |parts, joint| parts.iter().flat_map(|part| part.split(joint)).collect())
-        }) {
-            let is_version = |word: &&str| {
-                word.trim_start_matches(['v', '^', '~', '>', '=']).starts_with(|c: char| c.is_ascii_digit())
-            };
-            let words: Vec<&str> = part.split_whitespace().take_while(|word| !is_version(word)).collect();
-            let name = words.join(" ");
-            if name.len() > 1
-                && !is_vague(&name)
-                && !is_among(&name, NO_NAMES)
-                && !words.iter().any(|word| is_among(word, USERS_WORDS))
-            {
-                names.entry(name).or_insert(node);
-            }
-        }
-    }
-    names
 }
 
 #[cfg(test)]
@@ -139,7 +74,7 @@ mod tests {
     fn listed_and_chosen_names_are_found_and_the_settings_have_their_say() {
         let faults = [
             ((Features, "by title or author", "in a redis cache"), "redis"),
-            ((Features, "to one reader", "by a service in Go to one reader"), "Go"),
+            ((Features, "to one reader", "by a service in Rust to one reader"), "Rust"),
             ((Features, "[Search,", "[Blue-green deployment,"), "Blue-green deployment"),
             ((Features, "Matching books are", "With shelfmark 2.1, books are"), "shelfmark"),
         ];
@@ -153,13 +88,85 @@ mod tests {
         assert_eq!(with_settings("{ technologies: [quuxify], allowed_names: [kafka] }"), ["V1 error Quuxify"]);
     }
 
+    /// Each row is a feature's description, and its findings in a set that has chosen these libraries.
+    #[track_caller]
+    fn check(libraries: &'static str, rows: &[(&'static str, &str)]) {
+        let found = |text: &'static str| {
+            let edits = [
+                (Tech, "libraries:…components:", libraries),
+                (Features, "Readers find a book by title or author.", text),
+            ];
+            summary(&edited(&edits)).join(", ").replace("V1 ", "")
+        };
+        let wrong = rows.iter().map(|&(text, expected)| (text, expected, found(text))).filter(|row| row.1 != row.2);
+        assert_eq!(wrong.collect::<Vec<_>>(), []);
+    }
+
+    #[test]
+    fn a_listed_word_that_the_set_has_not_chosen_is_certain_only_with_a_version() {
+        let rows = [
+            ("It runs on react 18.2, and is written in Swift 6.", "error react, error Swift"),
+            ("Loans are kept by a service in Go.", "warning Go"),
+            ("A member picks a colour, such as Amber or Neon.", "info Neon"),
+            ("The hall is lit in Neon.", "info Neon"),
+            ("Offers an Express Checkout button", "info Express"),
+            ("It shows photos of Apollo 11.", "info Apollo"),
+            ("Go to the list. React to a post with a swift reply. Go 3 steps back. Press GO.", ""),
+            ("Guest Express Checkout", ""),
+            ("She fills a Flask, and presses the “React” button.", ""),
+            ("A storybook for restful sleep keeps its core data in a zig-zag list.", ""),
+            ("It is sent over an API with SSO, by IP address, or sign in with Google or GitHub.", ""),
+        ];
+        check("libraries: [axum 1]\n", &rows);
+    }
+
+    #[test]
+    fn a_chosen_word_is_judged_by_its_role() {
+        let rows = [
+            ("Loans are cached in Room.", "error Room"),
+            ("Each room is listed. Loans are saved using Room.", "error Room"),
+            ("Loans are kept in Room 2.6.", "error Room"),
+            ("Loans are saved in Room.", "warning Room"),
+            ("Bottles come with Flask.", "info Flask"),
+            ("A Flask service lists them.", "warning Flask"),
+            ("Each room is listed. Loans are kept in Room.", "info Room"),
+            ("Flask serves the list.", "info Flask"),
+            ("A guest picks a Room, and meets us in Room 4 or Room 1.12. Lists are sorted by Room.", ""),
+            ("Hikers borrow a Flask. Flask sizes are shown.", ""),
+        ];
+        check("libraries: [Room 2.6.1, Flask 3.0]\n", &rows);
+    }
+
     #[test]
     fn a_library_named_by_an_ordinary_word_needs_a_sign_that_it_is_meant() {
-        let libraries = (Tech, "libraries:…components:", "libraries: [requests 2.32, next 15, click 8, real-time 1]\n");
-        let with = |text| summary(&edited(&[libraries, (Features, "Readers find a book by title or author.", text)]));
-        assert_eq!(with("A reader requests a book with one click, and taps Next. Requests come next."), [""; 0]);
-        assert_eq!(with("Covers are fetched using requests."), ["V1 warning requests"]);
-        assert_eq!(with("The pages are built on Next."), ["V1 warning Next"]);
-        assert_eq!(with("Copies show in real-time."), ["V1 warning real-time"]);
+        let rows = [
+            ("A reader requests a book with one click, and taps Next. Requests come next.", ""),
+            ("Covers are fetched using requests.", "warning requests"),
+            ("The pages are built on Next.", "warning Next"),
+            ("Copies show in real-time.", "info real-time"),
+            ("Lists are read by csv2.", "error csv2"),
+        ];
+        check("libraries: [requests 2.32, next 15, click 8, real-time 1, csv2 1]\n", &rows);
+    }
+
+    #[test]
+    fn an_unknown_name_where_a_tool_would_stand_is_unsure() {
+        let rows = [
+            ("Forms are read with Textract and indexed in Vespa.", "info Textract, info Vespa"),
+            ("Uses Acme Vision to read covers, and a Quuxly queue.", "info Acme Vision, info Quuxly"),
+            ("Loans end on Monday, with an AI-written note for Anna. The catalogue opens in Catalogue.", ""),
+        ];
+        check("libraries: [axum 1]\n", &rows);
+    }
+
+    #[test]
+    fn a_listed_name_in_no_technical_role_may_be_a_namesake() {
+        let rows = [
+            ("Readers find novels by Kafka.", "warning Kafka"),
+            ("A keeper feeds the python.", "info python"),
+            ("Loans are sent to a Kafka topic.", "error Kafka"),
+            ("There is a Redis-backed list, and PostgreSQL too.", "error Redis, error PostgreSQL"),
+        ];
+        check("libraries: [axum 1]\n", &rows);
     }
 }

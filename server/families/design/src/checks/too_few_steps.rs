@@ -40,7 +40,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::checks::{misplaced_scenario, wrong_plan_count};
+    use crate::checks::{misplaced_scenario, unplanned_feature, wrong_plan_count};
     use crate::model::members::Artifact::*;
     use crate::testing::check_faults;
 
@@ -54,6 +54,10 @@ mod tests {
                 "task_dag",
             ),
         ];
-        check_faults(&CHECK, &[&wrong_plan_count::CHECK, &misplaced_scenario::CHECK], &faults);
+        check_faults(
+            &CHECK,
+            &[&wrong_plan_count::CHECK, &misplaced_scenario::CHECK, &unplanned_feature::CHECK],
+            &faults,
+        );
     }
 }

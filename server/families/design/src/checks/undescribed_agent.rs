@@ -77,10 +77,13 @@ fn signal<'a>(set: &Set<'_>, root: Node<'a>) -> Option<(Node<'a>, Span, bool)> {
     });
     let described = all_choices(root).filter_map(|choice| {
         let node = choice.entry.get("purpose")?;
+        let text = node.text()?;
+        // "llama" is an animal.
+        let is_meant = |span: Span, it: &Technology| !it.is_english || text[span].starts_with(char::is_uppercase);
         BUILT_IN
-            .mentions(node.text()?)
-            .find(|mention| mention.technology.is_agentic)
-            .map(|mention| (node, mention.span, false))
+            .whole_words(text)
+            .find(|&(span, it)| it.is_agentic && is_meant(span, it))
+            .map(|(span, _)| (node, span, false))
     });
     named.chain(described).next()
 }

@@ -1,20 +1,22 @@
 use kleene_lint::{Severity, Sink, check};
-use kleene_syntax::words::words;
-use kleene_syntax::yaml::Entry;
+use kleene_syntax::wording::{excerpt, quoted};
 use kleene_syntax::yaml::edit::{Value, add_entry};
+use kleene_syntax::yaml::{Entry, Node};
 
 use super::ReportRow;
 use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
 use crate::model::{Step, is_filled};
 use crate::prose::is_among;
+use crate::prose::outcomes::names_only_work;
 
 check! {
     /// A step of the plan, or its prerequisites, without an exit gate that can be observed.
     ///
-    /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if all of its
-    /// words are about process; one that also names an outcome passes. One that only gives an order, such as
-    /// "Implement the search", is a warning. A gate may be a string, or a `description` with `observable: true`.
+    /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if the subject
+    /// or object of each clause is work, whatever that work is for; one clause that names an outcome is enough to pass.
+    /// "Implement the search" is a warning, and any other order is an info. A word that the features use, such as
+    /// "ticket" at a help desk, is not taken for work. A gate may be a string, or a `description` with `observable: true`.
     ///
     /// ```yaml bad
     /// //- plan.yaml
@@ -32,18 +34,6 @@ check! {
     reads: Set,
     traits: Some(ReportRow::new("Every step has an observable exit gate", &[Artifact::Plan])),
 }
-
-const PROCESS: &str = "finish finished complete completed completion done implement implemented implementation write written wrote code coded coding develop developed development work works \
-    test tests tested testing suite suites pass passes passed passing green run runs review reviews reviewed approve approved approval merge merged pr prs pull request requests commit committed \
-    push pushed build builds built compile compiles succeed succeeds ci pipeline lint linter linting check checks deploy deployed ship shipped release released ready qa sign signed off verify \
-    verified verification task tasks ticket tickets closed step steps phase slice feature features scope item items story stories scenario scenarios criteria acceptance met unit integration e2e end \
-    regression automated manual coverage documentation docs documented updated refactor refactored added tbd todo main branch staging production errors warnings failures changes change";
-const FILLER: &str = "a an the all every each its this that these those and or then to of for in on into with without no is are be been has have was were must should will when once successfully \
-    fully properly everything as expected planned remaining related relevant required new existing above it make makes sure ensure ensures we our both any \
-    also by team get gets can now";
-const ORDERS: &str = "finish implement develop refactor";
-/// These also start an outcome, as in "Build status shows on the page", so they are orders only before "the" or its like.
-const ORDERS_OR_NOUNS: &str = "complete write code build add create";
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(plan) = &set.plan else { return };
@@ -90,7 +80,12 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
         }
         return;
     };
-    let description = if gate.value.is_mapping() { gate.value.get("description") } else { Some(gate.value) };
+    // Under whatever key it stands, the first sentence of a map describes the gate.
+    let is_sentence = |value: &Node<'_>| value.leaves().any(|leaf| leaf.text().is_some_and(|text| text.contains(' ')));
+    let other =
+        || gate.value.entries().map(|entry| entry.value).find(is_sentence).filter(|_| !set.settings.is_strict());
+    let description =
+        if gate.value.is_mapping() { gate.value.get("description").or_else(other) } else { Some(gate.value) };
     let is_placeholder = |text: &str| text.starts_with('{') && text.ends_with('}');
     let Some(description) = description.filter(|&node| is_filled(node) && !node.text().is_some_and(is_placeholder))
     else {
@@ -98,31 +93,20 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
         return;
     };
     let text = description.leaves().filter_map(|leaf| leaf.text()).collect::<Vec<_>>().join(". ");
-    let severity = names_only_work(&text);
+    let severity = names_only_work(&text, set.domain());
     if let Some(severity) = severity {
-        set.report(sink, description, format!("The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do.")).severity(severity);
+        let message = match severity {
+            Severity::Info => format!(
+                "The exit gate of {label}, {}, may name only work to do. If so, say what a user can then see or do.",
+                quoted(excerpt(&text, 60))
+            ),
+            _ => format!(
+                "The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do."
+            ),
+        };
+        set.report(sink, description, message).severity(severity);
     }
-    check_observable(set, sink, gate, &label, severity.is_none());
-}
-
-/// An error if a gate's text is all about process, and a warning if it only gives an order.
-fn names_only_work(text: &str) -> Option<Severity> {
-    let is_about_process = |word: &str| {
-        is_among(word, PROCESS) || is_among(word, FILLER) || word.contains(|c: char| c.is_ascii_digit()) || word == "SC"
-    };
-    let opening: Vec<&str> = words(text).take(7).collect();
-    let is_order = match opening[..] {
-        [verb, ..] if is_among(verb, ORDERS) => true,
-        [verb, next, ..] => is_among(verb, ORDERS_OR_NOUNS) && is_among(next, "a an the all"),
-        _ => false,
-    };
-    let is_only_an_order =
-        !text.trim_end_matches(['.', '\n']).contains([',', ';', '.', ':']) && opening.len() < 7 && is_order;
-    if words(text).all(is_about_process) {
-        Some(Severity::Error)
-    } else {
-        is_only_an_order.then_some(Severity::Warning)
-    }
+    check_observable(set, sink, gate, &label, severity.is_none_or(|it| it == Severity::Info));
 }
 
 /// Only a gate that `names_outcome` gets the fix that calls it observable.
@@ -173,7 +157,14 @@ mod tests {
         let with = |gate| summary(&edited(&[(Plan, "A loan that is nearly due sends one message.", gate)]));
         assert_eq!(with("Make sure that all tests pass"), ["V10 error Make sure that all tests pass"]);
         assert_eq!(with("Build the reminder"), ["V10 warning Build the reminder"]);
+        assert_eq!(with("Finish the code for the desk"), ["V10 error Finish the code for the desk"]);
+        assert_eq!(with("Polish the page"), ["V10 info Polish the page"]);
         assert_eq!(with("Add button opens the form"), [""; 0]);
+    }
+
+    #[test]
+    fn the_description_may_have_another_key() {
+        assert_eq!(summary(&edited(&[(Plan, "description: A loan", "outcome: A loan")])), [""; 0]);
     }
 
     #[test]

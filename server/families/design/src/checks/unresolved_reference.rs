@@ -142,7 +142,7 @@ fn to_behaviors(set: &Set<'_>, sink: &mut Sink<'_>, features: &Features<'_>) {
                 && !features.has_behavior(id.text)
                 && !invariants.contains(id.text)
         };
-        for id in Id::all(scenario.node.get("behavior_ref")).into_iter().filter(is_unknown) {
+        for id in scenario.behaviors().into_iter().filter(is_unknown) {
             let feature = scenario.features.first().and_then(|feature| features.get(feature.text));
             let own = feature.into_iter().flat_map(|feature| &feature.behaviors).map(|(behavior, _)| behavior.text);
             let meant = Guesser::among(own).guess(id.text, &[]);

@@ -11,7 +11,7 @@ check! {
     /// A tech file without libraries, or a library without a version.
     ///
     /// Whoever implements it gets whatever is newest that day. Libraries may also be a map from a package
-    /// to its `dependencies` and `devDependencies`, or `libraries_and_dependencies.external`. An empty list
+    /// to its `dependencies` and `devDependencies`, or any section of names with versions. An empty list
     /// with a `note` that says why is a warning, and so is a version such as "latest".
     ///
     /// ```yaml bad
@@ -101,6 +101,14 @@ mod tests {
             )])),
             ["V4 warning external"]
         );
+    }
+
+    #[test]
+    fn libraries_are_told_by_their_versions_under_any_key() {
+        let with = |section| summary(&edited(&[(Tech, "libraries:…components:", section)]));
+        assert_eq!(with("dependencies: { axum: '0.8', serde: ^1 }\n"), [""; 0]);
+        assert_eq!(with("libraries: [{ name: axum@0.8 }, { name: serde, min_version: 1 }]\n"), [""; 0]);
+        assert_eq!(with("crates: [axum 0.8, serde 1.0, rand]\n"), ["V4 error rand"]);
     }
 
     #[test]

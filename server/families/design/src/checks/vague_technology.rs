@@ -5,18 +5,20 @@ use kleene_syntax::yaml::Node;
 
 use super::ReportRow;
 use crate::model::architecture::{ProductChoice, all_choices, stack};
+use crate::model::chosen::Chosen;
 use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
 use crate::prose::is_among;
-use crate::prose::technologies::{Technology, Vocabulary};
-use crate::prose::vagueness::{UNDECIDED, is_vague};
+use crate::prose::technologies::{BUILT_IN, Technology, Vocabulary};
+use crate::prose::vagueness::{UNDECIDED, vagueness};
 
 check! {
     /// An entry of the stack, the platforms or the integrations that names no concrete product.
     ///
     /// Whoever builds from it has to guess. Vague is empty, "TBD", or a category with no name in it, such as
     /// "a relational database". A product that Kleene does not know is still concrete. An architecture with no
-    /// stack at all, or a choice left open with "or", is a warning.
+    /// stack at all, or a choice left open with "or", is a warning. Where the only word that could be a name is the
+    /// first, as in "Modern SPA framework", the finding is an info, which a version or an entry in `libraries` settles.
     ///
     /// ```yaml bad
     /// //- architecture.yaml
@@ -58,40 +60,47 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         .flatten()
         .map(|name| Technology { name: name.clone(), ..Technology::default() });
     let added = Vocabulary::new(added.collect());
-    for ProductChoice { entry, key, value } in all_choices(root) {
-        let names: Vec<(Node<'_>, &str)> = value
-            .into_iter()
-            .flat_map(Node::leaves)
-            .filter_map(|leaf| Some((leaf, leaf.filled_text()?.trim())))
-            .collect();
+    let libraries = Chosen::libraries(set);
+    let is_settled = |text: &str| {
+        added.whole_words(text).next().is_some()
+            || words(text).next().is_some_and(|first| libraries.get(first).is_some())
+    };
+    for choice in all_choices(root) {
+        let leaves = choice.value.into_iter().flat_map(Node::leaves);
+        let names: Vec<(Node<'_>, &str)> = leaves.filter_map(|leaf| Some((leaf, leaf.filled_text()?.trim()))).collect();
         if names.is_empty() {
-            let token = entry.entry(key).map_or(token_of(entry), |written| written.key);
-            set.report(
-                sink,
-                token,
-                format!("This entry has no `{key}`, so whoever builds it has to guess. Name the product."),
-            );
+            report_missing(set, sink, &choice);
         }
-        for (node, text) in names.into_iter().filter(|(_, text)| added.whole_words(text).next().is_none()) {
+        for (node, text) in names {
             let is_open = text.split('(').next().is_some_and(|named| named.contains(" or "))
                 || HEDGES.iter().any(|hedge| text.to_lowercase().contains(hedge))
                 || words(text).any(|word| is_among(word, UNDECIDED));
-            let (severity, fault) = match () {
-                // An integration may be with the organisation's own system.
-                () if key == "provider" && text.eq_ignore_ascii_case("internal") => continue,
-                () if is_vague(text) => (Severity::Error, "names no product"),
-                () if is_open => (Severity::Warning, "leaves the choice open"),
-                () => continue,
+            let (severity, fault) = match vagueness(text).filter(|_| !is_settled(text)) {
+                Some(Severity::Error) => (Severity::Error, "names no product"),
+                _ if is_open => (Severity::Warning, "leaves the choice open"),
+                Some(severity) => (severity, "may name no product"),
+                None => continue,
             };
-            set.report(
-                sink,
-                node,
-                format!("{} {fault}, so whoever builds it has to guess. Name one product.", quoted(text)),
-            )
-            .severity(severity)
-            .data("value", text);
+            let advice = if severity == Severity::Info { "If it does, add its version." } else { "Name one product." };
+            let message = format!("{} {fault}, so whoever builds it has to guess. {advice}", quoted(text));
+            set.report(sink, node, message).severity(severity).data("value", text);
         }
     }
+}
+
+fn report_missing(set: &Set<'_>, sink: &mut Sink<'_>, choice: &ProductChoice<'_>) {
+    let ProductChoice { entry, key, value, is_odd_one } = *choice;
+    let texts = entry.leaves().filter_map(Node::text);
+    let is_named_elsewhere = texts.flat_map(|text| BUILT_IN.whole_words(text)).any(|(_, it)| !it.is_generic);
+    // Where no entry has the key, the product is likely under another.
+    let severity = match value.is_some() || is_odd_one {
+        true => Severity::Error,
+        false if is_named_elsewhere => return,
+        false => Severity::Info,
+    };
+    let token = entry.entry(key).map_or(token_of(entry), |written| written.key);
+    let message = format!("This entry has no `{key}`, so whoever builds it has to guess. Name the product.");
+    set.report(sink, token, message).severity(severity);
 }
 
 #[cfg(test)]
@@ -114,6 +123,20 @@ mod tests {
             "stack:…platforms:",
             "stack: { service: { language: Rust }, storage: Cloud SQL }\n",
         )]));
+    }
+
+    #[test]
+    fn a_first_word_that_may_be_a_name_is_unsure_until_the_set_settles_it() {
+        check_only_finding((Architecture, "Rust 1.95", "Modern SPA framework"), "V2 info Modern SPA framework");
+        check_all(&edited(&[(Architecture, "Rust 1.95", "Shelfmark web framework")]));
+    }
+
+    #[test]
+    fn a_stack_with_other_keys_is_not_an_empty_one() {
+        let stack = "stack: [{ layer: Web, product: Django }, { layer: Jobs, product: Huey }]\n";
+        check_only_finding((Architecture, "stack:…platforms:", stack), "V2 info layer");
+        let parts = "stack: { web: Django, jobs: { name: Huey } }\n";
+        check_only_finding((Architecture, "stack:…platforms:", parts), "V2 info Huey");
     }
 
     #[test]

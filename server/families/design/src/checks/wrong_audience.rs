@@ -1,4 +1,4 @@
-use kleene_lint::Severity::{Error, Warning};
+use kleene_lint::Severity::{Error, Info, Warning};
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::Span;
 use kleene_syntax::wording::{code, quoted};
@@ -9,7 +9,7 @@ use crate::model::members::Artifact;
 use crate::model::members::Artifact::*;
 use crate::model::set::Set;
 use crate::prose::copies::{CopiedText, Originals};
-use crate::prose::implementation::implementation_in;
+use crate::prose::leaks::{Leak, Leaks};
 use crate::prose::{Trail, for_each_text, is_among};
 
 check! {
@@ -21,6 +21,9 @@ check! {
     /// of source files in scenarios, business goals in the tech file, and architecture decisions in scenarios.
     /// What a scenario quotes, such as a message, may be repeated. `success_scenarios` and `blast_radius` belong
     /// in the features file.
+    ///
+    /// In a scenario, a name like a class's and a technology of the set's own stack are warnings. In the architecture,
+    /// so is a sentence that tells of a user's act and its result. Where these are less clear, they are infos.
     ///
     /// ```yaml bad
     /// //- scenarios.yaml
@@ -101,33 +104,8 @@ const MARKS: [ContentMarks; 7] = [
     },
 ];
 
-const BUSINESS_PHRASES: &[&str] = &[
-    "market share",
-    "addressable market",
-    "target market",
-    "go-to-market",
-    "competitor",
-    "competitive advantage",
-    "business goal",
-    "increase revenue",
-    "grow revenue",
-    "revenue growth",
-    "revenue target",
-    "reduce churn",
-    "customer acquisition",
-    "product-market fit",
-];
-const DECISION_PHRASES: &[&str] = &[
-    "we decided",
-    "we chose",
-    "we opted",
-    "was chosen over",
-    "was chosen because",
-    "architecture decision:",
-    "design decision:",
-];
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
-    let originals = Originals::new(set);
+    let (originals, leaks) = (Originals::new(set), Leaks::new(set));
     for (artifact, root) in Artifact::ALL.into_iter().filter_map(|artifact| Some((artifact, set.root(artifact)?))) {
         let reported = foreign_keys(set, sink, artifact, root);
         let is_reported = |node: Node<'_>| {
@@ -139,47 +117,30 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             if is_reported(node) {
                 return;
             }
-            foreign_phrases(set, sink, artifact, trail, node, text);
-            if matches!(artifact, Architecture | Tech | Plan)
-                && !may_repeat(trail)
-                && let Some(copy) = originals.copy_in(text, artifact == Architecture)
-            {
-                report_copy(set, sink, trail, node, &copy);
+            let may_be_copy = matches!(artifact, Architecture | Tech | Plan) && !may_repeat(trail);
+            let copy = may_be_copy.then(|| originals.copy_in(text, artifact == Architecture)).flatten();
+            copy.iter().for_each(|copy| report_copy(set, sink, trail, node, copy));
+            let is_copied = |leak: &Leak| copy.as_ref().is_some_and(|copy| copy.part.meets(leak.span));
+            for leak in leaks.leaks_in(artifact, trail, text).iter().filter(|leak| !is_copied(leak)) {
+                report_leak(set, sink, trail, node, leak);
             }
         });
     }
 }
 
-fn foreign_phrases(
-    set: &Set<'_>,
-    sink: &mut Sink<'_>,
-    artifact: Artifact,
-    trail: &Trail<'_>,
-    node: Node<'_>,
-    text: &str,
-) {
-    let mut report = |part: Span, severity: Severity, what: &str, advice: &str| {
-        let message = format!("{} is {what}, which readers of this file should not see. {advice}", quoted(&text[part]));
-        set.report_part(sink, node, node.span_of(part), message).severity(severity).data("field", trail.field());
+fn report_leak(set: &Set<'_>, sink: &mut Sink<'_>, trail: &Trail<'_>, node: Node<'_>, leak: &Leak) {
+    let advice = match leak.home {
+        Some(Tech) => format!("Say what can be observed, and leave the rest to {}.", set.file_name(Tech)),
+        Some(home) => format!("Move it to {}.", set.file_name(home)),
+        None => "Move it to the product's documents.".to_owned(),
     };
-    match artifact {
-        Scenarios if trail.keys().next().is_some_and(|key| key == "groups" || key.ends_with("scenarios")) => {
-            if let Some((part, severity, what)) = implementation_in(text) {
-                let advice = format!("Say what can be observed, and leave the rest to {}.", set.file_name(Tech));
-                report(part, severity, what, &advice);
-            }
-            if let Some(part) = phrase_in(text, DECISION_PHRASES) {
-                let advice = format!("Move it to {}.", set.file_name(Architecture));
-                report(part, Warning, "an architecture decision", &advice);
-            }
-        }
-        Tech => {
-            if let Some(part) = phrase_in(text, BUSINESS_PHRASES) {
-                report(part, Warning, "business or market context", "Move it to the product's documents.");
-            }
-        }
-        _ => {}
-    }
+    let message = format!(
+        "{} {} {}, which readers of this file should not see. {advice}",
+        quoted(&node.text().unwrap_or_default()[leak.span]),
+        if leak.severity == Info { "may be" } else { "is" },
+        leak.what
+    );
+    set.report_part(sink, node, node.span_of(leak.span), message).severity(leak.severity).data("field", trail.field());
 }
 
 /// Names are repeated on purpose, and V7 judges the lists of ids.
@@ -249,11 +210,6 @@ fn foreign_keys(set: &Set<'_>, sink: &mut Sink<'_>, artifact: Artifact, root: No
     reported
 }
 
-fn phrase_in(text: &str, phrases: &[&str]) -> Option<Span> {
-    let lower = text.to_ascii_lowercase();
-    phrases.iter().find_map(|phrase| Some(Span::at(lower.find(phrase)?, phrase.len())))
-}
-
 #[cfg(test)]
 mod tests {
     use super::CHECK;
@@ -280,6 +236,43 @@ mod tests {
         let likely =
             [(Tech, "Lends and", "Wins market share and"), (Scenarios, "A search with", "We chose that a search with")];
         assert_eq!(summary(&edited(&likely)), ["V8 warning We chose", "V8 warning market share"]);
+    }
+
+    #[test]
+    fn a_scenario_names_no_class_and_nothing_of_the_stack() {
+        let with = |text| summary(&edited(&[(Scenarios, "A search with no match offers to clear the filters.", text)]));
+        assert_eq!(
+            with("LoanRepository writes to PostgreSQL, and shelfmark serves the result."),
+            ["V8 warning LoanRepository", "V8 warning PostgreSQL", "V8 info shelfmark"]
+        );
+        assert_eq!(with("A LoanBook is made, and findBook runs."), ["V8 info LoanBook", "V8 info findBook"]);
+        assert_eq!(with("A reader with an iPhone gets mail from Postmark, and signs in with GitHub."), [""; 0]);
+    }
+
+    #[test]
+    fn the_tech_file_shows_a_name_to_be_a_class_and_the_features_show_it_to_be_none() {
+        let scenario = (Scenarios, "A search with", "The LoanBook search with");
+        assert_eq!(summary(&edited(&[scenario, (Tech, "name: desk", "name: LoanBook")])), ["V8 warning LoanBook"]);
+        assert_eq!(summary(&edited(&[scenario, (Features, "A way for", "LoanBook is a way for")])), [""; 0]);
+    }
+
+    #[test]
+    fn a_name_with_underscores_counts_only_if_the_data_model_has_it() {
+        let scenario = (Scenarios, "A search with", "With dry_run and a row in loan_events, a search with");
+        let model = (Tech, "components:", "data_model: { entities: [{ name: loan_events }] }\ncomponents:");
+        assert_eq!(summary(&edited(&[scenario, model])), ["V8 info loan_events"]);
+    }
+
+    #[test]
+    fn the_architecture_does_not_tell_what_users_do() {
+        let with = |text| summary(&edited(&[(Architecture, "Sends reminders.", text)]));
+        for likely in ["When a reader taps Renew, they see the new date", "Given a late loan, then mail is sent"] {
+            assert_eq!(with(likely), [format!("V8 warning {likely}")]);
+        }
+        assert_eq!(with("Readers can renew from the mail"), ["V8 info Readers can renew from the mail"]);
+        assert_eq!(with("Sends mail to readers and staff. The queue retries twice."), [""; 0]);
+        let reason = (Architecture, "Three branches do not justify more.", "Readers use old phones.");
+        assert_eq!(summary(&edited(&[reason])), [""; 0]);
     }
 
     /// The findings when a scenario and the plan's goal have these texts.

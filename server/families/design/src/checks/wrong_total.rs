@@ -1,3 +1,4 @@
+use kleene_lint::fix::Safety;
 use kleene_lint::{Sink, check};
 use rustc_hash::FxHashSet;
 
@@ -30,16 +31,17 @@ check! {
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(scenarios) = set.scenarios.as_ref().filter(|scenarios| scenarios.malformed.is_empty()) else { return };
     for gate in scenarios.gates.iter().filter(|gate| !gate.lists.is_empty()) {
-        let members: Vec<&str> = gate.ids().map(|id| id.text).collect();
-        let held: FxHashSet<&str> = members.iter().copied().collect();
+        let held: FxHashSet<&str> = gate.ids().map(|id| id.text).collect();
         // The number may be the only trace of an id that was lost from the list.
         let is_safe = scenarios.of_feature(gate.feature.text).all(|scenario| held.contains(scenario.id.text));
-        for count in scenarios.gate_counts(gate, &members).iter().filter(|count| !count.is_right()) {
-            count.report(set, sink, is_safe);
+        for count in
+            scenarios.gate_counts(gate, &scenarios.automation_of(gate.ids())).iter().filter(|count| !count.is_right())
+        {
+            count.report(set, sink, Some(if is_safe { Safety::Safe } else { Safety::Unsafe }));
         }
     }
-    for count in scenarios.coverage_counts().iter().filter(|count| !count.is_right()) {
-        count.report(set, sink, true);
+    for count in scenarios.coverage_counts(None).iter().filter(|count| !count.is_right()) {
+        count.report(set, sink, Some(Safety::Safe));
     }
 }
 

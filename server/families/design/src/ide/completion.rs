@@ -3,14 +3,16 @@
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_lint::names::NameKind;
 use kleene_project::resolve::PathSort;
+use kleene_syntax::yaml::Node;
 
-use super::navigation::Definitions;
+use super::navigation::{Defined, Definitions};
 use crate::model::members::Artifact;
+use crate::model::{FEATURE_LISTS, Id};
 
 const COMMON: &[(&str, &str)] = &[("", "status:"), ("status", "DRAFT VALIDATED LOCKED")];
 const IDS: [(NameKind, &str); 3] = [
     (NameKind::Feature, "**.feature_ref|feature_id|feature_refs|depends_on"),
-    (NameKind::Behavior, "**.behavior_ref"),
+    (NameKind::Behavior, "**.behavior_ref|behavior_refs"),
     (NameKind::Scenario, "**.scenario_ids|required_scenarios|ids|scenario_gate|new|baseline|regression"),
 ];
 
@@ -65,9 +67,75 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
             completer.path(PathSort::DesignRef);
         }
         let Some((kind, _)) = IDS.into_iter().find(|(_, pattern)| completer.takes_value(pattern)) else { continue };
-        for defined in set.all().into_iter().filter(|defined| defined.kind == kind) {
+        let (document, offset) = (completer.snapshot.yaml(completer.path), completer.word("").start());
+        let owners = document.as_ref().map(|document| features_at(document.root(), offset)).unwrap_or_default();
+        let mut fitting = set.with_shared_behaviors();
+        let is_own = |defined: &Defined<'_>| defined.owners.iter().any(|owner| owners.contains(&owner.text));
+        fitting.retain(|defined| defined.kind == kind);
+        // The feature's own come first, and among its behaviours those that no scenario tests.
+        fitting.sort_by_key(|defined| (!is_own(defined), defined.is_tested));
+        for defined in fitting {
             let detail = ["name", "title", "description"].iter().find_map(|key| defined.node.get(key)?.filled_text());
             completer.value(defined.id.text, CompletionKind::Symbol(kind), detail.unwrap_or_default());
         }
+    }
+}
+
+/// The features that the innermost scenario, group, gate or step around an offset is for.
+fn features_at(node: Node<'_>, offset: usize) -> Vec<&str> {
+    // What is being typed may lie beyond the end of its entry, so only the starts count.
+    let entry = node.entries().rfind(|entry| !entry.merged && entry.key.span().start() <= offset);
+    let item = node.items().rfind(|item| item.span().start() <= offset);
+    let inner = entry.map(|entry| entry.value).or(item).filter(|inner| !inner.is_alias());
+    let mut found = inner.map(|inner| features_at(inner, offset)).unwrap_or_default();
+    if found.is_empty() {
+        found.extend(Id::all(node.entry_of(FEATURE_LISTS).map(|entry| entry.value)).iter().map(|id| id.text));
+    }
+    let mut gates = entry.filter(|entry| entry.name() == "feature_gates").into_iter().flat_map(|it| it.value.entries());
+    found.extend(gates.rfind(|gate| gate.key.span().start() <= offset).map(|gate| gate.name()));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use kleene_lint::completer::Completer;
+
+    use crate::model::members::Artifact::*;
+    use crate::testing::{Edit, at_cursor, edited};
+
+    fn offered(edits: &[Edit]) -> Vec<String> {
+        let (fixture, path, offset) = at_cursor(&edited(edits));
+        let snapshot = fixture.snapshot();
+        let text = snapshot.text(&path).unwrap();
+        let mut completer = Completer::new(&snapshot, &path, &text, offset);
+        super::complete(&mut completer);
+        completer.found.into_iter().map(|found| format!("{} {:.9}", found.label, found.detail)).collect()
+    }
+
+    #[test]
+    fn the_features_own_behaviours_come_first_and_of_those_the_untested() {
+        let second = (Features, "  - id: F3", "      - { id: F2-B2, description: Renewing }\n  - id: F3");
+        let scenario = (
+            Scenarios,
+            "\nfeature_gates:",
+            "      - id: S9\n        feature_ref: F2\n        behavior_ref: $0\nfeature_gates:",
+        );
+        assert_eq!(
+            offered(&[second, scenario]),
+            ["F2-B2 Renewing", "F2-B1 Borrowing", "F1-B1 Matching ", "F3-B1 One remin"]
+        );
+    }
+
+    #[test]
+    fn a_behaviour_id_that_features_share_means_the_features_own() {
+        let shared = [(Features, "F1-B1", "B1"), (Features, "F2-B1", "B1"), (Scenarios, "F2-B1", "$0")];
+        assert_eq!(offered(&shared)[0], "B1 Borrowing");
+    }
+
+    #[test]
+    fn a_gate_is_offered_the_scenarios_of_its_feature_first() {
+        assert!(offered(&[(Plan, "[SC-LOAN-002]", "[$0]")])[0].starts_with("SC-LOAN-002"));
+        let keyed = (Scenarios, "feature_gates:…coverage", "feature_gates:\n  F1: []\n  F2: { new: [$0] }\n");
+        assert!(offered(&[keyed])[0].starts_with("SC-LOAN-001"));
     }
 }

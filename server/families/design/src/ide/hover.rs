@@ -132,9 +132,7 @@ fn of_behavior(set: &Set<'_>, feature: &Feature<'_>, id: &str) -> Page {
     let mut page = titled("Behaviour", id, Some(format!("part of {}", feature.id.label())));
     behavior.and_then(|behavior| text_of(behavior, "description")).map(|description| page.paragraph(description));
     if let Some(scenarios) = &set.scenarios {
-        let tests_it = |scenario: &&Scenario<'_>| {
-            Id::all(scenario.node.get("behavior_ref")).iter().any(|behavior| behavior.text == id)
-        };
+        let tests_it = |scenario: &&Scenario<'_>| scenario.behaviors().iter().any(|behavior| behavior.text == id);
         let tests: Vec<String> = scenarios.all.iter().filter(tests_it).map(|scenario| scenario.id.label()).collect();
         page.paragraph(if tests.is_empty() {
             "No scenario tests it.".to_owned()

@@ -11,6 +11,7 @@ use kleene_syntax::yaml::{Document, Node};
 use rustc_hash::FxHashMap;
 
 use crate::model::members::{Artifact, Members, referred_to, set_in, sets_with};
+use crate::model::tested::Tested;
 use crate::model::{Features, Id, Scenarios};
 
 /// The two files that define ids, as far as they can be read.
@@ -24,6 +25,12 @@ pub(crate) struct Defined<'a> {
     pub(crate) kind: NameKind,
     pub(crate) id: Id<'a>,
     pub(crate) node: Node<'a>,
+    /// The features of a behaviour or a scenario.
+    pub(crate) owners: Vec<Id<'a>>,
+    /// Of a behaviour, whether a scenario tests it.
+    pub(crate) is_tested: bool,
+    /// Of a behaviour, whether another feature has one with its id.
+    is_shared: bool,
     home: &'a Path,
 }
 
@@ -42,28 +49,42 @@ impl Definitions {
         Artifact::ALL.into_iter().find(|&artifact| self.members.path(artifact) == Some(path))
     }
 
-    pub(crate) fn all(&self) -> Vec<Defined<'_>> {
+    /// The ids that each mean one thing.
+    fn all(&self) -> Vec<Defined<'_>> {
+        let mut all = self.with_shared_behaviors();
+        all.retain(|defined| !defined.is_shared);
+        all
+    }
+
+    pub(crate) fn with_shared_behaviors(&self) -> Vec<Defined<'_>> {
+        let features = self.features.as_ref().and_then(|it| Features::read(it.root()));
+        let scenarios = self.scenarios.as_ref().and_then(|it| Scenarios::read(it.root()));
+        let tested = features.as_ref().zip(scenarios.as_ref()).map(|(features, all)| Tested::of(features, all));
         let mut all = Vec::new();
-        if let Some((features, home)) =
-            self.features.as_ref().and_then(|it| Features::read(it.root())).zip(self.members.path(Artifact::Features))
-        {
+        let defined = |kind, id, node, home| Defined {
+            kind,
+            id,
+            node,
+            owners: Vec::new(),
+            is_tested: false,
+            is_shared: false,
+            home,
+        };
+        if let Some((features, home)) = features.as_ref().zip(self.members.path(Artifact::Features)) {
             for feature in &features.all {
-                all.push(Defined { kind: NameKind::Feature, id: feature.id, node: feature.node, home });
-                let own = feature.behaviors.iter().filter(|(id, _)| features.with_behavior(id.text).is_some());
-                all.extend(own.map(|&(id, node)| Defined { kind: NameKind::Behavior, id, node, home }));
+                all.push(defined(NameKind::Feature, feature.id, feature.node, home));
+                all.extend(feature.behaviors.iter().map(|&(id, node)| Defined {
+                    owners: vec![feature.id],
+                    is_tested: tested.as_ref().is_some_and(|tested| tested.has(feature, id.text)),
+                    is_shared: features.with_behavior(id.text).is_none(),
+                    ..defined(NameKind::Behavior, id, node, home)
+                }));
             }
         }
-        if let Some((scenarios, home)) = self
-            .scenarios
-            .as_ref()
-            .and_then(|it| Scenarios::read(it.root()))
-            .zip(self.members.path(Artifact::Scenarios))
-        {
+        if let Some((scenarios, home)) = scenarios.as_ref().zip(self.members.path(Artifact::Scenarios)) {
             all.extend(scenarios.all.iter().map(|it| Defined {
-                kind: NameKind::Scenario,
-                id: it.id,
-                node: it.node,
-                home,
+                owners: it.features.clone(),
+                ..defined(NameKind::Scenario, it.id, it.node, home)
             }));
         }
         all

@@ -1,5 +1,6 @@
 //! The numbers that a set states about itself, beside what they should be.
 
+use kleene_lint::fix::Safety;
 use kleene_lint::{Finding, Sink};
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
@@ -28,8 +29,8 @@ impl Count<'_> {
         Some(replace_value(value, &Value::Raw(self.actual.to_string())))
     }
 
-    /// `is_safe` is false where the lists, and not this number, may be what is wrong.
-    pub(crate) fn report<'s>(&self, set: &Set<'_>, sink: &'s mut Sink<'_>, is_safe: bool) -> &'s mut Finding {
+    /// Recounting is unsafe where the lists, and not this number, may be what is wrong. It is `None` where they are.
+    pub(crate) fn report<'s>(&self, set: &Set<'_>, sink: &'s mut Sink<'_>, recount: Option<Safety>) -> &'s mut Finding {
         let Count { stated, actual, subject } = *self;
         let written = stated.value.filled_text().map_or_else(|| stated.value.describe().to_owned(), str::to_owned);
         let difference = stated
@@ -37,15 +38,16 @@ impl Count<'_> {
             .number()
             .map(|number| format!(", a difference of {}", (number - actual as f64).abs()))
             .unwrap_or_default();
-        let message = format!(
-            "{} is {written}, but {subject} {actual}{difference}. Correct the number, or the list that it counts.",
-            code(stated.name())
-        );
+        let advice = match recount {
+            Some(_) => "Correct the number, or the list that it counts.",
+            None => "Put each scenario in exactly one gate first.",
+        };
+        let message = format!("{} is {written}, but {subject} {actual}{difference}. {advice}", code(stated.name()));
         let fix = self.correction().map(|edit| set.handle(stated.value).fix(format!("Change to {actual}"), [edit]));
         set.report_part(sink, stated.key, stated.token(), message)
             .data("declared", stated.value.number().map(|number| number as i64))
             .data("computed", actual)
-            .fixes(move |_| fix.clone().map(|fix| if is_safe { fix.safe() } else { fix }))
+            .offer(fix.zip(recount).map(|(fix, safety)| if safety == Safety::Safe { fix.safe() } else { fix }))
     }
 }
 
@@ -58,24 +60,27 @@ fn stated_number(map: Node<'_>, key: &str) -> Option<usize> {
     Some(map.get(key)?.number()? as u32 as usize)
 }
 
+/// A gate without a list is taken at its word.
+fn size(step: &Step<'_>) -> usize {
+    let stated = step.gate().and_then(|gate| stated_number(gate.value, "count"));
+    stated.filter(|_| step.gate_list().is_none()).unwrap_or_else(|| step.held_items().len())
+}
+
 impl<'a> Plan<'a> {
     pub(crate) fn stated_total(&self) -> Option<Entry<'a>> {
         let summary = self.root.get("summary")?;
         summary.entry("total_scenarios").or_else(|| summary.get("scenario_coverage")?.entry("total_scenarios"))
     }
 
+    /// How many scenarios the gate of each step holds.
+    pub(crate) fn sizes(&self) -> Vec<usize> {
+        self.steps.iter().map(size).collect()
+    }
+
     /// Every count of the plan, were the gate of the step at `change.0` to grow by `change.1`.
     pub(crate) fn counts(&self, change: (usize, isize)) -> Vec<Count<'a>> {
-        let stated_size = |step: &Step<'_>| stated_number(step.gate()?.value, "count");
-        let size = |step: &Step<'_>| {
-            stated_size(step).filter(|_| step.gate_list().is_none()).unwrap_or_else(|| step.held_items().len())
-        };
-        let sizes: Vec<usize> = self
-            .steps
-            .iter()
-            .enumerate()
-            .map(|(place, step)| size(step).saturating_add_signed(if place == change.0 { change.1 } else { 0 }))
-            .collect();
+        let mut sizes = self.sizes();
+        sizes.get_mut(change.0).into_iter().for_each(|size| *size = size.saturating_add_signed(change.1));
         let of_gate = |step: &Step<'a>, size: usize| {
             count(step.gate()?.value, &["count"], size, "the gate lists").filter(|_| step.gate_list().is_some())
         };
@@ -106,8 +111,7 @@ impl<'a> Plan<'a> {
                 Some(*total)
             })
             .collect();
-        let rows =
-            self.root.get("summary").and_then(|summary| summary.get("per_feature")).into_iter().flat_map(Node::items);
+        let rows = self.rows().into_iter().flat_map(Node::items);
         let has_one_step_each =
             self.steps.iter().all(|step| step.feature.is_none_or(|feature| self.places_of(feature.text).len() == 1));
         let (mut counts, mut running) = (Vec::new(), 0);
@@ -135,55 +139,43 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// A scenario that is about to be added.
+#[derive(Clone, Copy)]
+pub(crate) struct Addition<'a> {
+    /// `None` for a list that is new too.
+    pub(crate) list: Option<Node<'a>>,
+    pub(crate) automation: Option<&'a str>,
+}
+
 impl<'a> Scenarios<'a> {
-    /// The counts of a feature's gate, were it to hold `members`.
-    pub(crate) fn gate_counts(&self, gate: &FeatureGate<'a>, members: &[&str]) -> Vec<Count<'a>> {
-        let known: Option<Vec<&Scenario<'a>>> = members.iter().map(|id| self.get(id)).collect();
+    /// The counts of a feature's gate, were it to hold scenarios that are run as `members` say.
+    pub(crate) fn gate_counts(&self, gate: &FeatureGate<'a>, members: &[Option<&str>]) -> Vec<Count<'a>> {
         let total = count(gate.node, &["total_count", "total", "count"], members.len(), "the gate lists");
-        total
-            .into_iter()
-            .chain(
-                known
-                    .into_iter()
-                    .flat_map(|known| by_automation(gate.node, &known, ["automated_count", "hybrid_count"])),
-            )
-            .collect()
+        total.into_iter().chain(by_automation(gate.node, members, ["automated_count", "hybrid_count"])).collect()
     }
 
-    /// The counts of `coverage`.
-    pub(crate) fn coverage_counts(&self) -> Vec<Count<'a>> {
-        let Some(coverage) = self.root.entry_of(&["coverage", "coverage_summary"]).map(|entry| entry.value) else {
-            return Vec::new();
+    /// The counts of `coverage`, were a scenario to be `added`.
+    pub(crate) fn coverage_counts(&self, added: Option<Addition<'a>>) -> Vec<Count<'a>> {
+        let Some(coverage) = self.coverage() else { return Vec::new() };
+        let members = |list: Node<'a>| -> Vec<Option<&str>> {
+            let new = added.filter(|added| added.list.is_some_and(|home| home.span() == list.span()));
+            list.items().map(|item| item.get("automation")?.text()).chain(new.map(|it| it.automation)).collect()
         };
-        let all: Vec<&Scenario<'a>> = self.all.iter().collect();
-        let mut counts: Vec<Count<'a>> =
-            count(coverage, &["total_scenarios", "total"], all.len() + self.malformed.len(), "the file has")
-                .into_iter()
-                .collect();
-        counts.extend(by_automation(
-            coverage.get("automation_breakdown").unwrap_or(coverage),
-            &all,
-            ["automated", "hybrid"],
-        ));
+        let all: Vec<_> = self.all.iter().map(Scenario::automation).chain(added.map(|it| it.automation)).collect();
+        let total = count(coverage, &["total_scenarios", "total"], all.len() + self.malformed.len(), "the file has");
+        let breakdown = coverage.get("automation_breakdown").unwrap_or(coverage);
+        let mut counts: Vec<Count<'a>> = total.into_iter().chain(by_automation(breakdown, &all, AUTOMATION)).collect();
         for key in ["baseline_scenarios", "new_scenarios", "regression_scenarios"] {
             counts.extend(
-                self.root.get(key).and_then(|list| count(coverage, &[key], list.items().len(), "that list has")),
+                self.root.get(key).and_then(|list| count(coverage, &[key], members(list).len(), "that list has")),
             );
         }
         let groups = self.root.get("groups").into_iter().flat_map(Node::items);
         let groups: FxHashMap<&str, Node<'a>> =
             groups.filter_map(|group| Some((Id::at(group, &["id"])?.text, group.get("scenarios")?))).collect();
         for row in coverage.get("per_group").into_iter().flat_map(Node::items) {
-            let Some(list) = Id::at(row, &["group_id", "id"]).and_then(|id| groups.get(id.text)) else { continue };
-            let members: Vec<&Scenario<'a>> =
-                list.items().filter_map(|item| self.get(Id::at(item, &["id"])?.text)).collect();
-            counts.extend(
-                count(row, &["count"], list.items().len(), "the group has").into_iter().chain(by_automation(
-                    row,
-                    &members,
-                    ["automated", "hybrid"],
-                )),
-            );
+            let list = Id::at(row, &["group_id", "id"]).and_then(|id| groups.get(id.text));
+            counts.extend(list.into_iter().flat_map(|&list| row_counts(row, &members(list))));
         }
         // A key such as `automated` may also hold a list of ids, or a share.
         counts.retain(|count| count.stated.value.text().is_some_and(|text| !text.contains('%')));
@@ -191,18 +183,21 @@ impl<'a> Scenarios<'a> {
     }
 }
 
+/// The counts of an entry of `coverage.per_group`.
+pub(crate) fn row_counts<'a>(row: Node<'a>, members: &[Option<&str>]) -> Vec<Count<'a>> {
+    let total = count(row, &["count"], members.len(), "the group has");
+    total.into_iter().chain(by_automation(row, members, AUTOMATION)).collect()
+}
+
+const AUTOMATION: [&str; 2] = ["automated", "hybrid"];
+
 /// Nothing unless every scenario says how it is run.
-fn by_automation<'a>(map: Node<'a>, scenarios: &[&Scenario<'a>], keys: [&str; 2]) -> Vec<Count<'a>> {
-    let Some(kinds) = scenarios.iter().map(|scenario| scenario.automation()).collect::<Option<Vec<&str>>>() else {
-        return Vec::new();
+fn by_automation<'a>(map: Node<'a>, members: &[Option<&str>], keys: [&str; 2]) -> Vec<Count<'a>> {
+    let subjects = ["the automated scenarios come to", "the hybrid scenarios come to"];
+    let of_kind = |((key, kind), subject): ((&str, &str), &'static str)| {
+        count(map, &[key], members.iter().flatten().filter(|other| other.eq_ignore_ascii_case(kind)).count(), subject)
     };
-    let of_kind = |(key, (kind, subject)): (&str, (&str, &'static str))| {
-        count(map, &[key], kinds.iter().filter(|other| other.eq_ignore_ascii_case(kind)).count(), subject)
-    };
-    keys.into_iter()
-        .zip([("automated", "the automated scenarios come to"), ("hybrid", "the hybrid scenarios come to")])
-        .filter_map(of_kind)
-        .collect()
+    keys.into_iter().zip(AUTOMATION).zip(subjects).filter_map(of_kind).filter(|_| !members.contains(&None)).collect()
 }
 
 /// The edits that keep counts true across a change: those that were right before it, and differ after.

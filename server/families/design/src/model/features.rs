@@ -21,6 +21,12 @@ pub(crate) struct Feature<'a> {
     pub(crate) behaviors: Vec<(Id<'a>, Node<'a>)>,
 }
 
+impl<'a> Feature<'a> {
+    pub(crate) fn name(&self) -> Option<&'a str> {
+        self.node.entry_of(&["name", "title"])?.value.filled_text().map(str::trim)
+    }
+}
+
 impl<'a> Features<'a> {
     pub(crate) fn read(root: Node<'a>) -> Option<Features<'a>> {
         let list = root.entry("features")?;

@@ -17,7 +17,19 @@ pub(crate) struct Library<'a> {
 /// The entry that holds the libraries, and the map that it is in.
 pub(crate) fn section(root: Node<'_>) -> Option<(Entry<'_>, Node<'_>)> {
     let other = root.get("libraries_and_dependencies").and_then(|outer| Some((outer.entry("external")?, outer)));
-    root.entry("libraries").map(|entry| (entry, root)).or(other)
+    // Under any other key, they are told by their versions.
+    let is_versioned = |entry: &Entry<'_>| {
+        let all = collect(entry.value);
+        2 * all.iter().filter(|library| library.version.is_some_and(is_version)).count() > all.len()
+    };
+    let by_shape = || Some((root.entries().find(is_versioned)?, root));
+    root.entry("libraries").map(|entry| (entry, root)).or(other).or_else(by_shape)
+}
+
+/// `1.2`, `^3` or `>=2.0`.
+fn is_version(text: &str) -> bool {
+    let number = text.trim_start_matches(['^', '~', '>', '=', 'v', ' ']);
+    number.starts_with(|c: char| c.is_ascii_digit()) && (number.contains('.') || number.len() < text.len())
 }
 
 pub(crate) fn libraries(root: Node<'_>) -> Vec<Library<'_>> {
@@ -32,7 +44,11 @@ fn collect(node: Node<'_>) -> Vec<Library<'_>> {
         {
             let name =
                 item.entry_of(&["name", "package", "library"]).and_then(|entry| entry.value.text()).unwrap_or_default();
-            vec![Library { name, token: token_of(item), version: item.get("version").and_then(Node::filled_text) }]
+            let (token, key) = (token_of(item), item.entries().find(|entry| entry.name().contains("version")));
+            vec![key.map_or_else(
+                || from_text(token, name),
+                |key| Library { name, token, version: key.value.filled_text() },
+            )]
         }
         None => collect(item),
     });

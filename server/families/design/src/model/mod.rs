@@ -1,6 +1,7 @@
 //! What the five files of a set say, whatever their dialect.
 
 pub(crate) mod architecture;
+pub(crate) mod chosen;
 pub(crate) mod counts;
 pub(crate) mod dependencies;
 mod features;
@@ -10,6 +11,7 @@ pub(crate) mod members;
 pub(crate) mod plan;
 pub(crate) mod scenarios;
 pub(crate) mod set;
+pub(crate) mod tested;
 
 pub(crate) use features::{Feature, Features};
 use kleene_syntax::wording::code;
@@ -18,6 +20,8 @@ pub(crate) use plan::{Plan, Step};
 pub(crate) use scenarios::{FeatureGate, Scenario, Scenarios};
 
 pub(crate) const FEATURE_KEYS: &[&str] = &["feature_ref", "feature_id"];
+/// The same, where there may be several.
+pub(crate) const FEATURE_LISTS: &[&str] = &["feature_ref", "feature_id", "feature_refs"];
 
 /// An id where it is written.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use super::{FEATURE_KEYS, Id};
 
 pub(crate) const ORDER_KEYS: &[&str] = &["execution_order", "task_dag"];
+pub(crate) const STEP_IDS: &[&str] = &["sequence", "order", "id"];
 /// Where a scenario gate has its ids. The first is the template's.
 pub(crate) const GATE_LISTS: [&str; 4] = ["scenario_ids", "ids", "required_scenarios", "scenarios"];
 
@@ -45,6 +46,16 @@ impl<'a> Plan<'a> {
         self.by_feature.get(feature).map_or(&[], Vec::as_slice)
     }
 
+    /// How many features have a step.
+    pub(crate) fn feature_count(&self) -> usize {
+        self.by_feature.len()
+    }
+
+    /// `summary.per_feature`.
+    pub(crate) fn rows(&self) -> Option<Node<'a>> {
+        self.root.get("summary")?.get("per_feature")
+    }
+
     /// One map, a list of steps, or a list of groups of tasks.
     pub(crate) fn prerequisites(&self) -> Vec<Step<'a>> {
         let written = self.root.get("prerequisites");
@@ -61,7 +72,7 @@ impl<'a> Step<'a> {
         let tasks = node.get("tasks").into_iter().flat_map(Node::items).filter(|task| task.is_mapping());
         Step {
             node,
-            id: Id::at(node, &["sequence", "order", "id"]),
+            id: Id::at(node, STEP_IDS),
             feature: Id::at(node, FEATURE_KEYS),
             tasks: tasks.map(Step::read).collect(),
         }

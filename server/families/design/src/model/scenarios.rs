@@ -2,12 +2,16 @@ use kleene_syntax::wording::one_line;
 use kleene_syntax::yaml::{Entry, Node};
 use rustc_hash::FxHashMap;
 
-use super::{FEATURE_KEYS, Id};
+use super::{FEATURE_KEYS, FEATURE_LISTS, Id};
 
 const FLAT_KEYS: [&str; 4] = ["scenarios", "baseline_scenarios", "new_scenarios", "regression_scenarios"];
 /// Where a feature's gate has its ids. A scenario that is added goes in the first that is there.
-const GATE_LISTS: [&str; 7] =
+pub(crate) const GATE_LISTS: [&str; 7] =
     ["required_scenarios", "scenario_ids", "scenarios", "ids", "new", "baseline", "regression"];
+pub(crate) const BEHAVIOR_KEYS: &[&str] = &["behavior_ref", "behavior_refs"];
+/// Where a scenario says what it tests.
+pub(crate) const TEXT_KEYS: &[&str] =
+    &["description", "title", "expected_behavior", "pass_criteria", "given", "when", "then"];
 
 pub(crate) struct Scenarios<'a> {
     pub(crate) root: Node<'a>,
@@ -45,20 +49,19 @@ pub(crate) fn lists(root: Node<'_>) -> Vec<Entry<'_>> {
     groups.chain(root.entries().filter(|entry| FLAT_KEYS.contains(&entry.name()))).collect()
 }
 
+/// Whether the scenarios of a list test something new.
+pub(crate) fn needs_feature(list: &Entry<'_>) -> bool {
+    matches!(list.name(), "scenarios" | "new_scenarios")
+}
+
 impl<'a> Scenarios<'a> {
     pub(crate) fn read(root: Node<'a>) -> Option<Scenarios<'a>> {
         let lists = lists(root);
         let (mut all, mut malformed) = (Vec::new(), Vec::new());
         for (list, node) in lists.iter().flat_map(|list| list.value.items().map(move |node| (list, node))) {
-            let features =
-                Id::all(node.entry_of(&["feature_ref", "feature_id", "feature_refs"]).map(|entry| entry.value));
+            let features = Id::all(node.entry_of(FEATURE_LISTS).map(|entry| entry.value));
             match Id::at(node, &["id"]) {
-                Some(id) => all.push(Scenario {
-                    id,
-                    node,
-                    features,
-                    needs_feature: matches!(list.name(), "scenarios" | "new_scenarios"),
-                }),
+                Some(id) => all.push(Scenario { id, node, features, needs_feature: needs_feature(list) }),
                 None => malformed.push(node),
             }
         }
@@ -98,6 +101,15 @@ impl<'a> Scenarios<'a> {
         self.by_feature.get(feature).into_iter().flatten().map(|&index| &self.all[index])
     }
 
+    /// How the scenario of each id is run.
+    pub(crate) fn automation_of<'i>(&self, ids: impl Iterator<Item = Id<'i>>) -> Vec<Option<&'a str>> {
+        ids.map(|id| self.get(id.text)?.automation()).collect()
+    }
+
+    pub(crate) fn coverage(&self) -> Option<Node<'a>> {
+        self.root.entry_of(&["coverage", "coverage_summary"]).map(|entry| entry.value)
+    }
+
     pub(crate) fn gate_of(&self, feature: &str) -> Option<&FeatureGate<'a>> {
         self.gate_by_feature.get(feature).map(|&index| &self.gates[index])
     }
@@ -110,6 +122,10 @@ impl<'a> Scenario<'a> {
             .into_iter()
             .find_map(|key| self.node.get(key)?.filled_text());
         one_line(text.unwrap_or_default())
+    }
+
+    pub(crate) fn behaviors(&self) -> Vec<Id<'a>> {
+        Id::all(self.node.entry_of(BEHAVIOR_KEYS).map(|entry| entry.value))
     }
 
     pub(crate) fn automation(&self) -> Option<&'a str> {

@@ -1,5 +1,6 @@
 //! A set as its checks see it.
 
+use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,8 +15,13 @@ use kleene_syntax::{Span, TextEdit};
 
 use super::members::{Artifact, Members, set_in};
 use super::{Features, Plan, Scenarios};
+use crate::prose::domain::Domain;
+
+/// A fix that reads the set anew is offered on this many findings, so that listing all fixes takes no quadratic time.
+const MOST_LATE_FIXES: usize = 200;
 
 /// The parsed files of a set. One that is missing or does not parse has no document.
+#[derive(Clone)]
 pub(crate) struct SetFiles {
     pub(crate) members: Arc<Members>,
     documents: [Option<Arc<Document>>; 5],
@@ -43,6 +49,8 @@ pub(crate) struct Set<'a> {
     pub(crate) features: Option<Features<'a>>,
     pub(crate) scenarios: Option<Scenarios<'a>>,
     pub(crate) plan: Option<Plan<'a>>,
+    domain: OnceCell<Domain>,
+    late_fixes: Cell<usize>,
 }
 
 impl<'a> Set<'a> {
@@ -55,7 +63,13 @@ impl<'a> Set<'a> {
             features: root(Artifact::Features).and_then(Features::read),
             scenarios: root(Artifact::Scenarios).and_then(Scenarios::read),
             plan: root(Artifact::Plan).and_then(Plan::read),
+            domain: OnceCell::new(),
+            late_fixes: Cell::new(0),
         }
+    }
+
+    pub(crate) fn domain(&self) -> &Domain {
+        self.domain.get_or_init(|| self.root(Artifact::Features).map(Domain::of).unwrap_or_default())
     }
 
     /// The top-level map of a file that has one.
@@ -145,6 +159,27 @@ impl<'a> Set<'a> {
         if let Some(key) = key.filter(|_| self.settings.is_strict()) {
             let written = code(key.text().unwrap_or_default());
             self.report(sink, key, format!("{written} is not in the template's shape, which a strict validator needs. Write it as `{template}`."));
+        }
+    }
+
+    pub(crate) fn fix(
+        &self,
+        artifact: Artifact,
+        title: impl AsRef<str>,
+        edits: impl IntoIterator<Item = TextEdit>,
+    ) -> Fix {
+        Fix::new(title).edit(self.path(artifact), edits)
+    }
+
+    /// Gives a finding a fix that needs the whole set, and is worked out only when someone asks.
+    pub(crate) fn offer_later(
+        &self,
+        finding: &mut Finding,
+        make: impl Fn(&Set<'_>) -> Option<Fix> + Send + Sync + 'static,
+    ) {
+        if self.late_fixes.replace(self.late_fixes.get() + 1) < MOST_LATE_FIXES {
+            let files = self.files.clone();
+            finding.fixes(move |snapshot| make(&Set::new(snapshot, &files)));
         }
     }
 

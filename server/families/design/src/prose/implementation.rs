@@ -3,9 +3,11 @@
 use kleene_lint::Severity::{self, Error, Warning};
 use kleene_syntax::Span;
 use kleene_syntax::quotations::is_quote;
-use kleene_syntax::words::run_spans;
+use kleene_syntax::words::{leading_run, name_parts, run_spans};
 
+use super::grammar::{parse, stem};
 use super::is_among;
+use super::lexicon::KINDS;
 use super::technologies::BUILT_IN;
 
 const SOURCE_ENDINGS: &str =
@@ -60,6 +62,26 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
             .filter_map(classify)
             .min_by_key(|&(_, severity, _)| severity)
     })
+}
+
+/// The names in a text that are written as those of classes and functions are: `BookingRepository`, `findSlot`.
+pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = Identifier> {
+    parse(text).into_iter().filter(|word| word.is_content()).filter_map(|word| {
+        let name = leading_run(word.text, |c| c.is_alphanumeric() || c == '_');
+        // Not `iPhone`, `macOS` or `PDFs`.
+        let start = name.rfind(|c: char| c.is_uppercase() || c == '_').filter(|&at| at > 1 && at + 2 < name.len())?;
+        let last =
+            Some(&name[start..]).filter(|_| !word.text.contains(['/', '@']) && name.ends_with(char::is_lowercase))?;
+        // A class is named for what it does or for its kind, and a brand such as `PayPal` seldom is.
+        let names_a_doer = ["er", "or", "ory"].iter().any(|end| last.ends_with(end)) || KINDS.has_stem(&stem(last));
+        let is_like_a_class = (names_a_doer || name_parts(name).len() > 2) && !name.contains('_') && !word.is_quoted;
+        Some(Identifier { span: Span::at(word.span.start(), name.len()), is_like_a_class })
+    })
+}
+
+pub(crate) struct Identifier {
+    pub(crate) span: Span,
+    pub(crate) is_like_a_class: bool,
 }
 
 #[cfg(test)]

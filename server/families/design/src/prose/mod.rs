@@ -1,10 +1,22 @@
-//! Walking the text of a file.
+//! Reading the English in a set, and walking the text of a file.
 
+mod behavior;
 pub(crate) mod copies;
-pub(crate) mod implementation;
+pub(crate) mod domain;
+mod grammar;
+mod implementation;
+pub(crate) mod leaks;
+mod lexicon;
+pub(crate) mod mentions;
+pub(crate) mod outcomes;
+mod roles;
 pub(crate) mod technologies;
+mod usage;
 pub(crate) mod vagueness;
 
+use std::ops::Range;
+
+use kleene_syntax::Span;
 use kleene_syntax::yaml::Node;
 
 /// The way from the top of a file to a value.
@@ -57,4 +69,12 @@ fn walk<'a>(node: Node<'a>, trail: &mut Trail<'a>, visit: &mut impl FnMut(&Trail
 /// Whether a word, in any letter case, is in a list that has spaces between its words.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The words that a part of their text touches.
+fn covered(words: &[grammar::Word<'_>], part: Span) -> Range<usize> {
+    let start = words.partition_point(|word| word.span.end() <= part.start());
+    // The dot of `.NET` is punctuation to the parser.
+    let start = start + usize::from(words.get(start).is_some_and(grammar::Word::is_boundary));
+    start..words.partition_point(|word| word.span.start() < part.end()).max(start)
 }

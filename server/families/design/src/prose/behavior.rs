@@ -1,0 +1,33 @@
+//! Finding sentences that tell what a user does and gets.
+
+use kleene_lint::Severity;
+use kleene_syntax::Span;
+
+use super::domain::Domain;
+use super::grammar::{Class, Word, agent, parse};
+
+/// The sentence of a text that is most like a behaviour. It is likely one if it tells of a user's act and its result,
+/// and may be one if it has the act alone.
+pub(crate) fn behavior_in(text: &str, domain: &Domain) -> Option<(Span, Severity)> {
+    let words = parse(text);
+    let is_user = |clause: &[Word<'_>]| agent(clause).is_some_and(|noun| domain.is_actor(noun));
+    let is_person = |clause: &[Word<'_>]| is_user(clause) || clause.first().is_some_and(|it| it.is("i he she they"));
+    let judge = |sentence: &[Word<'_>]| {
+        let (first, last) = (sentence.first()?, sentence.last()?);
+        let mut clauses = sentence.split(Word::is_boundary).filter(|clause| !clause.is_empty());
+        let opening = clauses.next()?;
+        let is_conditional = first.class == Class::Subordinator;
+        let is_script = first.is("given") && sentence.iter().any(|word| word.is("then"));
+        let is_story = first.is("as") && sentence.iter().any(|word| word.is("i"));
+        let goes_on = clauses.clone().any(is_person);
+        let severity = match is_user(opening) {
+            _ if is_script || is_story => Severity::Warning,
+            true if is_conditional && goes_on => Severity::Warning,
+            true => Severity::Info,
+            false if (is_conditional && goes_on) || clauses.any(is_user) => Severity::Info,
+            false => return None,
+        };
+        Some((first.span.cover(last.span), severity))
+    };
+    words.split(|word| word.class == Class::Stop).filter_map(judge).min_by_key(|&(_, severity)| severity)
+}

@@ -1,0 +1,203 @@
+//! Enough English grammar to tell a word's role: the closed classes of words, and how a word is written.
+
+use std::cell::OnceCell;
+use std::sync::LazyLock;
+
+use kleene_syntax::Span;
+use kleene_syntax::quotations::{Quotes, quotations};
+use kleene_syntax::words::run_spans;
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::is_among;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Determiner,
+    Pronoun,
+    Preposition,
+    Auxiliary,
+    /// "and", "or" or a comma, which may join phrases as well as clauses.
+    Coordinator,
+    /// It starts a clause.
+    Subordinator,
+    /// Punctuation that ends a clause.
+    Stop,
+    Number,
+    /// A noun, a verb, an adjective or a name: any word of an open class.
+    Content,
+}
+
+const CLOSED_CLASSES: [(Class, &str); 6] = [
+    (Class::Determiner, "a an the this these those each every all any some no both its their our your his her my"),
+    (Class::Pronoun, "i you he she it we they them everything something anything whatever"),
+    (
+        Class::Preposition,
+        "in on at by to of for from with into via through using without within under over per as against off up",
+    ),
+    (Class::Auxiliary, "is are was were be been has have can cannot may must should will not"),
+    (Class::Coordinator, "and or"),
+    (Class::Subordinator, "when if once after before until while given then so that which but because"),
+];
+
+static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
+    CLOSED_CLASSES.iter().flat_map(|&(class, words)| words.split(' ').map(move |word| (word, class))).collect()
+});
+
+pub(crate) struct Word<'t> {
+    pub(crate) text: &'t str,
+    pub(crate) span: Span,
+    pub(crate) class: Class,
+    pub(crate) is_quoted: bool,
+    stem: OnceCell<String>,
+}
+
+/// The words and the punctuation of a text. `Node.js` and `third-party` are one word each.
+pub(crate) fn parse(text: &str) -> Vec<Word<'_>> {
+    let quotations = quotations(text, &Quotes::ALL);
+    let word = |span: Span, class: Class| {
+        let next = quotations.partition_point(|quotation| quotation.end() < span.end());
+        let is_quoted = quotations.get(next).is_some_and(|quotation| quotation.contains(span));
+        Word { text: &text[span], span, class, is_quoted, stem: OnceCell::new() }
+    };
+    let mut words: Vec<Word<'_>> = Vec::new();
+    for span in run_spans(text, |c| c.is_alphanumeric() || "-_./+#'’".contains(c)).filter_map(|run| trimmed(text, run))
+    {
+        if let Some(previous) = words.last() {
+            let gap = Span::new(previous.span.end(), span.start());
+            // A line may be wrapped in mid-sentence.
+            let is_new_line = text[gap].contains('\n') && text[span].starts_with(char::is_uppercase);
+            if is_new_line || text[gap].contains(['.', ';', ':', '!', '?', '(', ')', '—', '–', '-', '→']) {
+                words.push(word(gap, Class::Stop));
+            } else if text[gap].contains([',', '&', '+', '/']) {
+                words.push(word(gap, Class::Coordinator));
+            }
+        }
+        let lower = text[span].to_lowercase();
+        let is_number = lower.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+        let open = if is_number { Class::Number } else { Class::Content };
+        words.push(word(span, CLASSES.get(&*lower).copied().unwrap_or(open)));
+    }
+    words
+}
+
+/// Without the punctuation at its ends, but with that of `C++`.
+fn trimmed(text: &str, run: Span) -> Option<Span> {
+    let start = run.start() + text[run].find(char::is_alphanumeric)?;
+    Some(Span::at(start, text[start..run.end()].trim_end_matches(|c: char| "-_./'’".contains(c)).len()))
+}
+
+impl Word<'_> {
+    pub(crate) fn is(&self, choices: &str) -> bool {
+        is_among(self.text, choices)
+    }
+
+    pub(crate) fn is_content(&self) -> bool {
+        self.class == Class::Content
+    }
+
+    /// Whether a clause may end before it and start after it.
+    pub(crate) fn is_boundary(&self) -> bool {
+        matches!(self.class, Class::Coordinator | Class::Subordinator | Class::Stop)
+    }
+
+    /// The same for "test", "tests" and "Tested".
+    pub(crate) fn stem(&self) -> &str {
+        self.stem.get_or_init(|| stem(self.text))
+    }
+
+    /// A capital, and small letters somewhere after it.
+    pub(crate) fn is_capitalised(&self) -> bool {
+        self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase)
+    }
+
+    pub(crate) fn is_lower_case(&self) -> bool {
+        !self.text.contains(char::is_uppercase)
+    }
+
+    /// Like "SPA", or an id such as `SC-001`.
+    pub(crate) fn is_all_capitals(&self) -> bool {
+        !self.is_lower_case() && !self.text.trim_end_matches('s').contains(char::is_lowercase)
+    }
+
+    /// Like a plural, or a verb after "she".
+    pub(crate) fn ends_in_s(&self) -> bool {
+        self.is_content() && self.text.ends_with('s') && !self.text.ends_with("ss")
+    }
+
+    pub(crate) fn is_adverb(&self) -> bool {
+        self.is_lower_case() && self.text.ends_with("ly")
+    }
+}
+
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+}
+
+/// Whether no English word is spelled so, as with `TinyBase`, `csv2` and `Vue.js`.
+pub(crate) fn is_coined(name: &str) -> bool {
+    name.split([' ', '-']).any(|part| !part.chars().skip(1).all(|c| c.is_lowercase() || "'’".contains(c)))
+}
+
+/// Words in all their forms.
+pub(crate) struct Lexicon(FxHashSet<String>);
+
+impl Lexicon {
+    pub(crate) fn of(words: &str) -> Lexicon {
+        Lexicon(words.split_whitespace().map(stem).collect())
+    }
+
+    pub(crate) fn has(&self, word: &Word<'_>) -> bool {
+        self.has_stem(word.stem())
+    }
+
+    pub(crate) fn has_stem(&self, stem: &str) -> bool {
+        self.0.contains(stem)
+    }
+}
+
+/// The noun that acts in a clause, as in "a new member books a slot" and "members can book".
+pub(crate) fn agent<'w, 't>(clause: &'w [Word<'t>]) -> Option<&'w Word<'t>> {
+    let start = usize::from(clause.first()?.class == Class::Determiner);
+    // Without an article, two words alone are likelier one noun phrase.
+    let mut candidates = clause[start..].windows(3 - start).take(1 + start).take_while(|words| words[0].is_content());
+    let acts = |noun: &Word<'_>, verb: &Word<'_>| {
+        verb.is("can cannot may") || (verb.is_content() && verb.is_lower_case() && verb.ends_in_s() != noun.ends_in_s())
+    };
+    candidates.find(|words| acts(&words[0], &words[1])).map(|words| &words[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Class::*;
+    use super::*;
+
+    #[test]
+    fn words_keep_their_inner_marks_and_punctuation_is_a_word() {
+        let words = parse("A third-party C++ tool, on Node.js v22. It's “late”");
+        let expected = [
+            ("A", Determiner),
+            ("third-party", Content),
+            ("C++", Content),
+            ("tool", Content),
+            (", ", Coordinator),
+            ("on", Preposition),
+            ("Node.js", Content),
+            ("v22", Number),
+            (". ", Stop),
+            ("It's", Content),
+            ("late", Content),
+        ];
+        assert_eq!(words.iter().map(|word| (word.text, word.class)).collect::<Vec<_>>(), expected);
+        assert_eq!(words.iter().filter(|word| word.is_quoted).count(), 1);
+    }
+
+    #[test]
+    fn the_agent_agrees_with_its_verb() {
+        let agent_of = |text| agent(&parse(text)).map(|word| word.text);
+        assert_eq!(agent_of("A new member books a slot"), Some("member"));
+        assert_eq!(agent_of("Readers can borrow"), Some("Readers"));
+        assert_eq!(agent_of("Sends reminders to all"), None);
+        assert_eq!(agent_of("The slot is taken"), None);
+    }
+}
