@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
-use kleene_lint::fix::Fix;
+use kleene_lint::fix::{Demand, Fix};
 use kleene_lint::{Finding, Sink};
 use kleene_project::paths::relative;
 use kleene_project::settings::Settings;
@@ -17,8 +17,8 @@ use super::members::{Artifact, Members, set_in};
 use super::{Features, Plan, Scenarios};
 use crate::prose::domain::Domain;
 
-/// A fix that reads the set anew is offered on this many findings, so that listing all fixes takes no quadratic time.
-const MOST_LATE_FIXES: usize = 200;
+/// Listing a fix that reads the set anew with every finding would take quadratic time. The editor always has it.
+const MOST_LATE_FIXES: usize = 40;
 
 /// The parsed files of a set. One that is missing or does not parse has no document.
 #[derive(Clone)]
@@ -171,16 +171,18 @@ impl<'a> Set<'a> {
         Fix::new(title).edit(self.path(artifact), edits)
     }
 
-    /// Gives a finding a fix that needs the whole set, and is worked out only when someone asks.
+    /// Gives a finding an unsafe fix that needs the whole set, and is worked out only when someone asks.
     pub(crate) fn offer_later(
         &self,
         finding: &mut Finding,
         make: impl Fn(&Set<'_>) -> Option<Fix> + Send + Sync + 'static,
     ) {
-        if self.late_fixes.replace(self.late_fixes.get() + 1) < MOST_LATE_FIXES {
-            let files = self.files.clone();
-            finding.fixes(move |snapshot| make(&Set::new(snapshot, &files)));
-        }
+        let is_listed = self.late_fixes.replace(self.late_fixes.get() + 1) < MOST_LATE_FIXES;
+        let files = self.files.clone();
+        finding.fixes = Some(Arc::new(move |snapshot, demand| {
+            let is_wanted = demand == Demand::AtCursor || (demand == Demand::InBulk && is_listed);
+            is_wanted.then(|| make(&Set::new(snapshot, &files))).flatten().into_iter().collect()
+        }));
     }
 
     pub(crate) fn handle(&self, node: Node<'_>) -> NodeHandle {
