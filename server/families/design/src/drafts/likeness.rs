@@ -82,7 +82,7 @@ pub(super) fn dashed(root: Node<'_>, items: Vec<Value>) -> Value {
 pub(super) fn first_list(root: Node<'_>, ids: &[&str], like: Node<'_>) -> Value {
     const MOST_CHARACTERS: usize = 60;
     fn has_brackets(node: Node<'_>) -> bool {
-        let mut children = node.items().chain(node.entries().map(|entry| entry.value));
+        let mut children = node.items().rev().take(MOST_MODELS).chain(node.entries().map(|entry| entry.value));
         !node.is_alias() && ((node.is_flow() && node.items().len() > 0) || children.any(has_brackets))
     }
     let items = ids.iter().map(|&id| Value::text(id).styled_like(like)).collect();
