@@ -48,3 +48,23 @@ fn fixing_adds_only_denials_and_twice_changes_nothing() {
     project.run(&["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(project.read("src/agents/idumb-a.md"), fixed);
 }
+
+#[test]
+fn the_preset_gives_advice_that_it_accepts_and_counts_each_exported_tool() {
+    let project = Workspace::new(&[
+        (
+            "src/agents/idumb-a.md",
+            "---\npermission:\n  bash: { ls: allow }\n---\nUse idumb-state_read and idumb-state_write.\n",
+        ),
+        ("src/tools/idumb-state.ts", "export const read = tool({})\nexport const write = tool({})\n"),
+    ]);
+    let advice = project.findings(&["--select", "component/allow_only"])[0]["message"].to_string();
+    assert!(advice.contains("ask") && !advice.contains("deny"), "{advice}");
+    let report = project.json(&["report", "."]);
+    let targets = |index: usize| {
+        let points = report["components"][index]["integration_points"].as_array().unwrap().iter();
+        points.map(|point| point["target"].as_str().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(targets(0), ["tool idumb-state_read", "tool idumb-state_write"]);
+    assert_eq!(targets(1), ["agent idumb-a"]);
+}

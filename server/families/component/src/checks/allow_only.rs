@@ -10,8 +10,9 @@ use crate::model::permissions::{pattern_maps, rules_in_project};
 check! {
     /// A permission only allows, so it restricts nothing.
     ///
-    /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`. An allow
-    /// is left alone where it may be an exception to the project's config, or to the built-in `plan` or `explore`.
+    /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`, and under
+    /// the preset only with the latter. An allow is left alone where it may be an exception to the project's config,
+    /// or to the built-in `plan` or `explore`.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md
@@ -36,6 +37,8 @@ check! {
 const EXEMPT: [&str; 4] = ["external_directory", "doom_loop", "read", "write"];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
+    // The preset forbids a broad deny.
+    let start = if component.file.place.is_in_preset { "`\"*\": ask`" } else { "`\"*\": deny` or `\"*\": ask`" };
     for agent in component.file.opencode_agents() {
         for tool in pattern_maps(agent).filter(|tool| !EXEMPT.contains(&tool.name()) && tool.value.entries().len() > 0)
         {
@@ -47,7 +50,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 access.otherwise == Action::Allow && access.exceptions.iter().all(|it| it.1 == Action::Allow)
             };
             if only_allows && !is_meant_for_all && allows_all() {
-                sink.report(tool.key.span(), format!("{} only allows, and OpenCode allows the rest by default, so this restricts nothing. Start it with `\"*\": deny` or `\"*\": ask`.", code(tool.name())));
+                sink.report(tool.key.span(), format!("{} only allows, and OpenCode allows the rest by default, so this restricts nothing. Start it with {start}.", code(tool.name())));
             }
         }
     }
@@ -56,7 +59,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check;
+    use crate::testing::{AGENT, after, check, check_changes};
 
     #[test]
     fn an_allow_list_needs_something_to_be_an_exception_to() {
@@ -75,5 +78,11 @@ permission:
 {"permission": {"webfetch": "deny"}}
 "#,
         );
+    }
+
+    #[test]
+    fn the_advice_under_the_preset_is_one_that_the_preset_accepts() {
+        check_changes(&CHECK, &[(AGENT, "bash: ask", "bash: {ls: allow}", "Start it with `\"*\": ask`.")]);
+        assert!(after(AGENT, "bash: ask", "bash: {'*': ask, ls: allow}", AGENT.0).is_empty());
     }
 }

@@ -114,10 +114,28 @@ pub(super) fn report_unmet(
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_needs;
+    use crate::testing::{Fixture, check_needs};
 
     #[test]
     fn each_connection_is_needed() {
         check_needs(&CHECK, super::NEEDS);
+    }
+
+    #[test]
+    fn two_tools_of_one_file_count_as_two() {
+        let has_two = |exports: &str, body: &str| {
+            let fixture = Fixture::new(&format!(
+                "//- src/agents/idumb-a.md\n//- src/tools/idumb-my_store.ts\n{exports}\n//- src/commands/idumb/b.md\n{body}\n"
+            ));
+            !fixture.diagnostics("src/commands/idumb/b.md").iter().any(|it| it.message().contains("use two tools"))
+        };
+        let named = "export const read = tool({})\nexport const write = tool({})";
+        assert!(has_two(named, "idumb-my_store_read, then idumb-my_store_write"));
+        assert!(!has_two(named, "idumb-my_store_read, then idumb-my_store_read"));
+        assert!(!has_two(named, "idumb-my_store_read of idumb-my_store, then idumb-my_store_erase"));
+        assert!(has_two(
+            "export default tool({})\nexport const read = tool({})",
+            "idumb-my_store_read, idumb-my_store"
+        ));
     }
 }

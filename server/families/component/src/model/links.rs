@@ -66,25 +66,28 @@ impl Query for Links {
         let Some(file) = File::read(snapshot, path) else { return Links::default() };
         let (registry, mut links) = (Registry::around(snapshot, path), Links::default());
         let member = |kind: ComponentKind, name: &str| {
-            registry
-                .find(kind, name, &file.place)
-                .filter(|member| member.path != path)
-                .map(|member| (Some(kind), member.name.clone()))
+            let found = match kind {
+                ComponentKind::Tool => registry.file_of_tool(name, &file.place),
+                _ => registry.find(kind, name, &file.place),
+            };
+            let member = found.filter(|member| member.path != path)?;
+            Some((Some(kind), member.tools.iter().find(|tool| *tool == name).unwrap_or(&member.name).clone()))
         };
         for reference in references(&file) {
             let (relation, name) = match reference.usage {
                 Usage::Calls | Usage::Mentions => (Relation::Triggers, reference.name),
                 Usage::Parent => (Relation::TriggeredBy, reference.name),
-                Usage::Lists => (Relation::DependsOn, tool_file(reference.name)),
+                Usage::Lists => (Relation::DependsOn, reference.name),
                 Usage::Names => (Relation::RelatesTo, reference.name),
             };
-            let built_in = (reference.usage == Usage::Lists).then(|| (None, format!("tool {name}")));
+            let built_in = (reference.usage == Usage::Lists).then(|| (None, format!("tool {}", tool_file(name))));
             links.add(relation, member(reference.kind, name).or(built_in), reference.span);
         }
         if file.place.is_in_preset {
             links.read_declarations(&file);
             links.read_text(&file, member);
         }
+        links.drop_files_of_named_tools(&registry, &file);
         links
     }
 }
@@ -93,6 +96,19 @@ impl Links {
     fn add(&mut self, relation: Relation, target: Option<Target>, span: Span) {
         if let Some(target) = target {
             self.0.entry((relation, target)).or_insert(span);
+        }
+    }
+
+    /// `acme-state` beside `acme-state_read` is only the file of that tool, unless it is a tool itself.
+    fn drop_files_of_named_tools(&mut self, registry: &Registry, file: &File) {
+        let tools = self.0.keys().filter(|(_, (kind, _))| *kind == Some(ComponentKind::Tool));
+        let files = tools.filter_map(|(relation, (kind, name))| {
+            let member = registry.file_of_tool(name, &file.place)?;
+            (member.name != *name && !member.tools.contains(&member.name))
+                .then(|| (*relation, (*kind, member.name.clone())))
+        });
+        for point in files.collect::<Vec<Point>>() {
+            self.0.remove(&point);
         }
     }
 
@@ -145,7 +161,7 @@ impl Links {
             }
             for found in pattern!(r"[\w.~][\w./{}*:-]*[\w/*}]")
                 .find_iter(text)
-                .filter(|found| found.as_str().contains(['/', '.', '-']))
+                .filter(|found| found.as_str().contains(['/', '.', '-', '_']))
             {
                 let (word, span) = (found.as_str(), Span::from(found.range()).shifted(line.start()));
                 let stem = word.rsplit('/').next().unwrap_or(word).split('.').next().unwrap_or(word);
@@ -157,7 +173,7 @@ impl Links {
                     ComponentKind::Workflow,
                 ]
                 .into_iter()
-                .find_map(|kind| member(kind, if kind == ComponentKind::Tool { tool_file(stem) } else { stem }));
+                .find_map(|kind| member(kind, stem));
                 let is_path = pattern!(r"^\.\w+/|\.(md|json|ya?ml|ts|log)$|^state\.\w+").is_match(word);
                 let relation = match named.as_ref().and_then(|target| target.0) {
                     Some(ComponentKind::Schema | ComponentKind::Config) => Some(Relation::ValidatesAgainst),
@@ -185,27 +201,29 @@ fn verb(line: &str) -> Option<Relation> {
     verbs.into_iter().find(|(sign, _)| sign.is_match(line)).map(|(_, relation)| relation)
 }
 
-/// For each component, what other files say about it: the point as it sees it, the file, and the relation there.
+/// For each component, what other files say about it: the point as it sees it, the file, and the point there.
 #[derive(Default, PartialEq)]
-struct Incoming(BTreeMap<Target, BTreeSet<(Point, PathBuf, Relation)>>);
+struct Incoming(BTreeMap<Target, BTreeSet<(Point, PathBuf, Point)>>);
 
 impl Query for Incoming {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, root: &Path) -> Incoming {
         let mut incoming = Incoming::default();
-        for member in
-            snapshot.get::<Registry>(root).members.iter().filter(|member| !member.place.stem.contains(".json"))
-        {
+        let registry = snapshot.get::<Registry>(root);
+        for member in registry.members.iter().filter(|member| !member.place.stem.contains(".json")) {
             let links = snapshot.get_rationed::<Links>(&member.path);
             for (relation, target) in
                 links.iter().flat_map(|links| links.0.keys()).filter(|(_, target)| target.0.is_some())
             {
                 let source = (Some(member.place.kind), member.name.clone());
-                incoming.0.entry(target.clone()).or_default().insert((
+                let file =
+                    (target.0 == Some(ComponentKind::Tool)).then(|| registry.file_of_tool(&target.1, &member.place));
+                let component = file.flatten().map_or(target.clone(), |file| (target.0, file.name.clone()));
+                incoming.0.entry(component).or_default().insert((
                     (relation.inverse(), source),
                     member.path.clone(),
-                    *relation,
+                    (*relation, target.clone()),
                 ));
             }
         }
@@ -225,7 +243,7 @@ pub(crate) fn matrix(snapshot: &Snapshot, file: &File) -> BTreeMap<Point, Origin
         .get(&own)
         .into_iter()
         .flatten()
-        .map(|(point, path, relation)| (point.clone(), (path.clone(), (*relation, own.clone()))));
+        .map(|(point, path, there)| (point.clone(), (path.clone(), there.clone())));
     said.chain(
         snapshot.get::<Links>(&file.path).0.keys().map(|point| (point.clone(), (file.path.clone(), point.clone()))),
     )

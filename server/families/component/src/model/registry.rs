@@ -29,6 +29,8 @@ pub(crate) struct Member {
     /// The patterns that its `permission.task` does not deny.
     pub(crate) children: Vec<String>,
     pub(crate) parents: Vec<String>,
+    /// The tools of a tool's file, as the host names them: `file_export`, and `file` for the default export.
+    pub(crate) tools: Vec<String>,
 }
 
 impl Member {
@@ -55,7 +57,9 @@ impl Query for Declared {
                 .and_then(|fields| fields.get("permission")?.get("task"))
                 .is_some_and(|task| task.get("*").unwrap_or(task).text() == Some("allow"));
             let has_alias = (kind, file.place.host) == (ComponentKind::Command, ComponentHost::ClaudePlugin);
+            let exports = file.script.iter().flat_map(|script| &script.tools).map(|tool| tool.export);
             Member {
+                tools: exports.map(|it| it.map_or(name.clone(), |it| format!("{name}_{}", &file.text[it]))).collect(),
                 path: path.to_owned(),
                 place: ComponentPlace { kind, ..file.place.clone() },
                 name,
@@ -155,6 +159,12 @@ impl Registry {
     /// Of several with one name, the one beside `from` comes first.
     pub(crate) fn find(&self, kind: ComponentKind, name: &str, from: &ComponentPlace) -> Option<&Member> {
         self.named(kind, name).min_by_key(|member| (!member.place.shares_host(from), member.place.base != from.base))
+    }
+
+    /// The file of a tool, which may have a `_` in its own name.
+    pub(crate) fn file_of_tool(&self, name: &str, from: &ComponentPlace) -> Option<&Member> {
+        let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|(at, _)| at));
+        ends.find_map(|end| self.find(ComponentKind::Tool, &name[..end], from))
     }
 
     pub(crate) fn named<'a>(&'a self, kind: ComponentKind, name: &str) -> impl Iterator<Item = &'a Member> + use<'a> {

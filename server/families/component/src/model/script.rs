@@ -26,6 +26,8 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct Tool {
+    /// The name that it is exported under. The default export has none.
+    pub(crate) export: Option<Span>,
     pub(crate) span: Span,
     /// The source of its value.
     pub(crate) description: Option<Span>,
@@ -65,7 +67,8 @@ impl Script {
                     let statement = (parent.kind() == "expression_statement").then(|| span(parent));
                     script.calls.push(Call { callee, statement, is_in_try });
                     if is_exported && &source[callee] == "tool" {
-                        script.tools.push(Tool::read(node, callee, source));
+                        let export = parent.child_by_field_name("name").map(span);
+                        script.tools.push(Tool::read(node, callee, export, source));
                     }
                 }
                 _ => {}
@@ -85,7 +88,7 @@ impl Script {
 }
 
 impl Tool {
-    fn read(call: Node<'_>, callee: Span, source: &str) -> Tool {
+    fn read(call: Node<'_>, callee: Span, export: Option<Span>, source: &str) -> Tool {
         let object = call.child_by_field_name("arguments").and_then(|arguments| arguments.named_child(0));
         let members = object.map(children).unwrap_or_default();
         let member = |name: &str| {
@@ -105,6 +108,7 @@ impl Tool {
             })
         };
         Tool {
+            export,
             span: callee,
             description: member("description").map(span),
             bare_arguments: member("args").map(|args| children(args).into_iter().filter(is_bare).map(span).collect()),
