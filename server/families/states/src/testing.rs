@@ -1,6 +1,7 @@
 //! The test harness, with this family alone, and the fixtures that several files share.
 
 use kleene_lint::fix::FileWrite;
+use kleene_lint::{Check, Severity};
 use kleene_project::paths::relative;
 
 use crate::model::binding::Binding;
@@ -11,6 +12,25 @@ kleene_lint::harness!(crate::States);
 /// A document in `map/` that has only a title and a behaviour.
 pub(crate) fn state(id: u32, behaviour: &str) -> String {
     format!("//- map/S-00{id}-a.md\n# State: S-00{id}\n## What the code does\n{behaviour}\n")
+}
+
+/// Puts each text in the place of `@@`. Those of the first list get no finding, and the others an info, a warning
+/// and an error.
+#[track_caller]
+pub(crate) fn check_verdicts(check: &Check, files: &str, texts: [&[&str]; 4]) {
+    let severities = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
+    let mut wrong = Vec::new();
+    for (texts, expected) in texts.into_iter().zip(severities) {
+        for text in texts {
+            let mut found = Fixture::new(&files.replace("@@", text)).all_diagnostics();
+            found.retain(|it| it.code() == check.code);
+            if found.iter().map(|it| it.severity()).ne(expected) {
+                let messages: Vec<_> = found.iter().map(|it| (it.severity(), it.message().to_owned())).collect();
+                wrong.push(format!("{text}: expected {expected:?}, found {messages:?}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 /// Those of the states in `map/`.

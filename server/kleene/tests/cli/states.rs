@@ -239,3 +239,67 @@ fn the_graph_tells_the_statuses_apart() {
         assert!(graph.contains(node), "{graph}");
     }
 }
+
+#[test]
+fn relabelling_untouched_stubs_does_not_pass_the_audit() {
+    let workspace = unmapped();
+    workspace.run(INIT);
+    (1..=10).for_each(|id| change(&workspace, &format!("S-{id:03}"), "UNDEFINED", "NO USER STATE"));
+    change(&workspace, "S-001", "NO USER STATE", "NO USER STATE — only the nightly import gets here");
+    workspace.run(&["states", "review", MAP]);
+    assert_eq!(workspace.codes(&[]), ["states/stub"; 9]);
+    let stubs = &failing(&workspace)[0];
+    assert_eq!(format!("{} {}/{}", stubs["id"], stubs["passed"], stubs["total"]), r#""4.2" 1/10"#);
+    assert_eq!(workspace.run(&["report", MAP]).status, 1);
+}
+
+#[test]
+fn prose_is_met_unsure_or_unmet_and_only_the_last_fails_the_audit() {
+    let (basis, intent) = ("This is inferred from S-007 and docs/docks.md, which spare", "A rider pays off");
+    let behaviour = "the rider is told that the bike needs charging and is asked to pick another one";
+    for (start, old, new, expected, item) in [
+        ("S-003", basis, "The state for a full dock is there to spare", "", ""),
+        ("S-002", "docs/pricing.md (line 13)", "line 13 of `docs/pricing.md`", "", ""),
+        ("S-002", "(line 13)", "(line 300)", "error states/missing_source", "2.1"),
+        ("S-002", "docs/pricing.md (line 13)", "common sense", "warning states/missing_source", "2.1"),
+        ("S-002", "docs/pricing.md (line 13)", "agreed with Dana", "info states/missing_source", ""),
+        ("S-002", intent, "The person probably intended that a rider pays off", "error states/prediction", "3.3"),
+        ("S-002", intent, "It seems that a rider pays off", "info states/prediction", ""),
+        (
+            "S-003",
+            behaviour,
+            "the function returns the string constant and exits early",
+            "info states/code_terms",
+            "1.3",
+        ),
+    ] {
+        let workspace = finished();
+        change(&workspace, start, old, new);
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let found: Vec<String> = workspace
+            .findings(&[])
+            .iter()
+            .map(|it| format!("{} {}", text(&it["severity"]), text(&it["code"])))
+            .collect();
+        let failed = failing(&workspace).first().map(|item| text(&item["id"])).unwrap_or_default();
+        assert_eq!((found.concat().as_str(), failed.as_str()), (expected, item), "{new}");
+        let page = workspace.run(&["report", MAP]).stdout;
+        assert_eq!(page.contains(", 1 unsure)"), !expected.is_empty() && item.is_empty(), "{page}");
+    }
+}
+
+#[test]
+fn a_scan_suggests_the_files_that_branch_on_the_given_names() {
+    let workspace = Workspace::new(&[
+        ("src/tier.js", "export function tierFor(member) {\n  return member ? 'FULL' : 'GUEST';\n}\n"),
+        ("src/cart.js", "import { tierFor } from './tier';\nconst tier = tierFor(m);\nif (tier === 'GUEST') ask();\n"),
+        ("src/log.js", "import { tierFor } from './tier';\nif (debug) log(tierFor(m));\n"),
+    ]);
+    assert_eq!(
+        workspace.json(&["states", "scan", "src/tier.js"])["suggested_files"].to_string(),
+        r#"[{"file":"src/cart.js","imports":["src/tier.js"],"names":["tierFor"],"lines":[3]}]"#
+    );
+    let run = workspace.run(&["states", "scan", "--no-leads", "src/tier.js"]);
+    assert!(run.status == 0 && run.stdout.contains("src/cart.js has 1 branch on `tierFor` of src/tier.js, at line 3"));
+    assert_eq!(workspace.json(&["states", "scan", "src"])["suggested_files"].to_string(), "[]");
+}

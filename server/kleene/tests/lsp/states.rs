@@ -64,3 +64,17 @@ fn an_id_shows_its_condition_status_and_transitions() {
         assert!(hover.contains(words), "{hover}");
     }
 }
+
+#[test]
+fn a_source_that_loses_its_cited_line_is_noticed() {
+    let project = Project::copy_of("bike-rental");
+    let mut client = Client::start(&project);
+    let debt = client.open(&project, "docs/intent/maps/rentals/S-002-rider-in-debt.md");
+    client.expect(&debt, &[]);
+    let pricing = project.read("docs/pricing.md");
+
+    project.write("docs/pricing.md", "# Pricing\n");
+    wait_for_message(&mut client, &debt, "line 13 of `docs/pricing.md`, which has 1 line");
+    project.write("docs/pricing.md", pricing);
+    client.expect(&debt, &[]);
+}

@@ -79,13 +79,10 @@ pub fn init(
         return Err(format!("there is no source code to map; Kleene reads {}", Language::NAMES));
     }
 
-    let new: Vec<(&Source, &Branch)> = map
-        .sources
-        .iter()
-        .flat_map(|source| source.unmapped.iter().map(move |&it| (source, &source.branches.all[it])))
-        .collect();
+    // A word is rare or common among all the branches, however few of them are new.
+    let all = map.sources.iter().flat_map(|source| source.branches.all.iter().enumerate().map(move |it| (source, it)));
     let subjects: Vec<LocatedBranch<'_>> =
-        new.iter().map(|&(it, branch)| LocatedBranch { path: &it.path, file: &it.branches, branch }).collect();
+        all.clone().map(|(it, (_, branch))| LocatedBranch { path: &it.path, file: &it.branches, branch }).collect();
     let code_root = files.first().map_or(root, |file| root_of(snapshot, file));
     let search = leads::search(snapshot, &code_root, &subjects, history);
 
@@ -93,7 +90,8 @@ pub fn init(
     let mut last_id = used.max().unwrap_or(0);
     let mut writes: Vec<FileWrite> = map.states.iter().filter_map(|state| refreshed(snapshot, &map, state)).collect();
     let (mut lines, mut added) = (Vec::new(), Vec::new());
-    for (&(source, branch), leads) in new.iter().zip(&search.leads) {
+    let new = all.zip(&search.leads).filter(|((source, (index, _)), _)| source.unmapped.binary_search(index).is_ok());
+    for ((source, (_, branch)), leads) in new {
         last_id = last_id.checked_add(1).ok_or("the map has run out of ids")?;
         let (id, name) = (Id(last_id), name(branch));
         let path = folder.join(format!("{id}-{}.md", name.join("-")));

@@ -2,28 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use aho_corasick::AhoCorasick;
 use kleene_db::Snapshot;
-use kleene_project::paths::{file_name, relative};
+use kleene_project::paths::relative;
 use kleene_syntax::wording::{and, code, count, excerpt, one_line};
-use kleene_syntax::words::name_parts;
-use kleene_syntax::{Span, Text, pattern};
-use rustc_hash::FxHashMap;
+use kleene_syntax::{Span, Text};
 use serde::Serialize;
 
+use super::rarity::{Hit, Names};
 use crate::model::branches::{Branch, Branches};
 use crate::model::membership::is_in_map;
 
 const INSTRUCTION_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 const PROSE_ENDINGS: [&str; 5] = ["md", "mdx", "txt", "rst", "adoc"];
 const MOST_OF_A_KIND: usize = 4;
-/// For each kind of source. A name that is in more places than this says little.
-const MOST_PLACES_FOR_A_NAME: usize = 40;
 const NEARBY_LINES: usize = 8;
 const LONGEST_EXCERPT: usize = 160;
-/// Words of the languages themselves, and names that any code has.
-const COMMON: &str = "true false none null undefined self this typeof instanceof length value result error some \
-    string number object index match await main test data item type name isinstance includes is_empty is_some is_none";
 
 pub struct Commit {
     pub id: String,
@@ -35,7 +28,7 @@ pub type History = Result<Vec<Commit>, String>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum LeadKind {
+pub(super) enum LeadKind {
     Document,
     Instructions,
     Comment,
@@ -63,12 +56,15 @@ impl Lead {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct LeadSearch {
     /// For each branch, the best first within each kind of source.
     pub(crate) leads: Vec<Vec<Lead>>,
     pub(crate) searched: Vec<String>,
     /// The sources that are not there, each with the reason.
     pub(crate) not_searched: Vec<String>,
+    /// The names that too many branches or lines have, the commonest first.
+    pub(crate) common: Vec<String>,
 }
 
 pub(crate) struct LocatedBranch<'a> {
@@ -78,10 +74,10 @@ pub(crate) struct LocatedBranch<'a> {
 }
 
 /// A text to search. A commit's message has no lines to cite.
-struct Haystack {
-    kind: LeadKind,
+pub(super) struct Haystack {
+    pub(super) kind: LeadKind,
     name: String,
-    text: Text,
+    pub(super) text: Text,
 }
 
 pub(crate) fn search(
@@ -90,35 +86,26 @@ pub(crate) fn search(
     subjects: &[LocatedBranch<'_>],
     history: &History,
 ) -> LeadSearch {
-    let mut search = LeadSearch { leads: Vec::new(), searched: Vec::new(), not_searched: Vec::new() };
+    let mut search = LeadSearch::default();
     let haystacks = search.gather(snapshot, root, subjects, history);
-    let names: Vec<Vec<String>> = subjects.iter().map(names).collect();
-    let places = find_names(&haystacks, names.iter().flatten());
-    for (subject, names) in subjects.iter().zip(&names) {
-        let mut hits: FxHashMap<(usize, usize), Vec<String>> = FxHashMap::default();
-        for name in names {
-            places
-                .get(&**name)
-                .into_iter()
-                .flatten()
-                .for_each(|&place| hits.entry(place).or_default().push(name.clone()));
+    let names = Names::new(subjects, &haystacks);
+    let lead = |hit: &Hit| {
+        let Haystack { kind, name, text } = &haystacks[hit.haystack];
+        let place = if *kind == LeadKind::Commit { name.clone() } else { format!("{name}:{}", hit.line + 1) };
+        Lead {
+            kind: *kind,
+            place,
+            names: hit.names.clone(),
+            text: excerpt(&text[text.line(hit.line)], LONGEST_EXCERPT),
         }
-        let mut hits: Vec<_> = hits.into_iter().collect();
-        hits.sort_by_key(|&((haystack, line), ref names)| {
-            (haystacks[haystack].kind, usize::MAX - names.len(), haystack, line)
-        });
-        let best = hits
-            .chunk_by(|a, b| haystacks[a.0.0].kind == haystacks[b.0.0].kind)
-            .flat_map(|it| it.iter().take(MOST_OF_A_KIND));
-        let lead = |((haystack, line), names): &((usize, usize), Vec<String>)| {
-            let Haystack { kind, name, text } = &haystacks[*haystack];
-            let place = if *kind == LeadKind::Commit { name.clone() } else { format!("{name}:{}", line + 1) };
-            Lead { kind: *kind, place, names: names.clone(), text: excerpt(&text[text.line(*line)], LONGEST_EXCERPT) }
-        };
-        let mut leads: Vec<Lead> = best.map(lead).chain(comments(root, subject, names)).collect();
+    };
+    for (index, (subject, best)) in subjects.iter().zip(names.best_hits(MOST_OF_A_KIND)).enumerate() {
+        let nearby = comments(root, subject, |comment| names.telling_in(index, comment));
+        let mut leads: Vec<Lead> = best.iter().map(lead).chain(nearby).collect();
         leads.sort_by_key(|lead| lead.kind);
         search.leads.push(leads);
     }
+    search.common = names.common();
     search
 }
 
@@ -174,73 +161,14 @@ impl LeadSearch {
     }
 }
 
-/// Its terms, its function and its file. Of `user.plan`, only `plan` is a term.
-fn names(subject: &LocatedBranch<'_>) -> Vec<String> {
-    let branch = subject.branch;
-    let tokens = pattern!(r"[a-z_]\w*(?:-[a-z]\w*)*(\??\.|::)?").captures_iter(&branch.quote);
-    let terms = tokens.filter(|token| token.get(1).is_none()).map(|token| token[0].to_owned());
-    let function = branch.function.rsplit('.').next().map(str::to_owned);
-    let is_string =
-        |name: &str| name.len() > 1 && ['"', '\''].iter().any(|it| branch.quote.contains(&format!("{it}{name}{it}")));
-    let is_telling = |name: &String| {
-        (name.len() > 3 || is_string(name)) && !COMMON.split(' ').any(|common| common.eq_ignore_ascii_case(name))
-    };
-    let mut names: Vec<String> = Vec::new();
-    for name in terms.chain(function).filter(is_telling).take(16).chain([file_name(subject.path).to_owned()]) {
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    names
-}
-
-/// Prose writes `past_due` as "past due" or "past-due" too.
-fn spellings(name: &str) -> Vec<String> {
-    let parts = if name.contains('.') { Vec::new() } else { name_parts(name) };
-    let apart = [" ", "-"].into_iter().filter(|_| parts.len() > 1).map(|separator| parts.join(separator));
-    apart.chain([name.to_lowercase()]).collect()
-}
-
-fn is_whole_word(text: &str, span: Span) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    !text[..span.start()].ends_with(is_word) && !text[span.end()..].starts_with(is_word)
-}
-
-/// For each name, the indices of the haystacks and the lines that hold it.
-fn find_names<'a>(
-    haystacks: &[Haystack],
-    names: impl Iterator<Item = &'a String>,
-) -> FxHashMap<&'a str, Vec<(usize, usize)>> {
-    let mut places: FxHashMap<&str, Vec<(usize, usize)>> = names.map(|name| (&**name, Vec::new())).collect();
-    let (owners, needles): (Vec<&str>, Vec<String>) =
-        places.keys().flat_map(|&name| spellings(name).into_iter().map(move |it| (name, it))).unzip();
-    let Ok(matcher) = AhoCorasick::builder().ascii_case_insensitive(true).build(&needles) else { return places };
-    let mut seen: FxHashMap<(&str, LeadKind), usize> = FxHashMap::default();
-    for (index, Haystack { kind, text, .. }) in haystacks.iter().enumerate() {
-        for found in matcher.find_overlapping_iter(text.as_str()).filter(|it| is_whole_word(text, it.range().into())) {
-            let (name, place) = (owners[found.pattern()], (index, text.line_of(found.start())));
-            let (own, seen) = (places.entry(name).or_default(), seen.entry((name, *kind)).or_default());
-            if *seen < MOST_PLACES_FOR_A_NAME && own.last() != Some(&place) {
-                own.push(place);
-                *seen += 1;
-            }
-        }
-    }
-    places
-}
-
 /// The comments right next to the branch, and those a little further off that name it.
-fn comments(root: &Path, subject: &LocatedBranch<'_>, names: &[String]) -> Vec<Lead> {
+fn comments(root: &Path, subject: &LocatedBranch<'_>, names_in: impl Fn(&str) -> Vec<String>) -> Vec<Lead> {
     let (text, all, line) = (&subject.file.text, &subject.file.comments, subject.branch.line - 1);
     let first = all.partition_point(|comment| text.line_of(comment.end()) + NEARBY_LINES < line);
     let nearby = all[first..].iter().take(4 * NEARBY_LINES).map(|&comment| text.trim(comment));
     let lead = |comment: Span| {
         let (start, end) = (text.line_of(comment.start()), text.line_of(comment.end()));
-        let lower = text[comment].to_lowercase();
-        let is_named = |name: &&String| {
-            spellings(name)
-                .iter()
-                .any(|it| lower.match_indices(it).any(|(at, _)| is_whole_word(&lower, Span::at(at, it.len()))))
-        };
-        let names: Vec<String> = names.iter().filter(is_named).cloned().collect();
+        let names = names_in(&text[comment]);
         let is_next = start <= line + 1 && line <= end + 1;
         let place = format!("{}:{}", relative(subject.path, root), start + 1);
         (is_next || (!names.is_empty() && start <= line + NEARBY_LINES)).then(|| {

@@ -10,14 +10,18 @@ use kleene_project::paths::relative;
 use kleene_project::root::root_of;
 use kleene_project::settings::Config;
 use kleene_syntax::source_code::{Language, other_language};
-use kleene_syntax::wording::{code, count};
+use kleene_syntax::wording::{and, code, count};
 use serde::Serialize;
 
+use super::importers::{Importer, importers};
 use super::leads;
-use super::leads::{History, Lead, LocatedBranch};
+use super::leads::{History, Lead, LeadSearch, LocatedBranch};
 use crate::model::branches::{BranchKind, Branches};
 use crate::model::document::Status;
 use crate::model::id::Id;
+
+/// On the page. The record has them all.
+const MOST_SUGGESTED: usize = 20;
 
 pub struct Scan {
     pub report: Report,
@@ -46,6 +50,8 @@ struct ScanRecord<'a> {
     states: Vec<ScannedState<'a>>,
     sources_searched: &'a [String],
     sources_not_searched: &'a [String],
+    common_words: &'a [String],
+    suggested_files: &'a [Importer],
     problems: &'a [UnreadFile],
 }
 
@@ -100,18 +106,48 @@ pub fn scan(snapshot: &Snapshot, files: &[PathBuf], history: Option<&History>) -
         });
     }
     page.paragraph(format!("{} in {}.", count(states.len(), "state"), count(files.len(), "file")));
-    if let Some(search) = &search {
-        page.paragraph(format!(
-            "Searched for existing intent: {}. Leads define nothing: every state is UNDEFINED.",
-            search.searched.join(", ")
-        ));
-        page.list(search.not_searched.iter().map(|source| format!("Not searched: {source}")));
-    }
+    search.iter().for_each(|search| add_search(&mut page, search));
+    let suggested_files = &importers(snapshot, files);
+    add_suggestions(&mut page, suggested_files);
     let problems: Vec<_> =
         scanned.iter().filter_map(|(path, file)| UnreadFile::of(relative(path, base), file)).collect();
     page.list(problems.iter().map(|problem| problem.message.clone()));
-    let (sources_searched, sources_not_searched) =
-        search.as_ref().map(|it| (&*it.searched, &*it.not_searched)).unwrap_or_default();
-    let record = ScanRecord { version: 1, states, sources_searched, sources_not_searched, problems: &problems };
+    let (sources_searched, sources_not_searched, common_words) =
+        search.as_ref().map(|it| (&*it.searched, &*it.not_searched, &*it.common)).unwrap_or_default();
+    let record = ScanRecord {
+        version: 1,
+        states,
+        sources_searched,
+        sources_not_searched,
+        common_words,
+        suggested_files,
+        problems: &problems,
+    };
     Scan { report: Report::new(problems.is_empty(), page, &record), problems }
+}
+
+fn add_search(page: &mut Page, search: &LeadSearch) {
+    page.paragraph(format!(
+        "Searched for existing intent: {}. Leads define nothing: every state is UNDEFINED.",
+        search.searched.join(", ")
+    ));
+    let common = (!search.common.is_empty())
+        .then(|| format!("Too common to give a lead alone: {}", and(search.common.iter().map(code))));
+    page.list(search.not_searched.iter().map(|source| format!("Not searched: {source}")).chain(common));
+}
+
+fn add_suggestions(page: &mut Page, importers: &[Importer]) {
+    if !importers.is_empty() {
+        let more = importers.get(MOST_SUGGESTED..).filter(|rest| !rest.is_empty());
+        page.paragraph(
+            "These files import the given ones and branch on their names, so they may belong to the domain:",
+        );
+        page.list(
+            importers
+                .iter()
+                .take(MOST_SUGGESTED)
+                .map(Importer::describe)
+                .chain(more.map(|rest| format!("And {} more, which `--format json` lists.", rest.len()))),
+        );
+    }
 }

@@ -1,23 +1,19 @@
 use kleene_lint::{Sink, check};
-use kleene_syntax::pattern;
-use kleene_syntax::words::runs;
+use kleene_syntax::wording::quoted;
 
 use super::Decides;
 use crate::Checked;
-use crate::model::document::Part;
+use crate::model::document::{Part, Status};
+use crate::model::prose::behaviour::{BehaviourReader, Terms};
 use crate::report::audit::USER_TERMS;
 
-/// Words that say nothing of a user: those that join a sentence, and those that only retell code.
-const EMPTY_WORDS: &str = "a an the it its this that is are be to of in on with and or not as by from for then else so \
-    when if matches equals something does has no into at which code function method branch condition variable \
-    return returns returned call calls called invokes set sets assigns throw throws raise raises check checks runs \
-    evaluates executes yields passes true false null none nil undefined value flag object error exception early";
-
 check! {
-    /// Behaviour that is told only in code.
+    /// Behaviour that is told only in code, or in the words of programming.
     ///
     /// The map is for people who decide what users should meet, and `throws AuthError` does not tell them.
-    /// This is a heuristic: it looks for any word that is neither code nor about code.
+    /// One clause about a person, or about a thing that the map's intents and transitions name, is enough. Without
+    /// one, a behaviour whose words are mostly those of programming, or whose verb is, is in doubt. It fails the
+    /// audit only if it has no other words, or if its subject is the code itself.
     ///
     /// ```markdown bad
     /// //- map/S-001-late.md
@@ -39,20 +35,25 @@ check! {
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
-    let code = pattern!(r"(?-i)``.*?``|`[^`]*`|\S*(?:[_(=]|[a-z][A-Z]|\w\.\w|[A-Z]{2})\S*");
-    for state in map.user_states() {
+    let reader = BehaviourReader::new(map);
+    for (index, state) in map.states.iter().enumerate().filter(|(_, state)| state.status() != Status::NoUserState) {
         let (document, sheet) = (&state.document, &state.document.sheet);
         let Some(section) = document.part(Part::Behaviour) else { continue };
         if !sheet.is_written(section.body) || sheet.placeholders.iter().any(|&it| section.body.contains(it)) {
             continue;
         }
-        let prose = code.replace_all(&document.told(Part::Behaviour), " ").to_lowercase();
-        if runs(&prose, char::is_alphabetic).all(|word| EMPTY_WORDS.split(' ').any(|empty| empty == word)) {
-            let message = format!(
-                "{} tells its behaviour only in terms of code. Add what the user sees, gets or cannot do.",
-                state.id
-            );
-            state.report(sink, section.heading, &[&USER_TERMS], message);
+        let (id, advice) = (state.id, "Add what the user sees, gets or cannot do.");
+        match reader.terms(index) {
+            Terms::User => {}
+            Terms::Doubtful => {
+                let said = quoted(document.told(Part::Behaviour).replace('`', ""));
+                let message = format!("{id} may tell its behaviour only in terms of code: {said} {advice}");
+                state.doubt(sink, section.heading, &USER_TERMS, message);
+            }
+            Terms::Code => {
+                let message = format!("{id} tells its behaviour only in terms of code. {advice}");
+                state.report(sink, section.heading, &[&USER_TERMS], message);
+            }
         }
     }
 }
@@ -60,7 +61,7 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::check;
+    use crate::testing::{check, check_verdicts};
 
     #[test]
     fn one_word_about_the_user_is_enough_and_a_placeholder_is_not_judged() {
@@ -83,5 +84,31 @@ When `late`:
 TODO: say more.
 ",
         );
+    }
+
+    #[test]
+    fn programming_words_are_code_unless_the_domain_has_them() {
+        let files = "//- map/S-001-a.md\n# State: S-001 — Late member\nStatus: DEFINED\n## What the code does\nWhen `late`, @@\n\
+            ## What the intent says\nA visitor who returns a package late pays a fee.\n";
+        let user = [
+            "the member returns the package.",
+            "the function returns early, so the visitor sees an empty list.",
+            "the method throws, and they land on the start page.",
+            "a banner asks for a new card.",
+            "the code is sent by text message.",
+            "the page shows a list of titles with no prices.",
+            "returns the `GUEST` tier, so the shopper only gets the catalogue.",
+            "the class cannot be booked.",
+        ];
+        let code = [
+            "the function returns the string constant and exits early.",
+            "the handler throws an exception and the promise is rejected.",
+            "execution falls through to the next case of the switch statement.",
+            "the variable is assigned the enum value and the loop breaks.",
+            "the method returns the fee.",
+            "the user object is set to null.",
+            "it checks something.",
+        ];
+        check_verdicts(&CHECK, files, [&user, &code, &[], &[]]);
     }
 }

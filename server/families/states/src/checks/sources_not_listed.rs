@@ -1,10 +1,14 @@
 use kleene_lint::{Sink, check};
-use kleene_syntax::pattern;
+use kleene_syntax::Span;
 
 use super::Decides;
 use crate::Checked;
 use crate::model::document::Status;
-use crate::model::sheet::Label;
+use crate::model::id::Id;
+use crate::model::prose::english::{substance, words};
+use crate::model::prose::references::{References, has_name, places, searches};
+use crate::model::prose::{Verdict, quotation};
+use crate::model::sheet::{Label, Sheet};
 use crate::report::audit::SEARCHED;
 
 check! {
@@ -32,31 +36,60 @@ check! {
 }
 
 fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
-    let place = pattern!(
-        r"\w/|\.(md|txt|rst)\b|\b(docs?|documentation|readme|wiki|git|commits?|comments|intent db|memory|tickets?|issues|adrs?|specs?|tests)\b|\bS-\d"
-    );
     for state in
         map.states.iter().filter(|it| matches!(it.document.declared, Some(Status::Undefined | Status::Predicted)))
     {
-        let sheet = &state.document.sheet;
-        let fields = sheet.fields.iter().filter(|field| matches!(field.label, Label::Source | Label::Searched));
-        let sentences = pattern!(r"\b(searched|checked|looked (in|at|through))\b[^\r\n]*").find_iter(&sheet.written);
-        let mut listings = fields.map(|field| &sheet.written[field.value]).chain(sentences.map(|it| it.as_str()));
-        if !listings.any(|listing| place.is_match(listing)) {
-            let span = sheet.value(Label::Source).map_or(state.document.status_span(), |value| sheet.token(value));
-            let message = format!(
-                "{} does not say where its intent was looked for, so the search may never have been made. List the places after `Source:`, such as docs/, CLAUDE.md and the commit messages.",
-                state.id
-            );
-            state.report(sink, span, &[&SEARCHED], message);
+        let (id, sheet) = (state.id, &state.document.sheet);
+        let span = sheet.value(Label::Source).map_or(state.document.status_span(), |value| sheet.token(value));
+        let advice = "List the places after `Source:`, such as docs/, CLAUDE.md and the commit messages.";
+        match listing(sheet) {
+            Verdict::Met => {}
+            Verdict::Unsure(words) => {
+                let message =
+                    format!("{id} may say where its intent was looked for in {}. {advice}", quotation(sheet, words));
+                state.doubt(sink, span, &SEARCHED, message);
+            }
+            Verdict::Unmet => {
+                let message = format!(
+                    "{id} does not say where its intent was looked for, so the search may never have been made. {advice}"
+                );
+                state.report(sink, span, &[&SEARCHED], message);
+            }
         }
     }
+}
+
+fn listing(sheet: &Sheet) -> Verdict {
+    let names_place = |passage: Span| {
+        let text = &sheet.written[passage];
+        places().is_match(text)
+            || Id::all_in(&sheet.written, passage).next().is_some()
+            || References::read(sheet, passage).files.iter().any(|file| !file.name.eq_ignore_ascii_case("n/a"))
+    };
+    let fields = sheet.fields.iter().filter(|field| matches!(field.label, Label::Source | Label::Searched));
+    let objects = |within: Span| {
+        let found = searches().captures_iter(&sheet.written[within]).filter_map(|it| it.get(1));
+        found.map(move |it| Span::from(it.range()).shifted(within.start()))
+    };
+    if fields.clone().map(|field| field.value).chain(objects(Span::new(0, sheet.text.len()))).any(names_place) {
+        return Verdict::Met;
+    }
+    // In these fields, whatever was searched is a place, even one that Kleene has never heard of.
+    let searched =
+        fields.flat_map(|field| objects(field.value).chain((field.label == Label::Searched).then_some(field.value)));
+    let verdict = |object: Span| match substance(&words(&sheet.written, object)).len() {
+        0 => Verdict::Unmet,
+        _ if has_name(&format!("in {}", &sheet.written[object])) => Verdict::Met,
+        1 => Verdict::Unmet,
+        _ => Verdict::Unsure(object),
+    };
+    searched.map(verdict).max().unwrap_or(Verdict::Unmet)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::check;
+    use crate::testing::{check, check_verdicts};
 
     #[test]
     fn the_places_may_be_in_a_field_or_a_sentence() {
@@ -79,5 +112,12 @@ Status: UNDEFINED
 We looked through the wiki.
 ",
         );
+    }
+
+    #[test]
+    fn a_place_that_kleene_does_not_know_is_no_fault() {
+        let files = "//- map/S-001-a.md\n# State: S-001\nStatus: UNDEFINED\nSource: none found; @@\n";
+        let unmet = ["I checked", "searched everywhere", "checked thoroughly", "n/a"];
+        check_verdicts(&CHECK, files, [&["searched Notion"], &["looked through the team's handbook"], &unmet, &[]]);
     }
 }

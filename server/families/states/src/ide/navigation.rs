@@ -9,10 +9,10 @@ use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
-use crate::checks::missing_source::{cited_files, is_link};
 use crate::model::id::Id;
 use crate::model::manifest;
 use crate::model::membership::map_of;
+use crate::model::prose::references::References;
 use crate::model::sheet::Label;
 
 pub(crate) fn occurrences(snapshot: &Snapshot, path: &Path) -> Vec<Occurrence> {
@@ -59,9 +59,12 @@ pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
     let code = state.source.map(|source| map.sources[source].path.clone()).filter(|file| snapshot.is_file(file));
     let citation = state.document.citation.span(sheet).map(|span| PathUse { span, target: code });
     let sources = Resolver::new(snapshot, path, PathSort::StateSource);
-    let cited = sheet.value(Label::Source).into_iter().flat_map(|value| cited_files(sheet, value));
-    let cited = cited.filter(|(_, span)| !is_link(sheet, *span));
-    cited.map(|(name, span)| PathUse { span, target: sources.resolve(&name).found() }).chain(citation).collect()
+    let cited = sheet.value(Label::Source).into_iter().flat_map(|value| References::read(sheet, value).files);
+    let cited = cited.filter(|file| !file.is_link).filter_map(|file| {
+        let target = sources.resolve(&file.name).found();
+        (file.is_surely_a_path || target.is_some()).then_some(PathUse { span: file.span, target })
+    });
+    cited.chain(citation).collect()
 }
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::citation::Citation;
 use super::id::Id;
+use super::prose::english::{denies, words};
 use super::sheet::{Label, Section, Sheet, covered};
 use super::transitions;
 use super::transitions::Step;
@@ -124,11 +125,14 @@ impl Document {
 
     /// The label of a field that only a prediction has.
     pub(crate) fn prediction_field(&self) -> Option<Span> {
-        let says_nothing = pattern!(r"^\W*(none|no|n/a|not)\b|^100 ?% *\((doc|def|conf)");
+        let says_nothing = |value: Span| {
+            denies(&words(&self.sheet.written, value))
+                || pattern!(r"^100 ?% *\((doc|def|conf)").is_match(&self.sheet.written[value])
+        };
         let fields = self.sheet.fields.iter().filter(|field| {
             matches!(field.label, Label::Prediction | Label::Confidence)
                 && self.sheet.is_written(field.value)
-                && !(says_nothing.is_match(&self.sheet.written[field.value]) && field.value.len() < 60)
+                && !(says_nothing(field.value) && field.value.len() < 60)
         });
         fields.map(|field| field.key).next()
     }

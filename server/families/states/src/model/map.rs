@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
 use kleene_lint::page::markdown;
-use kleene_lint::{Finding, Sink};
+use kleene_lint::{Finding, Severity, Sink};
 use kleene_project::paths::file_name;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
@@ -20,7 +20,7 @@ use super::id::Id;
 use super::manifest::Manifest;
 use super::transitions::{Step, Transitions};
 use super::{condition, manifest, transitions};
-use crate::report::audit::{AboutState, AuditItem, fails};
+use crate::report::audit::{AboutState, AuditItem, UnsureItem, fails};
 use crate::review;
 use crate::review::Review;
 
@@ -54,6 +54,17 @@ impl State {
         message: String,
     ) -> &'s mut Finding {
         sink.report_in(&self.path, span, message).detail(AboutState { state: self.id }).detail(fails(items))
+    }
+
+    /// Reports what may be a fault. It is an info, and fails no item.
+    pub(crate) fn doubt<'s>(
+        &self,
+        sink: &'s mut Sink<'_>,
+        span: Span,
+        item: &'static AuditItem,
+        message: String,
+    ) -> &'s mut Finding {
+        self.report(sink, span, &[], message).severity(Severity::Info).detail(UnsureItem { unsure: item })
     }
 
     /// "S-001 — Overdue".

@@ -10,6 +10,7 @@ pub(crate) mod id;
 pub(crate) mod manifest;
 pub(crate) mod map;
 pub(crate) mod membership;
+pub(crate) mod prose;
 pub(crate) mod record;
 pub(crate) mod sheet;
 pub(crate) mod transitions;

@@ -10,6 +10,8 @@ use crate::model::id::Id;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counted {
     States,
+    /// Those of branches that are no user states too.
+    Documents,
     Defined,
     Undefined,
     Predicted,
@@ -68,6 +70,12 @@ pub(crate) struct FailedItems {
 
 pub(crate) fn fails(items: &[&'static AuditItem]) -> FailedItems {
     FailedItems { audit: items.to_vec() }
+}
+
+/// The detail that gives the item which a finding leaves in doubt.
+#[derive(Serialize)]
+pub(crate) struct UnsureItem {
+    pub(crate) unsure: &'static AuditItem,
 }
 
 /// The detail that gives the state which a finding counts against.
@@ -137,7 +145,7 @@ pub(crate) static EVERY_BRANCH: AuditItem = AuditItem {
     counts: Counted::Branches,
     demand: "There are as many states as the domain's files have branches",
     cause: "Branches are listed by reading, and the list is not compared with a count.",
-    instruction: "List the branches with `kleene states scan`. Give each a document, or mark it NO USER STATE.",
+    instruction: "List the branches with `kleene states scan`. Give each a document, or mark it NO USER STATE and say why.",
 };
 
 pub(crate) static CITATION: AuditItem = AuditItem {
@@ -146,7 +154,7 @@ pub(crate) static CITATION: AuditItem = AuditItem {
     counts: Counted::Defined,
     demand: "Each DEFINED state cites a source that exists",
     cause: "A state can be set to DEFINED without opening the place that defines it.",
-    instruction: "Set DEFINED only together with a `Source:` line that gives the path of a file which you opened.",
+    instruction: "Set DEFINED only together with a `Source:` line that gives the path and line of a file which you opened.",
 };
 
 pub(crate) static SEARCHED: AuditItem = AuditItem {
@@ -191,7 +199,7 @@ pub(crate) static NOT_DEFINED: AuditItem = AuditItem {
     counts: Counted::States,
     demand: "No prediction is marked DEFINED, and each state has a status",
     cause: "The status is set apart from the evidence for it.",
-    instruction: "Set `Intent status:` last. With a prediction or a confidence in the document, it is PREDICTED.",
+    instruction: "Set `Intent status:` last. With a prediction, a confidence or a \"probably\" in the document, it is PREDICTED.",
 };
 
 pub(crate) static CONFIRMATION: AuditItem = AuditItem {
@@ -215,10 +223,10 @@ pub(crate) static ONE_EACH: AuditItem = AuditItem {
 pub(crate) static NO_STUBS: AuditItem = AuditItem {
     stage: 4,
     place: 2,
-    counts: Counted::States,
-    demand: "Each document has every section, and more than 50 words",
+    counts: Counted::Documents,
+    demand: "Each document has every section and more than 50 words, or says why it is no user state",
     cause: "A document counts as done once its file exists.",
-    instruction: "Fill in all four sections of a document, leaving no TODO, before you start the next.",
+    instruction: "Fill in all four sections of a document, leaving no TODO, before you start the next. After NO USER STATE, say why no user meets the branch.",
 };
 
 pub(crate) static LINKS: AuditItem = AuditItem {

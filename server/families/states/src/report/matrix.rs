@@ -7,7 +7,7 @@ use kleene_lint::{Diagnostic, Severity};
 use kleene_project::paths::relative;
 use kleene_project::settings::Settings;
 
-use super::audit::{AboutState, AuditItem, COMPLETE, Counted, EXACT, EXPLAINED, FailedItems, ITEMS_OF_MAP};
+use super::audit::{AboutState, AuditItem, COMPLETE, Counted, EXACT, EXPLAINED, FailedItems, ITEMS_OF_MAP, UnsureItem};
 use super::patch::{Patch, patch};
 use crate::checks;
 use crate::model::document::Status;
@@ -20,6 +20,8 @@ pub(super) struct JudgedItem<'a> {
     /// The states, links or items that fail it.
     pub(super) failing: Vec<String>,
     pub(super) findings: Vec<&'a Diagnostic>,
+    /// The findings that leave it in doubt.
+    pub(super) doubts: Vec<&'a Diagnostic>,
     pub(super) patch: Patch,
     /// Whether a check that decides it is off.
     is_skipped: bool,
@@ -28,7 +30,7 @@ pub(super) struct JudgedItem<'a> {
 impl<'a> JudgedItem<'a> {
     fn new(item: &'static AuditItem, total: usize, failing: BTreeSet<String>, findings: Vec<&'a Diagnostic>) -> Self {
         let (total, failing) = (total.max(failing.len()), Vec::from_iter(failing));
-        JudgedItem { item, total, failing, findings, patch: Patch::default(), is_skipped: false }
+        JudgedItem { item, total, failing, findings, doubts: Vec::new(), patch: Patch::default(), is_skipped: false }
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -63,9 +65,12 @@ pub(super) fn judge<'a>(
     let first = map.states.first().map_or(map.folder.join(manifest::FILE), |state| state.path.clone());
     let settings = Settings::of(snapshot, &first);
     let judge_item = |&item: &&'static AuditItem| {
+        let doubts =
+            findings.iter().filter(|found| found.get::<UnsureItem>().is_some_and(|it| it.unsure == item)).collect();
         let findings: Vec<_> = findings.iter().filter(|found| items_failed_by(found).contains(&item)).collect();
         let failing = findings.iter().map(|found| culprit(map, item.counts, found)).collect();
         JudgedItem {
+            doubts,
             patch: patch(snapshot, &findings),
             is_skipped: checks::ALL.iter().any(|check| check.traits.0.contains(&item) && !check.is_on(&settings)),
             ..JudgedItem::new(item, population(map, item.counts), failing, findings)
@@ -76,7 +81,9 @@ pub(super) fn judge<'a>(
     let ids = |is_wanted: fn(&JudgedItem<'_>) -> bool| -> BTreeSet<String> {
         matrix.iter().filter(|judged| is_wanted(judged)).map(|judged| judged.item.to_string()).collect()
     };
-    let is_unexplained = |found: &&Diagnostic| found.severity() == Severity::Error && items_failed_by(found).is_empty();
+    let is_unexplained = |found: &&Diagnostic| {
+        found.severity() == Severity::Error && items_failed_by(found).is_empty() && found.get::<UnsureItem>().is_none()
+    };
     let unexplained: Vec<_> = findings.iter().filter(is_unexplained).collect();
     let unexplained_files = unexplained.iter().map(|found| relative(&found.place.path, &map.folder)).collect();
     let last_stage = [
@@ -105,6 +112,7 @@ fn population(map: &Map, counted: Counted) -> usize {
     let with = |status: Status| map.with_status(status).count();
     match counted {
         Counted::States | Counted::Audit => map.user_states().count(),
+        Counted::Documents => map.states.len(),
         Counted::Defined => with(Status::Defined),
         Counted::Undefined => with(Status::Undefined),
         Counted::Predicted => with(Status::Predicted),

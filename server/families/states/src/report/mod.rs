@@ -50,6 +50,7 @@ pub(crate) fn report(snapshot: &Snapshot, map: &Map, diagnose: Diagnose) -> Repo
     let mut page = Page::default();
     add_summary(&mut page, &record);
     add_stages(&mut page, &matrix);
+    add_doubts(&mut page, &matrix, base);
     add_transitions(&mut page, &record.links);
     add_evidence(&mut page, &open);
     for judged in matrix.iter().filter(|judged| judged.has_failed()) {
@@ -59,22 +60,34 @@ pub(crate) fn report(snapshot: &Snapshot, map: &Map, diagnose: Diagnose) -> Repo
 }
 
 fn add_summary(page: &mut Page, record: &AuditRecord<'_>) {
-    let StateCounts { total, defined, undefined, predicted } = record.counts;
+    let StateCounts { total, defined, undefined, predicted, no_user_state } = record.counts;
     page.heading(1, format!("State map {}: {}", record.domain, if record.passed { "PASS" } else { "FAIL" }));
+    let others = (no_user_state > 0).then(|| format!(" Marked NO USER STATE: {}.", count(no_user_state, "branch")));
     page.paragraph(format!(
-        "{}: {defined} defined, {undefined} undefined, {predicted} predicted.",
-        count(total, "state")
+        "{}: {defined} defined, {undefined} undefined, {predicted} predicted.{}",
+        count(total, "state"),
+        others.unwrap_or_default()
     ));
 }
 
 fn add_stages(page: &mut Page, matrix: &[JudgedItem<'_>]) {
     let line = |it: &JudgedItem<'_>| {
         let failing = if it.has_failed() { format!(" — {}", and(&it.failing)) } else { String::new() };
-        format!("{} {}: {} ({}/{}{failing})", it.item, it.item.demand, it.status(), it.passed(), it.total)
+        let unsure = if it.doubts.is_empty() { String::new() } else { format!(", {} unsure", it.doubts.len()) };
+        format!("{} {}: {} ({}/{}{unsure}{failing})", it.item, it.item.demand, it.status(), it.passed(), it.total)
     };
     for stage in matrix.chunk_by(|a, b| a.item.stage == b.item.stage) {
         let first = stage[0].item;
         page.heading(2, format!("Stage {} — {}", first.stage, first.stage_title())).list(stage.iter().map(line));
+    }
+}
+
+fn add_doubts(page: &mut Page, matrix: &[JudgedItem<'_>], base: &Path) {
+    let doubts = matrix.iter().flat_map(|judged| judged.doubts.iter().map(|found| (judged.item, found)));
+    let lines: Vec<String> =
+        doubts.map(|(item, found)| format!("{item} {}: {}", found.place.label(base), found.message())).collect();
+    if !lines.is_empty() {
+        page.heading(2, "Unsure: for a person to judge").list(lines);
     }
 }
 

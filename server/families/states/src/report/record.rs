@@ -32,12 +32,15 @@ pub(super) struct StateCounts {
     pub(super) defined: usize,
     pub(super) undefined: usize,
     pub(super) predicted: usize,
+    /// Documents, which are not in the total.
+    pub(super) no_user_state: usize,
 }
 
 impl StateCounts {
     pub(super) fn of(map: &Map) -> StateCounts {
         let [defined, undefined, predicted] = Status::OF_STATES.map(|status| map.with_status(status).count());
-        StateCounts { total: defined + undefined + predicted, defined, undefined, predicted }
+        let no_user_state = map.with_status(Status::NoUserState).count();
+        StateCounts { total: defined + undefined + predicted, defined, undefined, predicted, no_user_state }
     }
 }
 
@@ -52,6 +55,7 @@ pub(super) struct ItemRecord<'a> {
     total: usize,
     failing: &'a [String],
     findings: Vec<FindingRecord>,
+    unsure: Vec<FindingRecord>,
     cause: Option<&'static str>,
     patch: Option<&'a str>,
     proposal: Option<String>,
@@ -68,6 +72,7 @@ impl<'a> ItemRecord<'a> {
             total: judged.total,
             failing: &judged.failing,
             findings: judged.findings.iter().map(|found| found.record(snapshot, base)).collect(),
+            unsure: judged.doubts.iter().map(|found| found.record(snapshot, base)).collect(),
             cause: judged.has_failed().then_some(judged.item.cause),
             patch: Some(&*judged.patch.diff).filter(|diff| !diff.is_empty()),
             proposal: judged.has_failed().then(|| judged.proposal()),

@@ -189,6 +189,13 @@ pub(crate) fn label(node: Node<'_>, above: &[Node<'_>], source: &str) -> Option<
     Some(source[label].chars().filter(|c| !c.is_whitespace() && !"\"'`".contains(*c)).take(80).collect())
 }
 
+pub(crate) fn is_comment(node: Node<'_>, language: Language) -> bool {
+    let is_docstring = language == Language::Python
+        && node.kind() == "expression_statement"
+        && node.named_child(0).is_some_and(|first| first.kind() == "string");
+    is_docstring || (node.kind().ends_with("comment") && node.is_extra())
+}
+
 /// The grammars stumble over some valid text, such as `&` in JSX, in places where no branch can hide.
 pub(crate) fn is_harmless(error: Node<'_>, above: &[Node<'_>], source: &str) -> bool {
     let is_text = |kind: &str| kind.starts_with("jsx_") && kind != "jsx_expression" || kind == "string";

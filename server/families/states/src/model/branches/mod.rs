@@ -1,6 +1,7 @@
 //! Stage 1: the conditional branches of a source file.
 
 mod grammar;
+pub(crate) mod vocabulary;
 mod walk;
 
 use std::path::Path;
@@ -8,9 +9,10 @@ use std::sync::{Arc, OnceLock};
 
 use kleene_db::{Query, ReadError, Snapshot, SourceError};
 use kleene_lint::digest::digest;
+use kleene_project::paths::relative;
 use kleene_syntax::source_code::{Language, other_language};
 use kleene_syntax::wording::whole_code;
-use kleene_syntax::{Span, Text, limits};
+use kleene_syntax::{Span, Text, limits, pattern};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -99,6 +101,7 @@ pub(crate) struct Branches {
     pub(crate) text: Text,
     /// In order of position.
     pub(crate) all: Vec<Branch>,
+    /// Python's docstrings too.
     pub(crate) comments: Vec<Span>,
     pub(crate) problem: Option<SourceProblem>,
     /// By each key that a document may quote a branch with.
@@ -176,6 +179,11 @@ impl Branches {
         let problem = found.error.map(|offset| SourceProblem::Syntax(text.line_of(offset) + 1));
         Ok(Branches { text, all, comments: found.comments, problem, by_key, squeezed: OnceLock::new() })
     }
+}
+
+/// Whether a source file is a test, by a word of its path.
+pub(crate) fn is_test(path: &Path, root: &Path) -> bool {
+    pattern!(r"(^|[/._])(tests?|specs?)[/._]").is_match(&relative(path, root))
 }
 
 /// Fills in what each record says about the other branches.

@@ -85,7 +85,7 @@ fn walk(source: &str, language: Language, outermost: Scope) -> Option<CodeOutlin
             found.error = found.error.or((!grammar::is_harmless(node, &above, source)).then(|| node.start_byte()));
         } else if !node.is_named() {
             brackets = node.kind().bytes().fold(brackets, nested);
-        } else if node.kind().ends_with("comment") && node.is_extra() {
+        } else if grammar::is_comment(node, language) {
             found.comments.push(span(node));
         } else if let Some(syntax) = grammar::branch(node, &above, source, language) {
             found.branches.push((syntax, function));

@@ -1,0 +1,179 @@
+//! Sentences, clauses and the closed classes of English words. Every other word is content, whatever it means.
+
+use std::sync::LazyLock;
+
+use kleene_syntax::quotations::straighten;
+use kleene_syntax::words::run_spans;
+use kleene_syntax::{Span, pattern};
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Content,
+    Determiner,
+    /// A pronoun that stands for people.
+    Person,
+    Negative,
+    Auxiliary,
+    Modal,
+    Preposition,
+    Coordinator,
+    /// It opens a clause that depends on another.
+    Subordinator,
+    /// The other pronouns, the adverbs of place, time and degree, numbers and single letters.
+    Minor,
+}
+
+const CLOSED: [(Class, &str); 9] = [
+    (Class::Determiner, "a an the this these those each every any some all both either another other such its my our"),
+    (Class::Person, "i me we us you your he him his she her they them their anyone everyone someone anybody everybody"),
+    (Class::Negative, "no not none nothing nobody never nowhere neither nor cannot"),
+    (Class::Auxiliary, "am is are was were be been being has have had do does did"),
+    (Class::Modal, "can could may might must shall should will would"),
+    (
+        Class::Preposition,
+        "about above across after against among as at before behind below beside between by during for from in \
+         inside into like near of off on onto out outside over per through to under up upon via with within without",
+    ),
+    (Class::Coordinator, "and or but then"),
+    (
+        Class::Subordinator,
+        "that which who whom whose what why how when whenever where while if unless until because since so though \
+         although whether than",
+    ),
+    (
+        Class::Minor,
+        "it itself one something anything everything here there now yet still again else elsewhere anywhere \
+         everywhere also too just only very quite rather more most much many same yes",
+    ),
+];
+
+/// What the form of a document says by itself.
+const FORM: &str = "state status user intent code branch source reason defined prediction confirmation needed found";
+
+pub(crate) struct Word {
+    /// In lower case, without a clitic such as `'s`.
+    pub(crate) text: String,
+    pub(crate) span: Span,
+    pub(crate) class: Class,
+    /// Whether it is the first, or follows a comma, a bracket, a dash or the like.
+    pub(crate) follows_pause: bool,
+    /// Whether it is a piece of a path or a compound, such as `no-show`.
+    pub(crate) is_bound: bool,
+}
+
+impl Word {
+    pub(crate) fn is_content(&self) -> bool {
+        self.class == Class::Content
+    }
+
+    /// Whether it stands alone as one of the words of a list.
+    pub(crate) fn is_one_of(&self, list: &str) -> bool {
+        !self.is_bound && list.split(' ').any(|word| word == self.text)
+    }
+
+    pub(crate) fn stem(&self) -> String {
+        stem(&self.text)
+    }
+}
+
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// The class of a word in lower case.
+pub(crate) fn class_of(word: &str) -> Class {
+    static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
+        CLOSED.iter().flat_map(|&(class, words)| words.split(' ').map(move |word| (word, class))).collect()
+    });
+    let is_word = word.len() > 1 && word.starts_with(char::is_alphabetic);
+    CLASSES.get(word).copied().unwrap_or(if is_word { Class::Content } else { Class::Minor })
+}
+
+pub(crate) fn words(text: &str, within: Span) -> Vec<Word> {
+    let mut found: Vec<Word> = Vec::new();
+    for run in run_spans(&text[within], |c| c.is_alphanumeric() || straighten(c) == '\'') {
+        let span = run.shifted(within.start());
+        let whole = text[span].chars().map(straighten).collect::<String>().to_lowercase();
+        let Some(word) = whole.split('\'').find(|part| !part.is_empty()) else { continue };
+        let class = if whole.ends_with("n't") { Class::Negative } else { class_of(word) };
+        let gap = found.last().map(|last| &text[Span::new(last.span.end(), span.start())]);
+        let is_bound = gap.is_some_and(|gap| ["-", "_", "/", "."].contains(&gap));
+        let follows_pause =
+            gap.is_none_or(|gap| gap.contains([',', ';', ':', '(', ')', '—', '–', '|']) || gap.contains(" - "));
+        if let Some(last) = found.last_mut() {
+            last.is_bound |= is_bound;
+        }
+        found.push(Word { text: word.to_owned(), span, class, follows_pause, is_bound });
+    }
+    // The `no` of `no-show` denies nothing.
+    found.iter_mut().filter(|word| word.is_bound && !word.is_content()).for_each(|word| word.class = Class::Minor);
+    found
+}
+
+/// A semicolon, a paragraph and a list item end one too. None is without words.
+pub(crate) fn sentences(text: &str, within: Span) -> Vec<Span> {
+    let ends = pattern!(r"([^\s.]{2}|\s\d)[.!?;][*_)\x22”]*\s|\n[ \t\r]*(\n|[-*+|] )").find_iter(&text[within]);
+    let mut start = within.start();
+    let pieces = ends.map(|end| within.start() + end.end()).chain([within.end()]).map(|end| {
+        let piece = Span::new(std::mem::replace(&mut start, end), end);
+        let words = text[piece].trim_start_matches(|c: char| c.is_whitespace() || "-–—*:".contains(c));
+        Span::at(end - words.len(), words.trim_end_matches(|c: char| c.is_whitespace() || "-*+|".contains(c)).len())
+    });
+    pieces.filter(|&piece| text[piece].contains(char::is_alphanumeric)).collect()
+}
+
+pub(crate) fn clauses(words: &[Word]) -> impl Iterator<Item = &[Word]> {
+    words.chunk_by(|_, next| !next.follows_pause && !matches!(next.class, Class::Coordinator | Class::Subordinator))
+}
+
+/// The stems of the words that say something which the form does not, in order and without repeats.
+pub(crate) fn substance(words: &[Word]) -> Vec<String> {
+    static FORM_STEMS: LazyLock<Vec<String>> = LazyLock::new(|| FORM.split(' ').map(stem).collect());
+    let stems = words.iter().filter(|word| word.is_content()).map(Word::stem);
+    let mut stems: Vec<String> = stems.filter(|stem| !FORM_STEMS.contains(stem)).collect();
+    stems.sort();
+    stems.dedup();
+    stems
+}
+
+/// Whether an answer starts by saying that there is none.
+pub(crate) fn denies(answer: &[Word]) -> bool {
+    match answer {
+        [first, second, ..] if (&*first.text, &*second.text) == ("n", "a") => true,
+        [first, ..] => first.class == Class::Negative || first.is_one_of("unknown"),
+        [] => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all_words(text: &str) -> Vec<Word> {
+        words(text, Span::new(0, text.len()))
+    }
+
+    #[test]
+    fn a_sentence_ends_at_a_stop_a_blank_line_or_an_item() {
+        let text = " — See a.md, e.g. its\nend. Is it? So\n\nOne\n- two\n- ...\n";
+        let found: Vec<&str> = sentences(text, Span::new(0, text.len())).into_iter().map(|it| &text[it]).collect();
+        assert_eq!(found, ["See a.md, e.g. its\nend.", "Is it?", "So", "One", "two"]);
+    }
+
+    #[test]
+    fn a_denial_is_a_whole_word() {
+        for (answer, is_denial) in
+            [("(none found)", true), ("N/A", true), ("Don’t know", true), ("no-shows.md", false), ("notes", false)]
+        {
+            assert_eq!(denies(&all_words(answer)), is_denial, "{answer}");
+        }
+    }
+
+    #[test]
+    fn the_words_of_the_form_have_no_substance() {
+        assert_eq!(substance(&all_words("This branch isn't a user's state, for 2 reasons.")), [""; 0]);
+        assert_eq!(substance(&all_words("It only logs what was logged by workers.")), ["log", "worker"]);
+    }
+}
