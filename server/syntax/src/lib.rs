@@ -4,6 +4,7 @@
 
 pub mod edit;
 pub mod encoding;
+pub mod english;
 pub mod front_matter;
 pub mod json;
 pub mod labelled;

@@ -2,10 +2,11 @@
 //!
 //! In a hotel "Room" is no library, and at a help desk "the ticket is closed" is an outcome.
 
+use kleene_syntax::english::stem;
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashSet;
 
-use super::grammar::{Class, Word, agent, parse, stem};
+use super::grammar::{Class, Word, agent, parse};
 use super::lexicon::{KINDS, SORTS};
 use super::roles::{Role, role};
 use super::{Trail, for_each_text};

@@ -1,19 +1,19 @@
-//! Enough English grammar to tell a word's role: the closed classes of words, and how a word is written.
+//! Enough English grammar to tell a word's role: what its class does in a clause, and how a word is written.
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
 
 use kleene_syntax::Span;
+use kleene_syntax::english::{self, closed_class, stem};
 use kleene_syntax::quotations::{Quotes, quotations};
 use kleene_syntax::words::run_spans;
-use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::is_among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Determiner,
+    /// Or an adverb of place, time or degree.
     Pronoun,
     Preposition,
     Auxiliary,
@@ -28,21 +28,25 @@ pub(crate) enum Class {
     Content,
 }
 
-const CLOSED_CLASSES: [(Class, &str); 6] = [
-    (Class::Determiner, "a an the this these those each every all any some no both its their our your his her my"),
-    (Class::Pronoun, "i you he she it we they them everything something anything whatever"),
-    (
-        Class::Preposition,
-        "in on at by to of for from with into via through using without within under over per as against off up",
-    ),
-    (Class::Auxiliary, "is are was were be been has have can cannot may must should will not"),
-    (Class::Coordinator, "and or"),
-    (Class::Subordinator, "when if once after before until while given then so that which but because"),
-];
-
-static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
-    CLOSED_CLASSES.iter().flat_map(|&(class, words)| words.split(' ').map(move |word| (word, class))).collect()
-});
+impl Class {
+    /// Of a word in lower case.
+    fn of(word: &str) -> Class {
+        use english::Class::*;
+        match (word, closed_class(word)) {
+            // These have several classes, and this is the one that shapes a clause.
+            ("no" | "your" | "his" | "her" | "their", _) | (_, Some(Determiner)) => Class::Determiner,
+            ("once" | "after" | "before" | "given" | "then" | "but", _) | (_, Some(Subordinator)) => {
+                Class::Subordinator
+            }
+            ("using", _) | (_, Some(Preposition)) => Class::Preposition,
+            ("not" | "cannot", _) | (_, Some(Auxiliary | Modal)) => Class::Auxiliary,
+            (_, Some(Coordinator)) => Class::Coordinator,
+            (_, Some(Person | Negative | Minor)) => Class::Pronoun,
+            _ if word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) => Class::Number,
+            _ => Class::Content,
+        }
+    }
+}
 
 pub(crate) struct Word<'t> {
     pub(crate) text: &'t str,
@@ -73,10 +77,7 @@ pub(crate) fn parse(text: &str) -> Vec<Word<'_>> {
                 words.push(word(gap, Class::Coordinator));
             }
         }
-        let lower = text[span].to_lowercase();
-        let is_number = lower.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
-        let open = if is_number { Class::Number } else { Class::Content };
-        words.push(word(span, CLASSES.get(&*lower).copied().unwrap_or(open)));
+        words.push(word(span, Class::of(&text[span].to_lowercase())));
     }
     words
 }
@@ -128,10 +129,6 @@ impl Word<'_> {
     pub(crate) fn is_adverb(&self) -> bool {
         self.is_lower_case() && self.text.ends_with("ly")
     }
-}
-
-pub(crate) fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
 }
 
 /// Whether no English word is spelled so, as with `TinyBase`, `csv2` and `Vue.js`.

@@ -2,10 +2,11 @@
 
 use kleene_lint::Severity::{self, Error, Warning};
 use kleene_syntax::Span;
+use kleene_syntax::english::stem;
 use kleene_syntax::quotations::is_quote;
 use kleene_syntax::words::{leading_run, name_parts, run_spans};
 
-use super::grammar::{parse, stem};
+use super::grammar::parse;
 use super::is_among;
 use super::lexicon::KINDS;
 use super::technologies::BUILT_IN;

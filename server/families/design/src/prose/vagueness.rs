@@ -2,8 +2,9 @@
 
 use kleene_lint::Severity;
 use kleene_syntax::Span;
+use kleene_syntax::english::stem;
 
-use super::grammar::{Class, Word, is_coined, parse, stem};
+use super::grammar::{Class, Word, is_coined, parse};
 use super::lexicon::{KINDS, SORTS};
 use super::technologies::BUILT_IN;
 

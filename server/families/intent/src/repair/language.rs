@@ -1,27 +1,21 @@
 //! What the choice of keywords knows of language.
 
-use std::sync::LazyLock;
-
-use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashSet;
+use kleene_syntax::english;
 
 use crate::checks::keyword_coverage::VERBS;
 
-/// The words of English that hold a sentence together and name nothing. No keyword starts or ends with one.
-const FUNCTION_WORDS: &str = "a about above after again against all also always an and any are as at be because been \
-    before being between both but by can could did do does during each either every for from had has have he her here \
-    his how i if in including into is it its just let may me might more most must my need needs never no nor not of off on \
-    once one only onto or other our out over per please she should so some such than that the their them then there these \
-    they this those through to too under until up upon us use used uses using very via was we were what when \
-    whenever where whether which while who why will with within without would you your";
+/// What frames a request, besides the closed classes of English.
+const FRAMING: [&str; 11] =
+    ["always", "including", "let", "need", "needs", "once", "please", "use", "used", "uses", "using"];
 
 /// A keyword matches inside words, so a short one matches by accident.
 pub(super) const SHORTEST_STEM: usize = 4;
 
+/// Whether it holds a sentence together and names nothing. No keyword starts or ends with one.
 pub(super) fn is_function_word(word: &str) -> bool {
-    static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split_ascii_whitespace().collect());
     // A contraction is what it starts with.
-    ALL.contains(word.split(['\'', '’']).next().unwrap_or(word))
+    let word = word.split(['\'', '’']).next().unwrap_or(word);
+    english::closed_class(word).is_some() || FRAMING.contains(&word)
 }
 
 /// The start of a word that its other forms share: "writ" for "writing".
@@ -29,7 +23,7 @@ pub(super) fn stem(word: &str) -> &str {
     // The stemmer makes "subag" of "subagent", which nobody would keep. So it gets only the forms of verbs.
     let start = if ["ing", "ed", "ion", "ions", "ize", "ise", "ify", "ies"].iter().any(|ending| word.ends_with(ending))
     {
-        let stemmed = Stemmer::create(Algorithm::English).stem(word);
+        let stemmed = english::stem(word);
         &word[..word.chars().zip(stemmed.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()]
     } else {
         let singular = word.strip_suffix('s').filter(|start| !start.ends_with(['s', 'i', 'u']));

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use aho_corasick::AhoCorasick;
 use kleene_project::paths::file_name;
+use kleene_syntax::english::{Class, class_of};
 use kleene_syntax::pattern;
 use kleene_syntax::quotations::{Quotes, quotations};
 use kleene_syntax::words::name_parts;
@@ -14,7 +15,6 @@ use rustc_hash::FxHashMap;
 
 use super::leads::{Haystack, LeadKind, LocatedBranch};
 use crate::model::branches::vocabulary::is_keyword;
-use crate::model::prose::english::{Class, class_of};
 
 const MOST_NAMES_OF_A_BRANCH: usize = 16;
 /// How many branches an everyday word may be offered to, and how many a name that only this code has.

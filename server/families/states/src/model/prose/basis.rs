@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use kleene_syntax::Span;
+use kleene_syntax::english::Class;
 use rustc_hash::FxHashMap;
 
 use super::Verdict;
-use super::english::{Class, Word, denies, sentences, substance, words};
+use super::english::{Word, denies, sentences, substance, words};
 use super::references::{References, places, searches};
 use crate::model::document::Part;
 use crate::model::id::Id;

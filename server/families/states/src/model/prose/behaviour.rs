@@ -5,10 +5,11 @@
 
 use std::sync::LazyLock;
 
+use kleene_syntax::english::{Class, stem};
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
-use super::english::{Class, Word, clauses, sentences, stem, words};
+use super::english::{Word, clauses, sentences, words};
 use crate::model::branches::vocabulary;
 use crate::model::document::{Part, Status};
 use crate::model::map::{Map, State};

@@ -1,53 +1,11 @@
-//! Sentences, clauses and the closed classes of English words. Every other word is content, whatever it means.
+//! The sentences, clauses and words of a state map.
 
 use std::sync::LazyLock;
 
+use kleene_syntax::english::{Class, class_of, stem};
 use kleene_syntax::quotations::straighten;
 use kleene_syntax::words::run_spans;
 use kleene_syntax::{Span, pattern};
-use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
-    Content,
-    Determiner,
-    /// A pronoun that stands for people.
-    Person,
-    Negative,
-    Auxiliary,
-    Modal,
-    Preposition,
-    Coordinator,
-    /// It opens a clause that depends on another.
-    Subordinator,
-    /// The other pronouns, the adverbs of place, time and degree, numbers and single letters.
-    Minor,
-}
-
-const CLOSED: [(Class, &str); 9] = [
-    (Class::Determiner, "a an the this these those each every any some all both either another other such its my our"),
-    (Class::Person, "i me we us you your he him his she her they them their anyone everyone someone anybody everybody"),
-    (Class::Negative, "no not none nothing nobody never nowhere neither nor cannot"),
-    (Class::Auxiliary, "am is are was were be been being has have had do does did"),
-    (Class::Modal, "can could may might must shall should will would"),
-    (
-        Class::Preposition,
-        "about above across after against among as at before behind below beside between by during for from in \
-         inside into like near of off on onto out outside over per through to under up upon via with within without",
-    ),
-    (Class::Coordinator, "and or but then"),
-    (
-        Class::Subordinator,
-        "that which who whom whose what why how when whenever where while if unless until because since so though \
-         although whether than",
-    ),
-    (
-        Class::Minor,
-        "it itself one something anything everything here there now yet still again else elsewhere anywhere \
-         everywhere also too just only very quite rather more most much many same yes",
-    ),
-];
 
 /// What the form of a document says by itself.
 const FORM: &str = "state status user intent code branch source reason defined prediction confirmation needed found";
@@ -76,19 +34,6 @@ impl Word {
     pub(crate) fn stem(&self) -> String {
         stem(&self.text)
     }
-}
-
-pub(crate) fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
-}
-
-/// The class of a word in lower case.
-pub(crate) fn class_of(word: &str) -> Class {
-    static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
-        CLOSED.iter().flat_map(|&(class, words)| words.split(' ').map(move |word| (word, class))).collect()
-    });
-    let is_word = word.len() > 1 && word.starts_with(char::is_alphabetic);
-    CLASSES.get(word).copied().unwrap_or(if is_word { Class::Content } else { Class::Minor })
 }
 
 pub(crate) fn words(text: &str, within: Span) -> Vec<Word> {

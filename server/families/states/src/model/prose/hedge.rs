@@ -3,11 +3,12 @@
 //! The same words may describe the domain, as in "a card that is probably stolen". So a hedge counts only in a main
 //! clause, or right beside a word for the intent itself.
 
+use kleene_syntax::english::Class;
 use kleene_syntax::labelled::covered;
 use kleene_syntax::quotations::{Quotes, quotations};
 use kleene_syntax::{Span, pattern};
 
-use super::english::{Class, Word, sentences, words};
+use super::english::{Word, sentences, words};
 
 /// The stems of the adverbs and adjectives of likelihood.
 const LIKELIHOOD: &str = "probab likel presumab perhaps maybe possibly plausib apparently seem supposedly unclear";

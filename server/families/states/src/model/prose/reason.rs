@@ -1,9 +1,10 @@
 //! Why a branch is no user state. The reason may stand anywhere among the author's own words.
 
+use kleene_syntax::english::Class;
 use kleene_syntax::{Span, pattern};
 
 use super::Verdict;
-use super::english::{Class, sentences, substance, words};
+use super::english::{sentences, substance, words};
 use super::references::searches;
 use crate::model::document::Part;
 use crate::model::map::State;
