@@ -7,12 +7,10 @@ use kleene_lint::Diagnostic;
 use kleene_lint::fix::Safety;
 use rustc_hash::FxHashMap;
 
-use super::rounds::{detect, identity, run};
+use super::rounds::{Extent, detect, identity, run};
 
 /// With more, trying them would cost as much as the check itself. What a run of the loop leaves is seldom so many.
 const MOST_TRIED: usize = 50;
-/// A loop that gets this far mends something, and the fixes that it has not reached are taken at their word.
-const MOST_ROUNDS: usize = 3;
 
 /// Takes the safety of each finding's preferred fix, and gives the least with which the loop mends that finding.
 ///
@@ -20,7 +18,7 @@ const MOST_ROUNDS: usize = 3;
 pub fn forecast(snapshot: &Snapshot, found: &[&Diagnostic], mut safeties: Vec<Option<Safety>>) -> Vec<Option<Safety>> {
     let fixable = found.iter().zip(&safeties).filter(|(_, safety)| safety.is_some());
     let mut files: Vec<PathBuf> = fixable.map(|(found, _)| found.place.path.clone()).collect();
-    if files.len() > MOST_TRIED {
+    if files.is_empty() || files.len() > MOST_TRIED {
         return safeties;
     }
     files.sort();
@@ -30,7 +28,7 @@ pub fn forecast(snapshot: &Snapshot, found: &[&Diagnostic], mut safeties: Vec<Op
             continue;
         }
         let mut left: FxHashMap<_, usize> = FxHashMap::default();
-        run(snapshot, &files, tried, &detect, MOST_ROUNDS)
+        run(snapshot, &files, tried, &detect, Extent::Trial)
             .remaining
             .iter()
             .for_each(|it| *left.entry(identity(it)).or_default() += 1);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use kleene_db::Snapshot;
+use kleene_db::{Effort, Snapshot};
 use kleene_lint::fix::{Demand, FileWrite, Fix, Safety};
 use kleene_lint::unit::Overflow;
 use kleene_lint::{Diagnostic, Severity};
@@ -64,7 +64,7 @@ pub struct FixRun {
 
 /// Applies the preferred fixes of `files`, as far as `safety` allows, to a copy in memory.
 pub fn fix_all(snapshot: &Snapshot, files: &[PathBuf], safety: Safety) -> FixRun {
-    run(snapshot, files, safety, &detect, usize::MAX)
+    run(snapshot, files, safety, &detect, Extent::Whole)
 }
 
 pub(super) fn detect(snapshot: &Snapshot, path: &Path) -> (Vec<Diagnostic>, Vec<PathBuf>) {
@@ -88,13 +88,22 @@ fn overflows(findings: &[Diagnostic]) -> FxHashMap<(&Path, &str), &Diagnostic> {
     totals.map(|finding| ((finding.place.path.as_path(), finding.code()), finding)).collect()
 }
 
-/// It ends early once `most_rounds` have changed the files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    /// Only far enough to learn which fixes are refused. Those that it does not reach are taken at their word.
+    Trial,
+}
+
+/// The rounds of a trial in which some fix causes an error. Any other trial needs only one.
+const MOST_TRIAL_ROUNDS: usize = 3;
+
 pub(super) fn run(
     original: &Snapshot,
     files: &[PathBuf],
     safety: Safety,
     detect: Detect<'_>,
-    mut most_rounds: usize,
+    extent: Extent,
 ) -> FixRun {
     let aliases = Aliases::among(original, files);
     let mut session = Session {
@@ -105,12 +114,14 @@ pub(super) fn run(
         files: files.iter().cloned().collect(),
         dropped: FxHashSet::default(),
         attempts: Vec::new(),
+        has_refused: false,
     };
-    let mut findings = session.detect();
-    let mut watch = StallWatch::default();
+    // The copy starts with no answers, while the original may have these already.
+    let mut findings = if original.effort() == Effort::Full { session.detect_in(original) } else { session.detect() };
+    let (mut watch, mut rounds) = (StallWatch::default(), 0);
     let stall = loop {
         original.check_cancelled();
-        if most_rounds == 0 {
+        if extent == Extent::Trial && rounds >= if session.has_refused { MOST_TRIAL_ROUNDS } else { 1 } {
             findings.retain(|finding| session.dropped.iter().any(|(dropped, _)| *dropped == identity(finding)));
             break None;
         }
@@ -125,7 +136,7 @@ pub(super) fn run(
             Some((after, applied)) => {
                 session.record(&findings, &after, &applied, &mut watch);
                 findings = after;
-                most_rounds -= 1;
+                rounds += 1;
             }
             None => watch.skip_round(),
         }
@@ -142,21 +153,26 @@ struct Session<'a> {
     files: BTreeSet<PathBuf>,
     dropped: FxHashSet<(Identity, String)>,
     attempts: Vec<Attempt>,
+    /// Whether a batch has been taken back.
+    has_refused: bool,
 }
 
 type Candidate = (Diagnostic, Fix);
 
 impl Session<'_> {
-    /// The findings of the files, and of their neighbours, in which a fix must not cause an error either.
     fn detect(&self) -> Vec<Diagnostic> {
-        let snapshot = self.draft.snapshot();
+        self.detect_in(&self.draft.snapshot())
+    }
+
+    /// The findings of the files, and of their neighbours, in which a fix must not cause an error either.
+    fn detect_in(&self, snapshot: &Snapshot) -> Vec<Diagnostic> {
         let (mut findings, mut neighbours) = (Vec::new(), BTreeSet::new());
         for file in self.files.iter().filter(|file| snapshot.kind(file).is_some()) {
-            let (diagnostics, members) = (self.detect)(&snapshot, file);
+            let (diagnostics, members) = (self.detect)(snapshot, file);
             findings.extend(diagnostics);
             neighbours.extend(members);
         }
-        findings.extend(neighbours.difference(&self.files).flat_map(|file| (self.detect)(&snapshot, file).0));
+        findings.extend(neighbours.difference(&self.files).flat_map(|file| (self.detect)(snapshot, file).0));
         findings
     }
 
@@ -204,6 +220,7 @@ impl Session<'_> {
             let after = self.detect();
             let Some(error) = caused_error(before, &after, &batch, uncovering) else { return Some((after, chosen)) };
             self.draft.undo(undo);
+            self.has_refused = true;
             if let [(finding, fix)] = chosen[..] {
                 self.dropped.insert((identity(finding), fix.title.clone()));
                 self.attempts.push(attempt(

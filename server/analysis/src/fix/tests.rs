@@ -28,7 +28,7 @@ fn rewrite(text: &str, rules: &[(&'static str, Option<&'static str>)]) -> (Strin
             });
             (findings.collect(), Vec::new())
         },
-        usize::MAX,
+        rounds::Extent::Whole,
     );
     (outcome.writes.first().map_or(text, |write| &write.after.as_ref().unwrap().text).to_owned(), outcome)
 }
@@ -110,7 +110,7 @@ fn a_fix_may_insert_several_texts_at_one_offset() {
             let is_unfixed = snapshot.text(path).unwrap().starts_with('!');
             (is_unfixed.then(|| Diagnostic::new(snapshot, finding)).into_iter().collect(), Vec::new())
         },
-        usize::MAX,
+        rounds::Extent::Whole,
     );
     assert_eq!(outcome.writes[0].after.as_ref().unwrap().text.as_str(), "bac!");
 }
