@@ -148,7 +148,7 @@ fn missing_gates_and_totals_are_written_in_block_style() {
 fn what_is_unsure_is_a_suggestion_and_blocks_no_lock() {
     let workspace = clean();
     let doubts = [
-        ("design/epics/E1/features.yaml", "by title or author", "in Vespa, or by a colour such as Neon"),
+        ("design/epics/E1/features.yaml", "by title or author", "indexed in Vespa, or by an author such as Kafka"),
         ("design/architecture/architecture.yaml", "Rust 1.95", "Snappy SPA framework"),
         (PLAN, "A loan that is nearly due sends one message.", "Polish the reminder"),
     ];

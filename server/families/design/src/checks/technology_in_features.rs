@@ -16,10 +16,10 @@ check! {
     /// of several hundred, the set's own stack and libraries, and the setting `design.technologies`;
     /// `design.allowed_names` lets one through. `blast_radius` is not read.
     ///
-    /// A name that is also a word, such as Go or Room, is judged by its role. It is an error with a version, or if the
-    /// set has chosen it and the sentence uses it as a tool, as in "cached in Room". It is a warning if one of the two
-    /// is less clear, and an info for a capital alone. An unknown name where a tool would stand, as in "indexed in
-    /// Vespa", is an info.
+    /// A name that a person or a place may bear, such as Kafka or Cordova, is an error only if the set has chosen it,
+    /// it has a version, or it is plainly a tool, as in "using Kafka". One that is an everyday word, such as Go or Room,
+    /// needs a version, or must be both chosen and used as a tool, as in "cached in Room". Weaker evidence gives a
+    /// warning or an info. An unknown name where a tool would stand, as in "indexed in Vespa", is an info.
     ///
     /// ```yaml bad
     /// //- features.yaml
@@ -107,11 +107,12 @@ mod tests {
         let rows = [
             ("It runs on react 18.2, and is written in Swift 6.", "error react, error Swift"),
             ("Loans are kept by a service in Go.", "warning Go"),
-            ("A member picks a colour, such as Amber or Neon.", "info Neon"),
+            ("A member picks a colour, such as Amber or Neon.", ""),
             ("The hall is lit in Neon.", "info Neon"),
-            ("Offers an Express Checkout button", "info Express"),
-            ("It shows photos of Apollo 11.", "info Apollo"),
+            ("Offers an Express Checkout button, and React widgets", "info React"),
+            ("It shows photos of Apollo 11, from the Phoenix Gazette.", ""),
             ("Go to the list. React to a post with a swift reply. Go 3 steps back. Press GO.", ""),
+            ("The menu lists Mocha 3.50, and so on.", "info Mocha"),
             ("Guest Express Checkout", ""),
             ("She fills a Flask, and presses the “React” button.", ""),
             ("A storybook for restful sleep keeps its core data in a zig-zag list.", ""),
@@ -154,6 +155,7 @@ mod tests {
         let rows = [
             ("Forms are read with Textract and indexed in Vespa.", "info Textract, info Vespa"),
             ("Uses Acme Vision to read covers, and a Quuxly queue.", "info Acme Vision, info Quuxly"),
+            ("It takes cards from Canon and Nikon bodies, for clubs in Leeds.", ""),
             ("Loans end on Monday, with an AI-written note for Anna. The catalogue opens in Catalogue.", ""),
         ];
         check("libraries: [axum 1]\n", &rows);
@@ -162,11 +164,20 @@ mod tests {
     #[test]
     fn a_listed_name_in_no_technical_role_may_be_a_namesake() {
         let rows = [
-            ("Readers find novels by Kafka.", "warning Kafka"),
-            ("A keeper feeds the python.", "info python"),
-            ("Loans are sent to a Kafka topic.", "error Kafka"),
-            ("There is a Redis-backed list, and PostgreSQL too.", "error Redis, error PostgreSQL"),
+            ("Readers ask when Kafka was first reviewed.", "info Kafka"),
+            ("Dockers in Cordova book a shift.", "info Cordova"),
+            ("Boats are built in Cordova, and go via Braintree.", "warning Cordova, warning Braintree"),
+            ("A keeper feeds the python. Fans of Monty Python read Franz Kafka.", ""),
+            ("A tune in C# shows its RDS text.", "info C#, info RDS"),
+            ("Loans are sent to a Kafka topic.", "info Kafka"),
+            ("Loans are sent using Kafka, by a job written in Python.", "error Kafka, error Python"),
+            (
+                "There is a Redis-backed list, and PostgreSQL and Kubernetes too.",
+                "error Redis, error PostgreSQL, error Kubernetes",
+            ),
         ];
         check("libraries: [axum 1]\n", &rows);
+        let own = [("Loans are sent to Kafka.", "error Kafka"), ("Fans read Franz Kafka.", "warning Kafka")];
+        check("libraries: [Kafka 4]\n", &own);
     }
 }

@@ -8,14 +8,15 @@ use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
 use crate::model::{Step, is_filled};
 use crate::prose::is_among;
-use crate::prose::outcomes::names_only_work;
+use crate::prose::outcomes::unobservable;
 
 check! {
     /// A step of the plan, or its prerequisites, without an exit gate that can be observed.
     ///
     /// "Finish the code" and "all tests pass" say that work was done, not what it achieved. A gate fails if the subject
     /// or object of each clause is work, whatever that work is for; one clause that names an outcome is enough to pass.
-    /// "Implement the search" is a warning, and any other order is an info. A word that the features use, such as
+    /// "Implement the search" is a warning, and any other order is an info. An opinion such as "The approach is sound",
+    /// which has no value, no event and few of the product's words, is a warning. A word that the features use, such as
     /// "ticket" at a help desk, is not taken for work. A gate may be a string, or a `description` with `observable: true`.
     ///
     /// ```yaml bad
@@ -93,15 +94,15 @@ fn check_step(set: &Set<'_>, sink: &mut Sink<'_>, step: &Step<'_>) {
         return;
     };
     let text = description.leaves().filter_map(|leaf| leaf.text()).collect::<Vec<_>>().join(". ");
-    let severity = names_only_work(&text, set.domain());
+    let severity = unobservable(&text, set.domain());
     if let Some(severity) = severity {
         let message = match severity {
             Severity::Info => format!(
-                "The exit gate of {label}, {}, may name only work to do. If so, say what a user can then see or do.",
+                "The exit gate of {label}, {}, may name nothing that can be observed. If so, say what a user can then see or do.",
                 quoted(excerpt(&text, 60))
             ),
             _ => format!(
-                "The exit gate of {label} names only work to do, so it can be met with nothing to show. Say what a user can then see or do."
+                "The exit gate of {label} names only work to do or an opinion, so it can be met with nothing to show. Say what a user can then see or do."
             ),
         };
         set.report(sink, description, message).severity(severity);
@@ -159,7 +160,7 @@ mod tests {
         assert_eq!(with("Build the reminder"), ["V10 warning Build the reminder"]);
         assert_eq!(with("Finish the code for the desk"), ["V10 error Finish the code for the desk"]);
         assert_eq!(with("Polish the page"), ["V10 info Polish the page"]);
-        assert_eq!(with("Add button opens the form"), [""; 0]);
+        assert_eq!(with("Add button opens the book"), [""; 0]);
     }
 
     #[test]

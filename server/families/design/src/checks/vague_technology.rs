@@ -16,9 +16,10 @@ check! {
     /// An entry of the stack, the platforms or the integrations that names no concrete product.
     ///
     /// Whoever builds from it has to guess. Vague is empty, "TBD", or a category with no name in it, such as
-    /// "a relational database". A product that Kleene does not know is still concrete. An architecture with no
-    /// stack at all, or a choice left open with "or", is a warning. Where the only word that could be a name is the
-    /// first, as in "Modern SPA framework", the finding is an info, which a version or an entry in `libraries` settles.
+    /// "a relational database". A description such as "a European cloud provider" is a warning. A product that
+    /// Kleene does not know is still concrete. An architecture with no stack at all, or a choice left open with "or", is
+    /// a warning. Where the only word that could be a name is the first, as in "Modern SPA framework", the finding is an
+    /// info, which a version or an entry in `libraries` settles.
     ///
     /// ```yaml bad
     /// //- architecture.yaml
@@ -61,10 +62,8 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         .map(|name| Technology { name: name.clone(), ..Technology::default() });
     let added = Vocabulary::new(added.collect());
     let libraries = Chosen::libraries(set);
-    let is_settled = |text: &str| {
-        added.whole_words(text).next().is_some()
-            || words(text).next().is_some_and(|first| libraries.get(first).is_some())
-    };
+    let is_settled =
+        |text: &str| added.whole_words(text).next().is_some() || words(text).any(|word| libraries.get(word).is_some());
     for choice in all_choices(root) {
         let leaves = choice.value.into_iter().flat_map(Node::leaves);
         let names: Vec<(Node<'_>, &str)> = leaves.filter_map(|leaf| Some((leaf, leaf.filled_text()?.trim()))).collect();
@@ -129,6 +128,7 @@ mod tests {
     fn a_first_word_that_may_be_a_name_is_unsure_until_the_set_settles_it() {
         check_only_finding((Architecture, "Rust 1.95", "Modern SPA framework"), "V2 info Modern SPA framework");
         check_all(&edited(&[(Architecture, "Rust 1.95", "Shelfmark web framework")]));
+        check_all(&edited(&[(Architecture, "Rust 1.95", "a shelfmark index")]));
     }
 
     #[test]

@@ -1,8 +1,11 @@
+use std::cell::LazyCell;
+
 use kleene_lint::Severity::{Error, Info, Warning};
 use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::Span;
 use kleene_syntax::wording::{code, quoted};
 use kleene_syntax::yaml::Node;
+use rustc_hash::FxHashMap;
 
 use super::ReportRow;
 use crate::model::members::Artifact;
@@ -19,6 +22,7 @@ check! {
     /// of another artifact, source paths and code in scenarios, and a scenario's text copied whole or at length,
     /// or a behaviour's into the architecture. Warnings are shorter copies, paths of other files and bare names
     /// of source files in scenarios, business goals in the tech file, and architecture decisions in scenarios.
+    /// Code in quotation marks, and a path in none of the project's folders, may be a user's own, and are warnings too.
     /// What a scenario quotes, such as a message, may be repeated. `success_scenarios` and `blast_radius` belong
     /// in the features file.
     ///
@@ -105,7 +109,7 @@ const MARKS: [ContentMarks; 7] = [
 ];
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
-    let (originals, leaks) = (Originals::new(set), Leaks::new(set));
+    let (originals, leaks) = (LazyCell::new(|| Originals::new(set)), Leaks::new(set));
     for (artifact, root) in Artifact::ALL.into_iter().filter_map(|artifact| Some((artifact, set.root(artifact)?))) {
         let reported = foreign_keys(set, sink, artifact, root);
         let is_reported = |node: Node<'_>| {
@@ -117,7 +121,8 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             if is_reported(node) {
                 return;
             }
-            let may_be_copy = matches!(artifact, Architecture | Tech | Plan) && !may_repeat(trail);
+            let may_be_copy =
+                matches!(artifact, Architecture | Tech | Plan) && text.contains(' ') && !may_repeat(trail);
             let copy = may_be_copy.then(|| originals.copy_in(text, artifact == Architecture)).flatten();
             copy.iter().for_each(|copy| report_copy(set, sink, trail, node, copy));
             let is_copied = |leak: &Leak| copy.as_ref().is_some_and(|copy| copy.part.meets(leak.span));
@@ -173,24 +178,29 @@ fn foreign_keys(set: &Set<'_>, sink: &mut Sink<'_>, artifact: Artifact, root: No
             ["scenarios", "behaviors", "tasks"].into_iter().filter_map(move |key| item.get(key)).flat_map(Node::items),
         )
     });
-    let mut reported: Vec<Span> = Vec::new();
+    let (mut reported, mut by_key) = (Vec::<Span>::new(), FxHashMap::default());
     for (entry, is_top) in
         root.entries().map(|entry| (entry, true)).chain(entries.flat_map(Node::entries).map(|entry| (entry, false)))
     {
         let marks_it = |marks: &&ContentMarks| {
             is_among(entry.name(), marks.keys) || (is_top && is_among(entry.name(), marks.top_keys))
         };
-        let found = MARKS
-            .iter()
-            .filter(marks_it)
-            .find_map(|marks| Some((marks, marks.foreign_in.iter().find(|(file, _)| *file == artifact)?.1)));
-        // A list of ids only refers to content elsewhere.
-        let has_content = entry.value.leaves().any(|leaf| {
-            leaf.filled_text()
-                .is_some_and(|text| text.contains([' ', '/']) || !text.contains(|c: char| c.is_ascii_digit()))
+        // The same few keys come in every entry.
+        let found = *by_key.entry((entry.name(), is_top)).or_insert_with(|| {
+            MARKS
+                .iter()
+                .filter(marks_it)
+                .find_map(|marks| Some((marks, marks.foreign_in.iter().find(|(file, _)| *file == artifact)?.1)))
         });
+        // A list of ids only refers to content elsewhere.
+        let has_content = || {
+            entry.value.leaves().any(|leaf| {
+                leaf.filled_text()
+                    .is_some_and(|text| text.contains([' ', '/']) || !text.contains(|c: char| c.is_ascii_digit()))
+            })
+        };
         let Some((marks, severity)) =
-            found.filter(|_| has_content && !reported.iter().take(20).any(|outer| outer.contains(entry.span())))
+            found.filter(|_| has_content() && !reported.iter().take(20).any(|outer| outer.contains(entry.span())))
         else {
             continue;
         };
@@ -239,6 +249,20 @@ mod tests {
     }
 
     #[test]
+    fn a_path_outside_the_project_may_be_a_users_own() {
+        let upload = (Scenarios, "A search with", "After an upload of homework/main.py, a search with");
+        assert_eq!(summary(&edited(&[upload])), ["V8 warning homework/main.py"]);
+    }
+
+    #[test]
+    fn a_word_of_business_is_foreign_unless_the_features_use_it() {
+        let goal = (Tech, "Lends and", "Lifts annual revenue by 15% and");
+        assert_eq!(summary(&edited(&[goal])), ["V8 warning revenue"]);
+        assert_eq!(summary(&edited(&[goal, (Features, "A way for", "Revenue is shown. A way for")])), [""; 0]);
+        assert_eq!(summary(&edited(&[(Tech, "Lends and", "Fills revenue_total for the supermarket and")])), [""; 0]);
+    }
+
+    #[test]
     fn a_scenario_names_no_class_and_nothing_of_the_stack() {
         let with = |text| summary(&edited(&[(Scenarios, "A search with no match offers to clear the filters.", text)]));
         assert_eq!(
@@ -266,7 +290,11 @@ mod tests {
     #[test]
     fn the_architecture_does_not_tell_what_users_do() {
         let with = |text| summary(&edited(&[(Architecture, "Sends reminders.", text)]));
-        for likely in ["When a reader taps Renew, they see the new date", "Given a late loan, then mail is sent"] {
+        for likely in [
+            "When a reader taps Renew, they see the new date",
+            "Given a late loan, then mail is sent",
+            "When a guest taps it, she sees a page",
+        ] {
             assert_eq!(with(likely), [format!("V8 warning {likely}")]);
         }
         assert_eq!(with("Readers can renew from the mail"), ["V8 info Readers can renew from the mail"]);

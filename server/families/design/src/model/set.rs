@@ -19,6 +19,8 @@ use crate::prose::domain::Domain;
 
 /// Listing a fix that reads the set anew with every finding would take quadratic time. The editor always has it.
 const MOST_LATE_FIXES: usize = 40;
+/// In a large set fewer are listed, so that together they read about this many features and scenarios.
+const MOST_REREAD: usize = 4000;
 
 /// The parsed files of a set. One that is missing or does not parse has no document.
 #[derive(Clone)]
@@ -177,7 +179,10 @@ impl<'a> Set<'a> {
         finding: &mut Finding,
         make: impl Fn(&Set<'_>) -> Option<Fix> + Send + Sync + 'static,
     ) {
-        let is_listed = self.late_fixes.replace(self.late_fixes.get() + 1) < MOST_LATE_FIXES;
+        let size =
+            self.features.as_ref().map_or(0, |it| it.all.len()) + self.scenarios.as_ref().map_or(0, |it| it.all.len());
+        let earlier = self.late_fixes.replace(self.late_fixes.get() + 1);
+        let is_listed = earlier < MOST_LATE_FIXES && earlier * size < MOST_REREAD;
         let files = self.files.clone();
         finding.fixes = Some(Arc::new(move |snapshot, demand| {
             let is_wanted = demand == Demand::AtCursor || (demand == Demand::InBulk && is_listed);

@@ -20,12 +20,13 @@ pub(crate) fn behavior_in(text: &str, domain: &Domain) -> Option<(Span, Severity
         let is_script = first.is("given") && sentence.iter().any(|word| word.is("then"));
         let is_story = first.is("as") && sentence.iter().any(|word| word.is("i"));
         let goes_on = clauses.clone().any(is_person);
-        let severity = match is_user(opening) {
-            _ if is_script || is_story => Severity::Warning,
-            true if is_conditional && goes_on => Severity::Warning,
-            true => Severity::Info,
-            false if (is_conditional && goes_on) || clauses.any(is_user) => Severity::Info,
-            false => return None,
+        // Only a person is "he" or "she", even one whom the features do not name.
+        let is_of_user = is_user(opening) || sentence.iter().any(|word| word.is("he she"));
+        let has_result = is_conditional && goes_on;
+        let severity = match () {
+            () if is_script || is_story || (has_result && is_of_user) => Severity::Warning,
+            () if has_result || is_user(opening) || clauses.any(is_user) => Severity::Info,
+            () => return None,
         };
         Some((first.span.cover(last.span), severity))
     };

@@ -30,8 +30,9 @@ impl Domain {
         let mut domain = Domain::default();
         // The product's own name is no technology.
         domain.ordinary.extend(features.get("slug").and_then(Node::text).map(|slug| stem(&slug.replace('-', ""))));
+        let mut seen = FxHashSet::default();
         for_each_text(features, &mut |trail, _, text| {
-            if describes_product(trail) {
+            if describes_product(trail) && seen.insert(text) {
                 domain.learn(&parse(text));
             }
         });
@@ -52,6 +53,11 @@ impl Domain {
         let agents = words.split(Word::is_boundary).filter_map(agent);
         self.actors
             .extend(agents.filter(|noun| !KINDS.has(noun) && !SORTS.has(noun)).map(|noun| noun.stem().to_owned()));
+    }
+
+    /// Without features, no word is known to be foreign to the product.
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.used.is_empty()
     }
 
     pub(crate) fn uses(&self, word: &Word<'_>) -> bool {

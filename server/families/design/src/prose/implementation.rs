@@ -1,10 +1,10 @@
 //! Finding file paths and code in prose.
 
 use kleene_lint::Severity::{self, Error, Warning};
-use kleene_syntax::Span;
 use kleene_syntax::english::stem;
-use kleene_syntax::quotations::is_quote;
+use kleene_syntax::quotations::{Quotes, is_quote, quotations};
 use kleene_syntax::words::{leading_run, name_parts, run_spans};
+use kleene_syntax::{Span, pattern};
 
 use super::grammar::parse;
 use super::is_among;
@@ -17,6 +17,12 @@ const OTHER_ENDINGS: &str = "md yaml yml json toml xml ini env css html";
 
 /// The worst file path or piece of code in a text.
 pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
+    // What stands in quotation marks may be what a user types or reads.
+    let quoted = quotations(text, &[Quotes::Double, Quotes::Single]);
+    let code = |span: Span| {
+        let next = quoted.partition_point(|quotation| quotation.end() <= span.start());
+        (span, if quoted.get(next).is_some_and(|it| it.start() <= span.start()) { Warning } else { Error }, "code")
+    };
     let classify = |span: Span| {
         let word = text[span].trim_end_matches(['.', ':', ')']).trim_start_matches('(');
         let span = Span::at(span.start() + text[span].find(word)?, word.len());
@@ -34,8 +40,8 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
                 && callee.chars().all(|c| c.is_alphanumeric() || "._:".contains(c))
         });
         let is_identifier = |name: &str| {
-            name.contains(['_', '.', ':'])
-                || (name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase))
+            // Neither "iPhone(15)" nor "St.Mary(north)".
+            pattern!(r"(?-i)_|::|\.[a-z]|^[a-z]{2,}[A-Z]").is_match(name)
                 || text[span.end()..].starts_with(')') && word.ends_with('(')
         };
         if is_file
@@ -45,17 +51,21 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
             // A bare name may be a user's upload or download, or a web site.
             Some((span, if has_folder { Error } else { Warning }, "a source file"))
         } else if let Some(callee) = callee.filter(|callee| is_identifier(callee)) {
-            Some((Span::at(span.start(), callee.len()), Error, "code"))
+            Some(code(Span::at(span.start(), callee.len())))
         } else {
             (is_file && has_folder && is_among(ending, OTHER_ENDINGS)).then_some((span, Warning, "a file path"))
         }
     };
-    let statement = [("SELECT ", " FROM "), ("INSERT ", "INTO "), ("UPDATE ", " SET "), ("```", "")]
-        .into_iter()
-        .find_map(|(start, next)| {
-            let at = text.find(start).filter(|&at| text[at..].contains(next))?;
-            Some((Span::at(at, text[at..].lines().next()?.len()), Error, "code"))
-        });
+    // Labels of buttons have capitals too, so the words between must fit.
+    let pattern = || {
+        pattern!(r"(?-i)(\bSELECT (DISTINCT )?[^\s,]+(, ?[^\s,]+)* FROM [a-z_]|\bINSERT INTO |\bUPDATE \S+ SET |```).*")
+    };
+    let statement = ["SELECT ", "INSERT ", "UPDATE ", "```"]
+        .iter()
+        .any(|start| text.contains(start))
+        .then(|| pattern().find(text))
+        .flatten()
+        .map(|found| code(found.range().into()));
     let has_punctuation = text.trim_end_matches(['.', '\n']).contains(['.', '(']);
     statement.or_else(|| {
         run_spans(text, |c| !(c.is_whitespace() || is_quote(c) || ",;`".contains(c)))
@@ -65,9 +75,15 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
     })
 }
 
+/// Whether a word of a text has a capital or an underscore inside it.
+pub(crate) fn has_parts(text: &str) -> bool {
+    text.split(' ').any(|word| word.chars().skip(1).any(|c| c.is_uppercase() || c == '_'))
+}
+
 /// The names in a text that are written as those of classes and functions are: `BookingRepository`, `findSlot`.
 pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = Identifier> {
-    parse(text).into_iter().filter(|word| word.is_content()).filter_map(|word| {
+    let words = if has_parts(text) { parse(text) } else { Vec::new() };
+    words.into_iter().filter(|word| word.is_content()).filter_map(|word| {
         let name = leading_run(word.text, |c| c.is_alphanumeric() || c == '_');
         // Not `iPhone`, `macOS` or `PDFs`.
         let start = name.rfind(|c: char| c.is_uppercase() || c == '_').filter(|&at| at > 1 && at + 2 < name.len())?;
@@ -98,7 +114,12 @@ mod tests {
         assert_eq!(found("Then render() returns"), Some(("render", Error)));
         assert_eq!(found("It reads config/app.yaml."), Some(("config/app.yaml", Warning)));
         assert_eq!(found("The user downloads backup.sql."), Some(("backup.sql", Warning)));
+        assert_eq!(found("It runs SELECT id, name FROM loans"), Some(("SELECT id, name FROM loans", Error)));
+        assert_eq!(found("She types 'SELECT * FROM loans'"), Some(("SELECT * FROM loans'", Warning)));
+        assert_eq!(found("She types \"round_up(2.5)\" in a cell"), Some(("round_up", Warning)));
         for prose in [
+            "He taps SELECT ALL FROM LIST, then UPDATE and then SET again",
+            "An iPhone(15) is found at St.Mary(north)",
             "The page loads cdn.example.com/app.js",
             "Their eBook(s) and iPhone(s), maps etc.(if any)",
             "The user(s) open /api/books.json and/or https://a.example/b.js",

@@ -2,13 +2,14 @@
 
 use kleene_lint::Severity::{self, Info, Warning};
 use kleene_syntax::Span;
-use kleene_syntax::words::{name_parts, runs};
+use kleene_syntax::words::{leading_run, name_parts, runs};
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashSet;
 
 use super::Trail;
 use super::behavior::behavior_in;
-use super::implementation::{identifiers, implementation_in};
+use super::grammar::parse;
+use super::implementation::{has_parts, identifiers, implementation_in};
 use super::mentions::Finder;
 use super::technologies::BUILT_IN;
 use crate::model::architecture::outside_choices;
@@ -23,16 +24,13 @@ const BUSINESS_PHRASES: &[&str] = &[
     "addressable market",
     "target market",
     "go-to-market",
+    "product-market fit",
+    "revenue",
     "competitor",
     "competitive advantage",
     "business goal",
-    "increase revenue",
-    "grow revenue",
-    "revenue growth",
-    "revenue target",
     "reduce churn",
     "customer acquisition",
-    "product-market fit",
 ];
 const DECISION_PHRASES: &[&str] = &[
     "we decided",
@@ -62,6 +60,8 @@ pub(crate) struct Leaks<'s, 'a> {
     internal_names: FxHashSet<String>,
     /// Those of its data model.
     stored_names: FxHashSet<String>,
+    /// The parts of its paths.
+    folders: FxHashSet<&'a str>,
 }
 
 /// The same for `LoanLedger`, `loanLedger` and `loan_ledger`.
@@ -72,8 +72,8 @@ fn plain(name: &str) -> String {
 /// Only the names that have several parts.
 fn names<'a>(nodes: impl Iterator<Item = Node<'a>>) -> FxHashSet<String> {
     let texts = nodes.flat_map(Node::leaves).filter_map(Node::text);
-    let words = texts.flat_map(|text| runs(text, |c| c.is_alphanumeric() || c == '_'));
-    words.filter(|word| word.chars().skip(1).any(|c| c.is_uppercase() || c == '_')).map(plain).collect()
+    let words = texts.filter(|text| has_parts(text)).flat_map(|text| runs(text, |c| c.is_alphanumeric() || c == '_'));
+    words.filter(|word| has_parts(word)).map(plain).collect()
 }
 
 impl<'s, 'a> Leaks<'s, 'a> {
@@ -83,7 +83,10 @@ impl<'s, 'a> Leaks<'s, 'a> {
         let models =
             set.root(Tech).into_iter().flat_map(Node::entries).filter(|it| it.name().starts_with("data_model"));
         let (internal_names, stored_names) = (names(set.root(Tech).into_iter()), names(models.map(|it| it.value)));
-        Leaks { set, finder: Finder::new(set), public_names, internal_names, stored_names }
+        let tech = set.files.document(Tech).into_iter().flat_map(|document| document.text().split_whitespace());
+        let paths = tech.filter(|word| word.contains('/'));
+        let folders = paths.flat_map(|path| runs(path, |c| c.is_alphanumeric() || "_-.".contains(c))).collect();
+        Leaks { set, finder: Finder::new(set), public_names, internal_names, stored_names, folders }
     }
 
     pub(crate) fn leaks_in(&self, artifact: Artifact, trail: &Trail<'_>, text: &str) -> Vec<Leak> {
@@ -100,15 +103,28 @@ impl<'s, 'a> Leaks<'s, 'a> {
                 };
                 found.map(leak).into_iter().collect()
             }
-            Tech => phrase_in(text, BUSINESS_PHRASES, "business or market context", None).into_iter().collect(),
+            Tech => {
+                // At a regatta, competitors are the product's own.
+                let is_foreign = |leak: &Leak| !parse(&text[leak.span]).iter().all(|word| self.set.domain().uses(word));
+                phrase_in(text, BUSINESS_PHRASES, "business or market context", None)
+                    .filter(is_foreign)
+                    .into_iter()
+                    .collect()
+            }
             Features | Scenarios | Plan => Vec::new(),
         }
     }
 
     fn in_scenario(&self, trail: &Trail<'_>, text: &str) -> Vec<Leak> {
         let detail = |span, severity, what| Leak { span, severity, what, home: Some(Tech) };
-        let mut leaks: Vec<Leak> =
-            implementation_in(text).map(|(span, severity, what)| detail(span, severity, what)).into_iter().collect();
+        // A path in none of the project's folders may be a user's own, as in an editor or a backup tool.
+        let is_foreign = |path: &str| {
+            let folders = path.rsplit_once('/').filter(|_| !self.folders.is_empty() && !path.contains(' '));
+            folders.is_some_and(|(folders, _)| !folders.split('/').any(|folder| self.folders.contains(folder)))
+        };
+        let code = implementation_in(text)
+            .map(|(span, severity, what)| detail(span, if is_foreign(&text[span]) { Warning } else { severity }, what));
+        let mut leaks: Vec<Leak> = code.into_iter().collect();
         leaks.extend(phrase_in(text, DECISION_PHRASES, "an architecture decision", Some(Architecture)));
         // A single word is an id, or says how the scenario is run.
         if !text.trim().contains(' ') || trail.keys().next_back() == Some("automation") {
@@ -143,6 +159,10 @@ impl<'s, 'a> Leaks<'s, 'a> {
 
 fn phrase_in(text: &str, phrases: &[&str], what: &'static str, home: Option<Artifact>) -> Option<Leak> {
     let lower = text.to_ascii_lowercase();
-    let span = phrases.iter().find_map(|phrase| Some(Span::at(lower.find(phrase)?, phrase.len())))?;
+    let is_part = |c: char| c.is_alphanumeric() || "_/".contains(c);
+    let is_whole = |span: &Span| {
+        !lower[..span.start()].ends_with(is_part) && ["", "s"].contains(&leading_run(&lower[span.end()..], is_part))
+    };
+    let span = phrases.iter().filter_map(|phrase| Some(Span::at(lower.find(phrase)?, phrase.len()))).find(is_whole)?;
     Some(Leak { span, severity: Warning, what, home })
 }

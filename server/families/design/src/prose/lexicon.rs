@@ -21,7 +21,7 @@ pub(crate) static SORTS: LazyLock<Lexicon> = LazyLock::new(|| {
     Lexicon::of(
         "relational sql nosql document key value vector object web ui css mobile app managed third party \
         source message event job search payment auth authentication identity email sms analytics container \
-        orchestration memory modern standard",
+        orchestration memory modern",
     )
 });
 

@@ -6,7 +6,6 @@ use kleene_syntax::words::leading_run;
 use kleene_syntax::yaml::Node;
 
 use super::covered;
-use super::domain::Domain;
 use super::grammar::{Word, is_coined, parse};
 use super::roles::Role;
 use super::technologies::{BUILT_IN, Technology, Vocabulary};
@@ -33,8 +32,13 @@ impl<'a> Mention<'a> {
     }
 }
 
+/// Whether a capital stands anywhere but at the start of a sentence.
+fn has_inner_capital(text: &str) -> bool {
+    text.split(". ").any(|sentence| sentence.chars().skip(1).any(char::is_uppercase))
+}
+
 pub(crate) struct Finder<'s, 'a> {
-    domain: &'s Domain,
+    set: &'s Set<'a>,
     chosen: Chosen<'a>,
     /// The names from the settings, and those of the set that the built-in list lacks.
     extra: Vocabulary,
@@ -49,28 +53,32 @@ impl<'s, 'a> Finder<'s, 'a> {
         let own =
             chosen.unlisted().map(|name| Technology { is_english: !is_coined(name), is_unlisted: true, ..named(name) });
         let extra = Vocabulary::new(added.chain(own).collect());
-        Finder { domain: set.domain(), chosen, extra, allowed: options.allowed_names.as_deref().unwrap_or_default() }
+        Finder { set, chosen, extra, allowed: options.allowed_names.as_deref().unwrap_or_default() }
     }
 
     /// In the order of the text.
     pub(crate) fn mentions(&self, text: &str) -> Vec<Mention<'a>> {
-        let words = parse(text);
         let listed = BUILT_IN.whole_words(text).map(|(span, technology)| (span, technology, true));
         let mut known: Vec<_> =
             listed.chain(self.extra.whole_words(text).map(|(span, it)| (span, it, false))).collect();
         // "React Native" is one mention, and the settings have the last word on a listed name.
         known.sort_by_key(|&(span, _, is_listed)| (span.start(), usize::MAX - span.end(), is_listed));
         known.dedup_by(|next, first| next.0.start() < first.0.end());
+        // Most texts name nothing, and need no parsing.
+        if known.is_empty() && !has_inner_capital(text) {
+            return Vec::new();
+        }
 
+        let words = parse(text);
         let judged = known.iter().filter(|(_, technology, _)| !technology.is_generic && !technology.is_familiar);
         let judged = judged.filter_map(|&(span, technology, is_listed)| {
             let choice = self.chosen.get(&technology.name);
-            let usage = Usage::of(&words, covered(&words, span), &text[span], self.domain)?;
+            let usage = Usage::of(&words, covered(&words, span), &text[span], self.set.domain())?;
             let severity = match (technology.is_english, is_listed) {
                 (true, _) => usage.of_english_word(technology, choice)?,
-                (false, true) => usage.of_listed_name(technology, choice),
+                (false, true) if !technology.is_unique => usage.of_namesake(technology, choice)?,
                 (false, false) if choice.is_some_and(|it| it.is_outside) && technology.is_unlisted => Info,
-                (false, false) => Error,
+                (false, _) => Error,
             };
             Some(Mention { span, name: technology.name.clone(), severity, choice })
         });
@@ -98,11 +106,13 @@ impl<'s, 'a> Finder<'s, 'a> {
         let runs = words.chunk_by(move |one, next| is_part(one) && is_part(next) && one.stem() != "use");
         runs.filter(move |run| is_name(&run[0])).filter_map(move |run| {
             let span = run[0].span.cover(run[run.len() - 1].span);
-            let usage = Usage::of(words, covered(words, span), &text[span], self.domain)?;
+            let usage = Usage::of(words, covered(words, span), &text[span], self.set.domain())?;
             let is_marked = (usage.has_telling_capital || (is_coined(run[0].text) && usage.role == Role::Setting))
                 && !usage.is_quoted;
-            let is_common = run.iter().all(|word| self.domain.is_ordinary(word) || word.is(CALENDAR));
-            (is_marked && !is_common && (usage.role > Role::Other || usage.has_dotted_number())).then(|| Mention {
+            // People and places stand after "from" and "in" too.
+            let least = if is_coined(run[0].text) { Role::Modifier } else { Role::Setting };
+            let is_common = run.iter().all(|word| self.set.domain().is_ordinary(word) || word.is(CALENDAR));
+            (is_marked && !is_common && (usage.role >= least || usage.has_dotted_number())).then(|| Mention {
                 span,
                 name: text[span].to_owned(),
                 severity: Info,

@@ -3,17 +3,15 @@
 use kleene_lint::Severity::{self, Error, Info, Warning};
 
 use super::domain::Domain;
-use super::grammar::{Class, Word, parse};
+use super::grammar::{Class, Word, is_coined, parse};
 use super::lexicon::{ITEMS, MAKING, PROGRESS, WORK};
 use super::vagueness::UNDECIDED;
 
-/// So few words, with none of the product's among them, say nothing: "Looks good".
-const MOST_HOLLOW_WORDS: usize = 2;
 /// Prepositional phrases with this many words say more than what the work is for.
 const LONGEST_TOPIC: usize = 3;
 
-/// How sure it is that a text names only work. `None` if one of its clauses is an outcome.
-pub(crate) fn names_only_work(text: &str, domain: &Domain) -> Option<Severity> {
+/// How sure it is that a text names nothing to observe. `None` if one of its clauses is an outcome.
+pub(crate) fn unobservable(text: &str, domain: &Domain) -> Option<Severity> {
     let words = parse(text);
     let (mut verdicts, mut has_fragment, mut has_outcome, mut start) = (Vec::new(), false, false, 0);
     for part in words.split(Word::is_boundary) {
@@ -32,12 +30,44 @@ pub(crate) fn names_only_work(text: &str, domain: &Domain) -> Option<Severity> {
         }
         start = end + 1;
     }
-    let content: Vec<&Word<'_>> = words.iter().filter(|word| word.is_content() && !word.is(UNDECIDED)).collect();
-    let is_hollow = content.len() <= MOST_HOLLOW_WORDS && !content.iter().any(|word| domain.uses(word));
-    let Some(least_sure) = verdicts.into_iter().max().filter(|_| !has_outcome) else {
-        return if content.is_empty() { Some(Error) } else { is_hollow.then_some(Info) };
+    let (Some(&surest), Some(&least_sure), false) = (verdicts.iter().min(), verdicts.iter().max(), has_outcome) else {
+        return hollowness(&words, domain);
     };
-    Some(if has_fragment { Info } else { least_sure })
+    // A doubtful clause beside one that is work leaves it likely.
+    Some(if has_fragment { Info } else { surest.max(least_sure.min(Warning)) })
+}
+
+/// Judges a text that is not about work by what an outcome has: a value, an event, or the product's own words.
+/// An opinion, such as "The approach is sound", has none of them, whatever its words.
+fn hollowness(words: &[Word<'_>], domain: &Domain) -> Option<Severity> {
+    let content: Vec<&Word<'_>> = words.iter().filter(|word| word.is_content() && !word.is(UNDECIDED)).collect();
+    let is_value = |word: &Word<'_>| {
+        word.class == Class::Number || word.is_quoted || (is_coined(word.text) && !word.is_all_capitals())
+    };
+    if content.is_empty() || domain.is_unknown() || words.iter().any(is_value) {
+        return content.is_empty().then_some(Error);
+    }
+    let own = content.iter().filter(|word| domain.uses(word)).count();
+    // "Is sound" ascribes a quality, and "is rejected" tells what happens.
+    let is_ascription = words.windows(2).any(|pair| pair[0].is("is are") && !pair[1].text.ends_with("ed"));
+    let size = content.len() + usize::from(is_ascription);
+    match words.split(Word::is_boundary).any(is_event) {
+        true => (own == 0).then_some(Info),
+        false if is_ascription && own * 3 < size => Some(Warning),
+        false => (own * 2 < size).then_some(Info),
+    }
+}
+
+/// Whether something is done to a thing or at a place, or is ruled out: "opens the form", "is shown on the shelf".
+fn is_event(clause: &[Word<'_>]) -> bool {
+    // An opinion is of a particular thing, and "a book is found" of any.
+    clause.first().is_some_and(|first| first.is("a an"))
+        || clause.windows(2).any(|pair| {
+            let leads =
+                pair[0].is_content() || (pair[0].class == Class::Preposition && !pair[0].is("with about of for"));
+            (leads && (pair[1].class == Class::Determiner || pair[1].is("one it them")))
+                || pair[0].is("can cannot no nothing")
+        })
 }
 
 struct Clause<'w, 't> {
@@ -112,14 +142,24 @@ impl<'w, 't> Clause<'w, 't> {
         let Some((heads, verb)) = self.statement() else { return self.resembles_work(domain).then_some(Info) };
         // "As planned" adds nothing.
         let topic = self.topic.iter().filter(|word| !is_process(word) && !word.text.ends_with("ed")).count();
-        let work = heads.iter().find(|noun| WORK.has(noun) && !domain.uses(noun));
+        // A guest's pass may work, and a ship be ready.
+        let is_about_product = self.main.len() > 1 && domain.uses(self.main[0]) && !self.is_order();
+        let work = heads
+            .iter()
+            .find(|noun| WORK.has(noun) && !domain.uses(noun) && !(is_about_product && noun.span == verb.span));
         let is_all_process = self.main.iter().all(|word| is_process(word));
         let has_noun = heads.iter().any(|word| is_noun(word));
         match work {
             _ if topic > LONGEST_TOPIC => work.map(|_| Info),
             // Not "The door code works".
             Some(noun) if is_all_process || self.is_order() || MAKING.has(verb) || noun.ends_in_s() => Some(Error),
-            None if is_all_process && !has_noun && topic <= usize::from(verb.text.ends_with("ed")) => Some(Error),
+            None if is_all_process
+                && !has_noun
+                && !is_about_product
+                && topic <= usize::from(verb.text.ends_with("ed")) =>
+            {
+                Some(Error)
+            }
             _ if domain.uses(verb) => (has_noun || MAKING.has(verb) || self.is_order()).then_some(Info),
             _ if MAKING.has(verb) && (topic == 0 || self.is_order()) => Some(Warning),
             _ if has_noun && topic == 0 => Some(Warning),
@@ -148,13 +188,17 @@ mod tests {
     #[track_caller]
     fn check_in(product: &str, expected: Option<Severity>, gates: &str) {
         let domain = Domain::of(Document::parse(&Text::new(format!("identity: {product}"))).root());
-        let verdicts = gates.split('|').map(|gate| (gate, names_only_work(gate, &domain)));
+        let verdicts = gates.split('|').map(|gate| (gate, unobservable(gate, &domain)));
         assert_eq!(verdicts.filter(|it| it.1 != expected).collect::<Vec<_>>(), []);
     }
 
     #[track_caller]
     fn check(expected: Option<Severity>, gates: &str) {
-        check_in("Members book a hall.", expected, gates);
+        check_in(
+            "Members book a hall, search the calendar and fill in a form. Managers see bookings, and get receipts when due.",
+            expected,
+            gates,
+        );
     }
 
     #[test]
@@ -178,9 +222,33 @@ mod tests {
         check(Some(Info), "The health check passes on each node|The task runs at midnight|Runs on an empty database");
         check(
             Some(Info),
-            "A transfer is completed|Looks good|The team has finished the work on it|Wrap up development of the calendar",
+            "A transfer is completed|The team has finished the work on it|Wrap up development of the calendar",
         );
         check(Some(Info), "Development of approvals is wrapped up|Finish the search and filter screens");
+    }
+
+    #[test]
+    fn an_opinion_has_nothing_to_observe() {
+        check(Some(Warning), "The team feels confident that the seeding approach is sound");
+        check(Some(Warning), "Cleanup logic is well structured and easy to maintain|Performance is acceptable");
+        check(Some(Warning), "Stakeholders are happy with the design|The booking flow is intuitive");
+        check(Some(Info), "Everyone understands the approach|Search is fast|Looks good|Duplicate rows are rejected");
+        check(
+            None,
+            "The last line reads \"all verified\"|Latency is under 200 ms|report.csv is empty|No receipt is sent twice",
+        );
+    }
+
+    #[test]
+    fn work_beside_a_doubtful_clause_is_likely_work() {
+        check(Some(Warning), "Finish the estimation code and get it reviewed");
+    }
+
+    #[test]
+    fn a_word_of_process_may_be_the_product() {
+        let product = "A guest shows a pass to board the ship.";
+        check_in(product, Some(Info), "The ship is ready");
+        check_in(product, Some(Warning), "The pass works");
     }
 
     #[test]

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use kleene_syntax::Span;
 
+use super::grammar::is_coined;
+
 pub(crate) static BUILT_IN: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(read(include_str!("technologies.txt"))));
 
@@ -13,6 +15,10 @@ pub(crate) struct Technology {
     pub(crate) name: String,
     /// Also an ordinary word.
     pub(crate) is_english: bool,
+    /// Nothing else has this name.
+    pub(crate) is_unique: bool,
+    /// A way of building, and no product.
+    pub(crate) is_pattern: bool,
     /// It comes from the set, so nothing is known of it but its spelling.
     pub(crate) is_unlisted: bool,
     pub(crate) is_agentic: bool,
@@ -35,8 +41,9 @@ fn read(data: &str) -> Vec<Technology> {
             tags = line;
             continue;
         }
-        let [is_english, is_agentic, is_generic, is_familiar, is_language] =
-            ["english", "agentic", "generic", "familiar", "language"].map(|tag| tags.contains(tag));
+        let [is_english, is_agentic, is_generic, is_familiar, is_language, is_unique, is_pattern] =
+            ["english", "agentic", "generic", "familiar", "language", "unique", "pattern"]
+                .map(|tag| tags.contains(tag));
         technologies.extend(line.split(", ").map(|name| Technology {
             name: name.to_owned(),
             is_english,
@@ -44,6 +51,10 @@ fn read(data: &str) -> Vec<Technology> {
             is_generic,
             is_familiar,
             is_language,
+            is_pattern,
+            // An acronym, such as RDS, has many meanings.
+            is_unique: is_unique
+                || (is_coined(name) && name.contains(|c: char| c.is_lowercase() || c.is_ascii_digit())),
             is_unlisted: false,
         }));
     }

@@ -38,10 +38,11 @@ impl<'t> Phrase<'t> {
             let is_category = phrase.words[covered.clone()].iter().all(is_category);
             // Only its capitals tell the product "Cloud Storage" from the category.
             let is_product = !is_category || (covered.len() > 1 && text[span] == technology.name);
-            let is_name = !technology.is_generic && technology.name.contains(char::is_uppercase);
+            let is_name = !technology.is_generic && !technology.is_pattern;
             // "S3-compatible storage" and "a Python framework" leave a choice.
+            let is_open_kind = |word: &Word<'_>| word.is("framework") || (phrase.is_indefinite() && KINDS.has(word));
             let narrows = text[span.end()..].starts_with('-')
-                || (technology.is_language && phrase.words[covered.end..].iter().any(|word| word.is("framework")));
+                || (technology.is_language && phrase.words[covered.end..].iter().any(is_open_kind));
             let is_alone = phrase.words.iter().filter(|word| word.is_content()).count() == 1;
             let reading = match () {
                 () if technology.is_generic && !is_alone => Reading::Category,
@@ -55,7 +56,7 @@ impl<'t> Phrase<'t> {
     }
 
     fn is_indefinite(&self) -> bool {
-        self.words.first().is_some_and(|first| first.is("a an some any something anything whatever"))
+        self.words.first().is_some_and(|first| first.is("a an some any something anything whatever whichever"))
     }
 
     /// In a title every word has a capital, so none tells a name.
@@ -75,6 +76,8 @@ impl<'t> Phrase<'t> {
         // "Best-in-class" and "S3-compatible". The name of a package with a hyphen has no capital.
         let is_compound = word.is_capitalised()
             && word.text.rsplit_once('-').is_some_and(|(_, end)| end.chars().all(char::is_lowercase));
+        // The capitals of "a European provider" and "hosting in Europe" name no product.
+        let is_adjunct = (is_inside && self.is_indefinite()) || previous.is_some_and(|previous| previous.is("in"));
         match () {
             () if !word.is_content() || is_category(word) => Reading::Category,
             () if has_version => Reading::Name,
@@ -82,7 +85,7 @@ impl<'t> Phrase<'t> {
             () if word.is_all_capitals() => Reading::Doubtful,
             () if is_compound && self.words.len() > 1 => Reading::Description,
             () if is_coined(word.text) => Reading::Name,
-            () if word.is_lower_case() && (is_inside || is_inflected) => Reading::Description,
+            () if is_adjunct || (word.is_lower_case() && (is_inside || is_inflected)) => Reading::Description,
             () if word.is_capitalised() && at > 0 && !(is_title && is_inside) => Reading::Name,
             () if is_inflected && self.words.len() > 1 => Reading::Description,
             () => Reading::Doubtful,
@@ -107,7 +110,8 @@ pub(crate) fn vagueness(text: &str) -> Option<Severity> {
     };
     let content = || phrase.words.iter().filter(|word| word.is_content());
     let has_kind = content().any(|word| KINDS.has(word));
-    let is_postponed = phrase.words.iter().take(2).any(|word| word.is("be not"));
+    let is_postponed = phrase.words.iter().take(2).any(|word| word.is("be"))
+        || (first.is("not") && phrase.words.iter().any(|word| word.is("yet")));
     let is_open = text.trim().starts_with(['{', '<', '[']) || first.is(UNDECIDED);
     // "Open Library" is a name, and "Modern Web Framework" is none.
     let categories = content().filter(|word| is_category(word) || word.is_all_capitals()).count();
@@ -118,6 +122,11 @@ pub(crate) fn vagueness(text: &str) -> Option<Severity> {
                 && !phrase.readings.contains(&Reading::Description)
         }
     };
+    // "App Store" and "Cache API" are names.
+    let may_be_name = !phrase.is_indefinite()
+        && phrase.words.len() > 1
+        && first.is_capitalised()
+        && !content().any(Word::is_lower_case);
     match best {
         Reading::Name => None,
         _ if is_open || is_postponed => Some(Severity::Error),
@@ -125,8 +134,7 @@ pub(crate) fn vagueness(text: &str) -> Option<Severity> {
         _ if first.is("no none") => None,
         // "Our billing system" is a particular one.
         _ if first.class == Class::Determiner && !phrase.is_indefinite() => Some(Severity::Info),
-        // "App Store" is a name.
-        Reading::Category if (has_kind && !phrase.is_title()) || phrase.is_indefinite() => Some(Severity::Error),
+        Reading::Category if (has_kind || first.class == Class::Pronoun) && !may_be_name => Some(Severity::Error),
         Reading::Category => Some(Severity::Warning),
         Reading::Description if has_kind => Some(Severity::Warning),
         Reading::Doubtful if is_proper || content().all(|word| word.span == first.span) => None,
@@ -167,7 +175,7 @@ mod tests {
         check(Some(Error), "TBD|to be decided|Not chosen yet|{name}|?|a relational database|An LLM provider");
         check(Some(Error), "Web framework|SQL database|a blazing fast queue|Message broker|Cloud storage|Database");
         check(Some(Error), "Third-party OAuth provider|An API gateway|open-source search engine|A Web Framework");
-        check(Some(Error), "a modern SPA toolkit|Something that scales|Cloud-hosted message queue");
+        check(Some(Error), "whichever SQL database the team prefers|Something that scales|Cloud-hosted message queue");
     }
 
     #[test]
@@ -177,6 +185,18 @@ mod tests {
             Some(Warning),
             "Key-value store, pending evaluation|Distributed tracing backend|Authentication|Event Store",
         );
+    }
+
+    #[test]
+    fn a_capital_that_describes_is_no_name() {
+        check(Some(Warning), "A major European cloud provider|a Quux queue|a modern SPA toolkit");
+        check(Some(Info), "Cheap hosting in Europe|A Python task queue");
+    }
+
+    #[test]
+    fn what_may_be_a_real_choice_is_no_error() {
+        check(Some(Warning), "A single JSON file on disk|Cache API|Yet Another Queue");
+        check(Some(Info), "Standard library|Not applicable");
     }
 
     #[test]
@@ -190,7 +210,10 @@ mod tests {
 
     #[test]
     fn a_name_is_concrete_even_if_it_is_unknown() {
-        check(None, "Zorblatt 3|a PostgreSQL database|quuxdb|a Quux queue|Go|Cloud Run|Cloud SQL|Cloud Storage");
+        check(
+            None,
+            "Zorblatt 3|a PostgreSQL database|quuxdb|an nginx server|a systemd timer|Go|Cloud Run|Cloud SQL|Cloud Storage",
+        );
         check(
             None,
             "Open Library|SQL Server|Hanami 2.2 web framework|Job queue on Huey|TinyBase store|OAuth|Amazon SES",
