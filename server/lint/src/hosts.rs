@@ -95,7 +95,7 @@ impl Reception {
             () if failing.iter().any(|host| in_force.contains(host)) => Severity::Error,
             () if readers.iter().all(|reader| failing.contains(&reader.host)) => Severity::Error,
             () if is_lost_to_all_that_find_it => Severity::Error,
-            () if in_force.is_empty() && !failing.is_empty() => Severity::Warning,
+            () if failing.iter().any(|&host| self.audience.minds(host)) => Severity::Warning,
             () => self.remark(),
         };
         Impact { severity, failing, consequence: consequence(*kind, losses) }

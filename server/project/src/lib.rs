@@ -6,6 +6,7 @@ pub mod anchors;
 pub mod data;
 pub mod directives;
 pub mod hosts;
+pub mod ignored;
 pub mod manifests;
 pub mod paths;
 pub mod phrases;

@@ -37,6 +37,8 @@ pub struct Audience {
     /// Those that it is judged for, in the order of the hosts.
     pub readers: Vec<Reader>,
     pub in_force: Vec<Host>,
+    /// For a file that nothing loads, those that its repository is set up for. It is surely meant for them.
+    pub favoured: Vec<Host>,
     /// Those that the user names.
     pub named: Vec<Host>,
 }
@@ -70,6 +72,7 @@ impl Audience {
             finders: Vec::new(),
             readers,
             in_force: vec![host],
+            favoured: Vec::new(),
             named: Vec::new(),
         }
     }
@@ -119,7 +122,10 @@ impl Audience {
             None if finders.is_empty() => Standing::Offered,
             None => Standing::Loaded,
         };
-        Audience { kind, standing, finders, readers, in_force, named }
+        let root = root_of(snapshot, path);
+        let hosts = readers.iter().map(|reader| reader.host).filter(|_| finders.is_empty());
+        let favoured = hosts.filter(|&host| has_configuration(snapshot, &root, host)).collect();
+        Audience { kind, standing, finders, readers, in_force, favoured, named }
     }
 
     /// To name a host for a collection is to say that it goes there as a whole.
@@ -145,9 +151,10 @@ impl Audience {
         self.is_missed_by(host) && !self.in_force.contains(&host)
     }
 
-    /// Whether a loss in this host is more than a remark: it is in force, or none is.
+    /// Whether a loss in this host is more than a remark: the file is meant for it, or for no host in particular.
     pub fn minds(&self, host: Host) -> bool {
-        self.is_judged_for(host) && (self.in_force.is_empty() || self.in_force.contains(&host))
+        let meant = if self.in_force.is_empty() { &self.favoured } else { &self.in_force };
+        self.is_judged_for(host) && (meant.is_empty() || meant.contains(&host))
     }
 
     /// The hosts that find both files in one folder of a project, or in one plugin.
@@ -160,14 +167,17 @@ impl Audience {
 }
 
 fn is_set_up_for(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
-    let holds = |project: &Path, sign: &str| match sign.split_once('/') {
+    let root = root_of(snapshot, path);
+    let mut projects =
+        [finder.base.as_path()].into_iter().chain(folder_of(path).starts_with(&root).then_some(root.as_path()));
+    projects.any(|project| has_configuration(snapshot, project, finder.reader.host))
+}
+
+fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
+    host.facts().configuration.iter().any(|sign| match sign.split_once('/') {
         Some((folder, name)) => {
             has_entry(snapshot, project, folder) && has_entry(snapshot, &project.join(folder), name)
         }
         None => has_entry(snapshot, project, sign),
-    };
-    let (root, signs) = (root_of(snapshot, path), finder.reader.host.facts().configuration);
-    let projects =
-        [finder.base.as_path()].into_iter().chain(folder_of(path).starts_with(&root).then_some(root.as_path()));
-    projects.into_iter().any(|project| signs.iter().any(|sign| holds(project, sign)))
+    })
 }

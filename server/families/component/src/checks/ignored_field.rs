@@ -4,7 +4,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Kind;
 use kleene_project::hosts::keys::claude_keys;
 use kleene_project::hosts::opencode::CONFIGURATION;
-use kleene_project::hosts::tools::{Tool, tools_in};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
@@ -67,7 +67,7 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
     if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&meant_key(key).unwrap_or(key)) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
         let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
-        if changes_nothing(entry) {
+        if changes_nothing(entry) || (entry.value.text() == Some("plan") && cannot_act(fields)) {
             finding.severity(Severity::Info);
         }
     } else if key == "permission" {
@@ -94,6 +94,12 @@ fn changes_nothing(entry: Entry<'_>) -> bool {
     let commands: Vec<&str> = commands.filter_map(|(_, command)| command.text()).collect();
     let only_prints = !commands.is_empty() && commands.iter().all(|it| it.starts_with("echo ") && !it.contains("exit"));
     entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) || only_prints
+}
+
+/// Whether its tools already keep it from all that a plan's mode forbids.
+fn cannot_act(agent: Node<'_>) -> bool {
+    let acts = |name: &str| !CLAUDE_TOOLS.contains(&name) || pattern!("bash|edit|^write|agent|task").is_match(name);
+    agent.get("tools").map(tools_in).is_some_and(|tools| !tools.is_empty() && !tools.iter().any(|it| acts(it.name)))
 }
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
@@ -163,5 +169,15 @@ allowed-tools: Read
 ---
 "#,
         );
+    }
+
+    #[test]
+    fn a_mode_that_the_tools_already_keep_is_info() {
+        for (tools, severity) in [("Read, Grep", "info"), ("Read, Bash", "warning"), ("Read, mcp__db__run", "warning")]
+        {
+            let mode = format!("permissionMode: plan\n#<^^^^^^^^^^^^ {severity}: in a plugin's agent");
+            let agent = format!("//- agents/a.md\n---\nname: a\ndescription: Reads.\ntools: {tools}\n{mode}\n---\n");
+            check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
+        }
     }
 }

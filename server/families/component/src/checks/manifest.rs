@@ -1,6 +1,7 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::manifests::{Marketplace, marketplace_manifest, plugin_manifest};
 use kleene_project::paths::relative;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
@@ -80,13 +81,20 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
                 code(relative(&missing.expected, &file.place.base))
             ),
         )
-        .severity(Severity::Warning);
+        .severity(if is_passed_over(component) { Severity::Info } else { Severity::Warning });
     }
+}
+
+/// Whether it is a plugin's manifest beside a marketplace that installs other plugins, and not this one.
+fn is_passed_over(component: &Component<'_>) -> bool {
+    let (snapshot, folder) = (component.snapshot, &component.file.place.base);
+    let offered = snapshot.get::<Marketplace>(&marketplace_manifest(folder));
+    component.file.path == plugin_manifest(folder) && !offered.0.is_empty() && !offered.0.contains_key(folder)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::CHECK;
+    use super::{CHECK, Severity};
     use crate::testing::{Fixture, SCHEMA, check_changes, check_fix, codes};
 
     #[test]
@@ -105,6 +113,18 @@ mod tests {
     fn a_missing_path_is_one_finding() {
         let files = "//- .claude-plugin/plugin.json\n{\"name\": \"\\ud83d\\ude80\", \"agents\": \"./gone\"}\n";
         assert_eq!(codes(files), ["manifest"]);
+    }
+
+    #[test]
+    fn a_missing_path_costs_nothing_in_a_plugin_that_its_marketplace_does_not_install() {
+        for (source, severity) in [("./", Severity::Warning), ("./other", Severity::Info)] {
+            let plugins = format!(r#""plugins": [{{"name": "kit", "source": "{source}"}}]"#);
+            let fixture = Fixture::new(&format!(
+                "//- other/README.md\n//- .claude-plugin/marketplace.json\n{{\"name\": \"shop\", {plugins}}}\n\
+                 //- {PLUGIN}\n{{\"name\": \"kit\", \"commands\": \"./gone\"}}\n"
+            ));
+            assert_eq!(fixture.diagnostics(PLUGIN).iter().map(|it| it.severity()).collect::<Vec<_>>(), [severity]);
+        }
     }
 
     const PLUGIN: &str = ".claude-plugin/plugin.json";

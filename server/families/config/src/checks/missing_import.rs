@@ -1,5 +1,6 @@
 use kleene_lint::fix::Fix;
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::ignored::is_git_ignored;
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
@@ -15,7 +16,8 @@ check! {
     /// the file that has it, which for `.claude/CLAUDE.md` is not the project's root.
     ///
     /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
-    /// package such as `@scope/name`, anything in code, and a path in the home folder do not.
+    /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores
+    /// may be personal or generated, so that is info.
     ///
     /// ```text bad
     /// //- .claude/CLAUDE.md
@@ -55,7 +57,10 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 sink.report(span, format!("{fault} Write {}.", code(format!("@{right}")))).offer([fix]);
             }
             None if pattern!(r"\.(mdx?|txt)$").is_match(written) => {
-                _ = sink.report(span, format!("{fault} Correct the path, or remove it."))
+                let finding = sink.report(span, format!("{fault} Correct the path, or remove it."));
+                if is_git_ignored(snapshot, &folder.join(written)) {
+                    finding.severity(Severity::Info);
+                }
             }
             None => {}
         }
@@ -74,12 +79,19 @@ fn is_only_shown(file: &ConfigFile<'_>, span: Span) -> bool {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_fix, expect};
+    use crate::testing::{check, check_fix, expect};
 
     #[test]
     fn a_path_from_the_root_is_mended() {
         let memory = |path: &str| format!("//- .claude/CLAUDE.md\nSee @{path}.\n//- package.json\n");
         check_fix(&CHECK, "Change", &memory("package.json"), &memory("../package.json"));
+    }
+
+    #[test]
+    fn a_file_that_git_ignores_may_be_there_for_others() {
+        let memory = |severity: &str| format!("//- CLAUDE.md\nSee @me/a.md\n#    ^^^^^^^ {severity}: not exist\n");
+        check(&CHECK, &(memory("info") + "//- .gitignore\nme/\n"));
+        check(&CHECK, &(memory("warning") + "//- .gitignore\n*.md\n!a.md\n"));
     }
 
     #[test]

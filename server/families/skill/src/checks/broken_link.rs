@@ -117,12 +117,10 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
 
 /// A link between quotation marks is shown and not followed, and a skill that lies elsewhere is still found by its name.
 fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
-    let before = &content.text[Span::new(link.setting.block.start(), opening(content, link).start())];
-    let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;
     let skill =
         path.rest.strip_suffix(SKILL_FILE).filter(|_| path.rest.starts_with("../")).map(|it| file_name(Path::new(it)));
     let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
-    is_quoted
+    content.is_quoted(opening(content, link), link.setting)
         || skill.is_some_and(|name| !index().named(name).is_empty())
         || file_name(content.path).starts_with("README")
 }

@@ -18,7 +18,7 @@ check! {
     /// The reader is sent to a section that was renamed or moved. Anchors are made as on GitHub; an
     /// explicit `{#id}` and an HTML `id` or `name` count too. If a heading has the words of the anchor, spelt or
     /// numbered otherwise, a model still finds it, so that is info. So is an entry in a file's own table of contents,
-    /// and a link in any file but the SKILL.md.
+    /// a link to another file, which the model reads whole, and a link in any file but the SKILL.md.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -90,7 +90,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
-        .severity(if is_respelt || is_in_contents || file_name(content.path) != SKILL_FILE {
+        .severity(if is_respelt || is_in_contents || !path.is_empty() || file_name(content.path) != SKILL_FILE {
             Severity::Info
         } else {
             Severity::Warning
@@ -132,7 +132,7 @@ mod tests {
 [a](#-qa-set_up-%C3%A9) [b](#twice-1) [c](#other) [d](#HTML) [e](#) [f](more.md#L10) [g](more.md#part)
 [h](#twice-2) [i](more.md#parts) [j](gone.md#part)
 #   ^^^^^^^^ info: This file has no heading `#twice-2`
-#                        ^^^^^^ warning: Did you mean `#part`?
+#                        ^^^^^^ info: Did you mean `#part`?
 //- skills/a/more.md
 Part
 ----

@@ -102,6 +102,18 @@ mod tests {
     }
 
     #[test]
+    fn a_collection_is_meant_for_the_hosts_that_its_repository_is_set_up_for() {
+        for (configuration, severity) in [
+            ("README.md", "warning"),
+            ("CLAUDE.md", "info"),
+            ("CLAUDE.md\n//- .github/copilot-instructions.md", "warning"),
+        ] {
+            let skill = with_fields(&format!("description: Use for: a\n#                   ^ {severity}: Copilot\n"));
+            check(&CHECK, &format!("{skill}//- {configuration}\n"));
+        }
+    }
+
+    #[test]
     fn a_quoted_value_that_goes_on_at_the_margin_is_one_warning() {
         check(&CHECK, &with_fields("description: \"One.\n#            ^ warning: not indented\nAnd two.\"\n"));
     }

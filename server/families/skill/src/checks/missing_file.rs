@@ -1,9 +1,11 @@
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
@@ -12,10 +14,10 @@ use kleene_project::skills::enclosing_skill;
 use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::wording::{code, did_you_mean};
-use kleene_syntax::words::{is_name_part, runs};
+use kleene_syntax::words::{is_name_part, name_parts, runs};
 use kleene_syntax::{Span, TextEdit};
 use memchr::memchr_iter;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::content::Content;
 use crate::model::context::Position;
@@ -34,9 +36,10 @@ check! {
     /// That last test is a heuristic on the English words around it.
     ///
     /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
-    /// shows that it is the skill's own: the reader is told to open or run it, it is an entry of a list or a table, or
-    /// it is under `references/` in the SKILL.md itself. A path that is only talked about is info, and so is one in a
-    /// page that the SKILL.md does not name, or whose front matter gives the web address that it was copied from.
+    /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, it is under
+    /// `references/`, or the SKILL.md lists it. A script that is only listed or talked about is info. So is a path between
+    /// quotation marks, one that the page has the agent write, one that a related skill has, and one in a page that the
+    /// SKILL.md does not name or that was copied from the web.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -76,6 +79,7 @@ fn may_name_a_file(content: &Content<'_>) -> bool {
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
+    let outputs = LazyCell::new(|| outputs(content));
     for Bundled { code_span, token, path } in bundled(content) {
         let written = &content.text[token];
         let resolution = resolver.resolve(written);
@@ -89,7 +93,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             continue;
         }
         let is_certain = matches!(resolution, Resolution::InOtherCase(_))
-            || (is_certainly_its_own(content, code_span, path) && content.is_own_page());
+            || (is_certainly_its_own(content, code_span, path) && content.is_own_page() && !outputs.contains(written));
         let (message, right) = match resolution {
             Resolution::InOtherCase(right) => (
                 format!(
@@ -115,6 +119,14 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let severity = if is_certain { Severity::Warning } else { Severity::Info };
         sink.report(token, message + &advice).severity(severity).data("target", written).offer(fix);
     }
+}
+
+/// What some sentence has the agent write, which is then absent wherever the page names it.
+fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
+    let is_written = |it: &Bundled<'_>| {
+        content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
+    };
+    bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
 }
 
 /// The paths that this check judges, and where each leads.
@@ -230,16 +242,36 @@ fn with_ticks(content: &Content<'_>, code: &CodeSpan) -> Span {
 
 fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
     let (element, folder) = (with_ticks(content, code), first_folder(path).unwrap_or_default());
-    let has_the_folder = || content.snapshot.is_folder(&content.folder.join(folder));
+    let is_in_the_skill_file = file_name(content.path) == SKILL_FILE;
+    let position = content.position_of(element, code.setting);
+    let is_listed = position != Position::InSentence;
+    // Only skills have such a folder. Any other may be that of a project which the skill works on.
+    let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
+    let is_labelled = position == Position::Alone
+        && content.text.as_str()[..element.start()].trim_end_matches([' ', '*']).ends_with(':');
+    let is_shown = content.is_quoted(element, code.setting)
+        || (content.is_about_skills() && !is_a_reference)
+        || is_in_another_skill(content, path);
+    // Outside a plugin, the plugin that is meant may be any.
+    if path.start == Start::PluginRoot {
+        return !PluginFolder::around(content.snapshot, &content.folder).is_empty();
+    }
     path.start != Start::Relative
         || is_said_to_be_here(content, code)
-        || match (folder, content.position_of(element, code.setting)) {
-            ("references" | "reference", Position::InSentence) if file_name(content.path) == SKILL_FILE => true,
-            ("scripts", Position::Alone) if has_the_folder() => true,
-            ("scripts", _) | (_, Position::InSentence) => content.sentence_around(element, code.setting).points_to_it(),
-            (_, Position::Alone) => true,
-            (_, Position::Leading) => file_name(content.path) == SKILL_FILE || folder.starts_with("reference"),
-        }
+        || !is_shown
+            && (content.sentence_around(element, code.setting).points_to_it()
+                || (is_a_reference && (is_listed || is_in_the_skill_file))
+                || is_labelled
+                || (is_listed && is_in_the_skill_file && folder != "scripts"))
+}
+
+/// Whether a skill beside this one has the file, and the two have names of one family.
+fn is_in_another_skill(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+    let (parent, own) = (folder_of(&content.folder), name_parts(file_name(&content.folder)));
+    let is_kin = |name: &str| name_parts(name).iter().filter(|part| own.contains(part)).count() > 1;
+    let siblings = content.snapshot.list(parent);
+    let mut kin = siblings.iter().filter(|entry| entry.name.to_str().is_some_and(is_kin));
+    kin.any(|entry| follow(content.snapshot, &parent.join(&entry.name), path.rest).found().is_some())
 }
 
 fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
@@ -312,6 +344,12 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "The engine in `scripts/b.py` reads slots.\n#              ^^^^^^^^^^^^ info: not exist",
             "- `scripts/b.py` is unchanged.\n#  ^^^^^^^^^^^^ info: not exist",
             "**Script:** `scripts/b.py`\n#            ^^^^^^^^^^^^ warning: not exist",
+            "| File | Use |\n|-|-|\n| `scripts/c.py` | Tests |\n#  ^^^^^^^^^^^^ info: not exist",
+            "Write \"run `scripts/b.py`\".\n#           ^^^^^^^^^^^^ info: not exist",
+            "//- skills/a-b-c/SKILL.md\n//- skills/a-b-c/references/b.md\n//- skills/a-b-d/SKILL.md\nSee `references/b.md`.\n#    ^^^^^^^^^^^^^^^ info: not exist",
+            "Create `scripts/b.py`. Run `scripts/b.py`.\n#                           ^^^^^^^^^^^^ info: not exist",
+            "See `${CLAUDE_PLUGIN_ROOT}/b.md`.\n#    ^^^^^^^^^^^^^^^^^^^^^^^^^^ info: not exist",
+            "//- skills/new-skill/SKILL.md\nUse `scripts/b.py`.\n#    ^^^^^^^^^^^^ info: not exist",
             "- `references/b.md` has the rules.\n#  ^^^^^^^^^^^^^^^ warning: not exist",
             "//- skills/a/plan.md\nSchemas go in `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
         ] {

@@ -170,6 +170,12 @@ impl Content<'_> {
         }
     }
 
+    /// What stands between quotation marks is shown, and not followed.
+    pub(crate) fn is_quoted(&self, element: Span, setting: Setting) -> bool {
+        let before = self.text.as_str().get(setting.block.start()..element.start()).unwrap_or_default();
+        before.matches(['"', '“', '”']).count() % 2 == 1
+    }
+
     /// `element` includes its backticks or brackets.
     pub(crate) fn sentence_around(&self, element: Span, setting: Setting) -> Sentence {
         let text = &self.text;
