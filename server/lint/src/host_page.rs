@@ -30,6 +30,7 @@ impl Reception {
                     Keeping::SetAside(folder) => format!("it is set aside in {}", name(folder)),
                     Keeping::CopyOfPlugin(plugin) => format!("it is in a copy of the plugin in {}", name(plugin)),
                     Keeping::PartOfSkill(skill) => format!("it is a part of the skill in {}", name(skill)),
+                    Keeping::NamedBy(file) => format!("{} names it by its path", name(file)),
                     Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
                     Keeping::Index => "it is an index of the repository's skills".to_owned(),
                     Keeping::Translation => "it is a translation".to_owned(),

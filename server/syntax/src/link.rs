@@ -34,7 +34,7 @@ impl Destination {
 pub fn without_place(written: &str) -> &str {
     let path = written.split_once('#').map_or(written, |(path, _)| path);
     path.split_once(':')
-        .filter(|(_, line)| line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
+        .filter(|(_, line)| line.starts_with(':') || line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b':')))
         .map_or(path, |(path, _)| path)
 }
 

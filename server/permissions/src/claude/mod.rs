@@ -66,6 +66,10 @@ pub fn flaw_of(action: Action, text: &str) -> Option<Flaw> {
 
 /// Whether to add a rule would change no decision.
 pub fn holds_already(set: &RuleSet, action: Action, text: &str) -> bool {
+    // The proof may run out of steps in a large set, and this needs none.
+    if set.rules.iter().any(|rule| rule.action == action && rule.text == text) {
+        return true;
+    }
     let Some((pattern, form)) = written::read(action, text).meaning else { return false };
     let mut with = set.clone();
     let (path, span) = (PathBuf::new(), Span::default());

@@ -23,6 +23,8 @@ pub enum Keeping {
     CopyOfPlugin(PathBuf),
     /// The skill in this folder reaches it by its path.
     PartOfSkill(PathBuf),
+    /// This file of instructions sends the agent to it by its path.
+    NamedBy(PathBuf),
     /// It has the same text as this file.
     Copy(PathBuf),
     Translation,
@@ -72,6 +74,11 @@ pub(super) fn reason(
     }
     if folder == root && is_index() {
         return Some(Keeping::Index);
+    }
+    let sends_there = |file: &PathBuf| snapshot.text(file).is_some_and(|text| text.contains(&relative(path, &root)));
+    let instructions = ["CLAUDE.md", "AGENTS.md"].map(|name| root.join(name));
+    if let Some(file) = instructions.into_iter().filter(|_| !is_unclaimed).find(sends_there) {
+        return Some(Keeping::NamedBy(file));
     }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
         is_unclaimed.then_some(())?;

@@ -19,7 +19,7 @@ check! {
     /// Claude Code and Gemini CLI read only `skills/<name>/SKILL.md`, and what a plugin's manifest lists. No host reads
     /// `skills/<name>.md`. Codex does not follow a SKILL.md that is a link, though a linked folder works everywhere.
     /// A skill that a plugin or a marketplace leaves out while it ships those around it is a warning. One that
-    /// another skill reaches by its path, or that is set aside under a name with `.` or `_`, is info.
+    /// another skill or the `CLAUDE.md` reaches by its path, or that is set aside under a name with `.` or `_`, is info.
     ///
     /// ```markdown bad
     /// //- .claude/skills/release/ship/SKILL.md
@@ -174,6 +174,12 @@ mod tests {
             "//- skills/group/b/SKILL.md\n//- .claude-plugin/plugin.json\n{\"skills\": [\"./skills/group/b\"]}";
         check(&CHECK, &(nested("skills/group", "#     ^ warning: but not this one\n") + plugin));
         check(&CHECK, &(nested("skills/drafts", "") + plugin));
+    }
+
+    #[test]
+    fn the_instructions_may_send_the_agent_to_it() {
+        let instructions = "//- CLAUDE.md\nTo release, read `.claude/skills/group/a/SKILL.md`.\n";
+        check(&CHECK, &(nested(".claude/skills/group", "#     ^ info: nested\n") + instructions));
     }
 
     #[test]

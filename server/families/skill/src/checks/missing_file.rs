@@ -245,6 +245,8 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     let is_in_the_skill_file = file_name(content.path) == SKILL_FILE;
     let position = content.position_of(element, code.setting);
     let is_listed = position != Position::InSentence;
+    // Beside the SKILL.md, a table of paths mostly gives examples.
+    let is_in_a_table = content.text.before_on_line(element.start()).trim_start().starts_with('|');
     // Only skills have such a folder. Any other may be that of a project which the skill works on.
     let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
     let is_labelled = position == Position::Alone
@@ -260,7 +262,7 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
         || is_said_to_be_here(content, code)
         || !is_shown
             && (content.sentence_around(element, code.setting).points_to_it()
-                || (is_a_reference && (is_listed || is_in_the_skill_file))
+                || (is_a_reference && (is_in_the_skill_file || (is_listed && !is_in_a_table)))
                 || is_labelled
                 || (is_listed && is_in_the_skill_file && folder != "scripts"))
 }
@@ -350,6 +352,8 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "Create `scripts/b.py`. Run `scripts/b.py`.\n#                           ^^^^^^^^^^^^ info: not exist",
             "See `${CLAUDE_PLUGIN_ROOT}/b.md`.\n#    ^^^^^^^^^^^^^^^^^^^^^^^^^^ info: not exist",
             "//- skills/new-skill/SKILL.md\nUse `scripts/b.py`.\n#    ^^^^^^^^^^^^ info: not exist",
+            "`c.md`\n//- skills/a/c.md\n| Good |\n|-|\n| `references/b.md` |\n#  ^^^^^^^^^^^^^^^ info: not exist",
+            "See `scripts/a.py::main.py`.",
             "- `references/b.md` has the rules.\n#  ^^^^^^^^^^^^^^^ warning: not exist",
             "//- skills/a/plan.md\nSchemas go in `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
         ] {
