@@ -21,8 +21,8 @@ check! {
     /// the hosts in force repair, such as most unquoted colons, is info. An `argument-hint` in brackets is the
     /// documented way to write one, and is reported only where a host in force minds it.
     ///
-    /// A file without front matter in a folder of agents is taken for documentation if it is named like `README.md`,
-    /// or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file.
+    /// A file without front matter in a folder of agents is taken for documentation if it is named like `README.md`
+    /// or `copilot-instructions.md`, or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file.
     ///
     /// The fixes are those of a skill's front matter. There is none where it would bring to life a field that can
     /// grant something, such as `allowed-tools`, `hooks` or a `permission` that does not only deny.
@@ -194,6 +194,7 @@ mod tests {
             ("auditor.md", "#<^ error: no front matter\n"),
             ("shared.md", "#<^ info: no front matter\n"),
             ("README.md", ""),
+            ("copilot-instructions.md", ""),
             ("notes/ledger.md", ""),
         ] {
             check(&CHECK, &format!("//- .claude/agents/{path}\nGo.\n{mark}{sibling}"));

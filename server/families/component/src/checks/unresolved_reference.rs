@@ -75,6 +75,15 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+/// Below the root, a folder with an `opencode.json` and agents is mostly a copy of a user's own configuration.
+fn is_beside_configuration(component: &Component<'_>, agent: &str) -> bool {
+    let (snapshot, file) = (component.snapshot, component.file);
+    let has_it = |folder: &str| snapshot.is_file(&file.place.base.join(folder).join(format!("{agent}.md")));
+    file.is_opencode_config()
+        && file.place.base != root_of(snapshot, &file.path)
+        && ["agent", "agents"].into_iter().any(has_it)
+}
+
 fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: impl Fn(&str) -> bool) {
     let file = component.file;
     let found = references(file);
@@ -103,6 +112,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
                 exists(kind, name)
                     || built_in.iter().any(|agent| *agent == name || (is_claude && agent.eq_ignore_ascii_case(name)))
                     || (is_claude && is_of_other_plugin)
+                    || is_beside_configuration(component, name)
             }
             ComponentKind::Agent => {
                 exists(kind, name) || exists(ComponentKind::Tool, tool_file(name)) || is_skill(name)
@@ -212,5 +222,15 @@ mod tests {
         };
         assert_eq!(codes(&files(r"\ud83d\ude80")), [""; 0]);
         assert_eq!(codes(&files(r"\ud83d\ude81")), ["unresolved_reference"]);
+    }
+
+    #[test]
+    fn a_copy_of_a_users_configuration_has_its_agents_beside_it() {
+        let files = |folder: &str| {
+            let configuration = r#"{"command": {"a": {"template": "Go.", "agent": "scout"}}}"#;
+            format!("//- {folder}opencode.json\n{configuration}\n//- {folder}agent/scout.md\nLook.\n")
+        };
+        assert_eq!(codes(&files("config/")), [""; 0]);
+        assert_eq!(codes(&files("")), ["unresolved_reference"]);
     }
 }

@@ -37,6 +37,8 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
             Purpose::Documentation
         }
         () if has_fields || file.place.kind != ComponentKind::Agent => Purpose::ToLoad,
+        // Copilot knows a file of instructions by this ending.
+        () if file.place.stem.ends_with("instructions") => Purpose::Documentation,
         () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,
         () if snapshot
             .get_slow::<NamedFiles>(&file.place.base)
