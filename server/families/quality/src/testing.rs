@@ -2,10 +2,13 @@
 
 use kleene_lint::testing::Analysis;
 use kleene_lint::{Check, Family};
+use kleene_syntax::Text;
 use serde_json::Value;
 
 use crate::Quality;
+use crate::model::outline::Outline;
 use crate::model::pairing;
+use crate::model::verdict::Verdict;
 use crate::scoring::findings::ScoredDocument;
 use crate::scoring::scorecard::Scorecard;
 
@@ -26,6 +29,10 @@ documents! {
     CACHE_PLAN = "ImplementationPlan-cache.md",
     RATES_PLAN = "plan-rates.md",
     LOG_PLAN = "ImplementationPlan-logging.md",
+}
+
+pub(crate) fn outline(text: &str) -> Outline {
+    Outline::read(&Text::new(text), 0, &[], |_| true)
 }
 
 pub(crate) fn text_of(name: &str) -> String {
@@ -70,6 +77,19 @@ pub(crate) fn scorecard(name: &str, text: &str) -> Scorecard {
 /// Whether a check finds a defect in a document.
 pub(crate) fn lost(text: &str, check: &Check) -> bool {
     scorecard("a.md", text).defects().any(|(row, _)| row.check.code == check.code)
+}
+
+pub(crate) fn verdict(text: &str, check: &Check) -> Verdict {
+    let card = scorecard("a.md", text);
+    card.rows.iter().find(|row| row.check.code == check.code).expect("it is in the rubric").verdict()
+}
+
+/// Each text, after the same start, gets a verdict from a check.
+#[track_caller]
+pub(crate) fn check_verdicts(check: &Check, start: &str, cases: &[(Verdict, &str)]) {
+    for (expected, text) in cases {
+        assert_eq!(verdict(&format!("{start}\n{text}\n"), check), *expected, "{text}");
+    }
 }
 
 /// A document earns these points from a check, whose findings are exactly those marked. Other files may follow it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use kleene_lint::Severity;
 use regex::Regex;
 use serde_json::Value;
 
@@ -135,6 +136,11 @@ fn seeded_defects_are_found_and_cover_every_criterion() {
         seeds.iter().filter(|(name, old, new, code)| !codes(name, &changed(name, old, new)).contains(code)).collect();
     assert!(missed.is_empty(), "{} of {} are missed: {missed:#?}", missed.len(), seeds.len());
     assert_eq!(seeds.len(), 157);
+    // What is taken from one place may still stand in another, such as a file in a step. That is a doubt.
+    let is_defect = |(name, old, new, code): &&(&str, String, String, &str)| {
+        scorecard(name, &changed(name, old, new)).defects().any(|(row, _)| row.check.name() == *code)
+    };
+    assert_eq!(seeds.iter().filter(is_defect).count(), 150);
     let covered: BTreeSet<&str> = seeds.iter().map(|seed| seed.3).collect();
     assert_eq!(covered, crate::checks::all().iter().map(|check| check.name()).collect());
 }
@@ -245,6 +251,62 @@ fn a_skeleton_earns_nothing_until_it_is_filled_in() {
 }
 
 #[test]
+fn a_doubt_keeps_its_points_and_a_directive_settles_it() {
+    let risks = [
+        "Prices may be stale → expire them",
+        "Memory may grow → cap entries",
+        "A start may be cold → warm top sellers",
+    ];
+    let tests = "A second lookup makes no database query, and an expired entry is loaded from Postgres again.";
+    for (old, new) in [
+        ("## ⚠️…## 🔄", format!("## Bats\n\n- {}\n\n", risks.join("\n- "))),
+        ("## ⚠️…## 🔄", format!("## Bats\n\n| What | So |\n|-|-|\n| {} |\n\n", risks.join(" |\n| ").replace('→', "|"))),
+        ("## 🧪…## ⚠️", format!("## Poking it\n\nTwo cases stand out.\n{tests}\n\n")),
+    ] {
+        let text = changed(CACHE_PLAN, old, &new).replace('\n', "\r\n");
+        let before = report(CACHE_PLAN, &text);
+        assert!(before["score"] == 100 && before["unsure"] != 0 && before["passes_gate"] == true, "{before:#}");
+
+        let fixture = workspace(CACHE_PLAN, &text);
+        let [doubt] = &fixture.diagnostics(CACHE_PLAN)[..] else { panic!("one doubt is expected in {new}") };
+        assert_eq!(doubt.severity(), Severity::Info);
+        let (_, edits) = doubt.fixes(&fixture.snapshot()).remove(0).into_edits().unwrap();
+        let settled = kleene_syntax::edit::apply(&text, &edits);
+        let after = report(CACHE_PLAN, &settled);
+        assert!(after["score"] == 100 && after["unsure"] == 0, "{settled}");
+    }
+}
+
+#[test]
+fn what_a_directive_points_at_is_still_judged() {
+    let pointed = |words: &str| {
+        let section = format!("<!-- kleene: evidence[quality/success_criteria] -->\n## Cake\n\n{words}\n");
+        codes(CACHE_PLAN, &changed(CACHE_PLAN, "## 📊…", &section))
+    };
+    assert_eq!(pointed("Most lookups hit the cache."), [""; 0]);
+    assert_eq!(pointed("Everything works well."), ["success_criteria"]);
+}
+
+#[test]
+fn a_pack_gets_the_rubric_that_it_passes() {
+    let functions = "## Functions\n\n- `flag_on(name)`\n- `canary(share)`\n- `retreat(build)`\n\n## Open questions";
+    let text = changed(DELIVERY, "## Open questions", functions).replace("Theme ", "");
+    let report = report(DELIVERY, &text);
+    assert!(report["kind"] != "api" && report["passes_gate"] == true, "{report:#}");
+}
+
+#[test]
+fn in_a_document_of_filler_an_unknown_word_earns_nothing() {
+    let mitigation = "## Risks\n- Drift. Mitigation: cultivate oversight.\n";
+    let earned = |rest: &str| {
+        let card = scorecard("a.md", &format!("# Implementation Plan\nResearchPack: none\n{rest}\n{mitigation}"));
+        card.rows.iter().find(|row| row.check.name() == "risks").unwrap().earned()
+    };
+    assert_eq!(earned(&"The worker polls `outbox` every 500 ms.\n".repeat(12)), 3.3);
+    assert_eq!(earned(&"Momentum compounds by 40% with `make test`.\n".repeat(12)), 0.0);
+}
+
+#[test]
 fn other_tools_plans_are_left_alone() {
     for text in [
         "# Implementation Plan: Trails\n\n- [ ] Draw them\n",
@@ -266,6 +328,7 @@ fn a_plan_finds_its_pack() {
     for body in [
         "Based on: ResearchPack-cache.md",
         "**Depends On**: [the pack](../ResearchPack-cache.md)",
+        "This follows the findings in ../ResearchPack-cache.md.",
         "- ResearchPack: `/gone/shop/ResearchPack-cache.md`",
     ] {
         assert_eq!(pack_of("plans/a.md", body).as_deref(), Some(CACHE), "{body}");
@@ -319,6 +382,11 @@ fn big_documents_are_read_to_their_end() {
             "10000 of 10000 steps",
         ),
         ("# ResearchPack: A\n## Endpoints\n", "- GET /a@\n", "0 of 10000 APIs"),
+        (
+            "# Implementation Plan\nResearchPack: none\n## Work\n",
+            "@. Add the `retry` test to `a@.rs`, as in step @.\n",
+            "10000 of 10000 steps",
+        ),
         ("# ResearchPack: A\n## Sources\n", "https://a.dev/@ ", "10000 of 10000 URLs"),
     ] {
         let body: String = (0..10_000).map(|number| piece.replace('@', &number.to_string())).collect();

@@ -74,7 +74,9 @@ fn any_file_that_is_named_is_scored() {
     let shop = shop();
     shop.write(
         "docs/next.md",
-        shop.read(PLAN).replace("Implementation Plan: ", "Our plan: ").replace("**Based on**", "From"),
+        shop.read(PLAN)
+            .replace("Implementation Plan: ", "Our plan: ")
+            .replace("**Based on**: `ResearchPack-cache.md`", ""),
     );
     assert_eq!(shop.codes(&[]), [""; 0]);
     assert_eq!(shop.json(&["report", "docs/next.md"])["score"], 85);

@@ -16,6 +16,13 @@ fn every_case_of_rules_and_hooks() {
     hold_to_table("cases/rules", 16);
 }
 
+#[test]
+#[ignore = "needs the corpus"]
+#[cfg(unix)]
+fn every_case_of_prose() {
+    hold_to_table("cases/prose", 19);
+}
+
 #[cfg(unix)]
 fn hold_to_table(folder: &str, length: usize) {
     let workspace = shared(folder);
@@ -30,10 +37,13 @@ fn hold_to_table(folder: &str, length: usize) {
     }
     let is_wrong = |row: &&Vec<&str>| {
         let findings = workspace.findings(&[row[0]]);
-        let is_in_file = |finding: &&Value| finding["path"].as_str().unwrap().ends_with(row[1]);
+        let is_in_file = |finding: &&Value| {
+            finding["path"].as_str().unwrap().ends_with(row[1]) && (row[2].is_empty() || finding["code"] == row[2])
+        };
         let has = |severity: &str| findings.iter().filter(is_in_file).any(|finding| finding["severity"] == severity);
         !match row[3] {
             "error" => has("error"),
+            "any" => has("error") || has("warning") || has("info"),
             "no-error" => !has("error"),
             // An unknown event may be newer than Kleene.
             "reported" => has("error") || has("warning") || (row[0].ends_with("unknown-event") && has("info")),

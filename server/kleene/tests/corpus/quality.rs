@@ -30,3 +30,22 @@ fn other_tools_plans_get_no_finding() {
         assert_eq!(shared(&format!("corpus/quality/not-ours-{tool}")).codes(&[]), [""; 0]);
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn good_documents_in_any_layout_pass_and_filler_fails() {
+    let workspace = shared("cases/graded");
+    let grades = workspace.read("GRADES.jsonl");
+    let rows = grades.lines().map(|row| serde_json::from_str::<serde_json::Value>(row).unwrap());
+    let written: Vec<_> = rows.filter(|row| row["folder"].is_string()).collect();
+    assert_eq!(written.len(), 8);
+    for row in written {
+        let path = format!("{}/{}", row["folder"].as_str().unwrap(), row["path"].as_str().unwrap());
+        let report = workspace.json(&["report", &path]);
+        assert!(report["grade"] == row["grade"] && report["passes_gate"] == (row["grade"] == "PASS"), "{report:#}");
+        for defect in report["defects"].as_array().unwrap() {
+            let criterion = defect["code"].as_str().unwrap().trim_start_matches("quality/");
+            assert_ne!(row["criteria"][criterion], "met", "{path}: {defect}");
+        }
+    }
+}

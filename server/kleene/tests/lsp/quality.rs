@@ -26,7 +26,8 @@ fn hint(client: &mut Client, uri: &str) -> String {
 fn the_score_is_live_and_a_skeleton_earns_nothing() {
     let (_project, mut client, plan) = open();
     assert!(hint(&mut client, &plan).contains("100/100 PASS"));
-    client.replace(&plan, "Rollback Plan", "Notes");
+    let rollback = &PLAN[PLAN.find("## 🔄").unwrap()..PLAN.find("## 📊").unwrap()];
+    client.replace(&plan, rollback, "");
     client.expect(&plan, &["quality/rollback"]);
     assert!(client.hover(&plan, "Implementation Plan").to_string().contains("cheapest way"));
     let fix = client.action(&plan, "Implementation Plan", "Rollback Plan");

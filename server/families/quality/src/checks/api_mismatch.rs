@@ -108,7 +108,7 @@ fn compare(plan: &Plan<'_>, pack_path: &Path, pack: &Outline) -> Assessment {
                 if let Err((fault, api)) = outcome {
                     let defect = Defect::new(
                         CRITICAL,
-                        plan.outline.locate(line, &call.path()),
+                        plan.outline.locate(line.span, &call.path()),
                         fault,
                         "Use what the pack documents, or add this call to it with a source",
                     );
@@ -201,6 +201,18 @@ lru.fetch(key)
             let fixture = Fixture::new(&format!("//- ResearchPack.md\n{pack}//- plan.md\n{plan}"));
             let is_found = fixture.diagnostics("plan.md").iter().any(|found| found.check().name() == "api_mismatch");
             assert_eq!(is_found, is_wrong, "{code}");
+        }
+    }
+
+    #[test]
+    fn stars_and_defaults_make_arguments_optional() {
+        for signature in ["sms.send(**params) -> Reply", "sms.send(to:, text:, sender: nil)"] {
+            let plan = "# Implementation Plan\nBased on: ResearchPack.md\n```\nsms.send(to: a, text: b)\n```\n";
+            check_points(
+                &CHECK,
+                10.0,
+                &format!("{plan}//- ResearchPack.md\n# ResearchPack: A\n## Key APIs\n- `{signature}`\n"),
+            );
         }
     }
 

@@ -1,13 +1,11 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::Span;
 use kleene_syntax::wording::code;
 
-use crate::model::apis::{Api, api_sections};
-use crate::model::outline::{Part, any_holds};
 use crate::model::pack::Pack;
-use crate::model::sources::{references, within};
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::model::sources::within;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -15,8 +13,9 @@ check! {
     ///
     /// Without a source, nobody can tell a real API from one that a model made up.
     ///
-    /// A source counts if it follows the API, or serves its whole fence, table or section. It may be a reference to
-    /// an address elsewhere, such as `[2]`. Each API earns its part.
+    /// A source counts if it follows the API, has its name in the address, or serves its whole fence, table or section.
+    /// It may be a reference to an address elsewhere, such as `[2]`. Each API earns its part. Where the pack cites its
+    /// docs only as a whole, that is unsure. An endpoint that the project has yet to build needs no source.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -39,62 +38,36 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
-        return Assessment::moot("No API is documented");
+        return without_apis(pack, "have a source in the pack's docs");
     }
-    let bare = pack.apis.iter().zip(cited(pack)).filter(|(_, is_cited)| !is_cited);
-    let defects = bare.map(|(api, _)| {
-        Defect::new(
-            MAJOR,
-            api.line.span,
-            format!("{} has no source", code(&api.path)),
-            "Add the URL of its section in the docs",
-        )
+    let citations = pack.citations();
+    let outcomes = pack.apis.iter().zip(&citations).map(|(api, is_cited)| match is_cited {
+        Verdict::Unmet => {
+            let fault = format!("{} has no source", code(&api.path));
+            Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Add the URL of its section in the docs"))
+        }
+        _ => Outcome::Met,
     });
-    Assessment::each_of(pack.apis.len(), "APIs have a source", defects)
+    let share = citations.iter().filter(|it| **it == Verdict::Unsure).count() as f64 / citations.len() as f64;
+    let docs = within(&pack.urls, pack.outline.whole().extent()).next().filter(|_| share > 0.0);
+    let doubt = docs.map(|url| Doubt { share, ..Doubt::new(url.span, "be the source of the APIs that cite none") });
+    Assessment::each("APIs have a source", outcomes).doubting(doubt)
 }
 
-/// For each API, whether it has a source.
-pub(super) fn cited(pack: &Pack<'_>) -> Vec<bool> {
-    let references = references(pack.outline, &pack.urls);
-    let urls = |start: usize, end: usize| {
-        let end = end.max(start);
-        let referred = references.partition_point(|&at| at < end) - references.partition_point(|&at| at < start);
-        within(&pack.urls, Span::new(start, end)).count() + referred
-    };
-    let section_of = |api: &Api<'_>| pack.outline.part_of(api.line).heading();
-    let listed = api_sections(pack.outline);
-    let mut cited = Vec::new();
-    for group in pack.apis.chunk_by(|a, b| section_of(a) == section_of(b)) {
-        let (section, first) = (section_of(&group[0]), group[0].line.span.start());
-        let extent = section.extent();
-        let above = section.ancestors().filter(|above| any_holds(&listed, above.span()));
-        let is_introduced = above.flat_map(Part::lead).any(|line| urls(line.span.start(), line.span.end()) > 0)
-            || (group[0].line.fence.is_none() && urls(extent.start(), first) > 0);
-        let in_section = urls(extent.start(), extent.end());
-        let is_last = urls(group[group.len() - 1].line.span.end(), extent.end()) == 1;
-        let serves_all = is_introduced
-            || in_section >= group.len()
-            || (in_section == 1 && (is_last || urls(extent.start(), first) == 1));
-        let mut starts = group.iter().map(|api| api.line.span.start()).skip(1).chain([extent.end()]);
-        for fence in group.chunk_by(|a, b| a.line.fence.is_some() && a.line.fence == b.line.fence) {
-            let ends: Vec<usize> = starts.by_ref().take(fence.len()).collect();
-            let start = fence[0].line.fence.as_ref().map_or(fence[0].line.span.start(), |fence| fence.start);
-            let serves_fence = urls(start, ends[ends.len() - 1]) == 1;
-            cited.extend(
-                fence
-                    .iter()
-                    .zip(ends)
-                    .map(|(api, end)| serves_all || serves_fence || urls(api.line.span.start(), end) > 0),
-            );
-        }
+/// What is not a call has no signature to read, so all that shows is whether the pack cites anything.
+pub(super) fn without_apis(pack: &Pack<'_>, may: &str) -> Assessment {
+    let is_cited = within(&pack.urls, pack.outline.whole().extent()).next().is_some();
+    match pack.possible_apis().first().filter(|_| is_cited) {
+        Some(first) => Assessment::met("Names from code, and a source").doubting(Some(Doubt::new(first.span, may))),
+        None => Assessment::moot("No API is documented"),
     }
-    cited
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_points, lost};
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts, verdict};
 
     #[test]
     fn each_api_with_a_source_earns_its_part() {
@@ -117,10 +90,23 @@ mod tests {
             ("[docs][lru]", "[lru]: https://tinylru.dev/get", false),
             ("[^a]", "[^a]: https://tinylru.dev/get", false),
             ("[1]", "1. Manual\n   - https://tinylru.dev/get", false),
-            ("[2]", "1. https://tinylru.dev/get", true),
+            ("[2]", "1. https://tinylru.dev/api", true),
         ] {
             let text = format!("# ResearchPack: A\n## Key APIs\n- `lru.get(key: K): V` {mark}\n## Sources\n{entry}\n");
-            assert_eq!(lost(&text, &CHECK), is_lost, "{mark}");
+            assert_eq!(verdict(&text, &CHECK) != Met, is_lost, "{mark}");
         }
+    }
+
+    #[test]
+    fn the_projects_own_endpoint_needs_no_source() {
+        check_verdicts(
+            &CHECK,
+            "# ResearchPack: Caching\n- `lru.get(key: string): Row` https://tinylru.dev/get\n",
+            &[
+                (Met, "## New endpoint\n`GET /photos/{id}` returns the thumbnail."),
+                (Unsure, "## Endpoints\n`GET /photos/{id}` returns the thumbnail."),
+                (Unmet, "## More\n- `lru.put(key: string)`"),
+            ],
+        );
     }
 }

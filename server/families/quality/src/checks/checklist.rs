@@ -1,9 +1,14 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::labelled::LineKind;
+use kleene_syntax::pattern;
 
-use crate::model::outline::Part;
-use crate::model::pack::{Pack, checklists};
-use crate::scoring::assessment::{Assessment, MAJOR, WantedSection};
+use crate::model::outline::{Statement, weighed};
+use crate::model::pack::Pack;
+use crate::model::shapes::{installs, may_be_an_order, orders_in};
+use crate::model::topic::Topic;
+use crate::model::verdict::{Evidence, Verdict};
+use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -11,7 +16,8 @@ check! {
     ///
     /// Whoever plans from it has to work out the next steps again.
     ///
-    /// A checklist, or a section of action items, next steps or recommendations, needs two items.
+    /// It takes two particular things to do, with check boxes or in a passage on what comes next. Orders in any other
+    /// list, or a sentence that tells the work to be done, are unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -34,25 +40,68 @@ check! {
     ],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Checklist,
     severity: MAJOR,
     fault: "There is no implementation checklist",
     remedy: "List the concrete next steps",
+    may: "start a list of what to do",
     heading: "Implementation Checklist",
     skeleton: "- [ ] [first thing to do]\n- [ ] [next thing to do]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let is_task = |part: &Part<'_>| (part.is_item() || part.is_section()) && part.says(2);
-    Assessment::any_of(pack.outline, &checklists(pack.outline), &WANTED, |section| {
-        section.descendants().filter(is_task).count() > 1
-    })
+    let outline = pack.outline;
+    let is_listed = |it: &Statement| {
+        outline.holder_of(it).has_a_box() || (it.is_under(Topic::Checklist) && !it.is_under(Topic::Setup))
+    };
+    let listed: Vec<&Statement> = outline.statements.iter().filter(|it| !it.is_code() && is_listed(it)).collect();
+    // A list is weighed as a whole, and so is a paragraph.
+    let passage_of = |it: &Statement| match outline.holder_of(it) {
+        item if item.is_item() => item.ancestors().find(|above| !above.is_item()).map_or(0, |list| list.index),
+        paragraph => paragraph.index,
+    };
+    let unclaimed: Vec<&Statement> =
+        outline.statements.iter().filter(|it| it.is_prose() && pack.is_unclaimed(it)).collect();
+    let is_a_task = |it: &&Statement| {
+        let is_numbered = it.kind == LineKind::Item && outline.holder_of(it).is_numbered();
+        (is_numbered || orders_in(&it.text) > 0 || tells_of_work(&it.text)) && !it.commands().any(installs)
+    };
+    let guesses = unclaimed.chunk_by(|a, b| passage_of(a) == passage_of(b));
+    let guesses = guesses.map(|passage| {
+        let tasks: Vec<&Statement> = passage.iter().copied().filter(is_a_task).collect();
+        // Not every order can be told by its form, but a list is mostly of one kind.
+        if (tasks.len() > 1 || (tasks.len() == 1 && passage.iter().all(|it| may_be_an_order(&it.text))))
+            && passage[0].kind == LineKind::Item
+        {
+            passage.to_vec()
+        } else {
+            tasks
+        }
+    });
+    let likeliest = guesses.max_by_key(|tasks| tasks.iter().map(|it| 2 * orders_in(&it.text) + 1).sum::<usize>());
+    let guess = likeliest.map(|tasks| as_tasks(&tasks).at_most(Verdict::Unsure));
+    Assessment::by_best(outline, &WANTED, [as_tasks(&listed)].into_iter().chain(guess))
+}
+
+fn tells_of_work(sentence: &str) -> bool {
+    pattern!(r"\b(we|I|you)( should|'d|'ll| will| would| need to| must| have to)\b|\b(is|are|remains) to \w")
+        .is_match(sentence)
+}
+
+fn as_tasks(statements: &[&Statement]) -> Evidence {
+    let tasks = statements
+        .iter()
+        .filter(|it| it.wording.substance(1).is_possible() && !(it.is_heading() && it.text.split(' ').count() < 4));
+    let found: usize = tasks.map(|it| orders_in(&it.text).max(1)).sum();
+    weighed(3, statements.iter().copied()).at_most(if found < 2 { Verdict::Unmet } else { Verdict::Met })
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn one_item_is_no_checklist() {
@@ -80,6 +129,19 @@ mod tests {
 - Log the hit rate.
 - Cap the entries.
 ",
+        );
+    }
+
+    #[test]
+    fn things_to_do_are_particular() {
+        check_verdicts(
+            &CHECK,
+            "# ResearchPack: Caching\n",
+            &[
+                (Met, "- [ ] Log the hit rate\n- [ ] Cap the entries"),
+                (Unsure, "The work is to add the cache, wrap the lookup, and log the hit rate."),
+                (Unmet, "## Checklist\n- Do the work\n- Check the work"),
+            ],
         );
     }
 }

@@ -1,11 +1,12 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
-use rustc_hash::FxHashSet;
 
-use crate::model::outline::Part;
+use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::scoring::assessment::{Assessment, Defect, MINOR, WantedSection, cite};
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, Defect, MINOR, Wanted, cite};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -13,7 +14,9 @@ check! {
     ///
     /// The reader cannot tell which findings to rely on, and which to check first.
     ///
-    /// A level (high, medium, low or a percentage) after a label on confidence earns half, and a reason the rest.
+    /// A level of confidence earns half, after a label or in a sentence. The rest is for a reason beside it that says
+    /// something particular.
+    /// A passage on confidence that names no level is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -31,41 +34,67 @@ check! {
     traits: &[Criterion::new(Rubric::Api, Category::Citation, 5, "Justified confidence")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Confidence,
     severity: MINOR,
     fault: "No confidence level is stated",
     remedy: "Say whether it is high, medium or low, and why",
+    may: "say how sure the pack is",
     heading: "Confidence",
     skeleton: "[level, and why]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let labels =
-        pack.outline.whole().labelled(pattern!(r"^((overall|research) )?confidence( (level|rating|assessment))?($|:)"));
-    // A template lists all the levels.
-    let is_stated = |label: &&Part<'_>| {
-        label.mentions(pattern!(r"\b(high|medium|moderate|low)\b|\d%"))
-            && !label.mentions(pattern!(r"high.*/.*medium.*/.*low"))
+    let states_one = |it: &&Statement| {
+        let is_on_confidence = it.is_under(Topic::Confidence)
+            || pattern!(r"\bconfiden|\b(am|are|'m) (\w+ )?(sure|certain)").is_match(&it.text);
+        // A template lists all the levels.
+        (is_on_confidence
+            || pattern!(r"^[^\pL]*(\w+: )?(high|medium|low)[,.] (since|because|as)\b|^conf\w*: ").is_match(&it.text))
+            && pattern!(r"\b(high|medium|moderate|low)(ly)?\b|\d ?%|\d ?/ ?(5|10)\b|\b(confident|sure|certain)\b")
+                .is_match(&it.text)
+            && !pattern!(r"high.*/.*medium.*/.*low").is_match(&it.text)
     };
-    let stated: Vec<Part<'_>> = labels.iter().filter(is_stated).copied().collect();
-    let Some(&first) = stated.first() else { return Assessment::lacking(pack.outline, &labels, &WANTED) };
-    let reasons = pack.outline.whole().labelled(pattern!("^(justification|reason|rationale)"));
-    let explained: FxHashSet<usize> = reasons
-        .into_iter()
-        .filter(|reason| reason.says(2))
-        .flat_map(Part::ancestors)
-        .map(|part| part.span().start())
-        .collect();
-    let has_reason = |label: Part<'_>| label.says(3) || explained.contains(&label.heading().span().start());
-    match stated.into_iter().find(|&label| has_reason(label)) {
-        Some(label) => Assessment::met(cite(pack.outline, label)),
-        None => Assessment::partly(
-            0.5,
-            "A level without a reason",
-            [Defect::new(MINOR, first.span(), "The confidence level has no reason", "Say what it rests on")],
-        ),
+    let stated: Vec<&Statement> = pack.outline.statements.iter().filter(states_one).collect();
+    let Some(first) = stated.first() else {
+        let in_other_words = weighed(3, pack.outline.statements.iter().filter(|it| it.is_under(Topic::Confidence)));
+        return Assessment::by_best(pack.outline, &WANTED, [in_other_words.at_most(Verdict::Unsure)]);
+    };
+    let has_reason = |level: &&&Statement| {
+        let holder = pack.outline.holder_of(level);
+        let near = pack
+            .outline
+            .statements_in(level.span.cover(holder.heading().extent()))
+            .iter()
+            .skip_while(|it| it.span < level.span);
+        let is_beside = |it: &&Statement| {
+            it.block == level.block
+                || it.is_under(Topic::Confidence)
+                || pattern!("^(justif|reason|rationale|why)").is_match(&it.label)
+        };
+        // A reason is about sources and checks, so it may well be in general words.
+        let words: usize = near
+            .take(MOST_SAID)
+            .filter(is_beside)
+            .filter(|it| it.wording.is_plain() || it.wording.substance(1).is_possible())
+            .map(|it| it.text.split(' ').count())
+            .sum();
+        words > LONGEST_LEVEL
+    };
+    match stated.iter().take(MOST_SAID).find(has_reason) {
+        Some(level) => Assessment::met(cite(pack.outline, level.span)),
+        None => {
+            let place = pack.outline.holder_of(first).span();
+            let defect = Defect::new(MINOR, place, "The confidence level has no reason", "Say what it rests on");
+            Assessment::partly(0.5, "A level without a reason", [defect])
+        }
     }
 }
+
+/// In words, with its label.
+const LONGEST_LEVEL: usize = 5;
+/// A reason stands near its level.
+const MOST_SAID: usize = 10;
 
 #[cfg(test)]
 mod tests {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
 use crate::model::sources::{source_sections, within};
+use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -14,7 +15,7 @@ check! {
     ///
     /// A decision that rests on a few themes and sources can miss the better choice.
     ///
-    /// Half is for three themes of at least 20 different words each, and half for five different sources.
+    /// Half is for three themes that are told in particulars, and half for five different sources.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -50,12 +51,16 @@ check! {
 }
 
 const THEMES: usize = 3;
-const WORDS: usize = 20;
+const PARTICULARS: usize = 8;
 const SOURCES: usize = 5;
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let themes = pack.themes.iter().filter(|theme| theme.says(WORDS)).count();
-    let listed = source_sections(pack.outline).into_iter().flat_map(Part::items).filter(|item| item.says(2)).count();
+    let themes = pack.themes.all.iter().filter(|theme| theme.weighed(PARTICULARS).verdict == Verdict::Met).count();
+    let listed = source_sections(pack.outline)
+        .into_iter()
+        .flat_map(Part::items)
+        .filter(|item| item.weighed(1).verdict.is_possible())
+        .count();
     let addresses: FxHashSet<&str> = within(&pack.urls, pack.outline.whole().extent()).map(|url| url.text).collect();
     // A listed source mostly has an address and a reference too, and counts once.
     let sources = match addresses.len().max(listed) {

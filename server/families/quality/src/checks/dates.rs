@@ -2,9 +2,12 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
+use crate::model::outline::Statement;
 use crate::model::pack::Pack;
-use crate::model::sources::{lines_of, source_sections};
-use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::model::sources::source_sections;
+use crate::model::topic::Topic;
+use crate::model::verdict::{Evidence, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, cite};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -12,7 +15,8 @@ check! {
     ///
     /// Advice that is out of date looks the same as advice that still holds.
     ///
-    /// A year, a version or "as of" beside a source, or after a label for the date, earns the points.
+    /// A year or a version earns the points beside a source, after a label or after "as of". A year in any other place
+    /// is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -33,23 +37,21 @@ check! {
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let labels = pack
-        .outline
-        .whole()
-        .labelled(pattern!(r"^sources?$|\b(date|dates|published|updated|timestamp|researched|generated|compiled)\b"));
-    let sections = source_sections(pack.outline);
-    let mut lines = sections.iter().chain(&labels).flat_map(|part| part.lines()).chain(lines_of(&pack.urls));
-    let dated = lines.find(|line| pattern!(r"\b(19|20)\d\d\b|\bv\d+\.\d|version \d").is_match(&line.text));
-    match dated.or_else(|| {
-        pack.outline
-            .lines
-            .iter()
-            .find(|line| pattern!(r"\bas of\b.{0,20}\d|^[^:]{1,30}:\W*\d{4}-\d\d-\d\d").is_match(&line.text))
-    }) {
-        Some(line) => Assessment::met(format!("Dated at line {}", pack.outline.text.line_of(line.span.start()) + 1)),
+    let judge = |it: &Statement| {
+        let is_of_a_source = it.is_under(Topic::Sources)
+            || pattern!(r"://|\bas of\b|\d\)|^[^:]{1,30}: ").is_match(&it.text)
+            || !it.label.is_empty();
+        it.evidence(match it.is_code() {
+            false if pattern!(r"\b(19|20)\d\d\b").is_match(&it.text) => Verdict::sure_if(is_of_a_source),
+            false if is_of_a_source && pattern!(r"\bv\d+\.\d|version \d").is_match(&it.text) => Verdict::Met,
+            _ => Verdict::Unmet,
+        })
+    };
+    match Evidence::best(pack.outline.statements.iter().map(judge)) {
+        Some(date) => Assessment::met(cite(pack.outline, date.span)).doubting(Doubt::about(date, "date a source")),
         None => Assessment::failed(Defect::new(
             MINOR,
-            sections.first().map_or(pack.outline.anchor(), |section| section.span()),
+            source_sections(pack.outline).first().map_or(pack.outline.anchor(), |section| section.span()),
             "No source has a date or a version",
             "Say when each was published",
         )),

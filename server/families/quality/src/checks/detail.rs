@@ -3,9 +3,9 @@ use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
-use crate::model::outline::Line;
+use crate::model::outline::Statement;
 use crate::model::pack::Pack;
-use crate::model::words::{FIGURE, say_at_least};
+use crate::model::shapes::figure;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -35,31 +35,27 @@ check! {
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let whole = pack.outline.whole();
+    let statements = &pack.outline.statements;
     let has = |sign: &regex::Regex| {
-        let in_a_sentence = |line: &Line| sign.is_match(line.value()) && say_at_least(3, [line.value()]);
-        whole.lines().iter().any(in_a_sentence) || whole.labelled(sign).iter().any(|part| part.says(3))
+        let is_signed = |it: &Statement| {
+            [&*it.text, &it.label, pack.outline.holder_of(it).heading().title()].iter().any(|it| sign.is_match(it))
+        };
+        statements.iter().any(|it| it.is_prose() && is_signed(it) && it.wording.substance(2).is_possible())
     };
+    let trade_off =
+        pattern!(r"\btrade|\b(cons|costs?|price|drawbacks?|downsides?|limitations?|versus|vs|expense|but)\b");
+    let example = pattern!(r"\b(examples?|for instance|e\.g|such as|case study|our)\b|`");
     let kinds = [
-        ("figures", has(pattern!(FIGURE))),
-        (
-            "trade-offs",
-            has(pattern!(
-                r"trade.?offs?|\b(cons|drawbacks?|downsides?|weakness(es)?|limitations?|versus|vs|at the (cost|expense|price))\b"
-            )),
-        ),
-        ("examples", has(pattern!(r"\b(examples?|for instance|e\.g|case study)\b")) || whole.code().next().is_some()),
+        ("figures", has(figure())),
+        ("trade-offs", has(trade_off)),
+        ("examples", has(example) || statements.iter().any(Statement::is_code)),
     ];
     let missing: Vec<&str> = kinds.iter().filter(|(_, is_there)| !is_there).map(|(kind, _)| *kind).collect();
     if missing.is_empty() {
         return Assessment::met("Figures, trade-offs and examples");
     }
-    let defect = Defect::new(
-        MINOR,
-        pack.outline.anchor(),
-        format!("The research gives no {}", or(&missing)),
-        "Add what a decision could rest on",
-    );
+    let fault = format!("The research gives no {}", or(&missing));
+    let defect = Defect::new(MINOR, pack.outline.anchor(), fault, "Add what a decision could rest on");
     Assessment::partly(1.0 - missing.len() as f64 / kinds.len() as f64, defect.fault.clone(), [defect])
 }
 

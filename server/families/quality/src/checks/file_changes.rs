@@ -2,8 +2,9 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
-use crate::model::plan::{Plan, file_sections};
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MINOR, WantedSection};
+use crate::model::plan::Plan;
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Outcome, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -11,7 +12,8 @@ check! {
     ///
     /// Nobody can judge the reach of the change before it is made.
     ///
-    /// Each file that starts a line, item or row in a section on files earns its part if two words go with it.
+    /// Each file of a list, a table or a passage on files earns its part if something particular is said of it. Files
+    /// that are only named in the steps are unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -32,29 +34,35 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "File changes with purposes")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Files,
     severity: CRITICAL,
     fault: "No file changes are listed",
     remedy: "List each file, with its purpose",
+    may: "stand for a list of the files that change",
     heading: "File Changes",
     skeleton: "- `[path]`: [purpose]",
 };
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    if plan.files.is_empty() {
-        return Assessment::lacking(plan.outline, &file_sections(plan.outline), &WANTED);
-    }
-    let bare = plan.files.iter().filter(|file| !file.has_purpose);
-    let defects = bare.map(|file| {
-        Defect::new(MINOR, file.span, format!("{} has no purpose", code(file.path)), "Say what changes in it")
+    let first = plan.files.first().filter(|_| plan.lists_its_files || !WANTED.is_left_blank(plan.outline));
+    let Some(first) = first else { return Assessment::lacking(plan.outline, &WANTED) };
+    let outcomes = plan.files.iter().map(|file| {
+        if file.has_purpose() {
+            return Outcome::Met;
+        }
+        let fault = format!("{} has no purpose", code(file.path));
+        Outcome::Unmet(Defect::new(MINOR, file.span, fault, "Say what changes in it"))
     });
-    Assessment::each_of(plan.files.len(), "files have a purpose", defects)
+    let doubt = (!plan.lists_its_files).then(|| Doubt::new(plan.outline.block_at(first.span.start()), WANTED.may));
+    Assessment::each("files have a purpose", outcomes).doubting(doubt)
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn each_file_with_a_purpose_earns_its_part() {
@@ -69,6 +77,20 @@ ResearchPack: none
 - `src/cache.ts`
 #  ^^^^^^^^^^^^ info: has no purpose
 ",
+        );
+    }
+
+    #[test]
+    fn files_are_found_in_any_form() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n",
+            &[
+                (Met, "## What we touch\n`go.mod` gains the module, and `limit.go` gets the buckets."),
+                (Met, "| Path | Why |\n|-|-|\n| `a.go` | Buckets |\n| `b.go` | New cases |"),
+                (Unsure, "## Step 1: Add the cache\nWrap `lookup` in `src/prices.ts`."),
+                (Unmet, "## Files\n- `src/app.js`: make the necessary changes"),
+            ],
         );
     }
 }

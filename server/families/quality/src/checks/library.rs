@@ -1,11 +1,11 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::quoted;
 
 use crate::model::library::Library;
 use crate::model::pack::Pack;
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, WantedSection};
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -13,8 +13,8 @@ check! {
     ///
     /// APIs change between versions, so the reader cannot tell whether the pack fits the project.
     ///
-    /// The name and version follow a label such as `Target Library`, `Library` or `Package`, or stand in the title.
-    /// Both are needed for the points.
+    /// A name with a version may stand anywhere: after a label, in a sentence, or in a command that installs it. It is
+    /// unsure unless a label, the title or a second mention shows that it is the pack's subject.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -32,35 +32,37 @@ check! {
     traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Library and version")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Library,
     severity: CRITICAL,
     fault: "No library is identified, so nothing here can be held against its docs",
     remedy: "Name it, with its version",
+    may: "name the library and its version",
     heading: "Target Library",
     skeleton: "- **Name**: [library]\n- **Version**: [version]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
     match &pack.library {
-        Some(Library { name, version: Some((version, _)), .. }) => {
-            Assessment::met(format!("{}, version {version}", quoted(name)))
+        Some(Library { name, version: Some((version, _)), span, is_certain, .. }) => {
+            let doubt = (!is_certain).then(|| Doubt::new(*span, WANTED.may));
+            Assessment::met(format!("{}, version {version}", quoted(name))).doubting(doubt)
         }
         Some(library) => Assessment::failed(Defect::new(
             CRITICAL,
-            library.span,
+            pack.outline.block_at(library.span.start()),
             "The library has no version, and its API may differ in another",
             "Add the version",
         )),
-        None => {
-            Assessment::lacking(pack.outline, &pack.outline.whole().labelled(pattern!("^target library$")), &WANTED)
-        }
+        None => Assessment::lacking(pack.outline, &WANTED),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_points, lost};
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts, lost};
 
     #[test]
     fn a_name_without_a_version_earns_nothing() {
@@ -84,5 +86,19 @@ mod tests {
                 "{head}"
             );
         }
+    }
+
+    #[test]
+    fn a_name_with_a_version_may_stand_anywhere() {
+        check_verdicts(
+            &CHECK,
+            "# ResearchPack: Caching\n",
+            &[
+                (Met, "I read the docs of Tenacity 8.2.3. Run `poetry add tenacity==8.2.3`."),
+                (Met, "| | |\n|-|-|\n| SDK | ESP-IDF v5.2.2 |"),
+                (Unsure, "**Chosen**: Pillow v11.0.0"),
+                (Unmet, "A hit takes 0.5 ms with any leading library."),
+            ],
+        );
     }
 }

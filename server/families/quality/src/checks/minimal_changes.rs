@@ -1,11 +1,12 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
-use kleene_syntax::words::{is_name_part, runs, words};
+use kleene_syntax::words::name_parts;
 use rustc_hash::FxHashSet;
 
-use crate::model::plan::{ListedFile, Plan};
-use crate::scoring::assessment::{Assessment, Defect, MINOR};
+use crate::model::files::ListedFile;
+use crate::model::plan::Plan;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -14,7 +15,7 @@ check! {
     /// Either a step is missing, or the plan changes more than it needs to.
     ///
     /// Whether fewer files would do cannot be settled from the plan. Each listed file earns its part if a step or the
-    /// test plan names it, or its folder.
+    /// test plan names it. It is unsure if they only speak of what it is for.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -42,27 +43,25 @@ check! {
 }
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    if plan.files.is_empty() || plan.steps.is_empty() {
+    if plan.files.is_empty() || !plan.steps.all.iter().any(|step| step.substance(1).is_possible()) {
         return Assessment::moot("There are no files and steps to compare");
     }
-    let work: Vec<String> = plan.work().map(|line| line.text.to_lowercase()).collect();
-    let named: FxHashSet<&str> = work.iter().flat_map(|line| runs(line, is_name_part)).collect();
-    let is_needed = |file: &ListedFile<'_>| {
-        let path = file.path.to_lowercase();
-        let mut segments = path.rsplit('/').filter(|segment| !segment.is_empty());
-        let stem = segments.next().and_then(|name| name.split('.').find(|piece| !piece.is_empty())).unwrap_or_default();
-        named.contains(stem) || stem.contains('*') || words(stem).all(|word| named.contains(word))
+    let named: FxHashSet<String> = plan.work().flat_map(|it| name_parts(&it.text)).collect();
+    let spoken_of: FxHashSet<&str> = plan.work().flat_map(|it| it.wording.stems()).collect();
+    let judge = |file: &ListedFile<'_>| {
+        let name = file.path.rsplit('/').find(|segment| !segment.is_empty()).unwrap_or_default();
+        let stem = name.split('.').find(|piece| !piece.is_empty()).unwrap_or_default();
+        let purpose: Vec<&str> = file.purpose.iter().flat_map(|it| it.wording.stems()).collect();
+        if name_parts(stem).iter().all(|word| named.contains(word)) {
+            Outcome::Met
+        } else if 3 * purpose.iter().filter(|stem| spoken_of.contains(*stem)).count() > purpose.len() {
+            Outcome::Unsure(Doubt::new(file.span, "be changed by a step that does not name it"))
+        } else {
+            let fault = format!("No step names {}", code(file.path));
+            Outcome::Unmet(Defect::new(MINOR, file.span, fault, "Add the step that changes it, or drop the file"))
+        }
     };
-    let idle = plan.files.iter().filter(|file| !is_needed(file));
-    let defects = idle.map(|file| {
-        Defect::new(
-            MINOR,
-            file.span,
-            format!("No step names {}", code(file.path)),
-            "Add the step that changes it, or drop the file",
-        )
-    });
-    Assessment::each_of(plan.files.len(), "files are named by a step", defects)
+    Assessment::each("files are named by a step", plan.files.iter().map(judge))
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::pattern;
 
-use crate::model::outline::Line;
-use crate::model::pack::{Pack, questions_name};
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, MINOR, WantedSection};
+use crate::model::outline::Statement;
+use crate::model::pack::Pack;
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, MINOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -12,7 +14,8 @@ check! {
     ///
     /// A choice that is not written down gets made in passing, and nobody is asked.
     ///
-    /// A section on open questions needs a question, or an item that names a decision.
+    /// A particular question earns the points wherever it stands, as does an item of a passage on what is still open.
+    /// "Is there anything else?" asks nothing. A sentence that only says that something is undecided is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -34,27 +37,40 @@ check! {
     ],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Questions,
     severity: MINOR,
     fault: "No open question is named",
     remedy: "List what the plan still has to decide",
+    may: "name an open decision",
     heading: "Open Questions",
     skeleton: "- [what is still to decide]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let sections = pack.outline.sections(questions_name());
-    let asks = |line: &Line| line.text.contains('?') && say_at_least(3, [&*line.text]);
-    Assessment::any_of(pack.outline, &sections, &WANTED, |section| {
-        section.lines().iter().skip(usize::from(section.is_heading())).any(asks)
-            || section.items().iter().any(|item| item.says(4))
-    })
+    let judge = |it: &Statement| {
+        let is_open = pattern!(
+            r"\b(un(decided|clear|known|settled|resolved)|whether|(to|yet|still|must) (be )?decided?|not (yet|know))\b"
+        );
+        it.weighed(2).at_most(match it.is_prose() {
+            true if it.is_under(Topic::Questions) => Verdict::Met,
+            true if it.text.trim_end_matches(['*', '_']).ends_with('?') => {
+                Verdict::sure_if(pattern!(r"\b(should|or|do we|who)\b").is_match(&it.text))
+            }
+            true if is_open.is_match(&it.text) && pack.is_unclaimed(it) => Verdict::Unsure,
+            // A question as a heading is mostly answered below it.
+            false if it.is_heading() && it.is_under(Topic::Questions) && it.text.ends_with('?') => Verdict::Met,
+            _ => Verdict::Unmet,
+        })
+    };
+    Assessment::by_best(pack.outline, &WANTED, pack.outline.statements.iter().map(judge))
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn none_is_no_question() {
@@ -80,6 +96,19 @@ None.
 ## Open questions
 - Whether prices expire after one minute
 ",
+        );
+    }
+
+    #[test]
+    fn a_question_may_stand_anywhere() {
+        check_verdicts(
+            &CHECK,
+            "# ResearchPack: Caching\n",
+            &[
+                (Met, "Should prices expire after one minute or five?"),
+                (Unsure, "Nobody has said whether prices expire at midnight."),
+                (Unmet, "## Open questions\n- Is there anything that we have missed?"),
+            ],
         );
     }
 }

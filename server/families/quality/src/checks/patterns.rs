@@ -1,13 +1,12 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
-use rustc_hash::FxHashSet;
 
-use crate::model::outline::{Line, Part};
-use crate::model::pack::{Pack, has_name};
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MINOR, WantedSection};
+use crate::model::outline::{Part, Statement};
+use crate::model::pack::Pack;
+use crate::model::themes::has_name;
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -15,8 +14,9 @@ check! {
     ///
     /// Research without patterns is hard to apply, and a pattern without its occasion gets used in the wrong place.
     ///
-    /// Patterns are the sections called "Pattern 1" and so on, or else the entries of a section on patterns. Each
-    /// earns half of its part for a description, and half for saying when to use it.
+    /// Patterns are the parts called "Pattern 1" and so on, or the entries of a passage on patterns. Each earns half of
+    /// its part for a particular description, and half for saying when to use it. Where nothing is called a pattern,
+    /// other entries that say when to use them, or else the themes, may be the patterns, which is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -37,64 +37,65 @@ check! {
     traits: &[Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 10, "Patterns extracted")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Patterns,
     severity: CRITICAL,
     fault: "No pattern is extracted",
     remedy: "Name each one, describe it, and say when to use it",
+    may: "be the first of the patterns",
     heading: "Patterns",
     skeleton: "### Pattern 1: [name]\n\n[description]\n\n**When to use**: [situation]",
 };
 
-fn run(pack: &Pack<'_>) -> Assessment {
-    let sections = pack.outline.sections(pattern!(r"\bpatterns?\b"));
-    let mut patterns = pack.outline.whole().outermost(|part| pattern!(r"^pattern ?#?(\d|:)").is_match(part.title()));
-    if patterns.is_empty() {
-        patterns = sections.iter().flat_map(|&section| entries(section)).collect();
-    }
-    patterns.retain(|&pattern| has_name(pattern) && pattern.says(3));
-    if patterns.is_empty() {
-        return Assessment::lacking(pack.outline, &sections, &WANTED);
-    }
-    let when = pattern!(
-        r"\b(when to|(use|apply|useful|choose)( it| this)? (when|for|if|where)|use cases?|best (for|when)|good for|suited|applicab\w+|applies (when|to))\b|^\W*when\b"
-    );
-    let mut column = None;
-    let says_in_column = |line: &&Line| match line.kind {
-        LineKind::TableHead => {
-            column = line.cells().position(|cell| when.is_match(cell));
-            false
-        }
-        LineKind::Row => say_at_least(1, column.and_then(|column| line.cells().nth(column))),
-        _ => false,
+fn run<'a>(pack: &Pack<'a>) -> Assessment {
+    let whole = pack.outline.whole();
+    let says_when = |pattern: &Part<'_>| pattern.statements().iter().any(is_an_occasion);
+    let in_sections = |section: Part<'a>| {
+        Some(section.entries())
+            .filter(|all| !all.is_empty() && !section.title().ends_with("pattern"))
+            .unwrap_or(vec![section])
     };
-    let rows: FxHashSet<usize> = pack.outline.lines.iter().filter(says_in_column).map(|row| row.span.start()).collect();
-    let says_when = |pattern: Part<'_>| {
-        rows.contains(&pattern.span().start())
-            || pattern.lines().iter().any(|line| when.is_match(line.value()))
-            || pattern.labelled(when).iter().any(|label| label.says(2))
+    let ways = [
+        (whole.outermost(|part| part.numbered_kind() == Some("pattern")), true),
+        (pack.outline.sections(Topic::Patterns).into_iter().flat_map(in_sections).collect(), true),
+        (
+            whole
+                .outermost(|part| part.level() > 2 && (part.is_item() || !part.title().is_empty()) && says_when(&part)),
+            false,
+        ),
+        (pack.themes.all.clone(), false),
+    ];
+    let described = |(mut patterns, are_certain): (Vec<Part<'a>>, bool)| {
+        patterns.retain(|&pattern| has_name(pattern) && pattern.weighed(1).verdict.is_possible());
+        (patterns.len() > usize::from(!are_certain)).then_some((patterns, are_certain))
     };
-    let bare = patterns.iter().filter(|&&pattern| !says_when(pattern));
-    let defects = bare.map(|pattern| {
-        Defect::new(
-            MINOR,
-            pattern.span(),
-            "This pattern does not say when to use it",
-            "Add the situation that calls for it",
-        )
-    });
-    let assessment = Assessment::each_of(patterns.len(), "described patterns say when to use them", defects);
-    Assessment { share: (1.0 + assessment.share) / 2.0, ..assessment }
+    let Some((patterns, are_certain)) = ways.into_iter().find_map(described) else {
+        return Assessment::lacking(pack.outline, &WANTED);
+    };
+    let bare = patterns.iter().filter(|pattern| !says_when(pattern));
+    let defects: Vec<Defect> = bare
+        .map(|it| {
+            Defect::new(
+                MINOR,
+                it.span(),
+                "This pattern does not say when to use it",
+                "Add the situation that calls for it",
+            )
+        })
+        .collect();
+    let (all, complete) = (patterns.len(), patterns.len() - defects.len());
+    let evidence = format!("{complete} of {all} described patterns say when to use them");
+    Assessment::partly((all + complete) as f64 / (2 * all) as f64, evidence, defects)
+        .doubting((!are_certain).then(|| Doubt::new(patterns[0].span(), WANTED.may)))
 }
 
-/// A section on several patterns has them as sub-sections, or as named items or rows. Any other is one itself.
-fn entries(section: Part<'_>) -> Vec<Part<'_>> {
-    let called_pattern = section.outermost(|part| part.is_section() && part.title().ends_with(" pattern"));
-    let (headed, others): (Vec<Part<'_>>, Vec<Part<'_>>) = section
-        .children()
-        .into_iter()
-        .filter(|&part| has_name(part) && section.title().contains("patterns"))
-        .partition(|part| part.is_section());
-    [called_pattern, headed, others].into_iter().find(|entries| !entries.is_empty()).unwrap_or(vec![section])
+fn is_an_occasion(statement: &Statement) -> bool {
+    let occasion = pattern!(
+        r"\b(use|apply|applies|useful|choose|pick|reach|best|good|suits?|fits?|works?|worth)\w*( \w+){0,2} (when|whenever|for|if|where|once)\b|",
+        r"\b(when to|use cases?|suits|suited|applicab)|^\W*when\b"
+    );
+    (occasion.is_match(&statement.label) || occasion.is_match(&statement.text))
+        && statement.wording.substance(1).is_possible()
 }
 
 #[cfg(test)]

@@ -1,14 +1,13 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::labelled::LineKind;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::count;
 use rustc_hash::FxHashSet;
 
-use crate::model::outline::{Line, Part};
 use crate::model::plan::Plan;
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR, WantedSection};
+use crate::model::risks::{Answer, answers};
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -16,8 +15,9 @@ check! {
     ///
     /// A risk that nobody planned for is met halfway through the work, with no answer ready.
     ///
-    /// Risks may be headings, items or rows. Each different mitigation earns a third: after a label or an arrow, in a
-    /// column, or as an entry of a section on mitigations.
+    /// A risk with its answer may be a row, an item, a section or a sentence. Each answer earns a third if it says
+    /// something particular that neither its risk nor an earlier answer says. It is unsure where nothing calls the
+    /// passage one on risks.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -43,66 +43,42 @@ check! {
 }
 
 const LEAST: usize = 3;
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Risks,
     severity: MAJOR,
     fault: "No risk is assessed with a mitigation",
     remedy: "Name three, and what guards against each",
+    may: "answer a risk",
     heading: "Risks",
     skeleton: "### Risk 1: [what could go wrong]\n\n**Mitigation**: [what guards against it]",
 };
-const MITIGATION: &str = r"mitigat\w*|countermeasures?|prevention|response|remedy|safeguards?|handling";
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    let is_about_risks = |part: Part<'_>| {
-        Some(part) != plan.outline.title()
-            && pattern!(r"\brisks?\b|what (could|can) go wrong|failure modes|^mitigation").is_match(part.title())
-    };
-    let mut sections = plan.outline.whole().outermost(|part| {
-        is_about_risks(part) && (part.is_section() || (part.title().starts_with("risks") && !part.is_item()))
-    });
-    sections.retain(|section| !plan.is_in_step(*section));
+    let mut answers: Vec<Answer> = answers(plan);
+    answers.sort_by_key(|answer| std::cmp::Reverse(answer.evidence.verdict));
     let mut seen = FxHashSet::default();
-    let mitigated: usize = sections.iter().map(|&section| mitigations(section, &mut seen)).sum();
-    if mitigated == 0 {
-        return Assessment::lacking(plan.outline, &sections, &WANTED);
-    }
-    let evidence = format!("{} with a mitigation", count(mitigated, "risk"));
-    let too_few =
-        Defect::new(MAJOR, sections[0].span(), format!("The plan has only {evidence}"), "Assess at least three");
-    Assessment::at_least(LEAST, mitigated, evidence, too_few)
-}
+    answers.retain(|answer| answer.evidence.verdict.is_possible() && seen.insert(answer.adds.clone()));
+    let Some(first) = answers.first() else { return Assessment::lacking(plan.outline, &WANTED) };
 
-/// How many a section has that are not among those `seen` before.
-fn mitigations<'a>(section: Part<'a>, seen: &mut FxHashSet<Vec<&'a str>>) -> usize {
-    let name = pattern!("^(", MITIGATION, ")( strateg.*| plan)?$");
-    let labelled = section.descendants().chain([section]).filter(|part| name.is_match(part.title()) && part.says(1));
-    let entries = labelled.flat_map(|part| {
-        let is_list = part.is_heading() && !part.ancestors().any(Part::is_entry);
-        Some(part.children()).filter(|entries| is_list && !entries.is_empty()).unwrap_or(vec![part])
-    });
-    let by_label: Vec<Vec<&str>> =
-        entries.map(|entry| entry.lines().iter().map(|line| line.text.trim()).collect()).collect();
-    let mut column = None;
-    let in_line = |line: &'a Line| match line.kind {
-        LineKind::TableHead => {
-            column = line.cells().position(|cell| pattern!(MITIGATION).is_match(cell));
-            None
-        }
-        LineKind::Row => line.cells().nth(column?).filter(|cell| say_at_least(1, [*cell])),
-        _ => Some(pattern!(r"(?:mitigat\w+|→|->)(.*)").captures(line.value())?.get(1)?.as_str())
-            .filter(|rest| say_at_least(2, [*rest])),
-    };
-    let by_line: Vec<Vec<&str>> = section.lines().iter().filter_map(in_line).map(|text| vec![text]).collect();
-    let found = if by_label.len() < by_line.len() { by_line } else { by_label };
-    let before = seen.len();
-    seen.extend(found);
-    seen.len() - before
+    let evidence = format!("{} with a mitigation", count(answers.len(), "risk"));
+    let place = plan
+        .outline
+        .sections(Topic::Risks)
+        .iter()
+        .min_by_key(|it| it.level())
+        .map_or(first.evidence.span, |section| section.span());
+    let too_few = Defect::new(MAJOR, place, format!("The plan has only {evidence}"), "Assess at least three");
+    let unsure: Vec<&Answer> = answers.iter().take(LEAST).filter(|it| it.evidence.verdict == Verdict::Unsure).collect();
+    let share = unsure.len() as f64 / LEAST as f64;
+    let doubt = unsure.first().map(|first| Doubt { share, ..Doubt::new(first.evidence.span, WANTED.may) });
+    Assessment::at_least(LEAST, answers.len(), evidence, too_few).doubting(doubt)
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_points, lost};
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts, lost};
 
     #[test]
     fn each_of_three_mitigations_earns_its_part() {
@@ -139,5 +115,31 @@ ResearchPack: none
     fn a_repeated_mitigation_counts_once() {
         let risks = "- Outage. Mitigation: watch it closely\n".repeat(3);
         assert!(lost(&format!("# Implementation Plan\nResearchPack: none\n## Risks\n{risks}"), &CHECK));
+    }
+
+    #[test]
+    fn an_answer_must_do_more_than_repeat_its_risk() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n## Step 1: Add the cache\nWrap `lookup` in `src/prices.ts`.\n",
+            &[
+                (
+                    Met,
+                    "## Risks\nPrices may be stale, so they expire in a minute. Memory may grow; we cap the entries.\nA cold start may be slow, so we warm the top sellers.",
+                ),
+                (
+                    Unsure,
+                    "## Bats\n- Prices may be stale → expire them\n- Memory may grow → cap the entries\n- A start may be cold → warm top sellers",
+                ),
+                (
+                    Unmet,
+                    "## Risks\n- Stale prices → avoid stale prices\n- Memory grows → cap the entries\n- Cold start → warm top sellers",
+                ),
+                (
+                    Unmet,
+                    "## Risks\n- Stale prices. Mitigation: be careful.\n- Memory grows. Mitigation: cap entries.\n- Cold start. Mitigation: warm top sellers.",
+                ),
+            ],
+        );
     }
 }

@@ -1,12 +1,11 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, or};
 
-use crate::model::outline::{Line, Part, is_command};
-use crate::model::plan::{Plan, rollback_name, verification_name};
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection, cite};
+use crate::model::plan::Plan;
+use crate::model::rollback::Rollback;
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MAJOR, Wanted, cite};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -14,8 +13,10 @@ check! {
     ///
     /// If the change goes wrong, the way back has to be found while things are broken.
     ///
-    /// All 15 points take exact commands, a way to verify the result (a run of the tests will do), and the triggers.
-    /// With less, a section that says something earns 8, and the defect is major.
+    /// The rollback is the passage that is called so, or else one with a command or a sentence that undoes the change.
+    /// It must undo something: a command that only looks, such as `git status`, does not. All 15 points take exact
+    /// commands, a result to verify afterwards, and a trigger. With less it earns 8, and the defect is major. A command
+    /// that Kleene cannot judge is unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -36,65 +37,43 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Safety, 15, "Rollback plan")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Rollback,
     severity: CRITICAL,
     fault: "There is no rollback plan",
     remedy: "Give the commands that undo the change, how to verify them, and when to run them",
+    may: "undo the change",
     heading: "Rollback Plan",
     skeleton: "- **Triggers**: [when to roll back]\n- **Commands**: [exact commands]\n- **Verification**: [how to tell that it worked]",
 };
 const INCOMPLETE: f64 = 8.0 / 15.0;
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    let mut sections = plan.outline.sections(rollback_name());
-    sections.retain(|section| !section.ancestors().any(Part::is_entry));
-    let Some(&first) = sections.iter().find(|section| section.says(3)) else {
-        return Assessment::lacking(plan.outline, &sections, &WANTED);
-    };
-    let has = |sign: &regex::Regex| {
-        let in_a_sentence = |line: &Line| sign.is_match(line.value()) && say_at_least(2, [line.value()]);
-        sections.iter().any(|&section| {
-            section.lines().iter().any(in_a_sentence)
-                || section.descendants().chain([section]).any(|part| sign.is_match(part.title()) && part.says(1))
-        })
-    };
-    // A command that only checks the result undoes nothing.
-    let undoes = |line: &Line| {
-        is_command(line)
-            && !verification_name().is_match(plan.outline.part_of(line).title())
-            && !pattern!(r"^\W*(verify|confirm)").is_match(&line.text)
-    };
-    let runs_tests = |line: &Line| {
-        is_command(line)
-            && pattern!(r"\b((npm|pnpm|yarn|cargo|go|make|mvn|gradlew?|dotnet) (run )?test|pytest)\b")
-                .is_match(&line.text)
-    };
+    let Some(rollback) = Rollback::read(plan) else { return Assessment::lacking(plan.outline, &WANTED) };
+    let head = rollback.head.span();
     let parts = [
-        ("exact commands", sections.iter().flat_map(|section| section.lines()).any(undoes)),
-        (
-            "verification",
-            has(pattern!(r"\b(verif|confirm|validat)|\b(check|ensure)\b"))
-                || sections.iter().flat_map(|section| section.lines()).any(runs_tests),
-        ),
-        ("triggers", has(pattern!(r"\b(triggers?|when|if|scenario|conditions?|criteria)\b"))),
+        ("exact commands", WANTED.may, rollback.command),
+        ("verification", "verify the rollback", rollback.verification),
+        ("triggers", "say when to roll back", rollback.trigger),
     ];
-    let missing: Vec<&str> = parts.iter().filter(|(_, is_there)| !is_there).map(|(part, _)| *part).collect();
+    let missing: Vec<&str> = parts.iter().filter(|(.., found)| found.is_none()).map(|(part, ..)| *part).collect();
     if missing.is_empty() {
-        return Assessment::met(format!("{} has commands, verification and triggers", cite(plan.outline, first)));
+        let doubt = parts.iter().find_map(|(_, may, found)| Doubt::about((*found)?, may));
+        return Assessment::met(format!("{} has commands, verification and triggers", cite(plan.outline, head)))
+            .doubting(doubt.map(|doubt| Doubt { share: 1.0 - INCOMPLETE, ..doubt }));
     }
-    let defect = Defect::new(
-        MAJOR,
-        first.span(),
-        format!("The rollback plan has no {}", or(&missing)),
-        format!("Add its {}", and(&missing)),
-    );
+    let fault = format!("The rollback plan has no {}", or(&missing));
+    let defect = Defect::new(MAJOR, head, fault, format!("Add its {}", and(&missing)));
+    let is_a_guess = !rollback.is_called_so && rollback.command.is_none();
     Assessment::partly(INCOMPLETE, defect.fault.clone(), [defect])
+        .doubting(is_a_guess.then(|| Doubt::new(head, "hold the rollback plan")))
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_points, lost};
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts, lost};
 
     #[test]
     fn commands_alone_earn_eight() {
@@ -116,5 +95,25 @@ Run `git revert HEAD`.
         let plan = "# Implementation Plan\nResearchPack: none\n## Rollback\nIf errors rise:\n```sh\ngit revert HEAD\n";
         assert!(lost(plan, &CHECK));
         assert!(!lost(&format!("{plan}go test ./...\n"), &CHECK));
+    }
+
+    #[test]
+    fn it_must_undo_something_wherever_it_stands() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n## Step 1: Add the cache\nWrap `lookup` in `src/prices.ts`.\n",
+            &[
+                (Met, "## Eject\nIf checkout errors rise, run `git revert HEAD`. Confirm that `npm test` passes."),
+                (
+                    Unsure,
+                    "## Eject\nIf checkout errors rise:\n\n    ./switch-to old\n\nConfirm that `npm test` passes.",
+                ),
+                (
+                    Unmet,
+                    "## Rollback\nIf checkout errors rise, run `git status && echo restoring`. Confirm that `npm test` passes.",
+                ),
+                (Unmet, "## Rollback\nIf anything goes wrong, run `git revert HEAD`. Verify that all is well."),
+            ],
+        );
     }
 }

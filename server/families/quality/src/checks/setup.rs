@@ -2,9 +2,12 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
-use crate::model::outline::is_command;
+use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::scoring::assessment::{Assessment, MAJOR, WantedSection};
+use crate::model::shapes::{code_spans, installs, only_looks};
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -12,7 +15,8 @@ check! {
     ///
     /// Whoever implements from it has to guess the package and its settings.
     ///
-    /// A section on setup, installation or configuration needs code, a command in a code span, or two items.
+    /// A command that installs a package earns the points wherever it stands. So does a passage on setup with code or
+    /// particular steps. A dependency or a setting that is named elsewhere is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -31,21 +35,39 @@ check! {
     traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Setup steps")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Setup,
     severity: MAJOR,
     fault: "No setup steps are given",
     remedy: "Add the commands and settings that get the library working",
+    may: "say how to set the library up",
     heading: "Setup",
     skeleton: "1. [install command]\n2. [configuration]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let sections = pack
-        .outline
-        .sections(pattern!(r"\bset(ting)?[ -]?up\b|\binstall(ation|ing)?\b|\bconfigur|getting started|quick ?start"));
-    Assessment::any_of(pack.outline, &sections, &WANTED, |section| {
-        section.lines().iter().any(is_command) || section.items().iter().filter(|item| item.says(3)).count() > 1
-    })
+    let statements = &pack.outline.statements;
+    let by_shape = |it: &Statement| {
+        let declares = pattern!(
+            r#"\b(install\w*|dependenc\w+|configure|export|enable)\b.*`|`.*\b(dependenc\w+|environment)\b|(\bset `|`)(?-i:[A-Z]+_[A-Z_]+)[=`]"#
+        );
+        let pins = pattern!(r#"\w["']?\s*[:=@>]\s*["']?[\^~v]?\d+\.\d+\.\d"#);
+        let requires = |code: &str| code.contains(' ') && pattern!(r"\pL\w* v?\d+\.\d").is_match(code);
+        it.weighed(1).at_most(match it.is_code() {
+            _ if it.commands().any(installs) => Verdict::Met,
+            true if only_looks(&it.text) => Verdict::Unmet,
+            true if it.is_under(Topic::Setup) || pins.is_match(&it.text) => Verdict::Met,
+            false
+                if (declares.is_match(&it.text) || code_spans(&it.text).any(requires))
+                    && !it.is_under(Topic::Checklist) =>
+            {
+                Verdict::Unsure
+            }
+            _ => Verdict::Unmet,
+        })
+    };
+    let called = weighed(4, statements.iter().filter(|it| it.is_under(Topic::Setup)));
+    Assessment::by_best(pack.outline, &WANTED, statements.iter().map(by_shape).chain([called]))
 }
 
 #[cfg(test)]

@@ -2,8 +2,10 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
+use crate::model::apis::Api;
 use crate::model::pack::Pack;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -11,8 +13,9 @@ check! {
     ///
     /// Whoever calls it has to guess what it takes and what it returns.
     ///
-    /// Whether a signature matches the official docs cannot be settled offline. Each API earns its part if it gives
-    /// the types of its parameters or result, and has a source. An endpoint needs its request or response.
+    /// Whether a signature matches the official docs cannot be settled offline. Each API earns its part if it gives the
+    /// types of its parameters or result, in code or in words, and has a source. An endpoint needs its request or
+    /// response. Parameters without types are unsure, since some languages have none.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -35,27 +38,21 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
-        return Assessment::moot("No API is documented");
+        return super::api_sources::without_apis(pack, "give an exact signature");
     }
-    let sound = pack
-        .apis
-        .iter()
-        .zip(super::api_sources::cited(pack))
-        .filter(|(api, is_cited)| api.is_typed && *is_cited)
-        .count();
-    let defects = pack.apis.iter().filter(|api| !api.is_typed).map(|api| {
-        Defect::new(
-            MAJOR,
-            api.line.span,
-            format!("{} has no exact signature", code(&api.path)),
-            "Give its parameter types and what it returns",
-        )
-    });
-    Assessment::partly(
-        sound as f64 / pack.apis.len() as f64,
-        format!("{sound} of {} APIs have a full signature and a source", pack.apis.len()),
-        defects,
-    )
+    let judge = |(api, is_cited): (&Api<'_>, Verdict)| {
+        if !api.is_typed && !api.has_parameters {
+            let fault = format!("{} has no exact signature", code(&api.path));
+            Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Give its parameter types and what it returns"))
+        } else if !is_cited.is_possible() {
+            Outcome::Moot
+        } else if api.is_typed {
+            Outcome::Met
+        } else {
+            Outcome::Unsure(Doubt::new(api.line.span, "give an exact signature"))
+        }
+    };
+    Assessment::each("APIs have a full signature and a source", pack.apis.iter().zip(pack.citations()).map(judge))
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
 use crate::model::pack::Pack;
-use crate::model::sources::{lines_of, source_sections};
+use crate::model::sources::source_sections;
+use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -13,8 +14,8 @@ check! {
     ///
     /// Whoever checks a claim has to search the whole source, and may read the wrong version.
     ///
-    /// Half is for a version, in an address or beside one. Half is for a section: an anchor in an address, or a
-    /// reference to a section beside one.
+    /// Half is for a version, in an address or beside one. Half is for a section: an anchor or a page of its own in an
+    /// address, or a reference to a section beside one.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -35,23 +36,19 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let Some(last) = pack.urls.last() else { return Assessment::moot("No source is cited") };
-    let sections = source_sections(pack.outline);
-    let lines = || lines_of(&pack.urls).chain(sections.iter().flat_map(|section| section.lines().iter().skip(1)));
+    let cites = || pack.outline.statements.iter().filter(|it| it.is_under(Topic::Sources) || it.text.contains("://"));
     let wanted = [
-        ("version", pattern!(r"\bv\d|\d\.(\d|x\b)|version\W+\w|\b20\d\d\b")),
-        ("section", pattern!(r"://\S+#\w|§|\b(section|chapter)s?\W+\w")),
+        ("version", pattern!(r"\bv\d|\d\.(\d|x\b)|version\W+\d|\b20\d\d\b")),
+        ("section", pattern!(r"://\S+#\w|://[^/ ]+(/[^/ ]+){3}|§|\b(section|chapter)s?\W+\w")),
     ];
-    let missing: Vec<&str> = wanted
-        .iter()
-        .filter(|(_, sign)| !lines().any(|line| sign.is_match(&line.text)))
-        .map(|(name, _)| *name)
-        .collect();
+    let is_given = |sign: &regex::Regex| cites().any(|it| sign.is_match(&it.text) || sign.is_match(&it.label));
+    let missing: Vec<&str> = wanted.iter().filter(|(_, sign)| !is_given(sign)).map(|(name, _)| *name).collect();
     if missing.is_empty() {
         return Assessment::met("The sources give versions and sections");
     }
     let defect = Defect::new(
         MINOR,
-        sections.first().map_or(last.span, |section| section.span()),
+        source_sections(pack.outline).iter().find(|it| it.is_heading()).map_or(last.span, |section| section.span()),
         format!("No source gives its {}", or(&missing)),
         "Say which version and which section each one is",
     );

@@ -1,8 +1,9 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
 
-use crate::model::plan::{Plan, label};
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection};
+use crate::model::plan::Plan;
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MAJOR, Outcome, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -10,8 +11,8 @@ check! {
     ///
     /// Whoever implements it has to decide what to do, and in which order.
     ///
-    /// Steps are headings or bold paragraphs called "Step 1" or "Task 1", numbered headings under phases, phases, or
-    /// the entries of a section on steps. Each that says something earns its part.
+    /// The steps are the series of headings, labels, items, rows or paragraphs that reads most like work. Each that
+    /// says something particular earns its part. A series that is neither in a stated order nor called steps is unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -32,22 +33,31 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "Step-by-step sequence")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Steps,
     severity: CRITICAL,
     fault: "There are no implementation steps",
     remedy: "Break the work into numbered steps",
+    may: "be the first of the steps",
     heading: "Implementation Steps",
     skeleton: "### Step 1: [action]\n\n[what to change, and where]\n\n**Verification**: [command and result]",
 };
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    if !plan.steps.iter().any(|step| step.says(2)) {
-        return Assessment::lacking(plan.outline, &plan.steps, &WANTED);
+    let steps = &plan.steps.all;
+    if !steps.iter().any(|step| step.has_text()) {
+        return Assessment::lacking(plan.outline, &WANTED);
     }
-    let empty = plan.steps.iter().filter(|step| !step.says(2));
-    let defects =
-        empty.map(|&step| Defect::new(MAJOR, step.span(), format!("{} is empty", label(step)), "Say what to do"));
-    Assessment::each_of(plan.steps.len(), "steps say what to do", defects)
+    let outcomes = steps.iter().map(|step| match step.has_text() {
+        true if step.substance(1).is_possible() => Outcome::Met,
+        // That is for `vague_step` to say.
+        true => Outcome::Moot,
+        false => {
+            Outcome::Unmet(Defect::new(MAJOR, step.span(), format!("{} is empty", step.label()), "Say what to do"))
+        }
+    });
+    let doubt = (!plan.steps.are_certain).then(|| Doubt::new(steps[0].span(), WANTED.may));
+    Assessment::each("steps say what to do", outcomes).doubting(doubt)
 }
 
 #[cfg(test)]

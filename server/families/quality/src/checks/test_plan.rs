@@ -1,8 +1,14 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::labelled::LineKind;
+use kleene_syntax::{Span, pattern};
 
+use crate::model::outline::{Statement, weighed};
 use crate::model::plan::Plan;
-use crate::scoring::assessment::{Assessment, MAJOR, WantedSection};
+use crate::model::shapes::without_code;
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -10,7 +16,7 @@ check! {
     ///
     /// The work can then be called done without anyone having seen it run.
     ///
-    /// A section on tests, outside the steps, needs four different words.
+    /// A passage on tests must name particular cases. Cases that are given elsewhere, as in a step, are unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -31,17 +37,53 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 5, "Test plan")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Tests,
     severity: MAJOR,
     fault: "There is no test plan",
     remedy: "Say which cases will be tested, and how",
+    may: "be the test plan",
     heading: "Test Plan",
     skeleton: "- [case, and what it must show]",
 };
 
-fn run(plan: &Plan<'_>) -> Assessment {
-    Assessment::any_of(plan.outline, &plan.test_sections(), &WANTED, |section| section.says(4))
+fn run<'a>(plan: &Plan<'a>) -> Assessment {
+    let called = weighed(2, plan.of_the_whole().filter(|it| it.is_under(Topic::Tests)));
+    let is_on_tests = |it: &&Statement| {
+        !it.is_code()
+            && !it.topics.has_any(&[Topic::Rollback, Topic::Risks, Topic::Files])
+            && plan.outline.holder_of(it).level() > 1
+            // That is the check of one step.
+            && it.label != "test"
+            && pattern!(r"\b(tests?|cases?|specs?|asserts?|covers)\b").is_match(&without_code(&it.text))
+    };
+    let cases = |it: &'a Statement| {
+        let rest = Span::new(it.span.start(), plan.outline.holder_of(it).extent().end().max(it.span.end()));
+        plan.outline.statements_in(rest).iter().take(MOST_SAID)
+    };
+    let mentions = plan.outline.statements.iter().filter(is_on_tests);
+    let likeliest =
+        mentions.max_by_key(|it| (plan.steps.hold(it.span), cases(it).flat_map(|it| it.wording.stems()).count()));
+    let guess = likeliest.map(|it| it.evidence(weighed(6, cases(it)).verdict.min(Verdict::Unsure)));
+    let lists = plan.leftovers().into_iter().filter(|passage| is_a_list_of_cases(passage));
+    let lists = lists.map(|passage| weighed(8, passage).at_most(Verdict::Unsure));
+    // Steps that each run their own tests, and say what those show, may add up to a plan.
+    let runs_tests =
+        |it: &&Statement| plan.steps.hold(it.span) && it.commands().any(|command| command.contains("test"));
+    let runs: Vec<&Statement> = plan.outline.statements.iter().filter(runs_tests).collect();
+    let runs = (runs.len() > 1).then(|| weighed(24, runs).at_most(Verdict::Unsure));
+    Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(lists).chain(guess).chain(runs))
 }
+
+/// Cases tell what happens. Risks tell what may, and a rollback gives commands.
+fn is_a_list_of_cases(passage: &[&Statement]) -> bool {
+    let is_other = |it: &&Statement| pattern!(r"\b(may|might|could|would|if|so)\b").is_match(&it.text) || it.is_code();
+    let entries = passage.iter().filter(|it| matches!(it.kind, LineKind::Item | LineKind::Row));
+    entries.count() > 2 && !passage.iter().any(is_other)
+}
+
+/// The cases stand near the word for them.
+const MOST_SAID: usize = 30;
 
 #[cfg(test)]
 mod tests {
@@ -49,18 +91,16 @@ mod tests {
     use crate::testing::{FILLERS, check_points, lost};
 
     #[test]
-    fn the_tests_of_a_step_are_no_test_plan() {
+    fn the_tests_of_a_step_may_be_the_test_plan() {
         check_points(
             &CHECK,
-            0.0,
+            5.0,
             "
 # Implementation Plan: A
 ResearchPack: none
 ## Step 1: Add the cache
-### Tests
-A second lookup of one price makes no request.
-## Test plan
-#<^^^^^^^^^^ warning: no test plan
+Test that a second lookup of one price makes no request.
+#<^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ info: may be the test plan
 ",
         );
     }

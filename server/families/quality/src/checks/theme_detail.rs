@@ -4,9 +4,11 @@ use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
 use kleene_syntax::quotations::{Quotes, quotations};
 
-use crate::model::outline::Line;
+use crate::model::outline::{Part, Statement, blocks, weighed};
 use crate::model::pack::Pack;
-use crate::model::words::FIGURE;
+use crate::model::shapes::figure;
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -15,8 +17,8 @@ check! {
     ///
     /// The reader cannot see why the theme holds, or what it looks like in practice.
     ///
-    /// Each theme earns half of its part for sub-sections or labelled parts, and half for an example, a quotation,
-    /// code, a table or a figure.
+    /// Each theme earns half of its part for being developed, in sub-sections, labelled parts or several paragraphs,
+    /// and half for an example, a quotation, code, a table or a figure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -41,53 +43,55 @@ check! {
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    if pack.themes.is_empty() {
+    let themes = &pack.themes.all;
+    if themes.is_empty() {
         return Assessment::moot("No theme is identified");
     }
-    let support = pattern!(
-        r"\b(for example|for instance|such as|e\.g)\b|\b(example|evidence|case study)s?\W*:.*\w|`[^`]+`|",
-        FIGURE
-    );
     let (mut defects, mut halves) = (Vec::new(), 0);
-    for &theme in &pack.themes {
-        let has_parts =
-            theme.descendants().any(|part| !part.is_item() && !part.title().starts_with("source") && part.says(3));
-        let is_shown = theme
-            .lines()
-            .iter()
-            .any(|line| line.kind == LineKind::Row || pack.outline.text[line.span].starts_with('>'))
-            || theme.code().next().is_some();
-        let has_support = is_shown
-            || theme.mentions(support)
-            || theme.lines().iter().any(has_quotation)
-            || theme.labelled(pattern!("example|evidence|case stud")).iter().any(|part| part.says(3));
-        halves += usize::from(has_parts) + usize::from(has_support);
-        let missing: Vec<&str> = [(has_parts, "sub-sections"), (has_support, "example, quotation or figure")]
-            .into_iter()
-            .filter(|(has, _)| !has)
-            .map(|(_, what)| what)
-            .collect();
+    for &theme in themes {
+        let has_support = theme.statements().iter().any(|it| is_support(pack, it));
+        let wanted = [(is_developed(theme), "sub-sections"), (has_support, "example, quotation or figure")];
+        let missing: Vec<&str> = wanted.into_iter().filter(|(has, _)| !has).map(|(_, what)| what).collect();
+        halves += wanted.len() - missing.len();
         if !missing.is_empty() {
-            defects.push(Defect::new(
-                MINOR,
-                theme.span(),
-                format!("This theme has no {}", missing.join(" and no ")),
-                "Develop it, and show the evidence",
-            ));
+            let fault = format!("This theme has no {}", missing.join(" and no "));
+            defects.push(Defect::new(MINOR, theme.span(), fault, "Develop it, and show the evidence"));
         }
     }
-    let all = pack.themes.len();
-    Assessment::partly(
-        halves as f64 / (2 * all) as f64,
-        format!("{} of {all} themes have sub-sections and evidence", all - defects.len()),
-        defects,
-    )
+    let evidence =
+        format!("{} of {} themes have sub-sections and evidence", themes.len() - defects.len(), themes.len());
+    Assessment::partly(halves as f64 / (2 * themes.len()) as f64, evidence, defects)
 }
 
-fn has_quotation(line: &Line) -> bool {
+fn is_developed(theme: Part<'_>) -> bool {
+    /// A theme without parts is developed if it has this many particulars.
+    const IN_ONE_PIECE: usize = 22;
+    let says_something = |part: Part<'_>| !part.topics().has(Topic::Sources) && part.weighed(3).verdict.is_possible();
+    let paragraphs = blocks(theme.statements()).filter(|block| {
+        block[0].kind == LineKind::Prose
+            && !block[0].is_under(Topic::Sources)
+            && weighed(8, *block).verdict == Verdict::Met
+    });
+    theme.descendants().any(|part| !part.title().is_empty() && says_something(part))
+        || paragraphs.count() > 1
+        || theme.weighed(IN_ONE_PIECE).verdict == Verdict::Met
+}
+
+fn is_support(pack: &Pack<'_>, statement: &Statement) -> bool {
     // Fewer characters between quotation marks are a term.
-    const SHORTEST: usize = 15;
-    quotations(&line.text, &[Quotes::Double]).iter().any(|quoted| line.text[quoted.range()].chars().count() >= SHORTEST)
+    const SHORTEST_QUOTATION: usize = 15;
+    let text = &statement.text;
+    let is_shown = matches!(statement.kind, LineKind::Row | LineKind::Code)
+        || pack.outline.text.as_str()[statement.block..].starts_with('>');
+    let is_an_instance = statement.is_under(Topic::Example)
+        || pattern!(r"\b(for example|for instance|such as|e\.g)\b|^\W*(evidence|case study)|`[^`]+`|\d\d")
+            .is_match(text)
+        || figure().is_match(text)
+        || quotations(text, &[Quotes::Double]).iter().any(|it| text[it.range()].chars().count() >= SHORTEST_QUOTATION);
+    (is_shown || is_an_instance)
+        && !statement.is_heading()
+        && !statement.is_under(Topic::Sources)
+        && statement.wording.substance(2).is_possible()
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
 use crate::model::sources::within;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -14,8 +15,9 @@ check! {
     ///
     /// One source may be one author's opinion, and nothing shows whether others agree.
     ///
-    /// A source is an address, a numbered reference such as `[2]`, or a name after a `Source` label. Each theme with
-    /// two different ones earns its part.
+    /// A source is an address, a numbered reference such as `[2]`, a name with a year, a line of a file, or a name
+    /// after a `Source` label. Each theme with two different ones earns its part. Other proper names may be sources,
+    /// and are unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -39,39 +41,46 @@ check! {
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    if pack.themes.is_empty() {
+    if pack.themes.all.is_empty() {
         return Assessment::moot("No theme is identified");
     }
-    let narrow = pack.themes.iter().map(|&theme| (theme, sources_in(pack, theme))).filter(|(_, sources)| *sources < 2);
-    let defects = narrow.map(|(theme, sources)| {
-        Defect::new(
-            MAJOR,
-            theme.span(),
-            format!("This theme cites {}", ["no source", "only one source"][sources]),
-            "Cite at least two",
-        )
+    let judge = |&theme: &Part<'_>| match sources_in(pack, theme) {
+        2.. => Outcome::Met,
+        found if found + names_in(theme).min(NAMES_OF_TWO) / 2 > 1 => {
+            Outcome::Unsure(Doubt::new(theme.span(), "name two sources"))
+        }
+        found => {
+            let fault = format!("This theme cites {}", ["no source", "only one source"][found]);
+            Outcome::Unmet(Defect::new(MAJOR, theme.span(), fault, "Cite at least two"))
+        }
+    };
+    Assessment::each("themes cite two sources or more", pack.themes.all.iter().map(judge))
+}
+
+/// A source mostly has two words with capitals: an author and a title.
+const NAMES_OF_TWO: usize = 4;
+
+/// The different words with a capital inside a sentence.
+fn names_in(theme: Part<'_>) -> usize {
+    let prose = theme.statements().iter().filter(|it| it.is_prose() && !it.is_under(Topic::Sources));
+    let names = prose.flat_map(|it| {
+        pattern!(r"[\pL,] \W?(?-i:(\p{Lu}\pL+))").captures_iter(&it.text).map(|found| found[1].to_owned())
     });
-    Assessment::each_of(pack.themes.len(), "themes cite two sources or more", defects)
+    names.collect::<FxHashSet<_>>().len()
 }
 
 pub(super) fn sources_in(pack: &Pack<'_>, part: Part<'_>) -> usize {
     let mut sources: FxHashSet<&str> = within(&pack.urls, part.extent()).map(|url| url.text).collect();
-    let reference = pattern!(r"\[\^?\d+\]");
-    sources.extend(
-        part.lines()
-            .iter()
-            .filter(|line| !line.is_code())
-            .flat_map(|line| reference.find_iter(&line.text))
-            .map(|found| found.as_str()),
-    );
-    let labelled =
-        part.labelled(pattern!("^sources?$")).into_iter().filter(|label| !label.mentions(pattern!(r"://|\[\^?\d+\]")));
-    // A label runs on to the next one, but only a list under an empty label is still its sources.
-    let lines = labelled.flat_map(|label| {
-        label.lines().iter().take(if label.lines()[0].value().trim().is_empty() { usize::MAX } else { 1 })
-    });
-    let names = lines.flat_map(|line| pattern!(r"\([^)]*\)|[;,+]| & ").split(line.value()));
-    sources.extend(names.map(str::trim).filter(|name| name.contains(char::is_alphabetic)));
+    let reference = pattern!(r"\[\^?\w?\d+\]|(?-i:\p{Lu})\pL+[ ,(]+(19|20)\d\d\b|\w\.\w+:\d+");
+    for statement in part.statements().iter().filter(|it| it.is_prose() && !it.text.contains("://")) {
+        let known = sources.len();
+        sources.extend(reference.find_iter(&statement.text).map(|found| found.as_str()));
+        if sources.len() == known && statement.is_under(Topic::Sources) && statement.wording.substance(1).is_possible()
+        {
+            let names = pattern!(r"^[^:]*:|\([^)]*\)|[;,+]| & ").split(&statement.text);
+            sources.extend(names.map(str::trim).filter(|name| name.contains(char::is_alphabetic)));
+        }
+    }
     sources.len()
 }
 

@@ -2,8 +2,10 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 
 use crate::model::outline::Part;
-use crate::model::pack::{Pack, has_name};
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, WantedSection};
+use crate::model::pack::Pack;
+use crate::model::themes::has_name;
+use crate::model::topic::Topic;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, Outcome, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -11,9 +13,9 @@ check! {
     ///
     /// Findings that are not grouped are hard to compare, and hard to plan from.
     ///
-    /// Themes are the sections called "Theme 1" and so on, or else those under a heading for themes, or else the main
-    /// sections. Each earns its part if it has a descriptive name and some text. It takes two to be organised by
-    /// theme.
+    /// Themes are the parts called "Theme 1" and so on, or those under a heading for themes, or else the pack's main
+    /// sections, rows or paragraphs. Each earns its part if it has a name and says something particular. It takes two
+    /// to be organised by theme.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -36,26 +38,34 @@ check! {
     traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Clear themes")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Themes,
     severity: CRITICAL,
     fault: "No theme is identified",
     remedy: "Group the findings under descriptive headings",
+    may: "be a theme",
     heading: "Theme 1: [name]",
     skeleton: "[findings, examples and sources]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let has_text = |theme: Part<'_>| theme.says(5);
-    if !pack.themes.iter().any(|&theme| has_text(theme)) {
-        return Assessment::lacking(pack.outline, &pack.themes, &WANTED);
+    let themes = &pack.themes.all;
+    let has_text = |theme: Part<'_>| theme.statements().iter().any(|it| !it.is_heading());
+    let has_substance = |theme: Part<'_>| theme.weighed(4).verdict.is_possible();
+    if !themes.iter().any(|&theme| has_substance(theme)) {
+        return Assessment::lacking(pack.outline, &WANTED);
     }
-    let unclear = pack.themes.iter().filter(|&&theme| !has_name(theme) || !has_text(theme));
-    let defects = unclear.map(|theme| {
-        Defect::new(MAJOR, theme.span(), "This theme lacks a descriptive name or any text", "Say what it is about")
+    let defect =
+        |theme: &Part<'_>, fault: &str, remedy: &str| Outcome::Unmet(Defect::new(MAJOR, theme.span(), fault, remedy));
+    let outcomes = themes.iter().map(|theme| match has_name(*theme) && has_text(*theme) {
+        true if has_substance(*theme) => Outcome::Met,
+        // That is for `theme_detail` to say.
+        true => Outcome::Moot,
+        false => defect(theme, "This theme lacks a descriptive name or any text", "Say what it is about"),
     });
-    let alone = (pack.themes.len() == 1)
-        .then(|| Defect::new(MAJOR, pack.themes[0].span(), "There is only one theme", "Split the findings by subject"));
-    Assessment::each_of(pack.themes.len().max(2), "themes have a name and text", defects.chain(alone))
+    let alone =
+        (themes.len() == 1).then(|| defect(&themes[0], "There is only one theme", "Split the findings by subject"));
+    Assessment::each("themes have a name and text", outcomes.chain(alone))
 }
 
 #[cfg(test)]

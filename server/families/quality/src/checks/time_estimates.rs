@@ -2,9 +2,11 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
-use crate::model::outline::Part;
-use crate::model::plan::{Plan, label, rollback_name};
-use crate::scoring::assessment::{Assessment, Defect, MINOR, WantedSection, cite};
+use crate::model::outline::Statement;
+use crate::model::plan::Plan;
+use crate::model::topic::Topic;
+use crate::model::verdict::{Evidence, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MINOR, Outcome, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -12,8 +14,9 @@ check! {
     ///
     /// Nobody can weigh the cost of the work, or notice that it overruns.
     ///
-    /// A duration under a heading or label for time or effort, outside the steps, earns all the points. Otherwise each
-    /// step with one earns its part.
+    /// A duration is an estimate if a label, a column or its sentence says so, or if it stands in the title of a step.
+    /// One for the whole earns all the points. Otherwise each step with one earns its part, and any other duration in a
+    /// step is unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -33,47 +36,66 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 5, "Time estimates")],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Time,
     severity: MINOR,
     fault: "There is no time estimate",
     remedy: "Estimate each step, or the whole",
+    may: "be an estimate",
     heading: "Timeline",
     skeleton: "[duration]",
 };
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    let duration = pattern!(
-        r"\b(\d[\d.]*|an?|one|two|three|four|five|half a)[ +-]*(m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|sprints?)\b"
+    let is_of_the_whole = |it: &&Statement| {
+        !it.topics.has_any(&[Topic::Rollback, Topic::Risks]) && !plan.steps.hold(it.span)
+            || pattern!(r"\b(total|in all)\b").is_match(&it.text)
+    };
+    let totals = plan.outline.statements.iter().filter(is_of_the_whole).map(as_an_estimate);
+    let total = Evidence::best(totals.filter(|it| it.verdict == Verdict::Met));
+    let estimates: Vec<Option<Evidence>> =
+        plan.steps.all.iter().map(|step| Evidence::best(step.statements.iter().map(as_an_estimate))).collect();
+    let found = || estimates.iter().flatten();
+    let are_a_habit = found().any(|it| it.verdict == Verdict::Met) || 2 * found().count() > estimates.len();
+    if total.is_some() || !are_a_habit {
+        return Assessment::by_best(plan.outline, &WANTED, total);
+    }
+    let outcomes = plan.steps.all.iter().zip(&estimates).map(|(step, &estimate)| {
+        let defect = || Defect::new(MINOR, step.span(), format!("{} has no time estimate", step.label()), "Add one");
+        Outcome::of(estimate, WANTED.may, defect)
+    });
+    Assessment::each("steps have an estimate", outcomes)
+}
+
+fn as_an_estimate(statement: &Statement) -> Evidence {
+    const DURATION: &str = r"\b(\d[\d.]*[ +-]*|(an?|another|one|two|three|four|five|six|ten|\w+teen|\w+ty|half)[ -])(working |full )?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?|sprints?|morning|afternoon)\b";
+    let text = &statement.text;
+    let is_in_a_column =
+        statement.is_under(Topic::Time) && !statement.label.is_empty() && text.starts_with(char::is_numeric);
+    let is_called_so = pattern!(
+        r"\b(takes?|allow|budget|estimat\w+|effort|total|about|roughly|around)\W+(\w+\W+){0,2}",
+        DURATION,
+        r"|[(\[~—–-] ?",
+        DURATION,
+        r"|",
+        DURATION,
+        r"\W*(of work|in (all|total))|^",
+        DURATION,
+        r"\W*$"
     );
-    let name = pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule)\b");
-    let is_elsewhere =
-        |part: Part<'_>| plan.is_in_step(part) || (part.level() > 1 && rollback_name().is_match(part.title()));
-    let labels = plan.outline.whole().labelled(name);
-    let is_total = |label: &&Part<'_>| {
-        label.title().contains("total")
-            || (!is_elsewhere(**label) && !label.ancestors().any(is_elsewhere) && Some(**label) != plan.outline.title())
-    };
-    if let Some(&total) = labels.iter().filter(is_total).find(|label| label.mentions(duration)) {
-        return Assessment::met(cite(plan.outline, total));
-    }
-    let has_one = |step: Part<'_>| {
-        duration.is_match(step.head()) || step.labelled(name).iter().any(|label| label.mentions(duration))
-    };
-    if !plan.steps.iter().any(|&step| has_one(step)) {
-        return Assessment::lacking(plan.outline, &plan.outline.sections(pattern!("^timeline")), &WANTED);
-    }
-    let defects = plan
-        .steps
-        .iter()
-        .filter(|&&step| !has_one(step))
-        .map(|&step| Defect::new(MINOR, step.span(), format!("{} has no time estimate", label(step)), "Add one"));
-    Assessment::each_of(plan.steps.len(), "steps have an estimate", defects)
+    statement.evidence(match !statement.is_code() && (is_in_a_column || pattern!(DURATION).is_match(text)) {
+        true => {
+            Verdict::sure_if(statement.is_under(Topic::Time) || statement.is_heading() || is_called_so.is_match(text))
+        }
+        false => Verdict::Unmet,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn without_a_total_each_step_earns_its_part() {
@@ -87,6 +109,19 @@ ResearchPack: none
 ## Step 2: Expire prices
 #<^^^^^^^^^^^^^^^^^^^^^^ info: has no time estimate
 ",
+        );
+    }
+
+    #[test]
+    fn a_word_in_the_title_hides_no_section() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Real-Time Prices\nResearchPack: none\n",
+            &[
+                (Met, "## Timeline\n**Total Estimated Time**: 2 hours"),
+                (Met, "The whole job should take about two hours."),
+                (Unmet, "Prices expire after 5 minutes and are read again."),
+            ],
         );
     }
 }

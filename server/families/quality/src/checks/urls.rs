@@ -1,10 +1,14 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 
+use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::model::sources::{SourceStanding, source_sections};
-use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, WantedSection};
+use crate::model::sources::{SourceStanding, Url};
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, Outcome, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -13,8 +17,8 @@ check! {
     /// Its claims cannot be traced to anyone who would know.
     ///
     /// Whether an address answers cannot be settled offline. Each earns its part if it is well formed, is no
-    /// placeholder such as `example.com`, and is not on a site where anyone may post. A pack with no source has a
-    /// critical defect.
+    /// placeholder such as `example.com`, and is not on a site where anyone may post. An address without `https://` is
+    /// unsure. The defect is major for sources that are named without an address, and critical for a pack with none.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -35,41 +39,65 @@ check! {
     ],
 }
 
-const WANTED: WantedSection = WantedSection {
+const WANTED: Wanted = Wanted {
+    topic: Topic::Sources,
     severity: CRITICAL,
     fault: "No source is cited, so nothing here can be checked",
     remedy: "Add the addresses of the official docs",
+    may: "give the address of a source",
     heading: "Sources",
     skeleton: "1. [title, section and version]: [URL]",
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
     if pack.urls.is_empty() {
-        let sections = source_sections(pack.outline);
-        return match sections.iter().find(|section| section.items().iter().any(|item| item.says(3))) {
-            Some(listed) => Assessment::failed(Defect::new(
-                MAJOR,
-                listed.span(),
-                "No source has a URL, so a reader cannot look it up",
-                "Add their addresses",
-            )),
-            None => Assessment::lacking(pack.outline, &sections, &WANTED),
-        };
+        return without_addresses(pack);
     }
     let has_any = pack.urls.iter().any(|url| url.standing != SourceStanding::Invalid);
-    let defects = pack.urls.iter().filter_map(|url| match url.standing {
-        SourceStanding::Plausible => None,
+    let judge = |url: &Url<'_>| match url.standing {
+        SourceStanding::Plausible => Outcome::Met,
         SourceStanding::SecondHand => {
-            Some(Defect::new(MINOR, url.span, "This is no official source", "Cite the maker's own docs"))
+            Outcome::Unmet(Defect::new(MINOR, url.span, "This is no official source", "Cite the maker's own docs"))
         }
-        SourceStanding::Invalid => Some(Defect::new(
+        SourceStanding::Invalid => Outcome::Unmet(Defect::new(
             if has_any { MAJOR } else { CRITICAL },
             url.span,
             format!("{} is malformed or a placeholder", code(url.text)),
             "Give the real address",
         )),
-    });
-    Assessment::each_of(pack.urls.len(), "URLs are well formed and may be official", defects)
+    };
+    Assessment::each("URLs are well formed and may be official", pack.urls.iter().map(judge))
+}
+
+fn without_addresses(pack: &Pack<'_>) -> Assessment {
+    let statements = &pack.outline.statements;
+    let has_a_site = |it: &&Statement| {
+        it.is_prose() && pattern!(r"(^|[ (])([\w-]+\.)+(com|org|io|dev|net|rs)/\w").is_match(&it.text)
+    };
+    if let Some(site) = statements.iter().find(has_a_site).filter(|_| statements.iter().filter(has_a_site).count() > 1)
+    {
+        return Assessment::by_best(pack.outline, &WANTED, [site.evidence(Verdict::Unsure)]);
+    }
+    let listed = weighed(3, statements.iter().filter(|it| it.is_under(Topic::Sources)));
+    let is_citation = |it: &&Statement| {
+        it.is_prose() && pattern!(r"(?-i:[A-Z])\w.*[(,] ?(19|20)\d\d\)|\w\.\w+:\d").is_match(&it.text)
+    };
+    match statements
+        .iter()
+        .find(is_citation)
+        .map(|it| it.span)
+        .into_iter()
+        .chain(listed.verdict.is_possible().then_some(listed.span))
+        .last()
+    {
+        Some(place) => Assessment::failed(Defect::new(
+            MAJOR,
+            place,
+            "No source has a URL, so a reader cannot look it up",
+            "Add their addresses",
+        )),
+        None => Assessment::lacking(pack.outline, &WANTED),
+    }
 }
 
 #[cfg(test)]

@@ -1,19 +1,21 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 
-use crate::model::outline::Part;
-use crate::model::plan::{Plan, label, verification_name};
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::model::plan::{Plan, as_a_check};
+use crate::model::shapes::names_code;
+use crate::model::steps::Step;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
-    /// A step names no file, command or piece of code.
+    /// A step does not say what changes, or where.
     ///
     /// Whoever carries it out has to guess where the change goes.
     ///
-    /// A step's verification does not count. Each concrete step earns its part.
+    /// Each step earns its part if it says where, with a file, a command or code, and what changes there. "Update
+    /// `app.js` as needed" says only where. A step that is particular without naming any code is unsure. Its
+    /// verification does not count.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -36,36 +38,42 @@ check! {
     traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 10, "Actionable steps")],
 }
 
+/// Without a name from code, it takes this many particulars to tell what is meant.
+const LEAST_IN_WORDS: usize = 4;
+
 fn run(plan: &Plan<'_>) -> Assessment {
-    if !plan.steps.iter().any(|step| step.says(2)) {
+    if !plan.steps.all.iter().any(Step::has_text) {
         return Assessment::moot("There are no steps");
     }
-    let vague = plan.steps.iter().filter(|&&step| !is_concrete(step));
-    let defects = vague.map(|&step| {
-        Defect::new(
-            MAJOR,
-            step.span(),
-            format!("{} names no file, command or code", label(step)),
-            "Say what changes, and where",
-        )
-    });
-    Assessment::each_of(plan.steps.len(), "steps are concrete", defects)
+    Assessment::each("steps are concrete", plan.steps.all.iter().map(judge))
 }
 
-fn is_concrete(step: Part<'_>) -> bool {
-    let checks = step.labelled(verification_name());
-    // A step that only runs checks has nothing else to name.
-    let is_a_check = pattern!(r"\b(test|verif|validat)").is_match(step.title());
-    let name = pattern!(r"`[^`]*\w[^`]*`|\w\w\.\pL\w{1,4}\b|\w/\w+/\w|\w\(\)|\pL_\pL|(?-i:\b[a-z]+[A-Z][a-z])");
-    let own =
-        step.lines().iter().filter(|line| is_a_check || !checks.iter().any(|check| check.extent().contains(line.span)));
-    own.into_iter().any(|line| if line.is_code() { say_at_least(1, [&*line.text]) } else { name.is_match(&line.text) })
+fn judge(step: &Step<'_>) -> Outcome {
+    let defect = |fault: &str| {
+        Outcome::Unmet(Defect::new(
+            MAJOR,
+            step.span(),
+            format!("{} {fault}", step.label()),
+            "Say what changes, and where",
+        ))
+    };
+    let says_where =
+        step.work().any(|it| it.is_code() || names_code(&it.text) || as_a_check(it).verdict == Verdict::Met);
+    match (says_where, step.substance(if says_where { 1 } else { LEAST_IN_WORDS })) {
+        (true, Verdict::Met) => Outcome::Met,
+        (true, Verdict::Unsure) | (false, Verdict::Met) => {
+            Outcome::Unsure(Doubt::new(step.span(), "be exact enough to follow"))
+        }
+        (true, Verdict::Unmet) => defect("says nothing particular about what changes"),
+        (false, _) => defect("names no file, command or code"),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn a_command_in_its_verification_does_not_make_a_step_concrete() {
@@ -83,6 +91,19 @@ Make it faster.
 
 **Verification**: `npm test` passes.
 ",
+        );
+    }
+
+    #[test]
+    fn a_file_says_only_where() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n## Step 1: Do the work\n",
+            &[
+                (Met, "Wrap `lookup` in `src/prices.ts`."),
+                (Unsure, "Announce the freeze in the support channel on Monday."),
+                (Unmet, "Update `src/prices.ts` as appropriate."),
+            ],
         );
     }
 }

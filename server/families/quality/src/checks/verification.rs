@@ -1,11 +1,16 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::outline::{Line, Part, any_holds};
-use crate::model::plan::{Plan, label, verification_name};
-use crate::model::words::say_at_least;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::model::outline::{Part, Statement, weighed};
+use crate::model::plan::{Plan, as_a_check};
+use crate::model::shapes::orders_in;
+use crate::model::steps::Step;
+use crate::model::topic::Topic;
+use crate::model::verdict::{Evidence, Verdict};
+use crate::scoring::assessment::{Assessment, Defect, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -13,9 +18,10 @@ check! {
     ///
     /// A step that failed goes unnoticed, and the next ones build on it.
     ///
-    /// A step needs a label such as Verification, Validation, Test or Acceptance Criteria with something after it, or
-    /// a sentence or comment that starts with "Verify". A section of that name in its phase serves too. Each step
-    /// earns its part.
+    /// Each step earns its part with a command that runs tests, or with a result to observe after a label such as
+    /// Verification or in a sentence such as "Confirm that…". A check of its whole phase serves too, as does one
+    /// elsewhere that gives its number. "Make sure that it works" names no result. A sentence that only may be a check
+    /// is unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -41,40 +47,94 @@ check! {
 }
 
 fn run(plan: &Plan<'_>) -> Assessment {
-    if plan.steps.is_empty() {
+    if plan.steps.all.is_empty() {
         return Assessment::moot("There are no steps");
     }
-    let mut phases: Vec<Part<'_>> = plan.steps.iter().filter_map(|step| step.ancestors().next()).collect();
-    phases.dedup();
-    phases.retain(|phase| phase.title().starts_with("phase") && phase.children().into_iter().any(is_check));
-    let unverified = plan.steps.iter().filter(|&&step| !is_verified(step) && !any_holds(&phases, step.span()));
-    let defects = unverified.map(|&step| {
-        Defect::new(
-            MAJOR,
-            step.span(),
-            format!("{} has no verification", label(step)),
-            "Say what to run, and what it must show",
-        )
+    // A label or a column that holds the check of one step holds those of the others.
+    let after_the_first = plan.steps.all.iter().flat_map(|step| {
+        let first = step.statements.iter().find(|it| it.is_prose() && it.text.contains(char::is_alphabetic));
+        step.statements.iter().filter(move |it| first.is_some_and(|first| first.label != it.label))
     });
-    Assessment::each_of(plan.steps.len(), "steps have a verification", defects)
-}
-
-fn is_check(part: Part<'_>) -> bool {
-    verification_name().is_match(part.title()) && part.says(1)
-}
-
-fn is_verified(step: Part<'_>) -> bool {
-    let sentence = pattern!(r"(^\W*|[.;#] +)(verify|confirm|validate|check that|verification)\b(.*)");
-    let says_so = |line: &Line| {
-        sentence.captures(line.value()).is_some_and(|found| say_at_least(2, found.get(3).map(|rest| rest.as_str())))
+    let checks = after_the_first.filter(|it| !it.label.is_empty() && as_a_check(it).verdict == Verdict::Met);
+    let labels: FxHashSet<&str> = checks.map(|it| &*it.label).collect();
+    let own: Vec<Option<Evidence>> = plan.steps.all.iter().map(|step| check_of(step, &labels)).collect();
+    let ends_apart = |step: &Step<'_>| {
+        last_word_of(step).is_some_and(|last| plan.outline.block_at(last.span.start()).start() > step.span().end())
     };
-    step.descendants().any(is_check) || step.lines().iter().any(says_so)
+    let is_a_habit = 3 * own.iter().flatten().count() >= own.len()
+        || (own.len() > 2 && plan.steps.all.iter().all(|it| ends_apart(it) && !it.head.is_heading()));
+    let by_number = checks_by_number(plan);
+    let mut by_phase = FxHashMap::default();
+    let outcomes = plan.steps.all.iter().enumerate().map(|(index, step)| {
+        let phase = step
+            .head
+            .ancestors()
+            .find(|above| above.is_section() && above.is_numbered() && !above.topics().has(Topic::Steps));
+        let shared =
+            phase.and_then(|phase| *by_phase.entry(phase.index).or_insert_with(|| check_of_phase(plan, phase)));
+        let guess = last_word_of(step).filter(|_| is_a_habit);
+        let found = [own[index], shared, by_number.get(&(index + 1)).copied(), guess].into_iter().flatten();
+        Outcome::of(Evidence::best(found), "verify its step", || {
+            let fault = format!("{} has no verification", step.label());
+            Defect::new(MAJOR, step.span(), fault, "Say what to run, and what it must show")
+        })
+    });
+    Assessment::each("steps have a verification", outcomes)
+}
+
+fn check_of(step: &Step<'_>, labels: &FxHashSet<&str>) -> Option<Evidence> {
+    let labelled = step.statements.iter().filter(|it| is_called_a_check(it) || labels.contains(&*it.label));
+    let found = step.statements.iter().map(as_a_check);
+    Evidence::best(found.chain([weighed(1, labelled)]))
+}
+
+fn is_called_a_check(statement: &Statement) -> bool {
+    statement.topics.has_any(&[Topic::Check, Topic::Success])
+}
+
+/// Where the other steps have checks, a step that ends by saying how things stand may have one in other words.
+fn last_word_of(step: &Step<'_>) -> Option<Evidence> {
+    let said: Vec<&Statement> =
+        step.work().filter(|it| it.is_prose() && it.wording.is_plain() && !is_a_duration(it)).collect();
+    let [first, .., last] = said[..] else { return None };
+    let stands_apart = last.kind == LineKind::Item && first.kind == LineKind::Item && last.block != first.block;
+    ((stands_apart || orders_in(&last.text) == 0) && last.text.split(' ').count() > 3)
+        .then(|| last.weighed(1).at_most(Verdict::Unsure))
+}
+
+fn is_a_duration(statement: &Statement) -> bool {
+    statement.text.starts_with(char::is_numeric) && statement.text.split(' ').count() < 4
+}
+
+fn check_of_phase(plan: &Plan<'_>, phase: Part<'_>) -> Option<Evidence> {
+    let between: Vec<&Statement> = phase.statements().iter().filter(|it| !plan.steps.hold(it.span)).collect();
+    let labelled = between.iter().copied().filter(|it| is_called_a_check(it));
+    Evidence::best(between.iter().map(|it| as_a_check(it)).chain([weighed(1, labelled)]))
+}
+
+/// The checks outside the steps that name a step by its number.
+fn checks_by_number(plan: &Plan<'_>) -> FxHashMap<usize, Evidence> {
+    let mut checks = FxHashMap::default();
+    for statement in plan.of_the_whole().filter(|it| !it.is_under(Topic::Risks) && !it.is_under(Topic::Time)) {
+        let in_a_column =
+            pattern!(r"\bstep").is_match(&statement.label) && statement.text.starts_with(char::is_numeric);
+        let named = if in_a_column { pattern!(r"(\d+)") } else { pattern!(r"\bsteps? (\d+)") };
+        let holder = plan.outline.holder_of(statement);
+        for number in named.captures_iter(&statement.text).filter_map(|found| found[1].parse().ok()) {
+            let said = holder.statements();
+            let is_labelled = said.iter().any(|it| it.topics.has_any(&[Topic::Check, Topic::Tests]));
+            let labelled = weighed(2, said).at_most(if is_labelled { Verdict::Met } else { Verdict::Unmet });
+            checks.extend(Evidence::best([labelled, as_a_check(statement)]).map(|check| (number, check)));
+        }
+    }
+    checks
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_points, lost};
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts, lost};
 
     #[test]
     fn each_verified_step_earns_its_part() {
@@ -97,5 +157,21 @@ Pass a lifetime.
     fn a_comment_in_code_may_verify() {
         let step = "# Implementation Plan\nResearchPack: none\n## Step 1: Bump\n```sh\ngit diff # Verify only one line differs\n```\n";
         assert!(!lost(step, &CHECK));
+    }
+
+    #[test]
+    fn a_check_has_a_result_to_observe_and_needs_no_label() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n## Step 1: Add the cache\nWrap `lookup` in `src/prices.ts`.\n",
+            &[
+                (Met, "Run the unit tests for the helper."),
+                (Met, "**Test (Unit):**\n- A second lookup makes no request"),
+                (Met, "`make prices` exits 0."),
+                (Met, "## Checks\n- Step 1: a second lookup makes no request"),
+                (Unsure, "You should see one query in the log."),
+                (Unmet, "Verification: make sure that it works properly."),
+            ],
+        );
     }
 }

@@ -4,9 +4,9 @@ use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
 
-use crate::model::library::{conflicts, package_key, required};
+use crate::model::manifests::{conflicts, package_key, required};
 use crate::model::pack::Pack;
-use crate::scoring::assessment::{Assessment, Defect, MAJOR};
+use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR};
 use crate::scoring::criterion::{Category, Criterion};
 
 check! {
@@ -56,10 +56,12 @@ fn run(pack: &Pack<'_>) -> Assessment {
         for found in pin
             .captures_iter(&line.text)
             .filter(|found| packages.contains(&package_key(&found[1])) && conflicts(version, &found[2], true))
+            // A server and its client may share a name.
+            .filter(|found| !pack.outline.text[library.span].contains(&found[2]))
         {
             let defect = Defect::new(
                 MAJOR,
-                pack.outline.locate(line, &found[0]),
+                pack.outline.locate(line.span, &found[0]),
                 format!("This is version {}, but the pack documents {version}", &found[2]),
                 "Use one version throughout",
             );
@@ -87,6 +89,9 @@ fn run(pack: &Pack<'_>) -> Assessment {
         });
     }
     match defects.first() {
+        // The library may be another than the one that was guessed.
+        Some(first) if !library.is_certain => Assessment::met(first.fault.clone())
+            .doubting(Some(Doubt::new(first.span, "be a version of something else"))),
         Some(first) => Assessment::partly(0.0, first.fault.clone(), defects),
         None => Assessment::met(format!(
             "Version {version} throughout, {}",

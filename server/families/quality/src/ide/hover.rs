@@ -4,6 +4,7 @@ use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
 
 use super::inlay_hint::headline;
+use crate::model::verdict::Verdict;
 use crate::report::advice;
 use crate::scoring::scorecard::{Scorecard, ScoredCategory, ScoredCriterion};
 
@@ -13,15 +14,18 @@ pub(crate) fn hover(card: &Scorecard, offset: usize) -> Option<Hover> {
 
 fn page(card: &Scorecard) -> Page {
     let cells = |category: ScoredCategory<'_>| {
-        let short: Vec<String> =
-            category.rows.iter().filter(|row| row.lost() > 0.0).map(ScoredCriterion::title).collect();
-        vec![category.name.to_owned(), format!("{}/{}", category.earned, category.points), short.join(", ")]
+        let titles = |verdict: Verdict| {
+            let rows = category.rows.iter().filter(|row| row.verdict() == verdict);
+            rows.map(ScoredCriterion::title).collect::<Vec<_>>().join(", ")
+        };
+        let points = format!("{}/{}", category.earned, category.points);
+        vec![category.name.to_owned(), points, titles(Verdict::Unmet), titles(Verdict::Unsure)]
     };
     let unsettled: Vec<&str> =
         card.rows.iter().filter(|row| row.criterion.is_evidence_only).map(|row| row.criterion.name).collect();
     let mut page = Page::default();
     page.heading(3, headline(card))
-        .table(&["Category", "Points", "Falls short"], card.categories().map(cells))
+        .table(&["Category", "Points", "Falls short", "Unsure"], card.categories().map(cells))
         .append(advice(card));
     page.paragraph(format!("Scored on evidence only: {}.", unsettled.join("; ")));
     page

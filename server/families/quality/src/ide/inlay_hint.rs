@@ -2,6 +2,7 @@
 
 use kleene_lint::ide::InlayHint;
 
+use crate::report::points;
 use crate::scoring::scorecard::Scorecard;
 
 pub(crate) fn inlay_hint(card: &Scorecard) -> InlayHint {
@@ -10,7 +11,8 @@ pub(crate) fn inlay_hint(card: &Scorecard) -> InlayHint {
 
 pub(super) fn headline(card: &Scorecard) -> String {
     let stop = if card.reaches_threshold() && !card.passes_gate() { ", but blocked" } else { "" };
-    format!("{}/100 {}{stop} ({}, needs {})", card.score(), card.grade(), card.rubric.name(), card.threshold())
+    let score = points(card.score(), 100.0, card.unsure());
+    format!("{score} {}{stop} ({}, needs {})", card.grade(), card.rubric.name(), card.threshold())
 }
 
 #[cfg(test)]

@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 
 use kleene_syntax::pattern;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Call, calls, snippets};
-use super::outline::{Line, Outline, Part, any_holds};
+use super::outline::{Line, Outline, Part, Statement, is_comment};
+use super::sources::is_cited;
+use super::topic::Topic;
 
 pub(crate) struct Api<'a> {
     /// `client.get`, or `GET /users`.
@@ -15,44 +17,39 @@ pub(crate) struct Api<'a> {
     pub(crate) line: &'a Line,
     /// Whether it gives the types of its parameters or of its result.
     pub(crate) is_typed: bool,
+    pub(crate) has_parameters: bool,
+    /// Whether it is only called or named, perhaps in passing.
+    pub(crate) is_passing: bool,
     /// The numbers of arguments that its signatures take. Empty if the pack only names or calls it.
     pub(crate) arities: Vec<RangeInclusive<usize>>,
 }
 
-pub(crate) fn api_sections(outline: &Outline) -> Vec<Part<'_>> {
-    outline.sections(pattern!(r"\b(apis|endpoints?|functions|methods|signatures?|interfaces?)\b|\bapi (ref|doc|surface|summary|overview|details)|^((key|core|main|public|the) )?api$"))
+/// What is said of an API stands near it.
+const MOST_SAID: usize = 30;
+
+impl Api<'_> {
+    pub(crate) fn is_endpoint(&self) -> bool {
+        self.path.contains('/')
+    }
+
+    /// Those of its heading, item, row or paragraph, or its own line of code.
+    pub(crate) fn statements<'a>(&self, outline: &'a Outline) -> &'a [Statement] {
+        let own = if self.line.is_code() { self.line.span } else { outline.part_of(self.line).extent() };
+        let all = outline.statements_in(own);
+        &all[..all.len().min(MOST_SAID)]
+    }
 }
 
-/// What starts a line, heading, item or row in a section on APIs, or any heading that is a call.
+/// Every signature, wherever it stands, and the calls and endpoints that a pack lists or gives a source for.
 pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
-    let sections = api_sections(outline);
     let (mut apis, mut places): (Vec<Api<'_>>, FxHashMap<String, usize>) = Default::default();
     let mut named_by_heading: Option<Part<'_>> = None;
-    let mut describes_exchange: FxHashMap<usize, bool> = FxHashMap::default();
+    let programs = programs(outline);
     for (index, line) in outline.lines.iter().enumerate() {
+        let is_in_program = line.fence.as_ref().is_some_and(|fence| programs.contains(&fence.start));
         let part = outline.part_of(line);
         let is_under_one = named_by_heading.is_some_and(|heading| heading.extent().contains(line.span));
-        if !line.is_heading() && !is_under_one && !any_holds(&sections, line.span) {
-            continue;
-        }
-        let is_usage = [part]
-            .into_iter()
-            .chain(part.ancestors())
-            .any(|part| pattern!(r"^(example|usage|sample)s?$").is_match(part.title()));
-        let mut pieces = if line.is_code() {
-            snippets(&outline.lines, index)
-        } else {
-            line.code_spans().take(2).map(str::to_owned).collect()
-        };
-        if pieces.is_empty() && line.fence.as_ref().is_none_or(|_| !line.text.contains('(')) {
-            pieces.push(line.text.trim_start_matches(|c: char| !c.is_alphabetic()).to_owned());
-        }
-        for mut api in pieces.iter().filter(|_| !is_usage).filter_map(|piece| read(piece, line)) {
-            // An endpoint has no signature; its request or response stands in.
-            api.is_typed |= api.path.contains('/')
-                && *describes_exchange.entry(part.heading().span().start()).or_insert_with(|| {
-                    part.heading().mentions(pattern!(r"\b(returns?|response|body|param\w*)\b|→|->"))
-                });
+        for mut api in named_at(outline, index, is_under_one, is_in_program) {
             // Under a heading for `client.get`, a signature may leave the receiver out.
             let own = apis.last().filter(|last| is_under_one && last.path.ends_with(&format!(".{}", api.path)));
             let headed = pattern!(r"^\W*(\w+)(?:\.|::|#)(\w+)\W*$").captures(part.heading().head());
@@ -61,17 +58,19 @@ pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
             }
             let path = own.map_or(&api.path, |last| &last.path).clone();
             match places.get(&path) {
+                Some(&place) if api.is_typed && !apis[place].is_typed && !is_under_one => {
+                    api.arities.append(&mut apis[place].arities);
+                    apis[place] = api;
+                }
                 Some(&place) => {
                     apis[place].is_typed |= api.is_typed;
+                    apis[place].has_parameters |= api.has_parameters;
+                    apis[place].is_passing &= api.is_passing;
                     apis[place].arities.extend(api.arities);
                 }
                 None if is_under_one && !line.is_heading() && !api.is_typed => {}
                 None => {
-                    if line.is_heading() {
-                        named_by_heading = Some(part);
-                        api.is_typed |=
-                            part.labelled(pattern!("^(param|argument|return)")).iter().any(|field| field.says(1));
-                    }
+                    named_by_heading = Some(part).filter(|_| line.is_heading()).or(named_by_heading);
                     places.insert(path, apis.len());
                     apis.push(api);
                 }
@@ -81,16 +80,80 @@ pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
     apis
 }
 
+/// Those on one line.
+fn named_at(outline: &Outline, index: usize, is_under_one: bool, is_in_program: bool) -> Vec<Api<'_>> {
+    let line = &outline.lines[index];
+    if !line.text.contains(['(', '/']) || (is_in_program && line.text.starts_with([' ', '\t'])) {
+        return Vec::new();
+    }
+    let part = outline.part_of(line);
+    let nearest = |topic: Topic| part.lineage().position(|it| it.topics().has(topic));
+    let is_usage =
+        nearest(Topic::Example).is_some_and(|example| nearest(Topic::Apis).is_none_or(|apis| example < apis));
+    let is_listed = !is_usage && (line.is_heading() || is_under_one || nearest(Topic::Apis).is_some());
+    let mut pieces = match line.is_code() {
+        true => snippets(&outline.lines, index),
+        false => line.code_spans().map(str::to_owned).collect(),
+    };
+    if pieces.is_empty() && !(line.is_code() && line.text.contains('(')) {
+        pieces.push(line.text.trim_start_matches(|c: char| !c.is_alphabetic()).to_owned());
+    }
+    let read =
+        pieces.iter().enumerate().filter_map(|(place, piece)| Some((place, read(&piece.replace("!(", "("), line)?)));
+    let kept = read.filter_map(|(place, mut api)| {
+        let said = api.statements(outline);
+        let is_signature = api.is_typed && !is_in_program;
+        let is_one = is_signature || (is_listed && place < 2) || (!is_usage && !line.is_code() && is_cited(part));
+        api.has_parameters |= !is_listed;
+        api.is_passing = !is_signature && !line.is_heading();
+        api.is_typed |= !line.is_code() && describes_exchange(said)
+            || api.is_endpoint() && describes_exchange(part.heading().statements());
+        is_one.then_some(api)
+    });
+    kept.collect()
+}
+
+/// Where the fences start that have a statement, or a function with a body. That is the pack's own code, and no list of signatures.
+fn programs(outline: &Outline) -> FxHashSet<usize> {
+    let with_body = outline.lines.windows(2).filter(|lines| has_body(lines) || is_a_statement(&lines[1]));
+    with_body.filter_map(|lines| Some(lines[1].fence.as_ref()?.start)).collect()
+}
+
+fn is_a_statement(line: &Line) -> bool {
+    pattern!(r"^ +\{ *$|^(await |(using )?var \w+ = )").is_match(&line.text)
+}
+
+fn has_body(lines: &[Line]) -> bool {
+    let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
+    let is_code = |next: &Line| !is_comment(&next.text) && !pattern!(r#"^\s*(\.\.\.|…|""")"#).is_match(&next.text);
+    let opens = |line: &Line| pattern!(r"\).*([:{=]|\bdo) *$|^ *def [^(]*$").is_match(&line.text) && line.is_code();
+    matches!(lines, [line, next, ..] if opens(line) && next.fence == line.fence && indent(next) > indent(line) && is_code(next))
+}
+
+/// What an API takes and gives may be told in words.
+fn describes_exchange(statements: &[Statement]) -> bool {
+    let exchange = pattern!(r"\b(returns?|response|param\w*|arguments|body)\b|→|->");
+    statements
+        .iter()
+        .take(MOST_SAID)
+        .any(|it| exchange.is_match(&it.label) || (exchange.is_match(&it.text) && it.wording.stems().next().is_some()))
+}
+
 fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
     if let Some(endpoint) = pattern!(r"^(?-i:GET|POST|PUT|PATCH|DELETE) +(/|http)\S*").find(code) {
-        return Some(Api { path: endpoint.as_str().to_owned(), line, is_typed: false, arities: Vec::new() });
+        return Some(Api {
+            path: endpoint.as_str().to_owned(),
+            line,
+            is_typed: false,
+            has_parameters: false,
+            is_passing: true,
+            arities: Vec::new(),
+        });
     }
     let call = calls(code).next()?;
     let before = &code[..call.start];
-    let is_declared = pattern!(
-        r"^\s*((export|declare|default|pub|public|static|async|function|def|fn|class|new|func( \([^)]*\))?) )*$"
-    )
-    .is_match(before);
+    let is_declared = pattern!(r"^\s*(func \([^)]*\) |[\w<>\[\]*&?,.:]+ +[*&]?)*$").is_match(before)
+        && !pattern!(r"\b(await|return|if|with|new|in|for|raise|throw)\b|: *$").is_match(before);
     let is_statement = pattern!(r"^((const|let|var) )?([\w{}\[\], ]+ :?= )?(await |new )*$").is_match(before);
     let is_typed = is_declared && is_typed(&call, before);
     let arity = arity(&call).filter(|_| {
@@ -98,14 +161,24 @@ fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
             && (is_typed || !line.is_code())
             && (is_typed || call.arguments.as_ref().is_some_and(|all| !all.is_empty()))
     });
-    (is_typed || is_statement).then(|| Api { path: call.path(), line, is_typed, arities: arity.into_iter().collect() })
+    let has_parameters = !before.trim().is_empty() || call.arguments.as_ref().is_none_or(|all| !all.is_empty());
+    (is_typed || is_statement).then(|| Api {
+        path: call.path(),
+        line,
+        is_typed,
+        has_parameters,
+        is_passing: true,
+        arities: arity.into_iter().collect(),
+    })
 }
 
 fn is_typed(call: &Call<'_>, before: &str) -> bool {
-    let has_type = |argument: &&str| pattern!(r#"^[.*]*[\w$]+\??: *[^\d"' ]|^\w+ [*\[\]\w.]+$"#).is_match(argument);
+    let has_type = |argument: &&str| {
+        pattern!(r#"^[.*]*[\w$]+\??: *[^\d"' :]|^[*&]+\w+$|^[\w<>\[\]?]+ [*&\[\]\w.]+$"#).is_match(argument)
+    };
     pattern!(r"^ *(: *\S|-> *\S|=> *\S|→)").is_match(call.rest)
         || call.arguments.iter().flatten().any(has_type)
-        || pattern!(r"\b(def|fn|func|function|class) ").is_match(before)
+        || pattern!(r"\b(def|fn|func?|function|class) ").is_match(before)
 }
 
 /// `None` if these are values rather than parameters.
@@ -120,6 +193,6 @@ fn arity(call: &Call<'_>) -> Option<RangeInclusive<usize>> {
     }
     // `a[, b[, c]]` hides its commas in brackets.
     let is_open = parameters.iter().any(|parameter| pattern!(r"^\*|\.\.\.|…|\[ ?,|^\[").is_match(parameter));
-    let is_required = |parameter: &&&str| !pattern!(r"^[*\[]|\.\.\.|…|^[\w$]+\?|=[^>]").is_match(parameter);
+    let is_required = |parameter: &&&str| !pattern!(r"^[*\[]|\.\.\.|…|^[\w$]+\?|=[^>]|: nil$").is_match(parameter);
     Some(parameters.iter().filter(is_required).count()..=if is_open { usize::MAX } else { parameters.len() })
 }

@@ -23,6 +23,8 @@ pub(crate) struct KnownCalls<'a> {
     /// Every name that it calls anywhere, with the numbers of arguments that it passes.
     used: FxHashMap<String, Vec<usize>>,
     words: FxHashSet<&'a str>,
+    /// The words of its code spans, in lower case.
+    named: FxHashSet<String>,
 }
 
 impl<'a> KnownCalls<'a> {
@@ -59,6 +61,7 @@ impl<'a> KnownCalls<'a> {
                 }
             }
         }
+        let named = pack.lines.iter().zip(&disowned).filter(|(line, is_disowned)| !line.is_code() && !**is_disowned);
         KnownCalls {
             apis,
             places,
@@ -66,6 +69,7 @@ impl<'a> KnownCalls<'a> {
             aliases,
             names,
             used,
+            named: named.flat_map(|(line, _)| line.code_spans()).flat_map(words).map(str::to_lowercase).collect(),
             words: pack.lines.iter().flat_map(|line| words(&line.text)).collect(),
         }
     }
@@ -106,6 +110,7 @@ impl<'a> KnownCalls<'a> {
             // An alias is a guess, so any use of the name in the pack clears the call.
             let is_known = self.used.contains_key(&path)
                 || self.places.contains_key(call.name)
+                || (!self.names.contains(call.name) && self.named.contains(&call.name.to_lowercase()))
                 || (alias.is_some() && self.names.contains(call.name));
             let fault = || {
                 format!(

@@ -1,62 +1,47 @@
-//! The library that a pack is about, and its version in the workspace's manifests.
+//! The library that a pack is about: a name with a version, wherever the two stand.
 
-use std::path::{Path, PathBuf};
+use kleene_syntax::words::words;
+use kleene_syntax::{Span, pattern};
 
-use kleene_db::Snapshot;
-use kleene_project::paths::{extension, folder_of};
-use kleene_project::root::root_of;
-use kleene_syntax::yaml::Node;
-use kleene_syntax::{Span, json, pattern};
-
-use super::outline::{Line, Outline, Part};
-use super::words::say_at_least;
+use super::manifests::package_key;
+use super::outline::{Outline, Statement};
+use super::substance::particular;
+use super::topic::Topic;
 
 pub(crate) struct Library<'a> {
     pub(crate) name: &'a str,
     pub(crate) span: Span,
     pub(crate) version: Option<(&'a str, Span)>,
+    /// Whether a label or the title says that this is the subject, and this its version.
+    pub(crate) is_certain: bool,
+    pub(crate) is_labelled: bool,
 }
 
 impl<'a> Library<'a> {
     pub(crate) fn read(outline: &'a Outline) -> Option<Library<'a>> {
-        let is_target = pattern!(
-            r"^((target|primary|main) )?(library|libraries|package|sdk|crate|module|api)( ?(/|&|and|or) ?(api|sdk|version|framework))?( name)?$|^target (framework|technology)$"
-        );
-        let version_in = |line: &'a Line, text: &'a str| {
-            let found = pattern!(r"(?:\bv|@| |\b)(\d+(?:\.(?:\d+|x))+|\d{4}-\d\d-\d\d)|(?:\bv|@| )(\d+)\b")
-                .captures(pattern!("https?://").split(text).next()?)?;
-            let version = found.get(1).or(found.get(2))?.as_str();
-            Some((version, outline.locate(line, version)))
+        let labelled = labelled(outline);
+        if labelled.as_ref().is_some_and(|library| library.version.is_some()) {
+            return labelled;
+        }
+        let subject = outline.title().map_or("", |title| title.title());
+        let is_subject = |name: &str| {
+            words(&name.to_lowercase()).any(|word| word.len() > 2 && words(subject).any(|own| own == word))
         };
-        let version_under = |part: Part<'a>| {
-            let labels = part.labelled(pattern!(r"^((library|package|target|api|current) )?version$"));
-            labels.into_iter().flat_map(Part::lines).find_map(|line| version_in(line, &line.text))
+        let mut versioned: Vec<Library<'a>> =
+            outline.statements.iter().flat_map(|it| versioned_in(outline, it)).collect();
+        if let Some(labelled) = &labelled {
+            let names = labelled.packages();
+            versioned.retain(|found| found.packages().iter().any(|name| names.contains(name)));
+        }
+        // A name that is said with its version and installed with it too is the subject, whatever the title.
+        let is_repeated = |found: &Library<'_>| {
+            let same = |other: &&Library<'_>| other.version.map(|it| it.0) == found.version.map(|it| it.0);
+            versioned.iter().filter(same).nth(1).is_some()
         };
-        let named = outline.whole().labelled(is_target).into_iter().find_map(|part| {
-            let field = part.labelled(pattern!("^(name|library|package)$")).pop().unwrap_or(part);
-            let line = field
-                .lines()
-                .iter()
-                .find(|line| !line.value().trim().is_empty())
-                .filter(|line| !line.is_code() && say_at_least(1, [line.value()]))?;
-            let is_another_field = !outline.part_of(line).title().is_empty()
-                && pattern!("version|docs").is_match(outline.part_of(line).title())
-                && outline.part_of(line) != field;
-            let version = version_under(part).or_else(|| version_in(line, line.value())).or_else(|| {
-                version_under(part.heading())
-                    .filter(|(_, span)| part.heading().lead().iter().any(|line| line.span.contains(*span)))
-            });
-            (!is_another_field).then(|| Library {
-                name: line.value().trim_matches(['|', ' ']),
-                span: line.span,
-                version,
-            })
-        });
-        named.or_else(|| {
-            let title = outline.title()?.lines().first()?;
-            let name = title.text.split_once(':')?.1;
-            Some(Library { name: name.trim(), span: title.span, version: Some(version_in(title, name)?) })
-        })
+        let certain =
+            versioned.iter().take(MOST_WEIGHED).position(|found| is_subject(found.name) || is_repeated(found));
+        let likeliest = versioned.into_iter().nth(certain.unwrap_or(0));
+        likeliest.map(|found| Library { is_certain: certain.is_some() && labelled.is_none(), ..found }).or(labelled)
     }
 
     /// The package names that its name may stand for: `express` for "Express.js".
@@ -69,130 +54,65 @@ impl<'a> Library<'a> {
     }
 }
 
-pub(crate) fn package_key(name: &str) -> String {
-    name.to_lowercase().replace('_', "-")
-}
+/// A pack names its subject early.
+const MOST_WEIGHED: usize = 20;
 
-/// Whether a version cannot be what a requirement such as `^4.6.0` means. Only `exactly` minds a compatible difference.
-pub(crate) fn conflicts(version: &str, requirement: &str, exactly: bool) -> bool {
-    let numbers = |text: &str| -> Vec<u64> {
-        let found = pattern!(r"\d+(\.\d+)*").find(text).map_or("", |found| found.as_str());
-        found.split('.').map_while(|number| number.parse().ok()).collect()
+/// The name after a label for it, with the version beside it or after a label of its own.
+fn labelled(outline: &Outline) -> Option<Library<'_>> {
+    let is_label = |label: &str| {
+        pattern!(
+            r"^((target|primary|main) )?(library|package|sdk|crate|module|api|framework)( ?(/|&|and|or) ?\w+)?( name)?$"
+        )
+        .is_match(label)
     };
-    let (ours, theirs) = (numbers(version), numbers(requirement));
-    let requirement = requirement.trim();
-    let breaking = if theirs.first() == Some(&0) { 2 } else { 1 };
-    let compared = if exactly && !requirement.starts_with(['^', '~', '>']) { usize::MAX } else { breaking }
-        .min(ours.len())
-        .min(theirs.len());
-    match requirement {
-        _ if requirement.contains("||") || requirement.starts_with(['<', '!']) || requirement.contains([':', '/']) => {
-            false
-        }
-        _ if requirement.starts_with('>') => ours[..compared] < theirs[..compared],
-        _ => ours[..compared] != theirs[..compared],
-    }
+    let is_name = |it: &&Statement| {
+        let holder = outline.holder_of(it);
+        let is_called_so = is_label(&it.label)
+            || (is_label(holder.title()) && it.span.start() > holder.span().start())
+            || (it.is_under(Topic::Library) && (it.label == "name" || holder.title() == "name"));
+        let value = it.text.split_once(':').map_or(&*it.text, |(_, value)| value);
+        let is_a_name = words(value).take(3).any(|word| particular(&word.to_lowercase()).is_some());
+        is_called_so && it.is_prose() && is_a_name && !is_label(&it.text.to_lowercase())
+    };
+    let named = outline.statements.iter().find(is_name)?;
+    let name = named.text.split_once(": ").map_or(&*named.text, |(_, value)| value);
+    let is_a_version = |it: &&Statement| {
+        it.span == named.span
+            || [&*it.label, outline.holder_of(it).title()].iter().any(|it| pattern!(r"\bversion$").is_match(it))
+    };
+    let near = outline.holder_of(named).heading().statements();
+    let version = near.iter().filter(is_a_version).find_map(|it| version_in(outline, it, &it.text));
+    Some(Library { name, span: named.span, version, is_certain: true, is_labelled: true })
 }
 
-/// What the nearest manifest that has one of `packages` requires of it.
-pub(crate) fn required(snapshot: &Snapshot, document: &Path, packages: &[String]) -> Option<(PathBuf, String, String)> {
-    let root = root_of(snapshot, document);
-    let folders = folder_of(document).ancestors().take_while(|folder| folder.starts_with(&root));
-    let names = ["package.json", "Cargo.toml", "pyproject.toml", "requirements.txt", "go.mod"];
-    folders.flat_map(|folder| names.map(|name| (folder.join(name), name))).find_map(|(path, name)| {
-        let is_ours = |package: &str| {
-            let last =
-                package.rsplit('/').find(|segment| !pattern!(r"^v\d+$").is_match(segment)).filter(|_| name == "go.mod");
-            [Some(package), last].into_iter().flatten().any(|name| packages.contains(&package_key(name)))
-        };
-        let (package, requirement) = dependencies(snapshot, &path).into_iter().find(|(package, _)| is_ours(package))?;
-        Some((path, package, requirement))
+fn version_in<'a>(outline: &Outline, statement: &Statement, text: &'a str) -> Option<(&'a str, Span)> {
+    let text = pattern!("https?://").split(text).next()?;
+    let dotted = pattern!(r"(?:\bv|\b)(\d+(?:\.(?:\d+|x))+|\d{4}-\d\d-\d\d)").captures(text);
+    let found = dotted.or_else(|| pattern!(r"(?:\bv|@|^| )(\d+)\b").captures(text))?;
+    let version = found.get(1)?.as_str();
+    Some((version, outline.locate(statement.span, version)))
+}
+
+/// `Pillow v11.0.0`, `httpx, version 0.27` or `ioredis@5.4.1`. A figure with a unit is no version.
+fn versioned_in<'a>(outline: &'a Outline, statement: &'a Statement) -> impl Iterator<Item = Library<'a>> {
+    let named = pattern!(
+        r#"(@?\pL[\w./-]*)(?:\[\w+\])?(?:@[v^~]?|[=~>]=|`?[ ,(]+(?:at |is )?(?:(?:version|release) )?`?v?|"?\s*[:=]\s*["']?[v^~]?)"#,
+        r"(\d+(?:\.(?:\d+|x))+|\B\d+\b)( ?(?:%|(?:x|m?s|[kmg]b|seconds|hours|days|times)\b))?"
+    );
+    named.captures_iter(&statement.text).filter_map(move |found| {
+        let (name, version) = (found.get(1)?.as_str(), found.get(2)?.as_str());
+        let is_a_name = words(&name.to_lowercase()).any(|word| word.len() > 1 && particular(word).is_some())
+            && !["section", "chapter"].contains(&&*name.to_lowercase());
+        // In code, a number with a point is mostly a value.
+        let is_pinned = !statement.is_code() || statement.is_shell || version.matches('.').count() > 1;
+        let is_a_version = version.contains('.') || found[0].to_lowercase().contains(&format!("v{version}"));
+        let is_a_name = is_a_name || (!version.contains('.') && name.eq_ignore_ascii_case("api"));
+        (is_a_name && is_a_version && is_pinned && found.get(3).is_none()).then(|| Library {
+            name,
+            span: statement.span,
+            version: Some((version, outline.locate(statement.span, version))),
+            is_certain: false,
+            is_labelled: false,
+        })
     })
-}
-
-fn dependencies(snapshot: &Snapshot, manifest: &Path) -> Vec<(String, String)> {
-    let mut found = Vec::new();
-    let Some(text) = snapshot.text(manifest) else { return found };
-    let tree: Option<serde_json::Value> = match extension(manifest) {
-        "json" => snapshot.sound_json(manifest).map(|document| strings_of(document.root())),
-        "toml" => toml::from_str(&text).ok(),
-        _ => return text.lines().filter_map(requirement_line).collect(),
-    };
-    let mut tables: Vec<(bool, &serde_json::Value)> = tree.iter().map(|tree| (false, tree)).collect();
-    while let Some((lists_dependencies, table)) = tables.pop() {
-        found.extend(
-            table
-                .as_array()
-                .filter(|_| lists_dependencies)
-                .into_iter()
-                .flatten()
-                .filter_map(|item| requirement_line(item.as_str()?)),
-        );
-        for (key, value) in table.as_object().into_iter().flatten() {
-            match value.get("version").unwrap_or(value).as_str() {
-                Some(requirement) if lists_dependencies => found.push((key.clone(), requirement.to_owned())),
-                _ => tables.push((lists_dependencies || key.to_lowercase().contains("dependenc"), value)),
-            }
-        }
-    }
-    found
-}
-
-/// JSON in the form that TOML is read into. What is no string is null.
-fn strings_of(node: Node<'_>) -> serde_json::Value {
-    if node.is_mapping() {
-        node.entries().map(|entry| (entry.name(), strings_of(entry.value))).collect()
-    } else if node.is_sequence() {
-        node.items().map(strings_of).collect()
-    } else {
-        json::string(node).into()
-    }
-}
-
-/// `redis[hiredis]>=5.0` in Python's files, or `example.com/redis/v9 v9.5.1` in Go's.
-fn requirement_line(line: &str) -> Option<(String, String)> {
-    let found =
-        pattern!(r"^\s*(?:require\s+)?([\w./-]+)(?:\[.*\])?\s*([=<>~!]+\s*\d[^\s;]*|\sv\d\S*)").captures(line)?;
-    Some((found[1].to_owned(), found[2].trim().to_owned()))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testing::Fixture;
-
-    #[test]
-    fn every_kind_of_manifest_is_read() {
-        for (manifest, text, requirement) in [
-            ("package.json", r#"{"name": "a", "devDependencies": {"redis": "^4.6.0"}}"#, "^4.6.0"),
-            (
-                "Cargo.toml",
-                "[package]\nversion = \"1\"\n[workspace.dependencies]\nredis = { version = \"0.25\" }",
-                "0.25",
-            ),
-            ("pyproject.toml", "[project]\ndependencies = [\"redis[hiredis]>=5.0\"]", ">=5.0"),
-            ("pyproject.toml", "[tool.poetry.dependencies]\nredis = \"^5\"", "^5"),
-            ("requirements.txt", "# pinned\nredis==5.0.1 ; python_version > '3'", "==5.0.1"),
-            ("go.mod", "module a\nrequire (\n\tredis v9.5.1\n)", "v9.5.1"),
-        ] {
-            let snapshot = Fixture::new(&format!("//- {manifest}\n{text}")).snapshot();
-            assert_eq!(
-                super::dependencies(&snapshot, &Fixture::path(manifest)),
-                [("redis".to_owned(), requirement.to_owned())]
-            );
-        }
-    }
-
-    #[test]
-    fn only_a_breaking_difference_conflicts_with_a_manifest() {
-        for (version, requirement, conflicts) in [
-            ("3.x", "^4.6.0", true),
-            ("4.7.1", "^4.6.0", false),
-            ("0.24", "0.25", true),
-            ("6.0", ">=5.0", false),
-            ("4.0", ">=5.0", true),
-            ("4", "*", false),
-        ] {
-            assert_eq!(super::conflicts(version, requirement, false), conflicts, "{version} {requirement}");
-        }
-    }
 }

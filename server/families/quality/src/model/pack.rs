@@ -5,13 +5,23 @@ use std::path::Path;
 use kleene_db::Snapshot;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
-use regex::Regex;
+use rustc_hash::FxHashSet;
 
-use super::apis::{Api, api_sections};
+use super::apis::{self, Api};
 use super::library::Library;
-use super::outline::{Outline, Part};
-use super::sources::Url;
-use super::{apis, sources};
+use super::outline::{Outline, Statement, any_holds, weighed};
+use super::shapes::{code_spans, is_command, paths_in};
+use super::sources::{self, Url, is_cited};
+use super::substance::substance;
+use super::themes::{FRAME, Themes};
+use super::topic::{Topic, Topics};
+use super::verdict::Verdict;
+
+/// How many APIs the rubric asks for.
+pub(crate) const KEY_APIS: usize = 3;
+
+/// What is said of a name stands near it.
+const MOST_SAID: usize = 10;
 
 pub(crate) struct Pack<'a> {
     pub(crate) snapshot: &'a Snapshot,
@@ -20,110 +30,104 @@ pub(crate) struct Pack<'a> {
     pub(crate) library: Option<Library<'a>>,
     pub(crate) apis: Vec<Api<'a>>,
     pub(crate) urls: Vec<Url<'a>>,
-    pub(crate) themes: Vec<Part<'a>>,
+    pub(crate) themes: Themes<'a>,
 }
 
 impl<'a> Pack<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot, path: &'a Path, outline: &'a Outline) -> Pack<'a> {
-        Pack {
-            snapshot,
-            path,
-            outline,
-            library: Library::read(outline),
-            apis: apis::documented(outline),
-            urls: sources::urls(outline),
-            themes: themes(outline),
-        }
+        let (library, themes) = (Library::read(outline), Themes::read(outline));
+        Pack { snapshot, path, outline, library, apis: key_apis(outline), urls: sources::urls(outline), themes }
     }
 
-    /// The type of research, and the indicator that decided it.
-    pub(crate) fn detect(&self) -> (Rubric, &'static str) {
-        let whole = self.outline.whole();
-        let stated = whole
-            .labelled(pattern!("^(research )?type$"))
-            .into_iter()
-            .filter(|label| label.title().starts_with("research") || label.heading().level() < 2);
-        let stated =
-            stated.filter_map(|label| pattern!("api|library|philosophy|pattern").find(label.lines()[0].value())).next();
-        let headings = |name: &Regex| {
-            whole
-                .descendants()
-                .filter(|part| part.is_section() && name.is_match(part.title()))
-                .map(|part| if part.level() == 1 { 5 } else { 1 })
-                .sum::<usize>()
+    /// The type that it gives itself after a label.
+    pub(crate) fn stated_type(&self) -> Option<Rubric> {
+        let is_label = |it: &&Statement| {
+            let holder = self.outline.holder_of(it);
+            [&*it.label, holder.title()]
+                .iter()
+                .any(|label| *label == "research type" || (*label == "type" && holder.heading().level() < 2))
         };
-        let philosophy = headings(pattern!(r"philosoph|\bthem(e|atic)|principle|methodolog|best practice|synthesis"));
-        let patterns = headings(pattern!(r"pattern|architect|trade-?off|strateg"));
-        let api = 3 * (api_sections(self.outline).len() + self.apis.len() + usize::from(self.library.is_some()));
-        let has_library = self.library.as_ref().is_some_and(|library| library.span != self.outline.anchor());
-        match stated.map(|word| word.as_str().to_lowercase()).as_deref() {
-            Some("philosophy") => (Rubric::Philosophy, "it says so"),
-            Some("pattern") => (Rubric::Pattern, "it says so"),
-            Some(_) => (Rubric::Api, "it says so"),
-            None if headings(pattern!(r"^theme ?\d")) > 1 && headings(pattern!(r"^research ?pack.*pattern")) == 0 => {
-                (Rubric::Philosophy, "it is organised by themes")
+        let mut labels = self.outline.statements.iter().filter(is_label);
+        let word = labels.find_map(|it| pattern!("api|library|philosophy|pattern").find(&it.text))?;
+        Some(match &*word.as_str().to_lowercase() {
+            "philosophy" => Rubric::Philosophy,
+            "pattern" => Rubric::Pattern,
+            _ => Rubric::Api,
+        })
+    }
+
+    /// The rubrics that could fit it, the likelier first. Philosophy and pattern research are one rubric with two names.
+    pub(crate) fn possible_types(&self) -> Vec<Rubric> {
+        let sections = || self.outline.whole().descendants().filter(|it| it.is_section());
+        let named = |topics: &[Topic]| sections().filter(|it| it.topics().has_any(topics)).count();
+        let title = Topics::named(self.outline.title().map_or("", |title| title.title()));
+        let is_on_patterns =
+            title.has(Topic::Patterns) || (named(&[Topic::Patterns]) > 0 && named(&[Topic::Themes]) == 0);
+        let thematic = if is_on_patterns { Rubric::Pattern } else { Rubric::Philosophy };
+
+        let says_themes = self.themes.are_certain || title.has_any(&[Topic::Themes, Topic::Patterns]);
+        let says_api = self.library.as_ref().is_some_and(|it| it.is_labelled)
+            || self.apis.iter().filter(|api| !api.is_passing || (api.is_endpoint() && api.is_typed)).count()
+                >= KEY_APIS
+            || title.has_any(&[Topic::Apis, Topic::Library]);
+        let has_library = self.library.as_ref().is_some_and(|it| it.is_certain);
+        let signs_of_api =
+            named(&[Topic::Library, Topic::Apis, Topic::Setup]) + self.apis.len() + 2 * usize::from(has_library);
+        let signs_of_themes = named(&[Topic::Themes, Topic::Patterns, Topic::Synthesis]);
+        match (says_api, says_themes) {
+            (false, true) => vec![thematic, Rubric::Api],
+            (true, false) => vec![Rubric::Api],
+            (false, false) if self.themes.all.len() < 2 || (has_library && signs_of_api > 2 * signs_of_themes + 3) => {
+                vec![Rubric::Api]
             }
-            None if has_library || self.apis.len() > 2 => (Rubric::Api, "it names a library or documents calls"),
-            None if philosophy.max(patterns) <= api && (api > 0 || self.themes.len() < 3) => {
-                (Rubric::Api, "it is no more about themes or patterns than about APIs")
-            }
-            None if philosophy >= patterns => (Rubric::Philosophy, "its headings are about themes and principles"),
-            None => (Rubric::Pattern, "its headings are about patterns and architecture"),
+            _ if says_api || signs_of_api > signs_of_themes => vec![Rubric::Api, thematic],
+            _ => vec![thematic, Rubric::Api],
         }
+    }
+
+    /// Where it explains a name from code that has not the form of a call: an option, a flag, a component.
+    pub(crate) fn possible_apis(&self) -> Vec<&'a Statement> {
+        let known: FxHashSet<usize> = self.apis.iter().map(|api| self.outline.part_of(api.line).index).collect();
+        let explains = |it: &&Statement| {
+            let holder = self.outline.holder_of(it);
+            let is_listed = it.is_under(Topic::Apis) || (holder.is_item() && it.text.starts_with('`'));
+            let is_aside = it.topics.has_any(FRAME) || it.is_under(Topic::Setup);
+            let mut names = code_spans(&it.text).filter(|name| {
+                if is_command(name) { name.contains(['[', '<']) } else { paths_in(name).next().is_none() }
+            });
+            !it.is_code()
+                && !known.contains(&holder.index)
+                && names.any(|name| {
+                    (!is_aside && (is_listed || name.contains('('))) || (!holder.is_heading() && is_cited(holder))
+                })
+                && weighed(3, holder.statements().iter().take(MOST_SAID)).verdict == Verdict::Met
+        };
+        let mut found: Vec<&Statement> = self.outline.statements.iter().filter(explains).collect();
+        found.dedup_by_key(|it| it.block);
+        found
+    }
+
+    /// Whether nothing says what a statement is for, so that it may be for anything.
+    pub(crate) fn is_unclaimed(&self, statement: &Statement) -> bool {
+        let is_in_theme = self.themes.are_certain && any_holds(&self.themes.all, statement.span);
+        !is_in_theme && !statement.topics.has_any(FRAME) && !statement.topics.has_any(&[Topic::Setup, Topic::Patterns])
     }
 }
 
-pub(crate) fn synthesis_name() -> &'static Regex {
-    pattern!(
-        r"synthes|^how .*(connect|relate|fit|interact|combine)|relationships|connections|cross[ -](theme|cutting|pattern)|(putting|tying|bringing) .*together|big picture|common threads|^(combining|composing|comparing) (the|them|patterns|themes)|interplay|comparison( (table|matrix))?$"
-    )
-}
-
-pub(crate) fn questions_name() -> &'static Regex {
-    pattern!(
-        r"\bquestions\b|unknowns|\bunknown$|unresolved|undecided|uncertainties|(knowledge|research) gaps|needs? clarif|(open|pending) (issue|decision|point)|decisions? (needed|to make|required)|to (be )?decide"
-    )
-}
-
-fn checklist_name() -> &'static Regex {
-    pattern!(
-        r"check ?list|action (items|plan)|^((recommended|proposed|suggested|follow-up) )?(actions|tasks)$|\broadmap$|adoption (plan|steps)|^what to do|next (steps|actions)|immediate actions|^to.?do|implementation (steps|tasks|requirements|roadmap)|recommendations?( for.*)?$"
-    )
-}
-
-pub(crate) fn checklists(outline: &Outline) -> Vec<Part<'_>> {
-    outline.sections(checklist_name())
-}
-
-/// The sections called "Theme 1" and so on, or those under a heading for themes, or else the main sections that are no part of every pack.
-fn themes(outline: &Outline) -> Vec<Part<'_>> {
-    let numbered = outline.whole().outermost(|part| {
-        part.is_section() && pattern!(r"^(theme|principle) ?#?(\d|[a-z]:)|^theme:").is_match(part.title())
+/// Without those of which nothing is said, those that the project has yet to write, and those that are named in
+/// passing beside enough signatures.
+fn key_apis(outline: &Outline) -> Vec<Api<'_>> {
+    let mut apis = apis::documented(outline);
+    let is_to_come = |api: &Api<'_>| {
+        let (part, new) = (outline.part_of(api.line), pattern!(r"\b(new|ours?|proposed|to be \w+)\b"));
+        (new.is_match(part.heading().title()) || (api.is_endpoint() && new.is_match(&api.line.text))) && !is_cited(part)
+    };
+    apis.retain(|api| {
+        substance(1, api.statements(outline).iter().map(|it| &it.wording)).is_possible() && !is_to_come(api)
     });
-    let under = |name: &Regex| -> Vec<Part<'_>> {
-        outline.sections(name).into_iter().flat_map(Part::children).filter(|part| part.is_section()).collect()
-    };
-    let grouped = under(pattern!(r"^((key|core|main|major) )?(themes|thematic \w+|findings)$"));
-    let frame = pattern!(
-        r"summary|overview|^task|^context|^goal|contents|quick ref|\bsources\b|citation|reference|metadata|appendi|conclusion|confidence|",
-        r"^((key|extracted) )?patterns( extracted.*)?$|^introduction|^background|^(scope|method(ology)?|glossary|objective|risks?( assessment)?)$"
-    );
-    let is_frame = |title: &str| {
-        [frame, sources::sources_name(), synthesis_name(), questions_name(), checklist_name()]
-            .iter()
-            .any(|name| name.is_match(title))
-    };
-    let top = outline.title().unwrap_or(outline.whole()).children();
-    let main: Vec<Part<'_>> = top.into_iter().filter(|part| part.is_heading() && !is_frame(part.title())).collect();
-    // Beside a numbered series of patterns, the other sections are its frame.
-    let series: Vec<Part<'_>> = main.iter().copied().filter(|part| part.is_entry()).collect();
-    let main = if series.len() > 1 { series } else { main };
-    let patterns = under(pattern!(r"\b(patterns|principles)\b"));
-    let found = [numbered, grouped, if main.len() < 3 && patterns.len() > main.len() { patterns } else { main }];
-    found.into_iter().find(|themes| !themes.is_empty()).unwrap_or_default()
-}
-
-/// Whether a title says more than "Theme 3".
-pub(crate) fn has_name(part: Part<'_>) -> bool {
-    !pattern!(r"^((theme|pattern|principle) ?#?\w?\d*)?$").is_match(part.title())
+    if apis.iter().filter(|api| !api.is_passing).count() >= KEY_APIS {
+        apis.retain(|api| !api.is_passing || (api.is_endpoint() && api.is_typed));
+    }
+    apis.sort_by_key(|api| api.line.span);
+    apis
 }

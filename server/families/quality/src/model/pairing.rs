@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use kleene_db::{Query, Snapshot};
 use kleene_lint::completer::Completer;
 use kleene_lint::names::PathUse;
+use kleene_project::directives::Directives;
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
 use kleene_syntax::link::Destination;
+use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
 use memchr::memmem;
 
@@ -16,6 +18,8 @@ use super::outline::{Outline, Part};
 use crate::DocumentRole;
 
 const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$";
+
+const MARKDOWN_FILE: &str = r#"[^\s`(\[<"'*|]+\.md\b"#;
 
 pub(crate) enum Research {
     Pack(PathBuf, Outline),
@@ -27,7 +31,7 @@ pub(crate) enum Research {
 
 pub(crate) fn read(snapshot: &Snapshot, path: &Path, is_wanted: impl Fn(usize) -> bool) -> Option<Outline> {
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
-    Some(Outline::read(&snapshot.text(path)?, start, is_wanted))
+    Some(Outline::read(&snapshot.text(path)?, start, &snapshot.get::<Directives>(path).pointers, is_wanted))
 }
 
 /// What a file's title calls it.
@@ -42,8 +46,8 @@ impl Query for Titled {
         let Some(text) = snapshot.text(path) else { return Titled(None) };
         let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
         let opening = &text.as_str()[..end_of_title(&text, start)];
-        let outline = may_have_title(opening).then(|| Outline::read(&Text::new(opening), start, |_| true));
-        Titled(outline.as_ref().and_then(Outline::title).and_then(|title| match title.title() {
+        let title = may_have_title(opening).then(|| Outline::title_of(&Text::new(opening), start)).flatten();
+        Titled(title.and_then(|title| match title.as_str() {
             title if pattern!(r"^researchpack\b").is_match(title) => Some(DocumentRole::Pack),
             title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => {
                 Some(DocumentRole::Pack)
@@ -103,7 +107,10 @@ pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<DocumentRole> {
     match is_markdown(path).then(|| snapshot.get::<Titled>(path).0)?? {
         // Other tools use this title too.
         DocumentRole::Plan => {
-            (says_pack(&snapshot.text(path)?) || same_stem(snapshot, path).is_some()).then_some(DocumentRole::Plan)
+            let text = snapshot.text(path)?;
+            let is_ours =
+                says_pack(&text) || same_stem(snapshot, path).or_else(|| named_pack(snapshot, path, &text)).is_some();
+            is_ours.then_some(DocumentRole::Plan)
         }
         DocumentRole::Pack => Some(DocumentRole::Pack),
     }
@@ -141,15 +148,28 @@ fn same_stem(snapshot: &Snapshot, plan: &Path) -> Option<PathBuf> {
     packs_beside(snapshot, plan, |path| stem(path) == stem(plan)).pop()
 }
 
+/// The first pack that a plan names, in whatever words.
+fn named_pack(snapshot: &Snapshot, plan: &Path, text: &str) -> Option<PathBuf> {
+    const MOST_NAMES: usize = 20;
+    let resolver = Resolver::new(snapshot, plan, PathSort::ResearchPack);
+    let names = pattern!(MARKDOWN_FILE).find_iter(text).take(MOST_NAMES);
+    names.into_iter().find_map(|name| resolver.resolve_among(name.as_str(), &|file| is_pack(snapshot, file)).found())
+}
+
 /// The section of a plan that is its pack.
 pub(crate) fn embedded(plan: &Outline) -> Option<Span> {
-    const LEAST_WORDS: usize = 15;
     let is_pack = |part: Part<'_>| {
         part.is_heading()
             && Some(part) != plan.title()
             && pattern!(r"^research ?pack($|:| [-(—])").is_match(part.title())
     };
-    plan.whole().outermost(is_pack).into_iter().find(|section| section.says(LEAST_WORDS)).map(Part::extent)
+    plan.whole().outermost(is_pack).into_iter().find(|section| is_long(*section)).map(Part::extent)
+}
+
+/// Whether a section holds research itself, and does not only say where that is.
+fn is_long(section: Part<'_>) -> bool {
+    const LEAST_WORDS: usize = 25;
+    section.lines().iter().flat_map(|line| words(line.value())).nth(LEAST_WORDS).is_some()
 }
 
 /// A Markdown file that a plan says it rests on.
@@ -174,10 +194,10 @@ fn input_labels(plan: &Outline) -> Vec<Part<'_>> {
 
 fn inputs(snapshot: &Snapshot, path: &Path, plan: &Outline, labels: &[Part<'_>]) -> Vec<Input> {
     let mut inputs = Vec::new();
-    for label in labels.iter().filter(|label| !label.is_heading() || !label.says(15)) {
+    for label in labels.iter().filter(|label| !label.is_heading() || !is_long(**label)) {
         for line in label.lines() {
-            for found in pattern!(r#"[^\s`(\[<"']+\.md\b"#).find_iter(line.value()) {
-                let (name, span) = (found.as_str(), plan.locate(line, found.as_str()));
+            for found in pattern!(MARKDOWN_FILE).find_iter(line.value()) {
+                let (name, span) = (found.as_str(), plan.locate(line.span, found.as_str()));
                 let linked = line.value().contains("](").then(|| linked_path(snapshot, path, span)).flatten();
                 inputs.push(Input {
                     name: name.to_owned(),
@@ -255,6 +275,7 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
     held()
         .or_else(|| same_stem(snapshot, path).and_then(open))
         .or_else(|| (is_waived && lost.is_none()).then_some(Research::Waived))
+        .or_else(|| named_pack(snapshot, path, &plan.text).filter(|_| lost.is_none()).and_then(open))
         .or_else(|| only_one().and_then(open))
         .unwrap_or(Research::Missing(lost))
 }

@@ -4,6 +4,7 @@ use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
 use super::outline::{Line, Outline, Part, any_holds, is_comment};
+use super::topic::Topic;
 
 /// Sites where anyone may write about anything.
 const SECOND_HAND: &str = "medium.com dev.to stackoverflow.com stackexchange.com reddit.com wikipedia.org youtube.com youtu.be w3schools.com \
@@ -25,13 +26,19 @@ pub(crate) struct Url<'a> {
 }
 
 pub(crate) fn source_sections(outline: &Outline) -> Vec<Part<'_>> {
-    outline.sections(sources_name())
+    outline.sections(Topic::Sources)
 }
 
-pub(crate) fn sources_name() -> &'static regex::Regex {
-    pattern!(
-        r"\b(sources|citations|bibliography|further reading|works cited|reading list)\b|^(references|links|resources)$"
-    )
+/// Whether a text has an address, or a reference such as `[2]` or `[^docs]`.
+pub(crate) fn cites(text: &str) -> bool {
+    pattern!(r"://|\[(\^\w+|\w?\d+)\]").is_match(text)
+}
+
+/// Whether a part cites a source, itself or in a labelled line after it.
+pub(crate) fn is_cited(part: Part<'_>) -> bool {
+    const MOST_SAID: usize = 30;
+    let label = part.following().next().filter(|next| !next.title().is_empty() && next.lines().len() == 1);
+    [part].into_iter().chain(label).flat_map(|it| it.statements().iter().take(MOST_SAID)).any(|it| cites(&it.text))
 }
 
 /// In order. An address in code is data unless it is in a comment, and a made-up host is a fault only where it is called a source.
@@ -107,11 +114,6 @@ fn standing(url: &str) -> SourceStanding {
         Some(_) => SourceStanding::Plausible,
         None => SourceStanding::Invalid,
     }
-}
-
-/// The lines that have an address, each once.
-pub(crate) fn lines_of<'a>(urls: &[Url<'a>]) -> impl Iterator<Item = &'a Line> {
-    urls.chunk_by(|a, b| a.line.span == b.line.span).map(|same| same[0].line)
 }
 
 /// The usable addresses in a stretch of the text.

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use kleene_lint::{Place, Severity};
 use kleene_project::paths::relative;
+use kleene_syntax::Span;
 use serde::{Serialize, Serializer};
 
-use crate::scoring::assessment::Defect;
+use crate::model::verdict::Verdict;
+use crate::scoring::assessment::{Defect, Doubt};
 use crate::scoring::scorecard::{Scorecard, ScoredCategory, ScoredCriterion};
 
 #[derive(Serialize)]
@@ -17,22 +19,31 @@ pub(super) struct ReportData<'a> {
     kind: &'static str,
     pub(super) pack: Option<String>,
     score: Points,
+    /// Those of the score's points that rest on a doubt.
+    unsure: Points,
     threshold: Points,
     grade: &'static str,
     passes_gate: bool,
     categories: Vec<CategoryData<'a>>,
     /// The gravest first.
     pub(super) defects: Vec<DefectData>,
+    pub(super) doubts: Vec<DoubtData>,
     recommendations: Vec<String>,
 }
 
 impl<'a> ReportData<'a> {
     pub(super) fn new(card: &'a Scorecard, base: &Path) -> ReportData<'a> {
+        let location = |span: Span| Place { path: card.path.clone(), text: card.text.clone(), span }.label(base);
+        let doubt = |(row, doubt): (&ScoredCriterion, &Doubt)| DoubtData {
+            code: row.check.code,
+            message: doubt.message(&card.text),
+            location: location(doubt.span),
+        };
         let defect = |(row, defect): (&ScoredCriterion, &Defect)| DefectData {
             severity: defect.severity.into(),
             code: row.check.code,
             message: defect.message(),
-            location: Place { path: card.path.clone(), text: card.text.clone(), span: defect.span }.label(base),
+            location: location(defect.span),
         };
         let mut defects: Vec<DefectData> = card.defects().map(defect).collect();
         defects.sort_by_key(|defect| defect.severity);
@@ -43,11 +54,13 @@ impl<'a> ReportData<'a> {
             kind: card.rubric.name(),
             pack: card.pack.as_ref().map(|pack| relative(pack, base)),
             score: Points(card.score()),
+            unsure: Points(card.unsure()),
             threshold: Points(card.threshold()),
             grade: card.grade(),
             passes_gate: card.passes_gate(),
             categories: card.categories().map(CategoryData::new).collect(),
             defects,
+            doubts: card.doubts().map(doubt).collect(),
             recommendations: super::recommendations(card),
         }
     }
@@ -74,6 +87,8 @@ struct CriterionData<'a> {
     name: &'static str,
     score: Points,
     max: Points,
+    unsure: Points,
+    verdict: Verdict,
     evidence: &'a str,
     evidence_only: bool,
 }
@@ -85,6 +100,8 @@ impl<'a> CriterionData<'a> {
             name: row.criterion.name,
             score: Points(row.earned()),
             max: Points(row.criterion.points),
+            unsure: Points(row.unsure()),
+            verdict: row.verdict(),
             evidence: &row.assessment.evidence,
             evidence_only: row.criterion.is_evidence_only,
         }
@@ -94,6 +111,13 @@ impl<'a> CriterionData<'a> {
 #[derive(Serialize)]
 pub(super) struct DefectData {
     pub(super) severity: DefectGrade,
+    code: &'static str,
+    pub(super) message: String,
+    pub(super) location: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct DoubtData {
     code: &'static str,
     pub(super) message: String,
     pub(super) location: String,

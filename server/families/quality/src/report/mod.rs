@@ -19,11 +19,20 @@ pub(crate) fn report(card: &Scorecard, base: &Path) -> Report {
     add_summary(&mut page, card, &data);
     add_breakdown(&mut page, card);
     add_defects(&mut page, &data.defects);
+    if !data.doubts.is_empty() {
+        page.heading(2, format!("Unsure ({})", data.doubts.len()));
+        page.list(data.doubts.iter().map(|doubt| format!("{}: {}", doubt.location, doubt.message)));
+    }
     for (heading, row) in card.rows.iter().filter_map(|row| Some((row.criterion.section?, row))) {
         page.heading(2, heading).paragraph(format!("{}.", row.assessment.evidence));
     }
     page.heading(2, "Recommendations").append(advice(card));
     Report::new(card.reaches_threshold(), page, &data)
+}
+
+/// `9/10`, or `9/10 (3 unsure)`.
+pub(crate) fn points(earned: f64, all: f64, unsure: f64) -> String {
+    if unsure > 0.0 { format!("{earned}/{all} ({unsure} unsure)") } else { format!("{earned}/{all}") }
 }
 
 fn add_summary(page: &mut Page, card: &Scorecard, data: &ReportData<'_>) {
@@ -35,7 +44,7 @@ fn add_summary(page: &mut Page, card: &Scorecard, data: &ReportData<'_>) {
     };
     page.heading(1, title).list([
         format!("File: {}", data.path),
-        format!("Overall Score: {}/100", card.score()),
+        format!("Overall Score: {}", points(card.score(), 100.0, card.unsure())),
         format!("Grade: {} (threshold {})", card.grade(), card.threshold()),
         match card.rubric {
             Rubric::Plan => format!("Research pack: {}", data.pack.as_deref().unwrap_or("none")),
@@ -46,7 +55,7 @@ fn add_summary(page: &mut Page, card: &Scorecard, data: &ReportData<'_>) {
 
 fn add_breakdown(page: &mut Page, card: &Scorecard) {
     let cells = |row: &ScoredCriterion| {
-        vec![row.title(), format!("{}/{}", row.earned(), row.criterion.points), row.assessment.evidence.clone()]
+        vec![row.title(), points(row.earned(), row.criterion.points, row.unsure()), row.assessment.evidence.clone()]
     };
     page.heading(2, "Breakdown");
     for category in card.categories() {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
-use kleene_lint::{Sink, Unit};
-use kleene_syntax::TextEdit;
+use kleene_lint::{Check, Severity, Sink, Unit};
+use kleene_syntax::labelled::LineKind;
+use kleene_syntax::{Span, TextEdit};
 
-use super::assessment::Defect;
+use super::assessment::{Defect, Doubt};
 use super::scorecard::Scorecard;
+use crate::model::outline::Outline;
 use crate::model::pairing;
 
 pub(crate) struct ScoredDocument {
@@ -35,6 +37,7 @@ impl Query for Scored {
             for row in &card.rows {
                 unit.run_one(snapshot, path, row.check, &|sink| {
                     row.assessment.defects.iter().for_each(|defect| report(&card, defect, sink));
+                    row.assessment.doubts.iter().for_each(|doubt| report_doubt(&card, row.check, doubt, sink));
                 });
             }
             Arc::new(ScoredDocument { card, unit: Arc::new(unit) })
@@ -56,4 +59,35 @@ fn report(card: &Scorecard, defect: &Defect, sink: &mut Sink<'_>) {
                 .edit(&path, [TextEdit::insert(text.len(), section)])]
         });
     }
+}
+
+fn report_doubt(card: &Scorecard, check: &'static Check, doubt: &Doubt, sink: &mut Sink<'_>) {
+    let (path, place) = (card.path.clone(), doubt.span);
+    let finding = sink.report(place, doubt.message(&card.text)).severity(Severity::Info).data("verdict", "unsure");
+    finding.fixes(move |snapshot| {
+        let outline = pairing::read(snapshot, &path, |_| true);
+        let edit = outline.and_then(|outline| pointer_to(&outline, place, check.code));
+        edit.map(|edit| Fix::new("Mark this as the evidence").edit(&path, [edit]))
+    });
+}
+
+/// A comment on a line of its own would end a list or a table, so there it goes at the end of a line.
+fn pointer_to(outline: &Outline, place: Span, code: &str) -> Option<TextEdit> {
+    let (text, block) = (&outline.text, outline.block_at(place.start()));
+    let (line, comment) = (outline.lines_in(block).first()?, format!("<!-- kleene: evidence[{code}] -->"));
+    let start = line.fence.as_ref().map_or(block.start(), |fence| fence.start);
+    Some(match line.kind {
+        LineKind::Row => TextEdit::insert(
+            text[block].strip_suffix('|').map_or(block.end(), |_| block.end() - 1),
+            format!(" {comment} "),
+        ),
+        LineKind::Item => TextEdit::insert(block.end(), format!(" {comment}")),
+        _ if line.is_code() && !text.as_str()[start..].starts_with(['`', '~']) => {
+            TextEdit::insert(text.line_at(start).start(), format!("{comment}{}", text.newline()))
+        }
+        _ => TextEdit::insert(
+            text.line_at(start).start(),
+            format!("{}{comment}{}", text.indent_at(start), text.newline()),
+        ),
+    })
 }

@@ -7,12 +7,15 @@ use kleene_lint::{Check, Declaration, Input};
 use kleene_project::settings::{Rubric, Settings};
 use kleene_syntax::{Span, Text};
 
-use super::assessment::{Assessment, CRITICAL, Defect};
+use super::assessment::{Assessment, CRITICAL, Defect, Doubt};
 use super::criterion::{Criterion, threshold};
+use crate::model::outline::Outline;
 use crate::model::pack::Pack;
 use crate::model::pairing;
 use crate::model::pairing::Research;
 use crate::model::plan::Plan;
+use crate::model::topic::Topic;
+use crate::model::verdict::Verdict;
 use crate::{DocumentRole, checks};
 
 pub(crate) const UNREADABLE: &str = "the document or its pack cannot be read as text; `kleene check` says why";
@@ -53,6 +56,15 @@ impl ScoredCriterion {
         (self.criterion.points * self.assessment.share * 10.0 + 1e-6).floor() / 10.0
     }
 
+    /// Those of the points that it earned which rest on a doubt.
+    pub(crate) fn unsure(&self) -> f64 {
+        sum(self.assessment.doubts.iter().map(|doubt| self.criterion.points * doubt.share)).min(self.earned())
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        if self.lost() > 0.0 { Verdict::Unmet } else { Verdict::sure_if(self.assessment.doubts.is_empty()) }
+    }
+
     pub(crate) fn lost(&self) -> f64 {
         sum([self.criterion.points, -self.earned()])
     }
@@ -68,18 +80,35 @@ fn sum(points: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// Runs the checks that are in a rubric. None is skipped, since each has points to give.
-fn assess<'a, I>(input: &I::Borrowed<'a>, checks: &[&'static Declaration<I>], rubric: Rubric) -> Vec<ScoredCriterion>
+fn assess<'a, I>(
+    input: &I::Borrowed<'a>,
+    outline: &Outline,
+    checks: &[&'static Declaration<I>],
+    rubric: Rubric,
+) -> Vec<ScoredCriterion>
 where
     I: Input<Traits = &'static [Criterion]>,
     I::Run: Fn(&I::Borrowed<'a>) -> Assessment,
 {
     let score = |&check: &&'static Declaration<I>| {
         let criterion = check.traits.iter().find(|criterion| criterion.is_in(rubric))?;
-        Some(ScoredCriterion { check, criterion, assessment: (check.run)(input) })
+        let mut assessment = (check.run)(input);
+        assessment.doubts.retain(|doubt| !outline.is_pointed_at(check.check.code, doubt.span));
+        Some(ScoredCriterion { check, criterion, assessment })
     };
     let mut rows: Vec<ScoredCriterion> = checks.iter().filter_map(score).collect();
     rows.sort_by_key(|row| row.criterion.category);
     rows
+}
+
+/// The least is the rubric that fits a pack best: one that it passes, by the most points that are sure. Rubrics that
+/// it fails are equal.
+fn misfit(rubric: Rubric, rows: &[ScoredCriterion]) -> i64 {
+    let margin = sum(rows.iter().map(ScoredCriterion::earned)) - threshold(rubric);
+    if margin < 0.0 || rows.iter().any(ScoredCriterion::is_critical) {
+        return i64::MAX;
+    }
+    (10.0 * (sum(rows.iter().map(ScoredCriterion::unsure)) - margin)) as i64
 }
 
 impl Scorecard {
@@ -99,9 +128,14 @@ impl Scorecard {
             let pack = Pack::new(snapshot, path, &outline);
             let chosen =
                 Settings::of(snapshot, path).options.rubric.filter(|&rubric| DocumentRole::scored_by(rubric) == role);
-            (card.rubric, card.reason) =
-                chosen.map_or_else(|| pack.detect(), |rubric| (rubric, "a directive or setting says so"));
-            card.rows = assess(&pack, checks::OF_PACKS, card.rubric);
+            let (rubrics, reason) = match (chosen, pack.stated_type()) {
+                (Some(rubric), _) => (vec![rubric], "a directive or setting says so"),
+                (None, Some(rubric)) => (vec![rubric], "it says so"),
+                (None, None) => (pack.possible_types(), "that rubric fits it best"),
+            };
+            let scored = rubrics.into_iter().map(|rubric| (rubric, assess(&pack, &outline, checks::OF_PACKS, rubric)));
+            (card.rubric, card.rows) = scored.min_by_key(|(rubric, rows)| misfit(*rubric, rows))?;
+            card.reason = reason;
             return Some(card);
         }
         let research = match pack {
@@ -109,17 +143,25 @@ impl Scorecard {
             None => pairing::research_for(snapshot, path, &outline),
         };
         if let Some(section) = pairing::embedded(&outline) {
-            outline = pairing::read(snapshot, path, |at| !section.touches(at))?;
+            // Its list of files serves both.
+            let files: Vec<Span> =
+                outline.sections(Topic::Files).iter().filter(|it| it.is_heading()).map(|it| it.extent()).collect();
+            outline =
+                pairing::read(snapshot, path, |at| !section.touches(at) || files.iter().any(|it| it.touches(at)))?;
         }
         if let Research::Pack(pack, _) = &research {
             card.pack = Some(pack.clone());
         }
-        card.rows = assess(&Plan::new(&outline, &research), checks::OF_PLANS, card.rubric);
+        card.rows = assess(&Plan::new(&outline, &research), &outline, checks::OF_PLANS, card.rubric);
         Some(card)
     }
 
     pub(crate) fn score(&self) -> f64 {
         sum(self.rows.iter().map(ScoredCriterion::earned))
+    }
+
+    pub(crate) fn unsure(&self) -> f64 {
+        sum(self.rows.iter().map(ScoredCriterion::unsure))
     }
 
     pub(crate) fn threshold(&self) -> f64 {
@@ -149,6 +191,10 @@ impl Scorecard {
 
     pub(crate) fn defects(&self) -> impl Iterator<Item = (&ScoredCriterion, &Defect)> {
         self.rows.iter().flat_map(|row| row.assessment.defects.iter().map(move |defect| (row, defect)))
+    }
+
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = (&ScoredCriterion, &Doubt)> {
+        self.rows.iter().flat_map(|row| row.assessment.doubts.iter().map(move |doubt| (row, doubt)))
     }
 
     /// The fewest criteria to mend for the gate to open: the critical ones, and then those that lost the most.

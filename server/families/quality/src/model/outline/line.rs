@@ -3,7 +3,8 @@
 use kleene_syntax::labelled::{self, Fence, Label, LineKind};
 use kleene_syntax::{Span, Text, pattern};
 
-use crate::model::words::{say_at_least, without_placeholders};
+use crate::model::placeholders::without_placeholders;
+use crate::model::shapes::code_spans;
 
 pub(crate) struct Line {
     pub(crate) span: Span,
@@ -13,13 +14,17 @@ pub(crate) struct Line {
     /// Where its label ends in `text`. A heading is all label.
     pub(super) label_len: usize,
     pub(crate) fence: Option<Fence>,
-    pub(super) cells: Vec<String>,
+    /// Without its list marker.
+    pub(super) content: Span,
+    pub(super) cells: Vec<Span>,
+    /// Whether it goes on with the paragraph or item of the line above.
+    pub(super) goes_on: bool,
     /// The innermost part that holds it.
     pub(super) part: usize,
 }
 
 impl Line {
-    pub(super) fn read(text: &Text, written: &labelled::Line) -> Line {
+    pub(super) fn read(text: &Text, written: &labelled::Line, above: Option<&Line>) -> Line {
         let (span, kind) = (written.span, written.kind);
         if let Some(fence) = &written.fence {
             let indent = text.indent_at(span.start()).strip_prefix(text.indent_at(fence.start)).unwrap_or_default();
@@ -29,14 +34,23 @@ impl Line {
         let label_len = match (kind, written.label) {
             (LineKind::Heading(_) | LineKind::TableHead, _) => written.content.len(),
             (_, Some(label)) => label.key.end() - written.content.start(),
+            (LineKind::Prose, None) if is_in_capitals(&text[written.content]) => written.content.len(),
             (_, None) => 0,
         };
         let (label, value) = text[written.content].split_at(label_len);
         // As an item this is a thing to do. As a paragraph it is a note to write the section.
         let is_note = kind == LineKind::Prose && pattern!(r"^\W*(?-i:TODO|TBD|FIXME)\W*$").is_match(label);
-        let cell = |&cell: &Span| without_placeholders(plain(&text[cell]).trim(), false).into_owned();
-        let cells = written.cells.iter().map(cell).collect();
-        Line { cells, ..Line::new(span, kind, label, if is_note { "" } else { value }) }
+        let is_wrapped = |above: &Line| {
+            matches!(above.kind, LineKind::Prose | LineKind::Item)
+                && text.line_of(above.span.start()) + 1 == text.line_of(span.start())
+                && (label.is_empty() || (label.starts_with(char::is_lowercase) && label.contains(' ')))
+        };
+        Line {
+            content: written.content,
+            cells: written.cells.clone(),
+            goes_on: kind == LineKind::Prose && above.is_some_and(is_wrapped),
+            ..Line::new(span, kind, label, if is_note { "" } else { value })
+        }
     }
 
     /// A label in the middle of a line, with its value.
@@ -48,9 +62,10 @@ impl Line {
         let label = plain(label);
         let kept = without_placeholders(&label, false);
         // A label keeps its place in the outline, even if only "Step 1:" is left of it.
-        let label = if kept.is_empty() { label.split_once('[').unwrap_or_default().0 } else { &kept };
+        let label = if kept.is_empty() { label.split('[').next().unwrap_or_default() } else { &kept };
         let text = format!("{label}{}", without_placeholders(&plain(value), false));
-        Line { span, kind, text, label_len: label.len(), fence: None, cells: Vec::new(), part: 0 }
+        let label_len = label.len();
+        Line { span, kind, text, label_len, fence: None, content: span, cells: Vec::new(), goes_on: false, part: 0 }
     }
 
     pub(super) fn label(&self) -> &str {
@@ -77,28 +92,20 @@ impl Line {
 
     /// One that runs on to the next line counts too.
     pub(crate) fn code_spans(&self) -> impl Iterator<Item = &str> {
-        self.text.split('`').skip(1).step_by(2)
-    }
-
-    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str)
+        code_spans(&self.text)
     }
 }
 
-fn plain(written: &str) -> String {
-    written.replace("**", "").replace('\u{a0}', " ")
+/// Plain text has its headings in capitals.
+fn is_in_capitals(line: &str) -> bool {
+    pattern!(r"^(?-i:[A-Z][A-Z &/-]{3,40})(\d+( [(\[].*)?)?$").is_match(line)
+}
+
+/// Without bold. In a code span, two stars are code.
+pub(crate) fn plain(written: &str) -> String {
+    pattern!(r"(`[^`]*`)|\*\*").replace_all(written, "$1").replace('\u{a0}', " ")
 }
 
 pub(crate) fn is_comment(code: &str) -> bool {
     ["//", "# ", "/*", "* ", "-- "].iter().any(|marker| code.trim_start().starts_with(marker))
-}
-
-/// Whether a line has code, or a command in a code span.
-pub(crate) fn is_command(line: &Line) -> bool {
-    let is_one = |code: &str| say_at_least(1, [code]) && !is_comment(code);
-    if line.is_code() {
-        is_one(&line.text)
-    } else {
-        line.code_spans().any(|code| is_one(code) && (code.contains(' ') || code.starts_with("./")))
-    }
 }

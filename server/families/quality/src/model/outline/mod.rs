@@ -1,26 +1,35 @@
-//! A document as nested parts. People structure one with headings, bold labels, list items and table rows alike.
+//! A document as nested parts. People structure one with headings, labels, paragraphs, items and rows alike.
 
 mod line;
 mod part;
+mod statement;
 
 use std::ops::Range;
 
+use kleene_project::directives::Pointer;
 use kleene_syntax::labelled::{self, LabelForm, LabelledText, LineKind, name_of};
 use kleene_syntax::markdown::Document;
 use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
-pub(crate) use line::{Line, is_command, is_comment};
+pub(crate) use line::{Line, is_comment, plain};
 pub(crate) use part::{Part, any_holds};
-use regex::Regex;
+pub(crate) use statement::{Statement, blocks, weighed};
 
-/// Levels below the six of headings: a numbered bold paragraph, any other label, and then rows and items.
-const BOLD: usize = 7;
+use super::substance::{Wording, is_filler};
+use super::topic::{Topic, Topics};
+
+/// Levels below the six of headings: a numbered label, any other label, a paragraph or table, and items and rows.
+const NUMBERED: usize = 7;
 const LABEL: usize = 8;
-const ITEM: usize = 9;
+const PARAGRAPH: usize = 9;
+/// Bold text with more words is a sentence, and hints at nothing.
+const LONGEST_LABEL: usize = 7;
 
 struct Node {
     /// In lower case, without emoji and numbering.
     title: String,
+    /// What its own title, or a directive, hints at.
+    topics: Topics,
     level: usize,
     lines: Range<usize>,
     /// For a label in the middle of a line, that piece of the line. It has no `lines`.
@@ -33,31 +42,48 @@ struct Node {
 pub(crate) struct Outline {
     pub(crate) text: Text,
     pub(crate) lines: Vec<Line>,
+    pub(crate) statements: Vec<Statement>,
+    /// What directives call the evidence for a check, with that check's code.
+    pointed: Vec<(String, Span)>,
     /// In document order. The first is the whole document.
     nodes: Vec<Node>,
 }
 
 impl Outline {
     /// Reads the lines from `start` on whose offsets are wanted.
-    pub(crate) fn read(text: &Text, start: usize, is_wanted: impl Fn(usize) -> bool) -> Outline {
+    pub(crate) fn read(text: &Text, start: usize, pointers: &[Pointer], is_wanted: impl Fn(usize) -> bool) -> Outline {
+        let (mut outline, visible) = Outline::of_parts(text, start, is_wanted);
+        outline.take_hints(pointers);
+        outline.statements = outline.read_statements(&visible);
+        outline
+    }
+
+    pub(crate) fn title_of(text: &Text, start: usize) -> Option<String> {
+        Some(Outline::of_parts(text, start, |_| true).0.title()?.title().to_owned())
+    }
+
+    /// With the text whose comments are blanked.
+    fn of_parts(text: &Text, start: usize, is_wanted: impl Fn(usize) -> bool) -> (Outline, Text) {
         let LabelledText { visible, lines } = LabelledText::read(text, &Document::parse(text, start), start);
-        let root = Node { title: String::new(), level: 0, lines: 0..0, piece: None, parent: 0, end: 0 };
-        let mut outline = Outline { text: text.clone(), lines: Vec::new(), nodes: vec![root] };
-        let mut open = vec![0];
+        let mut outline = Outline {
+            text: text.clone(),
+            lines: Vec::new(),
+            statements: Vec::new(),
+            pointed: Vec::new(),
+            nodes: Vec::new(),
+        };
+        let mut open = vec![outline.open("", 0, 0)];
         for written in lines.iter().filter(|line| is_wanted(line.span.start())) {
-            let mut line = Line::read(&visible, written);
+            let mut line = Line::read(&visible, written, outline.lines.last());
             let level = level_of(written, &line);
-            let ends_from = match level {
-                Some(level) if is_lead_in(written, &line) => level + 1,
-                Some(level) => level,
-                None => item_level(written) + 2,
-            };
+            let ends_from = if line.goes_on { usize::MAX } else { level.unwrap_or(item_level(written) + 2) };
             while let Some(node) = open.pop_if(|node| outline.nodes[*node].level >= ends_from) {
                 outline.close(node);
             }
             line.part = open.last().copied().unwrap_or(0);
             if let Some(level) = level {
-                line.part = outline.open(&line, level);
+                line.part =
+                    outline.open(if line.kind == LineKind::TableHead { "" } else { line.label() }, level, line.part);
                 open.push(line.part);
             }
             let first_end = written.label.map_or(0, |first| first.key.end());
@@ -67,24 +93,71 @@ impl Outline {
             outline.lines.push(line);
         }
         open.into_iter().for_each(|node| outline.close(node));
-        outline
+        (outline, visible)
     }
 
-    /// Starts a part inside the one that holds `line`.
-    fn open(&mut self, line: &Line, level: usize) -> usize {
-        let (first, title) = (self.lines.len(), name_of(line.label()));
-        self.nodes.push(Node { title, level, lines: first..first, piece: None, parent: line.part, end: 0 });
+    fn open(&mut self, label: &str, level: usize, parent: usize) -> usize {
+        let (lines, topics) = (self.lines.len()..self.lines.len(), Topics::default());
+        self.nodes.push(Node { title: name_of(label), topics, level, lines, piece: None, parent, end: 0 });
         self.nodes.len() - 1
     }
 
     fn add_piece(&mut self, piece: Line) {
-        let part = self.open(&piece, LABEL);
+        let part = self.open(piece.label(), LABEL, piece.part);
         self.nodes[part].piece = Some(Box::new(Line { part, ..piece }));
         self.close(part);
     }
 
     fn close(&mut self, node: usize) {
         (self.nodes[node].lines.end, self.nodes[node].end) = (self.lines.len(), self.nodes.len());
+    }
+
+    /// The title names the subject, so a word in it is no hint.
+    fn take_hints(&mut self, pointers: &[Pointer]) {
+        let title = self.title().map(|title| title.index);
+        let groups = self.whole().descendants().filter(|part| part.is_a_group());
+        for (index, name) in groups.map(|part| (part.index, name_of(&self.text[part.span()]))).collect::<Vec<_>>() {
+            self.nodes[index].title = name;
+        }
+        for (index, node) in self.nodes.iter_mut().enumerate() {
+            if Some(index) != title && (node.level <= NUMBERED || words(&node.title).count() <= LONGEST_LABEL) {
+                node.topics = Topics::named(&node.title);
+            }
+        }
+        for pointer in pointers {
+            let Some(line) = self.lines_in(pointer.scope).first() else { continue };
+            let first = self.part_of(line);
+            let rest = first.following().take_while(|sibling| first.is_item() && sibling.is_item());
+            let parts: Vec<_> = [first].into_iter().chain(rest).map(|part| (part.index, part.extent())).collect();
+            for (index, extent) in parts {
+                self.nodes[index].topics = self.nodes[index].topics.with(Topics::checked_by(&pointer.code));
+                self.pointed.push((pointer.code.clone(), extent));
+            }
+        }
+    }
+
+    fn read_statements(&self, visible: &Text) -> Vec<Statement> {
+        let subject = Wording::of(self.title().map_or("", Part::head));
+        let (mut statements, mut columns) = (Vec::new(), Vec::new());
+        for block in self.lines.chunk_by(|_, next| next.goes_on) {
+            if block[0].kind == LineKind::TableHead {
+                columns = block[0].cells.iter().map(|&cell| name_of(&visible[cell])).collect();
+            }
+            let part = self.part_of(&block[0]);
+            let around = part.ancestors().fold(part.topics(), |all, above| all.with(above.topics()));
+            statements.extend(Statement::read(visible, block, &columns).into_iter().map(|statement| Statement {
+                topics: statement.topics.with(around),
+                wording: statement.wording.about(&subject),
+                ..statement
+            }));
+        }
+        // A cell or a field of a word or two is no sentence, and an estimate is no fact of the work.
+        let is_sentence =
+            |it: &&Statement| it.is_prose() && words(&it.text).nth(2).is_some() && !it.is_under(Topic::Time);
+        if is_filler(&statements.iter().filter(is_sentence).map(|it| &it.wording).collect::<Vec<_>>()) {
+            statements.iter_mut().for_each(|it| it.wording.keep_only_facts());
+        }
+        statements
     }
 
     pub(crate) fn whole(&self) -> Part<'_> {
@@ -105,66 +178,90 @@ impl Outline {
         Part { outline: self, index: line.part }
     }
 
-    /// The outermost sections with such a name. A label stands in only where no heading has it, and never one in a step or the like.
-    pub(crate) fn sections(&self, name: &Regex) -> Vec<Part<'_>> {
-        let title = self.title();
-        let is_named = |part: Part<'_>| Some(part) != title && name.is_match(part.title()) && !part.is_entry();
-        let headed = self.whole().outermost(|part| part.is_heading() && is_named(part));
-        if !headed.is_empty() {
-            return headed;
-        }
-        self.whole().outermost(|part| part.level() <= LABEL && is_named(part) && !part.ancestors().any(Part::is_entry))
+    pub(crate) fn holder_of(&self, statement: &Statement) -> Part<'_> {
+        Part { outline: self, index: statement.part }
+    }
+
+    /// The outermost parts whose titles hint at a topic.
+    pub(crate) fn sections(&self, topic: Topic) -> Vec<Part<'_>> {
+        self.whole().outermost(|part| part.topics().has(topic))
+    }
+
+    /// The statements that start in a stretch of the text.
+    pub(crate) fn statements_in(&self, stretch: Span) -> &[Statement] {
+        let before = |end: usize| self.statements.partition_point(|statement| statement.span.start() < end);
+        &self.statements[before(stretch.start())..before(stretch.end())]
+    }
+
+    /// The lines that have some of a stretch of the text.
+    pub(crate) fn lines_in(&self, stretch: Span) -> &[Line] {
+        let rest = &self.lines[self.lines.partition_point(|line| line.span.end() < stretch.start())..];
+        &rest[..rest.partition_point(|line| line.span.start() <= stretch.end())]
+    }
+
+    /// The lines of the paragraph, item or row that starts or goes on at a place.
+    pub(crate) fn block_at(&self, place: usize) -> Span {
+        let at = self.lines.partition_point(|line| line.span.end() < place);
+        let Some(line) = self.lines.get(at) else { return Span::empty(place) };
+        let first = self.lines[..=at].iter().rfind(|line| !line.goes_on).unwrap_or(line);
+        let last = self.lines[at + 1..].iter().take_while(|line| line.goes_on).last().unwrap_or(line);
+        first.span.cover(last.span)
+    }
+
+    /// Whether the author says that a place is the evidence for a check.
+    pub(crate) fn is_pointed_at(&self, code: &str, place: Span) -> bool {
+        self.pointed.iter().any(|(pointed, extent)| pointed == code && extent.touches(place.start()))
     }
 
     /// Where a piece of a line is written, or else the line.
-    pub(crate) fn locate(&self, line: &Line, piece: &str) -> Span {
+    pub(crate) fn locate(&self, line: Span, piece: &str) -> Span {
         // A line may be asked about once for each thing in it.
         const LONGEST: usize = 4_000;
-        let written = Some(&self.text[line.span]).filter(|written| written.len() < LONGEST);
-        written
-            .and_then(|written| written.find(piece))
-            .map_or(line.span, |at| Span::at(line.span.start() + at, piece.len()))
+        let written = Some(&self.text[line]).filter(|written| written.len() < LONGEST);
+        written.and_then(|written| written.find(piece)).map_or(line, |at| Span::at(line.start() + at, piece.len()))
     }
 }
 
 /// The level of the part that a line starts, if it starts one.
 fn level_of(written: &labelled::Line, line: &Line) -> Option<usize> {
+    // "To undo the change run:" and "Why: it is slow" title their own paragraph, and not those after it.
+    let heads_more = written.label.is_some_and(|label| label.form == LabelForm::Bold)
+        || (line.value().trim().is_empty() && (1..5).contains(&words(line.label()).count()));
     match written.kind {
+        _ if line.goes_on => None,
         LineKind::Heading(level) => Some(level),
         LineKind::Item => Some(item_level(written)),
         LineKind::Row => Some(item_level(written) + 2),
-        LineKind::Code | LineKind::TableHead => None,
-        LineKind::Prose if written.label.is_none() => None,
-        LineKind::Prose if written.depth > 0 => Some(item_level(written) + 1),
-        LineKind::Prose if is_numbered(&line.text) => Some(BOLD),
-        LineKind::Prose => Some(LABEL),
+        LineKind::Code => None,
+        _ if written.depth > 0 => written.label.map(|_| item_level(written) + 1),
+        LineKind::Prose if written.label.is_some() && is_numbered(&line.text) => Some(NUMBERED),
+        LineKind::Prose if heads_more => Some(LABEL),
+        LineKind::Prose | LineKind::TableHead => Some(PARAGRAPH),
     }
 }
 
 /// Leaves room for the labels in an item.
 fn item_level(line: &labelled::Line) -> usize {
-    ITEM + 2 * line.depth
+    PARAGRAPH + 2 * line.depth
 }
 
-/// A label such as "To undo the change run:" goes on with the part above it.
-fn is_lead_in(written: &labelled::Line, line: &Line) -> bool {
-    const LONGEST_TITLE: usize = 4;
-    written.kind == LineKind::Prose
-        && written.label.is_some_and(|label| label.form == LabelForm::Plain)
-        && words(line.label()).count() > LONGEST_TITLE
-        && !is_numbered(&line.text)
-}
-
-fn is_numbered(label: &str) -> bool {
-    pattern!(r"^[^\pL\d]*(\d+[.:)]|(step|task|phase|risk|theme|pattern|principle) ?#?\d)").is_match(label)
+/// `2.`, `1.1`, `Day 3`, `Phase B` or `Move two`.
+fn is_numbered(head: &str) -> bool {
+    pattern!(
+        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|\d+ *[|—–·-] |",
+        r"\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (one|two|three|four|five|six|seven|eight|nine)) *($|[:.)(\[—–·|-])|",
+        r"(step|task|risk|theme|pattern|principle) ?#?\d)"
+    )
+    .is_match(head)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::outline;
 
     fn under(label: &str, text: &str) -> Vec<String> {
-        let outline = Outline::read(&Text::new(text), 0, |_| true);
+        let outline = outline(text);
         let parts = outline.whole().outermost(|part| part.title() == label);
         parts.into_iter().flat_map(Part::lines).map(|line| line.value().trim().to_owned()).collect()
     }
@@ -180,7 +277,12 @@ mod tests {
 
     #[test]
     fn a_part_goes_on_past_a_lead_in_and_ends_at_the_next_label() {
-        let text = "**Rollback**: a\n\nTo undo the change run:\n- b\n\nRisks: c";
+        let text = "**Rollback**: a\n\nTo undo the change run:\n- b\n\n**Risks**: c";
         assert_eq!(under("rollback", text), ["a", "", "b"]);
+    }
+
+    #[test]
+    fn a_colon_in_a_wrapped_sentence_makes_no_label() {
+        assert_eq!(under("rollback", "Rollback: we do as we said\nlast week: b"), ["we do as we said", "b"]);
     }
 }

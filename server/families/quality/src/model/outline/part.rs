@@ -1,12 +1,15 @@
 //! One part of an outline, and what can be asked of it.
 
+use kleene_syntax::labelled::LineKind;
+use kleene_syntax::words::words;
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
-use super::{BOLD, LABEL, Line, Node, Outline, is_comment};
-use crate::model::words::say_at_least;
+use super::{LABEL, Line, NUMBERED, Node, Outline, PARAGRAPH, Statement, is_numbered, weighed};
+use crate::model::topic::{Topics, numbered_kind};
+use crate::model::verdict::Evidence;
 
-/// A heading, label, item or row, with all that stands under it.
+/// A heading, label, paragraph, item or row, with all that stands under it.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'a> {
     pub(crate) outline: &'a Outline,
@@ -37,21 +40,59 @@ impl<'a> Part<'a> {
     }
 
     pub(crate) fn is_heading(self) -> bool {
-        self.level() < BOLD
+        self.level() < NUMBERED
     }
 
     /// Whether it is a heading, or a numbered bold paragraph that serves as one.
     pub(crate) fn is_section(self) -> bool {
-        self.level() <= BOLD
+        self.level() <= NUMBERED
     }
 
     pub(crate) fn is_item(self) -> bool {
-        self.level() > LABEL
+        self.level() > PARAGRAPH
     }
 
-    /// Whether it is one of a numbered series, whose title says what it is about and not what it is.
-    pub(crate) fn is_entry(self) -> bool {
-        pattern!(r"^(step|task|risk|theme|pattern|principle) ?#?\d").is_match(self.title())
+    pub(crate) fn is_paragraph(self) -> bool {
+        self.level() == PARAGRAPH && self.lines().first().is_some_and(|line| line.kind == LineKind::Prose)
+    }
+
+    /// Whether it is an item or a paragraph of a few words that only heads the items under it.
+    pub(crate) fn is_a_group(self) -> bool {
+        let is_short = || words(self.head()).count() < 5 && !self.head().contains(['`', '.']);
+        (self.is_item() || self.is_paragraph()) && self.descendants().any(Part::is_item) && is_short()
+    }
+
+    /// Whether it is a label in the middle of a line.
+    pub(crate) fn is_piece(self) -> bool {
+        self.node().piece.is_some()
+    }
+
+    pub(crate) fn has_a_box(self) -> bool {
+        self.is_item() && pattern!(r"^\S+ \[[ x]\]").is_match(&self.outline.text[self.span()])
+    }
+
+    /// Whether a number starts it, as in `2.`, `| 2 |` or "Day 2".
+    pub(crate) fn is_numbered(self) -> bool {
+        is_numbered(self.head()) || (self.is_item() && self.outline.text[self.span()].starts_with(char::is_numeric))
+    }
+
+    /// `step` for "Step 2".
+    pub(crate) fn numbered_kind(self) -> Option<&'a str> {
+        numbered_kind(self.title())
+    }
+
+    /// What its own title hints at.
+    pub(crate) fn topics(self) -> Topics {
+        self.node().topics
+    }
+
+    pub(crate) fn statements(self) -> &'a [Statement] {
+        self.outline.statements_in(self.extent())
+    }
+
+    /// Itself as evidence, as far as it has substance.
+    pub(crate) fn weighed(self, least: usize) -> Evidence {
+        weighed(least, self.statements())
     }
 
     pub(crate) fn lines(self) -> &'a [Line] {
@@ -74,23 +115,24 @@ impl<'a> Part<'a> {
         self.lines().last().map_or(self.span(), |last| self.span().cover(last.span))
     }
 
-    /// Its lines up to the first heading in it.
-    pub(crate) fn lead(self) -> &'a [Line] {
-        let rest = self.lines().iter().skip(1).take_while(|line| !line.is_heading()).count();
-        &self.lines()[..self.lines().len().min(rest + 1)]
-    }
-
     pub(crate) fn descendants(self) -> impl Iterator<Item = Part<'a>> {
         (self.index + 1..self.node().end).map(move |index| self.at(index))
     }
 
-    pub(crate) fn children(self) -> Vec<Part<'a>> {
-        self.outermost(|_| true)
+    /// The parts after it that have the same parent.
+    pub(crate) fn following(self) -> impl Iterator<Item = Part<'a>> {
+        let end = self.at(self.node().parent).node().end;
+        std::iter::successors(Some(self), move |part| (part.node().end < end).then(|| part.at(part.node().end))).skip(1)
     }
 
     /// Nearest first, up to the whole document.
     pub(crate) fn ancestors(self) -> impl Iterator<Item = Part<'a>> {
         std::iter::successors(Some(self), |part| (part.index > 0).then(|| part.at(part.node().parent))).skip(1)
+    }
+
+    /// Itself and the parts around it, nearest first, up to the title.
+    pub(crate) fn lineage(self) -> impl Iterator<Item = Part<'a>> {
+        [self].into_iter().chain(self.ancestors()).take_while(|part| part.level() > 1)
     }
 
     /// Itself if it is a heading, or else the heading that it stands under.
@@ -111,22 +153,26 @@ impl<'a> Part<'a> {
         self.outermost(|part| name.is_match(part.title()))
     }
 
-    /// Its list items and table rows that say something.
+    /// Its list items and table rows.
     pub(crate) fn items(self) -> Vec<Part<'a>> {
-        self.outermost(|part| part.is_item() && say_at_least(1, part.lines().iter().map(|line| &*line.text)))
+        self.outermost(Part::is_item)
     }
 
-    /// Whether it has this many different words of its own, labels aside.
-    pub(crate) fn says(self, least: usize) -> bool {
-        say_at_least(least, self.lines().iter().map(Line::value))
+    /// A paragraph's list does not count.
+    fn own_length(self) -> usize {
+        if self.is_paragraph() { self.outline.block_at(self.span().start()).len() } else { self.extent().len() }
     }
 
-    pub(crate) fn mentions(self, pattern: &Regex) -> bool {
-        self.lines().iter().any(|line| pattern.is_match(&line.text))
-    }
-
-    pub(crate) fn code(self) -> impl Iterator<Item = &'a Line> {
-        self.lines().iter().filter(|line| line.is_code() && say_at_least(1, [&*line.text]) && !is_comment(&line.text))
+    /// What it is divided into: sections, or else the labels, items or paragraphs that have most of its text.
+    pub(crate) fn entries(self) -> Vec<Part<'a>> {
+        let sections = self.outermost(Part::is_section);
+        if !sections.is_empty() {
+            return sections;
+        }
+        let labels = self.outermost(|part| part.level() == LABEL && !part.is_piece());
+        let ways = [labels, self.items(), self.outermost(Part::is_paragraph)];
+        let length = |entries: &Vec<Part<'a>>| entries.iter().map(|it| it.own_length()).sum::<usize>();
+        ways.iter().filter(|entries| entries.len() > 1).max_by_key(|it| length(it)).unwrap_or(&ways[1]).clone()
     }
 }
 

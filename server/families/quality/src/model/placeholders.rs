@@ -1,48 +1,10 @@
-//! What counts as something that an author wrote, as opposed to a placeholder or the rubric's own words.
+//! The gaps that a template leaves for its author to fill.
 
 use std::borrow::Cow;
 
 use kleene_syntax::pattern;
 use kleene_syntax::words::words;
 use regex::Captures;
-use rustc_hash::FxHashSet;
-
-const EMPTY_WORDS: &str = "a an and are as at be by for from has have here in is it its of on or that the this to was we will with \
-    accuracy actionable api apis assessment authoritative change changes checklist citation code command commands complete confidence configuration \
-    criteria documentation documented estimate example examples file files implementation library minimal mitigation mitigations official open \
-    pattern patterns plan question questions research researchpack risk risks rollback setup signature source sources step steps success synthesis \
-    test testing theme themes time trigger triggers url validation verification verify version \
-    appropriate appropriately clearly comprehensive defined describe everything exact goes included measurable mitigated needed properly provided \
-    purpose purposes somehow specific works";
-
-/// A number with a unit.
-pub(crate) const FIGURE: &str =
-    r"\d ?(%|×|[km]\b|(x|ms|s|seconds?|minutes?|hours?|days?|weeks?|[kmg]b|tokens|times|percent)\b)|\$\d";
-
-/// The words that say something about the subject at hand.
-pub(crate) fn telling(text: &str) -> impl Iterator<Item = String> {
-    static EMPTY: std::sync::LazyLock<FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| EMPTY_WORDS.split_whitespace().collect());
-    words(text).map(str::to_lowercase).filter(|word| !EMPTY.contains(word.as_str()))
-}
-
-/// Whether some texts have `least` different telling words between them.
-pub(crate) fn say_at_least<'a>(least: usize, texts: impl IntoIterator<Item = &'a str>) -> bool {
-    let mut seen = FxHashSet::default();
-    texts.into_iter().flat_map(telling).any(|word| {
-        // A script without spaces has a sentence in one "word".
-        if word.chars().any(|c| c >= '\u{2e80}') {
-            seen.extend(word.chars().map(String::from));
-        }
-        seen.insert(word);
-        seen.len() >= least
-    })
-}
-
-/// The first letters of each telling word, so that "caching" finds "cache".
-pub(crate) fn stems(text: &str) -> impl Iterator<Item = String> {
-    telling(text).filter(|word| word.len() > 2).map(|word| word.chars().take(4).collect())
-}
 
 /// A line without its placeholders. If little else is there, it was all a placeholder and nothing is left.
 pub(crate) fn without_placeholders(line: &str, is_code: bool) -> Cow<'_, str> {

@@ -1,0 +1,156 @@
+//! The answers that a plan gives to its risks.
+
+use std::collections::BTreeSet;
+
+use kleene_syntax::labelled::LineKind;
+use kleene_syntax::pattern;
+
+use super::outline::{Part, Statement, weighed};
+use super::plan::Plan;
+use super::shapes::is_an_order;
+use super::substance::Wording;
+use super::topic::Topic;
+use super::verdict::{Evidence, Verdict};
+
+pub(crate) struct Answer {
+    pub(crate) evidence: Evidence,
+    /// The particulars that its risk does not have.
+    pub(crate) adds: BTreeSet<String>,
+}
+
+impl Answer {
+    fn doubted(self) -> Answer {
+        Answer { evidence: self.evidence.at_most(Verdict::Unsure), ..self }
+    }
+}
+
+pub(crate) fn answers(plan: &Plan<'_>) -> Vec<Answer> {
+    let is_on_risks = |it: &&Statement| it.topics.has_any(&[Topic::Risks, Topic::Mitigation]);
+    let called: Vec<&Statement> = plan.outline.statements.iter().filter(is_on_risks).collect();
+    let mut answers = labelled(plan, &called);
+    // Where the author labels the answers, a risk without that label has none.
+    if answers.len() < 2 {
+        let rest: Vec<&Statement> = called.iter().copied().filter(|it| !it.is_under(Topic::Mitigation)).collect();
+        answers.extend(by_shape(plan, &rest));
+    }
+    if answers.is_empty() {
+        return guessed(plan);
+    }
+    answers
+}
+
+/// Those of the passage that reads most like risks, where none is called so.
+fn guessed(plan: &Plan<'_>) -> Vec<Answer> {
+    let foresees = |it: &&Statement| {
+        [&it.label, &it.text].iter().any(|it| pattern!(r"\b(may|might|could|can|risks?)\b").is_match(it))
+    };
+    let lists_files = |it: &&Statement| plan.files.first().is_some_and(|file| it.span.contains(file.span));
+    let passages = plan.unclaimed_passages().into_iter().filter(|passage| !passage.iter().any(lists_files));
+    let guesses = passages.map(|passage| (passage.iter().any(foresees), by_shape(plan, &passage)));
+    let guesses = guesses.filter(|(foresees, found)| found.len() >= if *foresees { 2 } else { 3 });
+    let likeliest = guesses.max_by_key(|(foresees, found)| (*foresees, found.len()));
+    likeliest.into_iter().flat_map(|(_, found)| found).map(Answer::doubted).collect()
+}
+
+/// Those under a label or in a column for mitigations. Each follows its risk.
+fn labelled(plan: &Plan<'_>, statements: &[&Statement]) -> Vec<Answer> {
+    // A section of mitigations has one in each entry, and a risk's own label has one in all.
+    let answer_of = |it: &Statement| {
+        let holder = plan.outline.holder_of(it);
+        let label = holder.lineage().find(|part| part.topics().has(Topic::Mitigation));
+        let is_of_one_risk =
+            |label: &Part<'_>| !label.is_heading() || label.ancestors().any(|it| it.is_numbered() && it.level() > 2);
+        it.is_under(Topic::Mitigation).then(|| label.filter(is_of_one_risk).unwrap_or(holder).index)
+    };
+    let (mut answers, mut risk) = (Vec::new(), &statements[..0]);
+    for run in statements.chunk_by(|a, b| answer_of(a) == answer_of(b)) {
+        if answer_of(run[0]).is_none() {
+            risk = run;
+        } else if run.iter().any(|it| !it.is_heading()) {
+            answers.push(answer(&risk[risk.len().saturating_sub(LONGEST_RISK)..], run, None));
+        }
+    }
+    answers
+}
+
+/// In statements.
+const LONGEST_RISK: usize = 5;
+
+/// The answers of entries that go on after their risk with what is done about it.
+fn by_shape(plan: &Plan<'_>, statements: &[&Statement]) -> Vec<Answer> {
+    let entry_of = |it: &Statement| {
+        let holder = plan.outline.holder_of(it);
+        let item = || holder.lineage().filter(|&part| part.is_item() && !is_a_heading(part)).last();
+        holder.lineage().find(|part| part.numbered_kind().is_some()).or_else(item).unwrap_or(holder).index
+    };
+    let rating = pattern!("likel|probab|impact|severity|level|owner|descri|cause|conseq");
+    let says_more = |it: &&Statement| !rating.is_match(&it.label) && it.text.contains(char::is_alphabetic);
+    let entries = statements.chunk_by(|a, b| entry_of(a) == entry_of(b));
+    entries.flat_map(|entry| in_entry(&entry.iter().copied().filter(says_more).collect::<Vec<_>>())).collect()
+}
+
+/// A row or an item has one risk, and a paragraph may have several.
+fn in_entry(said: &[&Statement]) -> Vec<Answer> {
+    let [first, rest @ ..] = said else { return Vec::new() };
+    if first.kind == LineKind::Row {
+        return rest.last().map(|&last| answer(&said[..rest.len()], &[last], None)).into_iter().collect();
+    }
+    let (mut answers, mut start) = (Vec::new(), 0);
+    for (index, &statement) in said.iter().enumerate() {
+        let stands_apart = statement.label != first.label || statement.block != first.block;
+        let follows_its_risk = index > start && (stands_apart || is_remedy(&statement.text));
+        let clause = remedy_in(&statement.text);
+        if (clause.is_some() || follows_its_risk) && (answers.is_empty() || statement.kind == LineKind::Prose) {
+            answers.push(answer(&said[start..index], &[statement], clause));
+            start = index + 1;
+        }
+    }
+    // What follows a risk may be its answer in other words, or more about it.
+    let is_a_risk = first.kind != LineKind::Prose || foresees_harm(&first.text);
+    if answers.is_empty() && is_a_risk && rest.last().is_some_and(|it| !foresees_harm(&it.text)) {
+        answers.push(answer(&[first], rest, None).doubted());
+    }
+    answers
+}
+
+/// Whether an item heads several risks, each with its answer under it.
+fn is_a_heading(item: Part<'_>) -> bool {
+    item.is_a_group() && item.items().iter().filter(|risk| !risk.items().is_empty()).count() > 1
+}
+
+fn foresees_harm(text: &str) -> bool {
+    pattern!(r"\b(may|might|could|would)\b").is_match(text)
+}
+
+fn is_remedy(text: &str) -> bool {
+    is_an_order(text) || (pattern!(r"\b(we|I|hence|so|therefore|mitigat\w+)\b").is_match(text) && !foresees_harm(text))
+}
+
+/// Where the answer starts in a sentence that has a risk too.
+fn remedy_in(sentence: &str) -> Option<usize> {
+    let joints = pattern!(r"→|[-=]>|[;:] |,? (so|hence|which|but) | [—–-] |, ").find_iter(sentence);
+    let mut joints = joints.filter(|joint| sentence[..joint.start()].trim().contains(' '));
+    let leads_to_one = |joint: &regex::Match<'_>| {
+        let rest = &sentence[joint.end()..];
+        match joint.as_str().trim_matches([',', ' ']) {
+            "→" | "->" | "=>" => true,
+            "" => is_an_order(rest) || rest.starts_with("we ") || rest.starts_with("I "),
+            "so" => !foresees_harm(rest),
+            _ => !foresees_harm(rest) && (foresees_harm(sentence) || is_remedy(rest)),
+        }
+    };
+    joints.find(leads_to_one).map(|joint| joint.end())
+}
+
+/// `clause` is where the answer starts in its first statement.
+fn answer(risk: &[&Statement], said: &[&Statement], clause: Option<usize>) -> Answer {
+    let halves =
+        clause.map(|at| said[0].text.split_at(at)).map(|(risk, answer)| (Wording::of(risk), Wording::of(answer)));
+    let known: BTreeSet<&str> =
+        risk.iter().map(|it| &it.wording).chain(halves.as_ref().map(|it| &it.0)).flat_map(Wording::stems).collect();
+    let stems = said.iter().flat_map(|it| it.wording.stems());
+    let adds: BTreeSet<String> = stems.filter(|stem| !known.contains(stem)).map(str::to_owned).collect();
+    let is_vague = halves.is_some_and(|(_, answer)| !answer.substance(1).is_possible());
+    let evidence = weighed(1, said.iter().copied());
+    Answer { evidence: if adds.is_empty() || is_vague { evidence.at_most(Verdict::Unmet) } else { evidence }, adds }
+}

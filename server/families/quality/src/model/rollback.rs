@@ -1,0 +1,141 @@
+//! What a plan says of the way back.
+
+use kleene_syntax::pattern;
+use regex::Regex;
+
+use super::outline::{Part, Statement, weighed};
+use super::plan::{Plan, as_a_check};
+use super::shapes::only_looks;
+use super::substance::Wording;
+use super::topic::Topic;
+use super::verdict::{Evidence, Verdict};
+
+/// A passage that undoes something.
+pub(crate) struct Rollback<'a> {
+    pub(crate) head: Part<'a>,
+    /// If not, it only speaks of undoing along the way.
+    pub(crate) is_called_so: bool,
+    pub(crate) command: Option<Evidence>,
+    pub(crate) verification: Option<Evidence>,
+    pub(crate) trigger: Option<Evidence>,
+}
+
+impl<'a> Rollback<'a> {
+    pub(crate) fn read(plan: &Plan<'a>) -> Option<Rollback<'a>> {
+        let called: Vec<&Statement> =
+            plan.outline.statements.iter().filter(|it| it.is_under(Topic::Rollback)).collect();
+        if undoes_something(plan, &called) {
+            return Rollback::of(plan, &called);
+        }
+        let by_words = beside_an_undoing(plan).and_then(|passage| Rollback::of(plan, &passage));
+        // After the steps, only a way back is to be run on a condition.
+        let leftovers = plan.leftovers().into_iter().filter_map(|passage| Rollback::of(plan, &passage));
+        by_words.into_iter().chain(leftovers.filter(Rollback::is_conditional)).min_by_key(|it| !it.is_conditional())
+    }
+
+    fn of(plan: &Plan<'a>, passage: &[&Statement]) -> Option<Rollback<'a>> {
+        let all = || passage.iter().copied();
+        let labelled_check = weighed(1, all().filter(|it| it.is_under(Topic::Check)));
+        Some(Rollback {
+            head: plan.outline.holder_of(passage.first()?),
+            is_called_so: passage[0].is_under(Topic::Rollback),
+            command: Evidence::best(all().map(as_an_undoing)),
+            verification: Evidence::best(all().map(as_an_outcome).chain([labelled_check])),
+            trigger: Evidence::best(all().map(|it| as_a_trigger(plan, it))),
+        })
+    }
+
+    fn is_conditional(&self) -> bool {
+        self.command.is_some() && self.trigger.is_some()
+    }
+}
+
+fn undoes_something(plan: &Plan<'_>, passage: &[&Statement]) -> bool {
+    let tells_how = |it: &&Statement| {
+        !it.is_under(Topic::Check) && !is_under_a_condition(plan, it) && it.commands().next().is_none()
+    };
+    passage.iter().any(|it| as_an_undoing(it).verdict.is_possible() || tells_of_undoing(it))
+        || weighed(4, passage.iter().copied().filter(tells_how)).verdict == Verdict::Met
+}
+
+/// The passage around the plainest command or sentence that undoes something.
+fn beside_an_undoing<'a>(plan: &Plan<'a>) -> Option<Vec<&'a Statement>> {
+    let says_so = |it: &Statement| undoing_words().is_match(&it.text);
+    // A step may delete or disable things too, so there only the plain words count.
+    let undoes = |it: &&Statement| {
+        (as_an_undoing(it).verdict == Verdict::Met || tells_of_undoing(it)) && (plan.is_unclaimed(it) || says_so(it))
+    };
+    let found = plan.outline.statements.iter().filter(|it| !it.is_under(Topic::Rollback)).filter(undoes);
+    let plainest = found.min_by_key(|it| (!plan.is_unclaimed(it), it.commands().next().is_none(), !says_so(it)))?;
+    let part = plan.outline.holder_of(plainest);
+    if part.heading().level() > 1 && !plan.steps.hold(part.span()) {
+        return Some(part.heading().statements().iter().collect());
+    }
+    // Without a section of its own, it may go on in the next paragraph.
+    let own = part.lineage().last().filter(|top| !top.is_heading()).unwrap_or(part);
+    let next = own.following().take(1).filter(|next| !next.is_section()).flat_map(Part::statements);
+    Some(own.statements().iter().chain(next).collect())
+}
+
+fn undoing_words() -> &'static Regex {
+    pattern!(r"\b(revert|undo|roll(s|ed|ing)? ?(\w+ )?back|back(s|ed|ing)? (\w+ )?out|downgrade|restor)")
+}
+
+fn as_an_undoing(statement: &Statement) -> Evidence {
+    let judge = |command: &str| {
+        let takes_back =
+            pattern!(r"\b(reset|checkout|down|disable|drop|delete|remove|rm|uninstall)\b|[= ](0|false|off)\b");
+        if only_looks(command) {
+            Verdict::Unmet
+        } else if undoing_words().is_match(command) || takes_back.is_match(command) {
+            Verdict::Met
+        } else if as_a_check(statement).verdict == Verdict::Met || statement.is_under(Topic::Check) {
+            Verdict::Unmet
+        } else {
+            Verdict::Unsure
+        }
+    };
+    statement.evidence(statement.commands().map(judge).max().unwrap_or(Verdict::Unmet))
+}
+
+/// Whether a sentence says what in particular to take back.
+fn tells_of_undoing(statement: &Statement) -> bool {
+    statement.is_prose()
+        && undoing_words().find(&statement.text).is_some_and(|verb| {
+            let what = Wording::of(&statement.text[verb.start()..]);
+            statement.wording.substance(2).is_possible() && what.substance(2).is_possible()
+        })
+}
+
+/// What is said to hold afterwards.
+fn as_an_outcome(statement: &Statement) -> Evidence {
+    let is_afterwards = pattern!(r"\b(afterwards?|again|back (to|under|below|at))\b").is_match(&statement.text);
+    let outcome = statement.weighed(2).at_most(if is_afterwards { Verdict::Unsure } else { Verdict::Unmet });
+    Evidence::best([as_a_check(statement), outcome]).unwrap_or(outcome)
+}
+
+fn condition() -> &'static Regex {
+    pattern!(r"\b(triggers?|when(ever)?|if|signals?|conditions?|criteria|in case|as soon as)\b")
+}
+
+fn is_under_a_condition(plan: &Plan<'_>, statement: &Statement) -> bool {
+    let titles = plan.outline.holder_of(statement).lineage().map(Part::title);
+    titles.chain([&*statement.label]).any(|title| condition().is_match(title))
+}
+
+fn as_a_trigger(plan: &Plan<'_>, statement: &Statement) -> Evidence {
+    if statement.is_code() || !statement.wording.substance(1).is_possible() {
+        return statement.evidence(Verdict::Unmet);
+    }
+    let text = &statement.text;
+    let end_of_clause = pattern!(r", (run|then|we|I|use)\b|`\w+ ");
+    let clause = condition().find(text).and_then(|word| end_of_clause.split(&text[word.end()..]).next());
+    let is_stated = clause.is_some_and(|clause| Wording::of(clause).substance(1).is_possible())
+        || (is_under_a_condition(plan, statement) && statement.commands().next().is_none());
+    let has_a_limit = pattern!(r"\b(above|below|over|under|exceeds?|than) \W?\d").is_match(text);
+    statement.evidence(match is_stated {
+        true => Verdict::Met,
+        false if has_a_limit && !as_an_outcome(statement).verdict.is_possible() => Verdict::Unsure,
+        false => Verdict::Unmet,
+    })
+}

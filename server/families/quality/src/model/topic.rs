@@ -1,0 +1,145 @@
+//! What a heading, a label or a column hints at. A hint never earns a point, and no criterion needs one.
+
+use kleene_syntax::pattern;
+use regex::Regex;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Files,
+    Steps,
+    Check,
+    Tests,
+    Risks,
+    Mitigation,
+    Rollback,
+    Success,
+    Time,
+    Library,
+    Apis,
+    Setup,
+    Example,
+    Sources,
+    Confidence,
+    Checklist,
+    Questions,
+    Themes,
+    Synthesis,
+    Patterns,
+}
+
+use Topic::*;
+
+/// Each with the code by which a directive points at it.
+const ALL: [(Topic, &str); 20] = [
+    (Files, "quality/file_changes"),
+    (Steps, "quality/steps"),
+    (Check, "quality/verification"),
+    (Tests, "quality/test_plan"),
+    (Risks, "quality/risks"),
+    (Mitigation, ""),
+    (Rollback, "quality/rollback"),
+    (Success, "quality/success_criteria"),
+    (Time, "quality/time_estimates"),
+    (Library, "quality/library"),
+    (Apis, "quality/key_apis"),
+    (Setup, "quality/setup"),
+    (Example, "quality/example"),
+    (Sources, "quality/urls"),
+    (Confidence, "quality/confidence"),
+    (Checklist, "quality/checklist"),
+    (Questions, "quality/open_questions"),
+    (Themes, "quality/themes"),
+    (Synthesis, "quality/synthesis"),
+    (Patterns, "quality/patterns"),
+];
+
+impl Topic {
+    /// The rubric's own word for it, and the plainest others.
+    fn hint(self) -> &'static Regex {
+        match self {
+            Files => pattern!(r"\bfiles?\b|\bchanges?\b|\btouch|\baffected"),
+            Steps => pattern!(r"\b(steps?|tasks|phases|work|order|sequence)\b|\b(implementation|execution)( plan)?$"),
+            Check => pattern!(r"\b(verif|validat|check(s|point)?\b|confirm|proof|expect|accept|done when)|^test"),
+            Tests => pattern!(r"\btest|\bqa\b|^cases$|^(verification|validation) (plan|strategy)"),
+            Risks => pattern!(r"\brisks?\b|go wrong|failure modes"),
+            Mitigation => pattern!(r"mitigat|countermeasure|prevent|guard|^(response|remedy|handling|fallback)"),
+            Rollback => pattern!(r"roll(ing)?[ -]?back|\brever[ts]|\bback(ing)?[ -]?out|\bundo|^recovery"),
+            Success => pattern!(r"\b(success|done|accept\w+|finished)\b|\bcriteria|expected outcome"),
+            Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long|minutes|hours)\b"),
+            Library => pattern!(r"\b(librar(y|ies)|package|sdk|crate|framework|dependency)\b|^(target )?(api|module)$"),
+            Apis => pattern!(r"\b(apis?|endpoints?|functions|methods|signatures?|interfaces?|calls)\b"),
+            Setup => pattern!(r"\bset(ting)?[ -]?up\b|\binstall|\bconfig|getting started|quick ?start"),
+            Example => pattern!(r"\b(examples?|usage|samples?|demo|walkthrough)\b|quick ?start"),
+            Sources => {
+                pattern!(r"\b(sources?|citations|bibliography|further reading)\b|^(references|links)$")
+            }
+            Confidence => pattern!(r"\bconfiden|\b(sure|trust)\b"),
+            Checklist => pattern!(r"check ?list|\b(actions?|tasks|roadmap|to.?do)\b|\bnext\b|\bsteps$|recommend"),
+            Questions => pattern!(
+                r"\bquestions?\b|\bun(known|resolved|decided|certain)|^open (issue|point|decision)|(for|needs?) \w* ?decision|decisions? needed"
+            ),
+            Themes => pattern!(r"\b(them(es?|atic)|principles?)\b|^(\w+ )?findings$"),
+            Synthesis => pattern!(r"synthes|\b(connect|relat|combin|compar)|\bcross[ -]|together|big picture"),
+            Patterns => pattern!(r"\bpatterns?\b"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Topics(u32);
+
+impl Topics {
+    /// Those that a name in lower case hints at.
+    pub(crate) fn named(name: &str) -> Topics {
+        // In "Step 2: Test the rollback", only the first word says what the part is.
+        let name = numbered_kind(name).unwrap_or(name);
+        Topics::of(|topic, _| !name.is_empty() && topic.hint().is_match(name))
+    }
+
+    pub(crate) fn checked_by(code: &str) -> Topics {
+        Topics::of(|_, own| !own.is_empty() && own == code)
+    }
+
+    fn of(is_one: impl Fn(Topic, &str) -> bool) -> Topics {
+        Topics(ALL.iter().filter(|(topic, code)| is_one(*topic, code)).map(|(topic, _)| 1 << *topic as u32).sum())
+    }
+
+    pub(crate) fn with(self, other: Topics) -> Topics {
+        Topics(self.0 | other.0)
+    }
+
+    pub(crate) fn has(self, topic: Topic) -> bool {
+        self.0 & (1 << topic as u32) != 0
+    }
+
+    pub(crate) fn has_any(self, topics: &[Topic]) -> bool {
+        topics.iter().any(|&topic| self.has(topic))
+    }
+}
+
+/// `step` for "step 2: …": the kind of an entry in a series that the rubrics know.
+pub(crate) fn numbered_kind(name: &str) -> Option<&str> {
+    let entry = pattern!(
+        r"^(step|task|risk|theme|pattern|principle)( ?#?\d|:| ([a-z]|one|two|three|four|five|six|seven|eight|nine)\b\W*($|[:.—–-]))"
+    );
+    Some(entry.captures(name)?.get(1)?.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_title_of_a_step_hints_at_nothing_else() {
+        assert!(Topics::named("how to test the rollback").has(Rollback));
+        assert!(Topics::named("step 2: test the rollback") == Topics::named("step"));
+    }
+
+    #[test]
+    fn each_code_is_that_of_a_check() {
+        let checks = crate::checks::all();
+        for (_, code) in ALL.iter().filter(|(topic, _)| *topic != Mitigation) {
+            assert!(checks.iter().any(|check| check.code == *code), "{code}");
+        }
+    }
+}
