@@ -66,6 +66,10 @@ impl Family for Quality {
         ScoredDocument::of(snapshot, path).map(|scored| ide::inlay_hint::inlay_hint(&scored.card)).into_iter().collect()
     }
 
+    fn has_report(&self) -> bool {
+        true
+    }
+
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         pairing::role(snapshot, file).map(|_| file.to_owned())
     }

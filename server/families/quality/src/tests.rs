@@ -297,7 +297,7 @@ fn a_pack_gets_the_rubric_that_it_passes() {
 
 #[test]
 fn in_a_document_of_filler_an_unknown_word_earns_nothing() {
-    let mitigation = "## Risks\n- Drift. Mitigation: cultivate oversight.\n";
+    let mitigation = "## Risks\n- Drift. Mitigation: nurture stewards.\n";
     let earned = |rest: &str| {
         let card = scorecard("a.md", &format!("# Implementation Plan\nResearchPack: none\n{rest}\n{mitigation}"));
         card.rows.iter().find(|row| row.check.name() == "risks").unwrap().earned()

@@ -106,12 +106,13 @@ Run `git revert HEAD`.
                 (Met, "## Eject\nIf checkout errors rise, run `git revert HEAD`. Confirm that `npm test` passes."),
                 (
                     Unsure,
-                    "## Eject\nIf checkout errors rise:\n\n    ./switch-to old\n\nConfirm that `npm test` passes.",
+                    "## Eject\nIf checkout errors rise:\n\n    ./deploy previous\n\nConfirm that `npm test` passes.",
                 ),
                 (
                     Unmet,
                     "## Rollback\nIf checkout errors rise, run `git status && echo restoring`. Confirm that `npm test` passes.",
                 ),
+                (Unmet, "## Rollback\nIf checkout errors rise, run `git fetch --all`. Confirm that `npm test` passes."),
                 (Unmet, "## Rollback\nIf anything goes wrong, run `git revert HEAD`. Verify that all is well."),
             ],
         );

@@ -87,4 +87,13 @@ Teams that release daily recover faster from faults.
 ",
         );
     }
+
+    #[test]
+    fn a_short_list_of_principles_does_not_stand_for_the_sections() {
+        let section =
+            |name: &str| format!("## {name}\n{}\n", "Teams that release daily recover in 10 minutes. ".repeat(4));
+        let start = "# ResearchPack: A\n<!-- kleene: type=philosophy -->\n";
+        let principles = "**Principles**:\n- Be simple\n- Be open\n";
+        check_points(&CHECK, 10.0, &format!("{start}{}{}{principles}", section("Batches"), section("Feedback")));
+    }
 }

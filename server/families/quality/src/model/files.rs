@@ -1,12 +1,13 @@
 //! The files that a plan says it changes.
 
 use kleene_syntax::Span;
+use kleene_syntax::words::words;
 use rustc_hash::FxHashMap;
 
 use super::outline::{Outline, Statement, weighed};
-use super::shapes::paths_in;
+use super::shapes::{paths_in, without_code};
 use super::steps::Steps;
-use super::topic::Topic;
+use super::topic::{Topic, Topics};
 
 pub(crate) struct ListedFile<'a> {
     pub(crate) path: &'a str,
@@ -18,7 +19,7 @@ pub(crate) struct ListedFile<'a> {
 impl ListedFile<'_> {
     pub(crate) fn has_purpose(&self) -> bool {
         weighed(1, self.purpose.iter().copied()).verdict.is_possible()
-            || self.purpose.iter().any(|it| it.wording.is_plain())
+            || self.purpose.iter().any(|it| it.wording.is_plain() && says_what_for(it))
     }
 }
 
@@ -44,6 +45,12 @@ pub(crate) fn listed<'a>(outline: &'a Outline, steps: &Steps<'_>, pack: &str) ->
         return (labelled, true);
     }
     (among(&|it| steps.hold(it.span) && !it.is_code() && !it.is_under(Topic::Check)), false)
+}
+
+/// General words may still say what a file is for, if they make a sentence or name a kind: "new test cases".
+fn says_what_for(statement: &Statement) -> bool {
+    let said = without_code(&statement.text);
+    words(&said).count() > 5 || Topics::named(said.trim()).has_any(&[Topic::Tests, Topic::Library, Topic::Setup])
 }
 
 fn starts_with_path(statement: &Statement) -> bool {

@@ -83,12 +83,16 @@ fn undoing_words() -> &'static Regex {
 
 fn as_an_undoing(statement: &Statement) -> Evidence {
     let judge = |command: &str| {
-        let takes_back =
-            pattern!(r"\b(reset|checkout|down|disable|drop|delete|remove|rm|uninstall)\b|[= ](0|false|off)\b");
+        let takes_back = pattern!(
+            r"\b(reset|checkout|switch|stash|down|disable|drop|delete|remove|rm|uninstall)\b|[= ](0|false|off)\b"
+        );
         if only_looks(command) {
             Verdict::Unmet
         } else if undoing_words().is_match(command) || takes_back.is_match(command) {
             Verdict::Met
+        } else if command.starts_with("git ") {
+            // Those were all the ways in which git undoes anything.
+            Verdict::Unmet
         } else if as_a_check(statement).verdict == Verdict::Met || statement.is_under(Topic::Check) {
             Verdict::Unmet
         } else {

@@ -59,7 +59,7 @@ pub(crate) fn installs(command: &str) -> bool {
 /// Whether a command changes nothing and tests nothing, as `git status` and `java -version` do.
 pub(crate) fn only_looks(command: &str) -> bool {
     let looks = pattern!(
-        r"^\s*(\$ )?((ls|cat|echo|cd|pwd|true)\b|([\w-]+ ){1,2}(status|logs?|diff|show|list|get|-{0,2}version)\b)"
+        r"^\s*(\$ )?((ls|cat|echo|cd|pwd|true)\b|([\w-]+ ){1,2}(status|logs?|diff|show|list|get|ps|-{0,2}version)\b)"
     );
     command.split(['&', ';']).filter(|part| !part.trim().is_empty()).all(|part| looks.is_match(part))
         && !installs(command)

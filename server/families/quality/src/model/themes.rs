@@ -39,7 +39,7 @@ impl<'a> Themes<'a> {
         let are_few = main.iter().filter(|part| part.numbered_kind().is_none()).count() < 3;
         let ways = [
             (called(&["theme", "principle"]), true),
-            (under(Topic::Themes), true),
+            (Some(under(Topic::Themes)).filter(|all| are_the_bulk(outline, all)).unwrap_or_default(), true),
             (if are_few { series } else { Vec::new() }, true),
             (if numbered.len() > 1 { numbered } else { Vec::new() }, false),
             (if are_few && patterns.len() > main.len() { patterns } else { main }, false),
@@ -47,6 +47,11 @@ impl<'a> Themes<'a> {
         let found = ways.into_iter().find(|(all, _)| !all.is_empty());
         found.map(|(all, are_certain)| Themes { all, are_certain }).unwrap_or_default()
     }
+}
+
+/// A short list of principles in a long pack is not what organises it.
+fn are_the_bulk(outline: &Outline, parts: &[Part<'_>]) -> bool {
+    5 * parts.iter().map(|part| part.extent().len()).sum::<usize>() >= outline.whole().extent().len()
 }
 
 /// A paragraph with fewer is a remark, and no theme.

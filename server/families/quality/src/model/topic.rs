@@ -60,13 +60,15 @@ impl Topic {
             Files => pattern!(r"\bfiles?\b|\bchanges?\b|\btouch|\baffected"),
             Steps => pattern!(r"\b(steps?|tasks|phases|work|order|sequence)\b|\b(implementation|execution)( plan)?$"),
             Check => pattern!(r"\b(verif|validat|check(s|point)?\b|confirm|proof|expect|accept|done when)|^test"),
-            Tests => pattern!(r"\btest|\bqa\b|^cases$|^(verification|validation) (plan|strategy)"),
+            Tests => pattern!(r"\btest|\bqa\b|^(\w+ )?cases$|^(verification|validation) (plan|strategy)"),
             Risks => pattern!(r"\brisks?\b|go wrong|failure modes"),
             Mitigation => pattern!(r"mitigat|countermeasure|prevent|guard|^(response|remedy|handling|fallback)"),
             Rollback => pattern!(r"roll(ing)?[ -]?back|\brever[ts]|\bback(ing)?[ -]?out|\bundo|^recovery"),
             Success => pattern!(r"\b(success|done|accept\w+|finished)\b|\bcriteria|expected outcome"),
             Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long|minutes|hours)\b"),
-            Library => pattern!(r"\b(librar(y|ies)|package|sdk|crate|framework|dependency)\b|^(target )?(api|module)$"),
+            Library => {
+                pattern!(r"\b(librar(y|ies)|package|sdk|crate|framework|dependenc(y|ies))\b|^(target )?(api|module)$")
+            }
             Apis => pattern!(r"\b(apis?|endpoints?|functions|methods|signatures?|interfaces?|calls)\b"),
             Setup => pattern!(r"\bset(ting)?[ -]?up\b|\binstall|\bconfig|getting started|quick ?start"),
             Example => pattern!(r"\b(examples?|usage|samples?|demo|walkthrough)\b|quick ?start"),

@@ -101,14 +101,15 @@ where
     rows
 }
 
-/// The least is the rubric that fits a pack best: one that it passes, by the most points that are sure. Rubrics that
-/// it fails are equal.
+/// The least is the rubric that fits a pack best: one that it passes, by the most points that are sure. Rubrics are
+/// equal if it fails them, or passes mostly on doubts.
 fn misfit(rubric: Rubric, rows: &[ScoredCriterion]) -> i64 {
-    let margin = sum(rows.iter().map(ScoredCriterion::earned)) - threshold(rubric);
-    if margin < 0.0 || rows.iter().any(ScoredCriterion::is_critical) {
+    let (score, unsure) =
+        (sum(rows.iter().map(ScoredCriterion::earned)), sum(rows.iter().map(ScoredCriterion::unsure)));
+    if score < threshold(rubric) || 2.0 * unsure > score || rows.iter().any(ScoredCriterion::is_critical) {
         return i64::MAX;
     }
-    (10.0 * (sum(rows.iter().map(ScoredCriterion::unsure)) - margin)) as i64
+    (10.0 * (threshold(rubric) - (score - unsure))) as i64
 }
 
 impl Scorecard {

@@ -11,7 +11,7 @@ use kleene_syntax::pattern;
 use kleene_syntax::words::name_parts;
 use rustc_hash::FxHashSet;
 
-use super::shapes::{code_spans, commands_in, is_command, only_looks, paths_in, without_code};
+use super::shapes::{code_spans, commands_in, is_command, only_looks, orders_in, paths_in, without_code};
 use super::verdict::Verdict;
 
 /// A vague word takes this many particulars to make up for.
@@ -25,6 +25,7 @@ pub(crate) struct Wording {
     pub(crate) of_subject: Vec<String>,
     /// Whether it has a number, a command, a name from code or a quotation.
     has_fact: bool,
+    is_an_order: bool,
     vague: usize,
     words: usize,
 }
@@ -32,7 +33,8 @@ pub(crate) struct Wording {
 impl Wording {
     pub(crate) fn of(text: &str) -> Wording {
         let said = without_places(text);
-        let mut wording = Wording { has_fact: has_fact(text, &said), ..Wording::of_words(&said) };
+        let mut wording =
+            Wording { has_fact: has_fact(text, &said), is_an_order: orders_in(text) > 0, ..Wording::of_words(&said) };
         let literals = code_spans(&said).filter(|code| code.contains(['"', '=']));
         wording.particulars.extend(commands_in(text).chain(literals).map(str::to_owned));
         wording
@@ -92,13 +94,17 @@ impl Wording {
 /// Met if some texts have `least` different particulars between them, and more for each vague word. Unmet if they
 /// have less than a third as many, or no more than they have vague words.
 pub(crate) fn substance<'a>(least: usize, texts: impl IntoIterator<Item = &'a Wording>) -> Verdict {
-    let (mut particulars, mut names_subject, mut vague) = (FxHashSet::default(), false, 0);
+    let (mut particulars, mut vague) = (FxHashSet::default(), 0);
+    let (mut names_subject, mut tells_of_it) = (false, false);
     for wording in texts {
         particulars.extend(&wording.particulars);
         names_subject |= !wording.of_subject.is_empty();
+        // "The price shows at once" says something of the subject, and "Implement the cache" does not.
+        tells_of_it |= !wording.of_subject.is_empty() && !wording.is_an_order;
         vague += wording.vague;
     }
-    let found = particulars.len() + usize::from(names_subject && vague == 0);
+    let found =
+        particulars.len() + usize::from(names_subject && vague == 0 && (tells_of_it || !particulars.is_empty()));
     if found <= vague || 3 * found < least {
         Verdict::Unmet
     } else {
