@@ -63,7 +63,7 @@ fn report(card: &Scorecard, defect: &Defect, sink: &mut Sink<'_>) {
 
 fn report_doubt(card: &Scorecard, check: &'static Check, doubt: &Doubt, sink: &mut Sink<'_>) {
     let (path, place) = (card.path.clone(), doubt.span);
-    let finding = sink.report(place, doubt.message(&card.text)).severity(Severity::Info).data("verdict", "unsure");
+    let finding = sink.report(place, doubt.message(&card.text)).severity(Severity::Info).data("unsure", true);
     finding.fixes(move |snapshot| {
         let outline = pairing::read(snapshot, &path, |_| true);
         let edit = outline.and_then(|outline| pointer_to(&outline, place, check.code));
