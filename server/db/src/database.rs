@@ -1,6 +1,7 @@
 //! Changes to the files.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
 use std::panic;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
@@ -12,9 +13,10 @@ use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 
 use crate::inputs::{Content, Disk, Executable, LinkTarget, Listing, Probe, Walk};
+use crate::parsing::LongParses;
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
-use crate::{Effort, FileSystem, Overlay, Snapshot};
+use crate::{Effort, FileSystem, Overlay, Query, Snapshot};
 
 /// All that queries may read besides the files. The layer above gives it its type.
 pub(crate) type Context = Arc<dyn Any + Send + Sync>;
@@ -41,7 +43,7 @@ impl Database {
     }
 
     pub fn snapshot(&self, effort: Effort) -> Snapshot {
-        Snapshot::new(self.shared.clone(), effort, None)
+        Snapshot::new(self.shared.clone(), effort)
     }
 
     /// Lets an editor's buffer stand in for a file, or with `None` lets the disk count again.
@@ -85,21 +87,47 @@ impl Database {
         let folders: FxHashSet<&Path> = paths.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         stale.extend(folders.iter().flat_map(|folder| [Key::of::<Probe>(folder), Key::of::<Listing>(folder)]));
         // Saving a file must not cost a walk.
-        let snapshot = self.snapshot(Effort::Quick);
-        let outdated = |root: &&&Path| {
-            let walk = snapshot.get_slow::<Walk>(root);
-            walk.is_none_or(|walk| {
-                paths.iter().any(|path| path.starts_with(root) && !walk.survives_change_of(&snapshot, path))
-            })
-        };
-        stale.extend(folders.iter().filter(outdated).map(|root| Key::of::<Walk>(root)));
-        drop(snapshot);
+        for path in paths {
+            stale.extend(self.outdated_walks(path).map(Key::of::<Walk>));
+        }
         self.forget(stale);
     }
 
-    /// Whether new content in a file could change an answer.
+    /// Whether new content or permissions of a file could change an answer.
     pub fn depends_on_content(&self, file: &Path) -> bool {
-        self.shared.store.contains(&Key::of::<Disk>(file))
+        self.shared.store.peek::<Disk>(file).is_some() || self.is_outdated::<Executable>(file)
+    }
+
+    /// Keeps the paths whose coming or going could change an answer. It cancels nothing.
+    ///
+    /// It does not look at what was read inside a path, so it is not for a folder that has been looked into.
+    pub fn retain_depended_on(&self, paths: &mut BTreeSet<PathBuf>) {
+        let folders: FxHashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        let relisted: FxHashSet<PathBuf> =
+            folders.into_iter().filter(|folder| self.is_outdated::<Listing>(folder)).map(Path::to_owned).collect();
+        paths.retain(|path| {
+            path.parent().is_some_and(|folder| relisted.contains(folder))
+                || self.depends_on_content(path)
+                || self.is_outdated::<Probe>(path)
+                || self.is_outdated::<LinkTarget>(path)
+                || self.outdated_walks(path).next().is_some()
+        });
+    }
+
+    fn is_outdated<Q: Query + PartialEq>(&self, path: &Path) -> bool {
+        self.is_in_doubt(path, |known: &Q| *known == Q::compute(&self.snapshot(Effort::Quick), path))
+    }
+
+    /// The roots of the walks that a change at a path outdates.
+    fn outdated_walks<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let survives = move |walk: &Walk| walk.survives_change_of(&self.snapshot(Effort::Quick), path);
+        path.ancestors().skip(1).filter(move |root| self.is_in_doubt(root, survives))
+    }
+
+    /// Whether a query has been asked for, and is still being answered or has an answer that no longer `holds`.
+    fn is_in_doubt<Q: Query>(&self, path: &Path, holds: impl FnOnce(&Q) -> bool) -> bool {
+        let Some(memo) = self.shared.store.peek::<Q>(path) else { return false };
+        !memo.settled().and_then(|known| known.answer.downcast_ref()).is_some_and(holds)
     }
 
     /// Forgets every answer.
@@ -107,6 +135,7 @@ impl Database {
         let shared = self.exclusive();
         shared.context = Arc::new(context);
         shared.store = Store::default();
+        shared.long_parses = LongParses::default();
     }
 
     fn exclusive(&mut self) -> &mut Shared {
@@ -139,7 +168,8 @@ impl Database {
             }
             let Some((key, (old, is_unchanged))) = facts.pop() else { return };
             waiting.remove(&key);
-            let snapshot = self.snapshot(Effort::Quick);
+            // A fact that is slow to work out counts as changed.
+            let snapshot = self.snapshot(Effort::Quick).impatient();
             if !panic::catch_unwind(AssertUnwindSafe(|| is_unchanged(&snapshot, key.path(), &old))).unwrap_or(false) {
                 stale.extend(store.take_readers(&key));
             }

@@ -35,7 +35,11 @@ pub struct Walked {
     pub files: Vec<PathBuf>,
     /// The paths that decided what to leave out, such as a `.gitignore`, whether or not they exist.
     pub consulted: Vec<PathBuf>,
+    pub leaves_out: Option<LeavesOut>,
 }
+
+/// Whether a walk by the same rules would be the same with or without a path.
+pub type LeavesOut = Box<dyn Fn(&Path) -> bool + Send + Sync>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kleene_syntax::encoding::{Encoding, Undecodable};
 use kleene_syntax::{Text, encoding, limits};
 
-use crate::{DirEntry, FileKind, Query, ReadError, Snapshot, Walked};
+use crate::{DirEntry, FileKind, LeavesOut, Query, ReadError, Snapshot, Walked};
 
 /// A file's text, and how it is stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,7 @@ impl Query for Disk {
 
 pub(crate) fn read(snapshot: &Snapshot, path: &Path, limit: usize) -> Result<Source, SourceError> {
     let bytes = snapshot.shared.file_system.read(path, limit).map_err(SourceError::Read)?;
+    snapshot.note_read(path, bytes.len());
     encoding::decode(bytes).map(|(text, encoding)| Source { text, encoding }).map_err(SourceError::Encoding)
 }
 
@@ -150,12 +151,16 @@ impl Query for Listing {
     }
 }
 
-pub(crate) struct Walk(pub(crate) Arc<[PathBuf]>);
+pub(crate) struct Walk {
+    /// In the order of their bytes.
+    pub(crate) files: Arc<[PathBuf]>,
+    leaves_out: Option<LeavesOut>,
+}
 
 impl Query for Walk {
     fn compute(snapshot: &Snapshot, root: &Path) -> Walk {
         let file_system = &snapshot.shared.file_system;
-        let Walked { mut files, consulted } = file_system.walk(root, &|| snapshot.is_cancelled());
+        let Walked { mut files, consulted, leaves_out } = file_system.walk(root, &|| snapshot.is_cancelled());
         snapshot.check_cancelled();
         consulted.iter().for_each(|path| snapshot.depend_on::<Disk>(path));
         for (path, overlay) in overlays_in(snapshot, root) {
@@ -166,15 +171,21 @@ impl Query for Walk {
             }
         }
         files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        Walk(files.into())
+        Walk { files: files.into(), leaves_out }
     }
 }
 
 impl Walk {
-    /// Whether a change at `path` was only to the content of a file that the walk met.
+    /// Whether the walk would meet the same files after a change at `path`, unless that changed its rules.
     pub(crate) fn survives_change_of(&self, snapshot: &Snapshot, path: &Path) -> bool {
-        self.0.binary_search_by(|file| file.as_os_str().cmp(path.as_os_str())).is_ok()
-            && snapshot.shared.file_system.exists(path) == Some(FileKind::File)
+        let first_from =
+            |path: &Path| self.files.get(self.files.partition_point(|it| it.as_os_str() < path.as_os_str()));
+        let kind = || snapshot.shared.file_system.exists(path);
+        if first_from(path).is_some_and(|file| file == path) {
+            return kind() == Some(FileKind::File);
+        }
+        let held_files = first_from(&path.join("")).is_some_and(|file| file.starts_with(path));
+        !held_files && (self.leaves_out.as_ref().is_some_and(|leaves_out| leaves_out(path)) || kind().is_none())
     }
 }
 

@@ -7,11 +7,13 @@
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
 mod database;
+mod errand;
 mod file_system;
 mod inputs;
 mod links;
 mod memo;
 mod memory_disk;
+mod parsing;
 mod reading;
 mod snapshot;
 mod store;
@@ -20,7 +22,9 @@ mod tests;
 mod trees;
 
 pub use database::Database;
-pub use file_system::{DirEntry, FileKind, FileSystem, ReadError, Walked};
+pub use file_system::{DirEntry, FileKind, FileSystem, LeavesOut, ReadError, Walked};
 pub use inputs::{Overlay, Source, SourceError};
+pub use links::follow_links;
 pub use memory_disk::MemoryDisk;
+pub use parsing::STACK_BYTES;
 pub use snapshot::{Cancelled, Effort, Query, Snapshot};

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 const MOST_LINKS: usize = 40;
 
 /// Follows every link in an absolute path. `None` for a loop.
-pub(crate) fn follow_links(path: &Path, target_of: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+pub fn follow_links(path: &Path, mut target_of: impl FnMut(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
     let mut rest = path.to_owned();
     let mut real = PathBuf::new();
     for _ in 0..=MOST_LINKS {

@@ -2,11 +2,16 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::Effort;
+use crate::errand::Errand;
 use crate::store::Answer;
+use crate::{Cancelled, Effort};
+
+/// How often a wait that can be cancelled looks whether it is over.
+pub(crate) const POLL: Duration = Duration::from_micros(250);
 
 /// The answer is needed, on this thread or by way of others, to compute itself.
 pub(crate) struct Cycle;
@@ -31,6 +36,28 @@ struct Cell {
     worker: AtomicUsize,
 }
 
+impl Cell {
+    fn try_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        match self.turn.try_lock() {
+            Ok(turn) => Some(turn),
+            Err(TryLockError::Poisoned(turn)) => Some(turn.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
+    /// `None` if the errand ends first.
+    fn wait_for_turn(&self, errand: Option<&Errand>) -> Option<MutexGuard<'_, ()>> {
+        let Some(errand) = errand else { return Some(lock(&self.turn)) };
+        while errand.keeps_waiting() {
+            std::thread::sleep(POLL);
+            if let Some(turn) = self.try_turn() {
+                return Some(turn);
+            }
+        }
+        None
+    }
+}
+
 type ThreadNumber = usize;
 const NOBODY: ThreadNumber = 0;
 
@@ -50,16 +77,16 @@ impl Memo {
         self: &'a Arc<Memo>,
         effort: Effort,
         waits: &Waits,
+        errand: Option<&Errand>,
         compute: &dyn Fn() -> Computed,
     ) -> Result<&'a Computed, Cycle> {
         let cell = self.cell(effort);
         if let Some(computed) = self.settled().or_else(|| cell.computed.get()) {
             return Ok(computed);
         }
-        let turn = match cell.turn.try_lock() {
-            Ok(turn) => turn,
-            Err(TryLockError::Poisoned(turn)) => turn.into_inner(),
-            Err(TryLockError::WouldBlock) => waits.wait_for(self, effort)?,
+        let turn = match cell.try_turn() {
+            Some(turn) => turn,
+            None => waits.wait_for(self, effort, errand)?,
         };
         cell.worker.store(this_thread(), Ordering::Release);
         let _working = Working { cell, _turn: turn };
@@ -91,7 +118,12 @@ impl Drop for Working<'_> {
 pub(crate) struct Waits(Mutex<FxHashMap<ThreadNumber, (Arc<Memo>, Effort)>>);
 
 impl Waits {
-    fn wait_for<'a>(&self, memo: &'a Arc<Memo>, effort: Effort) -> Result<MutexGuard<'a, ()>, Cycle> {
+    fn wait_for<'a>(
+        &self,
+        memo: &'a Arc<Memo>,
+        effort: Effort,
+        errand: Option<&Errand>,
+    ) -> Result<MutexGuard<'a, ()>, Cycle> {
         let worker_of = |memo: &Memo, effort: Effort| memo.cell(effort).worker.load(Ordering::Acquire);
         let me = this_thread();
         let mut waits = lock(&self.0);
@@ -102,12 +134,12 @@ impl Waits {
         waits.insert(me, (memo.clone(), effort));
         drop(waits);
 
-        let turn = lock(&memo.cell(effort).turn);
+        let turn = memo.cell(effort).wait_for_turn(errand);
         lock(&self.0).remove(&me);
-        Ok(turn)
+        Ok(turn.unwrap_or_else(|| Cancelled::unwind()))
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

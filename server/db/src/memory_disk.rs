@@ -99,6 +99,6 @@ impl FileSystem for MemoryDisk {
 
     /// It follows no link to a folder.
     fn walk(&self, root: &Path, _cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
-        Walked { files: self.files_under(root), consulted: Vec::new() }
+        Walked { files: self.files_under(root), ..Walked::default() }
     }
 }

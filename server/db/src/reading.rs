@@ -18,7 +18,7 @@ impl Snapshot {
     }
 
     pub fn try_source(&self, path: &Path) -> Result<Source, SourceError> {
-        self.get::<Content>(path).0.clone()
+        self.get::<Content>(path).0.clone().inspect(|source| self.before_looking_at(source.text.len()))
     }
 
     /// For a file that Kleene itself wrote, and so must be able to read. The error is the cause.
@@ -66,7 +66,7 @@ impl Snapshot {
 
     /// The files that a walk of `root` meets, in order. A quick snapshot does not wait for the walk.
     pub fn walk(&self, root: &Path) -> Option<Arc<[PathBuf]>> {
-        self.get_slow::<Walk>(root).map(|walk| walk.0.clone())
+        self.get_slow::<Walk>(root).map(|walk| walk.files.clone())
     }
 
     pub fn text(&self, path: &Path) -> Option<Text> {

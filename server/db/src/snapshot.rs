@@ -9,7 +9,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::database::Context;
+use crate::errand::Errand;
 use crate::memo::{Computed, Cycle, Waits};
+use crate::parsing::LongParses;
 use crate::store::{Answer, IsUnchanged, Key, QueryKind, Store};
 use crate::{Database, FileSystem, Overlay};
 
@@ -34,11 +36,15 @@ pub enum Effort {
     Full,
 }
 
-/// The files changed while a snapshot was in use, so its work was abandoned.
+/// A snapshot's work was abandoned: the files changed, its request was withdrawn, or it is impatient.
 #[derive(Debug)]
 pub struct Cancelled;
 
 impl Cancelled {
+    pub(crate) fn unwind() -> ! {
+        panic::resume_unwind(Box::new(Cancelled))
+    }
+
     /// Runs `work`, which unwinds when its snapshot is cancelled. Other panics pass through.
     pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Cancelled> {
         panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Cancelled>() {
@@ -48,6 +54,8 @@ impl Cancelled {
     }
 }
 
+pub(crate) type IsCancelled = Arc<dyn Fn() -> bool + Send + Sync>;
+
 pub(crate) struct Shared {
     pub(crate) file_system: Arc<dyn FileSystem>,
     pub(crate) context: Context,
@@ -56,21 +64,33 @@ pub(crate) struct Shared {
     pub(crate) overlays: BTreeMap<PathBuf, Overlay>,
     pub(crate) store: Store,
     pub(crate) waits: Waits,
+    pub(crate) long_parses: LongParses,
     pub(crate) cancelled: Arc<AtomicBool>,
-    /// For a fork, the flag of the database that it came from.
-    pub(crate) origin_cancelled: Option<Arc<AtomicBool>>,
+    /// For a fork, whether the snapshot that it came from is cancelled.
+    pub(crate) is_origin_cancelled: Option<IsCancelled>,
 }
 
 impl Shared {
     pub(crate) fn new(file_system: Arc<dyn FileSystem>, context: Context) -> Shared {
-        let (overlays, store, waits, cancelled) = Default::default();
-        Shared { file_system, context, is_one_run: false, overlays, store, waits, cancelled, origin_cancelled: None }
+        let (overlays, store, waits, long_parses, cancelled, is_origin_cancelled) = Default::default();
+        Shared {
+            file_system,
+            context,
+            is_one_run: false,
+            overlays,
+            store,
+            waits,
+            long_parses,
+            cancelled,
+            is_origin_cancelled,
+        }
     }
 }
 
 pub struct Snapshot {
     pub(crate) shared: Arc<Shared>,
     effort: Effort,
+    pub(crate) errand: Option<Arc<Errand>>,
     /// The query that this handle was made for.
     reader: Option<Key>,
     provisional: AtomicBool,
@@ -78,8 +98,17 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(crate) fn new(shared: Arc<Shared>, effort: Effort, reader: Option<Key>) -> Snapshot {
-        Snapshot { shared, effort, reader, provisional: AtomicBool::new(false), rations_used: AtomicUsize::new(0) }
+    pub(crate) fn new(shared: Arc<Shared>, effort: Effort) -> Snapshot {
+        let (errand, reader, provisional, rations_used) = Default::default();
+        Snapshot { shared, effort, errand, reader, provisional, rations_used }
+    }
+
+    pub(crate) fn on_errand(self, errand: Errand) -> Snapshot {
+        Snapshot { errand: Some(Arc::new(errand)), ..self }
+    }
+
+    fn for_reader(&self, reader: Option<Key>) -> Snapshot {
+        Snapshot { errand: self.errand.clone(), reader, ..Snapshot::new(self.shared.clone(), self.effort) }
     }
 
     /// What the database was opened with, if it is of this type.
@@ -97,10 +126,11 @@ impl Snapshot {
 
     /// A copy of the files that can be changed without touching this view. Work on it is cancelled with this view.
     pub fn fork(&self) -> Database {
-        let Shared { file_system, context, overlays, cancelled, .. } = &*self.shared;
+        let Shared { file_system, context, overlays, cancelled, is_origin_cancelled, .. } = &*self.shared;
+        let (cancelled, origin, errand) = (cancelled.clone(), is_origin_cancelled.clone(), self.errand.clone());
         Database::of(Shared {
             overlays: overlays.clone(),
-            origin_cancelled: Some(cancelled.clone()),
+            is_origin_cancelled: Some(Arc::new(move || is_cancelled(&cancelled, origin.as_ref(), errand.as_deref()))),
             ..Shared::new(file_system.clone(), context.clone())
         })
     }
@@ -120,8 +150,8 @@ impl Snapshot {
     fn answer(&self, kind: QueryKind, path: &Path, compute: fn(&Snapshot, &Path) -> Answer) -> Result<Answer, Cycle> {
         self.check_cancelled();
         let (memo, key) = self.shared.store.memo(kind, path, self.reader.as_ref());
-        let computed = memo.get_or_compute(self.effort, &self.shared.waits, &|| {
-            let inner = Snapshot::new(self.shared.clone(), self.effort, (!self.is_one_run()).then(|| key.clone()));
+        let computed = memo.get_or_compute(self.effort, &self.shared.waits, self.errand.as_deref(), &|| {
+            let inner = self.for_reader((!self.is_one_run()).then(|| key.clone()));
             Computed { answer: compute(&inner, path), is_provisional: inner.provisional.into_inner() }
         })?;
         if computed.is_provisional {
@@ -169,7 +199,7 @@ impl Snapshot {
 
     /// Runs `work`, and tells whether it read anything provisional.
     pub fn watch_provisional<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, bool) {
-        let inner = Snapshot::new(self.shared.clone(), self.effort, self.reader.clone());
+        let inner = self.for_reader(self.reader.clone());
         let result = work(&inner);
         let provisional = inner.provisional.into_inner();
         self.provisional.fetch_or(provisional, Ordering::Relaxed);
@@ -177,16 +207,19 @@ impl Snapshot {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
-        is_set(&self.shared.cancelled) || self.shared.origin_cancelled.as_ref().is_some_and(is_set)
+        is_cancelled(&self.shared.cancelled, self.shared.is_origin_cancelled.as_ref(), self.errand.as_deref())
     }
 
-    /// Unwinds with [`Cancelled`] if a change is waiting. Every long loop calls it.
+    /// Unwinds with [`Cancelled`] if a change is waiting or the request is withdrawn. Every long loop calls it.
     pub fn check_cancelled(&self) {
         if self.is_cancelled() {
-            panic::resume_unwind(Box::new(Cancelled));
+            Cancelled::unwind();
         }
     }
+}
+
+fn is_cancelled(flag: &AtomicBool, origin: Option<&IsCancelled>, errand: Option<&Errand>) -> bool {
+    flag.load(Ordering::Relaxed) || origin.is_some_and(|it| it()) || errand.is_some_and(Errand::is_abandoned)
 }
 
 fn kind_of<Q: Query>() -> QueryKind {

@@ -101,8 +101,10 @@ impl Store {
         slots.shrink_to_fit();
     }
 
-    pub(crate) fn contains(&self, key: &Key) -> bool {
-        self.0.get(&key.path).is_some_and(|slots| slots.iter().any(|slot| slot.query.id == key.query))
+    /// The memo of a query that has been asked for. To look does not count as asking.
+    pub(crate) fn peek<Q: 'static>(&self, path: &Path) -> Option<Arc<Memo>> {
+        let slots = self.0.get(path.as_os_str())?;
+        slots.iter().find(|slot| slot.query.id == TypeId::of::<Q>()).map(|slot| slot.memo.clone())
     }
 
     pub(crate) fn remove(&self, key: &Key) {

@@ -94,6 +94,7 @@ fn a_quick_snapshot_does_not_wait_for_a_walk_and_a_save_does_not_repeat_it() {
     fixture.snapshot().walk(&Fixture::root());
     fixture.database.disk_changed(&[Fixture::path("a")]);
     assert_eq!(quick(&fixture), (true, false));
+    fixture.write("new", b"");
     fixture.database.disk_changed(&[Fixture::path("new")]);
     assert_eq!(quick(&fixture), (false, true));
 }
@@ -106,6 +107,38 @@ fn a_change_cancels_work_on_another_thread() {
         std::thread::spawn(move || Cancelled::catch(|| while snapshot.source(&Fixture::path("a")).is_some() {}));
     fixture.database.set_buffer(&Fixture::path("a"), Some(Text::new("b")));
     assert!(endless.join().unwrap().is_err());
+}
+
+#[test]
+fn an_abandoned_request_stops_with_its_forks_and_no_other_snapshot_does() {
+    let fixture = Fixture::new(&[("a", "")]);
+    let reads = |snapshot: &Snapshot| Cancelled::catch(|| snapshot.source(&Fixture::path("a"))).is_ok();
+    let request = fixture.snapshot().for_request(|| true);
+    let fork = request.fork().snapshot(Effort::Full);
+    assert_eq!([&request, &fork, &fixture.snapshot()].map(reads), [false, false, true]);
+}
+
+#[test]
+fn a_change_neither_waits_for_a_long_parse_nor_repeats_it() {
+    static STEP: Barrier = Barrier::new(2);
+    let parse = |snapshot: Snapshot| {
+        let (file, text) = (Fixture::path("large"), Text::new("x".repeat(1 << 20)));
+        let length = |text: &Text| {
+            STEP.wait();
+            STEP.wait();
+            text.len()
+        };
+        Cancelled::catch(|| snapshot.parse(&file, &text, length)).ok()
+    };
+    let mut fixture = Fixture::new(&[]);
+    assert_eq!(parse(fixture.snapshot().impatient()), None);
+    let snapshot = fixture.snapshot();
+    let first = std::thread::spawn(move || parse(snapshot));
+    STEP.wait();
+    fixture.database.set_buffer(&Fixture::path("a"), Some(Text::new("b")));
+    assert_eq!(first.join().unwrap(), None);
+    STEP.wait();
+    assert_eq!(parse(fixture.snapshot()), Some(1 << 20));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::{json, markdown, yaml};
+use kleene_syntax::{Text, json, markdown, yaml};
 
 use crate::{Query, Snapshot};
 
@@ -14,7 +14,7 @@ impl Query for Yaml {
     const IS_BULKY: bool = true;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Yaml {
-        Yaml(snapshot.source(path).map(|source| Arc::new(yaml::Document::parse(&source.text))))
+        Yaml(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, |text| yaml::Document::parse(text)))))
     }
 }
 
@@ -24,7 +24,7 @@ impl Query for Json {
     const IS_BULKY: bool = true;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Json {
-        Json(snapshot.text(path).map(|text| Arc::new(json::Document::parse(&text))))
+        Json(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, |text| json::Document::parse(text)))))
     }
 }
 
@@ -45,6 +45,7 @@ impl Query for Body {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Body {
         let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
-        Body(snapshot.text(path).map(|text| Arc::new(markdown::Document::parse(&text, start))))
+        let parse = move |text: &Text| markdown::Document::parse(text, start);
+        Body(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, parse))))
     }
 }

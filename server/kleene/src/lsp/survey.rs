@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_analysis as analysis;
+use kleene_db::Cancelled;
 use kleene_lint::FileDiagnostics;
-use kleene_project::root::root_of;
 use kleene_project::settings::{Config, is_excluded};
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
@@ -16,36 +16,61 @@ use super::view::View;
 /// The findings of one file that is ours.
 pub(super) struct SurveyedFile {
     pub(super) path: PathBuf,
-    pub(super) root: PathBuf,
     /// It has a version if the file is open.
     pub(super) params: PublishDiagnosticsParams,
     pub(super) is_provisional: bool,
 }
 
+/// How much of the open units a survey has reported, from most to least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Coverage {
+    Whole,
+    /// A full snapshot may find more.
+    Provisional,
+    /// An impatient snapshot gave up on a file.
+    Skipped,
+}
+
+impl Coverage {
+    fn of(is_provisional: bool) -> Coverage {
+        if is_provisional { Coverage::Provisional } else { Coverage::Whole }
+    }
+}
+
 /// Reports the open files, from the one edited last, and then the other members of their units.
-///
-/// Unless `take` breaks off, it tells whether a full snapshot may find more.
-pub(super) fn open_units(view: &View, mut take: impl FnMut(SurveyedFile) -> ControlFlow<()>) -> ControlFlow<(), bool> {
-    let mut is_provisional = false;
+pub(super) fn open_units(
+    view: &View,
+    mut take: impl FnMut(SurveyedFile) -> ControlFlow<()>,
+) -> ControlFlow<(), Coverage> {
+    let mut coverage = Coverage::Whole;
     let mut members = BTreeSet::new();
     for document in view.documents.iter() {
-        let found = document
-            .paths
-            .iter()
-            .map(|path| analysis::diagnostics(&view.snapshot, path))
-            .reduce(merge)
-            .unwrap_or_default();
-        is_provisional |= found.is_provisional;
+        let by_path = document.paths.iter().map(|path| analysis::diagnostics(&view.snapshot, path));
+        let Some(found) = unless_skipped(view, || by_path.reduce(merge).unwrap_or_default()) else {
+            coverage = Coverage::Skipped;
+            continue;
+        };
+        coverage = coverage.max(Coverage::of(found.is_provisional));
         if !found.members.is_empty() {
             take(report(view, &document.paths[0], document.uri.clone(), Some(document.version), &found))?;
         }
         members.extend(found.members);
     }
-    for report in members.iter().filter_map(|path| unopened(view, path)) {
-        is_provisional |= report.is_provisional;
-        take(report)?;
+    for path in &members {
+        let Some(report) = unless_skipped(view, || unopened(view, path)) else {
+            return ControlFlow::Continue(Coverage::Skipped);
+        };
+        if let Some(report) = report {
+            coverage = coverage.max(Coverage::of(report.is_provisional));
+            take(report)?;
+        }
     }
-    ControlFlow::Continue(is_provisional)
+    ControlFlow::Continue(coverage)
+}
+
+/// `None` if an impatient snapshot gives up. A snapshot that is cancelled for good unwinds further.
+fn unless_skipped<T>(view: &View, work: impl FnOnce() -> T) -> Option<T> {
+    Cancelled::catch(work).inspect_err(|_| view.snapshot.check_cancelled()).ok()
 }
 
 pub(super) fn walks(view: &View) -> Vec<Arc<[PathBuf]>> {
@@ -80,7 +105,6 @@ fn report(view: &View, path: &Path, uri: Url, version: Option<i32>, found: &File
     let diagnostics: Vec<Diagnostic> = found.diagnostics.iter().map(|found| view.diagnostic(found)).collect();
     SurveyedFile {
         path: path.to_owned(),
-        root: root_of(&view.snapshot, path),
         params: PublishDiagnosticsParams { uri, diagnostics, version },
         is_provisional: found.is_provisional,
     }

@@ -31,17 +31,7 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<DirEntry> {
-        let entry = |entry: fs::DirEntry| {
-            let own_type = entry.file_type().ok()?;
-            let kind = if own_type.is_symlink() { self.exists(&entry.path())? } else { kind(own_type) };
-            Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink() })
-        };
-        let entries = fs::read_dir(folder).inspect_err(|error| {
-            if error.kind() == ErrorKind::PermissionDenied {
-                tracing::warn!("skipped {folder:?}: {error}");
-            }
-        });
-        entries.into_iter().flatten().flatten().filter_map(entry).collect()
+        list(self, folder)
     }
 
     fn exists(&self, path: &Path) -> Option<FileKind> {
@@ -60,6 +50,21 @@ impl FileSystem for Disk {
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
         walk::files_of_root(self, root, cancelled)
     }
+}
+
+/// `disk` is asked what each link leads to.
+pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Vec<DirEntry> {
+    let entry = |entry: fs::DirEntry| {
+        let own_type = entry.file_type().ok()?;
+        let kind = if own_type.is_symlink() { disk.exists(&entry.path())? } else { kind(own_type) };
+        Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink() })
+    };
+    let entries = fs::read_dir(folder).inspect_err(|error| {
+        if error.kind() == ErrorKind::PermissionDenied {
+            tracing::warn!("skipped {folder:?}: {error}");
+        }
+    });
+    entries.into_iter().flatten().flatten().filter_map(entry).collect()
 }
 
 /// Reads a pipe that the user named, for as long as its writer takes.

@@ -12,6 +12,7 @@ use kleene_db::{FileKind, FileSystem, Walked};
 use kleene_project::paths::is_skipped;
 use kleene_syntax::{encoding, limits};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 /// A home or root folder, which is walked only when someone names it.
 pub(crate) fn is_too_wide(folder: &Path) -> bool {
@@ -20,7 +21,10 @@ pub(crate) fn is_too_wide(folder: &Path) -> bool {
 
 /// The walk for a file's context, which nobody has asked for by name.
 pub(super) fn files_of_root(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
-    if is_too_wide(root) { Walked::default() } else { files_under(disk, root, cancelled) }
+    if is_too_wide(root) {
+        return Walked { leaves_out: Some(Box::new(|_| true)), ..Walked::default() };
+    }
+    files_under(disk, root, cancelled)
 }
 
 /// The files under a folder, hidden ones included, that `.gitignore` does not rule out.
@@ -29,6 +33,7 @@ pub(super) fn files_of_root(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn
 /// under its own name if it can be, and under the same name on every run.
 pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {
     let mut walked = Walked::default();
+    let mut rule_book = RuleBook::default();
     let mut visited: Vec<PathBuf> = Vec::new();
     let mut pending = BTreeSet::from([root.to_owned()]);
     while let Some(start) = pending.pop_first() {
@@ -42,7 +47,9 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
         let inside: Vec<PathBuf> =
             visited.iter().filter_map(|seen| Some(start.join(seen.strip_prefix(&real).ok()?))).collect();
         visited.push(real);
-        let mut level = vec![(rules_above(disk, &start, &mut walked.consulted), start)];
+        let rules = rules_above(disk, &start, &mut walked.consulted);
+        rule_book.0.insert(start.clone(), rules.clone());
+        let mut level = vec![(rules, start)];
         while !level.is_empty() && !cancelled() {
             let visit = |(rules, folder): (Rules, PathBuf)| {
                 if cancelled() { Visit::default() } else { visit(disk, &folder, rules) }
@@ -58,14 +65,43 @@ pub(crate) fn files_under(disk: &dyn FileSystem, root: &Path, cancelled: &(dyn F
                 walked.consulted.extend(visit.consulted);
                 level.extend(visit.folders.into_iter().filter(|(_, folder)| !inside.contains(folder)));
                 pending.extend(visit.links);
+                rule_book.0.extend(visit.new_rules);
             }
         }
     }
-    walked
+    let root = root.to_owned();
+    Walked { leaves_out: Some(Box::new(move |path| rule_book.leaves_out(&root, path))), ..walked }
 }
 
 /// From the outermost file of rules to the innermost.
 type Rules = Vec<Arc<Gitignore>>;
+
+fn is_ignored(rules: &[Arc<Gitignore>], path: &Path, is_folder: bool) -> bool {
+    let mut verdicts = rules.iter().rev().map(|rules| rules.matched(path, is_folder));
+    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}
+
+/// The rules that a walk went by, for each folder where they differ from those of the folder above.
+#[derive(Default)]
+struct RuleBook(FxHashMap<PathBuf, Rules>);
+
+impl RuleBook {
+    fn leaves_out(&self, root: &Path, path: &Path) -> bool {
+        let (mut step, mut rules) = (root.to_owned(), &[][..]);
+        for name in path.strip_prefix(root).into_iter().flatten() {
+            rules = self.0.get(&step).map_or(rules, Vec::as_slice);
+            step.push(name);
+            let is_last = step == path;
+            if is_last && (name == ".git" || name == ".gitignore") {
+                return false;
+            }
+            if is_skipped(name) || is_ignored(rules, &step, !is_last || path.is_dir()) {
+                return true;
+            }
+        }
+        false
+    }
+}
 
 #[derive(Default)]
 struct Visit {
@@ -74,17 +110,19 @@ struct Visit {
     /// To folders.
     links: Vec<PathBuf>,
     consulted: Vec<PathBuf>,
+    /// The folder with its rules, if it has any of its own.
+    new_rules: Option<(PathBuf, Rules)>,
 }
 
 fn visit(disk: &dyn FileSystem, folder: &Path, mut rules: Rules) -> Visit {
     let entries = disk.list(folder);
     let consulted = add_rules(disk, folder, &mut rules, |name| entries.iter().any(|entry| entry.name == name));
-    let mut visit = Visit { consulted, ..Visit::default() };
+    let new_rules = (!consulted.is_empty()).then(|| (folder.to_owned(), rules.clone()));
+    let mut visit = Visit { consulted, new_rules, ..Visit::default() };
     for entry in entries.iter().filter(|entry| !is_skipped(&entry.name)) {
         let path = folder.join(&entry.name);
-        let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, entry.kind == FileKind::Folder));
         match entry.kind {
-            _ if verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore()) => {}
+            _ if is_ignored(&rules, &path, entry.kind == FileKind::Folder) => {}
             FileKind::File => visit.files.push(path),
             FileKind::Folder if entry.is_link => visit.links.push(path),
             FileKind::Folder => visit.folders.push((rules.clone(), path)),
@@ -145,6 +183,29 @@ mod tests {
 
     use super::*;
     use crate::workspace::Disk;
+
+    #[test]
+    fn only_a_path_that_a_walk_would_meet_or_go_by_is_depended_on() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        let write = |name: &str, text: &str| {
+            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+            fs::write(root.join(name), text).unwrap();
+        };
+        write(".gitignore", "*.log\ndist/\n.gitignore");
+        write("src/.gitignore", "!kept.log");
+        write("docs/saved.md", "");
+        let database = Database::new(Arc::new(Disk), ());
+        database.snapshot(Effort::Full).walk(root);
+
+        let depended_on = ["docs/.gitignore", "new.md", "src/kept.log"];
+        let others = ["a.log", "src/a.log", "dist/a.md", "dist/.gitignore", "node_modules/a.md", "docs/saved.md"];
+        depended_on.iter().chain(&others).for_each(|name| write(name, ""));
+        let names = depended_on.iter().chain(&others).chain(&["dist", "came-and-went.tmp"]);
+        let mut changed: BTreeSet<PathBuf> = names.map(|name| root.join(name)).collect();
+        database.retain_depended_on(&mut changed);
+        assert_eq!(Vec::from_iter(changed), depended_on.map(|name| root.join(name)));
+    }
 
     #[test]
     fn a_walk_is_redone_when_any_of_its_rules_change() {

@@ -7,7 +7,7 @@ use crate::project::{BUILD_SKILL, CLEAN, MAPPING, Project};
 
 /// Each of the last rules wins only if every pigeon gets a hole of its own, and there is one hole
 /// too few. A solver's work to prove that grows exponentially. The fallback is a cheap finding.
-fn pigeonholes(holes: usize, last_rules: usize) -> String {
+pub(crate) fn pigeonholes(holes: usize, last_rules: usize) -> String {
     let seat = |pigeon: usize, hole: usize| format!("p{pigeon}h{hole}x");
     let mut mapping = "# kleene: engine=first-match\nfallback: {action: show_mneu}\nintent_flags:\n".to_owned();
     let mut rules = "rules:\n".to_owned();

@@ -1,4 +1,6 @@
-//! Random edits, requests, cancellations and changes on disk. `KLEENE_SOAK_STEPS` makes the run longer.
+//! Random edits, requests, cancellations and changes on disk, beside a build.
+//!
+//! `KLEENE_SOAK_STEPS` makes the run longer.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,6 +9,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::churn::Churn;
 use crate::client::Client;
 use crate::project::Project;
 use crate::support::{files_in, repository};
@@ -16,6 +19,8 @@ const REQUESTS: [&str; 8] =
     ["hover", "hover", "definition", "references", "completion", "documentSymbol", "codeAction", "rename"];
 const SNIPPETS: [&str; 12] = ["", "x", "\n", "\r\n", ": ", "  ", "- ", "[", "\"", "😀", "# ", "`"];
 const STEPS_IN_A_ROUND: usize = 100;
+/// By how much the last third of a run may outgrow the middle one. The first fills the caches.
+const MOST_GROWTH_PERCENT: u64 = 25;
 const INTERNAL_ERROR: i64 = -32603;
 
 fn findings(diagnostics: &[Value], line: impl Fn(&Value) -> u64) -> BTreeSet<String> {
@@ -104,14 +109,17 @@ impl Monkey<'_> {
 }
 
 #[test]
-fn no_reply_is_lost_and_the_last_findings_are_those_of_a_check() {
-    let steps = std::env::var("KLEENE_SOAK_STEPS").map_or(600, |steps| steps.parse().unwrap());
+fn no_reply_is_lost_the_findings_are_those_of_a_check_and_memory_levels_off() {
+    let steps = std::env::var("KLEENE_SOAK_STEPS").map_or(900, |steps| steps.parse().unwrap());
     let (project, rng) = (Project::empty(), Rng::with_seed(steps as u64));
     let mut originals = files_in(&repository().join("test-workspaces"));
     originals.retain(|(name, _)| {
         name.contains("-broken/") || name.starts_with("review-team/") || name.starts_with("price-cache/")
     });
     originals.iter().for_each(|(name, bytes)| project.write(name, bytes));
+    project.write(".gitignore", "dist/\nlib/*.o\n");
+    // One folder is ignored whole, one has its files ignored, and one is not ignored.
+    let _build = Churn::start(["dist", "lib", "out"].map(|folder| project.path(folder)).into());
     let client = Client::start_with(&project, json!({"initializationOptions": {"diagnostics": {"workspace": true}}}));
     let mut monkey =
         Monkey { project: &project, originals: &originals, client, rng, open: Vec::new(), asked: Vec::new() };
@@ -120,11 +128,14 @@ fn no_reply_is_lost_and_the_last_findings_are_those_of_a_check() {
     for _ in 0..steps / STEPS_IN_A_ROUND {
         (0..STEPS_IN_A_ROUND).for_each(|_| monkey.step());
         monkey.end_round();
+        monkey.save_and_compare();
         memory.extend(monkey.client.memory());
     }
-    monkey.save_and_compare();
 
     let peaks: Vec<u64> =
-        memory.chunks(memory.len().div_ceil(5).max(1)).map(|fifth| fifth.iter().max().unwrap() / 1024).collect();
-    eprintln!("MiB in each fifth of {steps} steps: {peaks:?}");
+        memory.chunks(memory.len().div_ceil(3).max(1)).map(|third| *third.iter().max().unwrap()).collect();
+    eprintln!("KiB in each third of {steps} steps: {peaks:?}");
+    if let [_, middle, last] = peaks[..] {
+        assert!(last <= middle + middle * MOST_GROWTH_PERCENT / 100, "memory keeps growing");
+    }
 }

@@ -1,6 +1,9 @@
 //! The thread that owns the database and the buffers, and changes them in the order of the messages.
 
+mod background;
 mod checking;
+mod disk_changes;
+mod pool;
 mod requests;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -10,8 +13,10 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, mpsc};
 use std::{io, panic};
 
+use disk_changes::DiskChanges;
 use kleene_db::{Database, Effort};
 use kleene_project::settings::Config;
+use pool::{Pool, spawn_thread};
 pub(super) use requests::Reply;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -29,26 +34,30 @@ use super::settings::Settings;
 use super::survey::SurveyedFile;
 use super::uri;
 use super::view::{Hint, View};
-use crate::workspace::Disk;
-use crate::workspace::watch::{Changes, Watcher};
+use crate::workspace::watch::{Changes, WatchedDisk};
 
-/// As much as a main thread has, so that what the command line can check, the server can.
-const STACK_BYTES: usize = 8 << 20;
+/// More than the cores of a small machine, so that a slow request leaves room for quick ones.
+const REQUEST_THREADS: usize = 4;
+
+type Task = Box<dyn FnOnce(&mut Worker) + Send>;
 
 pub(super) enum Event {
     Initialized,
     Open(TextDocumentItem),
     Edit(DidChangeTextDocumentParams),
     Close(Url),
+    Saved(Url),
     /// The client saw these change on disk.
     Written(Vec<Url>),
     Watched(Changes),
+    /// Some work no longer holds changes on disk back.
+    HoldEnded,
     Folders {
         added: Vec<Url>,
         removed: Vec<Url>,
     },
     Settings(Value),
-    Request(Box<dyn FnOnce(&mut Worker) + Send>),
+    Request(Task),
     /// One result of the full survey.
     Found {
         revision: u64,
@@ -75,7 +84,10 @@ pub(super) struct Worker {
     /// Where the database lags behind the buffers. A run of edits costs one copy of the text.
     unsynced: BTreeSet<PathBuf>,
     real_paths: FxHashMap<PathBuf, PathBuf>,
-    watcher: Watcher,
+    disk: Arc<WatchedDisk>,
+    disk_changes: DiskChanges,
+    request_pool: Pool,
+    survey_pool: Pool,
 
     /// Counts the changes. A result of an older revision is stale.
     revision: u64,
@@ -86,14 +98,15 @@ pub(super) struct Worker {
     is_loading: bool,
     progress: Option<Progress>,
     publisher: Publisher,
-    /// The hints that the client has for each document, with the version that it asked about.
-    shown_hints: FxHashMap<Url, (i32, Vec<Hint>)>,
+    /// The hints that the client has for each document, with the version that it asked about. Slow ones are not kept.
+    shown_hints: FxHashMap<Url, (i32, Option<Vec<Hint>>)>,
 }
 
 impl Worker {
     pub(super) fn spawn(capabilities: Capabilities, client: Client, output: Output) -> io::Result<Sender<Event>> {
         let (events, inbox) = mpsc::channel();
         let watched = events.clone();
+        let disk = Arc::new(WatchedDisk::start(move |changes| _ = watched.send(Event::Watched(changes)))?);
         let worker = Worker {
             capabilities,
             client,
@@ -105,10 +118,13 @@ impl Worker {
             backlog: VecDeque::new(),
             settings: Settings::default(),
             documents: Arc::default(),
-            database: Database::new(Arc::new(Disk), Config::default()),
+            database: Database::new(disk.clone(), Config::default()),
             unsynced: BTreeSet::new(),
             real_paths: FxHashMap::default(),
-            watcher: Watcher::start(move |changes| _ = watched.send(Event::Watched(changes))),
+            disk,
+            disk_changes: DiskChanges::default(),
+            request_pool: Pool::new(REQUEST_THREADS),
+            survey_pool: Pool::new(1),
             revision: 0,
             checked_revision: 0,
             may_publish: false,
@@ -123,18 +139,25 @@ impl Worker {
     fn run(mut self) {
         loop {
             self.backlog.extend(self.inbox.try_iter());
-            match self.backlog.pop_front() {
-                Some(event) => {
-                    // A request waits for the diagnostics of the changes before it.
-                    if matches!(event, Event::Request(_)) && self.needs_check() {
-                        self.guarded(Worker::check);
-                    }
-                    self.guarded(|worker| worker.handle(event));
+            let Some(event) = self.backlog.pop_front() else {
+                self.guarded(|worker| worker.catch_up(false));
+                if self.backlog.is_empty() {
+                    self.backlog.extend(self.inbox.recv());
                 }
-                None if self.needs_check() => self.guarded(Worker::check),
-                None => self.backlog.extend(self.inbox.recv()),
+                continue;
+            };
+            // A request waits for the diagnostics of the changes before it.
+            if matches!(event, Event::Request(_)) {
+                self.guarded(|worker| worker.catch_up(true));
             }
+            self.guarded(|worker| worker.handle(event));
         }
+    }
+
+    fn catch_up(&mut self, is_for_request: bool) {
+        self.take_in_changes(is_for_request);
+        self.check();
+        self.resume_waiting_requests();
     }
 
     fn guarded(&mut self, step: impl FnOnce(&mut Worker)) {
@@ -146,10 +169,11 @@ impl Worker {
     fn handle(&mut self, event: Event) {
         self.may_publish |= matches!(event, Event::Initialized | Event::Open(_));
         match event {
-            Event::Initialized => {}
+            Event::Initialized | Event::HoldEnded => {}
             Event::Open(item) => {
                 self.publisher.forget_version(&item.uri);
                 self.change_documents(|documents| documents.open(item));
+                self.disk.refresh();
             }
             Event::Edit(params) => {
                 let unit = self.capabilities.columns;
@@ -160,18 +184,14 @@ impl Worker {
                 self.shown_hints.remove(&uri);
                 self.change_documents(|documents| documents.close(&uri));
             }
-            Event::Written(uris) => {
-                let paths = uris.iter().filter_map(uri::decode).map(|spelled| self.documents.roots.resolve(&spelled));
-                self.disk_changed(&paths.collect::<Vec<_>>());
+            Event::Saved(uri) => {
+                self.note_written(&[uri]);
+                self.disk.refresh();
             }
-            Event::Watched(Changes { written, replaced }) => {
-                // A log that grows all day must not keep cancelling a long proof.
-                let written = written.into_iter().filter(|file| self.database.depends_on_content(file));
-                self.disk_changed(&written.chain(replaced).collect::<Vec<_>>());
-            }
+            Event::Written(uris) => self.note_written(&uris),
+            Event::Watched(changes) => self.note_changes(changes),
             Event::Folders { added, removed } => {
                 Arc::make_mut(&mut self.documents).roots.change_folders(&added, &removed);
-                self.documents.roots.folders().iter().for_each(|folder| self.watcher.watch_tree(folder));
                 self.configure();
             }
             Event::Settings(section) => self.change_settings(&section),
@@ -190,12 +210,9 @@ impl Worker {
         }
     }
 
-    fn disk_changed(&mut self, paths: &[PathBuf]) {
-        if !paths.is_empty() {
-            self.next_revision();
-            self.real_paths.clear();
-            self.database.disk_changed(paths);
-        }
+    fn note_written(&mut self, uris: &[Url]) {
+        let paths = uris.iter().filter_map(uri::decode).map(|spelled| self.documents.roots.resolve(&spelled));
+        self.note_changes(self.disk.changes_at(paths.collect()));
     }
 
     fn change_settings(&mut self, section: &Value) {
@@ -215,6 +232,7 @@ impl Worker {
         self.is_loading = true;
         let (folders, editor) = (self.documents.roots.folders(), self.settings.options.clone());
         self.database.set_context(Config { folders, editor, ..Config::default() });
+        self.disk.unwatch_all();
     }
 
     fn next_revision(&mut self) {
@@ -230,15 +248,10 @@ impl Worker {
         let snapshot = self.database.snapshot(effort);
         View { snapshot, documents: self.documents.clone(), capabilities: self.capabilities }
     }
-}
 
-fn spawn_thread(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work).map(drop)
-}
-
-/// A panic ends only that thread. It drops its view and its reply, so nothing waits for it.
-fn in_background(work: impl FnOnce() + Send + 'static) {
-    if let Err(error) = spawn_thread("analysis", work) {
-        tracing::error!("cannot start a thread: {error}");
+    /// For work on this thread, which every other message waits for. What it gives up on goes to a pool.
+    fn impatient_view(&mut self) -> View {
+        let view = self.view(Effort::Quick);
+        View { snapshot: view.snapshot.impatient(), ..view }
     }
 }

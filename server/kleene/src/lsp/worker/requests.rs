@@ -6,23 +6,30 @@ use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Hover, InlayHint, Position, Range, Url};
 
-use super::{Event, Worker, in_background};
-use crate::lsp::documents::Document;
+use super::Worker;
 use crate::lsp::encode;
-use crate::lsp::view::{Hint, View};
+use crate::lsp::view::Hint;
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T>>;
 
+/// A client that has withdrawn its request gets nothing.
+pub(super) fn answer_now<T>(reply: Reply<T>, answer: T) {
+    _ = reply.send(Ok(answer));
+}
+
 impl Worker {
     pub(crate) fn hover(&mut self, uri: &Url, position: Position, reply: Reply<Option<Hover>>) {
-        let view = self.view(Effort::Quick);
-        let document = view.documents.get(uri);
-        if document.is_some_and(|it| it.paths.iter().any(|path| hover_needs_full_effort(&view.snapshot, path))) {
-            drop(view);
-            self.answer_in_background(uri, reply, move |view, document| view.hover(document, position));
-        } else {
-            _ = reply.send(Ok(document.and_then(|document| view.hover(document, position))));
-        }
+        let view = self.impatient_view();
+        let Some(document) = view.documents.get(uri) else { return answer_now(reply, None) };
+        let needs_full_effort = || document.paths.iter().any(|path| hover_needs_full_effort(&view.snapshot, path));
+        let effort = match Cancelled::catch(|| (!needs_full_effort()).then(|| view.hover(document, position))) {
+            Ok(Some(hover)) => return answer_now(reply, hover),
+            Ok(None) => Effort::Full,
+            Err(Cancelled) if matches!(Cancelled::catch(needs_full_effort), Ok(false)) => Effort::Quick,
+            Err(Cancelled) => Effort::Full,
+        };
+        drop(view);
+        self.answer_with_effort(effort, uri, reply, move |view, document| view.hover(document, position));
     }
 
     pub(crate) fn inlay_hints(&mut self, uri: &Url, range: Range, reply: Reply<Option<Vec<InlayHint>>>) {
@@ -34,17 +41,17 @@ impl Worker {
                 .collect()
         };
         // A client that cannot be told to ask again would keep a provisional answer.
-        if !self.capabilities.refreshes_hints {
-            return self.answer_in_background(uri, reply, move |view, document| Some(in_range(&view.hints(document))));
-        }
-        let view = self.view(Effort::Quick);
-        let answer = view.documents.get(uri).map(|document| {
-            let hints = view.hints(document);
-            let answer = in_range(&hints);
+        if self.capabilities.refreshes_hints {
+            let view = self.impatient_view();
+            let Some(document) = view.documents.get(uri) else { return answer_now(reply, None) };
+            let hints = Cancelled::catch(|| view.hints(document)).ok();
+            let answer = hints.as_deref().map(in_range);
             self.shown_hints.insert(document.uri.clone(), (document.version, hints));
-            answer
-        });
-        _ = reply.send(Ok(answer));
+            if answer.is_some() {
+                return answer_now(reply, answer);
+            }
+        }
+        self.answer_in_background(uri, reply, move |view, document| Some(in_range(&view.hints(document))));
     }
 
     /// A client asks again after its own edits, but cannot know when another file changes a hint.
@@ -52,9 +59,12 @@ impl Worker {
         if !self.capabilities.refreshes_hints {
             return;
         }
-        let view = self.view(Effort::Quick);
-        let outdated = self.shown_hints.extract_if(|uri, (version, hints)| {
-            view.documents.get(uri).is_some_and(|it| it.version == *version && view.hints(it) != *hints)
+        let view = self.impatient_view();
+        let outdated = self.shown_hints.extract_if(|uri, (version, shown)| {
+            // Hints that are slow to work out count as changed.
+            let differ =
+                |document| Cancelled::catch(|| view.hints(document)).ok().is_none_or(|now| Some(now) != *shown);
+            view.documents.get(uri).is_some_and(|it| it.version == *version && differ(it))
         });
         if outdated.count() > 0 {
             let client = self.client.clone();
@@ -69,49 +79,5 @@ impl Worker {
         let written = encode::run(&self.view(Effort::Quick), params.arguments);
         self.disk_changed(&written.map_err(|error| Error::invalid_params(format!("{error:#}")))?);
         Ok(())
-    }
-
-    /// Answers without holding up edits, and starts again after each change.
-    pub(crate) fn answer_for_workspace<T: Send + 'static>(
-        &mut self,
-        reply: Reply<T>,
-        work: impl Fn(&View) -> T + Send + 'static,
-    ) {
-        let (view, events) = (self.view(Effort::Full), self.events.clone());
-        in_background(move || match Cancelled::catch(|| work(&view)) {
-            Ok(answer) => _ = reply.send(Ok(answer)),
-            Err(Cancelled) if reply.is_closed() => {}
-            Err(Cancelled) => {
-                _ = events.send(Event::Request(Box::new(|worker| worker.answer_for_workspace(reply, work))))
-            }
-        });
-    }
-
-    /// Answers from the full analysis, without holding up edits. If a change cancels the work, it
-    /// starts again, unless the change was to the document itself.
-    pub(crate) fn answer_in_background<T: Send + 'static>(
-        &mut self,
-        uri: &Url,
-        reply: Reply<Option<T>>,
-        work: impl Fn(&View, &Document) -> Option<T> + Send + 'static,
-    ) {
-        let Some(document) = self.documents.get(uri).filter(|_| !reply.is_closed()).cloned() else {
-            _ = reply.send(Ok(None));
-            return;
-        };
-        let (view, events) = (self.view(Effort::Full), self.events.clone());
-        in_background(move || match Cancelled::catch(|| work(&view, &document)) {
-            Ok(answer) => _ = reply.send(Ok(answer)),
-            Err(Cancelled) => {
-                let retry = move |worker: &mut Worker| {
-                    if worker.documents.get(&document.uri).is_some_and(|now| now.version == document.version) {
-                        worker.answer_in_background(&document.uri, reply, work);
-                    } else {
-                        _ = reply.send(Err(Error::content_modified()));
-                    }
-                };
-                _ = events.send(Event::Request(Box::new(retry)));
-            }
-        });
     }
 }
