@@ -117,7 +117,8 @@ def action_times(kleene: Kleene, plugin: Path, mapping: Path) -> list[float]:
         while server.receive().get("id") != 1:
             pass
 
-    ask("initialize", {"rootUri": plugin.as_uri(), "capabilities": {}})
+    actions = {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}
+    ask("initialize", {"rootUri": plugin.as_uri(), "capabilities": {"textDocument": actions}})
     server.send(method="initialized", params={})
     document = {"uri": uri, "languageId": "yaml", "version": 0, "text": text}
     server.send(method="textDocument/didOpen", params={"textDocument": document})

@@ -22,6 +22,13 @@ return {
       start(folder_with({ '.kleene.yaml', '.git' }, path) or folder_with('.claude-plugin', path))
     end
   end,
+  -- Accepting a key opens its values. The server asks for that by the name that VS Code has for it.
+  capabilities = { experimental = { commands = { commands = { 'editor.action.triggerSuggest' } } } },
+  commands = {
+    ['editor.action.triggerSuggest'] = function()
+      vim.api.nvim_feedkeys(vim.keycode('<C-x><C-o>'), 'in', false)
+    end,
+  },
   on_attach = function(_, buffer)
     -- For "create the skill", Neovim makes only a buffer, which cannot be saved until its folder exists.
     if vim.fs.basename(vim.api.nvim_buf_get_name(buffer)) == 'SKILL.md' then

@@ -1,11 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { type LogOutputChannel, window } from 'vscode';
 import {
+  type ClientCapabilities,
   CloseAction,
   ErrorAction,
   LanguageClient,
   MessageType,
   ShowMessageNotification,
+  type StaticFeature,
 } from 'vscode-languageclient/node';
 import { leaveRoomForRankings } from './diagnostics.ts';
 import { SECTION, serverSettings } from './settings.ts';
@@ -13,6 +15,16 @@ import { literal } from './text.ts';
 
 /** By glob, because VS Code and other extensions give these files many language ids. */
 const DOCUMENTS = ['**/*.{yaml,yml,md,json,jsonc}', '**/{.opencode,tool,tools}/**/*.{ts,js}'];
+
+/** Tells the server which of the editor's own commands a completion may run. */
+const EDITOR_COMMANDS: StaticFeature = {
+  fillClientCapabilities(capabilities: ClientCapabilities) {
+    capabilities.experimental = { commands: { commands: ['editor.action.triggerSuggest'] } };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: 'static' }),
+  clear: () => undefined,
+};
 
 /** The client of one server process. */
 export class Client extends LanguageClient {
@@ -36,6 +48,7 @@ export class Client extends LanguageClient {
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
       },
     });
+    this.registerFeature(EDITOR_COMMANDS);
     // A warning can quote the settings of an untrusted workspace.
     this.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       if (type === MessageType.Error) void window.showErrorMessage(literal(message));

@@ -58,6 +58,11 @@ function step(name: string, body: () => Promise<void>): void {
 }
 
 void describe('in an untrusted workspace', () => {
+  step('the Problems panel fills before a file is opened', async () => {
+    await shows(problems, /^2 4$/);
+    assert.equal(await code.lines.count(), 0);
+  });
+
   step('the bundled server runs, though it lost its execute bit and the workspace names another', async () => {
     await code.openFile(MAPPING);
     await code.status(`running from ${sandbox.bundled}`);
@@ -266,5 +271,54 @@ void describe('in the editor', () => {
       assert.equal(read(MAPPING).match(/action: kit-publish$/gm)?.length, 2);
     });
     assert.ok(!existsSync(inProject('skills/kit-ship')));
+  });
+
+  step('a link follows a file that is renamed in the explorer', async () => {
+    write(inProject('guide.md'), '# Guide\n');
+    write(inProject('index.md'), 'Read [the guide](guide.md).\n');
+    await page.locator('.explorer-item', { hasText: 'guide.md' }).click();
+    await page.keyboard.press('F2');
+    await page.locator('.explorer-item input').fill('docs/user guide.md');
+    await page.keyboard.press('Enter');
+    await page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' }).click();
+    await eventually(async () => {
+      await code.run('File: Save All Files');
+      assert.equal(read('index.md'), 'Read [the guide](docs/user%20guide.md).\n');
+    });
+  });
+
+  step('a code opens its manual page', async () => {
+    write(inProject('CLAUDE.md'), '@docs/gone.md\n');
+    await code.openFile('CLAUDE.md');
+    await code.squiggles('warning', 1);
+    await page.keyboard.press('End');
+    await (await code.hover('config/missing_import')).locator('a.code-link').click();
+    await code.isOpen('config/missing_import.md');
+    await shows(code.lines, /^# config\/missing_import \(warning\)$/m);
+  });
+
+  step('a check is ignored in a file, or turned off', async () => {
+    await code.openFile('CLAUDE.md');
+    await code.squiggles('warning', 1);
+    await code.takeAction(/Ignore .* in this file/);
+    await code.squiggles('warning', 0);
+    await page.keyboard.press('Control+z');
+    await code.squiggles('warning', 1);
+    await code.takeAction(/Turn .* off/);
+    await code.squiggles('warning', 0);
+    await eventually(async () => {
+      await code.run('File: Save All Files');
+      assert.match(read('.kleene.yaml'), /^# Makes .*\nchecks:\n {2}config\/missing_import: off\n$/);
+    });
+  });
+
+  step('accepting a key opens its values', async () => {
+    await code.openFile('.kleene.yaml');
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type('prof');
+    const suggestions = page.locator('.suggest-widget .monaco-list-row:visible');
+    await code.summon(['Control+Space'], suggestions.filter({ hasText: 'profile' }));
+    await page.keyboard.press('Enter');
+    await shows(suggestions, /^default\nstrict$/);
   });
 });

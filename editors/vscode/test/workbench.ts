@@ -105,6 +105,16 @@ export class Workbench {
     return popup;
   }
 
+  /** Takes the code action with such a title at the cursor. */
+  async takeAction(hasText: RegExp): Promise<void> {
+    const action = await this.summon(['Control+.'], this.page.locator('.action-widget .monaco-list-row', { hasText }));
+    await eventually(async () => {
+      await this.page.keyboard.press('ArrowDown');
+      assert.match((await action.getAttribute('class')) ?? '', /focused/);
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
   hover(hasText: string): Promise<Locator> {
     return this.summon(['Control+k', 'Control+i'], this.page.locator('.monaco-hover:visible', { hasText }));
   }

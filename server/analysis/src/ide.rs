@@ -3,16 +3,13 @@
 use std::path::Path;
 
 use kleene_db::Snapshot;
+use kleene_lint::Diagnostic;
 use kleene_lint::fix::{Demand, Fix};
 use kleene_lint::ide::{Hover, InlayHint};
-use kleene_lint::{Diagnostic, Family};
 use kleene_syntax::Span;
-use kleene_syntax::wording::code;
 
-use crate::diagnostics;
 use crate::families::families_for;
-use crate::general::General;
-use crate::suppression::suppress_at;
+use crate::{diagnostics, silencing};
 
 /// Findings on one range whose fixes are worked out. Under `strict`, hundreds can share a token.
 const MOST_FINDINGS_WITH_ACTIONS: usize = 30;
@@ -43,8 +40,8 @@ pub fn inlay_hints(snapshot: &Snapshot, path: &Path) -> Vec<InlayHint> {
     families_for(snapshot, path).flat_map(|family| family.inlay_hints(snapshot, path)).collect()
 }
 
-/// The fixes of the findings that `range` touches, then other edits on offer there, then "ignore here", and last
-/// what is harmful.
+/// The fixes of the findings that `range` touches, then other edits on offer there, then the ways to silence
+/// those findings, and last what is harmful.
 pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
     let mut touched = diagnostics(snapshot, path).diagnostics;
     touched.retain(|diagnostic| diagnostic.place.span.meets(range));
@@ -58,7 +55,10 @@ pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
     let assists = families_for(snapshot, path)
         .flat_map(|family| family.assists(snapshot, path, range, &all_touched))
         .map(|fix| (fix, None));
-    let ignores = touched.iter().filter_map(|diagnostic| Some((ignore_here(snapshot, diagnostic)?, Some(diagnostic))));
+    let silenceable = || touched.iter().filter(|diagnostic| silencing::may_be_silenced(diagnostic));
+    let ignores = silencing::WAYS.iter().flat_map(|way| {
+        silenceable().filter_map(move |diagnostic| Some((way(snapshot, diagnostic)?, Some(diagnostic))))
+    });
     let mut actions: Vec<Action> = Vec::new();
     for (fix, diagnostic) in fixes.chain(assists).chain(ignores) {
         match actions.iter_mut().find(|action| action.fix.changes == fix.changes) {
@@ -68,13 +68,6 @@ pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
     }
     actions.sort_by_key(|action| action.fix.is_harmful);
     actions
-}
-
-fn ignore_here(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Option<Fix> {
-    let (check, place) = (diagnostic.check(), &diagnostic.place);
-    let edit =
-        suppress_at(snapshot, &place.path, check, place.span.start()).filter(|_| check.family() != General.name())?;
-    Some(Fix::new(format!("Ignore {} here", code(check.code))).edit(&place.path, [edit]))
 }
 
 #[cfg(test)]

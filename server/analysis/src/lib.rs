@@ -13,6 +13,7 @@ pub mod ide;
 pub mod navigation;
 mod schema;
 pub mod selectors;
+mod silencing;
 pub mod subject;
 mod suppression;
 pub mod testing;

@@ -61,6 +61,23 @@ pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offse
     })
 }
 
+/// The edit behind "ignore in this file": a comment at the top, as far as the file has room for one there.
+pub(crate) fn suppress_in_file(snapshot: &Snapshot, path: &Path, check: &Check) -> Option<TextEdit> {
+    let text = snapshot.text(path)?;
+    let (directive, newline) = (format!("{PREFIX} ignore-file[{}]", check.code), text.newline());
+    if !is_markdown(path) {
+        let start = if text.starts_with("#!") { text.line_start(1) } else { 0 };
+        let mark = if is_script(path) { "//" } else { "#" };
+        return Some(TextEdit::insert(start, format!("{mark} {directive}{newline}")));
+    }
+    Some(match snapshot.front_matter(path) {
+        Some(front_matter) => {
+            TextEdit::insert(text.whole_lines(front_matter.open).end(), format!("# {directive}{newline}"))
+        }
+        None => TextEdit::insert(0, format!("<!-- {directive} -->{newline}{newline}")),
+    })
+}
+
 /// Deletes a comment, with its line if it stands alone there.
 pub(crate) fn remove_comment(text: &Text, comment: Span) -> TextEdit {
     let before = text.before_on_line(comment.start());

@@ -32,6 +32,8 @@ pub struct Completion {
     /// What `text` replaces.
     pub span: Span,
     pub text: String,
+    /// Whether it is a key after which there are values to choose from.
+    pub has_values: bool,
 }
 
 /// A place in a file, and what has been found to fit there.
@@ -55,6 +57,16 @@ impl<'a> Completer<'a> {
         let part = header.or(is_yaml(path).then(|| Span::new(0, text.len())));
         let yaml = part.filter(|part| part.touches(offset)).and_then(|part| Cursor::at(text, part, offset));
         Completer { snapshot, path, text, offset, yaml, found: Vec::new(), is_at_path: false }
+    }
+
+    /// The place of the value, if `key` were written here. `None` outside YAML.
+    pub fn after_key<'k>(&self, key: &'k str) -> Option<Completer<'k>>
+    where
+        'a: 'k,
+    {
+        let path = self.yaml.as_ref()?.path.iter().copied().chain([key]).collect();
+        let yaml = Some(Cursor { path, slot: Slot::Value, siblings: Vec::new() });
+        Some(Completer { yaml, found: Vec::new(), is_at_path: false, ..*self })
     }
 
     /// The line up to the cursor.
@@ -130,7 +142,8 @@ impl<'a> Completer<'a> {
 
     pub fn offer(&mut self, span: Span, label: &str, kind: CompletionKind, detail: &str) -> &mut Completion {
         let detail = printable(&excerpt(detail, LONGEST_DETAIL)).into_owned();
-        self.found.push_mut(Completion { label: label.to_owned(), kind, detail, span, text: label.to_owned() })
+        let (label, text) = (label.to_owned(), label.to_owned());
+        self.found.push_mut(Completion { label, kind, detail, span, text, has_values: false })
     }
 
     /// Offers the next part of the path that ends at the cursor.

@@ -26,5 +26,14 @@ pub fn completions(snapshot: &Snapshot, path: &Path, offset: usize) -> Vec<Compl
     }
     let mut seen = rustc_hash::FxHashSet::default();
     completer.found.retain(|found| seen.insert(found.text.clone()));
-    completer.found
+    let mut found = std::mem::take(&mut completer.found);
+    for key in found.iter_mut().filter(|found| found.text.ends_with(": ")) {
+        key.has_values = completer.after_key(&key.label).is_some_and(has_values);
+    }
+    found
+}
+
+fn has_values(mut place: Completer<'_>) -> bool {
+    families_for(place.snapshot, place.path).for_each(|family| family.complete(&mut place));
+    !place.found.is_empty()
 }

@@ -5,9 +5,11 @@ mod agreement;
 mod links;
 mod moves;
 mod paths;
+mod relocation;
 mod rename;
 #[cfg(test)]
 mod tests;
+mod unread;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,6 +25,7 @@ use kleene_project::settings::is_excluded;
 use kleene_syntax::Span;
 use kleene_syntax::link::decoded;
 pub(crate) use paths::link_sort;
+pub use relocation::{follow_moves, missed_by_moves};
 pub use rename::{prepare_rename, rename};
 
 use crate::families::{FAMILIES, families_for};
@@ -125,18 +128,24 @@ pub fn references(snapshot: &Snapshot, path: &Path, offset: usize, with_definiti
     places
 }
 
-/// The files of a root that may name a symbol, found by their text alone.
-fn files_naming(snapshot: &Snapshot, from: &Path, symbol: &Symbol) -> Vec<PathBuf> {
+/// The words by which other files may name a symbol. `None` if only its own file can.
+fn spellings_of(snapshot: &Snapshot, symbol: &Symbol) -> Option<Vec<String>> {
     let stem = symbol.home.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
     let mut spellings = vec![symbol.name.clone()];
     match symbol.kind {
-        NameKind::Flag | NameKind::Rule => return vec![symbol.home.clone()],
+        NameKind::Flag | NameKind::Rule => return None,
         NameKind::Heading | NameKind::File => spellings = vec![stem.to_owned()],
         NameKind::Skill => spellings.push(file_name(folder_of(&symbol.home)).to_owned()),
         NameKind::Agent => spellings.push(stem.to_owned()),
         _ => {}
     }
     spellings.extend(definitions_of(snapshot, symbol).into_iter().map(|it| it.symbol.name));
+    Some(spellings)
+}
+
+/// The files of a root that may name a symbol, found by their text alone.
+fn files_naming(snapshot: &Snapshot, from: &Path, symbol: &Symbol) -> Vec<PathBuf> {
+    let Some(spellings) = spellings_of(snapshot, symbol) else { return vec![symbol.home.clone()] };
     let walked = snapshot.walk(&root_of(snapshot, from)).unwrap_or_default();
     let holds_name = |file: &Path| {
         snapshot.text(file).is_some_and(|text| {

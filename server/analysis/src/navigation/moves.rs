@@ -4,7 +4,7 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::names::{Move, PathUse};
-use kleene_project::paths::{file_name, is_json};
+use kleene_project::paths::{extension, file_name, is_json};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::{decoded, encoded};
 use kleene_syntax::words::is_name_part;
@@ -12,6 +12,12 @@ use kleene_syntax::{Span, Text, TextEdit, json};
 
 use super::is_navigable;
 use super::paths::paths_in;
+
+/// Whether a file is a script of a hook or a skill, whose paths follow what moves.
+pub(super) fn is_helper_script(file: &Path) -> bool {
+    matches!(extension(file), "sh" | "bash" | "ps1" | "py" | "js" | "mjs" | "ts")
+        && file.iter().any(|folder| folder == "hooks" || folder == "scripts")
+}
 
 pub(super) fn path_edits(snapshot: &Snapshot, file: &Path, moved: &Move) -> Vec<TextEdit> {
     let Some(text) = snapshot.text(file) else { return Vec::new() };

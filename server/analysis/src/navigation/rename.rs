@@ -15,7 +15,9 @@ use kleene_syntax::words::is_name_part;
 use kleene_syntax::yaml::quoted_if_needed;
 use kleene_syntax::{Span, Text, TextEdit, edit, markdown};
 
-use super::{defines_names, definitions_of, files_naming, is_navigable, moves, occurrences, occurrences_at};
+use super::{
+    defines_names, definitions_of, files_naming, is_navigable, moves, occurrences, occurrences_at, spellings_of, unread,
+};
 use crate::families::FAMILIES;
 
 type Edits = BTreeMap<PathBuf, Vec<TextEdit>>;
@@ -73,17 +75,16 @@ pub fn rename(snapshot: &Snapshot, path: &Path, offset: usize, new: &str) -> Res
     vet(snapshot, &mut renaming)?;
     let moved = renaming.moved;
 
+    let may_hold_paths =
+        |file: &Path| moved.as_ref().is_some_and(|it| file.starts_with(&it.from) || moves::is_helper_script(file));
+    if let Some(spellings) = spellings_of(snapshot, symbol) {
+        unread::refuse(snapshot, path, &spellings, may_hold_paths)?;
+    }
+
     let mut edits = Edits::new();
     if let Some(moved) = &moved {
-        let is_script = |file: &Path| {
-            file.extension()
-                .is_some_and(|it| ["sh", "bash", "ps1", "py", "js", "mjs", "ts"].iter().any(|ending| it == *ending))
-                && file.iter().any(|folder| folder == "hooks" || folder == "scripts")
-        };
-        let may_hold_paths = |file: &&PathBuf| file.starts_with(&moved.from) || is_script(file);
-        files.extend(
-            snapshot.walk(&root_of(snapshot, path)).iter().flat_map(|it| it.iter()).filter(may_hold_paths).cloned(),
-        );
+        let walked = snapshot.walk(&root_of(snapshot, path)).unwrap_or_default();
+        files.extend(walked.iter().filter(|file| may_hold_paths(file)).cloned());
         files.iter().for_each(|file| _ = edits.insert(file.clone(), moves::path_edits(snapshot, file, moved)));
     }
     for file in files.iter().filter(|file| is_navigable(snapshot, file)) {

@@ -1,13 +1,19 @@
 //! Code actions. They come from the range alone, since Helix does not send a diagnostic's data back.
 
+use std::collections::BTreeMap;
+
 use kleene_analysis as analysis;
 use kleene_analysis::ide::Action;
 use kleene_syntax::Span;
-use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, Range};
+use serde_json::json;
+use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, Command, Range};
 
 use super::documents::Document;
 use super::view::View;
-use super::{fix_all, workspace_edit};
+use super::{fix_all, manual, workspace_edit};
+
+/// Its arguments are an edit, and the command to run after it or `null`.
+pub(super) const APPLY: &str = "kleene.apply";
 
 pub(super) fn at(
     view: &View,
@@ -23,11 +29,32 @@ pub(super) fn at(
         let mut by_path = document.paths.iter().map(|path| analysis::ide::actions(&view.snapshot, path, span));
         let found = by_path.find(|found| !found.is_empty()).unwrap_or_default();
         actions.extend(found.into_iter().filter_map(|action| quick_fix(view, action)));
+        actions.extend(manual_pages(view, document, span));
     }
     if is_wanted(&fix_all::KIND) {
         actions.extend(fix_all::offer(view, document));
     }
-    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+    match view.capabilities.takes_actions {
+        true => actions.into_iter().map(CodeActionOrCommand::CodeAction).collect(),
+        false => actions.into_iter().filter_map(|action| as_command(view, action)).map(Into::into).collect(),
+    }
+}
+
+/// One for each check that has a finding in `span`.
+fn manual_pages(view: &View, document: &Document, span: Span) -> Vec<CodeAction> {
+    if !view.capabilities.shows_documents {
+        return Vec::new();
+    }
+    let all = document.paths.iter().flat_map(|path| analysis::diagnostics(&view.snapshot, path).diagnostics);
+    let checks: BTreeMap<_, _> = all.filter(|it| it.place.span.meets(span)).map(|it| (it.code(), it.check())).collect();
+    checks.into_values().map(manual::action).collect()
+}
+
+/// A client that takes only commands sends the action back, and is then asked to apply its edit.
+fn as_command(view: &View, CodeAction { title, edit, command, .. }: CodeAction) -> Option<Command> {
+    let Some(edit) = edit else { return command };
+    let arguments = vec![json!(edit), json!(command)];
+    view.capabilities.applies_edits.then(|| Command::new(title, APPLY.to_owned(), Some(arguments)))
 }
 
 /// `source` includes `source.fixAll`, and the empty kind includes all.
@@ -41,7 +68,7 @@ fn quick_fix(view: &View, Action { fix, diagnostics }: Action) -> Option<CodeAct
     Some(CodeAction {
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: (!diagnostics.is_empty()).then_some(diagnostics),
-        is_preferred: fix.is_preferred.then_some(true),
+        is_preferred: (fix.is_preferred && view.capabilities.marks_preferred).then_some(true),
         ..workspace_edit::action(view, &fix.title, &fix.changes)?
     })
 }

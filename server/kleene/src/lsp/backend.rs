@@ -14,7 +14,7 @@ use super::navigation::Cursor;
 use super::output::Output;
 use super::view::View;
 use super::worker::{Event, Reply, Worker};
-use super::{actions, completion, fix_all, navigation, routing, settings};
+use super::{actions, completion, fix_all, manual, moves, navigation, routing, settings};
 
 /// `RequestFailed`: the request was sound, and its message says why it is refused.
 const REFUSED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -23,6 +23,7 @@ pub(super) struct Backend {
     client: Client,
     output: Output,
     session: OnceLock<Session>,
+    own_moves: moves::OwnMoves,
 }
 
 struct Session {
@@ -32,7 +33,7 @@ struct Session {
 
 impl Backend {
     pub(super) fn new(client: Client, output: Output) -> Backend {
-        Backend { client, output, session: OnceLock::new() }
+        Backend { client, output, session: OnceLock::new(), own_moves: Default::default() }
     }
 
     fn tell(&self, event: Event) {
@@ -71,6 +72,29 @@ impl Backend {
             .map_err(refusal)
     }
 
+    async fn execute_in_worker(&self, params: ExecuteCommandParams) -> Result<()> {
+        self.ask(move |worker, reply| _ = reply.send(worker.execute(params))).await
+    }
+
+    async fn show_manual(&self, arguments: &[Value]) -> Result<()> {
+        let page = manual::request(arguments).map_err(|error| Error::invalid_params(format!("{error:#}")))?;
+        if !self.session.get().is_some_and(|session| session.capabilities.shows_documents) {
+            return Err(refusal(format!("This editor does not offer to show a file. The page is {}.", page.uri)));
+        }
+        let client = self.client.clone();
+        detached(async move { client.show_document(page).await }).await.map(drop)
+    }
+
+    async fn apply(&self, arguments: Vec<Value>) -> Result<()> {
+        let (edit, next): (WorkspaceEdit, Option<Command>) =
+            serde_json::from_value(arguments.into()).map_err(|error| Error::invalid_params(error.to_string()))?;
+        let client = self.client.clone();
+        let outcome = detached(async move { client.apply_edit(edit).await }).await?;
+        let Some(Command { command, arguments, .. }) = next.filter(|_| outcome.applied) else { return Ok(()) };
+        let arguments = arguments.unwrap_or_default();
+        self.execute_in_worker(ExecuteCommandParams { command, arguments, ..Default::default() }).await
+    }
+
     fn pull_settings(&self) {
         let Some(session) = self.session.get().filter(|session| session.capabilities.gives_settings) else { return };
         let (client, events) = (self.client.clone(), session.events.clone());
@@ -82,6 +106,11 @@ impl Backend {
             }
         });
     }
+}
+
+/// Runs a request to the client so that it outlives a cancelled handler, where its answer would make tower-lsp panic.
+async fn detached<T: Send + 'static>(request: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
+    tokio::spawn(request).await.unwrap_or_else(|_| Err(Error::internal_error()))
 }
 
 fn refusal(reason: String) -> Error {
@@ -131,7 +160,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.tell(Event::Written(vec![params.text_document.uri]));
+        self.tell(Event::Saved(params.text_document.uri));
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
@@ -181,7 +210,20 @@ impl LanguageServer for Backend {
         let answer = self.at_cursor(text_document_position, move |view, cursor| {
             navigation::rename(view, cursor, &new_name).transpose()
         });
-        answer.await?.transpose().map_err(refusal)
+        let edit = answer.await?.transpose().map_err(refusal)?;
+        Ok(edit.inspect(|edit| self.own_moves.remember(edit)))
+    }
+
+    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        let moved = self.own_moves.others(&params.files);
+        if moved.is_empty() {
+            return Ok(None);
+        }
+        let answer =
+            self.ask(|worker, reply| worker.answer_for_workspace(reply, move |view| moves::edit(view, &moved)));
+        let (edit, warning) = answer.await?;
+        warning.inspect(|warning| self.output.notify::<notification::ShowMessage>(warning));
+        Ok(edit)
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
@@ -230,6 +272,11 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        self.ask(move |worker, reply| _ = reply.send(worker.execute(params).map(|()| None))).await
+        match params.command.as_str() {
+            manual::COMMAND => self.show_manual(&params.arguments).await,
+            actions::APPLY => self.apply(params.arguments).await,
+            _ => self.execute_in_worker(params).await,
+        }
+        .map(|()| None)
     }
 }

@@ -1,9 +1,11 @@
 //! What the client can do, and what the server offers it.
 
 use kleene_syntax::ColumnUnit;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Request;
 use tower_lsp::lsp_types::*;
 
-use super::{completion, encode, fix_all};
+use super::{actions, completion, encode, fix_all, manual, moves};
 
 /// From the cheapest to convert.
 const ENCODINGS: [(PositionEncodingKind, ColumnUnit); 3] = [
@@ -17,6 +19,13 @@ pub(super) struct Capabilities {
     pub(super) columns: ColumnUnit,
     pub(super) shows_markdown: bool,
     pub(super) fades_code: bool,
+    pub(super) shows_related_places: bool,
+    pub(super) links_codes: bool,
+    pub(super) takes_data: bool,
+    /// Without this, a code action can only be a command.
+    pub(super) takes_actions: bool,
+    pub(super) marks_preferred: bool,
+    pub(super) applies_edits: bool,
     pub(super) takes_document_changes: bool,
     pub(super) creates_files: bool,
     pub(super) renames_files: bool,
@@ -27,36 +36,79 @@ pub(super) struct Capabilities {
     pub(super) gives_settings: bool,
     pub(super) takes_location_links: bool,
     pub(super) nests_symbols: bool,
+    /// A client that lists its kinds promises to cope with any other. The rest know the protocol's first 18.
+    pub(super) knows_all_outline_kinds: bool,
+    pub(super) knows_all_symbol_kinds: bool,
+    pub(super) knows_all_completion_kinds: bool,
+    pub(super) reopens_completion: bool,
+    takes_long_triggers: bool,
     pub(super) shows_progress: bool,
+    pub(super) shows_documents: bool,
+}
+
+/// Moves all that the client declares to `experimental`, which may hold any JSON.
+///
+/// The protocol's types refuse a value that they do not know, such as a newer kind of markup, and with it all of
+/// `initialize`. Nothing reads `trace`, which they would refuse in the same way.
+pub(super) fn shield(initialize: Request) -> Request {
+    let (method, id, mut params) = initialize.into_parts();
+    if let Some(Value::Object(params)) = &mut params {
+        let declared = params.remove("capabilities");
+        params.insert("capabilities".to_owned(), json!({"experimental": declared}));
+        params.remove("trace");
+    }
+    let request = Request::build(method).params(params.unwrap_or_default());
+    id.into_iter().fold(request, |request, id| request.id(id)).finish()
 }
 
 impl Capabilities {
-    pub(super) fn of(InitializeParams { capabilities: client, client_info, .. }: &InitializeParams) -> Capabilities {
-        let (text, workspace) = (client.text_document.as_ref(), client.workspace.as_ref());
-        let offered = client.general.as_ref().and_then(|general| general.position_encodings.as_deref());
-        let encoding = ENCODINGS.into_iter().find(|(kind, _)| offered.unwrap_or_default().contains(kind));
-        let formats = text.and_then(|text| text.hover.as_ref()?.content_format.as_deref());
-        let tags = text.and_then(|text| text.publish_diagnostics.as_ref()?.tag_support.as_ref());
-        let resolved = text.and_then(|text| text.code_action.as_ref()?.resolve_support.as_ref());
-        let edits = workspace.and_then(|workspace| workspace.workspace_edit.as_ref());
-        let operations = edits.and_then(|edits| edits.resource_operations.as_deref()).unwrap_or_default();
+    /// Reads what [`shield`] has put aside. A value that is unknown or of the wrong type declares nothing.
+    pub(super) fn of(params: &InitializeParams) -> Capabilities {
+        let client = params.capabilities.experimental.as_ref().unwrap_or(&Value::Null);
+        let name = params.client_info.as_ref().map_or("", |client| &client.name);
+        let (text, workspace, window) = (&client["textDocument"], &client["workspace"], &client["window"]);
+        let (findings, actions) = (&text["publishDiagnostics"], &text["codeAction"]);
+        let offered = &client["general"]["positionEncodings"];
+        let encoding = ENCODINGS.into_iter().find(|(kind, _)| lists(offered, kind.as_str()));
+        let mut formats = text["hover"]["contentFormat"].as_array().into_iter().flatten();
+        let operations = &workspace["workspaceEdit"]["resourceOperations"];
+        let (creates_files, renames_files) = (lists(operations, "create"), lists(operations, "rename"));
+        let takes_actions = actions["codeActionLiteralSupport"].is_object();
         Capabilities {
             columns: encoding.map_or(ColumnUnit::Utf16, |(_, unit)| unit),
-            shows_markdown: formats.unwrap_or_default().contains(&MarkupKind::Markdown),
-            fades_code: tags.is_some_and(|tags| tags.value_set.contains(&DiagnosticTag::UNNECESSARY)),
+            shows_markdown: formats
+                .find(|&it| it == "markdown" || it == "plaintext")
+                .is_some_and(|it| it == "markdown"),
+            fades_code: lists(&findings["tagSupport"]["valueSet"], json!(DiagnosticTag::UNNECESSARY)),
+            shows_related_places: findings["relatedInformation"] == true,
+            links_codes: findings["codeDescriptionSupport"] == true,
+            // The first release sent it to a client that says nothing of it, so that stays.
+            takes_data: findings["dataSupport"] != false,
+            takes_actions,
+            marks_preferred: actions["isPreferredSupport"] == true,
+            applies_edits: workspace["applyEdit"] == true,
             // Neovim advertises only the file operations, which cannot be sent in any other way.
-            takes_document_changes: edits.and_then(|edits| edits.document_changes) == Some(true)
-                || !operations.is_empty(),
-            creates_files: operations.contains(&ResourceOperationKind::Create),
-            renames_files: operations.contains(&ResourceOperationKind::Rename),
-            needs_buffers_moved: client_info.as_ref().is_some_and(|it| it.name == "helix"),
-            resolves_edits: resolved.is_some_and(|resolved| resolved.properties.iter().any(|name| name == "edit")),
-            refreshes_hints: workspace.and_then(|it| it.inlay_hint.as_ref()?.refresh_support) == Some(true),
-            takes_location_links: text.and_then(|text| text.definition?.link_support) == Some(true),
-            nests_symbols: text.and_then(|it| it.document_symbol.as_ref()?.hierarchical_document_symbol_support)
-                == Some(true),
-            shows_progress: client.window.as_ref().and_then(|window| window.work_done_progress) == Some(true),
-            gives_settings: workspace.and_then(|workspace| workspace.configuration) == Some(true),
+            takes_document_changes: workspace["workspaceEdit"]["documentChanges"] == true
+                || creates_files
+                || renames_files,
+            creates_files,
+            renames_files,
+            needs_buffers_moved: name == "helix",
+            resolves_edits: takes_actions
+                && actions["dataSupport"] == true
+                && lists(&actions["resolveSupport"]["properties"], "edit"),
+            refreshes_hints: workspace["inlayHint"]["refreshSupport"] == true,
+            gives_settings: workspace["configuration"] == true,
+            takes_location_links: text["definition"]["linkSupport"] == true,
+            nests_symbols: text["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
+            knows_all_outline_kinds: text["documentSymbol"]["symbolKind"]["valueSet"].is_array(),
+            knows_all_symbol_kinds: workspace["symbol"]["symbolKind"]["valueSet"].is_array(),
+            knows_all_completion_kinds: text["completion"]["completionItemKind"]["valueSet"].is_array(),
+            reopens_completion: lists(&client["experimental"]["commands"]["commands"], completion::REOPEN)
+                || name.starts_with("Visual Studio Code"),
+            takes_long_triggers: name == "helix",
+            shows_progress: window["workDoneProgress"] == true,
+            shows_documents: window["showDocument"]["support"] == true,
         }
     }
 
@@ -72,7 +124,9 @@ impl Capabilities {
             resolve_provider: Some(true),
             ..Default::default()
         };
-        let commands = ExecuteCommandOptions { commands: vec![encode::COMMAND.to_owned()], ..Default::default() };
+        let commands = [encode::COMMAND, manual::COMMAND, actions::APPLY].map(str::to_owned).into();
+        let triggers =
+            completion::TRIGGERS.into_iter().chain(self.takes_long_triggers.then_some(completion::AFTER_KEY));
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
         ServerCapabilities {
@@ -87,7 +141,7 @@ impl Capabilities {
                 work_done_progress_options: Default::default(),
             })),
             completion_provider: Some(CompletionOptions {
-                trigger_characters: Some(completion::TRIGGERS.map(str::to_owned).into()),
+                trigger_characters: Some(triggers.map(str::to_owned).collect()),
                 ..Default::default()
             }),
             document_symbol_provider: Some(OneOf::Left(true)),
@@ -98,9 +152,16 @@ impl Capabilities {
             }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(actions.into()),
-            execute_command_provider: Some(commands),
-            workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+            execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: Some(moves::capability()),
+            }),
             ..Default::default()
         }
     }
+}
+
+fn lists(list: &Value, item: impl Into<Value>) -> bool {
+    list.as_array().is_some_and(|list| list.contains(&item.into()))
 }

@@ -7,7 +7,7 @@ use futures_util::{FutureExt, SinkExt, StreamExt, future};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 use tower::Service;
-use tower_lsp::jsonrpc::Request;
+use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_lsp::{ClientSocket, LspService};
 
 use super::backend::Backend;
@@ -47,10 +47,18 @@ pub(super) async fn run(
         };
         match call.method() {
             "exit" => break,
+            "initialize" => call = super::capabilities::shield(call),
             "shutdown" => (status, call) = (ExitCode::SUCCESS, without_params(call)),
             "textDocument/didOpen" => {
                 if let Some(uri) = call.params().and_then(|params| params["textDocument"]["uri"].as_str()) {
                     output.keep_spelling(uri);
+                }
+            }
+            // tower-lsp would leave such a request without a reply.
+            method if method.starts_with("$/") => {
+                if let Some(id) = call.id() {
+                    output.send(&Response::from_error(id.clone(), Error::method_not_found()));
+                    continue;
                 }
             }
             _ => {}

@@ -13,6 +13,8 @@ mod documents;
 mod encode;
 mod fix_all;
 mod lifecycle;
+mod manual;
+mod moves;
 mod navigation;
 mod output;
 mod progress;

@@ -7,6 +7,7 @@ use kleene_analysis::navigation::Definition;
 use kleene_lint::Place;
 use kleene_lint::fix::Change;
 use kleene_lint::names::NameKind;
+use kleene_project::root::name_of;
 use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 use tower_lsp::lsp_types::*;
@@ -82,6 +83,7 @@ pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Optio
     let mut seen = FxHashSet::default();
     changes
         .retain(|change| if let Change::Edit { path, .. } = change { seen.insert(uri::real_path(path)) } else { true });
+    refuse_read_only(view, &changes)?;
     let refusal = match view.capabilities.renames_files {
         true => "The new name is taken by a file or folder.",
         false => "This rename must move a file or folder, which this editor does not offer to do.",
@@ -89,8 +91,22 @@ pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Optio
     Ok(workspace_edit::action(view, "", &changes).ok_or(refusal)?.edit)
 }
 
-fn symbol_kind(kind: NameKind) -> SymbolKind {
+/// An editor would change such a file's buffer and then fail to save it, which leaves half a rename on disk.
+fn refuse_read_only(view: &View, changes: &[Change]) -> Result<(), String> {
+    for change in changes {
+        if let Change::Edit { path, .. } = change
+            && path.metadata().is_ok_and(|it| it.permissions().readonly())
+        {
+            let name = name_of(&view.snapshot, path);
+            return Err(format!("{name} is read-only, and this rename must edit it. Make it writable first."));
+        }
+    }
+    Ok(())
+}
+
+fn symbol_kind(kind: NameKind, knows_all: bool) -> SymbolKind {
     match kind {
+        NameKind::Scenario | NameKind::State if !knows_all => SymbolKind::CONSTANT,
         NameKind::Flag => SymbolKind::BOOLEAN,
         NameKind::Rule | NameKind::Command => SymbolKind::FUNCTION,
         NameKind::Action | NameKind::Behavior => SymbolKind::METHOD,
@@ -104,11 +120,11 @@ fn symbol_kind(kind: NameKind) -> SymbolKind {
 }
 
 #[expect(deprecated, reason = "the protocol's types have no default for the field `deprecated`")]
-fn information(view: &View, definition: Definition) -> Option<SymbolInformation> {
+fn information(view: &View, definition: Definition, knows_all_kinds: bool) -> Option<SymbolInformation> {
     Some(SymbolInformation {
         location: view.location(&definition.place)?,
         name: definition.name,
-        kind: symbol_kind(definition.kind),
+        kind: symbol_kind(definition.kind, knows_all_kinds),
         container_name: Some(definition.kind.name().to_owned()),
         tags: None,
         deprecated: None,
@@ -122,7 +138,8 @@ pub(super) fn document_symbols(view: &View, document: &Document) -> Option<Docum
         .map(|path| analysis::navigation::document_symbols(&view.snapshot, path))
         .find(|all| !all.is_empty())?;
     if !view.capabilities.nests_symbols {
-        return Some(DocumentSymbolResponse::Flat(all.into_iter().filter_map(|it| information(view, it)).collect()));
+        let flat = all.into_iter().filter_map(|it| information(view, it, view.capabilities.knows_all_outline_kinds));
+        return Some(DocumentSymbolResponse::Flat(flat.collect()));
     }
     all.sort_by_key(|it| (it.extent.start(), usize::MAX - it.extent.len(), it.kind));
     Some(DocumentSymbolResponse::Nested(outline(view, &all, 0)))
@@ -136,7 +153,7 @@ fn outline(view: &View, mut all: &[Definition], depth: usize) -> Vec<DocumentSym
         symbols.push(DocumentSymbol {
             name: name.clone(),
             detail: (*kind != NameKind::Heading).then(|| kind.name().to_owned()),
-            kind: symbol_kind(*kind),
+            kind: symbol_kind(*kind, view.capabilities.knows_all_outline_kinds),
             range: view.range(&place.text, *extent),
             selection_range: view.range(&place.text, place.span),
             children: (inside > 0).then(|| outline(view, &rest[..inside], depth + 1)),
@@ -151,7 +168,7 @@ fn outline(view: &View, mut all: &[Definition], depth: usize) -> Vec<DocumentSym
 pub(super) fn workspace_symbols(view: &View, query: &str) -> Vec<SymbolInformation> {
     analysis::navigation::workspace_symbols(&view.snapshot, &view.roots(), query)
         .into_iter()
-        .filter_map(|it| information(view, it))
+        .filter_map(|it| information(view, it, view.capabilities.knows_all_symbol_kinds))
         .collect()
 }
 

@@ -12,6 +12,7 @@ use tower_lsp::lsp_types as lsp;
 
 use super::capabilities::Capabilities;
 use super::documents::{Document, Documents};
+use super::manual;
 
 /// All that an answer is worked out from. The worker cannot make a change while one exists.
 pub(super) struct View {
@@ -49,13 +50,14 @@ impl View {
                 Severity::Info => lsp::DiagnosticSeverity::INFORMATION,
             }),
             code: Some(lsp::NumberOrString::String(diagnostic.code().to_owned())),
+            code_description: self.capabilities.links_codes.then(|| manual::link(diagnostic.check())).flatten(),
             source: Some("kleene".to_owned()),
             message: diagnostic.message().to_owned(),
-            related_information: (!related.is_empty()).then_some(related),
+            related_information: (self.capabilities.shows_related_places && !related.is_empty()).then_some(related),
             tags: (diagnostic.is_faded() && self.capabilities.fades_code)
                 .then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
-            data: (!diagnostic.data().is_empty()).then(|| diagnostic.data().clone().into()),
-            ..Default::default()
+            data: (self.capabilities.takes_data && !diagnostic.data().is_empty())
+                .then(|| diagnostic.data().clone().into()),
         }
     }
 

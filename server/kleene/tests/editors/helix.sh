@@ -99,3 +99,46 @@ wait_until grep -qsx 'name: kit-publish' skills/kit-publish/SKILL.md
 renamed_twice() { [ "$(grep -c 'action: kit-publish' "$mapping")" = 2 ]; }
 wait_until renamed_twice
 wait_until test ! -e skills/kit-ship
+
+echo 'A link follows a file that moves'
+echo '# Guide' >guide.md
+echo '[a](guide.md)' >index.md
+mkdir docs
+enter ':open guide.md'
+wait_until on_screen 'NOR +guide.md'
+enter ':move docs/guide.md'
+wait_until on_screen 'NOR +docs/guide.md'
+enter :write-all
+wait_until grep -qF '[a](docs/guide.md)' index.md
+
+# The menu's entries are numbered from 1.
+take_action() {
+  type_in ' a'
+  wait_until on_screen 'Turn .config/missing_import. off'
+  for ((entry = 1; entry < $1; entry++)); do press Down; done
+  press Enter
+  enter :write-all
+}
+
+echo 'Ignoring a check in a file, and turning it off'
+echo '@docs/gone.md' >CLAUDE.md
+enter ':open CLAUDE.md'
+wait_until on_screen '● +1 +@docs/gone.md'
+type_in ll
+take_action 2
+wait_until grep -qF 'ignore-file[config/missing_import]' CLAUDE.md
+type_in u
+wait_until on_screen '● +1 +@docs/gone.md'
+type_in ggll
+take_action 3
+wait_until grep -qx '  config/missing_import: off' .kleene.yaml
+
+echo 'A key opens its values'
+enter ':open .kleene.yaml'
+wait_until on_screen 'NOR +.kleene.yaml'
+type_in 'gg[ ggi'
+type_in prof
+press C-x
+wait_until on_screen 'profile +property'
+press Tab Enter
+wait_until on_screen ' strict +'

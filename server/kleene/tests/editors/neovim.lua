@@ -164,6 +164,58 @@ local function a_skill_is_created_after_emoji()
   assert(has(on_disk('skills/tidy-up/SKILL.md'), 'name: tidy-up'))
 end
 
+local function a_check_is_explained_and_silenced()
+  vim.api.nvim_set_current_buf(mapping)
+  vim.api.nvim_buf_set_lines(mapping, -2, -1, true, { 'fallback: {action: nowhere}' })
+  wait_for_squiggle('nowhere')
+  apply('nowhere', 'manual page of `intent/action_target`')
+  wait('the manual page', function()
+    return vim.startswith(text(0), '# intent/action_target (error)')
+  end)
+  apply('nowhere', '`intent/action_target` in this file')
+  wait_for_squiggle(nil)
+  vim.api.nvim_buf_set_lines(mapping, 0, 1, true, {})
+  wait_for_squiggle('nowhere')
+  apply('nowhere', 'Turn `intent/action_target` off')
+  wait_for_squiggle(nil)
+  vim.cmd.wall()
+  assert(has(on_disk('.kleene.yaml'), '\nchecks:\n  intent/action_target: off'))
+end
+
+local function a_key_opens_its_values()
+  vim.cmd.edit('.kleene.yaml')
+  local function offers(word)
+    return function()
+      wait(word .. ' in the menu', function()
+        return vim.iter(vim.fn.complete_info({ 'items' }).items):any(function(item)
+          return vim.startswith(item.word, word)
+        end)
+      end)
+    end
+  end
+  vim.keymap.set('i', '<F2>', offers('profile'))
+  vim.keymap.set('i', '<F3>', offers('strict'))
+  vim.api.nvim_feedkeys(vim.keycode('Go<C-u>prof<C-x><C-o><F2><C-y><F3><Esc>'), 'x', false)
+  vim.cmd.edit({ bang = true })
+end
+
+-- Neovim itself does not ask before it moves a file. This is what a file manager does.
+local function a_link_follows_a_moved_file()
+  vim.fn.writefile({ '# Guide' }, 'guide.md')
+  vim.fn.writefile({ '[a](guide.md)' }, 'index.md')
+  vim.cmd.edit('index.md')
+  local client = vim.lsp.get_clients({ name = 'kleene' })[1]
+  local file = { oldUri = vim.uri_from_fname(vim.fs.abspath('guide.md')) }
+  file.newUri = vim.uri_from_fname(vim.fs.abspath('docs/guide.md'))
+  local edit
+  wait('the edit', function()
+    edit = client:request_sync('workspace/willRenameFiles', { files = { file } }, 60000).result
+    return edit ~= nil
+  end)
+  vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
+  assert(text(0) == '[a](docs/guide.md)', text(0))
+end
+
 local function only_tools_among_scripts_attach()
   local function open(path)
     vim.cmd.edit(path)
@@ -196,6 +248,9 @@ an_action_is_completed()
 a_skill_is_renamed()
 a_moved_folder_is_noticed()
 a_skill_is_created_after_emoji()
+a_check_is_explained_and_silenced()
+a_key_opens_its_values()
+a_link_follows_a_moved_file()
 only_tools_among_scripts_attach()
 health_reports('OK running in ' .. vim.fn.getcwd())
 vim.lsp.config('kleene', { cmd = { 'no-such-kleene', 'lsp' } })

@@ -71,7 +71,7 @@ fn a_file_is_not_created_over_another_or_by_a_client_that_cannot() {
 fn fix_all_makes_the_safe_fixes_with_small_edits() {
     let project = Project::plugin(&misspelled().replace(": T}", ": true}").replace('\n', "\r\n"));
     for resolves in [false, true] {
-        let support = resolves.then(|| json!({"resolveSupport": {"properties": ["edit"]}}));
+        let support = json!({"resolveSupport": resolves.then(|| json!({"properties": ["edit"]}))});
         let mut client =
             Client::start_with(&project, json!({"capabilities": {"textDocument": {"codeAction": support}}}));
         let uri = client.open(&project, MAPPING);

@@ -33,6 +33,7 @@ pub(crate) struct Client {
 impl Client {
     pub(crate) fn spawn() -> Client {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kleene"));
+        command.env("KLEENE_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         let mut server = command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, inbox) = mpsc::channel();
@@ -60,7 +61,13 @@ impl Client {
         let mut params = json!({
             "workspaceFolders": [{"uri": project.uri(""), "name": "project"}],
             "capabilities": {
-                "textDocument": {"hover": {"contentFormat": ["markdown"]}},
+                "textDocument": {
+                    "hover": {"contentFormat": ["markdown"]},
+                    "publishDiagnostics": {"relatedInformation": true},
+                    "codeAction": {"codeActionLiteralSupport": {}, "isPreferredSupport": true, "dataSupport": true},
+                    "completion": {"completionItemKind": {"valueSet": []}},
+                    "documentSymbol": {"symbolKind": {"valueSet": []}},
+                },
                 "workspace": {"workspaceEdit": {"resourceOperations": ["create", "rename"]}},
             },
         });
@@ -122,7 +129,12 @@ impl Client {
             let last = &self.log[self.log.len().saturating_sub(5)..];
             let message = self.inbox.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("{error}, after {last:#?}"));
             if message["method"].is_string() && !message["id"].is_null() {
-                let result = (message["method"] == "workspace/configuration").then(|| json!([self.settings]));
+                let result = match message["method"].as_str() {
+                    Some("workspace/configuration") => json!([self.settings]),
+                    Some("workspace/applyEdit") => json!({"applied": true}),
+                    Some("window/showDocument") => json!({"success": true}),
+                    _ => Value::Null,
+                };
                 self.send(json!({"id": message["id"], "result": result}));
             }
             self.log.push(message);
@@ -133,6 +145,10 @@ impl Client {
     pub(crate) fn sync(&mut self) {
         let position = json!({"line": 0, "character": 0});
         self.request("textDocument/hover", json!({"textDocument": {"uri": "untitled:sync"}, "position": position}));
+    }
+
+    pub(crate) fn process_id(&self) -> u32 {
+        self.server.id()
     }
 
     /// Resident memory in KiB, where the system tells.
@@ -262,6 +278,20 @@ impl Client {
                 assert!(version.is_null() || *version == self.buffers[uri].0);
                 self.apply_edits(uri, &change["edits"]);
             }
+        }
+    }
+
+    /// Applies an edit to the files, as an editor does that then saves them all.
+    pub(crate) fn apply_on_disk(&self, edit: &Value) {
+        for change in edit["documentChanges"].as_array().into_iter().flatten() {
+            let Some(uri) = change["textDocument"]["uri"].as_str() else { continue };
+            let path = uri.parse::<Url>().unwrap().to_file_path().unwrap();
+            let mut content = fs::read_to_string(&path).unwrap_or_default();
+            for edit in change["edits"].as_array().unwrap().iter().rev() {
+                let span = text::span(&content, &edit["range"], &self.encoding);
+                content.replace_range(span, edit["newText"].as_str().unwrap());
+            }
+            fs::write(path, content).unwrap();
         }
     }
 

@@ -1,6 +1,9 @@
 //! The language server, tested through the real binary.
 
 mod actions;
+mod busy;
+mod capabilities;
+mod churn;
 mod client;
 mod components;
 mod conformance;
@@ -10,6 +13,7 @@ mod edits;
 mod hover;
 mod lifecycle;
 mod long_proofs;
+mod moves;
 mod navigation;
 mod progress;
 mod project;
@@ -19,6 +23,7 @@ mod record;
 mod rename;
 mod repair;
 mod settings;
+mod silencing;
 mod skills;
 mod soak;
 mod states;
@@ -26,4 +31,5 @@ mod states;
 mod support;
 mod text;
 mod uris;
+mod watched_paths;
 mod watching;

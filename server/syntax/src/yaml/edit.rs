@@ -129,6 +129,14 @@ pub fn add_entry(mapping: Node<'_>, key: &str, value: &Value) -> Option<TextEdit
     Some(append_lines(document.text(), mapping.span(), &lines))
 }
 
+/// Adds an entry in block style to a document that holds nothing but comments.
+pub fn first_entry(document: &Document, key: &str, value: &Value) -> TextEdit {
+    let text = document.text();
+    let gap = if text.is_empty() || text.ends_with(['\n', '\r']) { "" } else { text.newline() };
+    let lines = block_entry(key, value, indent_step(document));
+    TextEdit::insert(text.len(), [gap, &lines.join(text.newline()), text.newline()].concat())
+}
+
 /// Gives an entry that holds nothing, such as `a:` or `a: []`, a value in the style of its mapping.
 pub fn replace_entry(mapping: Node<'_>, entry: Entry<'_>, value: &Value) -> Option<TextEdit> {
     let (document, old) = (mapping.document(), entry.value);

@@ -16,7 +16,7 @@ use kleene_syntax::yaml::Node;
 use crate::model::file::File;
 use crate::model::permissions::wildcard;
 use crate::model::place::{ComponentHost, ComponentKind};
-use crate::model::plugin_paths::plugin_paths;
+use crate::model::plugin_paths::{plugin_folders, plugin_paths};
 use crate::model::references::{Usage, references};
 use crate::model::registry::{Member, Registry, built_in_agents};
 
@@ -123,8 +123,8 @@ fn in_fields(file: &File, registry: &Registry) -> Vec<Occurrence> {
 }
 
 pub(crate) fn paths(snapshot: &Snapshot, path: &Path) -> Vec<PathUse> {
-    let file = File::read(snapshot, path);
-    file.iter().flat_map(|file| plugin_paths(snapshot, file)).map(|it| it.written).collect()
+    let Some(file) = File::read(snapshot, path) else { return Vec::new() };
+    plugin_paths(snapshot, &file).into_iter().map(|it| it.written).chain(plugin_folders(snapshot, &file)).collect()
 }
 
 pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Result<(), String> {

@@ -38,6 +38,17 @@ pub(crate) fn plugin_paths<'a>(snapshot: &Snapshot, file: &'a File) -> Vec<Plugi
     reader.paths
 }
 
+/// The `pluginRoot` of a marketplace, and each `source` that leads to a folder. No check has more to say of these.
+pub(crate) fn plugin_folders(snapshot: &Snapshot, file: &File) -> Vec<PathUse> {
+    let Some(root) = file.fields().filter(|_| file.place.stem == "marketplace.json") else { return Vec::new() };
+    let sources = root.get("plugins").into_iter().flat_map(Node::items).filter_map(|plugin| plugin.get("source"));
+    let sources = sources.filter_map(|node| Some((node, source_folder(snapshot, &file.path, root, node.text()?)?)));
+    let resolver = Resolver::new(snapshot, &file.path, PathSort::InPlugin(&file.place.base));
+    let shelf = root.get("metadata").and_then(|metadata| metadata.get("pluginRoot"));
+    let shelf = shelf.and_then(|node| Some((node, resolver.resolve(node.text()?).found()?)));
+    sources.chain(shelf).map(|(node, folder)| PathUse::in_scalar(node, Some(folder))).collect()
+}
+
 struct PathCollector<'a, 's> {
     snapshot: &'s Snapshot,
     file: &'a Path,
