@@ -1,6 +1,7 @@
 """Times `kleene check` on files at and past its limits: `python3 bench/limits.py [NAME...]`.
 
-A refusal must come within 5 seconds and 1 GiB. A file that is checked is timed at a tenth of its size too.
+Every run must fit in 1 GiB, and a refusal must come within 5 seconds. A file that is checked is timed at a tenth of
+its size too.
 """
 
 import sys
@@ -97,8 +98,9 @@ CHECKED: dict[str, Callable[[int], Files]] = {
     "lines, pack": lambda size: {"a.md": PACK + fill("- `f@@(a)` does a job\n", size)},
     "lines, agent": lambda size: {".claude/agents/a.md": f"{HEADER}---\n" + fill("Ask @b-@@ or /c:@@.\n", size)},
 }
-# Seconds of processor time, then bytes of address space.
-CAPS = ["prlimit", "--cpu=5", f"--as={1 << 30}"]
+# Bytes of address space, then seconds of processor time.
+MEMORY = ["prlimit", f"--as={1 << 30}"]
+CAPS = [*MEMORY, "--cpu=5"]
 
 
 def check(kleene: str, files: Files, caps: Command) -> Run:
@@ -114,7 +116,7 @@ def main() -> None:
     kleene, wanted = release_binary(), sys.argv[1:]
     print(f"{'':32}{'s':>8}{'MiB':>8}{'growth':>8}")
     for name in (name for name in [*REFUSED, *CHECKED] if not wanted or any(it in name for it in wanted)):
-        run = check(kleene, REFUSED[name](), CAPS) if name in REFUSED else check(kleene, CHECKED[name](FULL), [])
+        run = check(kleene, REFUSED[name](), CAPS) if name in REFUSED else check(kleene, CHECKED[name](FULL), MEMORY)
         growth = f"{run.seconds / check(kleene, CHECKED[name](FULL // 10), []).seconds:8.1f}" if name in CHECKED else ""
         print(f"{name:32}{run.seconds:8.2f}{run.mib:8.0f}{growth}", flush=True)
 

@@ -30,6 +30,10 @@ impl Subject {
     }
 }
 
+pub fn families_with_reports() -> impl Iterator<Item = &'static str> {
+    FAMILIES.iter().filter(|family| family.has_report()).map(|family| family.name())
+}
+
 /// The subjects that some files belong to, each once.
 pub fn subjects(snapshot: &Snapshot, files: &[PathBuf]) -> Vec<Subject> {
     let of_family = |&family: &&'static dyn Family| {

@@ -95,6 +95,10 @@ pub trait Family: Sync {
 
     fn complete(&self, _completer: &mut Completer<'_>) {}
 
+    fn has_report(&self) -> bool {
+        false
+    }
+
     /// What a report or graph for `file` would be about, such as the mapping itself.
     fn subject(&self, _snapshot: &Snapshot, _file: &Path) -> Option<PathBuf> {
         None

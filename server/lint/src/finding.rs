@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
-use kleene_syntax::Span;
+use kleene_syntax::{Span, unicode_form};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -37,12 +37,13 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(check: &'static Check, path: &Path, span: Span, message: &str) -> Finding {
+        let remark = unicode_form::remark_on(message).map(|remark| format!(" {remark}"));
         Finding {
             check,
             severity: check.severity,
             path: path.to_owned(),
             span,
-            message: printable(message).into_owned(),
+            message: printable(message).into_owned() + &remark.unwrap_or_default(),
             related: Vec::new(),
             is_faded: false,
             data: Map::new(),

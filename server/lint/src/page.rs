@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use kleene_syntax::words::leading_run;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Debug, Default)]
@@ -136,7 +137,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         .into()
 }
 
-/// Keeps code spans, and escapes whatever else Markdown would act on.
+/// Keeps code spans, and escapes whatever else Markdown would act on. Between double quotes, a backtick is text.
 pub fn markdown(text: &str) -> String {
     let text = printable(text);
     let mut rest = text.trim();
@@ -149,18 +150,44 @@ pub fn markdown(text: &str) -> String {
         rest = &rest[digits..];
     }
     while let Some(c) = rest.chars().next() {
-        let len = code_span(rest).unwrap_or_else(|| {
-            let inside_word =
-                escaped.ends_with(char::is_alphanumeric) && rest[c.len_utf8()..].starts_with(char::is_alphanumeric);
+        let starts_word = !escaped.ends_with(char::is_alphanumeric);
+        if let Some(len) = code_span(rest).filter(|_| starts_word) {
+            escaped.push_str(&rest[..len]);
+            rest = &rest[len..];
+            continue;
+        }
+        let backticks = leading_run(rest, |c| c == '`').len();
+        let len = quotation(rest).filter(|_| starts_word).unwrap_or(backticks.max(c.len_utf8()));
+        for (at, c) in rest[..len].char_indices() {
+            let inside_word = escaped.ends_with(char::is_alphanumeric)
+                && rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric);
             if matches!(c, '\\' | '`' | '*' | '[' | ']' | '<' | '&' | '~' | '$') || (c == '_' && !inside_word) {
                 escaped.push('\\');
             }
-            c.len_utf8()
-        });
-        escaped.push_str(&rest[..len]);
+            escaped.push(c);
+        }
         rest = &rest[len..];
     }
     escaped
+}
+
+/// The length of the words in double quotes that start `text`, with any quotations inside them.
+fn quotation(text: &str) -> Option<usize> {
+    /// More than `wording::quoted` ever gives.
+    const LONGEST: usize = 1024;
+    let inside = text.strip_prefix('"')?;
+    let (mut depth, mut last) = (1, None);
+    for (at, _) in inside[..inside.floor_char_boundary(LONGEST)].match_indices('"') {
+        if !inside[at + 1..].starts_with(|c: char| c.is_alphanumeric() || matches!(c, '`' | '"')) {
+            (depth, last) = (depth - 1, Some(at + 2));
+        } else if at == 0 || inside[..at].ends_with(' ') {
+            depth += 1;
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    last
 }
 
 /// The length of the code span that starts `text`.
@@ -183,6 +210,13 @@ mod tests {
     use kleene_syntax::wording::code;
 
     use super::*;
+
+    #[test]
+    fn a_backtick_in_a_quotation_or_a_word_opens_no_name() {
+        assert_eq!(markdown(r#""a`b" and "`c`" go to `d`"#), r#""a\`b" and "\`c\`" go to `d`"#);
+        assert_eq!(markdown(r#""say "hi" `" goes to `"d"`"#), r#""say "hi" \`" goes to `"d"`"#);
+        assert_eq!(markdown("it`s in `d`"), r"it\`s in `d`");
+    }
 
     #[test]
     fn workspace_text_stays_text() {

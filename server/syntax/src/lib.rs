@@ -16,6 +16,7 @@ pub mod pattern;
 pub mod quotations;
 pub mod source_code;
 mod span;
+pub mod unicode_form;
 pub mod wording;
 pub mod words;
 pub mod yaml;

@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 8 << 20;
 pub const NESTING: usize = 128;
 pub const EXPANDED_BYTES: usize = 64 << 20;
 pub const EXPANDED_NODES: usize = 2_000_000;
+/// For one outermost statement of source code. A step of tree-sitter takes about 45 bytes of memory.
+pub const PARSER_STEPS: usize = 8_000_000;
 
 /// Where brackets outside double quotes first nest deeper than `limit`.
 pub fn brackets_past(source: &str, limit: usize) -> Option<usize> {

@@ -1,10 +1,13 @@
 //! Source code as tree-sitter reads it.
 
+mod pieces;
+
 use std::path::Path;
 
-use tree_sitter::{Node, Parser, Tree};
+pub use pieces::{Refusal, parse};
+use tree_sitter::Node;
 
-use crate::{Span, limits};
+use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -31,7 +34,7 @@ impl Language {
         })
     }
 
-    fn grammar(self) -> tree_sitter::Language {
+    pub fn grammar(self) -> tree_sitter::Language {
         match self {
             Language::JavaScript => tree_sitter_javascript::LANGUAGE,
             Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
@@ -70,17 +73,6 @@ pub fn other_language(path: &Path) -> Option<&'static str> {
         "svelte" => "Svelte",
         _ => return None,
     })
-}
-
-/// `None` for a text that nests so deeply that parsing it would take gigabytes.
-pub fn parse(source: &str, language: Language) -> Option<Tree> {
-    // Brackets in comments do not nest, but no honest file leaves this many open.
-    const SURELY_TOO_DEEP: usize = 20_000;
-    limits::brackets_past(source, SURELY_TOO_DEEP).is_none().then_some(())?;
-    let mut parser = Parser::new();
-    parser.set_language(&language.grammar()).ok()?;
-    // The grammars do not take a lone CR for a line end.
-    if source.contains('\n') { parser.parse(source, None) } else { parser.parse(source.replace('\r', "\n"), None) }
 }
 
 pub fn span(node: Node<'_>) -> Span {

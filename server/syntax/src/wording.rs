@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::unicode_form::plain_letters;
+
 /// Names and requests longer than this are cut short in a message.
 const LONGEST_QUOTE: usize = 120;
 /// Lists longer than this end in "and 3 more".
@@ -81,11 +83,11 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The candidate that `name` is most likely a slip for. The first wins among equals.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| {
-        name.chars()
-            .take(LONGEST_QUOTE)
-            .filter(|c| !matches!(c, '-' | '_' | ' '))
-            .flat_map(char::to_lowercase)
-            .collect::<String>()
+        let is_kept = |c: &char| !matches!(c, '-' | '_' | ' ');
+        match name.is_ascii() {
+            true => name.chars().take(LONGEST_QUOTE).filter(is_kept).map(|c| c.to_ascii_lowercase()).collect(),
+            false => plain_letters(name).take(LONGEST_QUOTE).filter(is_kept).collect::<String>(),
+        }
     };
     let wanted = plain(name);
     let distances = candidates.into_iter().filter_map(|candidate| {

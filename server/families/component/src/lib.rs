@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
+use kleene_lint::checks::limit::{self, Excess};
 use kleene_lint::completer::Completer;
 use kleene_lint::graph::Graph;
 use kleene_lint::ide::Hover;
@@ -24,6 +25,8 @@ use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Group, Unit};
 use kleene_project::root::root_of;
+use kleene_syntax::Span;
+use kleene_syntax::source_code::Refusal;
 
 use crate::gap::Gap;
 use crate::ide::{completion, hover, navigation};
@@ -38,6 +41,13 @@ impl Query for FileUnit {
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
         let mut unit = Unit::new(vec![path.to_owned()]);
         let Some(file) = File::read(snapshot, path) else { return FileUnit(Arc::new(unit)) };
+        // Nesting is judged with that of every other file.
+        if let Some(refusal @ Refusal::TooManySteps) = file.refusal {
+            let message = format!("This file is not checked: {refusal}. Split it, or exclude it.");
+            unit.run(snapshot, path, &Excess::Own(Span::default(), &message), [&limit::CHECK]);
+            unit.is_partial = true;
+            return FileUnit(Arc::new(unit));
+        }
         // A file that does not parse has that one finding, and no flood of what then seems to be missing.
         let is_broken = !file.is_whole()
             || file.has_broken_json()
@@ -116,6 +126,10 @@ impl Family for Components {
     }
 
     /// A manifest alone is no reason for a report: plugins that hold only skills have one too.
+    fn has_report(&self) -> bool {
+        true
+    }
+
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         place_of(snapshot, file).filter(|place| place.kind != ComponentKind::Manifest).map(|_| root_of(snapshot, file))
     }

@@ -85,6 +85,10 @@ impl Family for Design {
         hover::hover(snapshot, path, offset)
     }
 
+    fn has_report(&self) -> bool {
+        true
+    }
+
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         set_meant_by(snapshot, file)
     }

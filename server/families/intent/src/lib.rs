@@ -122,6 +122,10 @@ impl Family for Intent {
         contexts_for(snapshot, path).flat_map(fixes).chain(first_mapping).collect()
     }
 
+    fn has_report(&self) -> bool {
+        true
+    }
+
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         is_mapping(snapshot, file).then(|| file.to_owned())
     }

@@ -127,6 +127,10 @@ impl Family for States {
         hover::hover(&*map_of(snapshot, path)?, &snapshot.text(path)?, offset)
     }
 
+    fn has_report(&self) -> bool {
+        true
+    }
+
     fn subject(&self, snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
         is_in_map(snapshot, file).then(|| folder_of(file).to_owned())
     }

@@ -17,8 +17,11 @@ use similar::TextDiff;
 
 use super::args::{CheckArgs, OnStall};
 use super::check::Findings;
-use super::{output, say};
-use crate::workspace::write::write_all;
+use super::{output, say, session, warn_of};
+use crate::workspace::write::{ChangedMeanwhile, remove_strays, write_all};
+
+/// How often the fixes are worked out, if another run or an editor keeps changing their files.
+const MOST_TRIES: usize = 5;
 
 pub(super) struct Fixing {
     outcome: FixRun,
@@ -28,12 +31,27 @@ pub(super) struct Fixing {
 
 /// Afterwards `database` and `files` are as the disk is.
 pub(super) fn run(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs) -> Result<Fixing> {
+    for _ in 1..MOST_TRIES {
+        match try_once(database, files, args) {
+            Err(error) if error.is::<ChangedMeanwhile>() => {
+                let config = Config::of(&database.snapshot(Effort::Full)).clone();
+                *database = session::open(config);
+                *files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
+            }
+            result => return result,
+        }
+    }
+    try_once(database, files, args)
+}
+
+fn try_once(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs) -> Result<Fixing> {
     let snapshot = database.snapshot(Effort::Full);
     let outcome = fix_all(&snapshot, files, if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
     let is_aborted = outcome.stall.is_some() && args.on_stall == OnStall::Abort;
     let was_written = !args.diff && !is_aborted;
     if was_written {
-        write_all(&outcome.writes, |file| root_of(&snapshot, file))?;
+        remove_strays(files, |file| root_of(&snapshot, file))?;
+        warn_of(write_all(&outcome.writes, |file| root_of(&snapshot, file))?);
         let mut changed: Vec<PathBuf> = outcome.writes.iter().map(|write| write.path.clone()).collect();
         // A link changes with its target.
         let real: BTreeSet<PathBuf> = changed.iter().map(|path| snapshot.real_path(path)).collect();

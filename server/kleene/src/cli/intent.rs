@@ -15,7 +15,7 @@ use kleene_syntax::encoding::Encoding;
 use kleene_syntax::wording::{and, count, quoted};
 
 use super::args::{Intent, SelectionArgs, SettingsArgs};
-use super::{print, say, session};
+use super::{print, say, session, warn_of};
 use crate::workspace::write::write_in;
 
 pub(super) fn run(Intent::Init { plugin, output }: &Intent) -> Result<bool> {
@@ -40,7 +40,8 @@ pub(super) fn run(Intent::Init { plugin, output }: &Intent) -> Result<bool> {
         print(&mapping.text)?;
     } else {
         let after = Some(Source { text: Text::new(&mapping.text), encoding: Encoding::Utf8 });
-        write_in(folder_of(&path), &[FileWrite { path: path.clone(), before: None, after, renamed_from: None }])?;
+        let write = FileWrite { path: path.clone(), before: None, after, renamed_from: None };
+        warn_of(write_in(folder_of(&path), &[write])?);
         print(&format!("Wrote {name}, with a rule for {}.\n", count(mapping.skills, "skill")))?;
     }
     say(&summary(&mapping));

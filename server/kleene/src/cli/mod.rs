@@ -20,6 +20,7 @@ use std::io;
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::workspace::write::Written;
 use anyhow::Result;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
@@ -87,4 +88,8 @@ fn print(text: &str) -> Result<()> {
 /// Writes one line to standard error.
 fn say(line: &str) {
     _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+fn warn_of(written: Written) {
+    written.warnings().for_each(|warning| say(&format!("warning: {warning}")));
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Error, Result, bail};
 use kleene_analysis as analysis;
-use kleene_analysis::subject::Subject;
+use kleene_analysis::subject::{Subject, families_with_reports};
 use kleene_db::{Effort, Snapshot};
 use kleene_lint::report::Report;
 use kleene_project::paths;
@@ -39,6 +39,12 @@ pub(super) fn print_report(report: &Report, format: ReportFormat) -> Result<bool
 }
 
 fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapshot, Subject)> {
+    if let Some(family) = args.family.as_deref().filter(|&family| families_with_reports().all(|it| it != family)) {
+        bail!(
+            "the {family} family has no report and no graph. `kleene check --select {family}` lists its findings, and {} have reports",
+            and(families_with_reports())
+        );
+    }
     let look = |family: Option<&str>| -> Result<(Snapshot, Vec<Subject>)> {
         let mut config = session::config(&args.settings, selection)?;
         config.forced = family.map(str::to_owned).zip(Some(session::existing(&args.path)?));
@@ -61,6 +67,9 @@ fn find_subject(args: &SubjectArgs, selection: &SelectionArgs) -> Result<(Snapsh
     }
     match subjects.pop() {
         Some(subject) => Ok((snapshot, subject)),
+        None if let Some(family) = &args.family => {
+            bail!("{} holds nothing to report on for the {family} family", args.path.display())
+        }
         None => {
             bail!("{} holds nothing to report on. For a file with an unusual name, give --family", args.path.display())
         }

@@ -10,7 +10,7 @@ use kleene_states::{History, Scan, Update, is_source_code};
 
 use super::args::{ReportFormat, SelectionArgs, SettingsArgs, States};
 use super::report::print_report;
-use super::{say, session};
+use super::{say, session, warn_of};
 use crate::workspace::history::{HistoryError, commits};
 use crate::workspace::write::write_in;
 
@@ -71,6 +71,6 @@ fn is_folder_name(name: &str) -> bool {
 }
 
 fn apply(update: Update, folder: &Path, format: ReportFormat) -> Result<bool> {
-    write_in(folder, &update.writes)?;
+    warn_of(write_in(folder, &update.writes)?);
     print_report(&update.report, format)
 }

@@ -43,7 +43,8 @@ pub(super) fn command(title: &str, arguments: &[Argument]) -> Command {
 pub(super) fn run(view: &View, arguments: Vec<Value>) -> Result<Vec<PathBuf>> {
     let arguments: Vec<Argument> = serde_json::from_value(arguments.into())?;
     let writes = arguments.iter().map(|argument| plan(view, argument)).collect::<Result<Vec<_>>>()?;
-    write::write_all(&writes, |path| root_of(&view.snapshot, path))?;
+    let written = write::write_all(&writes, |path| root_of(&view.snapshot, path))?;
+    written.warnings().for_each(|warning| tracing::warn!("{warning}"));
     Ok(writes.into_iter().map(|write| write.path).collect())
 }
 

@@ -1,12 +1,46 @@
-//! Writing fixes: all files or none, and each one whole.
+//! Writing fixes: all files or none, each one whole, and one run at a time.
 
-use std::io::Write;
+mod atomic;
+mod lock;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, bail};
 use kleene_db::Source;
 use kleene_lint::fix::FileWrite;
+
+use atomic::{create, rename, replace};
+use lock::Lock;
+
+/// The error that a file is no longer what was read.
+#[derive(Debug)]
+pub(crate) struct ChangedMeanwhile;
+
+impl fmt::Display for ChangedMeanwhile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("it changed on disk while the fixes were worked out, so run the command again")
+    }
+}
+
+/// What the user must be told about a write that succeeded.
+#[must_use]
+#[derive(Debug, Default)]
+pub(crate) struct Written {
+    split_links: Vec<PathBuf>,
+}
+
+impl Written {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.split_links.iter().map(|path| {
+            format!(
+                "{} was a hard link, and is now a file of its own. Its other names no longer change with it.",
+                path.display()
+            )
+        })
+    }
+}
 
 /// One change to the disk.
 enum Step {
@@ -17,7 +51,7 @@ enum Step {
 
 /// What it takes to undo a step.
 enum Undo {
-    Restore(PathBuf, Vec<u8>),
+    Restore { path: PathBuf, before: Vec<u8>, after: Vec<u8> },
     RemoveFile(PathBuf),
     RemoveFolder(PathBuf),
     Rename { from: PathBuf, to: PathBuf },
@@ -26,13 +60,46 @@ enum Undo {
 /// Writes the result of the fix loop. `root_of` gives the folder that a file's write must stay inside.
 ///
 /// On an error, every file is as it was before, unless the error says otherwise.
-pub(crate) fn write_all(writes: &[FileWrite], root_of: impl Fn(&Path) -> PathBuf) -> Result<()> {
+pub(crate) fn write_all(writes: &[FileWrite], root_of: impl Fn(&Path) -> PathBuf) -> Result<Written> {
+    let _lock = Lock::on(writes.iter().map(|write| root_of(&write.path)))?;
+    write_locked(writes, root_of)
+}
+
+/// For files in a folder that the user named, which need not exist yet.
+pub(crate) fn write_in(folder: &Path, writes: &[FileWrite]) -> Result<Written> {
+    let bound = folder.ancestors().find(|above| above.exists()).unwrap_or(folder);
+    write_all(writes, |_| bound.to_owned())
+}
+
+/// For a file whose new text is made from its old one. No other run writes between `read_and_change` and this write.
+pub(crate) fn update_in(folder: &Path, read_and_change: impl FnOnce() -> Result<FileWrite>) -> Result<Written> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    let _lock = Lock::on([folder.to_owned()])?;
+    write_locked(&[read_and_change()?], |_| folder.to_owned())
+}
+
+/// Removes those of `files` that an interrupted run left behind, from the disk and from the list.
+pub(crate) fn remove_strays(files: &mut Vec<PathBuf>, root_of: impl Fn(&Path) -> PathBuf) -> Result<()> {
+    let strays: Vec<PathBuf> = files.extract_if(.., |file| atomic::is_staged(file)).collect();
+    // Until the lock is ours, one of them may be the work of a run that is alive.
+    let _lock = Lock::on(strays.iter().map(|stray| root_of(stray)))?;
+    strays.iter().for_each(|stray| _ = fs::remove_file(stray));
+    Ok(())
+}
+
+fn write_locked(writes: &[FileWrite], root_of: impl Fn(&Path) -> PathBuf) -> Result<Written> {
     for write in writes {
         verify(write, &root_of(&write.path))
             .with_context(|| format!("nothing was written: {}", write.path.display()))?;
     }
-    let mut undo = Vec::new();
-    let Err(error) = plan(writes).into_iter().try_for_each(|step| perform(step, &mut undo)) else { return Ok(()) };
+    remove_strays_beside(writes);
+    let (steps, mut undo) = (plan(writes), Vec::new());
+    let split_links = steps.iter().filter_map(|step| match step {
+        Step::Replace { path, .. } if atomic::is_hard_link(path) => Some(path.clone()),
+        _ => None,
+    });
+    let written = Written { split_links: split_links.collect() };
+    let Err(error) = steps.into_iter().try_for_each(|step| perform(step, &mut undo)) else { return Ok(written) };
     let stuck: Vec<String> =
         undo.into_iter().rev().filter_map(|step| revert(step).err()).map(|error| format!("{error:#}")).collect();
     Err(error.context(if stuck.is_empty() {
@@ -42,10 +109,10 @@ pub(crate) fn write_all(writes: &[FileWrite], root_of: impl Fn(&Path) -> PathBuf
     }))
 }
 
-/// For files in a folder that the user named, which need not exist yet.
-pub(crate) fn write_in(folder: &Path, writes: &[FileWrite]) -> Result<()> {
-    let bound = folder.ancestors().find(|above| above.exists()).unwrap_or(folder);
-    write_all(writes, |_| bound.to_owned())
+fn remove_strays_beside(writes: &[FileWrite]) {
+    let real = writes.iter().map(|write| dunce::canonicalize(&write.path).unwrap_or_else(|_| write.path.clone()));
+    let folders: BTreeSet<PathBuf> = real.filter_map(|path| Some(path.parent()?.to_owned())).collect();
+    folders.iter().flat_map(|folder| atomic::staged_in(folder)).for_each(|stray| _ = fs::remove_file(stray));
 }
 
 fn bytes(source: &Source) -> Vec<u8> {
@@ -58,17 +125,19 @@ fn verify(write: &FileWrite, root: &Path) -> Result<()> {
         bail!("it is a link to {}, outside the workspace", existing.display());
     }
     let Some(before) = &write.before else { return Ok(()) };
+    unchanged(&write.path, &bytes(before))?;
     if fs::metadata(&write.path)?.permissions().readonly() {
         bail!("it is read-only");
     }
-    unchanged(&write.path, &bytes(before))
+    Ok(())
 }
 
 fn unchanged(path: &Path, expected: &[u8]) -> Result<()> {
-    if fs::read(path)? != expected {
-        bail!("it changed on disk while the fixes were worked out, so run the command again");
+    match fs::read(path) {
+        Ok(found) if found == expected => Ok(()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+        _ => bail!(ChangedMeanwhile),
     }
-    Ok(())
 }
 
 fn plan(writes: &[FileWrite]) -> Vec<Step> {
@@ -92,7 +161,7 @@ fn perform(step: Step, undo: &mut Vec<Undo>) -> Result<()> {
     match step {
         Step::Replace { path, before, after } => {
             unchanged(&path, &before).and_then(|()| Ok(replace(&path, &after)?)).with_context(|| failed(&path))?;
-            undo.push(Undo::Restore(path, before));
+            undo.push(Undo::Restore { path, before, after });
         }
         Step::Create { path, after } => {
             let missing: Vec<&Path> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
@@ -113,49 +182,15 @@ fn perform(step: Step, undo: &mut Vec<Undo>) -> Result<()> {
 
 fn revert(step: Undo) -> Result<()> {
     let (result, path) = match &step {
-        Undo::Restore(path, bytes) => (replace(path, bytes), path),
+        Undo::Restore { path, after, .. } if fs::read(path).is_ok_and(|found| found != *after) => {
+            bail!("{} has been changed again", path.display())
+        }
+        Undo::Restore { path, before, .. } => (replace(path, before), path),
         Undo::RemoveFile(path) => (fs::remove_file(path), path),
         Undo::RemoveFolder(path) => (fs::remove_dir(path), path),
         Undo::Rename { from, to } => (rename(from, to), to),
     };
     result.with_context(|| path.display().to_string())
-}
-
-/// A complete file beside `path`, with the mode that a new file would get.
-fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let mut file = tempfile::Builder::new().prefix(".kleene-").make_in(folder, |name| fs::File::create_new(name))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
-/// Keeps the file's mode and owner, and writes through a link instead of over it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let real = dunce::canonicalize(path)?;
-    let metadata = fs::metadata(&real)?;
-    let file = staged(&real, bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root would otherwise take one over.
-        _ = fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    file.as_file().set_permissions(metadata.permissions())?;
-    file.persist(&real).map(drop).map_err(|error| error.error)
-}
-
-fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    staged(path, bytes)?.persist_noclobber(path).map(drop).map_err(|error| error.error)
-}
-
-/// Goes by the folder's listing, since `exists` cannot tell `skill.md` from `SKILL.md` on every system.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let mut siblings = fs::read_dir(to.parent().unwrap_or(to))?.flatten();
-    if siblings.any(|entry| Some(&*entry.file_name()) == to.file_name()) {
-        return Err(io::ErrorKind::AlreadyExists.into());
-    }
-    fs::rename(from, to)
 }
 
 #[cfg(test)]

@@ -54,6 +54,19 @@ fn each_limit_in_each_format() {
     }
 }
 
+/// Its whole tree would take a gigabyte.
+#[test]
+fn dense_source_code_is_checked_to_its_end_unless_it_is_one_statement() {
+    let state = "# State: S-001\n## What the code does\nWhen `x`.\nFile: `a.js:1`\n";
+    let dense = "a;".repeat(2 << 20) + "\nif (last) b();\n";
+    let messages = |source: &str, code: &str| {
+        let findings = capped_findings(&Workspace::new(&[("map/S-001-a.md", state), ("a.js", source)]));
+        findings.iter().filter(|it| it["code"] == code).map(|it| it["message"].to_string()).collect::<String>()
+    };
+    assert!(messages(&dense, "states/unmapped_branch").contains("`last`"));
+    assert!(messages(&format!("function f() {{{dense}}}"), "syntax/limit").contains("8 million steps"));
+}
+
 #[test]
 fn just_below_the_limit_of_nesting_a_file_is_checked() {
     let body = format!("{} [a](gone.md)\n\n```\n{}\n```\n", ">".repeat(128), "> ".repeat(300));

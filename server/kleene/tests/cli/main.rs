@@ -17,6 +17,7 @@ mod hazards;
 mod history;
 mod intent;
 mod limits;
+mod ordinary_files;
 mod quality;
 #[path = "../support/record.rs"]
 mod record;
@@ -29,6 +30,7 @@ mod states;
 mod support;
 mod triage;
 mod variants;
+mod writes;
 
 use harness::{Workspace, repository};
 

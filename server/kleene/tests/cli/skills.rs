@@ -7,6 +7,12 @@ fn broken() -> Workspace {
 }
 
 #[test]
+fn a_family_without_a_report_says_so() {
+    let run = crate::clean().run(&["report", ".", "--family", "skill"]);
+    assert_eq!((run.status, run.stderr.contains("the skill family has no report")), (2, true), "{}", run.stderr);
+}
+
+#[test]
 fn the_host_flag_decides_what_is_an_error() {
     let workspace = Workspace::new(&[("skills/a/SKILL.md", &format!("\u{feff}{SOUND}"))]);
     let status = |flags: &[&str]| workspace.run(&[&["check"], flags].concat()).status;

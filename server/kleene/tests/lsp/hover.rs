@@ -21,6 +21,19 @@ fn a_rule_shows_its_ranking_in_the_clients_format() {
     }
 }
 
+#[test]
+fn a_keyword_with_the_marks_of_markdown_stays_text() {
+    let flags = "intent_flags:\n  marked: {keywords: ['`a', '`b`', '*c* [d](e)']}\n";
+    let project =
+        Project::plugin(&format!("{flags}rules: [{{name: r, condition: {{marked: T}}, action: show_help}}]\n"));
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
+    let mut client = Client::start_with(&project, json!({"capabilities": capabilities}));
+    let uri = client.open(&project, MAPPING);
+    let hover = client.hover(&uri, "marked");
+    let value = hover["contents"]["value"].as_str().unwrap();
+    assert!(value.contains(r#""\`a", "\`b\`" and "\*c\* \[d\](e)""#), "{value}");
+}
+
 fn hints(client: &mut Client, uri: &str, lines: std::ops::Range<u32>) -> Value {
     let range = json!({"start": {"line": lines.start, "character": 0}, "end": {"line": lines.end, "character": 0}});
     client.request("textDocument/inlayHint", json!({"textDocument": {"uri": uri}, "range": range}))

@@ -99,6 +99,27 @@ fn round_trips(project: &Project, rounds: usize) -> usize {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_or_edited_is_named() {
+    let refusal = |bytes: &[u8], is_read_only: bool| {
+        let project = Project::plugin(crate::project::CLEAN);
+        project.write("NOTES.md", bytes);
+        let notes = path(&project.uri("NOTES.md").into());
+        let mut permissions = fs::metadata(&notes).unwrap().permissions();
+        permissions.set_readonly(is_read_only);
+        fs::set_permissions(&notes, permissions).unwrap();
+        let operations = json!({"documentChanges": true, "resourceOperations": ["rename"]});
+        let mut client =
+            Client::start_with(&project, json!({"capabilities": {"workspace": {"workspaceEdit": operations}}}));
+        let all = symbols(&mut client, "app-build");
+        let skill = all.iter().find(|it| it["containerName"] == "skill").unwrap();
+        rename(&mut client, skill, "app-make").err().unwrap_or_default()
+    };
+    assert!(refusal(b"Caf\xe9: use app-build.\n", false).contains("NOTES.md cannot be read"));
+    assert!(refusal(b"Use `app-build`.\n", true).contains("NOTES.md is read-only"));
+    assert_eq!(refusal(b"Caf\xe9.\n", false), "");
+}
+
+#[test]
 fn in_the_test_workspaces() {
     for name in
         ["release-kit", "release-kit-broken", "library-design", "library-design-broken", "review-team", "bike-rental"]

@@ -49,7 +49,7 @@ fn parse(host: Host, block: &str) -> Option<Document> {
     };
     // No parser minds a bracket that closes at the margin, and only Claude Code's a value that goes on there.
     let lenient = || match host {
-        ClaudeCode => Some(pattern!(r"(?m)^[\]}]").replace_all(&block.replace(":\t", ": "), " $0").into_owned()),
+        ClaudeCode => Some(pattern!(r"(?m)^[\]}]").replace_all(block, " $0").into_owned()),
         _ => serde_yaml::to_string(&serde_yaml::from_str::<serde_yaml::Value>(block).ok()?).ok(),
     };
     sound(block).or_else(|| sound(&lenient()?))

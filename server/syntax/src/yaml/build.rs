@@ -10,7 +10,7 @@ use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
 
 use super::node::{Item, NodeData, NodeId, NodeKind, Pair};
-use super::{Error, ErrorKind, ScalarStyle, scalar};
+use super::{Error, ErrorKind, ScalarStyle, scalar, tabs};
 use crate::{ColumnUnit, Position, Span, Text, limits};
 
 /// Why the events ended early.
@@ -34,6 +34,17 @@ pub(super) struct Tree {
 
 /// Builds as much of the tree as comes before the first syntax error.
 pub(super) fn build(text: &Text) -> (Tree, Option<Stop>) {
+    let (tree, stop) = build_from(text, text);
+    if !matches!(&stop, Some(Stop::Syntax { message, .. }) if message == tabs::COMPLAINT) {
+        return (tree, stop);
+    }
+    // Only a tree can tell which tabs are part of a value, and must stay.
+    let (rough, _) = build_from(text, &tabs::spaced(text, &[]));
+    build_from(text, &tabs::spaced(text, &rough.nodes))
+}
+
+/// The parser reads `source`, which has the offsets of `text`.
+fn build_from(text: &Text, source: &str) -> (Tree, Option<Stop>) {
     let mut builder = Builder {
         text,
         cursor: 0,
@@ -43,7 +54,7 @@ pub(super) fn build(text: &Text) -> (Tree, Option<Stop>) {
         anchored: FxHashMap::default(),
         expanded: Size::default(),
     };
-    let stop = builder.run().err();
+    let stop = builder.run(source).err();
     while !builder.open.is_empty() {
         builder.close();
     }
@@ -99,9 +110,8 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn run(&mut self) -> Result<(), Stop> {
-        let text = self.text;
-        let mut parser = Parser::new_from_str(text);
+    fn run(&mut self, source: &str) -> Result<(), Stop> {
+        let mut parser = Parser::new_from_str(source);
         let mut second_document = None;
         loop {
             let (event, marker) = parser.next_token().map_err(|error| self.syntax_error(&error))?;

@@ -13,6 +13,7 @@ mod recover;
 mod scalar;
 mod stray;
 mod style;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod value_fault;

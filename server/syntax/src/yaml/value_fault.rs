@@ -16,7 +16,7 @@ pub(super) fn value_colon(source: &str) -> Option<usize> {
 /// Where and why a value fails when it is the only one in a document.
 pub(super) fn parse_alone(text: &Text, value: Span) -> Option<(usize, String)> {
     const KEY: &str = "k: ";
-    let alone = Text::new([KEY, &text[value], "\n"].concat());
+    let alone = Text::new([KEY, &super::tabs::spaced(&text[value], &[]), "\n"].concat());
     let mut parser = Parser::new_from_str(&alone);
     loop {
         match parser.next_token() {

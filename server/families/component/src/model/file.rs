@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::json::{self, Dialect};
+use kleene_syntax::source_code::Refusal;
 use kleene_syntax::yaml::{Document, Entry, Node};
 use kleene_syntax::{Span, Text, pattern};
 
@@ -21,6 +22,8 @@ pub(crate) struct File {
     pub(crate) data: Option<Arc<Document>>,
     pub(crate) json: Option<Arc<json::Document>>,
     pub(crate) script: Option<Script>,
+    /// Why a tool has no `script`.
+    pub(crate) refusal: Option<Refusal>,
 }
 
 struct ReadFile(Option<Arc<File>>);
@@ -32,13 +35,27 @@ impl Query for ReadFile {
         let Some((place, text)) = place_of(snapshot, path).and_then(|place| Some((place, snapshot.text(path)?))) else {
             return ReadFile(None);
         };
-        let mut file =
-            File { path: path.to_owned(), place, text, front_matter: None, data: None, json: None, script: None };
+        let mut file = File {
+            path: path.to_owned(),
+            place,
+            text,
+            front_matter: None,
+            data: None,
+            json: None,
+            script: None,
+            refusal: None,
+        };
         match file.place.kind {
             ComponentKind::Agent | ComponentKind::Command | ComponentKind::Workflow => {
                 file.front_matter = snapshot.front_matter(path)
             }
-            ComponentKind::Tool => file.script = file.place.is_in_preset.then(|| Script::parse(&file.text)).flatten(),
+            ComponentKind::Tool if file.place.is_in_preset => {
+                match snapshot.parse(path, &file.text, |text| Script::parse(text)) {
+                    Ok(script) => file.script = Some(script),
+                    Err(refusal) => file.refusal = Some(refusal),
+                }
+            }
+            ComponentKind::Tool => {}
             ComponentKind::Config => file.data = snapshot.sound_yaml(path),
             ComponentKind::Schema | ComponentKind::Manifest => {
                 // OpenCode takes an empty config for one without settings.

@@ -1,6 +1,6 @@
 //! What the checks ask of a tool's TypeScript.
 
-use kleene_syntax::source_code::{Language, span};
+use kleene_syntax::source_code::{Language, Refusal, span};
 use kleene_syntax::{Span, pattern, source_code};
 use tree_sitter::Node;
 
@@ -48,27 +48,33 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 impl Script {
-    pub(crate) fn parse(source: &str) -> Option<Script> {
-        let tree = source_code::parse(source, Language::TypeScript)?;
+    pub(crate) fn parse(source: &str) -> Result<Script, Refusal> {
         let mut script = Script::default();
-        let mut pending = vec![(tree.root_node(), tree.root_node(), false, false)];
+        for tree in source_code::parse(source, Language::TypeScript) {
+            script.read(tree?.root_node(), source);
+        }
+        Ok(script)
+    }
+
+    fn read(&mut self, root: Node<'_>, source: &str) {
+        let mut pending = vec![(root, root, false, false)];
         while let Some((node, parent, is_in_try, is_exported)) = pending.pop() {
             match node.kind() {
                 _ if node.is_error() || node.is_missing() => {
-                    _ = script.syntax_error.get_or_insert(Span::empty(node.start_byte()))
+                    _ = self.syntax_error.get_or_insert(Span::empty(node.start_byte()))
                 }
-                "comment" => script.comments.push(span(node)),
-                "import_statement" => script.imports.extend(node.child_by_field_name("source").map(|module| Import {
+                "comment" => self.comments.push(span(node)),
+                "import_statement" => self.imports.extend(node.child_by_field_name("source").map(|module| Import {
                     module: span(module),
                     has_tool: pattern!(r"\btool\b").is_match(&source[node.start_byte()..module.start_byte()]),
                 })),
                 "call_expression" => {
                     let callee = span(node.child_by_field_name("function").unwrap_or(node));
                     let statement = (parent.kind() == "expression_statement").then(|| span(parent));
-                    script.calls.push(Call { callee, statement, is_in_try });
+                    self.calls.push(Call { callee, statement, is_in_try });
                     if is_exported && &source[callee] == "tool" {
                         let export = parent.child_by_field_name("name").map(span);
-                        script.tools.push(Tool::read(node, callee, export, source));
+                        self.tools.push(Tool::read(node, callee, export, source));
                     }
                 }
                 _ => {}
@@ -83,7 +89,6 @@ impl Script {
                     .map(|child| (child, node, is_in_try || Some(child) == guarded, exports)),
             );
         }
-        Some(script)
     }
 }
 

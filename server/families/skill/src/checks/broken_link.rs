@@ -9,6 +9,7 @@ use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
+use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashSet;
@@ -61,8 +62,12 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let (message, fix) = match resolver.resolve(&destination.path) {
             Resolution::Found(_) | Resolution::Unsure => continue,
             Resolution::InOtherCase(right) => {
+                let (what, remedy) = match differ_only_in_form(&destination.path, &right) {
+                    true => ("Unicode form", "Match the form."),
+                    false => ("letter case", "Match the case."),
+                };
                 let message = format!(
-                    "{written} is spelt {} on disk, so this link fails where letter case counts, as on Linux. Match the case.",
+                    "{written} is spelt {} on disk, so this link fails where {what} counts, as on Linux. {remedy}",
                     code(&right)
                 );
                 (message, retarget(content, link, &right).map(Fix::safe))

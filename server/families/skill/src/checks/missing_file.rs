@@ -13,6 +13,7 @@ use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
 use kleene_syntax::link::without_place;
 use kleene_syntax::markdown::CodeSpan;
+use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::{is_name_part, name_parts, runs};
 use kleene_syntax::{Span, TextEdit};
@@ -97,8 +98,9 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let (message, right) = match resolution {
             Resolution::InOtherCase(right) => (
                 format!(
-                    "{} is spelt otherwise on disk, so it is not found where letter case counts, as on Linux.",
-                    code(written)
+                    "{} is spelt otherwise on disk, so it is not found where {} counts, as on Linux.",
+                    code(written),
+                    if differ_only_in_form(written, &right) { "Unicode form" } else { "letter case" }
                 ),
                 Some(right),
             ),

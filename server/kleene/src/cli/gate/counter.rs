@@ -1,13 +1,17 @@
 //! The failures in a row of one workspace, kept in the user's state folder.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use kleene_db::Source;
+use kleene_lint::fix::FileWrite;
+use kleene_syntax::Text;
 use serde::{Deserialize, Serialize};
 
-use crate::cli::say;
+use crate::cli::{say, warn_of};
+use crate::workspace::write::update_in;
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -51,17 +55,24 @@ impl Counter {
 
     /// Gives the new count.
     pub(super) fn add_failure(&self) -> Result<u64> {
-        let failures = self.failures().saturating_add(1);
-        let stored =
-            StoredCount { version: FORMAT_VERSION, workspace: self.workspace.to_string_lossy().into(), failures };
-        let write = || -> std::io::Result<()> {
-            fs::create_dir_all(&self.folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            writeln!(draft, "{}", serde_json::to_string(&stored)?)?;
-            draft.persist(&self.file).map(drop).map_err(|error| error.error)
-        };
-        write()
-            .with_context(|| format!("the command failed, and that cannot be counted in {}", self.file.display()))?;
+        let mut failures = 0;
+        let source = |text: String| Source { text: Text::new(text), encoding: Default::default() };
+        let counted = update_in(&self.folder, || {
+            failures = self.failures().saturating_add(1);
+            let workspace = self.workspace.to_string_lossy().into();
+            let text = serde_json::to_string(&StoredCount { version: FORMAT_VERSION, workspace, failures })? + "\n";
+            let before = fs::read_to_string(&self.file).ok().map(source);
+            if before.is_none() {
+                // It is damaged, if it is there.
+                self.reset()?;
+            }
+            Ok(FileWrite { path: self.file.clone(), before, after: Some(source(text)), renamed_from: None })
+        });
+        warn_of(
+            counted.with_context(|| {
+                format!("the command failed, and that cannot be counted in {}", self.file.display())
+            })?,
+        );
         Ok(failures)
     }
 

@@ -86,14 +86,26 @@ struct Reader<'a> {
 impl Outline {
     pub(super) fn read(snapshot: &Snapshot, path: &Path) -> Option<Outline> {
         let (text, language) = (snapshot.text(path)?, Language::of(path)?);
-        let tree = parse(&text, language)?;
         let mut reader = Reader { source: &text, language, outline: Outline::default() };
-        let mut pending = vec![(tree.root_node(), Context { function: None, is_in_type: false })];
+        for tree in parse(&text, language) {
+            reader.read_tree(tree.ok()?.root_node());
+        }
+        Some(reader.outline)
+    }
+}
+
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+impl Reader<'_> {
+    fn read_tree(&mut self, root: Node<'_>) {
+        let mut pending = vec![(root, Context { function: None, is_in_type: false })];
         while let Some((node, context)) = pending.pop() {
-            if reader.read_import(node) {
+            if self.read_import(node) {
                 continue;
             }
-            reader.read_names(node, context);
+            self.read_names(node, context);
             let kind = node.kind();
             let is_function = ["function", "method", "func_", "closure", "lambda"].iter().any(|it| kind.contains(it));
             let is_type = ["class", "struct", "impl", "interface", "enum", "trait", "object"]
@@ -105,15 +117,8 @@ impl Outline {
             };
             pending.extend(children(node).into_iter().rev().map(|child| (child, inner)));
         }
-        Some(reader.outline)
     }
-}
 
-fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
-}
-
-impl Reader<'_> {
     fn text(&self, node: Node<'_>) -> String {
         self.source[span(node)].trim_matches(['"', '\'', '`']).to_owned()
     }

@@ -12,7 +12,7 @@ use kleene_lint::digest::digest;
 use kleene_project::paths::relative;
 use kleene_syntax::source_code::{Language, other_language};
 use kleene_syntax::wording::whole_code;
-use kleene_syntax::{Span, Text, limits, pattern};
+use kleene_syntax::{Span, Text, pattern};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -140,8 +140,11 @@ impl Branches {
             SourceError::Read(error @ ReadError::TooLarge) => SourceProblem::Limit(error.to_string()),
             error => SourceProblem::Unreadable(error.to_string()),
         })?;
-        let found = walk::find(&text, language)
-            .ok_or_else(|| SourceProblem::Limit(format!("it passes the limit of nesting {} deep", limits::NESTING)))?;
+        snapshot.parse(path, &text, move |text| Branches::find(text.clone(), language))
+    }
+
+    fn find(text: Text, language: Language) -> Result<Branches, SourceProblem> {
+        let found = walk::find(&text, language).map_err(|refusal| SourceProblem::Limit(refusal.to_string()))?;
 
         let one_line = |span: Span| condition::one_line(&text, span, &found.comments);
         let branch = |(syntax, scope): &(grammar::BranchSyntax, walk::Scope)| Branch {

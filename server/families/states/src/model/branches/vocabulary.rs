@@ -2,18 +2,18 @@
 
 use std::sync::LazyLock;
 
-use kleene_syntax::source_code::{Language, parse};
+use kleene_syntax::source_code::Language;
 use rustc_hash::FxHashSet;
 
 /// For each grammar, names such as `return`, `null` and `function_declaration`.
 static KINDS: LazyLock<Vec<FxHashSet<&'static str>>> = LazyLock::new(|| {
     let languages = [Language::TypeScript, Language::Python, Language::Go, Language::Rust];
-    let kinds = |tree: tree_sitter::Tree| {
-        let grammar = tree.language();
+    let kinds = |language: Language| {
+        let grammar = language.grammar();
         let visible = (0..grammar.node_kind_count() as u16).filter(|&id| grammar.node_kind_is_visible(id));
         visible.filter_map(|id| grammar.node_kind_for_id(id)).collect()
     };
-    languages.into_iter().filter_map(|language| parse("", language)).map(kinds).collect()
+    languages.into_iter().map(kinds).collect()
 });
 
 /// Whether a word in lower case is a keyword, a literal or a construct of some language.

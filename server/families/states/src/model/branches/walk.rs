@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kleene_syntax::source_code::{Language, span};
+use kleene_syntax::source_code::{Language, Refusal, span};
 use kleene_syntax::{Span, limits, source_code};
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
 use super::grammar;
 use super::grammar::BranchSyntax;
@@ -40,8 +40,7 @@ pub(crate) struct CodeOutline {
     macros: Vec<(Span, Scope)>,
 }
 
-/// `None` for a file that nests too deeply.
-pub(crate) fn find(source: &str, language: Language) -> Option<CodeOutline> {
+pub(crate) fn find(source: &str, language: Language) -> Result<CodeOutline, Refusal> {
     let mut found = walk(source, language, Scope::default())?;
     while let Some((arguments, function)) = found.macros.pop() {
         let (before, after) = MACRO_FRAME;
@@ -60,7 +59,7 @@ pub(crate) fn find(source: &str, language: Language) -> Option<CodeOutline> {
         }));
     }
     found.branches.sort_by_key(|(syntax, _)| syntax.condition.start());
-    Some(found)
+    Ok(found)
 }
 
 fn nested(depth: usize, byte: u8) -> usize {
@@ -71,16 +70,29 @@ fn nested(depth: usize, byte: u8) -> usize {
     }
 }
 
-fn walk(source: &str, language: Language, outermost: Scope) -> Option<CodeOutline> {
-    let tree = source_code::parse(source, language)?;
-    let (mut found, mut cursor) = (CodeOutline::default(), tree.walk());
+fn walk(source: &str, language: Language, outermost: Scope) -> Result<CodeOutline, Refusal> {
+    let mut found = CodeOutline::default();
+    for tree in source_code::parse(source, language) {
+        walk_tree(&tree?, source, language, &outermost, &mut found)?;
+    }
+    Ok(found)
+}
+
+fn walk_tree(
+    tree: &Tree,
+    source: &str,
+    language: Language,
+    outermost: &Scope,
+    found: &mut CodeOutline,
+) -> Result<(), Refusal> {
+    let mut cursor = tree.walk();
     let mut above: Vec<Node<'_>> = Vec::new();
     let mut scopes: Vec<(usize, Scope)> = Vec::new();
     let mut brackets = 0;
     loop {
         let node = cursor.node();
         while scopes.pop_if(|(end, _)| *end <= node.start_byte()).is_some() {}
-        let function = scopes.last().map_or(&outermost, |(_, scope)| scope).clone();
+        let function = scopes.last().map_or(outermost, |(_, scope)| scope).clone();
         if node.is_error() || node.is_missing() {
             found.error = found.error.or((!grammar::is_harmless(node, &above, source)).then(|| node.start_byte()));
         } else if !node.is_named() {
@@ -100,7 +112,7 @@ fn walk(source: &str, language: Language, outermost: Scope) -> Option<CodeOutlin
             found.macros.extend(may_branch.then_some((arguments, function)));
         }
         if brackets.max(scopes.len()) > limits::NESTING {
-            return None;
+            return Err(Refusal::TooDeep);
         }
         if cursor.goto_first_child() {
             above.push(node);
@@ -108,7 +120,7 @@ fn walk(source: &str, language: Language, outermost: Scope) -> Option<CodeOutlin
         }
         while !cursor.goto_next_sibling() {
             if !cursor.goto_parent() {
-                return Some(found);
+                return Ok(());
             }
             above.pop();
         }
