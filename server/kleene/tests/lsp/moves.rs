@@ -83,7 +83,10 @@ fn a_folder_takes_its_inner_paths_along() {
             ("skills/s/a.md", ""),
             ("skills/s/scripts/r.sh", "cat «skills/s→attic/old/t»/a.md\n"),
             ("skills/ss/a.md", ""),
-            ("README.md", "[s](«skills/s→attic/old/t»/) [t](skills/ss/a.md) `«skills/s→attic/old/t»/*.md` s /s\n"),
+            (
+                "README.md",
+                "[s](«skills/s→attic/old/t»/) [t](skills/ss/a.md) `«skills/s→attic/old/t»/*.md` s /s */skills/s/\n",
+            ),
         ],
     );
 }

@@ -66,7 +66,8 @@ impl<'a> Referrer<'a> {
         let text = snapshot.text(path)?;
         let plain = decoded(&text).replace('\\', "");
         let is_concerned = |moved: &Move| path.starts_with(&moved.from) || plain.contains(file_name(&moved.from));
-        if !moves.iter().any(is_concerned) && !(is_json(path) && text.contains("\\u")) {
+        let may_hide_name = is_json(path) && text.contains("\\u");
+        if !may_hide_name && !moves.iter().any(is_concerned) {
             return None;
         }
         let markdown = is_markdown(path).then(|| snapshot.markdown(path)).flatten();

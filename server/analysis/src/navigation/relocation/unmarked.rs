@@ -19,6 +19,10 @@ pub(super) fn paths(snapshot: &Snapshot, file: &Path, text: &Text) -> Vec<PathUs
         if is_module && pattern!(r#"\b(from|import|require)\W{1,3}$"#).is_match(before) {
             return None;
         }
+        // The end of a pattern, such as `plugins/*/skills/`, does not start at the root.
+        if text[word].starts_with('/') && before.ends_with(['*', '>', ')', ']', '}']) {
+            return None;
+        }
         let written = text[word].trim_end_matches('.');
         beginnings(written).find_map(|part| {
             let target = resolver.resolve(part).found()?;
