@@ -13,6 +13,7 @@ use kleene_syntax::Text;
 use rustc_hash::FxHashSet;
 
 use crate::inputs::{Content, Disk, Executable, LinkTarget, Listing, Probe, Walk};
+use crate::named::{NameIndex, Named};
 use crate::parsing::LongParses;
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
@@ -63,7 +64,7 @@ impl Database {
         let before = before.as_ref().map(is_present);
         if before != now {
             stale.push(Key::of::<Disk>(path));
-            stale.extend(path.ancestors().flat_map(|above| [Key::of::<Probe>(above), Key::of::<Listing>(above)]));
+            stale.extend(path.ancestors().flat_map(keys_of_presence));
             if [before, now].contains(&Some(false)) || self.shared.file_system.exists(path).is_none() {
                 stale.extend(path.ancestors().map(Key::of::<Walk>));
             }
@@ -80,12 +81,14 @@ impl Database {
             TypeId::of::<Executable>(),
             TypeId::of::<LinkTarget>(),
             TypeId::of::<Listing>(),
+            TypeId::of::<NameIndex>(),
+            TypeId::of::<Named>(),
             TypeId::of::<Walk>(),
         ];
         let mut stale =
             self.exclusive().store.keys(&inputs, |path| path.ancestors().any(|above| changed.contains(above)));
-        let folders: FxHashSet<&Path> = paths.iter().flat_map(|path| path.ancestors().skip(1)).collect();
-        stale.extend(folders.iter().flat_map(|folder| [Key::of::<Probe>(folder), Key::of::<Listing>(folder)]));
+        let ways: FxHashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
+        stale.extend(ways.into_iter().flat_map(keys_of_presence));
         // Saving a file must not cost a walk.
         for path in paths {
             stale.extend(self.outdated_walks(path).map(Key::of::<Walk>));
@@ -103,12 +106,14 @@ impl Database {
     /// It does not look at what was read inside a path, so it is not for a folder that has been looked into.
     pub fn retain_depended_on(&self, paths: &mut BTreeSet<PathBuf>) {
         let folders: FxHashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        folders.iter().for_each(|folder| self.shared.store.clear(&Key::of::<NameIndex>(folder)));
         let relisted: FxHashSet<PathBuf> =
             folders.into_iter().filter(|folder| self.is_outdated::<Listing>(folder)).map(Path::to_owned).collect();
         paths.retain(|path| {
             path.parent().is_some_and(|folder| relisted.contains(folder))
                 || self.depends_on_content(path)
                 || self.is_outdated::<Probe>(path)
+                || Named::key_of(path).is_some_and(|key| self.is_outdated::<Named>(&key))
                 || self.is_outdated::<LinkTarget>(path)
                 || self.outdated_walks(path).next().is_some()
         });
@@ -175,4 +180,10 @@ impl Database {
             }
         }
     }
+}
+
+/// The queries that tell whether a path is there, and what is in it.
+fn keys_of_presence(path: &Path) -> impl Iterator<Item = Key> {
+    let named = Named::key_of(path).map(|key| Key::of::<Named>(&key));
+    [Key::of::<Probe>(path), Key::of::<Listing>(path), Key::of::<NameIndex>(path)].into_iter().chain(named)
 }

@@ -13,6 +13,7 @@ mod inputs;
 mod links;
 mod memo;
 mod memory_disk;
+mod named;
 mod parsing;
 mod reading;
 mod snapshot;

@@ -107,7 +107,7 @@ impl Snapshot {
         Snapshot { errand: Some(Arc::new(errand)), ..self }
     }
 
-    fn for_reader(&self, reader: Option<Key>) -> Snapshot {
+    pub(crate) fn for_reader(&self, reader: Option<Key>) -> Snapshot {
         Snapshot { errand: self.errand.clone(), reader, ..Snapshot::new(self.shared.clone(), self.effort) }
     }
 

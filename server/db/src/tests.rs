@@ -110,6 +110,22 @@ fn a_change_cancels_work_on_another_thread() {
 }
 
 #[test]
+fn looking_for_one_name_depends_on_its_spellings_and_on_no_other_entry() {
+    let mut fixture = Fixture::new(&[("dist/guide.md", "")]);
+    let count = |fixture: &Fixture, name| fixture.snapshot().list_for_name(&Fixture::path("dist"), name).len();
+    assert_eq!(count(&fixture, "Guide.md"), 1);
+    for (name, is_depended_on) in [("dist/chunk.js", false), ("dist/GUIDE.md", true)] {
+        fixture.write(name, b"");
+        let mut changed = [Fixture::path(name)].into();
+        fixture.database.retain_depended_on(&mut changed);
+        assert_eq!(!changed.is_empty(), is_depended_on, "{name}");
+        fixture.database.disk_changed(&Vec::from_iter(changed));
+        assert_eq!(count(&fixture, "chunk.js"), 1);
+    }
+    assert_eq!(count(&fixture, "Guide.md"), 2);
+}
+
+#[test]
 fn an_abandoned_request_stops_with_its_forks_and_no_other_snapshot_does() {
     let fixture = Fixture::new(&[("a", "")]);
     let reads = |snapshot: &Snapshot| Cancelled::catch(|| snapshot.source(&Fixture::path("a"))).is_ok();

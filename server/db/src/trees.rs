@@ -14,7 +14,7 @@ impl Query for Yaml {
     const IS_BULKY: bool = true;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Yaml {
-        Yaml(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, |text| yaml::Document::parse(text)))))
+        Yaml(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, yaml::Document::parse))))
     }
 }
 
@@ -24,7 +24,7 @@ impl Query for Json {
     const IS_BULKY: bool = true;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Json {
-        Json(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, |text| json::Document::parse(text)))))
+        Json(snapshot.text(path).map(|text| Arc::new(snapshot.parse(path, &text, json::Document::parse))))
     }
 }
 

@@ -127,7 +127,8 @@ impl Query for PluginFolder {
 
 /// By the listing, which is there already, and spares a look at the disk for each folder.
 pub(crate) fn has_entry(snapshot: &Snapshot, folder: &Path, name: &str) -> bool {
-    snapshot.list(folder).binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok()
+    let entries = snapshot.list_for_name(folder, name);
+    entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok()
 }
 
 fn has_manifests(snapshot: &Snapshot, folder: &Path) -> bool {

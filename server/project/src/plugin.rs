@@ -97,7 +97,7 @@ impl Query for SkillFiles {
 /// By the folder's listing, so that letter case counts on every system.
 fn skill_at(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
     snapshot
-        .list(folder)
+        .list_for_name(folder, SKILL_FILE)
         .iter()
         .any(|entry| entry.name == OsStr::new(SKILL_FILE) && entry.kind == FileKind::File)
         .then(|| folder.join(SKILL_FILE))

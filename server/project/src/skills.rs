@@ -34,7 +34,7 @@ pub fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
         };
         let is_elsewhere = ["agent", "agents", "command", "commands", "doc", "docs", "references", "templates"]
             .contains(&file_name(folder));
-        !snapshot.list(folder).iter().any(|entry| entry.name == SKILL_FILE)
+        !snapshot.list_for_name(folder, SKILL_FILE).iter().any(|entry| entry.name == SKILL_FILE)
             && (is_skills_folder(folder_of(folder)) || (!is_elsewhere && has_fields()))
     };
     name == SKILL_FILE || is_meant()

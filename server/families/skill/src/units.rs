@@ -67,7 +67,8 @@ fn is_for_elsewhere(snapshot: &Snapshot, skill: &Path) -> bool {
 
 /// Whether a file is a link to another that is part of a skill, and so has these findings itself.
 fn is_checked_elsewhere(snapshot: &Snapshot, path: &Path) -> bool {
-    let is_link = snapshot.list(folder_of(path)).iter().any(|entry| entry.is_link && entry.name == file_name(path));
+    let entries = snapshot.list_for_name(folder_of(path), file_name(path));
+    let is_link = entries.iter().any(|entry| entry.is_link && entry.name == file_name(path));
     is_link && {
         let root = root_of(snapshot, path);
         let real = snapshot.real_path_in(&root, path);

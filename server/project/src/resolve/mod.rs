@@ -13,6 +13,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
+use kleene_syntax::unicode_form::plain_letters;
 use sort::Bases;
 pub use sort::PathSort;
 pub use written::{Start, WrittenPath};
@@ -196,11 +197,13 @@ pub fn follow(snapshot: &Snapshot, base: &Path, path: &str) -> Resolution {
 
 /// A name as its folder spells it.
 fn listed_name(snapshot: &Snapshot, folder: &Path, name: &str) -> Option<OsString> {
-    let entries = snapshot.list(folder);
+    let entries = snapshot.list_for_name(folder, name);
     let exact = entries.binary_search_by(|entry| entry.name.as_os_str().cmp(OsStr::new(name))).ok();
     let in_other_case = || {
-        let letters = || name.chars().flat_map(char::to_lowercase);
-        entries.iter().position(|it| it.name.to_string_lossy().chars().flat_map(char::to_lowercase).eq(letters()))
+        entries.iter().position(|entry| match entry.name.is_ascii() && name.is_ascii() {
+            true => entry.name.eq_ignore_ascii_case(name),
+            false => plain_letters(&entry.name.to_string_lossy()).eq(plain_letters(name)),
+        })
     };
     exact.or_else(in_other_case).map(|index| entries[index].name.clone())
 }

@@ -120,7 +120,7 @@ fn miss_of(snapshot: &Snapshot, scan: &Scan, folder: &Path, path: &Path) -> Opti
         let mut above = path.ancestors().skip(2).take_while(|above| *above != folder && above.starts_with(folder));
         above.any(|above| has_entry(snapshot, above, SKILL_FILE))
     };
-    let is_link = || snapshot.list(folder_of(path)).iter().any(|entry| entry.is_link && entry.name == name);
+    let is_link = || snapshot.list_for_name(folder_of(path), name).iter().any(|it| it.is_link && it.name == name);
     let is_hidden = match (scan.host, scan.kind) {
         (Host::Gemini, Kind::Agent) => name.starts_with('_'),
         _ => !scan.enters_hidden && steps.iter().any(|step| step.starts_with('.')),
