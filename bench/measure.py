@@ -6,7 +6,10 @@ import signal
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +21,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 # A server that has used no processor time for this long has finished its scan.
 SETTLING_SECONDS = 0.5
 PATIENCE_SECONDS = 60
+CHURN_FILES_A_SECOND = 20
 
 
 def release_binary() -> str:
@@ -104,8 +108,38 @@ class Server:
             time.sleep(SETTLING_SECONDS)
 
 
-def edit_session(command: Command, root: Path, file: Path, edits: int, options: Message | None = None) -> Session:
-    """Spoils a file's first `name` and mends it in turn. An answer counts once it has other findings."""
+@contextmanager
+def churn(folder: Path) -> Iterator[None]:
+    """Keeps creating files in a folder, as a build does."""
+    stop = threading.Event()
+
+    def build() -> None:
+        while not stop.wait(1 / CHURN_FILES_A_SECOND):
+            (folder / f"{time.monotonic_ns()}.js").write_text("built")
+
+    thread = threading.Thread(target=build)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def edit_session(
+    command: Command,
+    root: Path,
+    file: Path,
+    edits: int,
+    options: Message | None = None,
+    *,
+    pause_seconds: float = 0,
+    beside: AbstractContextManager[None] | None = None,
+) -> Session:
+    """Spoils a file's first `name` and mends it in turn. An answer counts once it has other findings.
+
+    `beside` runs during the edits.
+    """
     sound = file.read_text()
     texts = [sound, sound.replace("name: ", "name: X--" if file.suffix == ".md" else "name: a: ", 1)]
     uri = file.as_uri()
@@ -113,6 +147,7 @@ def edit_session(command: Command, root: Path, file: Path, edits: int, options: 
     server = Server(command, root)
     # Ends a wait for an answer that will never come.
     signal.alarm(PATIENCE_SECONDS)
+    background = ExitStack()
     try:
         folders = [{"uri": root.as_uri(), "name": root.name}]
         params = {"processId": os.getpid(), "rootUri": root.as_uri(), "workspaceFolders": folders}
@@ -126,8 +161,12 @@ def edit_session(command: Command, root: Path, file: Path, edits: int, options: 
         findings = server.findings(uri)
         first = time.perf_counter() - started
         server.wait_until_idle()
+        if beside:
+            background.enter_context(beside)
         times = []
         for version in range(1, edits + 1):
+            if pause_seconds:
+                time.sleep(pause_seconds)
             change = {
                 "textDocument": {"uri": uri, "version": version},
                 "contentChanges": [{"text": texts[version % 2]}],
@@ -140,4 +179,5 @@ def edit_session(command: Command, root: Path, file: Path, edits: int, options: 
         return Session(1000 * first, statistics.median(times), sorted(times)[edits * 95 // 100], server.peak_mib())
     finally:
         signal.alarm(0)
+        background.close()
         server.process.kill()

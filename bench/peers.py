@@ -11,9 +11,10 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 
-from measure import REPOSITORY, Command, edit_session, release_binary, run_in_turn
+from measure import REPOSITORY, Command, churn, edit_session, release_binary, run_in_turn
 
 PEERS = REPOSITORY / "target/peers"
 INSTALLS: dict[str, Command] = {
@@ -23,6 +24,8 @@ INSTALLS: dict[str, Command] = {
     "yaml-language-server": ["npm", "install", "--global", "--prefix", str(PEERS), "yaml-language-server"],
 }
 ROUNDS, SESSIONS = 21, 5
+# Without a pause between them, all edits would be over before a build had written a few files.
+TYPING_PAUSE_SECONDS = 0.02
 
 
 def peer(name: str) -> str:
@@ -40,6 +43,25 @@ def compare_servers(servers: dict[str, tuple[Command, int]], root: Path, file: P
     for name in servers:
         columns = zip(*(astuple(session[name]) for session in sessions), strict=True)
         print(f"{name:22}" + "".join(f"{statistics.median(column):10.2f}" for column in columns))
+
+
+def compare_during_churn(server: Command, folder: Path, skill: Path) -> None:
+    """Works on a copy of the folder, in which a build writes to `dist`, which git ignores."""
+    with tempfile.TemporaryDirectory() as temporary:
+        root = Path(shutil.copytree(folder, Path(temporary) / "copy", symlinks=True, copy_function=shutil.copyfile))
+        subprocess.run(["chmod", "-R", "u+w", root], check=True)
+        (root / "dist").mkdir(exist_ok=True)
+        with (root / ".gitignore").open("a") as rules:
+            rules.write("\n/dist/\n")
+        session = partial(edit_session, server, root, root / skill, 100, pause_seconds=TYPING_PAUSE_SECONDS)
+        pairs = [(session(), session(beside=churn(root / "dist"))) for _ in range(SESSIONS)]
+    quiet, busy = zip(*pairs, strict=True)
+    quiet_ms = statistics.median(it.edit_ms for it in quiet)
+    print(f"\n{'':22}{'edit ms':>10}{'p95 ms':>10}{'ratio':>10}")
+    for name, sessions in {"quiet": quiet, "during churn": busy}.items():
+        edit_ms = statistics.median(it.edit_ms for it in sessions)
+        p95_ms = statistics.median(it.edit_p95_ms for it in sessions)
+        print(f"{name:22}{edit_ms:10.2f}{p95_ms:10.2f}{edit_ms / quiet_ms:10.2f}")
 
 
 def main() -> None:
@@ -64,6 +86,9 @@ def main() -> None:
     skill = skills[len(skills) // 2]
     print(f"\nEdits to the skill of median size, {skill.relative_to(folder)}:", end="")
     compare_servers({"kleene lsp": ([kleene, "lsp"], 200), "agnix-lsp": ([peer("agnix-lsp")], 200)}, folder, skill)
+
+    print("\nThe same edits to kleene lsp, with pauses, and while a build writes ignored files:", end="")
+    compare_during_churn([kleene, "lsp"], folder, skill.relative_to(folder))
 
     # This peer reads only YAML, so it gets a mapping.
     with tempfile.TemporaryDirectory() as temporary:
