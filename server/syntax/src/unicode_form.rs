@@ -15,7 +15,7 @@ pub fn differ_only_in_form(one: &str, other: &str) -> bool {
     one != other && one.nfc().eq(other.nfc())
 }
 
-/// A sentence for a message that shows one word in two forms, which no reader could tell apart.
+/// What to add to a message that shows one word in two forms, which no reader could tell apart.
 pub fn remark_on(message: &str) -> Option<String> {
     if message.is_ascii() {
         return None;
@@ -25,7 +25,7 @@ pub fn remark_on(message: &str) -> Option<String> {
         let first = *seen.entry(word.nfc().collect()).or_insert(word);
         (first != word).then(|| {
             format!(
-                "The two spellings look alike but differ in Unicode form: one has {} and the other {}.",
+                "The two spellings differ in Unicode form. One has {} and the other {}.",
                 first.escape_default(),
                 word.escape_default()
             )

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use kleene_analysis::fix::{Fate, FixRun, fix_all};
+use kleene_analysis::is_ours;
 use kleene_db::{Database, Effort, Snapshot, Source};
 use kleene_lint::fix::{FileWrite, Safety};
 use kleene_project::paths;
@@ -50,6 +51,7 @@ fn try_once(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs)
     let is_aborted = outcome.stall.is_some() && args.on_stall == OnStall::Abort;
     let was_written = !args.diff && !is_aborted;
     if was_written {
+        refuse_stale(&snapshot, files, &outcome.writes)?;
         remove_strays(files, |file| root_of(&snapshot, file))?;
         warn_of(write_all(&outcome.writes, |file| root_of(&snapshot, file))?);
         let mut changed: Vec<PathBuf> = outcome.writes.iter().map(|write| write.path.clone()).collect();
@@ -62,6 +64,16 @@ fn try_once(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs)
         files.extend(outcome.writes.iter().filter(|write| write.before.is_none()).map(|write| write.path.clone()));
     }
     Ok(Fixing { outcome, was_written, is_preview: args.diff })
+}
+
+/// The fix loop reads a file once to find its faults and again to edit it, and another run may write in between.
+fn refuse_stale(snapshot: &Snapshot, files: &[PathBuf], writes: &[FileWrite]) -> Result<()> {
+    let now = session::open(Config::default()).snapshot(Effort::Full);
+    let mut read = files.iter().filter(|file| is_ours(snapshot, file)).chain(writes.iter().map(|write| &write.path));
+    match read.find(|file| snapshot.source(file) != now.source(file)) {
+        Some(file) => Err(anyhow!(ChangedMeanwhile).context(format!("nothing was written: {}", file.display()))),
+        None => Ok(()),
+    }
 }
 
 impl Fixing {

@@ -54,11 +54,11 @@ fn each_limit_in_each_format() {
     }
 }
 
-/// Its whole tree would take a gigabyte.
+/// Parsed whole, this source passes the limit of steps.
 #[test]
 fn dense_source_code_is_checked_to_its_end_unless_it_is_one_statement() {
     let state = "# State: S-001\n## What the code does\nWhen `x`.\nFile: `a.js:1`\n";
-    let dense = "a;".repeat(2 << 20) + "\nif (last) b();\n";
+    let dense = "a;".repeat(750_000) + "\nif (last) b();\n";
     let messages = |source: &str, code: &str| {
         let findings = capped_findings(&Workspace::new(&[("map/S-001-a.md", state), ("a.js", source)]));
         findings.iter().filter(|it| it["code"] == code).map(|it| it["message"].to_string()).collect::<String>()

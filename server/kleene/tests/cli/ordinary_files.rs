@@ -23,10 +23,10 @@ fn names_that_differ_only_in_unicode_form_are_said_to() {
     ]);
     let findings = workspace.findings(&[]);
     for (code, spelling) in [
-        ("skill/name_mismatch", r"one has caf\u{e9} and the other cafe\u{301}."),
+        ("skill/name_mismatch", r"One has caf\u{e9} and the other cafe\u{301}."),
         ("skill/missing_file", r"e\u{301}te\u{301}"),
         ("skill/broken_link", r"e\u{301}te\u{301}"),
-        ("intent/undeclared_flag", r"\u{bc30}\u{d3ec}"),
+        ("intent/undeclared_flag", "Did you mean `배포`?"),
     ] {
         let message = findings.iter().find(|it| it["code"] == code).expect(code)["message"].as_str().unwrap();
         assert!(message.contains("differ in Unicode form") && message.contains(spelling), "{message}");

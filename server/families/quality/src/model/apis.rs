@@ -1,5 +1,6 @@
 //! The APIs that a pack documents.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use kleene_syntax::pattern;
@@ -100,14 +101,18 @@ fn named_at(outline: &Outline, index: usize, is_under_one: bool, is_in_program: 
     }
     let read =
         pieces.iter().enumerate().filter_map(|(place, piece)| Some((place, read(&piece.replace("!(", "("), line)?)));
+    // These are the same for every piece of the line, and a long line has many.
+    let (has_source, line_describes, heading_describes) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
     let kept = read.filter_map(|(place, mut api)| {
         let said = api.statements(outline);
         let is_signature = api.is_typed && !is_in_program;
-        let is_one = is_signature || (is_listed && place < 2) || (!is_usage && !line.is_code() && is_cited(part));
+        let is_one = is_signature
+            || (is_listed && place < 2)
+            || (!is_usage && !line.is_code() && *has_source.get_or_init(|| is_cited(part)));
         api.has_parameters |= !is_listed;
         api.is_passing = !is_signature && !line.is_heading();
-        api.is_typed |= !line.is_code() && describes_exchange(said)
-            || api.is_endpoint() && describes_exchange(part.heading().statements());
+        api.is_typed |= !line.is_code() && *line_describes.get_or_init(|| describes_exchange(said))
+            || api.is_endpoint() && *heading_describes.get_or_init(|| describes_exchange(part.heading().statements()));
         is_one.then_some(api)
     });
     kept.collect()
