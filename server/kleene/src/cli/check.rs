@@ -33,7 +33,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     if args.statistics && matches!(args.format, CheckFormat::Sarif | CheckFormat::Github) {
         bail!("--statistics needs --format text, concise or json");
     }
-    let open = if args.fix { session::open } else { session::open_for_one_run };
+    let open = if args.fix { session::open_for_fixing } else { session::open_for_one_run };
     let mut database = open(config(args)?);
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
     refuse_unread_baseline(&database.snapshot(Effort::Full))?;

@@ -1,6 +1,5 @@
 //! `--fix` and `--diff`: running the fix loop, writing its result and saying what it did.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -36,7 +35,7 @@ pub(super) fn run(database: &mut Database, files: &mut Vec<PathBuf>, args: &Chec
         match try_once(database, files, args) {
             Err(error) if error.is::<ChangedMeanwhile>() => {
                 let config = Config::of(&database.snapshot(Effort::Full)).clone();
-                *database = session::open(config);
+                *database = session::open_for_fixing(config);
                 *files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
             }
             result => return result,
@@ -54,19 +53,16 @@ fn try_once(database: &mut Database, files: &mut Vec<PathBuf>, args: &CheckArgs)
         refuse_stale(&snapshot, files, &outcome.writes)?;
         remove_strays(files, |file| root_of(&snapshot, file))?;
         warn_of(write_all(&outcome.writes, |file| root_of(&snapshot, file))?);
-        let mut changed: Vec<PathBuf> = outcome.writes.iter().map(|write| write.path.clone()).collect();
-        // A link changes with its target.
-        let real: BTreeSet<PathBuf> = changed.iter().map(|path| snapshot.real_path(path)).collect();
-        changed.extend(files.iter().filter(|file| real.contains(&snapshot.real_path(file))).cloned());
-        drop(snapshot);
-        database.disk_changed(&changed);
+        if !outcome.writes.is_empty() {
+            *database = session::open_for_one_run(Config::of(&snapshot).clone());
+        }
         files.retain(|file| !outcome.writes.iter().any(|write| write.path == *file && write.after.is_none()));
         files.extend(outcome.writes.iter().filter(|write| write.before.is_none()).map(|write| write.path.clone()));
     }
     Ok(Fixing { outcome, was_written, is_preview: args.diff })
 }
 
-/// The fix loop reads a file once to find its faults and again to edit it, and another run may write in between.
+/// If another run has changed a checked file, both the fixes and the findings that remain may be out of date.
 fn refuse_stale(snapshot: &Snapshot, files: &[PathBuf], writes: &[FileWrite]) -> Result<()> {
     let now = session::open(Config::default()).snapshot(Effort::Full);
     let mut read = files.iter().filter(|file| is_ours(snapshot, file)).chain(writes.iter().map(|write| &write.path));

@@ -10,7 +10,7 @@ use kleene_project::settings::{Config, Selection, is_excluded};
 
 use super::args::{SelectionArgs, SettingsArgs};
 use crate::workspace;
-use crate::workspace::{Disk, ListedDisk};
+use crate::workspace::{Disk, ListedDisk, PinnedDisk};
 
 pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Result<Config> {
     let settings_file = settings.config.as_deref().map(existing).transpose()?;
@@ -28,6 +28,11 @@ pub(super) fn config(settings: &SettingsArgs, selection: &SelectionArgs) -> Resu
 
 pub(super) fn open(config: Config) -> Database {
     Database::new(Arc::new(Disk), config)
+}
+
+/// It does not see what is written afterwards.
+pub(super) fn open_for_fixing(config: Config) -> Database {
+    Database::new(Arc::new(PinnedDisk::default()), config)
 }
 
 /// For a command that changes no file.
