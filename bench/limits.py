@@ -75,7 +75,7 @@ CHECKED: dict[str, Callable[[int], Files]] = {
     "long line, JSON": lambda size: manifest('{"name": "a", "keywords": [' + fill('"k@@",', size) + '""]}'),
     "long line, source": lambda size: source("a.js", "if (x) y();" + fill("f(a@@, b.c);", size)),
     "long line, state": lambda size: {"map/S-001-a.md": "# State: S-001\nSource: " + fill("a: `b` S-001 ", size)},
-    "long line, pack": lambda size: {"a.md": PACK + fill("call `f(a)` [x] ", size)},
+    "long line, pack": lambda size: {"a.md": PACK + fill("call `f(a)` [x] ", size // 8)},
     "findings, links on one line": lambda size: skill(body=fill("[a](b@@.md) ", size)),
     "findings, links": lambda size: skill(body=fill("[a](b@@.md)\n\n", size)),
     "findings, unknown keys": lambda size: skill(fill("key@@: a\n", size)),
@@ -95,7 +95,7 @@ CHECKED: dict[str, Callable[[int], Files]] = {
         "scenarios.yaml": "scenarios:\n" + fill("- {id: S@@, feature_ref: F@@}\n", size),
         "features.yaml": "features: [{id: F, name: A}]\n",
     },
-    "lines, pack": lambda size: {"a.md": PACK + fill("- `f@@(a)` does a job\n", size)},
+    "lines, pack": lambda size: {"a.md": PACK + fill("- `f@@(a)` does a job\n", size // 8)},
     "lines, agent": lambda size: {".claude/agents/a.md": f"{HEADER}---\n" + fill("Ask @b-@@ or /c:@@.\n", size)},
 }
 # Bytes of address space, then seconds of processor time.

@@ -3,6 +3,8 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 pub const FILE_BYTES: usize = 8 << 20;
+/// A pack or a plan is read sentence by sentence, which takes many times its size in memory.
+pub const SCORED_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 128;
 pub const EXPANDED_BYTES: usize = 64 << 20;
 pub const EXPANDED_NODES: usize = 2_000_000;

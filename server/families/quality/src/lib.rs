@@ -17,18 +17,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::Snapshot;
+use kleene_lint::checks::limit::{self, Excess};
 use kleene_lint::completer::Completer;
 use kleene_lint::ide::{Hover, InlayHint};
 use kleene_lint::names::PathUse;
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Unit};
 use kleene_project::settings::Config;
+use kleene_syntax::Span;
 
 pub use crate::gate::{GateOutcome, agent_for, gate, is_in_role};
 use crate::model::pairing;
 pub use crate::model::role::DocumentRole;
 use crate::scoring::findings::ScoredDocument;
 use crate::scoring::scorecard::UNREADABLE;
+
+const TOO_LONG: &str = "This document is not scored: it passes the limit of 1 MiB. Split it, or exclude it.";
 
 #[derive(Default)]
 pub struct Quality;
@@ -47,6 +51,11 @@ impl Family for Quality {
     }
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
+        if pairing::role(snapshot, path).is_some() && pairing::is_too_long(snapshot, path) {
+            let mut unit = Unit::new(vec![path.to_owned()]);
+            unit.run(snapshot, path, &Excess::Own(Span::default(), TOO_LONG), [&limit::CHECK]);
+            return vec![Arc::new(unit)];
+        }
         ScoredDocument::of(snapshot, path).map(|scored| scored.unit.clone()).into_iter().collect()
     }
 

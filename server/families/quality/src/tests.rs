@@ -374,6 +374,11 @@ fn sections_are_found_under_other_names() {
 }
 
 #[test]
+fn a_document_past_the_limit_gets_one_finding() {
+    assert_eq!(codes("a.md", &format!("# ResearchPack: A\n{}", "Go on. ".repeat(150_000))), ["limit"]);
+}
+
+#[test]
 fn big_documents_are_read_to_their_end() {
     for (start, piece, evidence) in [
         (

@@ -7,7 +7,7 @@ check! {
     ///
     /// Any fault in that file goes unseen. The limits keep one file from using up time and memory.
     ///
-    /// The limits are 8 MiB a file, nesting 128 deep, 64 MiB or 2 million nodes of expanded aliases,
+    /// The limits are 8 MiB a file (1 MiB for a pack or a plan), nesting 128 deep, 64 MiB or 2 million nodes of expanded aliases,
     /// 20,000 rules or 5,000 flags in a mapping, and 8 million steps of parsing for one outermost statement
     /// of source code. The other files are still checked.
     ///

@@ -12,8 +12,9 @@ use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use kleene_db::Snapshot;
+use kleene_db::{Query, Snapshot};
 use kleene_syntax::unicode_form::plain_letters;
+use rustc_hash::FxHashMap;
 use sort::Bases;
 pub use sort::PathSort;
 pub use written::{Start, WrittenPath};
@@ -205,5 +206,22 @@ fn listed_name(snapshot: &Snapshot, folder: &Path, name: &str) -> Option<OsStrin
             false => plain_letters(&entry.name.to_string_lossy()).eq(plain_letters(name)),
         })
     };
+    if exact.is_none() && entries.len() > MOST_SEARCHED {
+        return snapshot.get::<Spellings>(folder).0.get(&plain_letters(name).collect::<String>()).cloned();
+    }
     exact.or_else(in_other_case).map(|index| entries[index].name.clone())
+}
+
+/// In a larger folder, a search for each missing name would take time in the square of its size.
+const MOST_SEARCHED: usize = 256;
+
+/// The names in a folder, by their plain letters.
+struct Spellings(FxHashMap<String, OsString>);
+
+impl Query for Spellings {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> Spellings {
+        let entries = snapshot.list(folder);
+        let names = entries.iter().rev().map(|entry| &entry.name);
+        Spellings(names.map(|name| (plain_letters(&name.to_string_lossy()).collect(), name.clone())).collect())
+    }
 }

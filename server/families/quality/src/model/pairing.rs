@@ -11,7 +11,7 @@ use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
 use kleene_syntax::link::Destination;
 use kleene_syntax::words::words;
-use kleene_syntax::{Span, Text, pattern};
+use kleene_syntax::{Span, Text, limits, pattern};
 use memchr::memmem;
 
 use super::outline::{Outline, Part};
@@ -29,7 +29,15 @@ pub(crate) enum Research {
     Missing(Option<(String, Span)>),
 }
 
+pub(crate) fn is_too_long(snapshot: &Snapshot, path: &Path) -> bool {
+    snapshot.text(path).is_some_and(|text| text.len() > limits::SCORED_BYTES)
+}
+
+/// `None` for a file that is no text, or is too long.
 pub(crate) fn read(snapshot: &Snapshot, path: &Path, is_wanted: impl Fn(usize) -> bool) -> Option<Outline> {
+    if is_too_long(snapshot, path) {
+        return None;
+    }
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
     Some(Outline::read(&snapshot.text(path)?, start, &snapshot.get::<Directives>(path).pointers, is_wanted))
 }

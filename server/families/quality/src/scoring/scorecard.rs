@@ -18,7 +18,8 @@ use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::{DocumentRole, checks};
 
-pub(crate) const UNREADABLE: &str = "the document or its pack cannot be read as text; `kleene check` says why";
+pub(crate) const UNREADABLE: &str =
+    "the document or its pack is too long or cannot be read as text; `kleene check` says why";
 
 pub(crate) struct Scorecard {
     pub(crate) path: PathBuf,

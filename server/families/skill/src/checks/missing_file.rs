@@ -217,7 +217,7 @@ fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
 
 /// Whether a skill that has the file is named just before it, where even a name of one word is a name.
 fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
-    let before = &content.text[Span::new(code.setting.block.start(), code.span.start())];
+    let before = content.text_before(code.span, code.setting);
     let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
     let has_it = |skill: &PathBuf| follow(content.snapshot, folder_of(skill), path.rest).found().is_some();
     let words: Vec<&str> = runs(before, is_name_part).collect();
@@ -248,7 +248,7 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     let position = content.position_of(element, code.setting);
     let is_listed = position != Position::InSentence;
     // Beside the SKILL.md, a table of paths mostly gives examples.
-    let is_in_a_table = content.text.before_on_line(element.start()).trim_start().starts_with('|');
+    let is_in_a_table = content.text[code.setting.block].trim_start().starts_with('|');
     // Only skills have such a folder. Any other may be that of a project which the skill works on.
     let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
     let is_labelled = position == Position::Alone
@@ -300,7 +300,7 @@ fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bo
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, with_body};
+    use crate::testing::{Fixture, check, with_body};
 
     #[test]
     fn a_file_of_a_skill_in_another_plugin_is_named_with_that_skill() {
@@ -334,6 +334,17 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
 "#,
             ),
         );
+    }
+
+    #[test]
+    fn in_a_large_folder_another_case_is_still_found_once_the_search_for_slips_has_ended() {
+        let files: String = (0..300).map(|it| format!("//- skills/a/references/topic-{it}.md\n")).collect();
+        let slips = "See `references/topix-7.md`.\n\n".repeat(200);
+        let fixture = Fixture::new(&with_body(&format!("{slips}See `references/Topic-7.md`.\n{files}")));
+        let mut found = fixture.diagnostics("skills/a/SKILL.md");
+        found.retain(|it| it.code() == CHECK.check.code);
+        let suggests = |index: usize| found[index].message().contains("Did you mean `references/topic-7.md`?");
+        assert_eq!([0, 199, 200].map(suggests), [true, false, true]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The Markdown of a skill: its SKILL.md and the files beside it. Each file is a unit of its own.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ use super::peers::SkillIndex;
 
 /// The most files of one skill that the editor is told about when its SKILL.md is open.
 const MOST_MEMBERS: usize = 200;
+const MOST_COMPARISONS: usize = 50_000;
 
 /// What the checks of one Markdown file look at.
 pub(crate) struct Content<'a> {
@@ -27,6 +28,8 @@ pub(crate) struct Content<'a> {
     pub(crate) text: Text,
     /// The skill's folder.
     pub(crate) folder: PathBuf,
+    /// How many more names may be compared in search of the files that its broken paths meant.
+    pub(super) comparisons_left: Cell<usize>,
     markdown: OnceCell<Arc<markdown::Document>>,
     named_skills: OnceCell<Vec<PathBuf>>,
 }
@@ -62,7 +65,15 @@ impl<'a> Content<'a> {
     pub(crate) fn read(snapshot: &'a Snapshot, path: &'a Path) -> Option<Content<'a>> {
         let folder = skill_folder_of(snapshot, path)?;
         let text = snapshot.text(path)?;
-        Some(Content { snapshot, path, text, folder, markdown: OnceCell::new(), named_skills: OnceCell::new() })
+        Some(Content {
+            snapshot,
+            path,
+            text,
+            folder,
+            comparisons_left: Cell::new(MOST_COMPARISONS),
+            markdown: OnceCell::new(),
+            named_skills: OnceCell::new(),
+        })
     }
 
     /// Parses the file, which most never need. A check that calls this says with `when` whether it has to.

@@ -172,8 +172,14 @@ impl Content<'_> {
 
     /// What stands between quotation marks is shown, and not followed.
     pub(crate) fn is_quoted(&self, element: Span, setting: Setting) -> bool {
-        let before = self.text.as_str().get(setting.block.start()..element.start()).unwrap_or_default();
-        before.matches(['"', '“', '”']).count() % 2 == 1
+        self.text_before(element, setting).matches(['"', '“', '”']).count() % 2 == 1
+    }
+
+    /// What its block has before an element. A block may be a whole file, so only the end of a long one counts.
+    pub(crate) fn text_before(&self, element: Span, setting: Setting) -> &str {
+        const LONGEST: usize = 2_000;
+        let start = self.text.ceil_char_boundary(setting.block.start().max(element.start().saturating_sub(LONGEST)));
+        self.text.as_str().get(start..element.start()).unwrap_or_default()
     }
 
     /// `element` includes its backticks or brackets.

@@ -68,6 +68,7 @@ impl<'a> Content<'a> {
     fn renamed(&self, bases: &[PathBuf], path: &str) -> Option<String> {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let entries = self.snapshot.list(&bases.iter().find_map(|base| follow(self.snapshot, base, folder).found())?);
+        self.comparisons_left.set(self.comparisons_left.get().checked_sub(entries.len())?);
         let near = nearest(name, entries.iter().filter_map(|entry| entry.name.to_str()))?;
         let plain = |name: &str| name.to_lowercase().replace('_', "-");
         (strsim::osa_distance(&plain(name), &plain(near)) <= 2).then(|| format!("{folder}{near}"))
