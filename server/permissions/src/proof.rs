@@ -12,6 +12,8 @@ use crate::{Action, Call, Form, Rule, RuleSet, Scope, claude, strictness};
 /// For one rule, and for all of a set. A step is one pattern on one sample, or on one byte in an automaton.
 const STEPS_FOR_ONE: usize = 400_000;
 const STEPS_FOR_ALL: usize = 8_000_000;
+/// Each rule is held against every other in search of its rivals. This is enough for 5,000 rules.
+const MOST_PAIRS: usize = 32_000_000;
 
 #[derive(Debug, PartialEq)]
 pub enum Fate {
@@ -32,7 +34,7 @@ pub enum Fate {
 
 /// The fates of the rules that are `wanted`, by their places. All that are redundant can go together.
 pub fn fates(set: &RuleSet, wanted: &dyn Fn(&Rule) -> bool, on_each: &dyn Fn()) -> Vec<(usize, Fate)> {
-    let mut prover = Prover { set, is_dropped: vec![false; set.rules.len()], steps: STEPS_FOR_ALL };
+    let mut prover = Prover { set, is_dropped: vec![false; set.rules.len()], steps: STEPS_FOR_ALL, pairs: MOST_PAIRS };
     let mut order: Vec<usize> = (0..set.rules.len()).filter(|&index| wanted(&set.rules[index])).collect();
     // Of two that are alike, the one that the host would name stays.
     if set.host != Host::OpenCode {
@@ -53,11 +55,14 @@ struct Prover<'a> {
     set: &'a RuleSet,
     is_dropped: Vec<bool>,
     steps: usize,
+    pairs: usize,
 }
 
 impl Prover<'_> {
     fn fate(&mut self, index: usize) -> Fate {
         let (set, rule) = (self.set, &self.set.rules[index]);
+        let Some(pairs) = self.pairs.checked_sub(set.rules.len()) else { return Fate::Unsure };
+        self.pairs = pairs;
         let rivals = rivals_of(rule, &set.rules);
         let Some(steps) = self.steps.checked_sub(rivals.len()) else { return Fate::Unsure };
         self.steps = steps;
