@@ -54,7 +54,7 @@ fn set(size: usize, is_mistyped: impl Fn(usize) -> bool) -> String {
         gates += &format!("  - {{ feature_ref: F{id}, required_scenarios: [{ids}], total_count: {SCENARIOS_EACH} }}\n");
         let ids = if is_mistyped(id) { ids.replacen("SC", "CS", 1) } else { ids };
         steps += &format!(
-            "  - sequence: {id}\n    feature_ref: F{id}\n    exit_gate: {{ description: {}, observable: true }}\n    scenario_gate: {{ scenario_ids: [{ids}], count: {SCENARIOS_EACH} }}\n",
+            "  - sequence: {id}\n    feature_ref: F{id}\n    exit_gate: {{ description: The page shows 3 loans {}, observable: true }}\n    scenario_gate: {{ scenario_ids: [{ids}], count: {SCENARIOS_EACH} }}\n",
             prose()
         );
         rows += &format!("    - {{ feature_ref: F{id}, cumulative_scenarios: {} }}\n", id * SCENARIOS_EACH);
