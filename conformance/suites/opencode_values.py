@@ -55,6 +55,15 @@ CONFIGS: dict[str, Json] = {
     "file-is-folder": {"agent": {"a": {"prompt": "{file:.}"}}},
     "variable": {"username": "{env:HOME}"},
 }
+# Each server writes down what it was given, which is to be the value of LANG.
+SERVERS: dict[str, Json] = {
+    f"{place}/{form}": {"type": "local", "command": ["sh", "-c", 'echo "$A$0" > given.txt', ""]} | fields
+    for form, variable in {"own": "{env:LANG}", "of-a-shell": "${LANG}", "of-an-editor": "${env:LANG}"}.items()
+    for place, fields in {
+        "environment": {"environment": {"A": variable}},
+        "argument": {"command": ["sh", "-c", 'echo "$0" > given.txt', variable]},
+    }.items()
+}
 AGENTS = {
     "tools-of-claude": "tools: Read, Grep\n",
     "tools-as-switches": "tools:\n  bash: false\n",
@@ -69,6 +78,7 @@ AGENTS = {
 
 def cases() -> list[Case]:
     configs = [*json_values.typed(KEYS), *((f"other/{name}", config) for name, config in CONFIGS.items())]
+    configs += [(f"variable/{name}", {"mcp": {"m": server}}) for name, server in SERVERS.items()]
     found = [one(f"config/{name}", "opencode.json", json.dumps(config, indent=1)) for name, config in configs]
     for kind, keys in FIELDS.items():
         texts = [*front_matter.typed(keys)]
@@ -99,6 +109,9 @@ def load(project: Path, case: Case) -> Outcome:
         text = json.dumps(ask_opencode(project, "/config"))
     except urllib.error.HTTPError:
         return "stops"
+    if "/variable/" in case.id:
+        ask_opencode(project, "/mcp")
+        return "whole" if (project / "given.txt").read_text() == "C.UTF-8\n" else "ignored"
     kind = case.id.split("/")[0]
     if kind != "config":
         return "whole" if json.loads(text).get("command" if kind == "commands" else "agent") else "gone"

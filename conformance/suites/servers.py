@@ -54,16 +54,19 @@ IMPORTS = {
     "before-full-stop": ("CLAUDE.md", "See @notes/style.md."),
     "before-comma": ("CLAUDE.md", "See @notes/style.md, and go on."),
     "with-anchor": ("CLAUDE.md", "See @notes/style.md#part"),
+    "rule-from-wrong-folder": (".claude/CLAUDE.md", "@.claude/rules/style.md"),
     "in-bold": ("CLAUDE.md", "See **@notes/style.md** now"),
 }
 
 
 def cases() -> list[Case]:
     servers = [Case(name, path, {path: text}) for name, (path, text) in FILES.items()]
-    notes = {"notes/style.md": "The words of the notes.\n"}
-    return servers + [
-        Case(f"import/{name}", path, {path: text + "\n"} | notes) for name, (path, text) in IMPORTS.items()
-    ]
+    return servers + [importing(name, path, text) for name, (path, text) in IMPORTS.items()]
+
+
+def importing(name: str, path: str, text: str) -> Case:
+    notes = ".claude/rules/style.md" if name.startswith("rule") else "notes/style.md"
+    return Case(f"import/{name}", path, {path: text + "\n", notes: "The words of the notes.\n"})
 
 
 def observe(cases: list[Case]) -> Sightings:

@@ -33,6 +33,7 @@ impl Reception {
                     Keeping::NamedBy(file) => format!("{} names it by its path", name(file)),
                     Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
                     Keeping::Index => "it is an index of the repository's skills".to_owned(),
+                    Keeping::Template => "it is a template with blanks to fill in".to_owned(),
                     Keeping::Translation => "it is a translation".to_owned(),
                 };
                 page.paragraph(format!("Findings here are info at most, since {reason}."));

@@ -48,13 +48,12 @@ fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
     parts.iter().zip(spans).map(phrase).collect()
 }
 
-/// Whether the words before a phrase lead up to a request. In another script there is no telling, so they may.
+/// Whether the words before a phrase lead up to a request. In another language there is no telling.
 fn gives_a_cue(lead: &str) -> bool {
     pattern!(
         r"\b(us(e|ed|er|ers)|when(ever)?|if|for|on|say|ask|trigger|mention|request|phrase|keyword|invoke|activate)s?\b"
     )
     .is_match(lead)
-        || lead.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }
 
 fn in_double_quotes(text: &str) -> Vec<Span> {

@@ -30,7 +30,7 @@ impl Query for FileUnit {
             unit.members.push(path.to_owned());
             unit.run(snapshot, path, &file, checks::ALL.iter().copied());
             unit.is_partial |= file.fields().is_none() && file.role != Role::Memory;
-            if !unit.findings.is_empty() && file.is_kept() {
+            if !unit.findings.is_empty() && (file.is_kept() || file.is_for_other_hosts()) {
                 unit.demote_to_info();
             }
         }

@@ -43,6 +43,8 @@ fn the_hosts_in_force_come_from_the_settings_or_the_location() {
     };
     for (path, other_files, severity, hosts) in [
         ("skills", "", Severity::Warning, r#"["opencode","gemini"]"#),
+        ("skills", "//- README.md\nCopy them to ~/.claude.\n", Severity::Info, r#"["opencode","gemini"]"#),
+        ("skills", "//- CLAUDE.md\n//- README.md\nAlso for OpenCode.\n", Severity::Warning, r#"["opencode","gemini"]"#),
         (".opencode/skills", "//- .claude-plugin/plugin.json\n", Severity::Error, r#"["opencode"]"#),
         (".claude/skills", "", Severity::Info, r#"["opencode"]"#),
         (".claude/skills", "//- opencode.json\n", Severity::Error, r#"["opencode"]"#),
@@ -62,6 +64,15 @@ fn a_template_that_a_skill_bundles_gets_only_advice() {
     )))
     .diagnostics(path);
     assert!(!found.is_empty() && found.iter().all(|finding| finding.severity() == Severity::Info));
+}
+
+#[test]
+fn a_blank_makes_a_template_of_a_skill_that_no_host_finds() {
+    let is_advice = |path: &str| {
+        let found = Fixture::new(&format!("//- {path}\n---\ndescription: {{{{what}}}}\n---\n")).diagnostics(path);
+        found.iter().all(|finding| finding.severity() == Severity::Info)
+    };
+    assert!(is_advice("starter/SKILL.md") && !is_advice(".claude/skills/a/SKILL.md"));
 }
 
 /// For each check of content, whether its `when` lets it run on a file of a skill, and whether it finds something if made to.

@@ -71,10 +71,16 @@ pub fn holds_already(set: &RuleSet, action: Action, text: &str) -> bool {
         return true;
     }
     let Some((pattern, form)) = written::read(action, text).meaning else { return false };
-    let mut with = set.clone();
+    // Its own list is the smaller proof. That is enough for a usual rule, which ranks as the rest of its list does.
+    let mut without = set.clone();
+    without.rules.retain(|rule| rule.action == action || form != Form::Usual);
     let (path, span) = (PathBuf::new(), Span::default());
-    with.rules.push(Rule { action, text: text.to_owned(), scope: Scope::Narrow, path, span, form, pattern });
-    is_no_wider(set, &with) && is_no_wider(&with, set)
+    let added = Rule { action, text: text.to_owned(), scope: Scope::Narrow, path, span, form, pattern };
+    [&without, set].into_iter().any(|set| {
+        let mut with = set.clone();
+        with.rules.push(added.clone());
+        is_no_wider(set, &with) && is_no_wider(&with, set)
+    })
 }
 
 fn subject(tool: &str, argument: &str) -> String {

@@ -30,6 +30,8 @@ pub enum Keeping {
     Translation,
     /// It has no front matter, and stands at the top of a repository of skills.
     Index,
+    /// Its `name` or `description` is a blank to fill in.
+    Template,
 }
 
 /// How many namesakes of a skill are read in search of its original.
@@ -63,6 +65,9 @@ pub(super) fn reason(
     if let Some(aside) = above.find(|above| is_not_published(file_name(above))) {
         return Some(Keeping::SetAside(aside.to_owned()));
     }
+    if has_blank(snapshot, path) {
+        return Some(Keeping::Template);
+    }
     (kind == Kind::Skill).then_some(())?;
     let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
     // Such as a fragment that a build lays over the skill of that name.
@@ -81,9 +86,21 @@ pub(super) fn reason(
         return Some(Keeping::NamedBy(file));
     }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
-        is_unclaimed.then_some(())?;
-        let is_translated = snapshot.get::<Translated>(outside).0;
-        is_translated.then_some(Keeping::Translation).or_else(|| original_of(snapshot, path).map(Keeping::Copy))
+        let is_translated = is_unclaimed && snapshot.get::<Translated>(outside).0;
+        // A host that was meant to find it does not miss it if the original is in the same collection.
+        let original = || original_of(snapshot, path).filter(|it| is_unclaimed || it.starts_with(outside));
+        is_translated.then_some(Keeping::Translation).or_else(|| original().map(Keeping::Copy))
+    })
+}
+
+fn has_blank(snapshot: &Snapshot, path: &Path) -> bool {
+    let Some((fields, text)) = snapshot.front_matter(path).zip(snapshot.text(path)) else { return false };
+    let mut values = ["name", "description"].into_iter().filter_map(|key| fields.yaml.root().get(key));
+    values.any(|value| {
+        let written = text[value.span()].trim_matches(['"', '\'']);
+        [("{", "}"), ("${", "}"), ("<", ">")]
+            .iter()
+            .any(|(open, close)| written.starts_with(open) && written.ends_with(close))
     })
 }
 

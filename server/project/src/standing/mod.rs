@@ -3,6 +3,7 @@
 mod finders;
 mod kept;
 mod links;
+mod signs;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,9 +11,11 @@ use std::sync::Arc;
 pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, kept_folder};
 use kleene_db::{Query, Snapshot};
+pub use signs::is_only_for_others;
+use signs::{Advertised, has_configuration};
 
 use crate::hosts::{Host, Kind, Reader, Route};
-use crate::manifests::{has_entry, is_meant_as_plugin};
+use crate::manifests::is_meant_as_plugin;
 use crate::paths::{file_name, folder_of};
 use crate::root::root_of;
 use crate::settings::Settings;
@@ -37,7 +40,7 @@ pub struct Audience {
     /// Those that it is judged for, in the order of the hosts.
     pub readers: Vec<Reader>,
     pub in_force: Vec<Host>,
-    /// For a file that nothing loads, those that its repository is set up for. It is surely meant for them.
+    /// Where none is in force, those that its repository is set up for or speaks of. It is surely meant for them.
     pub favoured: Vec<Host>,
     /// Those that the user names.
     pub named: Vec<Host>,
@@ -123,8 +126,11 @@ impl Audience {
             None => Standing::Loaded,
         };
         let root = root_of(snapshot, path);
-        let hosts = readers.iter().map(|reader| reader.host).filter(|_| finders.is_empty());
-        let favoured = hosts.filter(|&host| has_configuration(snapshot, &root, host)).collect();
+        let is_favoured = |host: &Host| {
+            has_configuration(snapshot, &root, *host) || snapshot.get::<Advertised>(&root).0.contains(host)
+        };
+        let favoured =
+            readers.iter().map(|reader| reader.host).filter(|_| in_force.is_empty()).filter(is_favoured).collect();
         Audience { kind, standing, finders, readers, in_force, favoured, named }
     }
 
@@ -171,13 +177,4 @@ fn is_set_up_for(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
     let mut projects =
         [finder.base.as_path()].into_iter().chain(folder_of(path).starts_with(&root).then_some(root.as_path()));
     projects.any(|project| has_configuration(snapshot, project, finder.reader.host))
-}
-
-fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
-    host.facts().configuration.iter().any(|sign| match sign.split_once('/') {
-        Some((folder, name)) => {
-            has_entry(snapshot, project, folder) && has_entry(snapshot, &project.join(folder), name)
-        }
-        None => has_entry(snapshot, project, sign),
-    })
 }

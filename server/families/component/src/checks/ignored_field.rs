@@ -67,7 +67,7 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
     if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&meant_key(key).unwrap_or(key)) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
         let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
-        if changes_nothing(entry) || (entry.value.text() == Some("plan") && cannot_act(fields)) {
+        if changes_nothing(entry) || !has_tool_under(entry.value.text(), fields) {
             finding.severity(Severity::Info);
         }
     } else if key == "permission" {
@@ -96,10 +96,14 @@ fn changes_nothing(entry: Entry<'_>) -> bool {
     entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) || only_prints
 }
 
-/// Whether its tools already keep it from all that a plan's mode forbids.
-fn cannot_act(agent: Node<'_>) -> bool {
-    let acts = |name: &str| !CLAUDE_TOOLS.contains(&name) || pattern!("bash|edit|^write|agent|task").is_match(name);
-    agent.get("tools").map(tools_in).is_some_and(|tools| !tools.is_empty() && !tools.iter().any(|it| acts(it.name)))
+/// Whether the agent has a tool that such a mode would govern.
+fn has_tool_under(mode: Option<&str>, agent: Node<'_>) -> bool {
+    let is_governed = |name: &str| match mode {
+        Some("plan") => !CLAUDE_TOOLS.contains(&name) || pattern!("bash|edit|^write|agent|task").is_match(name),
+        Some("acceptEdits") => pattern!(r"edit|^write|^\*").is_match(name),
+        _ => true,
+    };
+    agent.get("tools").map(tools_in).is_none_or(|tools| tools.is_empty() || tools.iter().any(|it| is_governed(it.name)))
 }
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
@@ -173,9 +177,14 @@ allowed-tools: Read
 
     #[test]
     fn a_mode_that_the_tools_already_keep_is_info() {
-        for (tools, severity) in [("Read, Grep", "info"), ("Read, Bash", "warning"), ("Read, mcp__db__run", "warning")]
-        {
-            let mode = format!("permissionMode: plan\n#<^^^^^^^^^^^^ {severity}: in a plugin's agent");
+        for (mode, tools, severity) in [
+            ("plan", "Read, Grep", "info"),
+            ("plan", "Read, Bash", "warning"),
+            ("plan", "Read, mcp__db__run", "warning"),
+            ("acceptEdits", "Read, Bash", "info"),
+            ("acceptEdits", "Read, Write", "warning"),
+        ] {
+            let mode = format!("permissionMode: {mode}\n#<^^^^^^^^^^^^ {severity}: in a plugin's agent");
             let agent = format!("//- agents/a.md\n---\nname: a\ndescription: Reads.\ntools: {tools}\n{mode}\n---\n");
             check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
         }

@@ -51,8 +51,10 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     let skill_names =
         LazyCell::new(|| component.snapshot.get_slow::<SkillNames>(&root_of(component.snapshot, &file.path)));
-    let is_skill =
-        |name: &str| skill_names.as_ref().is_none_or(|all| all.0.contains(name.rsplit(':').next().unwrap_or(name)));
+    let is_skill = |name: &str| {
+        let without_plugin = name.rsplit(':').next().unwrap_or(name);
+        skill_names.as_ref().is_none_or(|all| all.0.contains(name) || all.0.contains(without_plugin))
+    };
     check_components(component, sink, is_skill);
 
     // Claude Code loads a command as a skill.
@@ -232,5 +234,11 @@ mod tests {
         };
         assert_eq!(codes(&files("config/")), [""; 0]);
         assert_eq!(codes(&files("")), ["unresolved_reference"]);
+    }
+
+    #[test]
+    fn a_skill_may_have_the_prefix_in_its_own_name() {
+        let plugin = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- commands/a.md\nRun /kit:b.\n";
+        crate::testing::check(&CHECK, &format!("{plugin}//- skills/long/SKILL.md\n---\nname: kit:b\n---\n"));
     }
 }

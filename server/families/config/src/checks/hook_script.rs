@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use kleene_lint::{Severity, Sink, check};
+use kleene_lint::fix::Fix;
+use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_permissions::{Program, programs};
-use kleene_project::paths::normalize;
+use kleene_project::paths::{file_name, normalize};
 use kleene_project::root::root_of;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
@@ -17,6 +18,9 @@ check! {
     /// A hook starts in the folder where the agent last was, so a relative path stops working after one `cd`. When a
     /// hook cannot start, Claude Code goes on, and a guard lets the call through. In settings, a path should start at
     /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`.
+    ///
+    /// An absolute path to one of the project's own scripts fails in every other checkout. A variable outside quotes
+    /// fails where the path to the project has a space, which is info.
     ///
     /// A command that tests for the file or changes folder itself is left alone.
     ///
@@ -43,9 +47,18 @@ struct Script<'a> {
     word: &'a str,
     path: PathBuf,
     name: String,
-    is_relative: bool,
+    start: Start,
     /// Whether it is started by itself, and not given to a program such as `sh`.
     is_direct: bool,
+}
+
+/// Where the path of a script starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Variable,
+    CurrentFolder,
+    /// It is absolute, and ends as the path of one of the project's files does.
+    OneCheckout,
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
@@ -73,50 +86,75 @@ fn script_of<'a>(file: &ConfigFile<'_>, program: &'a Program) -> Option<Script<'
     let place = program.words.iter().position(|word| !is_lead(word)).filter(|_| !program.is_nested)?;
     let (word, plain) = (&program.words[place], program.words[place].replace(['"', '\'', '{', '}'], ""));
     let from_base = plain.strip_prefix('$').and_then(|it| it.strip_prefix(variable(file))?.strip_prefix('/'));
-    let name = from_base.unwrap_or(&plain).trim_start_matches("./");
-    let is_path = plain.contains('/') && pattern!(r"^[a-z0-9_.][a-z0-9_./-]*$").is_match(name);
-    let script = || Script {
-        word,
-        path: normalize(&file.base().join(name)),
-        name: name.to_owned(),
-        is_relative: from_base.is_none(),
-        is_direct: place == 0,
+    let (name, start) = match from_base {
+        Some(name) => (name, Start::Variable),
+        None if plain.starts_with('/') => (end_in_project(file, &plain)?, Start::OneCheckout),
+        None => (plain.trim_start_matches("./"), Start::CurrentFolder),
     };
-    is_path.then(script)
+    let is_path = plain.contains('/') && pattern!(r"^[a-z0-9_.][a-z0-9_./-]*$").is_match(name);
+    let path = normalize(&file.base().join(name));
+    is_path.then(|| Script { word, path, name: name.to_owned(), start, is_direct: place == 0 })
+}
+
+/// The end of an absolute path that is a file of the project. The user's own `.claude`, and the personal settings,
+/// are on one machine anyway.
+fn end_in_project<'a>(file: &ConfigFile<'_>, path: &'a str) -> Option<&'a str> {
+    let is_personal =
+        file_name(file.path) == "settings.local.json" || pattern!(r"^/(root|(users|home)/[^/]+)/\.").is_match(path);
+    let ends = path.match_indices('/').skip(1).map(|(slash, _)| &path[slash + 1..]);
+    ends.filter(|end| end.contains('/') && !is_personal).find(|end| file.snapshot.is_file(&file.base().join(end)))
 }
 
 fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<'_>, sink: &mut Sink<'_>) {
     let (name, is_in_settings) = (code(&script.name), file.role == Role::Settings);
+    let is_unquoted = script.start == Start::Variable && script.word.starts_with('$');
     if !file.snapshot.is_file(&script.path) {
         // `component/manifest` has the missing files of a plugin. Settings below the top may be a template.
         if is_in_settings && file.base() == root_of(file.snapshot, file.path) && !may_be_made(&script.path) {
             sink.report(command.span(), format!("{name} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file."));
         }
-    } else if script.is_relative {
-        let cause = if is_in_settings { "once the agent has changed folder" } else { "from the user's project" };
-        let start =
-            if is_in_settings { format!("\"${}\"", variable(file)) } else { format!("\"${{{}}}\"", variable(file)) };
-        let finding = sink.report(
-            command.span(),
-            format!(
-                "{name} is not found {cause}, and Claude Code then goes on without this hook. Start the path at {}.",
-                code(&start)
-            ),
-        );
-        let mended = command.text().unwrap_or_default().replacen(script.word, &format!("{start}/{}", script.name), 1);
-        file.offer(
-            finding,
-            format!("Start it at {}", code(variable(file))),
-            vec![replace_text(command, &mended)],
-            |it| it.preferred(),
-        );
+    } else if script.start != Start::Variable {
+        let when = match script.start {
+            Start::OneCheckout => "in any other checkout",
+            _ if is_in_settings => "once the agent has changed folder",
+            _ => "from the user's project",
+        };
+        let finding = report_start(file, command, script, when, sink);
         // A session starts at the root.
-        if is_in_settings && ["SessionStart", "Setup"].contains(&event) {
+        if is_in_settings && script.start == Start::CurrentFolder && ["SessionStart", "Setup"].contains(&event) {
             finding.severity(Severity::Info);
         }
     } else if script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false) {
         sink.report(command.span(), format!("{name} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that."));
+    } else if is_unquoted {
+        report_start(file, command, script, "where the path to it has a space", sink).severity(Severity::Info);
     }
+}
+
+/// Reports a path that holds only at times, with the fix that starts it at the variable, in quotes.
+fn report_start<'s>(
+    file: &ConfigFile<'_>,
+    command: Node<'_>,
+    script: &Script<'_>,
+    when: &str,
+    sink: &'s mut Sink<'_>,
+) -> &'s mut Finding {
+    let variable = variable(file);
+    let start = if file.role == Role::Settings { format!("\"${variable}\"") } else { format!("\"${{{variable}}}\"") };
+    let message = format!(
+        "{} is not found {when}, and Claude Code then goes on without this hook. Start the path at {}.",
+        code(&script.name),
+        code(&start)
+    );
+    let mended = command.text().unwrap_or_default().replacen(script.word, &format!("{start}/{}", script.name), 1);
+    let finding = sink.report(command.span(), message);
+    file.offer(
+        finding,
+        format!("Start it at {}", code(variable)),
+        vec![replace_text(command, &mended)],
+        Fix::preferred,
+    );
+    finding
 }
 
 fn may_be_made(path: &Path) -> bool {
@@ -159,5 +197,21 @@ mod tests {
         ] {
             expect(&CHECK, &running(command), "");
         }
+    }
+
+    #[test]
+    fn a_path_that_holds_on_one_machine_is_anchored() {
+        let anchored = running("sh \"$CLAUDE_PROJECT_DIR\"/.claude/a.sh");
+        for (command, said) in [
+            ("sh '/home/ada/my app/.claude/a.sh'", "in any other checkout"),
+            ("sh $CLAUDE_PROJECT_DIR/.claude/a.sh", "has a space"),
+        ] {
+            expect(&CHECK, &running(command), said);
+            check_fix(&CHECK, "Start", &running(command), &anchored);
+        }
+        for command in ["sh /home/ada/.claude/a.sh", "/usr/bin/true", "sh /opt/other/b.sh"] {
+            expect(&CHECK, &running(command), "");
+        }
+        expect(&CHECK, &anchored, "");
     }
 }

@@ -159,4 +159,11 @@ mod tests {
         expect(&CHECK, &agent("{bash: {'curl * | sh': deny}}"), "judged by itself");
         expect(&CHECK, &agent("{bash: {'npm run test:*': deny}}"), "");
     }
+
+    #[test]
+    fn a_wider_rule_sees_to_it_among_many_denials() {
+        let denials: Vec<String> = (0..12).map(|it| format!("\"Edit(**/*key{it}*.json)\"")).collect();
+        let lists = format!(r#""allow": ["Write(src/**)", "Edit(**)"], "deny": [{}]"#, denials.join(", "));
+        expect(&CHECK, &with_rules(&lists), "Other rules see to that already");
+    }
 }

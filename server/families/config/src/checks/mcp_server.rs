@@ -14,6 +14,8 @@ check! {
     /// A project's servers go in `.mcp.json` at its root, under `mcpServers`. One with a `url` needs a `type`, and the
     /// values of `args`, `env` and `headers` must be texts. No finding shows a value of the last two.
     ///
+    /// Other hosts read an `.mcp.json` too. In a project that is set up only for those, this is info.
+    ///
     /// ```text bad
     /// //- .mcp.json
     /// {"mcpServers": {"ledger": {"url": "https://ledger.example/mcp"}}}
@@ -111,5 +113,13 @@ mod tests {
         let servers = "{\"mcpServers\": {\"a\": {\"command\": \"a\"}}}\n";
         expect(&CHECK, &format!("{SETTINGS}{servers}"), "there is no `a`");
         expect(&CHECK, &format!("{SETTINGS}{servers}//- .mcp.json\n{servers}"), "");
+    }
+
+    #[test]
+    fn the_form_of_another_host_is_info_in_a_project_of_that_host() {
+        let servers =
+            "//- .mcp.json\n{\"servers\": {\"a\": {\"command\": \"a\"}}}\n//- .github/copilot-instructions.md\n";
+        expect(&CHECK, servers, "info");
+        expect(&CHECK, &format!("{servers}//- CLAUDE.md\n"), "error");
     }
 }

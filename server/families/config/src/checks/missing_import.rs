@@ -17,7 +17,7 @@ check! {
     ///
     /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
     /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores
-    /// may be personal or generated, so that is info.
+    /// may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself.
     ///
     /// ```text bad
     /// //- .claude/CLAUDE.md
@@ -51,8 +51,16 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             .find_map(|base| from(base).resolve_among(written, &|it| snapshot.is_file(it)).found());
         let fault =
             format!("{} does not exist from this file's folder, so its text never reaches the model.", code(written));
-        match elsewhere.map(|path| relative(&path, folder)) {
-            Some(right) => {
+        match elsewhere {
+            Some(path) if path.starts_with(file.base().join(".claude/rules")) => {
+                let message = format!(
+                    "{} does not exist from this file's folder, so this imports nothing. Claude Code loads its rules by itself, so remove the `@`.",
+                    code(written)
+                );
+                sink.report(span, message).severity(Severity::Info);
+            }
+            Some(path) => {
+                let right = relative(&path, folder);
                 let fix = Fix::change_to(&right).preferred().edit(file.path, [TextEdit::replace(span, &right)]);
                 sink.report(span, format!("{fault} Write {}.", code(format!("@{right}")))).offer([fix]);
             }
@@ -102,5 +110,10 @@ mod tests {
             "",
         );
         expect(&CHECK, "//- CLAUDE.md\n@docs/gone.md\n", "never reaches the model");
+    }
+
+    #[test]
+    fn a_rule_is_loaded_without_its_import() {
+        expect(&CHECK, "//- .claude/CLAUDE.md\n@.claude/rules/a.md\n//- .claude/rules/a.md\n", "info");
     }
 }

@@ -11,6 +11,7 @@ mod invalid_settings;
 mod mcp_server;
 mod missing_import;
 mod redundant_rule;
+mod unexpanded_variable;
 mod unknown_key;
 
 use kleene_lint::{Declaration, Input, Sink};
@@ -35,5 +36,6 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_matcher::CHECK,
     &hook_script::CHECK,
     &mcp_server::CHECK,
+    &unexpanded_variable::CHECK,
     &missing_import::CHECK,
 ];

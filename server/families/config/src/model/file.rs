@@ -12,7 +12,7 @@ use kleene_project::paths::{extension, file_name, folder_of, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_settings_file;
-use kleene_project::standing::{Audience, holds_samples, kept_folder};
+use kleene_project::standing::{Audience, holds_samples, is_only_for_others, kept_folder};
 use kleene_syntax::Text;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::json::Dialect;
@@ -131,6 +131,13 @@ impl<'a> ConfigFile<'a> {
     /// The paths in a template are for the project that it is copied to.
     pub(crate) fn is_in_template(&self) -> bool {
         relative(self.base(), &root_of(self.snapshot, self.path)).split('/').any(holds_samples)
+    }
+
+    /// Other hosts read an `.mcp.json` too, each in a form of its own.
+    pub(crate) fn is_for_other_hosts(&self) -> bool {
+        self.role == Role::Servers
+            && !is_meant_as_plugin(self.snapshot, self.base())
+            && is_only_for_others(self.snapshot, self.path, Host::ClaudeCode)
     }
 
     pub(crate) fn is_kept(&self) -> bool {

@@ -30,7 +30,11 @@ check! {
     ///
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy: a page
-    /// whose links mostly lead nowhere, or whose front matter gives a web address.
+    /// whose links mostly lead nowhere, or whose front matter gives a web address. So is a link out of the repository,
+    /// or to a file that git ignores, since those differ from one checkout to the next.
+    ///
+    /// In a skill that was installed from elsewhere, it is a warning only if the SKILL.md misses a file of its own
+    /// folder, which shows that the copy is not whole.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -95,7 +99,10 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             }
         };
         let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe)
-            && (*is_from_elsewhere || outputs.contains(link.destination.as_str()) || costs_little(content, link, path));
+            && (*is_from_elsewhere
+                || outputs.contains(link.destination.as_str())
+                || costs_little(content, link, path)
+                || (fix.is_none() && may_be_there_for_others(content, &destination.path)));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
@@ -109,6 +116,12 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         paths.filter(|it| judged(it).is_some()).map(|it| resolver.resolve(&it).is_broken()).collect();
     let broken = are_broken.iter().filter(|&&is_broken| is_broken).count();
     file_name(content.path) != SKILL_FILE && broken >= 3 && 2 * broken > are_broken.len()
+}
+
+/// Whether it leads to what does not come with the skill wherever that goes.
+fn may_be_there_for_others(content: &Content<'_>, written: &str) -> bool {
+    let shipped = if content.is_installed() { content.folder.clone() } else { root_of(content.snapshot, content.path) };
+    !content.resolver(PathSort::Link).expected(written).starts_with(shipped) || content.is_ignored(written)
 }
 
 /// What some sentence has the agent write, which is then absent wherever the page links to it.
@@ -258,5 +271,30 @@ Call handlers[kind](event.data).
         ] {
             check(&CHECK, &with_body(body));
         }
+    }
+
+    #[test]
+    fn a_link_to_what_is_not_in_the_repository_is_info() {
+        check(&CHECK, &with_body("[a](mine/c.md)\n#   ^^^^^^^^^ info: not exist\n//- skills/a/.gitignore\nmine/\n"));
+        check(&CHECK, "//- a/.git\n//- a/skills/b/SKILL.md\n[a](../../../c.md)\n#   ^^^^^^^^^^^^^ info: not exist\n");
+    }
+
+    #[test]
+    fn an_installed_skill_is_held_only_to_being_whole() {
+        let links = "[a](a.md) [b](../b/b.md) `page.md`\n#   ^^^^ warning: not exist\n#             ^^^^^^^^^ info: not exist\n";
+        let page = "//- .agents/skills/s/page.md\n[c](c.md)\n#   ^^^^ info: not exist\n";
+        let lock = "//- skills-lock.json\n{\"skills\": {\"s\": {}}}\n";
+        let skill = |start: &str| format!("//- .agents/skills/s/SKILL.md\n{start}{links}{page}");
+        check(&CHECK, &(skill("") + lock));
+        check(&CHECK, &skill("---\nlicense: MIT\n---\n"));
+        check(&CHECK, &skill("").replace("info", "warning"));
+    }
+
+    #[test]
+    fn a_name_leads_to_the_one_page_that_has_it() {
+        let files = |link: &str| with_body(&format!("[a]({link})\n//- skills/a/rules/tone.md\n"));
+        check_fix(&CHECK, "Change to", &files("./tone.md"), &files("rules/tone.md"));
+        let page = "`b.md`\n//- skills/a/b.md\n[c](../c/SKILL.md)\n#   ^^^^^^^^^^^^^ warning: Add the file\n";
+        check(&CHECK, &with_body(page));
     }
 }

@@ -121,8 +121,10 @@ fn report_if_unshipped(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 #[cfg(test)]
 mod tests {
+    use kleene_lint::Severity;
+
     use super::CHECK;
-    use crate::testing::{check, check_all, check_fix};
+    use crate::testing::{Fixture, check, check_all, check_fix};
 
     fn nested(folder: &str, mark: &str) -> String {
         format!("//- {folder}/a/SKILL.md\n---\nname: a\n{mark}description: x\n---\n")
@@ -187,5 +189,13 @@ mod tests {
         let outer = |body: &str| format!("//- .claude/skills/outer/SKILL.md\n{body}\n");
         check(&CHECK, &(nested(".claude/skills/outer", "#     ^ info: nested\n") + &outer("See a/SKILL.md.")));
         check(&CHECK, &(nested(".claude/skills/outer", "#     ^ error: nested\n") + &outer("Go on.")));
+    }
+
+    #[test]
+    fn a_copy_of_a_skill_that_loads_is_not_missed() {
+        let skill = |folder: &str| format!("//- .claude/skills/{folder}/SKILL.md\n---\ndescription: x\n---\n");
+        let found = Fixture::new(&(skill("a") + &skill("group/a"))).diagnostics(".claude/skills/group/a/SKILL.md");
+        let location = found.iter().find(|it| it.code() == CHECK.code).unwrap();
+        assert_eq!(location.severity(), Severity::Info);
     }
 }

@@ -16,7 +16,7 @@ use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::{is_name_part, name_parts, runs};
-use kleene_syntax::{Span, TextEdit};
+use kleene_syntax::{Span, TextEdit, pattern};
 use memchr::memchr_iter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,7 +39,7 @@ check! {
     /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
     /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, it is under
     /// `references/`, or the SKILL.md lists it. A script that is only listed or talked about is info. So is a path between
-    /// quotation marks, one that the page has the agent write, one that a related skill has, and one in a page that the
+    /// quotation marks, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
     /// SKILL.md does not name or that was copied from the web.
     ///
     /// ```markdown bad
@@ -93,8 +93,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         {
             continue;
         }
-        let is_certain = matches!(resolution, Resolution::InOtherCase(_))
-            || (is_certainly_its_own(content, code_span, path) && content.is_own_page() && !outputs.contains(written));
+        let is_misspelt = matches!(resolution, Resolution::InOtherCase(_));
         let (message, right) = match resolution {
             Resolution::InOtherCase(right) => (
                 format!(
@@ -109,6 +108,10 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 content.suggest(path),
             ),
         };
+        let may_be_made =
+            || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_ignored(written)));
+        let is_certain =
+            is_misspelt || (is_certainly_its_own(content, code_span, path) && content.is_own_page() && !may_be_made());
         let advice = if right.is_some() {
             did_you_mean(right.as_deref())
         } else {
@@ -129,6 +132,11 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
         content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
     };
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
+}
+
+/// Skills keep their settings and caches in files of data at their top, which the first run makes.
+fn is_state(path: WrittenPath<'_>) -> bool {
+    first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
 }
 
 /// The paths that this check judges, and where each leads.
@@ -252,10 +260,12 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     // Only skills have such a folder. Any other may be that of a project which the skill works on.
     let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
     let is_labelled = position == Position::Alone
+        && content.snapshot.is_folder(&content.folder.join(folder))
         && content.text.as_str()[..element.start()].trim_end_matches([' ', '*']).ends_with(':');
     let is_shown = content.is_quoted(element, code.setting)
         || (content.is_about_skills() && !is_a_reference)
-        || is_in_another_skill(content, path);
+        || is_in_another_skill(content, path)
+        || follows_a_skills_name(content, code);
     // Outside a plugin, the plugin that is meant may be any.
     if path.start == Start::PluginRoot {
         return !PluginFolder::around(content.snapshot, &content.folder).is_empty();
@@ -267,6 +277,14 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
                 || (is_a_reference && (is_in_the_skill_file || (is_listed && !is_in_a_table)))
                 || is_labelled
                 || (is_listed && is_in_the_skill_file && folder != "scripts"))
+}
+
+/// "The `b-kit` skill has `references/b.md`" or "`b-kit` (`references/b.md`)", where the repository does not have that skill.
+fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
+    let names =
+        pattern!(r"skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`[^`.]*\([^()]*$");
+    let mut found = names.captures_iter(content.text_before(code.span, code.setting));
+    found.any(|name| name.extract::<1>().1[0] != file_name(&content.folder))
 }
 
 /// Whether a skill beside this one has the file, and the two have names of one family.
@@ -366,6 +384,9 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "See `${CLAUDE_PLUGIN_ROOT}/b.md`.\n#    ^^^^^^^^^^^^^^^^^^^^^^^^^^ info: not exist",
             "//- skills/new-skill/SKILL.md\nUse `scripts/b.py`.\n#    ^^^^^^^^^^^^ info: not exist",
             "`c.md`\n//- skills/a/c.md\n| Good |\n|-|\n| `references/b.md` |\n#  ^^^^^^^^^^^^^^^ info: not exist",
+            "The skill `b-kit` has more. See `references/b.md`.\n#                                ^^^^^^^^^^^^^^^ info: not exist",
+            "Read `{baseDir}/config.json`.\n#     ^^^^^^^^^^^^^^^^^^^^^ info: not exist",
+            "Read `references/me.md`.\n#     ^^^^^^^^^^^^^^^^ info: not exist\n//- skills/a/.gitignore\nme.md",
             "See `scripts/a.py::main.py`.",
             "- `references/b.md` has the rules.\n#  ^^^^^^^^^^^^^^^ warning: not exist",
             "//- skills/a/plan.md\nSchemas go in `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",

@@ -17,6 +17,8 @@ use rustc_hash::FxHashSet;
 
 use super::peers::SkillIndex;
 
+use crate::model::origin;
+
 /// The most files of one skill that the editor is told about when its SKILL.md is open.
 const MOST_MEMBERS: usize = 200;
 const MOST_COMPARISONS: usize = 50_000;
@@ -87,14 +89,18 @@ impl<'a> Content<'a> {
         self.path == skill || self.snapshot.text(&skill).is_none_or(|text| text.contains(file_name(self.path)))
     }
 
-    /// Whether an agent is sent to it, and its paths were written for this skill. A copy gives its web address.
+    /// Whether an agent is sent to it, and its paths were written here, for this skill. A copy gives its web address.
     pub(crate) fn is_own_page(&self) -> bool {
         let is_copy = || {
             self.snapshot.front_matter(self.path).is_some_and(|fields| {
                 fields.yaml.root().entries().any(|it| it.value.text().is_some_and(|text| text.starts_with("https://")))
             })
         };
-        file_name(self.path) == SKILL_FILE || (self.is_led_to() && !is_copy())
+        file_name(self.path) == SKILL_FILE || (self.is_led_to() && !is_copy() && !self.is_installed())
+    }
+
+    pub(crate) fn is_installed(&self) -> bool {
+        origin::is_installed(self.snapshot, &self.folder)
     }
 
     /// Whether it lies in a folder of the skill that the SKILL.md never speaks of, such as one of test data.

@@ -5,6 +5,7 @@ pub(crate) mod context;
 pub(crate) mod fields;
 pub(crate) mod links;
 pub(crate) mod name;
+pub(crate) mod origin;
 pub(crate) mod peers;
 pub(crate) mod place;
 pub(crate) mod resolve;

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use kleene_project::ignored::is_git_ignored;
+use kleene_project::paths::{file_name, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
+use kleene_project::skills::is_named_as_documentation;
 use kleene_project::standing::holds_samples;
 use kleene_syntax::wording::nearest;
 use kleene_syntax::words::words;
 
-use super::content::Content;
+use super::content::{Content, markdown_files};
 use super::place;
 
 /// `None` for a path that is absolute or a placeholder.
@@ -44,6 +47,11 @@ impl<'a> Content<'a> {
         path.start == Start::Relative && (is_in_sample_skill || (!leads_back && is_sample))
     }
 
+    /// Whether git would leave it out, so that it is made on the spot or kept private.
+    pub(crate) fn is_ignored(&self, written: &str) -> bool {
+        is_git_ignored(self.snapshot, &self.resolver(PathSort::Link).expected(written))
+    }
+
     /// A path that does exist and was probably meant.
     pub(crate) fn suggest(&self, path: WrittenPath<'_>) -> Option<String> {
         let resolver = self.resolver(PathSort::Link);
@@ -59,9 +67,19 @@ impl<'a> Content<'a> {
         let root = root_of(self.snapshot, self.path);
         let depth = base.ancestors().take_while(|above| above.starts_with(&root)).count();
         let above = (0..depth).map(|steps| format!("{}{bare}", "../".repeat(steps)));
-        above.chain([path.replace('\\', "/"), format!("references/{bare}"), name.to_owned()]).find(|candidate| {
+        // Every folder may have a `SKILL.md` or a `README.md`, so such a name does not tell which one was meant.
+        let by_name = (!is_named_as_documentation(name)).then(|| [name.to_owned(), self.namesake(base, name)]);
+        let nearby = above.chain([path.replace('\\', "/"), format!("references/{bare}")]);
+        nearby.chain(by_name.into_iter().flatten()).find(|candidate| {
             !candidate.is_empty() && follow(self.snapshot, base, candidate).found().is_some_and(|it| it != self.path)
         })
+    }
+
+    /// The way to the skill's one page of that name. Empty if it has none, or several.
+    fn namesake(&self, base: &Path, name: &str) -> String {
+        let pages = markdown_files(self.snapshot, &self.folder);
+        let namesakes: Vec<&PathBuf> = pages.iter().filter(|page| file_name(page) == name).collect();
+        if let [only] = namesakes[..] { relative(only, base) } else { String::new() }
     }
 
     /// A similar name in the same folder.
