@@ -25,10 +25,10 @@ KEYS = ["permissions", "permissions.allow", "permissions.deny", "permissions.def
 KEYS += ["permissions.additionalDirectories", "enabledPlugins", "enableAllProjectMcpServers", "enabledMcpjsonServers"]
 KEYS += ["includeCoAuthoredBy", "statusLine", "outputStyle", "cleanupPeriodDays", "sandbox", "attribution", "$schema"]
 KEYS += ["extraKnownMarketplaces", "alwaysThinkingEnabled", "mine"]
+# The host reports `manual` as `default`.
+MODES = ["acceptEdits", "auto", "bypassPermissions", "dontAsk", "manual", "ask"]
 OTHERS: dict[str, Json] = {
-    **{
-        f"mode/{it}": {"permissions": {"defaultMode": it}} for it in ["acceptEdits", "auto", "dontAsk", "manual", "ask"]
-    },
+    **{f"mode/{it}": {"permissions": {"defaultMode": it}} for it in MODES},
     "rule-as-number": {"permissions": {"deny": [1]}},
     "rule-unclosed": {"permissions": {"deny": ["Bash(zork"]}},
     "variable-as-number": {"env": {"A": 1}},
@@ -127,6 +127,8 @@ def run(case: Case) -> Outcome:
         return (
             "gone" if home == "settings" or all(plugin["name"] != "kit" for plugin in start["plugins"]) else "partial"
         )
+    if kind == "mode" and case.id.split("/")[2] not in ("manual", start["permissionMode"]):
+        return "ignored"
     if (
         has_fired
         or "Judge this." in json.dumps(ran.requests)

@@ -31,6 +31,7 @@ impl Reception {
                     Keeping::CopyOfPlugin(plugin) => format!("it is in a copy of the plugin in {}", name(plugin)),
                     Keeping::PartOfSkill(skill) => format!("it is a part of the skill in {}", name(skill)),
                     Keeping::NamedBy(file) => format!("{} names it by its path", name(file)),
+                    Keeping::ReadBy(file) => format!("it is for the repository's own loader in {}", name(file)),
                     Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
                     Keeping::Index => "it is an index of the repository's skills".to_owned(),
                     Keeping::Template => "it is a template with blanks to fill in".to_owned(),

@@ -62,7 +62,8 @@ fn is_for_elsewhere(snapshot: &Snapshot, skill: &Path) -> bool {
     let (audience, root) =
         (Audience::of(snapshot, &skill.join(SKILL_FILE), Kind::Skill), root_of_folder(snapshot, skill));
     let mut above = skill.ancestors().skip(1).take_while(|above| *above != root);
-    audience.is_kept() || (audience.standing == Standing::Offered && above.any(|it| holds_samples(file_name(it))))
+    let may_be_a_template = audience.standing == Standing::Offered || holds_samples(file_name(skill));
+    audience.is_kept() || (may_be_a_template && above.any(|it| holds_samples(file_name(it))))
 }
 
 /// Whether a file is a link to another that is part of a skill, and so has these findings itself.

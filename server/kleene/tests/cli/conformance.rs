@@ -85,6 +85,7 @@ suites!(
     starts,
     settings,
     servers,
+    instructions,
     namesakes,
     listing_budget,
     plugins,

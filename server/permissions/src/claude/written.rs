@@ -16,7 +16,7 @@ pub struct Flaw {
     pub reason: &'static str,
     /// The rules that say what was meant.
     pub working: Vec<String>,
-    /// Whether a newer version may know it.
+    /// Whether a newer version may know it, or it may be meant as it stands.
     pub is_unsure: bool,
     /// Whether it still matches some call, however unlikely.
     pub is_in_force: bool,
@@ -154,7 +154,11 @@ fn of_command(written: &str) -> Reading {
         Some(prefix) if prefix.contains('*') => {
             let reason = "before `:*`, a star is no wildcard";
             let stem = prefix.trim_end_matches(['*', ':']).replace(":*", " *");
-            exact(start.text(prefix).any_arguments(), prefix).but(reason, rule(format!("{stem}*")))
+            let mut reading = exact(start.text(prefix).any_arguments(), prefix).but(reason, rule(format!("{stem}*")));
+            // As in `rm -rf /*`, the one star may be the shell's own.
+            let is_for_the_shell = pattern!(r"^[^*]* [~/.]*\*$").is_match(prefix);
+            reading.flaw.iter_mut().for_each(|flaw| flaw.is_unsure = is_for_the_shell);
+            reading
         }
         Some(prefix) => exact(start.text(prefix).any_arguments(), prefix),
         None if content.contains('*') => {

@@ -25,6 +25,8 @@ pub enum Keeping {
     PartOfSkill(PathBuf),
     /// This file of instructions sends the agent to it by its path.
     NamedBy(PathBuf),
+    /// It is for the repository's own program, which reads it in this file.
+    ReadBy(PathBuf),
     /// It has the same text as this file.
     Copy(PathBuf),
     Translation,

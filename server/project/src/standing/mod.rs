@@ -12,7 +12,7 @@ pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, kept_folder};
 use kleene_db::{Query, Snapshot};
 pub use signs::is_only_for_others;
-use signs::{Advertised, has_configuration};
+use signs::{Advertised, OwnLoader, has_configuration, has_own_version};
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
@@ -110,8 +110,12 @@ impl Audience {
         readers.sort_by_key(|reader| reader.host);
         readers.dedup_by_key(|reader| reader.host);
 
-        let is_in_force =
-            |finder: &&Finder| finder.is_owner || (finder.miss.is_none() && is_set_up_for(snapshot, path, finder));
+        let is_in_force = |finder: &&Finder| {
+            finder.is_owner
+                || (finder.miss.is_none()
+                    && is_set_up_for(snapshot, path, finder)
+                    && !has_own_version(snapshot, path, finder))
+        };
         let mut in_force: Vec<Host> = finders.iter().filter(is_in_force).map(|finder| finder.reader.host).collect();
         in_force.extend(&named);
         in_force.sort();
@@ -120,12 +124,14 @@ impl Audience {
         let is_found =
             |finder: &Finder| finder.miss.is_none() && (in_force.is_empty() || in_force.contains(&finder.reader.host));
         let keeping = kept::reason(snapshot, path, kind, finders.iter().any(is_found), finders.is_empty());
-        let standing = match keeping {
+        let root = root_of(snapshot, path);
+        let is_for_no_host = kind == Kind::Skill && finders.is_empty() && named.is_empty();
+        let loader = || is_for_no_host.then(|| snapshot.get::<OwnLoader>(&root).0.clone()).flatten();
+        let standing = match keeping.or_else(|| loader().map(Keeping::ReadBy)) {
             Some(keeping) => Standing::Kept(keeping),
             None if finders.is_empty() => Standing::Offered,
             None => Standing::Loaded,
         };
-        let root = root_of(snapshot, path);
         let is_favoured = |host: &Host| {
             has_configuration(snapshot, &root, *host) || snapshot.get::<Advertised>(&root).0.contains(host)
         };

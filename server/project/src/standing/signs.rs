@@ -1,14 +1,21 @@
 //! The hosts that a project shows itself to be meant for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
+use kleene_syntax::pattern;
 
-use crate::hosts::Host;
+use super::Finder;
+use crate::hosts::{Host, Kind, Reader};
 use crate::manifests::has_entry;
-use crate::paths::folder_of;
+use crate::paths::{file_name, folder_of, is_markdown, relative};
+use crate::plugin::MANIFEST_FOLDER;
 use crate::root::root_of;
 use crate::settings::Settings;
+use crate::skills::enclosing_skill;
+
+/// A host that is named this many times less often than another is named in passing.
+const IN_PASSING: usize = 4;
 
 pub(super) fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
     host.facts().configuration.iter().any(|sign| match sign.split_once('/') {
@@ -19,7 +26,7 @@ pub(super) fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host)
     })
 }
 
-/// The hosts that the README of a root speaks of.
+/// The hosts that the README of a root speaks of, and not only in passing.
 #[derive(PartialEq)]
 pub(super) struct Advertised(pub(super) Vec<Host>);
 
@@ -29,9 +36,42 @@ impl Query for Advertised {
     fn compute(snapshot: &Snapshot, root: &Path) -> Advertised {
         let readme = snapshot.text(&root.join("README.md")).map(|text| text.to_lowercase()).unwrap_or_default();
         // The first word of an id, since people write "Claude" and `~/.claude` for Claude Code.
-        let is_named = |host: &Host| host.facts().id.split('-').next().is_some_and(|name| readme.contains(name));
-        Advertised(Host::MEASURED.into_iter().filter(is_named).collect())
+        let mentions = |host: Host| host.facts().id.split('-').next().map_or(0, |name| readme.matches(name).count());
+        let counts = Host::MEASURED.map(|host| (host, mentions(host)));
+        let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(0);
+        Advertised(counts.into_iter().filter(|&(_, count)| count * IN_PASSING > most).map(|(host, _)| host).collect())
     }
+}
+
+/// A source file with which a repository reads its skills itself, if it shows no sign of any host.
+#[derive(PartialEq)]
+pub(super) struct OwnLoader(pub(super) Option<PathBuf>);
+
+impl Query for OwnLoader {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, root: &Path) -> OwnLoader {
+        let is_set_up = Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host));
+        if is_set_up || has_entry(snapshot, root, MANIFEST_FOLDER) || !snapshot.get::<Advertised>(root).0.is_empty() {
+            return OwnLoader(None);
+        }
+        let is_loader = |file: &&PathBuf| {
+            pattern!(r"skill.*(load|regist|manag)|(load|regist|manag).*skill").is_match(&relative(file, root))
+                && !is_markdown(file)
+                && enclosing_skill(snapshot, folder_of(file)).is_none()
+                && snapshot.text(file).is_some_and(|text| pattern!(r"skill\.md").is_match(&text))
+        };
+        OwnLoader(snapshot.walk(root).unwrap_or_default().iter().find(is_loader).cloned())
+    }
+}
+
+/// Whether a host that also reads another's folder has an agent of the same name in its own, which is the one meant for it.
+pub(super) fn has_own_version(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
+    let Reader { host, kind, .. } = finder.reader;
+    let name_of = |file: &str| file.split('.').next().unwrap_or_default().to_lowercase();
+    let name = name_of(file_name(path));
+    let own = host.facts().home.filter(|_| kind == Kind::Agent).map(|home| finder.base.join(home).join(kind.plural()));
+    own.is_some_and(|own| snapshot.list(&own).iter().any(|it| name_of(&it.name.to_string_lossy()) == name))
 }
 
 /// For a file that several hosts read, such as `.mcp.json`: whether its project is set up for other hosts, and not for this one.

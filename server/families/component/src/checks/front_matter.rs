@@ -247,4 +247,16 @@ mod tests {
             assert_eq!(fixable, [has_fix], "{files}");
         }
     }
+
+    #[test]
+    fn a_host_with_its_own_version_of_an_agent_does_not_miss_that_of_another() {
+        let agents = |severity: &str, own: &str| {
+            let agent = format!(
+                "//- .claude/agents/a.md\n---\nname: a\ndescription: Use when: x\n#                    ^ {severity}: Copilot\n---\n"
+            );
+            format!("{agent}//- .github/agents/{own}.agent.md\n---\ndescription: x\n---\n")
+        };
+        crate::testing::check(&CHECK, &agents("info", "A"));
+        crate::testing::check(&CHECK, &agents("error", "b"));
+    }
 }

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use kleene_lint::fix::Fix;
 use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_permissions::{Program, programs};
+use kleene_project::ignored::is_git_ignored;
 use kleene_project::paths::{file_name, normalize};
 use kleene_project::root::root_of;
 use kleene_syntax::pattern;
@@ -19,8 +20,9 @@ check! {
     /// hook cannot start, Claude Code goes on, and a guard lets the call through. In settings, a path should start at
     /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`.
     ///
-    /// An absolute path to one of the project's own scripts fails in every other checkout. A variable outside quotes
-    /// fails where the path to the project has a space, which is info.
+    /// Three faults may never show, and are info: an absolute path to one of the project's own scripts, which fails in
+    /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
+    /// that git ignores.
     ///
     /// A command that tests for the file or changes folder itself is left alone.
     ///
@@ -111,7 +113,10 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<
     if !file.snapshot.is_file(&script.path) {
         // `component/manifest` has the missing files of a plugin. Settings below the top may be a template.
         if is_in_settings && file.base() == root_of(file.snapshot, file.path) && !may_be_made(&script.path) {
-            sink.report(command.span(), format!("{name} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file."));
+            let finding = sink.report(command.span(), format!("{name} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file."));
+            if is_git_ignored(file.snapshot, &script.path) {
+                finding.severity(Severity::Info);
+            }
         }
     } else if script.start != Start::Variable {
         let when = match script.start {
@@ -121,7 +126,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<
         };
         let finding = report_start(file, command, script, when, sink);
         // A session starts at the root.
-        if is_in_settings && script.start == Start::CurrentFolder && ["SessionStart", "Setup"].contains(&event) {
+        if script.start == Start::OneCheckout || (is_in_settings && ["SessionStart", "Setup"].contains(&event)) {
             finding.severity(Severity::Info);
         }
     } else if script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false) {
@@ -188,6 +193,7 @@ mod tests {
     #[test]
     fn a_missing_script_is_found_unless_the_command_expects_that() {
         expect(&CHECK, &running("python3 ${CLAUDE_PROJECT_DIR}/.claude/b.py"), "`.claude/b.py` does not exist");
+        expect(&CHECK, &(running("sh .claude/b.sh") + "//- .gitignore\nb.sh\n"), "info");
         for command in [
             "[ -f .claude/b.sh ] && .claude/b.sh",
             "cd $CLAUDE_PROJECT_DIR && .claude/a.sh",

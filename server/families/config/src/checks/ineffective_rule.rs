@@ -166,4 +166,10 @@ mod tests {
         let lists = format!(r#""allow": ["Write(src/**)", "Edit(**)"], "deny": [{}]"#, denials.join(", "));
         expect(&CHECK, &with_rules(&lists), "Other rules see to that already");
     }
+
+    #[test]
+    fn a_last_star_may_be_the_shells() {
+        expect(&CHECK, &with_rules(r#""deny": ["Bash(rm -rf /*:*)"]"#), "info");
+        expect(&CHECK, &with_rules(r#""deny": ["Bash(git * --force:*)"]"#), "warning");
+    }
 }

@@ -1,15 +1,18 @@
 //! One file for each check.
 
+mod broken_link;
 mod dead_rule;
 mod expectation;
 mod hook_event;
 mod hook_matcher;
 mod hook_script;
 mod hook_shape;
+mod ignored_mode;
 mod ineffective_rule;
 mod invalid_settings;
 mod mcp_server;
 mod missing_import;
+mod missing_instructions;
 mod redundant_rule;
 mod unexpanded_variable;
 mod unknown_key;
@@ -27,6 +30,7 @@ impl Input for ConfigFile<'static> {
 pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &invalid_settings::CHECK,
     &unknown_key::CHECK,
+    &ignored_mode::CHECK,
     &ineffective_rule::CHECK,
     &dead_rule::CHECK,
     &redundant_rule::CHECK,
@@ -38,4 +42,6 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &mcp_server::CHECK,
     &unexpanded_variable::CHECK,
     &missing_import::CHECK,
+    &missing_instructions::CHECK,
+    &broken_link::CHECK,
 ];

@@ -12,8 +12,9 @@ check! {
     /// code, so the model reads something else. It leaves `$1.00`, `$1,000` and `awk '{print $1}'` alone.
     /// The fix puts a backslash before the `$`, which Claude Code takes off again.
     ///
-    /// A skill takes arguments if it has `argument-hint` or `arguments`, or uses `$ARGUMENTS`. In a code block,
-    /// where such text is usually an example, this is info; so it is where only other hosts are in force.
+    /// A skill takes arguments if it has `argument-hint` or `arguments`, or uses `$ARGUMENTS`. In code,
+    /// where such text is usually an example, this is info. So it is where no user can start the skill, and where only
+    /// other hosts are in force.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -38,9 +39,14 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         return;
     }
     let found = body.match_indices('$').filter(|&(at, _)| is_replaced(body, at)).map(|(at, _)| Span::at(start + at, 2));
-    let block_of = |span: Span| Some(skill.snapshot.markdown(skill.path)?.code_block_at(span.start())?.span);
+    let block_of = |span: Span| {
+        let markdown = skill.snapshot.markdown(skill.path)?;
+        let inline = || markdown.code_spans.get(markdown.code_spans.partition_point(|it| it.span.end() < span.end()));
+        let block = markdown.code_block_at(span.start()).map(|block| block.span);
+        block.or_else(|| inline().map(|it| it.span).filter(|it| it.contains(span)))
+    };
     let found: Vec<(Span, Option<Span>)> = found.map(|span| (span, block_of(span))).collect();
-    // One finding speaks for a whole line, or a whole code block.
+    // One finding speaks for a whole line, or a whole piece of code.
     let place = |(span, block): &(Span, Option<Span>)| block.unwrap_or(text.line_at(span.start()));
     for group in found.chunk_by(|one, next| place(one) == place(next)) {
         let (span, block) = group[0];
@@ -54,6 +60,9 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         // Another host would show the backslash as a part of the code.
         let (severity, fix) = match block {
             Some(_) => (Severity::Info, fix),
+            None if skill.text_of("user-invocable").is_some_and(|(text, _)| text == "false") => {
+                (Severity::Info, fix.preferred())
+            }
             None => (skill.hosts.warning_for(Host::ClaudeCode), fix.preferred()),
         };
         sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer([fix]);
@@ -98,5 +107,11 @@ mod tests {
         check(&CHECK, &with_body("$1.00, $1,000, $2k and `awk 'NR > 1 {print $1, $2}'`.\n"));
         check(&CHECK, &(with_fields("argument-hint: file\n") + "Open $1.\n"));
         check(&CHECK, &with_body("Open $1, given $ARGUMENTS.\n"));
+    }
+
+    #[test]
+    fn it_is_info_in_backticks_and_where_no_user_gives_arguments() {
+        check(&CHECK, &with_body("Not `$1`.\n#    ^^ info: replaces\n"));
+        check(&CHECK, &(with_fields("user-invocable: false\n") + "Costs $5.\n#     ^^ info: replaces\n"));
     }
 }

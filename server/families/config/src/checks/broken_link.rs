@@ -1,0 +1,59 @@
+use kleene_lint::{Sink, check};
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::root::root_of;
+use kleene_syntax::link::Destination;
+use kleene_syntax::pattern;
+use kleene_syntax::wording::code;
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A link in a `CLAUDE.md` leads nowhere.
+    ///
+    /// Claude Code loads the file whole and follows no link by itself, so this is info. An agent that does follow it
+    /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file in the
+    /// repository counts.
+    ///
+    /// ```text bad
+    /// //- CLAUDE.md
+    /// Follow [the style](notes/style.md).
+    /// ```
+    ///
+    /// ```text good
+    /// //- CLAUDE.md
+    /// Follow [the style](notes/style.md).
+    /// //- notes/style.md
+    /// ```
+    code: "config/broken_link",
+    severity: Info,
+    reads: ConfigFile,
+    when: |file| file.role == Role::Memory && file.text.contains("](") && !file.is_in_template(),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let (root, resolver) =
+        (root_of(file.snapshot, file.path), Resolver::new(file.snapshot, file.path, PathSort::Mention));
+    for link in &file.snapshot.markdown(file.path).unwrap_or_default().links {
+        let Some(Destination { path, .. }) = Destination::of(link) else { continue };
+        let is_a_file = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+$").is_match(&path);
+        if is_a_file && resolver.resolve(&path).is_broken() && resolver.expected(&path).starts_with(&root) {
+            let message = format!(
+                "{} does not exist, so an agent that follows this link finds nothing. Mend or remove the link.",
+                code(&path)
+            );
+            sink.report(link.span, message);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::expect;
+
+    #[test]
+    fn a_link_may_start_at_the_root_or_be_a_pattern() {
+        let links = "[a](docs/a.md) [b](../docs/a.md#top) [c](url) [d](https://a.example/b.md) [e](docs/{name}.md)";
+        expect(&CHECK, &format!("//- .git\n//- docs/a.md\n//- .claude/CLAUDE.md\n{links}\n"), "");
+    }
+}
