@@ -14,6 +14,7 @@ pub mod link;
 pub mod markdown;
 pub mod pattern;
 pub mod quotations;
+pub mod sentences;
 pub mod source_code;
 mod span;
 pub mod unicode_form;

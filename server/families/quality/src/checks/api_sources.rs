@@ -40,8 +40,8 @@ fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
         return without_apis(pack, "have a source in the pack's docs");
     }
-    let citations = pack.citations();
-    let outcomes = pack.apis.iter().zip(&citations).map(|(api, is_cited)| match is_cited {
+    let citations = &pack.citations;
+    let outcomes = pack.apis.iter().zip(citations).map(|(api, is_cited)| match is_cited {
         Verdict::Unmet => {
             let fault = format!("{} has no source", code(&api.path));
             Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Add the URL of its section in the docs"))
@@ -57,7 +57,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
 /// What is not a call has no signature to read, so all that shows is whether the pack cites anything.
 pub(super) fn without_apis(pack: &Pack<'_>, may: &str) -> Assessment {
     let is_cited = within(&pack.urls, pack.outline.whole().extent()).next().is_some();
-    match pack.possible_apis().first().filter(|_| is_cited) {
+    match pack.possible_apis.first().filter(|_| is_cited) {
         Some(first) => Assessment::met("Names from code, and a source").doubting(Some(Doubt::new(first.span, may))),
         None => Assessment::moot("No API is documented"),
     }

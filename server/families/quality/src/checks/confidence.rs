@@ -1,8 +1,8 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
+use kleene_syntax::{Span, pattern};
 
-use crate::model::outline::{Statement, weighed};
+use crate::model::outline::{Statement, nearest, weighed};
 use crate::model::pack::Pack;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
@@ -61,12 +61,8 @@ fn run(pack: &Pack<'_>) -> Assessment {
         return Assessment::by_best(pack.outline, &WANTED, [in_other_words.at_most(Verdict::Unsure)]);
     };
     let has_reason = |level: &&&Statement| {
-        let holder = pack.outline.holder_of(level);
-        let near = pack
-            .outline
-            .statements_in(level.span.cover(holder.heading().extent()))
-            .iter()
-            .skip_while(|it| it.span < level.span);
+        let end = pack.outline.holder_of(level).heading().extent().end().max(level.span.end());
+        let near = nearest(pack.outline.statements_in(Span::new(level.span.start(), end))).iter();
         let is_beside = |it: &&Statement| {
             it.block == level.block
                 || it.is_under(Topic::Confidence)
@@ -74,14 +70,13 @@ fn run(pack: &Pack<'_>) -> Assessment {
         };
         // A reason is about sources and checks, so it may well be in general words.
         let words: usize = near
-            .take(MOST_SAID)
             .filter(is_beside)
             .filter(|it| it.wording.is_plain() || it.wording.substance(1).is_possible())
             .map(|it| it.text.split(' ').count())
             .sum();
         words > LONGEST_LEVEL
     };
-    match stated.iter().take(MOST_SAID).find(has_reason) {
+    match stated.iter().find(has_reason) {
         Some(level) => Assessment::met(cite(pack.outline, level.span)),
         None => {
             let place = pack.outline.holder_of(first).span();
@@ -93,8 +88,6 @@ fn run(pack: &Pack<'_>) -> Assessment {
 
 /// In words, with its label.
 const LONGEST_LEVEL: usize = 5;
-/// A reason stands near its level.
-const MOST_SAID: usize = 10;
 
 #[cfg(test)]
 mod tests {

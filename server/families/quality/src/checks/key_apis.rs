@@ -46,7 +46,7 @@ const WANTED: Wanted = Wanted {
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let (apis, others) = (&pack.apis, pack.possible_apis());
+    let (apis, others) = (&pack.apis, &pack.possible_apis);
     let Some(place) = apis.first().map(|api| api.line.span).or(others.first().map(|it| it.span)) else {
         return Assessment::lacking(pack.outline, &WANTED);
     };

@@ -65,13 +65,8 @@ fn run(plan: &Plan<'_>) -> Assessment {
     if wanted.is_empty() {
         return Assessment::met("The pack states no goal or checklist");
     }
-    let stems_of = |statement: &'_ Statement| statement.wording.stems().map(str::to_owned).collect::<Vec<_>>();
-    let done: FxHashSet<String> = plan.work().flat_map(stems_of).collect();
-    let judge = |Requirement { text, span, stems }: &Requirement<'_>| match stems
-        .iter()
-        .filter(|it| done.contains(**it))
-        .count()
-    {
+    let done: FxHashSet<&str> = plan.work().flat_map(|it| it.wording.stems()).collect();
+    let judge = |Requirement { text, span, stems }: &Requirement<'_>| match stems.intersection(&done).count() {
         0 => {
             let fault = format!("No step seems to cover the pack's {}", quoted(text));
             let related = Some((path.clone(), *span, "what the pack asks for"));
@@ -107,9 +102,7 @@ fn wanted_by(pack: &Outline) -> Vec<Requirement<'_>> {
     }
     let is_on_the_subject = |it: &Requirement<'_>| it.stems.iter().any(|stem| uses[stem].len() > 1);
     let is_goal = |it: &&Statement| {
-        [&*it.label, pack.holder_of(it).title()]
-            .iter()
-            .any(|name| pattern!("^(research )?(goal|objective|purpose)$").is_match(name))
+        pack.names_of(it).iter().any(|name| pattern!("^(research )?(goal|objective|purpose)$").is_match(name))
     };
     let goal = pack.statements.iter().filter(is_goal).find_map(|it| Requirement::of(std::slice::from_ref(it)));
     let lists = pack.sections(Topic::Checklist).into_iter().filter(|list| {

@@ -40,7 +40,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
         return super::api_sources::without_apis(pack, "give an exact signature");
     }
-    let judge = |(api, is_cited): (&Api<'_>, Verdict)| {
+    let judge = |(api, is_cited): (&Api<'_>, &Verdict)| {
         if !api.is_typed && !api.has_parameters {
             let fault = format!("{} has no exact signature", code(&api.path));
             Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Give its parameter types and what it returns"))
@@ -52,7 +52,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
             Outcome::Unsure(Doubt::new(api.line.span, "give an exact signature"))
         }
     };
-    Assessment::each("APIs have a full signature and a source", pack.apis.iter().zip(pack.citations()).map(judge))
+    Assessment::each("APIs have a full signature and a source", pack.apis.iter().zip(&pack.citations).map(judge))
 }
 
 #[cfg(test)]

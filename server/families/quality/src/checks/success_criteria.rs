@@ -73,11 +73,11 @@ fn run(plan: &Plan<'_>) -> Assessment {
     };
     let ending = plan
         .leftovers()
-        .pop()
+        .last()
         .filter(|it| ends_the_plan(it) && it.iter().all(|it| !it.is_code() && !it.text.contains("if ")));
     let ending = ending
         .filter(|it| it.iter().any(|it| it.text.contains(char::is_numeric)))
-        .map(|it| weighed(6, it).at_most(Verdict::Unsure));
+        .map(|it| weighed(6, it.iter().copied()).at_most(Verdict::Unsure));
     let sentences = plan.outline.statements.iter().rev().map(by_shape);
     Assessment::by_best(
         plan.outline,

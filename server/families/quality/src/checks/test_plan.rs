@@ -3,7 +3,7 @@ use kleene_project::settings::Rubric;
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::{Span, pattern};
 
-use crate::model::outline::{Statement, weighed};
+use crate::model::outline::{Statement, nearest, weighed};
 use crate::model::plan::Plan;
 use crate::model::shapes::without_code;
 use crate::model::topic::Topic;
@@ -49,27 +49,28 @@ const WANTED: Wanted = Wanted {
 
 fn run<'a>(plan: &Plan<'a>) -> Assessment {
     let called = weighed(2, plan.of_the_whole().filter(|it| it.is_under(Topic::Tests)));
+    let checks_a_step = |it: &Statement| plan.steps.hold(it.span) && it.is_under(Topic::Check);
     let is_on_tests = |it: &&Statement| {
         !it.is_code()
             && !it.topics.has_any(&[Topic::Rollback, Topic::Risks, Topic::Files])
             && plan.outline.holder_of(it).level() > 1
-            // That is the check of one step.
-            && it.label != "test"
+            && !checks_a_step(it)
             && pattern!(r"\b(tests?|cases?|specs?|asserts?|covers)\b").is_match(&without_code(&it.text))
     };
     let cases = |it: &'a Statement| {
         let rest = Span::new(it.span.start(), plan.outline.holder_of(it).extent().end().max(it.span.end()));
-        plan.outline.statements_in(rest).iter().take(MOST_SAID)
+        nearest(plan.outline.statements_in(rest)).iter()
     };
     let mentions = plan.outline.statements.iter().filter(is_on_tests);
     let likeliest =
         mentions.max_by_key(|it| (plan.steps.hold(it.span), cases(it).flat_map(|it| it.wording.stems()).count()));
     let guess = likeliest.map(|it| it.evidence(weighed(6, cases(it)).verdict.min(Verdict::Unsure)));
-    let lists = plan.leftovers().into_iter().filter(|passage| is_a_list_of_cases(passage));
-    let lists = lists.map(|passage| weighed(8, passage).at_most(Verdict::Unsure));
+    let lists = plan.leftovers().iter().filter(|passage| is_a_list_of_cases(passage));
+    let lists = lists.map(|passage| weighed(8, passage.iter().copied()).at_most(Verdict::Unsure));
     // Steps that each run their own tests, and say what those show, may add up to a plan.
-    let runs_tests =
-        |it: &&Statement| plan.steps.hold(it.span) && it.commands().any(|command| command.contains("test"));
+    let runs_tests = |it: &&Statement| {
+        plan.steps.hold(it.span) && (it.is_under(Topic::Tests) || it.commands().any(|command| command.contains("test")))
+    };
     let runs: Vec<&Statement> = plan.outline.statements.iter().filter(runs_tests).collect();
     let runs = (runs.len() > 1).then(|| weighed(24, runs).at_most(Verdict::Unsure));
     Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(lists).chain(guess).chain(runs))
@@ -81,9 +82,6 @@ fn is_a_list_of_cases(passage: &[&Statement]) -> bool {
     let entries = passage.iter().filter(|it| matches!(it.kind, LineKind::Item | LineKind::Row));
     entries.count() > 2 && !passage.iter().any(is_other)
 }
-
-/// The cases stand near the word for them.
-const MOST_SAID: usize = 30;
 
 #[cfg(test)]
 mod tests {

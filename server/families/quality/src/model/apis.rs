@@ -7,7 +7,7 @@ use kleene_syntax::pattern;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Call, calls, snippets};
-use super::outline::{Line, Outline, Part, Statement, is_comment};
+use super::outline::{Line, Outline, Part, Statement, is_comment, nearest};
 use super::sources::is_cited;
 use super::topic::Topic;
 
@@ -25,9 +25,6 @@ pub(crate) struct Api<'a> {
     pub(crate) arities: Vec<RangeInclusive<usize>>,
 }
 
-/// What is said of an API stands near it.
-const MOST_SAID: usize = 30;
-
 impl Api<'_> {
     pub(crate) fn is_endpoint(&self) -> bool {
         self.path.contains('/')
@@ -36,8 +33,7 @@ impl Api<'_> {
     /// Those of its heading, item, row or paragraph, or its own line of code.
     pub(crate) fn statements<'a>(&self, outline: &'a Outline) -> &'a [Statement] {
         let own = if self.line.is_code() { self.line.span } else { outline.part_of(self.line).extent() };
-        let all = outline.statements_in(own);
-        &all[..all.len().min(MOST_SAID)]
+        nearest(outline.statements_in(own))
     }
 }
 
@@ -88,10 +84,10 @@ fn named_at(outline: &Outline, index: usize, is_under_one: bool, is_in_program: 
         return Vec::new();
     }
     let part = outline.part_of(line);
-    let nearest = |topic: Topic| part.lineage().position(|it| it.topics().has(topic));
+    let distance = |topic: Topic| part.lineage().position(|it| it.topics().has(topic));
     let is_usage =
-        nearest(Topic::Example).is_some_and(|example| nearest(Topic::Apis).is_none_or(|apis| example < apis));
-    let is_listed = !is_usage && (line.is_heading() || is_under_one || nearest(Topic::Apis).is_some());
+        distance(Topic::Example).is_some_and(|example| distance(Topic::Apis).is_none_or(|apis| example < apis));
+    let is_listed = !is_usage && (line.is_heading() || is_under_one || distance(Topic::Apis).is_some());
     let mut pieces = match line.is_code() {
         true => snippets(&outline.lines, index),
         false => line.code_spans().map(str::to_owned).collect(),
@@ -138,9 +134,8 @@ fn has_body(lines: &[Line]) -> bool {
 /// What an API takes and gives may be told in words.
 fn describes_exchange(statements: &[Statement]) -> bool {
     let exchange = pattern!(r"\b(returns?|response|param\w*|arguments|body)\b|→|->");
-    statements
+    nearest(statements)
         .iter()
-        .take(MOST_SAID)
         .any(|it| exchange.is_match(&it.label) || (exchange.is_match(&it.text) && it.wording.stems().next().is_some()))
 }
 

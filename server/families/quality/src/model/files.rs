@@ -4,7 +4,7 @@ use kleene_syntax::Span;
 use kleene_syntax::words::words;
 use rustc_hash::FxHashMap;
 
-use super::outline::{Outline, Statement, weighed};
+use super::outline::{Outline, Statement, nearest, weighed};
 use super::shapes::{paths_in, without_code};
 use super::steps::Steps;
 use super::topic::{Topic, Topics};
@@ -88,14 +88,11 @@ fn named_in<'a>(outline: &'a Outline, statements: impl Iterator<Item = &'a State
             if place == files.len() {
                 files.push(ListedFile { path: name, span: outline.locate(statement.span, name), purpose: Vec::new() });
             }
-            files[place].purpose.extend(purpose.iter().take(MOST_SAID));
+            files[place].purpose.extend(nearest(purpose));
         }
     }
     files
 }
-
-/// A purpose is stated near its file.
-const MOST_SAID: usize = 20;
 
 fn is_listing(line: &Statement) -> bool {
     starts_with_path(line) && !line.text.contains(['(', '='])

@@ -69,7 +69,7 @@ fn labelled(outline: &Outline) -> Option<Library<'_>> {
         let holder = outline.holder_of(it);
         let is_called_so = is_label(&it.label)
             || (is_label(holder.title()) && it.span.start() > holder.span().start())
-            || (it.is_under(Topic::Library) && (it.label == "name" || holder.title() == "name"));
+            || (it.is_under(Topic::Library) && outline.names_of(it).contains(&"name"));
         let value = it.text.split_once(':').map_or(&*it.text, |(_, value)| value);
         let is_a_name = words(value).take(3).any(|word| particular(&word.to_lowercase()).is_some());
         is_called_so && it.is_prose() && is_a_name && !is_label(&it.text.to_lowercase())
@@ -77,8 +77,7 @@ fn labelled(outline: &Outline) -> Option<Library<'_>> {
     let named = outline.statements.iter().find(is_name)?;
     let name = named.text.split_once(": ").map_or(&*named.text, |(_, value)| value);
     let is_a_version = |it: &&Statement| {
-        it.span == named.span
-            || [&*it.label, outline.holder_of(it).title()].iter().any(|it| pattern!(r"\bversion$").is_match(it))
+        it.span == named.span || outline.names_of(it).iter().any(|it| pattern!(r"\bversion$").is_match(it))
     };
     let near = outline.holder_of(named).heading().statements();
     let version = near.iter().filter(is_a_version).find_map(|it| version_in(outline, it, &it.text));

@@ -8,8 +8,9 @@ use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
 use super::apis::{self, Api};
+use super::citations::citations;
 use super::library::Library;
-use super::outline::{Outline, Statement, any_holds, weighed};
+use super::outline::{Outline, Statement, any_holds, nearest, weighed};
 use super::shapes::{code_spans, is_command, paths_in};
 use super::sources::{self, Url, is_cited};
 use super::substance::substance;
@@ -20,15 +21,16 @@ use super::verdict::Verdict;
 /// How many APIs the rubric asks for.
 pub(crate) const KEY_APIS: usize = 3;
 
-/// What is said of a name stands near it.
-const MOST_SAID: usize = 10;
-
 pub(crate) struct Pack<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) path: &'a Path,
     pub(crate) outline: &'a Outline,
     pub(crate) library: Option<Library<'a>>,
     pub(crate) apis: Vec<Api<'a>>,
+    /// For each API, whether it has a source.
+    pub(crate) citations: Vec<Verdict>,
+    /// Where it explains a name from code that has not the form of a call: an option, a flag, a component.
+    pub(crate) possible_apis: Vec<&'a Statement>,
     pub(crate) urls: Vec<Url<'a>>,
     pub(crate) themes: Themes<'a>,
 }
@@ -36,16 +38,16 @@ pub(crate) struct Pack<'a> {
 impl<'a> Pack<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot, path: &'a Path, outline: &'a Outline) -> Pack<'a> {
         let (library, themes) = (Library::read(outline), Themes::read(outline));
-        Pack { snapshot, path, outline, library, apis: key_apis(outline), urls: sources::urls(outline), themes }
+        let (apis, urls) = (key_apis(outline), sources::urls(outline));
+        let (citations, possible_apis) = (citations(outline, &apis, &urls), possible_apis(outline, &apis));
+        Pack { snapshot, path, outline, library, apis, citations, possible_apis, urls, themes }
     }
 
     /// The type that it gives itself after a label.
     pub(crate) fn stated_type(&self) -> Option<Rubric> {
         let is_label = |it: &&Statement| {
-            let holder = self.outline.holder_of(it);
-            [&*it.label, holder.title()]
-                .iter()
-                .any(|label| *label == "research type" || (*label == "type" && holder.heading().level() < 2))
+            let is_at_the_top = self.outline.holder_of(it).heading().level() < 2;
+            self.outline.names_of(it).iter().any(|&name| name == "research type" || (name == "type" && is_at_the_top))
         };
         let mut labels = self.outline.statements.iter().filter(is_label);
         let word = labels.find_map(|it| pattern!("api|library|philosophy|pattern").find(&it.text))?;
@@ -85,33 +87,31 @@ impl<'a> Pack<'a> {
         }
     }
 
-    /// Where it explains a name from code that has not the form of a call: an option, a flag, a component.
-    pub(crate) fn possible_apis(&self) -> Vec<&'a Statement> {
-        let known: FxHashSet<usize> = self.apis.iter().map(|api| self.outline.part_of(api.line).index).collect();
-        let explains = |it: &&Statement| {
-            let holder = self.outline.holder_of(it);
-            let is_listed = it.is_under(Topic::Apis) || (holder.is_item() && it.text.starts_with('`'));
-            let is_aside = it.topics.has_any(FRAME) || it.is_under(Topic::Setup);
-            let mut names = code_spans(&it.text).filter(|name| {
-                if is_command(name) { name.contains(['[', '<']) } else { paths_in(name).next().is_none() }
-            });
-            !it.is_code()
-                && !known.contains(&holder.index)
-                && names.any(|name| {
-                    (!is_aside && (is_listed || name.contains('('))) || (!holder.is_heading() && is_cited(holder))
-                })
-                && weighed(3, holder.statements().iter().take(MOST_SAID)).verdict == Verdict::Met
-        };
-        let mut found: Vec<&Statement> = self.outline.statements.iter().filter(explains).collect();
-        found.dedup_by_key(|it| it.block);
-        found
-    }
-
     /// Whether nothing says what a statement is for, so that it may be for anything.
     pub(crate) fn is_unclaimed(&self, statement: &Statement) -> bool {
         let is_in_theme = self.themes.are_certain && any_holds(&self.themes.all, statement.span);
         !is_in_theme && !statement.topics.has_any(FRAME) && !statement.topics.has_any(&[Topic::Setup, Topic::Patterns])
     }
+}
+
+fn possible_apis<'a>(outline: &'a Outline, apis: &[Api<'_>]) -> Vec<&'a Statement> {
+    let known: FxHashSet<usize> = apis.iter().map(|api| outline.part_of(api.line).index).collect();
+    let explains = |it: &&Statement| {
+        let holder = outline.holder_of(it);
+        let is_listed = it.is_under(Topic::Apis) || (holder.is_item() && it.text.starts_with('`'));
+        let is_aside = it.topics.has_any(FRAME) || it.is_under(Topic::Setup);
+        let mut names = code_spans(&it.text)
+            .filter(|name| if is_command(name) { name.contains(['[', '<']) } else { paths_in(name).next().is_none() });
+        !it.is_code()
+            && !known.contains(&holder.index)
+            && names.any(|name| {
+                (!is_aside && (is_listed || name.contains('('))) || (!holder.is_heading() && is_cited(holder))
+            })
+            && weighed(3, nearest(holder.statements())).verdict == Verdict::Met
+    };
+    let mut found: Vec<&Statement> = outline.statements.iter().filter(explains).collect();
+    found.dedup_by_key(|it| it.block);
+    found
 }
 
 /// Without those of which nothing is said, those that the project has yet to write, and those that are named in

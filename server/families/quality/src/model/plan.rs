@@ -22,6 +22,9 @@ pub(crate) struct Plan<'a> {
     pub(crate) files: Vec<ListedFile<'a>>,
     /// If not, its files are only named along the way.
     pub(crate) lists_its_files: bool,
+    /// The passages of which nothing says what they are for. Each is a section, a label with its text, or else a
+    /// paragraph with its list.
+    pub(crate) unclaimed: Vec<Vec<&'a Statement>>,
 }
 
 impl<'a> Plan<'a> {
@@ -29,7 +32,8 @@ impl<'a> Plan<'a> {
         let steps = Steps::read(outline);
         let pack = if let Research::Pack(path, _) = research { file_name(path) } else { "" };
         let (files, lists_its_files) = files::listed(outline, &steps, pack);
-        Plan { outline, research, steps, files, lists_its_files }
+        let unclaimed = unclaimed_passages(outline, &steps);
+        Plan { outline, research, steps, files, lists_its_files, unclaimed }
     }
 
     /// What it says of the work as a whole, and not of one step or of the way back.
@@ -39,31 +43,32 @@ impl<'a> Plan<'a> {
 
     /// Whether nothing says what a statement is for, so that it may be for anything.
     pub(crate) fn is_unclaimed(&self, statement: &Statement) -> bool {
-        !statement.topics.has_any(TOPICS) && !self.steps.hold(statement.span)
+        is_unclaimed(statement, &self.steps)
     }
 
-    /// The passages after the steps of which nothing says what they are for.
-    pub(crate) fn leftovers(&self) -> Vec<Vec<&'a Statement>> {
+    /// The unclaimed passages after the steps.
+    pub(crate) fn leftovers(&self) -> &[Vec<&'a Statement>] {
         let end = self.steps.all.last().map_or(usize::MAX, |last| last.extent.end());
-        let mut passages = self.unclaimed_passages();
-        passages.retain(|passage| passage[0].span.start() > end);
-        passages
-    }
-
-    /// Each is a section, a label with its text, or else a paragraph with its list.
-    pub(crate) fn unclaimed_passages(&self) -> Vec<Vec<&'a Statement>> {
-        let passage_of = |it: &Statement| {
-            let holder = self.outline.holder_of(it);
-            holder.lineage().find(|part| part.is_heading()).or(holder.lineage().last()).unwrap_or(holder).index
-        };
-        let unclaimed: Vec<&Statement> = self.outline.statements.iter().filter(|it| self.is_unclaimed(it)).collect();
-        unclaimed.chunk_by(|a, b| passage_of(a) == passage_of(b)).map(<[_]>::to_vec).collect()
+        &self.unclaimed[self.unclaimed.partition_point(|passage| passage[0].span.start() <= end)..]
     }
 
     /// What it says will be done: its steps and its tests.
     pub(crate) fn work(&self) -> impl Iterator<Item = &'a Statement> {
         self.outline.statements.iter().filter(|it| self.steps.hold(it.span) || it.is_under(Topic::Tests))
     }
+}
+
+fn is_unclaimed(statement: &Statement, steps: &Steps<'_>) -> bool {
+    !statement.topics.has_any(TOPICS) && !steps.hold(statement.span)
+}
+
+fn unclaimed_passages<'a>(outline: &'a Outline, steps: &Steps<'_>) -> Vec<Vec<&'a Statement>> {
+    let passage_of = |it: &Statement| {
+        let holder = outline.holder_of(it);
+        holder.lineage().find(|part| part.is_heading()).or(holder.lineage().last()).unwrap_or(holder).index
+    };
+    let unclaimed: Vec<&Statement> = outline.statements.iter().filter(|it| is_unclaimed(it, steps)).collect();
+    unclaimed.chunk_by(|a, b| passage_of(a) == passage_of(b)).map(<[_]>::to_vec).collect()
 }
 
 /// A statement as a way to tell that something worked, whatever its label.

@@ -45,8 +45,8 @@ fn guessed(plan: &Plan<'_>) -> Vec<Answer> {
         [&it.label, &it.text].iter().any(|it| pattern!(r"\b(may|might|could|can|risks?)\b").is_match(it))
     };
     let lists_files = |it: &&Statement| plan.files.first().is_some_and(|file| it.span.contains(file.span));
-    let passages = plan.unclaimed_passages().into_iter().filter(|passage| !passage.iter().any(lists_files));
-    let guesses = passages.map(|passage| (passage.iter().any(foresees), by_shape(plan, &passage)));
+    let passages = plan.unclaimed.iter().filter(|passage| !passage.iter().any(lists_files));
+    let guesses = passages.map(|passage| (passage.iter().any(foresees), by_shape(plan, passage)));
     let guesses = guesses.filter(|(foresees, found)| found.len() >= if *foresees { 2 } else { 3 });
     let likeliest = guesses.max_by_key(|(foresees, found)| (*foresees, found.len()));
     likeliest.into_iter().flat_map(|(_, found)| found).map(Answer::doubted).collect()

@@ -29,7 +29,7 @@ impl<'a> Rollback<'a> {
         }
         let by_words = beside_an_undoing(plan).and_then(|passage| Rollback::of(plan, &passage));
         // After the steps, only a way back is to be run on a condition.
-        let leftovers = plan.leftovers().into_iter().filter_map(|passage| Rollback::of(plan, &passage));
+        let leftovers = plan.leftovers().iter().filter_map(|passage| Rollback::of(plan, passage));
         by_words.into_iter().chain(leftovers.filter(Rollback::is_conditional)).min_by_key(|it| !it.is_conditional())
     }
 

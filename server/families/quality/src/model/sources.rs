@@ -3,7 +3,7 @@
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
-use super::outline::{Line, Outline, Part, any_holds, is_comment};
+use super::outline::{Line, Outline, Part, Statement, any_holds, is_comment, nearest};
 use super::topic::Topic;
 
 /// Sites where anyone may write about anything.
@@ -29,16 +29,15 @@ pub(crate) fn source_sections(outline: &Outline) -> Vec<Part<'_>> {
     outline.sections(Topic::Sources)
 }
 
-/// Whether a text has an address, or a reference such as `[2]` or `[^docs]`.
-pub(crate) fn cites(text: &str) -> bool {
-    pattern!(r"://|\[(\^\w+|\w?\d+)\]").is_match(text)
+/// Whether some statements have an address, or a reference such as `[2]` or `[^docs]`.
+pub(crate) fn cite_a_source(statements: &[Statement]) -> bool {
+    statements.iter().any(|it| pattern!(r"://|\[(\^\w+|\w?\d+)\]").is_match(&it.text))
 }
 
-/// Whether a part cites a source, itself or in a labelled line after it.
+/// Whether a source stands near the start of a part, or in a labelled line after it.
 pub(crate) fn is_cited(part: Part<'_>) -> bool {
-    const MOST_SAID: usize = 30;
     let label = part.following().next().filter(|next| !next.title().is_empty() && next.lines().len() == 1);
-    [part].into_iter().chain(label).flat_map(|it| it.statements().iter().take(MOST_SAID)).any(|it| cites(&it.text))
+    [part].into_iter().chain(label).any(|it| cite_a_source(nearest(it.statements())))
 }
 
 /// In order. An address in code is data unless it is in a comment, and a made-up host is a fault only where it is called a source.

@@ -3,7 +3,7 @@
 use kleene_syntax::pattern;
 
 use super::outline::{Outline, Part};
-use super::sources::cites;
+use super::sources::cite_a_source;
 use super::topic::Topic;
 
 /// The parts that every pack has, whatever its themes.
@@ -30,7 +30,7 @@ impl<'a> Themes<'a> {
             !is_frame(part) && (part.is_heading() || part.weighed(LEAST_PARTICULARS).verdict.is_possible())
         });
         // Where themes cite sources, what follows the last that does draws the conclusions.
-        let is_sourced = |part: &Part<'_>| part.statements().iter().any(|it| cites(&it.text));
+        let is_sourced = |part: &Part<'_>| cite_a_source(part.statements());
         if main.iter().filter(|it| is_sourced(it)).count() > 2 {
             main.truncate(main.iter().rposition(is_sourced).map_or(0, |last| last + 1));
         }

@@ -13,7 +13,7 @@ use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
 pub(crate) use line::{Line, is_comment, plain};
 pub(crate) use part::{Part, any_holds};
-pub(crate) use statement::{Statement, blocks, weighed};
+pub(crate) use statement::{Statement, blocks, nearest, weighed};
 
 use super::substance::{Wording, is_filler};
 use super::topic::{Topic, Topics};
@@ -180,6 +180,11 @@ impl Outline {
 
     pub(crate) fn holder_of(&self, statement: &Statement) -> Part<'_> {
         Part { outline: self, index: statement.part }
+    }
+
+    /// What a statement is called: its own label, and the title of the part that holds it.
+    pub(crate) fn names_of<'a>(&'a self, statement: &'a Statement) -> [&'a str; 2] {
+        [&statement.label, self.holder_of(statement).title()]
     }
 
     /// The outermost parts whose titles hint at a topic.

@@ -1,6 +1,7 @@
 //! The unit in which a document is searched: a sentence, a cell, a heading or a line of code.
 
-use kleene_syntax::labelled::{LineKind, covered, name_of};
+use kleene_syntax::labelled::{LineKind, name_of};
+use kleene_syntax::sentences::sentences;
 use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, Text, pattern};
 
@@ -73,7 +74,8 @@ impl Statement {
                     }
                     Statement::new(first, span, text, label.clone())
                 };
-                sentences(visible, Span::new(first.content.start(), last.span.end())).into_iter().map(read).collect()
+                let paragraph = Span::new(first.content.start(), last.span.end());
+                sentences(visible, paragraph, &[" | ", " · "]).into_iter().map(read).collect()
             }
         };
         statements.retain(|statement| statement.text.contains(char::is_alphanumeric));
@@ -123,22 +125,15 @@ pub(crate) fn weighed<'a>(least: usize, statements: impl IntoIterator<Item = &'a
     }
 }
 
+/// The first of some statements. What is said of a thing stands near it, and a long passage may name many things.
+pub(crate) fn nearest(statements: &[Statement]) -> &[Statement] {
+    const MOST_SAID: usize = 30;
+    &statements[..statements.len().min(MOST_SAID)]
+}
+
 /// Statements by the paragraph, item, row or fence that they are in.
 pub(crate) fn blocks(statements: &[Statement]) -> impl Iterator<Item = &[Statement]> {
     statements.chunk_by(|a, b| a.block == b.block)
-}
-
-fn sentences(text: &Text, paragraph: Span) -> Vec<Span> {
-    let written = &text[paragraph];
-    let code = pattern!(r"`[^`]*`|\b(e\.g|i\.e|vs|et al)\.").find_iter(written).map(|it| Span::from(it.range()));
-    let masked = covered(written, code, b'X');
-    let gaps = pattern!(r#"[.!?][*_"”)]*(\s+)(?-i:[^\sa-z])|(\s[|·]\s)"#).captures_iter(&masked);
-    let (mut start, mut sentences) = (0, Vec::new());
-    for gap in gaps.filter_map(|found| found.get(1).or(found.get(2))) {
-        sentences.push(Span::new(std::mem::replace(&mut start, gap.end()), gap.start()));
-    }
-    sentences.push(Span::new(start, written.len()));
-    sentences.into_iter().map(|sentence| sentence.shifted(paragraph.start())).collect()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use kleene_syntax::english::{Class, class_of, stem};
 use kleene_syntax::quotations::straighten;
 use kleene_syntax::words::run_spans;
-use kleene_syntax::{Span, pattern};
+use kleene_syntax::{Span, sentences};
 
 /// What the form of a document says by itself.
 const FORM: &str = "state status user intent code branch source reason defined prediction confirmation needed found";
@@ -57,16 +57,13 @@ pub(crate) fn words(text: &str, within: Span) -> Vec<Word> {
     found
 }
 
-/// A semicolon, a paragraph and a list item end one too. None is without words.
+/// A semicolon ends one too. Each is without the marks that part it from its label.
 pub(crate) fn sentences(text: &str, within: Span) -> Vec<Span> {
-    let ends = pattern!(r"([^\s.]{2}|\s\d)[.!?;][*_)\x22”]*\s|\n[ \t\r]*(\n|[-*+|] )").find_iter(&text[within]);
-    let mut start = within.start();
-    let pieces = ends.map(|end| within.start() + end.end()).chain([within.end()]).map(|end| {
-        let piece = Span::new(std::mem::replace(&mut start, end), end);
-        let words = text[piece].trim_start_matches(|c: char| c.is_whitespace() || "-–—*:".contains(c));
-        Span::at(end - words.len(), words.trim_end_matches(|c: char| c.is_whitespace() || "-*+|".contains(c)).len())
-    });
-    pieces.filter(|&piece| text[piece].contains(char::is_alphanumeric)).collect()
+    let bare = |sentence: Span| {
+        let words = text[sentence].trim_start_matches(|c: char| c.is_whitespace() || "-–—*:".contains(c));
+        Span::new(sentence.end() - words.len(), sentence.end())
+    };
+    sentences::sentences(text, within, &["; ", ";\n"]).into_iter().map(bare).collect()
 }
 
 pub(crate) fn clauses(words: &[Word]) -> impl Iterator<Item = &[Word]> {
