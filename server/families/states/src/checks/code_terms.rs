@@ -61,7 +61,7 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{check, check_verdicts};
+    use crate::testing::{Fixture, check, check_verdicts, state};
 
     #[test]
     fn one_word_about_the_user_is_enough_and_a_placeholder_is_not_judged() {
@@ -108,7 +108,24 @@ TODO: say more.
             "the method returns the fee.",
             "the user object is set to null.",
             "it checks something.",
+            "the method can throw a null pointer exception.",
+            "we return a boolean.",
         ];
         check_verdicts(&CHECK, files, [&user, &code, &[], &[]]);
+    }
+
+    #[test]
+    fn names_from_code_among_words_that_the_map_lacks_are_in_doubt() {
+        let domain: String = (0..30).map(|number| format!("shelf{number} ")).collect();
+        let files = format!("{}Status: DEFINED\n## What the intent says\n{domain}\n", state(1, "When `late`, @@\n"));
+        let doubtful = ["the handler responds with HTTP 403 and a JSON payload."];
+        check_verdicts(&CHECK, &files, [&["a red banner appears."], &doubtful, &[], &[]]);
+    }
+
+    #[test]
+    fn a_state_of_things_in_words_of_programming_is_only_in_doubt() {
+        let found = Fixture::new(&state(1, "When `late`, the list is empty.")).all_diagnostics();
+        let found: Vec<_> = found.iter().filter(|it| it.code() == CHECK.code).collect();
+        assert!(matches!(found[..], [it] if it.message().contains("may tell")));
     }
 }

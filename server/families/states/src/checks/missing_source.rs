@@ -94,13 +94,13 @@ fn run(checked: &Checked<'_>, sink: &mut Sink<'_>) {
 /// "None found in docs/", but not "Not in the repository: see PAY-12".
 fn is_denied(state: &State, value: Span) -> bool {
     let sheet = &state.document.sheet;
+    let said = words(&sheet.written, value);
     let is_elsewhere = || {
-        let text = &sheet.written[value];
-        !pattern!(r"\bnone\b").is_match(text)
-            && !searches().is_match(text)
-            && !References::read(sheet, value).records.is_empty()
+        (!said[0].is_one_of("none nothing") || said.iter().any(|word| word.is_one_of("but")))
+            && !searches().is_match(&sheet.written[value])
+            && References::read(sheet, value).cites_anything()
     };
-    denies(&words(&sheet.written, value)) && !is_elsewhere()
+    denies(&said) && !is_elsewhere()
 }
 
 impl Source<'_> {
@@ -178,6 +178,9 @@ impl Source<'_> {
             () if is_source_code(&path) && !is_test(&path, map.root()) => self.worth_of_code(&path, &file.lines),
             () if all.files.len() == 1 && all.records.is_empty() && self.misquotes(&path) => {
                 Worth::Unsure("but the file does not have the quoted words")
+            }
+            () if file.lines.is_empty() && denies(&words(&state.document.sheet.written, self.value)) => {
+                Worth::Unsure("which may say that the intent is not there")
             }
             () => Worth::Sound,
         })
@@ -262,9 +265,9 @@ impl Source<'_> {
         let own_file = state.source.map(|source| &self.checked.map.sources[source].path);
         match own_file.filter(|_| self.names_comment()).map(|path| self.worth_of_code(path, &[])) {
             Some(Worth::Sound) => Worth::Sound,
-            _ if is_named || (self.names_place() && substance(&words).len() > 2) => Worth::Name,
+            _ if is_named => Worth::Name,
             _ if is_guess && !self.names_place() => Worth::CodeAlone,
-            _ if !sheet.code_spans(self.value).is_empty() => Worth::Name,
+            _ if substance(&words).len() > 2 || !sheet.code_spans(self.value).is_empty() => Worth::Name,
             _ => Worth::Nothing,
         }
     }
@@ -334,6 +337,8 @@ Source: docs/fees.md (line 2)
             "https://example.com/fees.md#L300",
             "commit 1a2b3c4",
             "Not in the repository: see PAY-12",
+            "Nothing in the code says so, but docs/fees.md:3 does",
+            "Not obvious from the code, but stated in docs/fees.md:3",
         ];
         let unsure = [
             "docs/fees.md:2",
@@ -343,6 +348,8 @@ Source: docs/fees.md (line 2)
             "agreed with Dana on 3 May",
             "the commit that brought in late fees",
             "prices.json",
+            "the product owner's answer in the last review",
+            "No show policy in docs/fees.md",
         ];
         let warned = ["common sense", "Team knowledge.", "the docs", "docs/fees.md#refunds", "docs/fees.md:3-9"];
         let wrong = [

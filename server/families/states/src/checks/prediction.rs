@@ -23,8 +23,8 @@ check! {
     /// A guess that passes for a decision is built upon, and nobody is ever asked.
     ///
     /// A basis is a state, a file, a commit or a comment, cited or named in words, or grounds that the prediction
-    /// gives, as after "because". A DEFINED intent is a guess if it is hedged, as in "probably intended" or "the
-    /// purpose seems to be". Words that only may be a basis or a guess are quoted in an info. A
+    /// gives, as after "because". A DEFINED intent is a guess if it is hedged, as in "probably intended" or "this
+    /// is probably deliberate". Words that only may be a basis or a guess are quoted in an info. A
     /// prediction that goes on for several sentences, none of them like a basis, gets a warning.
     ///
     /// ```markdown bad
@@ -122,11 +122,8 @@ fn basis(state: &State, verdict: Verdict, neighbourhood: &Neighbourhood<'_>, sin
         }
         Verdict::Unmet => {
             let message = format!("The prediction for {id} has no basis, so nobody can weigh it. {}", advice());
-            state.report(sink, span, &[&BASIS], message).severity(if is_bare(state) {
-                Severity::Error
-            } else {
-                Severity::Warning
-            });
+            let severity = if is_bare(state) { Severity::Error } else { Severity::Warning };
+            state.report(sink, span, &[&BASIS], message).severity(severity);
         }
     }
 }
@@ -216,8 +213,14 @@ Needs confirmation: NO
             ".\nBasis: the wording of the renewal banner",
             ".\nEvidence: git history",
         ];
-        let unsure =
-            [", based on intuition.", ", because it is kind.", ". Other limits are gentle.", ".\nBasis: gut feeling"];
+        let unsure = [
+            ", based on intuition.",
+            ", because it is kind.",
+            ", because that is probably the right thing.",
+            ". Other limits are gentle.",
+            ".\nBasis: gut feeling",
+            ".\nBasis: it just seems like the right thing",
+        ];
         let unmet = [
             ".",
             ", so that readers are kept from leaving the library.",
@@ -225,6 +228,7 @@ Needs confirmation: NO
             ".\nBasis: n/a",
             ".\nSource: checked docs/a.md in vain",
             ".\nBasis: the code",
+            ".\nBasis: S-940",
         ];
         check_verdicts(&CHECK, files, [&met, &unsure, &[". Readers in this state are given a week."], &unmet]);
     }

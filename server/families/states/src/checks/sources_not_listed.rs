@@ -8,7 +8,7 @@ use crate::model::id::Id;
 use crate::model::prose::english::{substance, words};
 use crate::model::prose::references::{References, has_name, places, searches};
 use crate::model::prose::{Verdict, quotation};
-use crate::model::sheet::{Label, Sheet};
+use crate::model::sheet::{Field, Label, Sheet};
 use crate::report::audit::SEARCHED;
 
 check! {
@@ -74,16 +74,19 @@ fn listing(sheet: &Sheet) -> Verdict {
     if fields.clone().map(|field| field.value).chain(objects(Span::new(0, sheet.text.len()))).any(names_place) {
         return Verdict::Met;
     }
-    // In these fields, whatever was searched is a place, even one that Kleene has never heard of.
-    let searched =
-        fields.flat_map(|field| objects(field.value).chain((field.label == Label::Searched).then_some(field.value)));
-    let verdict = |object: Span| match substance(&words(&sheet.written, object)).len() {
-        0 => Verdict::Unmet,
-        _ if has_name(&format!("in {}", &sheet.written[object])) => Verdict::Met,
-        1 => Verdict::Unmet,
-        _ => Verdict::Unsure(object),
+    // In these fields, whatever is named may be a place, even one that Kleene has never heard of.
+    let verdict = |field: &Field| {
+        let named = objects(field.value).next().unwrap_or(field.value);
+        // The first word of a source has its capital anyway.
+        let lead = if field.label == Label::Source && named == field.value { "" } else { "in " };
+        match substance(&words(&sheet.written, named)).len() {
+            0 => Verdict::Unmet,
+            _ if has_name(&format!("{lead}{}", &sheet.written[named])) => Verdict::Met,
+            1 => Verdict::Unmet,
+            _ => Verdict::Unsure(named),
+        }
     };
-    searched.map(verdict).max().unwrap_or(Verdict::Unmet)
+    fields.map(verdict).max().unwrap_or(Verdict::Unmet)
 }
 
 #[cfg(test)]
@@ -117,7 +120,10 @@ We looked through the wiki.
     #[test]
     fn a_place_that_kleene_does_not_know_is_no_fault() {
         let files = "//- map/S-001-a.md\n# State: S-001\nStatus: UNDEFINED\nSource: none found; @@\n";
-        let unmet = ["I checked", "searched everywhere", "checked thoroughly", "n/a"];
-        check_verdicts(&CHECK, files, [&["searched Notion"], &["looked through the team's handbook"], &unmet, &[]]);
+        let met = ["searched Notion", "not in Notion or Slack"];
+        let unsure = ["looked through the team's handbook", "asked the practice manager"];
+        let unmet = ["I checked", "searched everywhere", "checked thoroughly", "n/a", "not documented"];
+        check_verdicts(&CHECK, files, [&met, &unsure, &unmet, &[]]);
+        check_verdicts(&CHECK, &files.replace("none found; ", ""), [&[], &[], &["Obvious"], &[]]);
     }
 }

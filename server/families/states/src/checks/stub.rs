@@ -145,6 +145,7 @@ TODO: say it.
             " — TODO: explain the guard",
             "\nReason: none",
             " (same as above)",
+            "\nReason: [explain why nobody meets this branch]",
         ];
         check_verdicts(&CHECK, &stub.replace("UNDEFINED", "NO USER STATE@@"), [&met, &unsure, &unmet, &[]]);
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Verdict;
 use super::english::{Word, denies, sentences, substance, words};
+use super::hedge::is_a_hedge;
 use super::references::{References, places, searches};
 use crate::model::document::Part;
 use crate::model::id::Id;
@@ -50,16 +51,12 @@ impl<'a> BasisReader<'a> {
         // "Checked docs/ in vain" lists a search.
         if label == Label::Source
             && words.first().is_some_and(|first| searches().is_match(&first.text))
-            && !cites_state(state, value)
+            && !self.cites_state(state, value)
         {
             return Verdict::Unmet;
         }
         match substance(&words).len() {
-            FEWEST_WORDS_OF_GROUNDS.. => Verdict::Met,
-            _ if cites_state(state, value) || References::read(&state.document.sheet, value).cites_anything() => {
-                Verdict::Met
-            }
-            _ if self.names_evidence(state, &words) => Verdict::Met,
+            _ if are_grounds(&words) || self.cites(state, value) || self.names_evidence(state, &words) => Verdict::Met,
             0 => Verdict::Unmet,
             _ => Verdict::Unsure(value),
         }
@@ -69,7 +66,7 @@ impl<'a> BasisReader<'a> {
     fn in_sentence(&self, state: &State, words: &[Word], sentence: Span, is_first: bool) -> Verdict {
         let (sheet, words) = (&state.document.sheet, without_denial(words));
         let rest = Span::new(words.first().map_or(sentence.end(), |first| first.span.start()), sentence.end());
-        if cites_state(state, sentence) || References::read(sheet, rest).cites_anything() {
+        if self.cites_state(state, sentence) || self.cites(state, rest) {
             return Verdict::Met;
         }
         let is_named = self.names_evidence(state, words);
@@ -78,7 +75,7 @@ impl<'a> BasisReader<'a> {
         let is_named_aside = asides.any(|it| !it[0].is_one_of("so and or but") && self.names_evidence(state, it));
         let grounds = (0..words.len()).find(|&at| opens_grounds(words, at)).map(|at| &words[at + 1..]);
         let compares = words.iter().any(|word| word.is_one_of(COMPARISON) || (!is_first && word.is_one_of("from")));
-        if grounds.is_some_and(|grounds| substance(grounds).len() >= FEWEST_WORDS_OF_GROUNDS)
+        if grounds.is_some_and(are_grounds)
             || is_named_aside
             || (is_named && (!is_first || compares || grounds.is_some()))
             || words.windows(2).any(|pair| names_other_states(&pair[0], &pair[1]))
@@ -93,6 +90,15 @@ impl<'a> BasisReader<'a> {
         } else {
             Verdict::Unmet
         }
+    }
+
+    fn cites(&self, state: &State, passage: Span) -> bool {
+        self.cites_state(state, passage) || References::read(&state.document.sheet, passage).cites_anything()
+    }
+
+    fn cites_state(&self, state: &State, passage: Span) -> bool {
+        Id::all_in(&state.document.sheet.written, passage)
+            .any(|(id, _)| id != state.id && (self.map.find(id).is_some() || self.map.is_unread(id)))
     }
 
     /// Whether some words name a kind of place, or another state by a word that only its title has.
@@ -150,9 +156,13 @@ fn reasoning(state: &State) -> Vec<Sentence> {
 
 /// Whether a prediction stands alone, so that no further sentence could be its basis in words that are not known.
 pub(crate) fn is_bare(state: &State) -> bool {
-    let says_more =
-        |it: &Sentence| !it.is_first && !denies(&it.words) && substance(&it.words).len() >= FEWEST_WORDS_OF_GROUNDS;
-    !reasoning(state).iter().any(says_more)
+    !reasoning(state).iter().any(|it| !it.is_first && !denies(&it.words) && are_grounds(&it.words))
+}
+
+/// Whether some words give grounds to weigh. A hedge only says that there are none.
+fn are_grounds(words: &[Word]) -> bool {
+    let hedges = words.iter().filter(|word| is_a_hedge(word)).count();
+    substance(words).len() >= FEWEST_WORDS_OF_GROUNDS + hedges
 }
 
 fn titles(map: &Map) -> FxHashMap<String, Vec<Title>> {
@@ -163,10 +173,6 @@ fn titles(map: &Map) -> FxHashMap<String, Vec<Title>> {
         title.stems.iter().for_each(|stem| titles.entry(stem.clone()).or_default().push(title.clone()));
     }
     titles
-}
-
-fn cites_state(state: &State, passage: Span) -> bool {
-    Id::all_in(&state.document.sheet.written, passage).any(|(id, _)| id != state.id)
 }
 
 /// "The adjacent states", but not "this state".

@@ -40,18 +40,26 @@ enum Sphere {
 pub(crate) struct BehaviourReader {
     /// Stems.
     domain: FxHashSet<String>,
-    /// In the order of the map's states, without code.
-    behaviours: Vec<String>,
+    /// In the order of the map's states.
+    behaviours: Vec<Behaviour>,
+}
+
+struct Behaviour {
+    /// Without code.
+    text: String,
+    /// How many pieces of code it has beside its condition.
+    names: usize,
 }
 
 impl BehaviourReader {
     pub(crate) fn new(map: &Map) -> BehaviourReader {
         let code = pattern!(r"(?-i)``.*?``|`[^`]*`|\S*(?:\S\(|[_=]|[a-z][A-Z]|\w\.\w|[A-Z]{2})\S*");
-        let behaviours: Vec<String> = map
-            .states
-            .iter()
-            .map(|it| code.replace_all(&it.document.told(Part::Behaviour), " ").into_owned())
-            .collect();
+        let read = |state: &State| {
+            let told = state.document.told(Part::Behaviour);
+            let names = code.find_iter(&told).count().saturating_sub(1);
+            Behaviour { text: code.replace_all(&told, " ").into_owned(), names }
+        };
+        let behaviours: Vec<Behaviour> = map.states.iter().map(read).collect();
         // Whoever finds no intent, or predicts one, speaks of the code too.
         let (settled, open): (Vec<&State>, _) = map.user_states().partition(|it| it.status() == Status::Defined);
         let mut domain = stems(open.into_iter().filter_map(intent));
@@ -64,7 +72,7 @@ impl BehaviourReader {
 
     /// For the state at an index of the map.
     pub(crate) fn terms(&self, index: usize) -> Terms {
-        let text = &self.behaviours[index];
+        let Behaviour { text, names } = &self.behaviours[index];
         let all: Vec<Vec<Word>> =
             sentences(text, Span::new(0, text.len())).into_iter().map(|it| words(text, it)).collect();
         if all.iter().flat_map(|sentence| clauses(sentence)).any(|clause| self.is_about_someone(clause)) {
@@ -78,11 +86,15 @@ impl BehaviourReader {
             code > domain && all.iter().any(|it| self.is_dense(it) || clauses(it).any(|it| self.is_dense(it)));
         // As in "the hook sets a timer", where the map has neither hooks nor timers.
         let mut verbs = content.iter().take(2).filter(|word| word.text.ends_with('s'));
-        let acts_like_code =
-            verbs.any(|verb| is_of_code(&verb.stem())) && domain == 0 && self.domain.len() >= FEWEST_DOMAIN_WORDS;
-        if code + both == content.len() || (subject_is_code && is_mostly_code && domain == 0) {
+        let is_foreign = domain == 0 && self.domain.len() >= FEWEST_DOMAIN_WORDS;
+        let acts_like_code = is_foreign && (code + names > 1 || verbs.any(|verb| is_of_code(&verb.stem())));
+        let has_only_code = code + both == content.len();
+        // "The list is empty" may well be what a user sees.
+        let has_auxiliary = all.iter().flatten().any(|word| word.class == Class::Auxiliary);
+        let may_be_seen = has_auxiliary && !subject_is_code && *names == 0 && !content.is_empty();
+        if (has_only_code && !may_be_seen) || (subject_is_code && is_mostly_code && domain == 0) {
             Terms::Code
-        } else if is_mostly_code || acts_like_code || (subject_is_code && code + both > 1) {
+        } else if has_only_code || is_mostly_code || acts_like_code || (subject_is_code && code + both > 1) {
             Terms::Doubtful
         } else {
             Terms::User
@@ -102,7 +114,9 @@ impl BehaviourReader {
         let is_person = |(at, word): (usize, &Word)| {
             // Not "the user object".
             let is_user = word.is_one_of("user users") && !clause.get(at + 1).is_some_and(is_code);
-            word.class == Class::Person || word.is_one_of("nobody can cannot") || is_user
+            let is_able = word.is_one_of("can cannot") && !clause[..at].iter().any(|it| it.is_one_of(CODE_ITSELF));
+            // "We" are those who wrote the code.
+            (word.class == Class::Person && !word.is_one_of("we")) || word.is_one_of("nobody") || is_able || is_user
         };
         let subject = clause.iter().position(Word::is_content).filter(|&at| match self.sphere(&clause[at]) {
             Sphere::Domain => true,
@@ -142,9 +156,10 @@ fn is_of_code(word_stem: &str) -> bool {
 }
 
 /// Who or what opens several behaviours.
-fn cast(behaviours: &[String]) -> Vec<String> {
-    let subject =
-        |text: &String| words(text, Span::new(0, text.len())).iter().find(|it| it.is_content()).map(Word::stem);
+fn cast(behaviours: &[Behaviour]) -> Vec<String> {
+    let subject = |Behaviour { text, .. }: &Behaviour| {
+        words(text, Span::new(0, text.len())).iter().find(|it| it.is_content()).map(Word::stem)
+    };
     let mut seen = FxHashSet::default();
     behaviours.iter().filter_map(subject).filter(|stem| !is_of_code(stem) && !seen.insert(stem.clone())).collect()
 }

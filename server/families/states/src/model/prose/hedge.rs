@@ -28,7 +28,7 @@ enum Marker {
 pub(crate) struct Hedge {
     pub(crate) word: Span,
     pub(crate) sentence: Span,
-    /// Whether what is in doubt is surely the intent.
+    /// Whether what is in doubt is surely the intent, or the rule itself.
     pub(crate) is_certain: bool,
 }
 
@@ -55,6 +55,7 @@ struct Setting<'a> {
     word: &'a Word,
     before: &'a [Word],
     after: &'a [Word],
+    is_in_first_clause: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -67,6 +68,7 @@ impl<'a> Setting<'a> {
             word: &sentence[at],
             before: &sentence[start..at],
             after: &sentence[at + 1..sentence.len().min(at + REACH)],
+            is_in_first_clause: start == 0,
         }
     }
 
@@ -77,11 +79,11 @@ impl<'a> Setting<'a> {
             return Some(marker != Marker::Modal);
         }
         // With no noun before it, the sentence is about the rule or its writer: "This may be", "We assume".
-        let has_noun = self
-            .before
-            .iter()
-            .any(|it| (it.is_content() && !it.is_one_of("code")) || it.class == Class::Person && !it.is_one_of("i we"));
-        (is_main && (!has_noun || marker == Marker::Plain)).then_some(false)
+        let has_noun = self.before.iter().any(is_noun);
+        // In "Apparently healthy riders", the adverb only describes them.
+        let describes = self.before.is_empty() && self.after.first().is_some_and(Word::is_content);
+        let is_on_the_rule = self.is_in_first_clause && !has_noun && !describes && self.word.text.ends_with("ly");
+        (is_main && (!has_noun || marker == Marker::Plain)).then_some(is_on_the_rule && marker == Marker::Plain)
     }
 
     fn is_beside_intent(&self) -> bool {
@@ -92,18 +94,17 @@ impl<'a> Setting<'a> {
     }
 
     fn marker(&self) -> Option<Marker> {
-        let Setting { word, before, after } = self;
-        let starts_like = |stems: &str| !word.is_bound && stems.split(' ').any(|stem| word.text.starts_with(stem));
+        let Setting { word, before, after, .. } = self;
         let previous = before.last();
         let follows = |classes: &[Class]| previous.is_some_and(|it| classes.contains(&it.class));
-        if starts_like(LIKELIHOOD) {
+        if starts_like(word, LIKELIHOOD) {
             // "A likely theft", and "riders are likely to forget" but not "most likely to win members".
             let is_predicate = word.is_one_of("likely")
                 && self.is_followed_by("to")
                 && !previous.is_some_and(|it| it.is_one_of("most"));
             let is_adjective = is_predicate || follows(&[Class::Determiner, Class::Preposition]);
             Some(if is_adjective { Marker::Ambiguous } else { Marker::Plain })
-        } else if starts_like(OPINION) {
+        } else if starts_like(word, OPINION) {
             // Not "suspected fraud is held", nor "nobody has to guess".
             let describes_noun =
                 previous.is_none() && after.first().is_some_and(|it| it.is_content() && !it.follows_pause);
@@ -138,8 +139,21 @@ impl<'a> Setting<'a> {
     }
 }
 
+/// Whether a word says only that its writer is guessing.
+pub(crate) fn is_a_hedge(word: &Word) -> bool {
+    starts_like(word, LIKELIHOOD) || starts_like(word, OPINION)
+}
+
+fn starts_like(word: &Word, stems: &str) -> bool {
+    !word.is_bound && stems.split(' ').any(|stem| word.text.starts_with(stem))
+}
+
+fn is_noun(word: &Word) -> bool {
+    (word.is_content() && !word.is_one_of("code")) || (word.class == Class::Person && !word.is_one_of("i we"))
+}
+
 fn names_intent(word: &Word) -> bool {
-    word.text.starts_with("inten") && !word.text.starts_with("intens") || word.is_one_of("meant purpose")
+    word.text.starts_with("inten") && !word.text.starts_with("intens") || word.is_one_of("meant purpose goal")
 }
 
 #[cfg(test)]
@@ -160,6 +174,10 @@ mod tests {
             "Guests browse, which appears to be intentional.",
             "I think the intent is to win members.",
             "Intent inferred from the names.",
+            "Most likely the library wants more members.",
+            "This is probably deliberate.",
+            "Presumably by design.",
+            "The goal is likely to win members.",
         ] {
             assert_eq!(certainty(text), Some(true), "{text}");
         }
@@ -169,7 +187,6 @@ mod tests {
     fn a_hedge_in_a_main_clause_is_unsure() {
         for text in [
             "Guests can browse, perhaps to tempt them.",
-            "Most likely the library wants more members.",
             "It looks like guests are welcome.",
             "My best guess is that guests are welcome.",
             "We assume that guests are welcome.",
@@ -185,6 +202,7 @@ mod tests {
             "Best guess: a shop window.",
             "Not sure why guests can browse.",
             "A way to win members?",
+            "Apparently healthy riders are tested too.",
         ] {
             assert_eq!(certainty(text), Some(false), "{text}");
         }

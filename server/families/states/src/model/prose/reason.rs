@@ -58,6 +58,7 @@ fn not_the_authors(state: &State) -> Vec<Span> {
         });
     }
     let status = pattern!(r"\b(no|not a)[ _-]user[ _-]state\b|\b(todo|tbd)\b[^\r\n]*|` matches `");
-    spans.extend(status.find_iter(&sheet.prose).map(|it| Span::from(it.range())));
+    let gap = pattern!(r"(?m): *[<\[][^\r\n]*[>\]]\s*$");
+    spans.extend([status, gap].into_iter().flat_map(|it| it.find_iter(&sheet.prose)).map(|it| Span::from(it.range())));
     spans
 }

@@ -34,7 +34,7 @@ pub(crate) struct References {
 /// The kinds of place in which people write an intent down.
 pub(crate) fn places() -> &'static Regex {
     pattern!(
-        r"\b(docs?|document\w*|readme|wiki|git|commits?|comments?|intent db|memory|tickets?|issues?|adrs?|specs?|tests?)\b"
+        r"\b(doc(ument(ation)?)?s?|readme|wiki|git|commits?|comments?|intent db|memory|tickets?|issues?|adrs?|specs?|tests?)\b"
     )
 }
 
