@@ -140,7 +140,8 @@ fn seeded_defects_are_found_and_cover_every_criterion() {
     let is_defect = |(name, old, new, code): &&(&str, String, String, &str)| {
         scorecard(name, &changed(name, old, new)).defects().any(|(row, _)| row.check.name() == *code)
     };
-    assert_eq!(seeds.iter().filter(is_defect).count(), 150);
+    let doubts: Vec<_> = seeds.iter().filter(|seed| !is_defect(seed)).collect();
+    assert_eq!(doubts.len(), 7, "{doubts:?}");
     let covered: BTreeSet<&str> = seeds.iter().map(|seed| seed.3).collect();
     assert_eq!(covered, crate::checks::all().iter().map(|check| check.name()).collect());
 }
@@ -261,6 +262,10 @@ fn a_doubt_keeps_its_points_and_a_directive_settles_it() {
     for (old, new) in [
         ("## ⚠️…## 🔄", format!("## Bats\n\n- {}\n\n", risks.join("\n- "))),
         ("## ⚠️…## 🔄", format!("## Bats\n\n| What | So |\n|-|-|\n| {} |\n\n", risks.join(" |\n| ").replace('→', "|"))),
+        (
+            "## 🔄…## 📊",
+            "## Eject\n\nWhen 5 lookups fail:\n\n```sh\ngit revert HEAD\n```\n\nRedis gets no traffic.\n\n".into(),
+        ),
         ("## 🧪…## ⚠️", format!("## Poking it\n\nTwo cases stand out.\n{tests}\n\n")),
     ] {
         let text = changed(CACHE_PLAN, old, &new).replace('\n', "\r\n");
@@ -275,6 +280,16 @@ fn a_doubt_keeps_its_points_and_a_directive_settles_it() {
         let after = report(CACHE_PLAN, &settled);
         assert!(after["score"] == 100 && after["unsure"] == 0, "{settled}");
     }
+}
+
+#[test]
+fn a_directive_for_one_criterion_takes_nothing_from_another() {
+    let plan = |mark: &str| {
+        let rows = format!("| 1 | Serve `/teams` in `routes.rb` {mark} |\n| 2 | Reword the subject in `invite.rb` |");
+        report("a.md", &format!("# Implementation Plan\nResearchPack: none\n\n| # | Do |\n|-|-|\n{rows}\n"))
+    };
+    let (before, after) = (plan(""), plan("<!-- kleene: evidence[quality/file_changes] -->"));
+    assert!(after["score"] == before["score"] && after["unsure"].as_f64() < before["unsure"].as_f64(), "{after:#}");
 }
 
 #[test]
@@ -302,8 +317,18 @@ fn in_a_document_of_filler_an_unknown_word_earns_nothing() {
         let card = scorecard("a.md", &format!("# Implementation Plan\nResearchPack: none\n{rest}\n{mitigation}"));
         card.rows.iter().find(|row| row.check.name() == "risks").unwrap().earned()
     };
-    assert_eq!(earned(&"The worker polls `outbox` every 500 ms.\n".repeat(12)), 3.3);
-    assert_eq!(earned(&"Momentum compounds by 40% with `make test`.\n".repeat(12)), 0.0);
+    let names: String = ('A'..='Z').map(|letter| format!("Momentum compounds with {letter}flow.\n")).collect();
+    assert_eq!(earned(&names), 0.0);
+    let polls: String = (500..512).map(|period| format!("The worker polls `outbox` every {period} ms.\n")).collect();
+    assert_eq!(earned(&polls), 3.3);
+    for filler in [
+        "Momentum compounds by 40% with `make test`.\n",
+        // A routine command is no fact, and neither is one that has been said before.
+        "Momentum compounds with `npm run test -- widget`.\n",
+        "Momentum compounds in the `WidgetEngine`.\n",
+    ] {
+        assert_eq!(earned(&filler.repeat(16)), 0.0, "{filler}");
+    }
 }
 
 #[test]

@@ -220,6 +220,7 @@ lru.fetch(key)
     fn only_a_plain_statement_waives_the_pack() {
         for (sentence, is_waived) in [
             ("No ResearchPack is needed.", true),
+            ("_No research pack is needed._", true),
             ("Do not start without a ResearchPack.", false),
             ("Stop if no ResearchPack exists.", false),
         ] {

@@ -51,7 +51,12 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let share = citations.iter().filter(|it| **it == Verdict::Unsure).count() as f64 / citations.len() as f64;
     let docs = within(&pack.urls, pack.outline.whole().extent()).next().filter(|_| share > 0.0);
     let doubt = docs.map(|url| Doubt { share, ..Doubt::new(url.span, "be the source of the APIs that cite none") });
-    Assessment::each("APIs have a source", outcomes).doubting(doubt)
+    Assessment::each("APIs have a source", outcomes.chain(hollow_apis(pack))).doubting(doubt)
+}
+
+/// That there are too few APIs is for `key_apis` to say.
+pub(super) fn hollow_apis(pack: &Pack<'_>) -> impl Iterator<Item = Outcome> {
+    (0..pack.hollow_apis).map(|_| Outcome::Moot)
 }
 
 /// What is not a call has no signature to read, so all that shows is whether the pack cites anything.

@@ -71,22 +71,16 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let guesses = guesses.map(|passage| {
         let tasks: Vec<&Statement> = passage.iter().copied().filter(is_a_task).collect();
         // Not every order can be told by its form, but a list is mostly of one kind.
-        if (tasks.len() > 1 || (tasks.len() == 1 && passage.iter().all(|it| may_be_an_order(&it.text))))
-            && passage[0].kind == LineKind::Item
-        {
-            passage.to_vec()
-        } else {
-            tasks
-        }
+        let may_be_orders = passage.iter().all(|it| it.label.is_empty() && may_be_an_order(&it.text));
+        if passage[0].kind == LineKind::Item && (tasks.len() > 1 || may_be_orders) { passage.to_vec() } else { tasks }
     });
-    let likeliest = guesses.max_by_key(|tasks| tasks.iter().map(|it| 2 * orders_in(&it.text) + 1).sum::<usize>());
-    let guess = likeliest.map(|tasks| as_tasks(&tasks).at_most(Verdict::Unsure));
+    // Orders early in a pack set the library up. What to do next comes last.
+    let guess = guesses.rev().map(|tasks| as_tasks(&tasks).at_most(Verdict::Unsure));
     Assessment::by_best(outline, &WANTED, [as_tasks(&listed)].into_iter().chain(guess))
 }
 
 fn tells_of_work(sentence: &str) -> bool {
-    pattern!(r"\b(we|I|you)( should|'d|'ll| will| would| need to| must| have to)\b|\b(is|are|remains) to \w")
-        .is_match(sentence)
+    pattern!(r"\b(we|I|you)( should|'d|'ll| will| \w+ to)\b|\b(is|are) to \w").is_match(sentence)
 }
 
 fn as_tasks(statements: &[&Statement]) -> Evidence {
@@ -140,6 +134,7 @@ mod tests {
             &[
                 (Met, "- [ ] Log the hit rate\n- [ ] Cap the entries"),
                 (Unsure, "The work is to add the cache, wrap the lookup, and log the hit rate."),
+                (Unsure, "## To build\n- Normalise numbers before sending\n- Limit sends per hour"),
                 (Unmet, "## Checklist\n- Do the work\n- Check the work"),
             ],
         );

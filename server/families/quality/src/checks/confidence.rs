@@ -46,14 +46,11 @@ const WANTED: Wanted = Wanted {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let states_one = |it: &&Statement| {
-        let is_on_confidence = it.is_under(Topic::Confidence)
-            || pattern!(r"\bconfiden|\b(am|are|'m) (\w+ )?(sure|certain)").is_match(&it.text);
+        let levels = pattern!(r"\b(high|medium|moderate|low)(ly)?\b|\d ?%|\d/\d|\b(confident|sure)\b");
+        let is_on_confidence =
+            it.is_under(Topic::Confidence) || pattern!(r"\bconfiden|\b(am|are|'m) (\w+ )?sure").is_match(&it.text);
         // A template lists all the levels.
-        (is_on_confidence
-            || pattern!(r"^[^\pL]*(\w+: )?(high|medium|low)[,.] (since|because|as)\b|^conf\w*: ").is_match(&it.text))
-            && pattern!(r"\b(high|medium|moderate|low)(ly)?\b|\d ?%|\d ?/ ?(5|10)\b|\b(confident|sure|certain)\b")
-                .is_match(&it.text)
-            && !pattern!(r"high.*/.*medium.*/.*low").is_match(&it.text)
+        is_on_confidence && levels.is_match(&it.text) && !pattern!(r"high.*/.*low").is_match(&it.text)
     };
     let stated: Vec<&Statement> = pack.outline.statements.iter().filter(states_one).collect();
     let Some(first) = stated.first() else {

@@ -42,8 +42,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
         };
         statements.iter().any(|it| it.is_prose() && is_signed(it) && it.wording.substance(2).is_possible())
     };
-    let trade_off =
-        pattern!(r"\btrade|\b(cons|costs?|price|drawbacks?|downsides?|limitations?|versus|vs|expense|but)\b");
+    let trade_off = pattern!(r"\btrade|\b(cons|costs?|price|drawbacks?|downsides?|limitations?|vs|but)\b");
     let example = pattern!(r"\b(examples?|for instance|e\.g|such as|case study|our)\b|`");
     let kinds = [
         ("figures", has(figure())),

@@ -72,8 +72,8 @@ fn judge(pack: &Pack<'_>, fence: &[Statement]) -> Evidence {
         0 | 1 => Verdict::Unmet,
         _ if is_only_signatures || (!lines.iter().any(runs) && lines.len() < LEAST_WITHOUT_CALLS) => Verdict::Unmet,
         _ if is_called_so => Verdict::Met,
-        2 => Verdict::Unmet,
-        _ => Verdict::sure_if(lines.iter().any(names_an_api)),
+        2 if fence[0].is_under(Topic::Setup) => Verdict::Unmet,
+        _ => Verdict::sure_if(lines.len() > 2 && lines.iter().any(names_an_api)),
     };
     weighed(3, lines).at_most(shape)
 }
@@ -114,6 +114,7 @@ const lru = createLru(100)
             &[
                 (Met, "```py\nfrom PIL import Image\nim = Image.open(photo)\nim.thumbnail(size)\n```"),
                 (Unsure, "```py\nim = load(photo)\nim.shrink(size)\nim.flip()\n```"),
+                (Unsure, "## Try it\n```sh\ncurl $HOST/send -d channel=sms\ncurl $HOST/check -d digits=1234\n```"),
                 (Unmet, "## Example\n```js\nconst result = doTheWork();\nhandleAppropriately(result);\n```"),
             ],
         );

@@ -81,6 +81,14 @@ mod tests {
     }
 
     #[test]
+    fn an_endpoint_that_opens_a_section_has_the_source_of_that_section() {
+        let section =
+            |name| format!("## To {name}\n`POST /v2/{name}`\n\nTakes a number.\nDocs: https://sms.dev/{name}\n\n");
+        let pack = format!("# ResearchPack: Texts\n{}", ["send", "poll", "cancel"].map(section).concat());
+        check_verdicts(&CHECK, &pack, &[(Met, "<!-- kleene: type=api -->")]);
+    }
+
+    #[test]
     fn an_api_is_a_signature_anywhere_and_says_something() {
         check_verdicts(
             &CHECK,

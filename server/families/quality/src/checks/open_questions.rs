@@ -49,9 +49,7 @@ const WANTED: Wanted = Wanted {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let judge = |it: &Statement| {
-        let is_open = pattern!(
-            r"\b(un(decided|clear|known|settled|resolved)|whether|(to|yet|still|must) (be )?decided?|not (yet|know))\b"
-        );
+        let is_open = pattern!(r"\b(un(clear|known|resolved)|whether|(un)?decided?|not yet)\b");
         it.weighed(2).at_most(match it.is_prose() {
             true if it.is_under(Topic::Questions) => Verdict::Met,
             true if it.text.trim_end_matches(['*', '_']).ends_with('?') => {

@@ -90,10 +90,8 @@ fn run<'a>(pack: &Pack<'a>) -> Assessment {
 }
 
 fn is_an_occasion(statement: &Statement) -> bool {
-    let occasion = pattern!(
-        r"\b(use|apply|applies|useful|choose|pick|reach|best|good|suits?|fits?|works?|worth)\w*( \w+){0,2} (when|whenever|for|if|where|once)\b|",
-        r"\b(when to|use cases?|suits|suited|applicab)|^\W*when\b"
-    );
+    let occasion =
+        pattern!(r"\b(when(ever)?|if|where|worth|suit(s|ed)|use cases?|applicab\w+|(use\w*|best|good) for)\b");
     (occasion.is_match(&statement.label) || occasion.is_match(&statement.text))
         && statement.wording.substance(1).is_possible()
 }

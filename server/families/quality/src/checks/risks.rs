@@ -132,6 +132,14 @@ ResearchPack: none
                     "## Bats\n- Prices may be stale → expire them\n- Memory may grow → cap the entries\n- A start may be cold → warm top sellers",
                 ),
                 (
+                    Unsure,
+                    "## Risks\nA missing font goes unseen; the build asserts it. Old mails link to lost pages, and those go to search. Templates fetch addresses, which we block.",
+                ),
+                (
+                    Unsure,
+                    "## Bats\n| It fails because | So we |\n|-|-|\n| Watches run out | poll |\n| A reload races | swap a pointer |\n| A symlink moves | watch its folder |",
+                ),
+                (
                     Unmet,
                     "## Risks\n- Stale prices → avoid stale prices\n- Memory grows → cap the entries\n- Cold start → warm top sellers",
                 ),

@@ -16,7 +16,7 @@ check! {
     /// The rollback is the passage that is called so, or else one with a command or a sentence that undoes the change.
     /// It must undo something: a command that only looks, such as `git status`, does not. All 15 points take exact
     /// commands, a result to verify afterwards, and a trigger. With less it earns 8, and the defect is major. A command
-    /// that Kleene cannot judge is unsure.
+    /// that Kleene cannot judge is unsure, and so is a sentence after the commands that may tell their result.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -46,6 +46,7 @@ const WANTED: Wanted = Wanted {
     heading: "Rollback Plan",
     skeleton: "- **Triggers**: [when to roll back]\n- **Commands**: [exact commands]\n- **Verification**: [how to tell that it worked]",
 };
+const UNLABELLED: &str = "hold the rollback plan";
 const INCOMPLETE: f64 = 8.0 / 15.0;
 
 fn run(plan: &Plan<'_>) -> Assessment {
@@ -59,6 +60,8 @@ fn run(plan: &Plan<'_>) -> Assessment {
     let missing: Vec<&str> = parts.iter().filter(|(.., found)| found.is_none()).map(|(part, ..)| *part).collect();
     if missing.is_empty() {
         let doubt = parts.iter().find_map(|(_, may, found)| Doubt::about((*found)?, may));
+        // To mark one sentence of a rollback that has no label would make that sentence all of it.
+        let doubt = doubt.map(|it| if rollback.is_called_so { it } else { Doubt::new(head, UNLABELLED) });
         return Assessment::met(format!("{} has commands, verification and triggers", cite(plan.outline, head)))
             .doubting(doubt.map(|doubt| Doubt { share: 1.0 - INCOMPLETE, ..doubt }));
     }
@@ -66,7 +69,7 @@ fn run(plan: &Plan<'_>) -> Assessment {
     let defect = Defect::new(MAJOR, head, fault, format!("Add its {}", and(&missing)));
     let is_a_guess = !rollback.is_called_so && rollback.command.is_none();
     Assessment::partly(INCOMPLETE, defect.fault.clone(), [defect])
-        .doubting(is_a_guess.then(|| Doubt::new(head, "hold the rollback plan")))
+        .doubting(is_a_guess.then(|| Doubt::new(head, UNLABELLED)))
 }
 
 #[cfg(test)]
@@ -112,6 +115,13 @@ Run `git revert HEAD`.
                     Unmet,
                     "## Rollback\nIf checkout errors rise, run `git status && echo restoring`. Confirm that `npm test` passes.",
                 ),
+                (Unsure, "## Rollback\nIf checkout errors rise, run `git revert HEAD`. The header shows no switch."),
+                (
+                    Unsure,
+                    "## Rollback\nIf checkout errors rise, run `git revert HEAD`.\n\nAfter: Should answer with 200",
+                ),
+                (Unsure, "## Eject\nShould 5 jobs fail, run `make deploy`. Confirm that `npm test` passes."),
+                (Unmet, "## Rollback\nIf checkout errors rise, run `git revert HEAD`.\n\nData: no table is altered."),
                 (Unmet, "## Rollback\nIf checkout errors rise, run `git fetch --all`. Confirm that `npm test` passes."),
                 (Unmet, "## Rollback\nIf anything goes wrong, run `git revert HEAD`. Verify that all is well."),
             ],

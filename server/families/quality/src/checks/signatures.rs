@@ -2,6 +2,7 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 
+use super::api_sources::{hollow_apis, without_apis};
 use crate::model::apis::Api;
 use crate::model::pack::Pack;
 use crate::model::verdict::Verdict;
@@ -38,7 +39,7 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     if pack.apis.is_empty() {
-        return super::api_sources::without_apis(pack, "give an exact signature");
+        return without_apis(pack, "give an exact signature");
     }
     let judge = |(api, is_cited): (&Api<'_>, &Verdict)| {
         if !api.is_typed && !api.has_parameters {
@@ -52,13 +53,20 @@ fn run(pack: &Pack<'_>) -> Assessment {
             Outcome::Unsure(Doubt::new(api.line.span, "give an exact signature"))
         }
     };
-    Assessment::each("APIs have a full signature and a source", pack.apis.iter().zip(&pack.citations).map(judge))
+    let outcomes = pack.apis.iter().zip(&pack.citations).map(judge).chain(hollow_apis(pack));
+    Assessment::each("APIs have a full signature and a source", outcomes)
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
     use crate::testing::check_points;
+
+    #[test]
+    fn one_real_api_among_hollow_ones_earns_a_third() {
+        let apis = "- `lru.get(key: string): Row`\n- `doThing(input: any): any`\n- `process(data: any): any`";
+        check_points(&CHECK, 5.0, &format!("# ResearchPack: A\n## Key APIs\nhttps://tinylru.dev/api\n\n{apis}\n"));
+    }
 
     #[test]
     fn each_typed_api_with_a_source_earns_its_part() {

@@ -4,8 +4,9 @@ use kleene_syntax::pattern;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::plan::Plan;
+use crate::model::shapes::{foresees, limit};
 use crate::model::topic::Topic;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion};
 
@@ -15,7 +16,7 @@ check! {
     /// The work may stop too early, or go on past what was wanted.
     ///
     /// A passage on success, or a sentence such as "We are done when…", must say something that can be checked. A limit
-    /// that is stated elsewhere, such as "under 100 ms", is unsure.
+    /// that is stated elsewhere, such as "under 100 ms", is unsure, and so is a last passage with no known purpose.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -48,42 +49,28 @@ const WANTED: Wanted = Wanted {
 
 fn run(plan: &Plan<'_>) -> Assessment {
     let called = weighed(2, plan.of_the_whole().filter(|it| it.is_under(Topic::Success)));
-    let of_steps =
-        weighed(6, plan.outline.statements.iter().filter(|it| it.is_under(Topic::Success) && plan.steps.hold(it.span)));
+    let of_steps = plan.outline.statements.iter().filter(|it| it.is_under(Topic::Success) && plan.steps.hold(it.span));
     let by_shape = |it: &Statement| {
-        let ends_the_work =
-            pattern!(r"\b(done|finished|complete|success\w*|succeeded)\W+(when|once|if|means|is|looks)\b");
-        let has_a_limit =
-            pattern!(r"\b(under|below|within|at (most|least)|than) \W?\d|[<>≤≥] ?\d|\b(must|zero|never)\b");
-        let is_at_the_end = plan.steps.all.last().is_some_and(|last| last.extent.contains(it.span))
-            && it.text.contains(char::is_numeric);
-        let is_a_check = it.is_under(Topic::Check) && !plan.steps.hold(it.span) && !it.is_under(Topic::Rollback);
-        let is_of_the_whole = plan.is_unclaimed(it) || is_a_check || is_at_the_end;
+        let ends_the_work = pattern!(r"\b(done|finished|complete|succe\w+)\W+(when|once|if|means|is|looks)\b");
+        let is_of_the_whole = plan.is_unclaimed(it)
+            || (it.is_under(Topic::Check) && !plan.steps.hold(it.span) && !it.is_under(Topic::Rollback));
         it.weighed(3).at_most(match it.is_prose() {
             true if ends_the_work.is_match(&it.text) => Verdict::sure_if(!plan.steps.hold(it.span)),
-            true if has_a_limit.is_match(&it.text) && is_of_the_whole && it.wording.substance(3) == Verdict::Met => {
-                Verdict::Unsure
-            }
+            true if is_of_the_whole && limit().is_match(&it.text) => Verdict::Unsure,
             _ => Verdict::Unmet,
         })
     };
-    // A plan mostly ends with what is to hold at the end.
-    let ends_the_plan = |passage: &Vec<&Statement>| {
-        plan.outline.statements.last().is_some_and(|last| passage.iter().any(|it| it.span == last.span))
-    };
-    let ending = plan
-        .leftovers()
-        .last()
-        .filter(|it| ends_the_plan(it) && it.iter().all(|it| !it.is_code() && !it.text.contains("if ")));
-    let ending = ending
-        .filter(|it| it.iter().any(|it| it.text.contains(char::is_numeric)))
-        .map(|it| weighed(6, it.iter().copied()).at_most(Verdict::Unsure));
+    let guesses = [weighed(6, of_steps)].into_iter().chain(ending(plan)).map(|it| it.at_most(Verdict::Unsure));
     let sentences = plan.outline.statements.iter().rev().map(by_shape);
-    Assessment::by_best(
-        plan.outline,
-        &WANTED,
-        [called, of_steps.at_most(Verdict::Unsure)].into_iter().chain(ending).chain(sentences),
-    )
+    Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(guesses).chain(sentences))
+}
+
+/// A plan mostly ends with what is to hold at the end. That has no command, and is no guess at what may happen.
+fn ending(plan: &Plan<'_>) -> Option<Evidence> {
+    let (passage, end) = (plan.leftovers().last()?, plan.outline.statements.last()?);
+    let is_other = |it: &&Statement| it.is_code() || foresees(&it.text) || it.text.contains("if ");
+    let is_the_ending = passage.last()?.span == end.span && !passage.iter().any(is_other);
+    is_the_ending.then(|| weighed(6, passage.iter().copied()))
 }
 
 #[cfg(test)]
@@ -124,6 +111,7 @@ Most lookups hit the cache.
             &[
                 (Met, "## Pub\nWe are done when nine in ten lookups hit the cache."),
                 (Unsure, "## Pub\nCheckout latency stays under 200 ms on Friday."),
+                (Unsure, "## Outcome\nAn edit takes effect within one second, with no dropped request."),
                 (Unmet, "## Success Criteria\n- The feature works well and delivers value."),
             ],
         );

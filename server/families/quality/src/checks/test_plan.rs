@@ -1,11 +1,10 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::labelled::LineKind;
 use kleene_syntax::{Span, pattern};
 
 use crate::model::outline::{Statement, nearest, weighed};
 use crate::model::plan::Plan;
-use crate::model::shapes::without_code;
+use crate::model::shapes::{foresees, without_code};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -16,7 +15,8 @@ check! {
     ///
     /// The work can then be called done without anyone having seen it run.
     ///
-    /// A passage on tests must name particular cases. Cases that are given elsewhere, as in a step, are unsure.
+    /// A passage on tests must name particular cases. Cases that are given elsewhere, as in a step or in a
+    /// passage with no known purpose, are unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -55,7 +55,7 @@ fn run<'a>(plan: &Plan<'a>) -> Assessment {
             && !it.topics.has_any(&[Topic::Rollback, Topic::Risks, Topic::Files])
             && plan.outline.holder_of(it).level() > 1
             && !checks_a_step(it)
-            && pattern!(r"\b(tests?|cases?|specs?|asserts?|covers)\b").is_match(&without_code(&it.text))
+            && speaks_of_tests(&without_code(&it.text))
     };
     let cases = |it: &'a Statement| {
         let rest = Span::new(it.span.start(), plan.outline.holder_of(it).extent().end().max(it.span.end()));
@@ -65,22 +65,28 @@ fn run<'a>(plan: &Plan<'a>) -> Assessment {
     let likeliest =
         mentions.max_by_key(|it| (plan.steps.hold(it.span), cases(it).flat_map(|it| it.wording.stems()).count()));
     let guess = likeliest.map(|it| it.evidence(weighed(6, cases(it)).verdict.min(Verdict::Unsure)));
-    let lists = plan.leftovers().iter().filter(|passage| is_a_list_of_cases(passage));
-    let lists = lists.map(|passage| weighed(8, passage.iter().copied()).at_most(Verdict::Unsure));
+    let checks = weighed(6, plan.of_the_whole().filter(|it| it.is_under(Topic::Check)));
+    let passages = plan.leftovers().iter().filter(|passage| may_tell_cases(passage));
+    let passages = passages.map(|passage| weighed(8, passage.iter().copied())).chain([checks]);
+    let passages = passages.map(|it| it.at_most(Verdict::Unsure));
     // Steps that each run their own tests, and say what those show, may add up to a plan.
     let runs_tests = |it: &&Statement| {
         plan.steps.hold(it.span) && (it.is_under(Topic::Tests) || it.commands().any(|command| command.contains("test")))
     };
     let runs: Vec<&Statement> = plan.outline.statements.iter().filter(runs_tests).collect();
     let runs = (runs.len() > 1).then(|| weighed(24, runs).at_most(Verdict::Unsure));
-    Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(lists).chain(guess).chain(runs))
+    Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(passages).chain(guess).chain(runs))
 }
 
 /// Cases tell what happens. Risks tell what may, and a rollback gives commands.
-fn is_a_list_of_cases(passage: &[&Statement]) -> bool {
-    let is_other = |it: &&Statement| pattern!(r"\b(may|might|could|would|if|so)\b").is_match(&it.text) || it.is_code();
-    let entries = passage.iter().filter(|it| matches!(it.kind, LineKind::Item | LineKind::Row));
-    entries.count() > 2 && !passage.iter().any(is_other)
+fn may_tell_cases(passage: &[&Statement]) -> bool {
+    let is_other = |it: &&Statement| foresees(&it.text) || it.is_code() || it.commands().next().is_some();
+    let said = passage.iter().filter(|it| it.is_prose());
+    (said.clone().count() > 1 || said.clone().any(|it| speaks_of_tests(&it.text))) && !passage.iter().any(is_other)
+}
+
+fn speaks_of_tests(text: &str) -> bool {
+    pattern!(r"\b(tests?|cases?|specs?|asserts?|covers)\b").is_match(text)
 }
 
 #[cfg(test)]
@@ -101,6 +107,36 @@ Test that a second lookup of one price makes no request.
 #<^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ info: may be the test plan
 ",
         );
+    }
+
+    #[test]
+    fn a_passage_that_names_a_file_of_tests_is_likelier_than_any_list() {
+        check_points(
+            &CHECK,
+            5.0,
+            "
+# Implementation Plan: A
+ResearchPack: none
+## Step 1: Add the cache
+Wrap `lookup`.
+## Net
+`tests/reload.rs` renames, truncates and deletes it.
+#<^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ info: may be the test plan
+## Bats
+- Watches run out → poll
+- A reload races → swap a pointer
+- A symlink moves → watch its folder
+",
+        );
+    }
+
+    #[test]
+    fn cases_may_stand_in_a_paragraph_or_among_the_checks_of_the_whole() {
+        let cases = "An old invitation still opens. German and French pages are untouched.";
+        let plan = "# Implementation Plan\nResearchPack: none\n## Step 1: Add the cache\nWrap `lookup`.\n";
+        for heading in ["Bench trials", "Regression checks"] {
+            assert!(!lost(&format!("{plan}## {heading}\n{cases}\n"), &CHECK), "{heading}");
+        }
     }
 
     #[test]

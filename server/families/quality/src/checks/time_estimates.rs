@@ -68,18 +68,18 @@ fn run(plan: &Plan<'_>) -> Assessment {
 }
 
 fn as_an_estimate(statement: &Statement) -> Evidence {
-    const DURATION: &str = r"\b(\d[\d.]*[ +-]*|(an?|another|one|two|three|four|five|six|ten|\w+teen|\w+ty|half)[ -])(working |full )?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?|sprints?|morning|afternoon)\b";
+    const DURATION: &str = r"\b(\d[\d.]*[ +-]*|(an?|\w+teen|\w+ty|half|two|three|four|five|ten|one)[ -])(working )?(m|min(ute)?s?|h(ou)?rs?|h|days?|weeks?|morning|afternoon)\b";
     let text = &statement.text;
     let is_in_a_column =
         statement.is_under(Topic::Time) && !statement.label.is_empty() && text.starts_with(char::is_numeric);
     let is_called_so = pattern!(
-        r"\b(takes?|allow|budget|estimat\w+|effort|total|about|roughly|around)\W+(\w+\W+){0,2}",
+        r"\b(takes?|allow|budget|estimat\w+|effort|total|about|roughly)\W+(\w+\W+){0,2}",
         DURATION,
         r"|[(\[~—–-] ?",
         DURATION,
         r"|",
         DURATION,
-        r"\W*(of work|in (all|total))|^",
+        r"\W*(of work|in all)|^",
         DURATION,
         r"\W*$"
     );

@@ -58,11 +58,7 @@ fn run(plan: &Plan<'_>) -> Assessment {
     let checks = after_the_first.filter(|it| !it.label.is_empty() && as_a_check(it).verdict == Verdict::Met);
     let labels: FxHashSet<&str> = checks.map(|it| &*it.label).collect();
     let own: Vec<Option<Evidence>> = plan.steps.all.iter().map(|step| check_of(step, &labels)).collect();
-    let ends_apart = |step: &Step<'_>| {
-        last_word_of(step).is_some_and(|last| plan.outline.block_at(last.span.start()).start() > step.span().end())
-    };
-    let is_a_habit = 3 * own.iter().flatten().count() >= own.len()
-        || (own.len() > 2 && plan.steps.all.iter().all(|it| ends_apart(it) && !it.head.is_heading()));
+    let is_a_habit = 3 * own.iter().flatten().count() >= own.len() || all_end_alike(plan);
     let by_number = checks_by_number(plan);
     let mut by_phase = FxHashMap::default();
     let outcomes = plan.steps.all.iter().enumerate().map(|(index, step)| {
@@ -72,7 +68,7 @@ fn run(plan: &Plan<'_>) -> Assessment {
             .find(|above| above.is_section() && above.is_numbered() && !above.topics().has(Topic::Steps));
         let shared =
             phase.and_then(|phase| *by_phase.entry(phase.index).or_insert_with(|| check_of_phase(plan, phase)));
-        let guess = last_word_of(step).filter(|_| is_a_habit);
+        let guess = last_word_of(step).filter(|_| is_a_habit).map(|last| last.weighed(1).at_most(Verdict::Unsure));
         let found = [own[index], shared, by_number.get(&(index + 1)).copied(), guess].into_iter().flatten();
         Outcome::of(Evidence::best(found), "verify its step", || {
             let fault = format!("{} has no verification", step.label());
@@ -92,14 +88,26 @@ fn is_called_a_check(statement: &Statement) -> bool {
     statement.topics.has_any(&[Topic::Check, Topic::Success])
 }
 
+/// Whether every step sets its last word apart: under a label or in a column of its own, or in a line of its own.
+fn all_end_alike(plan: &Plan<'_>) -> bool {
+    let steps = &plan.steps.all;
+    let ends_apart = |step: &Step<'_>| {
+        last_word_of(step).is_some_and(|last| {
+            let is_labelled = !last.label.is_empty() && last.label != step.statements[0].label;
+            let has_a_line = steps.len() > 2 && !step.head.is_heading() && last.block > step.span().end();
+            !last.is_under(Topic::Files) && (is_labelled || has_a_line)
+        })
+    };
+    steps.len() > 1 && steps.iter().all(ends_apart)
+}
+
 /// Where the other steps have checks, a step that ends by saying how things stand may have one in other words.
-fn last_word_of(step: &Step<'_>) -> Option<Evidence> {
+fn last_word_of<'s>(step: &'s Step<'_>) -> Option<&'s Statement> {
     let said: Vec<&Statement> =
         step.work().filter(|it| it.is_prose() && it.wording.is_plain() && !is_a_duration(it)).collect();
     let [first, .., last] = said[..] else { return None };
     let stands_apart = last.kind == LineKind::Item && first.kind == LineKind::Item && last.block != first.block;
-    ((stands_apart || orders_in(&last.text) == 0) && last.text.split(' ').count() > 3)
-        .then(|| last.weighed(1).at_most(Verdict::Unsure))
+    ((stands_apart || orders_in(&last.text) == 0) && last.text.split(' ').count() > 3).then_some(last)
 }
 
 fn is_a_duration(statement: &Statement) -> bool {
@@ -151,6 +159,15 @@ Wrap `lookup`. Done when: a second call makes no request.
 Pass a lifetime.
 ",
         );
+    }
+
+    #[test]
+    fn what_every_step_ends_with_under_one_label_may_be_its_check() {
+        let table = "| # | Do | How I'll know |\n|-|-|-|\n| 1 | Serve `/teams` | An old bookmark opens the page |\n\
+                     | 2 | Reword the `invite.rb` mail | The preview has the new subject |";
+        let labels = "## Step 1: A\nAverage `mv`.\n*Pass:* within 30 mV of the supply.\n\
+                      ## Step 2: B\nSet `low`.\n*Pass:* the scanner has the bit.";
+        check_verdicts(&CHECK, "# Implementation Plan\nResearchPack: none\n", &[(Unsure, table), (Unsure, labels)]);
     }
 
     #[test]

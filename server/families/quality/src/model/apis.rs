@@ -99,12 +99,16 @@ fn named_at(outline: &Outline, index: usize, is_under_one: bool, is_in_program: 
         pieces.iter().enumerate().filter_map(|(place, piece)| Some((place, read(&piece.replace("!(", "("), line)?)));
     // These are the same for every piece of the line, and a long line has many.
     let (has_source, line_describes, heading_describes) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
+    // An API that opens its section is what the section's source is for.
+    let opens_its_section = || part.heading().lines().get(1).is_some_and(|first| first.span == line.span);
+    let has_its_source =
+        || is_cited(part) || (line.text.starts_with('`') && opens_its_section() && is_cited(part.heading()));
     let kept = read.filter_map(|(place, mut api)| {
         let said = api.statements(outline);
         let is_signature = api.is_typed && !is_in_program;
         let is_one = is_signature
             || (is_listed && place < 2)
-            || (!is_usage && !line.is_code() && *has_source.get_or_init(|| is_cited(part)));
+            || (!is_usage && !line.is_code() && *has_source.get_or_init(has_its_source));
         api.has_parameters |= !is_listed;
         api.is_passing = !is_signature && !line.is_heading();
         api.is_typed |= !line.is_code() && *line_describes.get_or_init(|| describes_exchange(said))

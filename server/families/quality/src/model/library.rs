@@ -60,10 +60,8 @@ const MOST_WEIGHED: usize = 20;
 /// The name after a label for it, with the version beside it or after a label of its own.
 fn labelled(outline: &Outline) -> Option<Library<'_>> {
     let is_label = |label: &str| {
-        pattern!(
-            r"^((target|primary|main) )?(library|package|sdk|crate|module|api|framework)( ?(/|&|and|or) ?\w+)?( name)?$"
-        )
-        .is_match(label)
+        pattern!(r"^((target|primary) )?(library|package|sdk|crate|module|api|framework)( ?[/&] ?\w+| name)?$")
+            .is_match(label)
     };
     let is_name = |it: &&Statement| {
         let holder = outline.holder_of(it);

@@ -27,6 +27,8 @@ pub(crate) struct Pack<'a> {
     pub(crate) outline: &'a Outline,
     pub(crate) library: Option<Library<'a>>,
     pub(crate) apis: Vec<Api<'a>>,
+    /// How many more it needed and gave with nothing particular in them, as in `doThing(input: any)`.
+    pub(crate) hollow_apis: usize,
     /// For each API, whether it has a source.
     pub(crate) citations: Vec<Verdict>,
     /// Where it explains a name from code that has not the form of a call: an option, a flag, a component.
@@ -38,9 +40,13 @@ pub(crate) struct Pack<'a> {
 impl<'a> Pack<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot, path: &'a Path, outline: &'a Outline) -> Pack<'a> {
         let (library, themes) = (Library::read(outline), Themes::read(outline));
-        let (apis, urls) = (key_apis(outline), sources::urls(outline));
+        let says_something =
+            |api: &Api<'_>| substance(1, api.statements(outline).iter().map(|it| &it.wording)).is_possible();
+        let (apis, hollow): (Vec<_>, Vec<_>) = apis::documented(outline).into_iter().partition(says_something);
+        let (apis, urls) = (key_apis(outline, apis), sources::urls(outline));
+        let hollow_apis = hollow.len().min(KEY_APIS.saturating_sub(apis.len()));
         let (citations, possible_apis) = (citations(outline, &apis, &urls), possible_apis(outline, &apis));
-        Pack { snapshot, path, outline, library, apis, citations, possible_apis, urls, themes }
+        Pack { snapshot, path, outline, library, apis, hollow_apis, citations, possible_apis, urls, themes }
     }
 
     /// The type that it gives itself after a label.
@@ -114,17 +120,13 @@ fn possible_apis<'a>(outline: &'a Outline, apis: &[Api<'_>]) -> Vec<&'a Statemen
     found
 }
 
-/// Without those of which nothing is said, those that the project has yet to write, and those that are named in
-/// passing beside enough signatures.
-fn key_apis(outline: &Outline) -> Vec<Api<'_>> {
-    let mut apis = apis::documented(outline);
+/// Without those that the project has yet to write, and those that are named in passing beside enough signatures.
+fn key_apis<'a>(outline: &Outline, mut apis: Vec<Api<'a>>) -> Vec<Api<'a>> {
     let is_to_come = |api: &Api<'_>| {
         let (part, new) = (outline.part_of(api.line), pattern!(r"\b(new|ours?|proposed|to be \w+)\b"));
         (new.is_match(part.heading().title()) || (api.is_endpoint() && new.is_match(&api.line.text))) && !is_cited(part)
     };
-    apis.retain(|api| {
-        substance(1, api.statements(outline).iter().map(|it| &it.wording)).is_possible() && !is_to_come(api)
-    });
+    apis.retain(|api| !is_to_come(api));
     if apis.iter().filter(|api| !api.is_passing).count() >= KEY_APIS {
         apis.retain(|api| !api.is_passing || (api.is_endpoint() && api.is_typed));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use kleene_db::{Query, Snapshot};
 use kleene_lint::completer::Completer;
 use kleene_lint::names::PathUse;
-use kleene_project::directives::Directives;
+use kleene_project::directives::{Directives, Pointer};
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
@@ -35,11 +35,21 @@ pub(crate) fn is_too_long(snapshot: &Snapshot, path: &Path) -> bool {
 
 /// `None` for a file that is no text, or is too long.
 pub(crate) fn read(snapshot: &Snapshot, path: &Path, is_wanted: impl Fn(usize) -> bool) -> Option<Outline> {
+    read_with(snapshot, path, &snapshot.get::<Directives>(path).pointers, is_wanted)
+}
+
+/// The same, with these directives in place of the file's.
+pub(crate) fn read_with(
+    snapshot: &Snapshot,
+    path: &Path,
+    pointers: &[Pointer],
+    is_wanted: impl Fn(usize) -> bool,
+) -> Option<Outline> {
     if is_too_long(snapshot, path) {
         return None;
     }
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
-    Some(Outline::read(&snapshot.text(path)?, start, &snapshot.get::<Directives>(path).pointers, is_wanted))
+    Some(Outline::read(&snapshot.text(path)?, start, pointers, is_wanted))
 }
 
 /// What a file's title calls it.
@@ -265,7 +275,7 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
             .is_match(&plan.text[label.span()])
     };
     let denial = pattern!(
-        r"\b(no|without( a)?) research ?pack\W*($|\(|(is|was|needed|required|exists|available|provided|for this)\b)"
+        r"(\b|_)(no|without( a)?) research ?pack\W*($|\(|(is|was|needed|required|exists|available|provided|for this)\b)"
     );
     // "Never start without a research pack" and "if no research pack exists" waive nothing.
     let denies = |text: &str| {

@@ -73,13 +73,12 @@ fn unclaimed_passages<'a>(outline: &'a Outline, steps: &Steps<'_>) -> Vec<Vec<&'
 
 /// A statement as a way to tell that something worked, whatever its label.
 pub(crate) fn as_a_check(statement: &Statement) -> Evidence {
-    let order = pattern!(r"(^\W*|[,;:#—–] +|\b(then|and|to) )(verify|confirm|check|expect|assert|prove|make sure)\b");
+    let order = pattern!(r"(^\W*|[,;:#—–] +|\b(then|and|to) )(verify|confirm|check|expect|assert|make sure)\b");
     let result = pattern!(
-        r"\b(should|must|will|to) (now |still |then )?(see|show|print|pass|fail|return|report|list|succeed|get|read|exit)\b|",
-        r"\b(worked|done|know|good|right) (when|if|once)\b|\b(passes|passing|green|succeeds|prints|tests?|observe|look for|see)\b"
+        r"\b(\w+\W+should|should[^,]*$|pass(es|ing)|green|succeeds|prints|tests?|see)\b|\b(worked|done|know) (when|if|once)\b"
     );
     // "`make` exits 0".
-    let outcome = pattern!(r"(^|, )`[^`]* [^`]*` (now |then )?(\pL+[^s]s|must|should)\b");
+    let outcome = pattern!(r"(^|, )`[^`]* [^`]*` (now |then )?(\pL+[^s]s|must)\b");
     let has_command = statement.commands().next().is_some();
     let runs_tests =
         statement.wording.is_plain() && pattern!(r"\b(re-?)?run\b[^`]*\btests?\b").is_match(&statement.text);

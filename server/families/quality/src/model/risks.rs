@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::pattern;
+use kleene_syntax::words::leading_run;
 
 use super::outline::{Part, Statement, weighed};
 use super::plan::Plan;
-use super::shapes::is_an_order;
+use super::shapes::{foresees, is_an_order};
 use super::substance::Wording;
 use super::topic::Topic;
 use super::verdict::{Evidence, Verdict};
@@ -41,14 +43,12 @@ pub(crate) fn answers(plan: &Plan<'_>) -> Vec<Answer> {
 
 /// Those of the passage that reads most like risks, where none is called so.
 fn guessed(plan: &Plan<'_>) -> Vec<Answer> {
-    let foresees = |it: &&Statement| {
-        [&it.label, &it.text].iter().any(|it| pattern!(r"\b(may|might|could|can|risks?)\b").is_match(it))
-    };
+    let warns = |it: &&Statement| foresees(&it.text) || pattern!(r"\brisks?\b").is_match(&it.text);
     let lists_files = |it: &&Statement| plan.files.first().is_some_and(|file| it.span.contains(file.span));
     let passages = plan.unclaimed.iter().filter(|passage| !passage.iter().any(lists_files));
-    let guesses = passages.map(|passage| (passage.iter().any(foresees), by_shape(plan, passage)));
-    let guesses = guesses.filter(|(foresees, found)| found.len() >= if *foresees { 2 } else { 3 });
-    let likeliest = guesses.max_by_key(|(foresees, found)| (*foresees, found.len()));
+    let guesses = passages.map(|passage| (passage.iter().any(warns), by_shape(plan, passage)));
+    let guesses = guesses.filter(|(warns, found)| found.len() >= if *warns { 2 } else { 3 });
+    let likeliest = guesses.max_by_key(|(warns, found)| (*warns, found.len()));
     likeliest.into_iter().flat_map(|(_, found)| found).map(Answer::doubted).collect()
 }
 
@@ -83,7 +83,7 @@ fn by_shape(plan: &Plan<'_>, statements: &[&Statement]) -> Vec<Answer> {
         let item = || holder.lineage().filter(|&part| part.is_item() && !is_a_heading(part)).last();
         holder.lineage().find(|part| part.numbered_kind().is_some()).or_else(item).unwrap_or(holder).index
     };
-    let rating = pattern!("likel|probab|impact|severity|level|owner|descri|cause|conseq");
+    let rating = pattern!(r"\b(likel|probab|impact|severity|owner|descri|cause)");
     let says_more = |it: &&Statement| !rating.is_match(&it.label) && it.text.contains(char::is_alphabetic);
     let entries = statements.chunk_by(|a, b| entry_of(a) == entry_of(b));
     entries.flat_map(|entry| in_entry(&entry.iter().copied().filter(says_more).collect::<Vec<_>>())).collect()
@@ -101,13 +101,15 @@ fn in_entry(said: &[&Statement]) -> Vec<Answer> {
         let follows_its_risk = index > start && (stands_apart || is_remedy(&statement.text));
         let clause = remedy_in(&statement.text);
         if (clause.is_some() || follows_its_risk) && (answers.is_empty() || statement.kind == LineKind::Prose) {
-            answers.push(answer(&said[start..index], &[statement], clause));
+            let found = answer(&said[start..index], &[statement], clause.map(|(at, _)| at));
+            let is_sure = follows_its_risk || clause.is_some_and(|(_, verdict)| verdict == Verdict::Met);
+            answers.push(if is_sure { found } else { found.doubted() });
             start = index + 1;
         }
     }
     // What follows a risk may be its answer in other words, or more about it.
-    let is_a_risk = first.kind != LineKind::Prose || foresees_harm(&first.text);
-    if answers.is_empty() && is_a_risk && rest.last().is_some_and(|it| !foresees_harm(&it.text)) {
+    let is_a_risk = first.kind != LineKind::Prose || foresees(&first.text);
+    if answers.is_empty() && is_a_risk && rest.last().is_some_and(|it| !foresees(&it.text)) {
         answers.push(answer(&[first], rest, None).doubted());
     }
     answers
@@ -118,28 +120,33 @@ fn is_a_heading(item: Part<'_>) -> bool {
     item.is_a_group() && item.items().iter().filter(|risk| !risk.items().is_empty()).count() > 1
 }
 
-fn foresees_harm(text: &str) -> bool {
-    pattern!(r"\b(may|might|could|would)\b").is_match(text)
-}
-
 fn is_remedy(text: &str) -> bool {
-    is_an_order(text) || (pattern!(r"\b(we|I|hence|so|therefore|mitigat\w+)\b").is_match(text) && !foresees_harm(text))
+    is_an_order(text) || (pattern!(r"\b(we|I|so|mitigat\w+)\b").is_match(text) && !foresees(text))
 }
 
-/// Where the answer starts in a sentence that has a risk too.
-fn remedy_in(sentence: &str) -> Option<usize> {
-    let joints = pattern!(r"→|[-=]>|[;:] |,? (so|hence|which|but) | [—–-] |, ").find_iter(sentence);
-    let mut joints = joints.filter(|joint| sentence[..joint.start()].trim().contains(' '));
-    let leads_to_one = |joint: &regex::Match<'_>| {
-        let rest = &sentence[joint.end()..];
-        match joint.as_str().trim_matches([',', ' ']) {
-            "→" | "->" | "=>" => true,
-            "" => is_an_order(rest) || rest.starts_with("we ") || rest.starts_with("I "),
-            "so" => !foresees_harm(rest),
-            _ => !foresees_harm(rest) && (foresees_harm(sentence) || is_remedy(rest)),
-        }
+/// Where the answer starts in a sentence that has a risk too, and whether that surely is one.
+fn remedy_in(sentence: &str) -> Option<(usize, Verdict)> {
+    let joints = pattern!(r"→|[-=]>|[;:,] | [—–-] | so ").find_iter(sentence);
+    let judge = |joint: regex::Match<'_>| {
+        let (risk, rest) = (&sentence[..joint.start()], &sentence[joint.end()..]);
+        let opening = closed_class(leading_run(rest, char::is_alphabetic));
+        let verdict = match joint.as_str().trim() {
+            _ if !risk.trim().contains(' ') => return None,
+            "→" | "->" | "=>" => Verdict::Met,
+            _ if foresees(rest) => return None,
+            // A comma may as well part the items of a list.
+            "," if !matches!(opening, Some(Class::Coordinator | Class::Subordinator | Class::Person)) => {
+                is_an_order(rest).then_some(Verdict::Met)?
+            }
+            joint if joint == "so" || is_remedy(rest) => Verdict::Met,
+            "," => Verdict::Unsure,
+            _ if foresees(risk) => Verdict::Met,
+            ";" => Verdict::Unsure,
+            _ => return None,
+        };
+        Some((joint.end(), verdict))
     };
-    joints.find(leads_to_one).map(|joint| joint.end())
+    joints.filter_map(judge).min_by_key(|&(_, verdict)| verdict != Verdict::Met)
 }
 
 /// `clause` is where the answer starts in its first statement.

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::outline::{Part, Statement, weighed};
 use super::plan::{Plan, as_a_check};
-use super::shapes::only_looks;
+use super::shapes::{is_an_order, limit, only_looks};
 use super::substance::Wording;
 use super::topic::Topic;
 use super::verdict::{Evidence, Verdict};
@@ -40,7 +40,7 @@ impl<'a> Rollback<'a> {
             head: plan.outline.holder_of(passage.first()?),
             is_called_so: passage[0].is_under(Topic::Rollback),
             command: Evidence::best(all().map(as_an_undoing)),
-            verification: Evidence::best(all().map(as_an_outcome).chain([labelled_check])),
+            verification: Evidence::best(all().map(as_a_check).chain([labelled_check]).chain(outcome_in(passage))),
             trigger: Evidence::best(all().map(|it| as_a_trigger(plan, it))),
         })
     }
@@ -111,15 +111,20 @@ fn tells_of_undoing(statement: &Statement) -> bool {
         })
 }
 
-/// What is said to hold afterwards.
-fn as_an_outcome(statement: &Statement) -> Evidence {
-    let is_afterwards = pattern!(r"\b(afterwards?|again|back (to|under|below|at))\b").is_match(&statement.text);
-    let outcome = statement.weighed(2).at_most(if is_afterwards { Verdict::Unsure } else { Verdict::Unmet });
-    Evidence::best([as_a_check(statement), outcome]).unwrap_or(outcome)
+/// What follows the last undoing may say how things then stand, unless it is an order, a trigger or on another subject.
+fn outcome_in(passage: &[&Statement]) -> Option<Evidence> {
+    let undoes = |it: &&Statement| as_an_undoing(it).verdict == Verdict::Met || tells_of_undoing(it);
+    let last = passage.iter().rposition(undoes).or(passage.iter().position(|it| it.commands().next().is_some()))?;
+    let is_an_outcome = |it: &&&Statement| {
+        let is_under_another_label = !it.label.is_empty() && it.label != passage[last].label;
+        it.is_prose() && !is_under_another_label && !is_an_order(&it.text) && !condition().is_match(&it.text)
+    };
+    let next = passage[last + 1..].iter().find(|it| !it.is_code()).filter(is_an_outcome)?;
+    Some(next.weighed(2).at_most(Verdict::Unsure))
 }
 
 fn condition() -> &'static Regex {
-    pattern!(r"\b(triggers?|when(ever)?|if|signals?|conditions?|criteria|in case|as soon as)\b")
+    pattern!(r"\b(triggers?|when(ever)?|if|signals?|conditions?|criteria|in case)\b|^should\b")
 }
 
 fn is_under_a_condition(plan: &Plan<'_>, statement: &Statement) -> bool {
@@ -132,14 +137,13 @@ fn as_a_trigger(plan: &Plan<'_>, statement: &Statement) -> Evidence {
         return statement.evidence(Verdict::Unmet);
     }
     let text = &statement.text;
-    let end_of_clause = pattern!(r", (run|then|we|I|use)\b|`\w+ ");
+    let end_of_clause = pattern!(r", |`\w+ ");
     let clause = condition().find(text).and_then(|word| end_of_clause.split(&text[word.end()..]).next());
     let is_stated = clause.is_some_and(|clause| Wording::of(clause).substance(1).is_possible())
         || (is_under_a_condition(plan, statement) && statement.commands().next().is_none());
-    let has_a_limit = pattern!(r"\b(above|below|over|under|exceeds?|than) \W?\d").is_match(text);
     statement.evidence(match is_stated {
         true => Verdict::Met,
-        false if has_a_limit && !as_an_outcome(statement).verdict.is_possible() => Verdict::Unsure,
+        false if limit().is_match(text) && !as_a_check(statement).verdict.is_possible() => Verdict::Unsure,
         false => Verdict::Unmet,
     })
 }

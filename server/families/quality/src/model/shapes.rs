@@ -2,14 +2,22 @@
 
 use std::borrow::Cow;
 
-use kleene_syntax::english::closed_class;
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::words::leading_run;
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
-/// A number with a unit.
+/// The small numbers, for a pattern.
+pub(crate) const NUMERAL: &str = "one|two|three|four|five|six|seven|eight|nine|ten";
+
+/// A number with a unit, which is a symbol or a noun in the plural.
 pub(crate) fn figure() -> &'static Regex {
-    pattern!(r"\d ?(%|×|[km]\b|(x|ms|s|seconds?|minutes?|hours?|days?|weeks?|[kmg]b|tokens|times|percent)\b)|[$€£]\d")
+    pattern!(r"\d(\pL\b| ?[%×]| ?(m?s|[kmg]b|\pL{3,}s)\b)|\p{Sc}\d")
+}
+
+/// A bound on a quantity.
+pub(crate) fn limit() -> &'static Regex {
+    pattern!(r"\b(above|below|over|under|within|exceeds?|than) \W?\d|[<>≤≥] ?\d")
 }
 
 pub(crate) fn code_spans(text: &str) -> impl Iterator<Item = &str> {
@@ -78,10 +86,11 @@ pub(crate) fn orders_in(sentence: &str) -> usize {
 
 /// Whether a sentence gives an order. In English its verb comes first, and is followed by what it is done to.
 pub(crate) fn is_an_order(text: &str) -> bool {
-    let object = pattern!(
-        r"^\pL+ ((up|out|off|in|on|to) )?(`|\d|(the|an?|each|every|all|it|them|one|two|three|our|this|that)\b)"
-    );
-    object.is_match(&opening_of(text)) && may_be_an_order(text)
+    let opening = opening_of(text).to_lowercase();
+    let Some(object) = pattern!(r"^\pL+ (?:(?:up|out|off|in|on|to) )?(`|\w+)").captures(&opening) else { return false };
+    let is_an_object = closed_class(&object[1]) == Some(Class::Determiner)
+        || pattern!(r"^[`\d]|^(it|them|that|", NUMERAL, ")$").is_match(&object[1]);
+    is_an_object && may_be_an_order(text)
 }
 
 /// Whether its first word has the form of a verb.
@@ -91,9 +100,14 @@ pub(crate) fn may_be_an_order(text: &str) -> bool {
     closed_class(first).is_none() && !pattern!(r"[^s]s$|...(ing|ed)$").is_match(first)
 }
 
-/// Without numbering, and a word such as "Second,".
+/// Whether a text tells what may happen, and not what does.
+pub(crate) fn foresees(text: &str) -> bool {
+    pattern!(r"\b(may|might|could|would)\b").is_match(text)
+}
+
+/// Without numbering, and a word such as "Second," or "Then".
 fn opening_of(text: &str) -> Cow<'_, str> {
-    pattern!(r"^\W*\pL+, +|^[^\pL`]+").replace(text, "")
+    pattern!(r"^\W*(\pL+,|first|then|next) +|^[^\pL`]+").replace(text, "")
 }
 
 #[cfg(test)]
@@ -109,7 +123,8 @@ mod tests {
 
     #[test]
     fn an_order_starts_with_its_verb() {
-        for order in ["Wrap the POST", "Second, add three cases", "Set up a queue", "Pin `httpx`"] {
+        for order in ["Wrap the POST", "Second, add three cases", "Set up a queue", "Pin `httpx`", "Then drop the job"]
+        {
             assert!(is_an_order(order), "{order}");
         }
         for other in ["The cache is cold", "In the end it failed", "Keeps the order", "Latency rose"] {

@@ -4,7 +4,7 @@ use kleene_syntax::pattern;
 
 use super::outline::{Outline, Part};
 use super::sources::cite_a_source;
-use super::topic::Topic;
+use super::topic::{KIND, Topic};
 
 /// The parts that every pack has, whatever its themes.
 pub(crate) const FRAME: &[Topic] =
@@ -69,5 +69,5 @@ fn is_frame(part: Part<'_>) -> bool {
 
 /// Whether a title says more than "Theme 3".
 pub(crate) fn has_name(part: Part<'_>) -> bool {
-    !pattern!(r"^(theme|pattern|principle) ?#?\w?\d*$").is_match(part.title()) || !part.is_heading()
+    !pattern!("^(", KIND, r") ?#?\w?\d*$").is_match(part.title()) || !part.is_heading()
 }

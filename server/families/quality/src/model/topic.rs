@@ -3,6 +3,8 @@
 use kleene_syntax::pattern;
 use regex::Regex;
 
+use super::shapes::NUMERAL;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     Files,
@@ -65,7 +67,7 @@ impl Topic {
             Mitigation => pattern!(r"mitigat|countermeasure|prevent|guard|^(response|remedy|handling|fallback)"),
             Rollback => pattern!(r"roll(ing)?[ -]?back|\brever[ts]|\bback(ing)?[ -]?out|\bundo|^recovery"),
             Success => pattern!(r"\b(success|done|accept\w+|finished)\b|\bcriteria|expected outcome"),
-            Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long|minutes|hours)\b"),
+            Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long)\b|^(minutes|hours)"),
             Library => {
                 pattern!(r"\b(librar(y|ies)|package|sdk|crate|framework|dependenc(y|ies))\b|^(target )?(api|module)$")
             }
@@ -77,9 +79,9 @@ impl Topic {
             }
             Confidence => pattern!(r"\bconfiden|\b(sure|trust)\b"),
             Checklist => pattern!(r"check ?list|\b(actions?|tasks|roadmap|to.?do)\b|\bnext\b|\bsteps$|recommend"),
-            Questions => pattern!(
-                r"\bquestions?\b|\bun(known|resolved|decided|certain)|^open (issue|point|decision)|(for|needs?) \w* ?decision|decisions? needed"
-            ),
+            Questions => {
+                pattern!(r"\bquestions?\b|\bun(known|resolved|decided|certain)|^open\b|to decide|decisions? needed")
+            }
             Themes => pattern!(r"\b(them(es?|atic)|principles?)\b|^(\w+ )?findings$"),
             Synthesis => pattern!(r"synthes|\b(connect|relat|combin|compar)|\bcross[ -]|together|big picture"),
             Patterns => pattern!(r"\bpatterns?\b"),
@@ -119,11 +121,12 @@ impl Topics {
     }
 }
 
-/// `step` for "step 2: …": the kind of an entry in a series that the rubrics know.
+/// The kinds of entry in a series that the rubrics know, for a pattern.
+pub(crate) const KIND: &str = "step|task|risk|theme|pattern|principle";
+
+/// `step` for "step 2: …".
 pub(crate) fn numbered_kind(name: &str) -> Option<&str> {
-    let entry = pattern!(
-        r"^(step|task|risk|theme|pattern|principle)( ?#?\d|:| ([a-z]|one|two|three|four|five|six|seven|eight|nine)\b\W*($|[:.—–-]))"
-    );
+    let entry = pattern!("^(", KIND, r")( ?#?\d|:| ([a-z]|", NUMERAL, r")\b\W*($|[:.—–-]))");
     Some(entry.captures(name)?.get(1)?.as_str())
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
 use kleene_lint::{Check, Declaration, Input};
+use kleene_project::directives::{Directives, Pointer};
 use kleene_project::settings::{Rubric, Settings};
 use kleene_syntax::{Span, Text};
 
@@ -70,6 +71,11 @@ impl ScoredCriterion {
         sum([self.criterion.points, -self.earned()])
     }
 
+    /// Drops the doubts about what the author calls the evidence.
+    fn settle(&mut self, outline: &Outline) {
+        self.assessment.doubts.retain(|doubt| !outline.is_pointed_at(self.check.code, doubt.span));
+    }
+
     fn is_critical(&self) -> bool {
         self.assessment.defects.iter().any(|defect| defect.severity == CRITICAL)
     }
@@ -93,9 +99,9 @@ where
 {
     let score = |&check: &&'static Declaration<I>| {
         let criterion = check.traits.iter().find(|criterion| criterion.is_in(rubric))?;
-        let mut assessment = (check.run)(input);
-        assessment.doubts.retain(|doubt| !outline.is_pointed_at(check.check.code, doubt.span));
-        Some(ScoredCriterion { check, criterion, assessment })
+        let mut row = ScoredCriterion { check, criterion, assessment: (check.run)(input) };
+        row.settle(outline);
+        Some(row)
     };
     let mut rows: Vec<ScoredCriterion> = checks.iter().filter_map(score).collect();
     rows.sort_by_key(|row| row.criterion.category);
@@ -116,7 +122,26 @@ fn misfit(rubric: Rubric, rows: &[ScoredCriterion]) -> i64 {
 impl Scorecard {
     /// `pack` stands in for the one that a plan names. `None` if a file cannot be read.
     pub(crate) fn new(snapshot: &Snapshot, path: &Path, role: DocumentRole, pack: Option<&Path>) -> Option<Scorecard> {
-        let mut outline = pairing::read(snapshot, path, |_| true)?;
+        let pointers = &snapshot.get::<Directives>(path).pointers;
+        let card = Scorecard::read(snapshot, path, role, pack, pointers)?;
+        if pointers.is_empty() {
+            return Some(card);
+        }
+        // A passage may serve two criteria, and a directive for one must not take it from the other.
+        let mut unaided = Scorecard::read(snapshot, path, role, pack, &[])?;
+        let outline = pairing::read(snapshot, path, |_| true)?;
+        unaided.rows.iter_mut().for_each(|row| row.settle(&outline));
+        Some(if unaided.score() > card.score() { unaided } else { card })
+    }
+
+    fn read(
+        snapshot: &Snapshot,
+        path: &Path,
+        role: DocumentRole,
+        pack: Option<&Path>,
+        pointers: &[Pointer],
+    ) -> Option<Scorecard> {
+        let mut outline = pairing::read_with(snapshot, path, pointers, |_| true)?;
         let mut card = Scorecard {
             path: path.to_owned(),
             text: outline.text.clone(),
@@ -148,8 +173,9 @@ impl Scorecard {
             // Its list of files serves both.
             let files: Vec<Span> =
                 outline.sections(Topic::Files).iter().filter(|it| it.is_heading()).map(|it| it.extent()).collect();
-            outline =
-                pairing::read(snapshot, path, |at| !section.touches(at) || files.iter().any(|it| it.touches(at)))?;
+            outline = pairing::read_with(snapshot, path, pointers, |at| {
+                !section.touches(at) || files.iter().any(|it| it.touches(at))
+            })?;
         }
         if let Research::Pack(pack, _) = &research {
             card.pack = Some(pack.clone());

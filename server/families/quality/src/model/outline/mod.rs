@@ -15,8 +15,9 @@ pub(crate) use line::{Line, is_comment, plain};
 pub(crate) use part::{Part, any_holds};
 pub(crate) use statement::{Statement, blocks, nearest, weighed};
 
+use super::shapes::NUMERAL;
 use super::substance::{Wording, is_filler};
-use super::topic::{Topic, Topics};
+use super::topic::{KIND, Topic, Topics};
 
 /// Levels below the six of headings: a numbered label, any other label, a paragraph or table, and items and rows.
 const NUMBERED: usize = 7;
@@ -154,7 +155,8 @@ impl Outline {
         // A cell or a field of a word or two is no sentence, and an estimate is no fact of the work.
         let is_sentence =
             |it: &&Statement| it.is_prose() && words(&it.text).nth(2).is_some() && !it.is_under(Topic::Time);
-        if is_filler(&statements.iter().filter(is_sentence).map(|it| &it.wording).collect::<Vec<_>>()) {
+        let sentences: Vec<&Wording> = statements.iter().filter(is_sentence).map(|it| &it.wording).collect();
+        if is_filler(statements.iter().filter(|it| !it.is_heading()).map(|it| &it.wording), &sentences) {
             statements.iter_mut().for_each(|it| it.wording.keep_only_facts());
         }
         statements
@@ -253,9 +255,11 @@ fn item_level(line: &labelled::Line) -> usize {
 /// `2.`, `1.1`, `Day 3`, `Phase B` or `Move two`.
 fn is_numbered(head: &str) -> bool {
     pattern!(
-        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|\d+ *[|—–·-] |",
-        r"\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (one|two|three|four|five|six|seven|eight|nine)) *($|[:.)(\[—–·|-])|",
-        r"(step|task|risk|theme|pattern|principle) ?#?\d)"
+        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|\d+ *[|—–·-] |\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (",
+        NUMERAL,
+        r")) *($|[:.)(\[—–·|-])|(",
+        KIND,
+        r") ?#?\d)"
     )
     .is_match(head)
 }

@@ -69,7 +69,7 @@ impl Statement {
                 let mut label = String::new();
                 let read = |span: Span| {
                     let text = clean(span);
-                    if let Some(found) = pattern!(r"^\W*((?:[\pL\d'/&()-]+ ?){1,5}):( |$)").captures(&text) {
+                    if let Some(found) = pattern!(r"^\W*((?:[\pL\d'/&()-]+ ?){1,5}):[*_]?( |$)").captures(&text) {
                         label = name_of(&found[1]);
                     }
                     Statement::new(first, span, text, label.clone())

@@ -108,6 +108,7 @@ mod tests {
             (format!("## Monday\n### Day 1: A\n{one}\n### Day 2: B\n{two}"), true),
             (format!("**Move one (5 min).** {one}\n\n**Move two.** {two}"), true),
             (format!("ACTION 1 [5 min]\n\n{one}\n\nACTION 2\n\n{two}"), true),
+            (format!("## Monday (2 hours)\n{one}\n## Tuesday (30 minutes)\n{two}"), true),
             (format!("## On the day\n- {one}\n- {two}"), false),
         ] {
             let text =

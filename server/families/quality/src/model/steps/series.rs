@@ -141,10 +141,11 @@ fn is_a_phase(part: Part<'_>) -> bool {
 
 fn is_in_order(part: Part<'_>) -> bool {
     let ordinal = pattern!(
-        r"^\W*(the |I |we )?(first|second|third|fourth|fifth|sixth|seventh|eighth|last|final|",
-        r"next|then|start|begin|after|once|now)(ly)?\b"
+        r"^\W*(\pL+th,|(the |I |we )?(first|second|third|last|final|next|then|start|begin|after|once)(ly)?\b)"
     );
-    part.is_numbered() || part.has_a_box() || (!part.is_item() && ordinal.is_match(part.head()))
+    // Only work is given a time in its title.
+    let is_timed = part.is_heading() && pattern!(r"\(~?\d+ ?(min|h)").is_match(part.head());
+    part.is_numbered() || part.has_a_box() || is_timed || (!part.is_item() && ordinal.is_match(part.head()))
 }
 
 fn has_code(part: Part<'_>) -> bool {

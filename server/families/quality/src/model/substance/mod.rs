@@ -4,14 +4,19 @@
 //! commands, code and quotations) and words that are neither abstract nor in a list beside this file. A path only says
 //! where, and the title's words only repeat the subject.
 
+mod facts;
+
 use std::sync::LazyLock;
 
+pub(crate) use facts::is_filler;
+use facts::{facts_in, is_routine};
 use kleene_syntax::english::{closed_class, stem};
 use kleene_syntax::pattern;
 use kleene_syntax::words::name_parts;
 use rustc_hash::FxHashSet;
 
-use super::shapes::{code_spans, commands_in, is_command, only_looks, orders_in, paths_in, without_code};
+use super::shapes::{code_spans, commands_in, is_command, orders_in, paths_in};
+use super::topic::KIND;
 use super::verdict::Verdict;
 
 /// A vague word takes this many particulars to make up for.
@@ -23,8 +28,8 @@ pub(crate) struct Wording {
     pub(crate) particulars: Vec<String>,
     /// The particulars that the document's title has too.
     pub(crate) of_subject: Vec<String>,
-    /// Whether it has a number, a command, a name from code or a quotation.
-    has_fact: bool,
+    /// What its hard facts say.
+    facts: Vec<String>,
     is_an_order: bool,
     vague: usize,
     words: usize,
@@ -34,7 +39,7 @@ impl Wording {
     pub(crate) fn of(text: &str) -> Wording {
         let said = without_places(text);
         let mut wording =
-            Wording { has_fact: has_fact(text, &said), is_an_order: orders_in(text) > 0, ..Wording::of_words(&said) };
+            Wording { facts: facts_in(text, &said), is_an_order: orders_in(text) > 0, ..Wording::of_words(&said) };
         let literals = code_spans(&said).filter(|code| code.contains(['"', '=']));
         wording.particulars.extend(commands_in(text).chain(literals).map(str::to_owned));
         wording
@@ -42,16 +47,17 @@ impl Wording {
 
     pub(crate) fn of_code(code: &str) -> Wording {
         let wording = Wording::of_words(&without_places(code));
-        Wording { has_fact: !wording.particulars.is_empty() && !only_looks(code), ..wording }
+        Wording {
+            facts: if is_command(code) && is_routine(code) { Vec::new() } else { wording.particulars.clone() },
+            ..wording
+        }
     }
 
     fn of_words(text: &str) -> Wording {
-        static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| listed(include_str!("vague.txt")).collect());
-
         let mut wording = Wording::default();
         for word in name_parts(text) {
             wording.words += 1;
-            if VAGUE.contains(word.as_str()) {
+            if is_vague(&word) {
                 wording.vague += 1;
             } else if word.chars().any(|c| c >= '\u{2e80}') {
                 // A script without spaces has a sentence in one "word".
@@ -70,7 +76,7 @@ impl Wording {
 
     /// What is left of it in a document that is [filler](is_filler).
     pub(crate) fn keep_only_facts(&mut self) {
-        if !self.has_fact {
+        if self.facts.is_empty() {
             self.particulars.clear();
             self.of_subject.clear();
             self.words = 0;
@@ -112,31 +118,6 @@ pub(crate) fn substance<'a>(least: usize, texts: impl IntoIterator<Item = &'a Wo
     }
 }
 
-/// Whether the sentences of a document are filler as a whole: hardly any has a fact, or far more say nothing. No list has
-/// every empty word, so in such a document an unknown word gets no benefit of the doubt.
-pub(crate) fn is_filler(sentences: &[&Wording]) -> bool {
-    /// Fewer sentences show no habit.
-    const FEWEST: usize = 12;
-    let with_facts = sentences.iter().filter(|it| it.has_fact).count();
-    let empty = sentences.iter().filter(|it| !it.substance(3).is_possible()).count();
-    let all = sentences.len();
-    all >= FEWEST && (10 * with_facts < all || (3 * empty > all && 2 * empty > 5 * with_facts))
-}
-
-/// `said` is the text without its places.
-fn has_fact(text: &str, said: &str) -> bool {
-    // Anyone can give a percentage, an estimate or a version without having done the work.
-    let cheap = pattern!(r"\d[\d.]* ?(%|(x|m|mins?|minutes?|h|hours?|days?|weeks?)\b)|v?\d+(\.\d+)+|\b(19|20)\d\d\b");
-    let fact = pattern!(r#"\d|\b(zero|two|four|five|six|ten|twice|half)\b|["“].{15,}["”]|\pL_\pL"#);
-    // So can they give `make test` or `git status`.
-    let is_aimed = |command: &str| !only_looks(command) && command.split(' ').count() > 2;
-    let is_telling = |code: &str| !is_command(code) && !Wording::of_words(code).particulars.is_empty();
-    fact.is_match(&cheap.replace_all(&without_code(said), ""))
-        || pattern!(r"://[^/ ]+/\w").is_match(text)
-        || code_spans(said).any(is_telling)
-        || commands_in(text).any(is_aimed)
-}
-
 /// The stem of a word in lower case, unless it could stand in any document.
 pub(crate) fn particular(word: &str) -> Option<String> {
     static GENERAL: LazyLock<FxHashSet<String>> =
@@ -144,9 +125,14 @@ pub(crate) fn particular(word: &str) -> Option<String> {
     closed_class(word).is_none().then(|| stem(word)).filter(|stem| !GENERAL.contains(stem))
 }
 
+fn is_vague(word: &str) -> bool {
+    static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| listed(include_str!("vague.txt")).collect());
+    [word, word.trim_end_matches("ly"), word.trim_end_matches('s')].iter().any(|form| VAGUE.contains(form))
+}
+
 /// English makes the names of qualities and manners with these endings.
 fn is_abstract(word: &str) -> bool {
-    const ENDINGS: [&str; 11] = ["ness", "ity", "ities", "ance", "ship", "ful", "ous", "ive", "able", "ible", "ly"];
+    const ENDINGS: [&str; 9] = ["ness", "ity", "ities", "ance", "ful", "ous", "ive", "ble", "ly"];
     ENDINGS.iter().any(|ending| word.strip_suffix(ending).is_some_and(|root| root.len() > 4))
 }
 
@@ -156,8 +142,7 @@ fn listed(list: &str) -> impl Iterator<Item = &str> {
 
 /// Without addresses, paths, and the numbers by which a document orders itself.
 fn without_places(text: &str) -> String {
-    let places =
-        pattern!(r"https?:\S+|^\W*\d[\d.]*[.):]? *($|(?-i:[A-Z]))|\b(step|task|phase|risk|theme|pattern) ?#?\d[\d.]*");
+    let places = pattern!(r"https?:\S+|^\W*\d[\d.]*[.):]? *($|(?-i:[A-Z]))|\b(?:phase|", KIND, r") ?#?\d[\d.]*");
     let mut rest = places.replace_all(text, " $1").into_owned();
     for path in paths_in(&rest).collect::<Vec<_>>().into_iter().rev() {
         rest.replace_range(path.range(), " ");
