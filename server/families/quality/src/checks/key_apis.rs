@@ -46,7 +46,7 @@ const WANTED: Wanted = Wanted {
 };
 
 fn run(pack: &Pack<'_>) -> Assessment {
-    let (apis, others) = (&pack.apis, pack.possible_apis());
+    let (apis, others) = (&pack.apis, &pack.possible_apis);
     let Some(place) = apis.first().map(|api| api.line.span).or(others.first().map(|it| it.span)) else {
         return Assessment::lacking(pack.outline, &WANTED);
     };
@@ -78,6 +78,14 @@ mod tests {
 - `lru.put(key, value)`
 ",
         );
+    }
+
+    #[test]
+    fn an_endpoint_that_opens_a_section_has_the_source_of_that_section() {
+        let section =
+            |name| format!("## To {name}\n`POST /v2/{name}`\n\nTakes a number.\nDocs: https://sms.dev/{name}\n\n");
+        let pack = format!("# ResearchPack: Texts\n{}", ["send", "poll", "cancel"].map(section).concat());
+        check_verdicts(&CHECK, &pack, &[(Met, "<!-- kleene: type=api -->")]);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use kleene_syntax::pattern;
 
 use super::outline::{Outline, Part};
-use super::sources::cites;
-use super::topic::Topic;
+use super::sources::cite_a_source;
+use super::topic::{KIND, Topic};
 
 /// The parts that every pack has, whatever its themes.
 pub(crate) const FRAME: &[Topic] =
@@ -30,7 +30,7 @@ impl<'a> Themes<'a> {
             !is_frame(part) && (part.is_heading() || part.weighed(LEAST_PARTICULARS).verdict.is_possible())
         });
         // Where themes cite sources, what follows the last that does draws the conclusions.
-        let is_sourced = |part: &Part<'_>| part.statements().iter().any(|it| cites(&it.text));
+        let is_sourced = |part: &Part<'_>| cite_a_source(part.statements());
         if main.iter().filter(|it| is_sourced(it)).count() > 2 {
             main.truncate(main.iter().rposition(is_sourced).map_or(0, |last| last + 1));
         }
@@ -69,5 +69,5 @@ fn is_frame(part: Part<'_>) -> bool {
 
 /// Whether a title says more than "Theme 3".
 pub(crate) fn has_name(part: Part<'_>) -> bool {
-    !pattern!(r"^(theme|pattern|principle) ?#?\w?\d*$").is_match(part.title()) || !part.is_heading()
+    !pattern!("^(", KIND, r") ?#?\w?\d*$").is_match(part.title()) || !part.is_heading()
 }
