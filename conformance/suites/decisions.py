@@ -13,7 +13,7 @@ from ..sandbox import sandbox
 SAMPLE = 8
 
 # Each round was recorded after the evaluator had been fitted to those before it.
-ROUNDS = 4
+ROUNDS = 5
 SETS_PER_ROUND = {CLAUDE_CODE.id: 45, OPENCODE.id: 20}
 
 ACTIONS = ["allow", "ask", "deny"]

@@ -15,7 +15,7 @@ KEYS = ["name", "version", "description", "author", "author.name", "homepage", "
 KEYS += ["commands", "agents", "skills", "hooks", "mcpServers", "lspServers", "outputStyles", "dependencies"]
 KEYS += ["userConfig", "settings", "displayName", "category", "mine"]
 PATHS = {
-    "skills": ["./skills", "./skills/", "./skills/s", "./more", "./more/e", "./more/e/SKILL.md", "./", ".", "./empty"],
+    "skills": ["./skills", "./skills/", "./skills/s", "./more", "./more/e", "./more/e/SKILL.md", "./skills/s/SKILL.md", "./", ".", "./empty"],
     "commands": ["./commands", "./commands/", "./commands/c.md", "./more/m.md", "./commands/*.md", "./empty"],
     "agents": ["./agents", "./agents/", "./agents/a.md", "./more/b.md", "./agents/*.md", "./gone.md"],
     "hooks": ["./hooks/hooks.json", "./hooks", "./more/hooks.json", "./gone.json"],
@@ -115,6 +115,9 @@ def outcome_in(start: Json, case: Case) -> Outcome:
         item for item, path in {"e": "./more/e", "m": "./more/m.md", "b": "./more/b.md"}.items() if path in manifest
     }
     has_error = any(error["plugin"].startswith(f"{name}@") for error in start.get("plugin_errors", []))
+    # It complains of the path, and loads that skill from its usual place.
+    if has_error and "./skills/s/SKILL.md" in manifest and "s" in loaded:
+        return "ignored"
     if has_error or not listed <= loaded:
         return "dangling" if "./gone" in manifest else "partial"
     return "whole" if {"s", "a", "c"} <= loaded else "ignored"

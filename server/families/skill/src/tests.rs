@@ -46,6 +46,18 @@ fn the_hosts_in_force_come_from_the_settings_or_the_location() {
         ("skills", "//- README.md\nCopy them to ~/.claude.\n", Severity::Info, r#"["opencode","gemini"]"#),
         ("skills", "//- CLAUDE.md\n//- README.md\nAlso for OpenCode.\n", Severity::Warning, r#"["opencode","gemini"]"#),
         ("skills", "//- app/skill_loader.py\nopen('SKILL.md')\n", Severity::Info, r#"["opencode","gemini"]"#),
+        (
+            "app/skills",
+            "//- README.md\nFor OpenCode.\n//- app/skills/loader.py\nSKILL.md\n",
+            Severity::Info,
+            r#"["opencode","gemini"]"#,
+        ),
+        (
+            "skills",
+            "//- README.md\nFor OpenCode.\n//- app/skills/loader.py\nSKILL.md\n",
+            Severity::Warning,
+            r#"["opencode","gemini"]"#,
+        ),
         (".opencode/skills", "//- .claude-plugin/plugin.json\n", Severity::Error, r#"["opencode"]"#),
         (".claude/skills", "", Severity::Info, r#"["opencode"]"#),
         (".claude/skills", "//- opencode.json\n", Severity::Error, r#"["opencode"]"#),

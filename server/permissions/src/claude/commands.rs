@@ -33,7 +33,7 @@ pub(super) fn decide(set: &RuleSet, line: &str) -> Verdict {
         match (&rule.form, rule.action) {
             (Form::Exact(exact), action) if *exact == whole => !is_pipeline || action != Action::Allow,
             // A pipeline is looked at again only if its parts leave it open.
-            (_, action) => is_pipeline && action == Action::Deny && by_parts.action.is_none(),
+            (_, action) => is_pipeline && action != Action::Allow && by_parts.action.is_none(),
         }
     };
     let on_whole = set.verdict(&whole, set.matching(&whole).into_iter().filter(holds).collect());

@@ -6,7 +6,7 @@ use kleene_db::{Query, Snapshot};
 use kleene_syntax::pattern;
 use rustc_hash::FxHashMap;
 
-use super::finders;
+use super::finders::{self, Finder};
 use super::links::Plugins;
 use crate::hosts::Kind;
 use crate::manifests::PluginFolder;
@@ -39,15 +39,15 @@ pub enum Keeping {
 /// How many namesakes of a skill are read in search of its original.
 const MOST_COMPARED: usize = 8;
 
-/// `is_found` says whether a host that matters loads it, and `is_unclaimed` whether none was even meant to.
+/// `is_found` says whether a host that matters loads it.
 pub(super) fn reason(
     snapshot: &Snapshot,
     path: &Path,
     kind: Kind,
+    finders: &[Finder],
     is_found: bool,
-    is_unclaimed: bool,
 ) -> Option<Keeping> {
-    let folder = folder_of(path);
+    let (folder, is_unclaimed) = (folder_of(path), finders.is_empty());
     let collection = path.ancestors().skip(1).find(|above| file_name(above).trim_end_matches('s') == kind.noun());
     // Below a collection, `testing/` is a subject and no fixture.
     let outside = collection.filter(|it| it.starts_with(root_of_folder(snapshot, folder))).unwrap_or(folder_of(folder));
@@ -70,6 +70,9 @@ pub(super) fn reason(
     if has_blank(snapshot, path) {
         return Some(Keeping::Template);
     }
+    if let Some(original) = finders.iter().find_map(|finder| twin_in_place(snapshot, path, finder)) {
+        return Some(Keeping::Copy(original));
+    }
     (kind == Kind::Skill).then_some(())?;
     let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
     // Such as a fragment that a build lays over the skill of that name.
@@ -88,10 +91,9 @@ pub(super) fn reason(
         return Some(Keeping::NamedBy(file));
     }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
-        let is_translated = is_unclaimed && snapshot.get::<Translated>(outside).0;
-        // A host that was meant to find it does not miss it if the original is in the same collection.
-        let original = || original_of(snapshot, path).filter(|it| is_unclaimed || it.starts_with(outside));
-        is_translated.then_some(Keeping::Translation).or_else(|| original().map(Keeping::Copy))
+        is_unclaimed.then_some(())?;
+        let is_translated = snapshot.get::<Translated>(outside).0;
+        is_translated.then_some(Keeping::Translation).or_else(|| original_of(snapshot, path).map(Keeping::Copy))
     })
 }
 
@@ -232,10 +234,20 @@ fn better_namesakes(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
 }
 
 fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
-    let is_same = |other: &PathBuf| {
-        snapshot.text(other).zip(snapshot.text(skill)).is_some_and(|(one, other)| one.as_str() == other.as_str())
+    better_namesakes(snapshot, skill).into_iter().find(|other| have_one_text(snapshot, skill, other))
+}
+
+/// The same text in the place where a host looks, so that it does not miss this file.
+fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
+    let twin = match finder.reader.kind {
+        Kind::Skill => finder.folder.join(file_name(folder_of(path))).join(SKILL_FILE),
+        Kind::Agent | Kind::Command => finder.folder.join(file_name(path)),
     };
-    better_namesakes(snapshot, skill).into_iter().find(is_same)
+    (twin != path && have_one_text(snapshot, path, &twin)).then_some(twin)
+}
+
+fn have_one_text(snapshot: &Snapshot, one: &Path, other: &Path) -> bool {
+    snapshot.text(other).is_some_and(|other| snapshot.text(one).is_some_and(|one| one.as_str() == other.as_str()))
 }
 
 /// Whether a collection lies under a language's code, and mostly repeats skills that lie higher up.

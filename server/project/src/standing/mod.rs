@@ -12,7 +12,7 @@ pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, kept_folder};
 use kleene_db::{Query, Snapshot};
 pub use signs::is_only_for_others;
-use signs::{Advertised, OwnLoader, has_configuration, has_own_version};
+use signs::{Advertised, has_configuration, has_own_version, own_loader};
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
@@ -123,10 +123,10 @@ impl Audience {
 
         let is_found =
             |finder: &Finder| finder.miss.is_none() && (in_force.is_empty() || in_force.contains(&finder.reader.host));
-        let keeping = kept::reason(snapshot, path, kind, finders.iter().any(is_found), finders.is_empty());
+        let keeping = kept::reason(snapshot, path, kind, &finders, finders.iter().any(is_found));
         let root = root_of(snapshot, path);
         let is_for_no_host = kind == Kind::Skill && finders.is_empty() && named.is_empty();
-        let loader = || is_for_no_host.then(|| snapshot.get::<OwnLoader>(&root).0.clone()).flatten();
+        let loader = || is_for_no_host.then(|| own_loader(snapshot, &root, path)).flatten();
         let standing = match keeping.or_else(|| loader().map(Keeping::ReadBy)) {
             Some(keeping) => Standing::Kept(keeping),
             None if finders.is_empty() => Standing::Offered,

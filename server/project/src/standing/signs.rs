@@ -8,7 +8,7 @@ use kleene_syntax::pattern;
 use super::Finder;
 use crate::hosts::{Host, Kind, Reader};
 use crate::manifests::has_entry;
-use crate::paths::{file_name, folder_of, is_markdown, relative};
+use crate::paths::{file_name, folder_of, relative};
 use crate::plugin::MANIFEST_FOLDER;
 use crate::root::root_of;
 use crate::settings::Settings;
@@ -43,25 +43,33 @@ impl Query for Advertised {
     }
 }
 
-/// A source file with which a repository reads its skills itself, if it shows no sign of any host.
-#[derive(PartialEq)]
-pub(super) struct OwnLoader(pub(super) Option<PathBuf>);
+/// The source file with which a repository reads a skill itself. Where some host is in sight too, it must lie in one
+/// package with the skill's collection.
+pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Option<PathBuf> {
+    let loaders = snapshot.get::<Loaders>(root);
+    let shows_a_host = || {
+        Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host))
+            || has_entry(snapshot, root, MANIFEST_FOLDER)
+            || !snapshot.get::<Advertised>(root).0.is_empty()
+    };
+    let is_beside = |loader: &Path| folder_of(loader) != root && skill.starts_with(folder_of(loader));
+    loaders.0.iter().find(|loader| is_beside(loader) || !shows_a_host()).cloned()
+}
 
-impl Query for OwnLoader {
+#[derive(PartialEq)]
+struct Loaders(Vec<PathBuf>);
+
+impl Query for Loaders {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
-    fn compute(snapshot: &Snapshot, root: &Path) -> OwnLoader {
-        let is_set_up = Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host));
-        if is_set_up || has_entry(snapshot, root, MANIFEST_FOLDER) || !snapshot.get::<Advertised>(root).0.is_empty() {
-            return OwnLoader(None);
-        }
+    fn compute(snapshot: &Snapshot, root: &Path) -> Loaders {
         let is_loader = |file: &&PathBuf| {
-            pattern!(r"skill.*(load|regist|manag)|(load|regist|manag).*skill").is_match(&relative(file, root))
-                && !is_markdown(file)
+            pattern!(r"(load|registry|manager)[a-z]*\.(py|[cm]?[jt]s|go|rs|rb|java|kt|cs)$").is_match(file_name(file))
+                && relative(file, root).to_lowercase().contains("skill")
                 && enclosing_skill(snapshot, folder_of(file)).is_none()
                 && snapshot.text(file).is_some_and(|text| pattern!(r"skill\.md").is_match(&text))
         };
-        OwnLoader(snapshot.walk(root).unwrap_or_default().iter().find(is_loader).cloned())
+        Loaders(snapshot.walk(root).unwrap_or_default().iter().filter(is_loader).cloned().collect())
     }
 }
 

@@ -1,4 +1,4 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::Action;
 use kleene_permissions::opencode::Access;
 use kleene_syntax::wording::code;
@@ -12,7 +12,8 @@ check! {
     ///
     /// OpenCode allows what no pattern matches. An allow-list starts with `"*": deny` or `"*": ask`, and under
     /// the preset only with the latter. An allow is left alone where it may be an exception to the project's config,
-    /// or to the built-in `plan` or `explore`.
+    /// or to the built-in `plan` or `explore`. For a tool that changes nothing by itself, such as `skill` or `webfetch`,
+    /// the list may only approve some calls beforehand, and is info.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md
@@ -50,7 +51,10 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 access.otherwise == Action::Allow && access.exceptions.iter().all(|it| it.1 == Action::Allow)
             };
             if only_allows && !is_meant_for_all && allows_all() {
-                sink.report(tool.key.span(), format!("{} only allows, and OpenCode allows the rest by default, so this restricts nothing. Start it with {start}.", code(tool.name())));
+                let finding = sink.report(tool.key.span(), format!("{} only allows, and OpenCode allows the rest by default, so this restricts nothing. Start it with {start}.", code(tool.name())));
+                if !["bash", "edit"].contains(&tool.name()) && !component.file.place.is_in_preset {
+                    finding.severity(Severity::Info);
+                }
             }
         }
     }
@@ -73,6 +77,8 @@ permission:
 # ^^^^ warning: restricts nothing
   edit: { "*": ask, "*.md": allow }
   webfetch: { "docs.*": allow }
+  skill: { ship: allow }
+# ^^^^^ info: restricts nothing
 ---
 //- opencode.json
 {"permission": {"webfetch": "deny"}}

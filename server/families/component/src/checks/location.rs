@@ -97,4 +97,12 @@ mod tests {
     fn the_fix_keeps_its_subfolder() {
         check_fix(&CHECK, "Move", &file(".claude/agent/team/a.md", ""), &file(".claude/agents/team/a.md", ""));
     }
+
+    #[test]
+    fn a_copy_of_one_that_loads_is_not_missed() {
+        let agent = |folder: &str| format!("//- .claude/{folder}/a.md\n---\nname: a\ndescription: A.\n---\n");
+        let found =
+            crate::testing::Fixture::new(&(agent("agents") + &agent("agent"))).diagnostics(".claude/agent/a.md");
+        assert_eq!(found.iter().map(|it| it.severity().name()).collect::<Vec<_>>(), ["info"]);
+    }
 }

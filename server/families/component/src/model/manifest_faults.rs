@@ -17,7 +17,7 @@ use kleene_project::skills::is_named_as_documentation;
 use kleene_syntax::wording::{code, or};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, double_quoted};
-use kleene_syntax::{Span, TextEdit, json};
+use kleene_syntax::{Span, TextEdit, json, pattern};
 
 use super::file::File;
 use super::plugin_paths::PATH_KEYS;
@@ -47,6 +47,7 @@ impl ManifestFault {
 
 const PLUGIN_LOST: &str = "Claude Code loads nothing of the plugin.";
 const MARKETPLACE_LOST: &str = "Claude Code does not add the marketplace.";
+const FOUND_ANYWAY: &str = "Claude Code reports an error for it, but finds the skill in `skills/` by itself.";
 const NOT_INSTALLED: &str = "Claude Code cannot install this plugin.";
 const PART_LOST: &str = "Claude Code loads nothing from it.";
 const FIELD_DROPPED: &str = "The plugin loads without it.";
@@ -141,7 +142,11 @@ impl Search<'_> {
         };
         let complaint =
             Complaint { span: path.span(), fault: format!("{} {fault}.", code(text)), advice: advice.to_owned(), fix };
-        self.add(fault, complaint, PART_LOST);
+        if pattern!(r"^\./skills/[^/*]+/SKILL\.md$").is_match(text) && key == Kind::Skill.plural() {
+            self.add(fault, complaint, FOUND_ANYWAY).severity = Severity::Info;
+        } else {
+            self.add(fault, complaint, PART_LOST);
+        }
     }
 
     /// For a path in a wrong form that leads to something.

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use kleene_lint::fix::Fix;
 use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_permissions::{Program, programs};
-use kleene_project::ignored::is_git_ignored;
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{file_name, normalize};
 use kleene_project::root::root_of;
 use kleene_syntax::pattern;
@@ -114,7 +114,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<
         // `component/manifest` has the missing files of a plugin. Settings below the top may be a template.
         if is_in_settings && file.base() == root_of(file.snapshot, file.path) && !may_be_made(&script.path) {
             let finding = sink.report(command.span(), format!("{name} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file."));
-            if is_git_ignored(file.snapshot, &script.path) {
+            if is_not_versioned(file.snapshot, file.path, &script.path) {
                 finding.severity(Severity::Info);
             }
         }

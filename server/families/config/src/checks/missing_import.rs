@@ -1,6 +1,6 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::ignored::is_git_ignored;
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
@@ -16,8 +16,8 @@ check! {
     /// the file that has it, which for `.claude/CLAUDE.md` is not the project's root.
     ///
     /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
-    /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores
-    /// may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself.
+    /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores,
+    /// or one outside the repository, may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself.
     ///
     /// ```text bad
     /// //- .claude/CLAUDE.md
@@ -66,7 +66,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             }
             None if pattern!(r"\.(mdx?|txt)$").is_match(written) => {
                 let finding = sink.report(span, format!("{fault} Correct the path, or remove it."));
-                if is_git_ignored(snapshot, &folder.join(written)) {
+                if is_not_versioned(snapshot, file.path, &from(folder).expected(written)) {
                     finding.severity(Severity::Info);
                 }
             }
@@ -100,6 +100,11 @@ mod tests {
         let memory = |severity: &str| format!("//- CLAUDE.md\nSee @me/a.md\n#    ^^^^^^^ {severity}: not exist\n");
         check(&CHECK, &(memory("info") + "//- .gitignore\nme/\n"));
         check(&CHECK, &(memory("warning") + "//- .gitignore\n*.md\n!a.md\n"));
+    }
+
+    #[test]
+    fn a_file_outside_the_repository_may_be_there_for_others() {
+        expect(&CHECK, "//- app/.git\n//- app/CLAUDE.md\n@../shared.md\n", "info");
     }
 
     #[test]

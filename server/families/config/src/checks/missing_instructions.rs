@@ -1,6 +1,6 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::ignored::is_git_ignored;
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
@@ -54,8 +54,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         );
         let expected = from(project).expected(written);
         let is_for_here = project == root_of(snapshot, file.path);
-        let may_be_elsewhere =
-            right.is_none() && (!expected.starts_with(project) || is_git_ignored(snapshot, &expected));
+        let may_be_elsewhere = right.is_none() && is_not_versioned(snapshot, file.path, &expected);
         let severity = if is_for_here && !may_be_elsewhere { Severity::Warning } else { Severity::Info };
         let fix = right.map(|it| Fix::change_to(&it).preferred().edit(file.path, [replace_text(item, &it)]));
         sink.report(item.span(), message).severity(severity).offer(fix);

@@ -102,7 +102,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             && (*is_from_elsewhere
                 || outputs.contains(link.destination.as_str())
                 || costs_little(content, link, path)
-                || (fix.is_none() && may_be_there_for_others(content, &destination.path)));
+                || (fix.is_none() && content.is_not_shipped(&destination.path)));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
@@ -116,12 +116,6 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         paths.filter(|it| judged(it).is_some()).map(|it| resolver.resolve(&it).is_broken()).collect();
     let broken = are_broken.iter().filter(|&&is_broken| is_broken).count();
     file_name(content.path) != SKILL_FILE && broken >= 3 && 2 * broken > are_broken.len()
-}
-
-/// Whether it leads to what does not come with the skill wherever that goes.
-fn may_be_there_for_others(content: &Content<'_>, written: &str) -> bool {
-    let shipped = if content.is_installed() { content.folder.clone() } else { root_of(content.snapshot, content.path) };
-    !content.resolver(PathSort::Link).expected(written).starts_with(shipped) || content.is_ignored(written)
 }
 
 /// What some sentence has the agent write, which is then absent wherever the page links to it.
@@ -148,7 +142,13 @@ fn is_meant(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
     let file = Path::new(path.rest);
     // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
     let is_page = file.starts_with("../..") && file.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
-    let looks_like_a_file = (file.extension().is_some() || path.rest.contains('/')) && !is_page;
+    // Without an ending, `[0, 2](Mon/Wed)` is a path only if it starts or ends as one.
+    let is_a_folder = path.rest.ends_with('/')
+        || path
+            .rest
+            .split_once('/')
+            .is_some_and(|(first, _)| content.resolver(PathSort::Link).resolve(first).found().is_some());
+    let looks_like_a_file = (file.extension().is_some() || is_a_folder) && !is_page;
     let opening = opening(content, link);
     // `handlers[kind](event.data)` is code that was left out of backticks.
     let is_call = content.text.as_str()[..opening.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -221,7 +221,7 @@ mod tests {
 `List[T](x.md)` [a](url) [b](<path>.md) [c](https://x.example/a.md) [d](/docs/a.md) [e](mailto:a@x.example)
 [f](${CLAUDE_SKILL_DIR}/references/) [g](${CLAUDE_PLUGIN_ROOT}/skills/a/SKILL.md) [h](references/a.md:12)
 <!-- [i](gone.md) -->
-Call handlers[kind](event.data).
+Call handlers[kind](event.data) on [0, 2](Mon/Wed).
 
 ````md
 ```

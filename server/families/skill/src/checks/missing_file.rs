@@ -109,7 +109,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             ),
         };
         let may_be_made =
-            || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_ignored(written)));
+            || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
         let is_certain =
             is_misspelt || (is_certainly_its_own(content, code_span, path) && content.is_own_page() && !may_be_made());
         let advice = if right.is_some() {
@@ -134,9 +134,9 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
 }
 
-/// Skills keep their settings and caches in files of data at their top, which the first run makes.
+/// Skills keep their settings and caches in files of data, which the user or the first run makes.
 fn is_state(path: WrittenPath<'_>) -> bool {
-    first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
+    pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
 }
 
 /// The paths that this check judges, and where each leads.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_project::ignored::is_git_ignored;
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{file_name, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
@@ -47,9 +47,11 @@ impl<'a> Content<'a> {
         path.start == Start::Relative && (is_in_sample_skill || (!leads_back && is_sample))
     }
 
-    /// Whether git would leave it out, so that it is made on the spot or kept private.
-    pub(crate) fn is_ignored(&self, written: &str) -> bool {
-        is_git_ignored(self.snapshot, &self.resolver(PathSort::Link).expected(written))
+    /// Whether it leads to what does not come with the skill wherever that goes, and so may be there for others.
+    pub(crate) fn is_not_shipped(&self, written: &str) -> bool {
+        let target = self.resolver(PathSort::Link).expected(written);
+        is_not_versioned(self.snapshot, self.path, &target)
+            || (!target.starts_with(&self.folder) && self.is_installed())
     }
 
     /// A path that does exist and was probably meant.
