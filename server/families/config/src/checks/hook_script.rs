@@ -24,7 +24,7 @@ check! {
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
     /// that git ignores.
     ///
-    /// A command that tests for the file or changes folder itself is left alone.
+    /// A command that tests for the file or changes folder itself is left alone, as is a hook with `args` or `shell`.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -65,7 +65,9 @@ enum Start {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for group in file.groups() {
-        for command in group.hooks().filter_map(|hook| hook.get("command")) {
+        // With these keys, the command may be for no shell or for another, where quotes mean something else.
+        let is_for_sh = |hook: &Node<'_>| hook.get("args").or(hook.get("shell")).is_none();
+        for command in group.hooks().filter(is_for_sh).filter_map(|hook| hook.get("command")) {
             let programs = programs(command.text().unwrap_or_default()).unwrap_or_default();
             let takes_care =
                 pattern!(r"(^|[;&|(\s])(cd|pushd|test|\[\[?|if) ").is_match(command.text().unwrap_or_default());
@@ -219,5 +221,11 @@ mod tests {
             expect(&CHECK, &running(command), "");
         }
         expect(&CHECK, &anchored, "");
+    }
+
+    #[test]
+    fn a_command_for_no_shell_gets_no_quotes() {
+        let hook = r#""hooks": [{"type": "command", "command": "${CLAUDE_PROJECT_DIR}/.claude/a.sh", "args": []}]"#;
+        expect(&CHECK, &(with_group("Stop", hook) + "//- .claude/a.sh\n"), "");
     }
 }
