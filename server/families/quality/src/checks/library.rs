@@ -97,6 +97,7 @@ mod tests {
                 (Met, "I read the docs of Tenacity 8.2.3. Run `poetry add tenacity==8.2.3`."),
                 (Met, "| | |\n|-|-|\n| SDK | ESP-IDF v5.2.2 |"),
                 (Unsure, "**Chosen**: Pillow v11.0.0"),
+                (Unsure, "It is in the standard library of Go 1.22.0."),
                 (Unmet, "A hit takes 0.5 ms with any leading library."),
             ],
         );

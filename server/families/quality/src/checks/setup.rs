@@ -4,7 +4,7 @@ use kleene_syntax::pattern;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::model::shapes::{code_spans, installs, only_looks};
+use crate::model::shapes::{code_spans, installs, is_command, only_looks, runs_a_check};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -16,7 +16,7 @@ check! {
     /// Whoever implements from it has to guess the package and its settings.
     ///
     /// A command that installs a package earns the points wherever it stands. So does a passage on setup with code or
-    /// particular steps. A dependency or a setting that is named elsewhere is unsure.
+    /// particular steps. Another command, a dependency or a variable that is named elsewhere is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -48,19 +48,18 @@ const WANTED: Wanted = Wanted {
 fn run(pack: &Pack<'_>) -> Assessment {
     let statements = &pack.outline.statements;
     let by_shape = |it: &Statement| {
-        let declares = pattern!(
-            r#"\b(install\w*|dependenc\w+|configure|export|enable)\b.*`|`.*\b(dependenc\w+|environment)\b|(\bset `|`)(?-i:[A-Z]+_[A-Z_]+)[=`]"#
-        );
-        let pins = pattern!(r#"\w["']?\s*[:=@>]\s*["']?[\^~v]?\d+\.\d+\.\d"#);
-        let requires = |code: &str| code.contains(' ') && pattern!(r"\pL\w* v?\d+\.\d").is_match(code);
+        let pins = pattern!(r#"\w["']?\s*[:=@> ]\s*["']?[\^~v]?\d+\.\d+\.\d"#);
+        // A command, a variable of the environment, or a line for a manifest.
+        let sets_up = |code: &str| {
+            (is_command(code) && !only_looks(code) && !runs_a_check(code))
+                || pattern!(r"^(?-i:[A-Z]+_[A-Z_]+)($|=)").is_match(code)
+                || (pins.is_match(code) && code.contains([' ', '"']))
+        };
         it.weighed(1).at_most(match it.is_code() {
             _ if it.commands().any(installs) => Verdict::Met,
             true if only_looks(&it.text) => Verdict::Unmet,
             true if it.is_under(Topic::Setup) || pins.is_match(&it.text) => Verdict::Met,
-            false
-                if (declares.is_match(&it.text) || code_spans(&it.text).any(requires))
-                    && !it.is_under(Topic::Checklist) =>
-            {
+            false if pack.is_unclaimed(it) && !it.is_under(Topic::Apis) && code_spans(&it.text).any(sets_up) => {
                 Verdict::Unsure
             }
             _ => Verdict::Unmet,
@@ -73,7 +72,8 @@ fn run(pack: &Pack<'_>) -> Assessment {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn prose_alone_is_no_setup() {
@@ -100,6 +100,19 @@ Get it from the usual place.
 - Download the latest archive.
 - Unpack it beside the service.
 ",
+        );
+    }
+
+    #[test]
+    fn what_has_the_shape_of_setup_is_unsure_under_any_heading() {
+        check_verdicts(
+            &CHECK,
+            "# ResearchPack: Caching\n<!-- kleene: type=api -->\n## Getting there\n",
+            &[
+                (Unsure, "- `board.py set-target esp32`"),
+                (Unsure, "Put `implementation(\"org.lru:core:1.1.1\")` in the build file."),
+                (Unmet, "Look with `git status`."),
+            ],
         );
     }
 }

@@ -1,5 +1,6 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 
 use super::api_sources::{hollow_apis, without_apis};
@@ -42,7 +43,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
         return without_apis(pack, "give an exact signature");
     }
     let judge = |(api, is_cited): (&Api<'_>, &Verdict)| {
-        if !api.is_typed && !api.has_parameters {
+        if !api.is_typed && (!api.has_parameters || pattern!(r"\((\.\.\.|…)\)").is_match(&api.line.text)) {
             let fault = format!("{} has no exact signature", code(&api.path));
             Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Give its parameter types and what it returns"))
         } else if !is_cited.is_possible() {
@@ -82,5 +83,11 @@ From https://tinylru.dev/api
 #<^^^^^^^^^^^^^ warning: `lru.clear` has no exact signature
 ",
         );
+    }
+
+    #[test]
+    fn dots_in_place_of_the_parameters_are_no_signature() {
+        let pack = "# ResearchPack: Caching\n## Key APIs\n- `lru.get(...)` reads a price. https://lru.dev/docs#get\n";
+        assert!(crate::testing::lost(pack, &CHECK));
     }
 }

@@ -113,4 +113,14 @@ Source: Accelerate
         let series = format!("# ResearchPack: Patterns\n{}{}## Team\nAda\n", pattern(1), pattern(2));
         assert!(!lost(&series, &CHECK));
     }
+
+    #[test]
+    fn sections_after_those_with_roman_numerals_are_no_themes() {
+        let themes =
+            "## I. Symptoms\nPage on errors [1], not on load [2].\n## II. Budgets\nSpend outages [1] at a rate [2].\n";
+        let pack = format!(
+            "# ResearchPack: Paging\n<!-- kleene: type=philosophy -->\n{themes}## Moves worth stealing\nAdd probes.\n"
+        );
+        assert!(!crate::testing::lost(&pack, &CHECK));
+    }
 }

@@ -191,4 +191,18 @@ Pass a lifetime.
             ],
         );
     }
+
+    #[test]
+    fn a_named_test_with_its_result_is_a_check() {
+        let plan = "# Implementation Plan: Notes\nBased on: ResearchPack.md\n## Step 1: Store\nCall `insert` in `store.swift`. ";
+        assert!(!crate::testing::lost(&format!("{plan}`testReopen` gets back the note that it saved.\n"), &CHECK));
+    }
+
+    #[test]
+    fn the_list_whose_items_are_timed_is_the_steps() {
+        let steps = "## Do, then check\n- [ ] Add `lru` to `pom.xml` (10 min)\n  - [ ] `mvn test` passes\n- [ ] Wrap `find` in `Prices.java` (30 min)\n  - [ ] `mvn test` passes\n";
+        let exit = "## Emergency exit\n- [ ] Run `git revert cache`\n- [ ] Run `kubectl rollout undo catalog`\n";
+        let plan = format!("# Implementation Plan: Cache\nBased on: ResearchPack.md\n{steps}{exit}");
+        assert!(!crate::testing::lost(&plan, &CHECK));
+    }
 }

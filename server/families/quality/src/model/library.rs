@@ -98,12 +98,15 @@ fn versioned_in<'a>(outline: &'a Outline, statement: &'a Statement) -> impl Iter
     );
     named.captures_iter(&statement.text).filter_map(move |found| {
         let (name, version) = (found.get(1)?.as_str(), found.get(2)?.as_str());
-        let is_a_name = words(&name.to_lowercase()).any(|word| word.len() > 1 && particular(word).is_some())
-            && !["section", "chapter"].contains(&&*name.to_lowercase());
+        let is_a_label = ["section", "chapter", "version"].contains(&&*name.to_lowercase());
+        let is_a_name =
+            !is_a_label && words(&name.to_lowercase()).any(|word| word.len() > 1 && particular(word).is_some());
         // In code, a number with a point is mostly a value.
         let is_pinned = !statement.is_code() || statement.is_shell || version.matches('.').count() > 1;
         let is_a_version = version.contains('.') || found[0].to_lowercase().contains(&format!("v{version}"));
-        let is_a_name = is_a_name || (!version.contains('.') && name.eq_ignore_ascii_case("api"));
+        // Nothing but a release has three numbers, even after an everyday word such as "Go".
+        let is_a_release = version.matches('.').count() == 2 && name.starts_with(char::is_uppercase) && !is_a_label;
+        let is_a_name = is_a_name || is_a_release || (!version.contains('.') && name.eq_ignore_ascii_case("api"));
         (is_a_name && is_a_version && is_pinned && found.get(3).is_none()).then(|| Library {
             name,
             span: statement.span,

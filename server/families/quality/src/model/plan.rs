@@ -79,6 +79,8 @@ pub(crate) fn as_a_check(statement: &Statement) -> Evidence {
     );
     // "`make` exits 0".
     let outcome = pattern!(r"(^|, )`[^`]* [^`]*` (now |then )?(\pL+[^s]s|must)\b");
+    // "`testReopen` must find the note".
+    let is_of_a_test = pattern!(r"^`[^`]*test[^`./]*` \pL").is_match(&statement.text);
     let has_command = statement.commands().next().is_some();
     let runs_tests =
         statement.wording.is_plain() && pattern!(r"\b(re-?)?run\b[^`]*\btests?\b").is_match(&statement.text);
@@ -86,7 +88,7 @@ pub(crate) fn as_a_check(statement: &Statement) -> Evidence {
         return statement.evidence(Verdict::Met);
     } else if statement.is_code() && !statement.is_shell || statement.is_heading() {
         Verdict::Unmet
-    } else if order.is_match(&statement.text) || (has_command && outcome.is_match(&statement.text)) {
+    } else if order.is_match(&statement.text) || is_of_a_test || (has_command && outcome.is_match(&statement.text)) {
         Verdict::Met
     } else if result.is_match(&statement.text) {
         Verdict::sure_if(has_command)

@@ -255,7 +255,7 @@ fn item_level(line: &labelled::Line) -> usize {
 /// `2.`, `1.1`, `Day 3`, `Phase B` or `Move two`.
 fn is_numbered(head: &str) -> bool {
     pattern!(
-        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|\d+ *[|—–·-] |\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (",
+        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|(?-i:[IVX]+)\. |\d+ *[|—–·-] |\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (",
         NUMERAL,
         r")) *($|[:.)(\[—–·|-])|(",
         KIND,

@@ -61,7 +61,9 @@ impl<'a> Series<'a> {
     /// It grows with the work in it. A heading only multiplies that, so a misleading one can be outweighed.
     fn weight(&self) -> usize {
         let work: usize = self.members.iter().map(|&it| usize::from(has_code(it)) + 2 * usize::from(is_work(it))).sum();
-        let signs = [(self.is_ordered, 3), (self.is_hinted, 4), (!self.is_in_aside(), 8)];
+        // Only work is given a time.
+        let is_timed = 2 * self.members.iter().filter(|&&it| has_a_time(it)).count() > self.members.len();
+        let signs = [(is_timed, 16), (self.is_ordered, 3), (self.is_hinted, 4), (!self.is_in_aside(), 8)];
         let factor: usize = signs.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product();
         (work + self.members.len().min(2)) * factor
     }
@@ -143,9 +145,12 @@ fn is_in_order(part: Part<'_>) -> bool {
     let ordinal = pattern!(
         r"^\W*(\pL+th,|(the |I |we )?(first|second|third|last|final|next|then|start|begin|after|once)(ly)?\b)"
     );
-    // Only work is given a time in its title.
-    let is_timed = part.is_heading() && pattern!(r"\(~?\d+ ?(min|h)").is_match(part.head());
+    let is_timed = part.is_heading() && has_a_time(part);
     part.is_numbered() || part.has_a_box() || is_timed || (!part.is_item() && ordinal.is_match(part.head()))
+}
+
+fn has_a_time(part: Part<'_>) -> bool {
+    pattern!(r"\(~?\d+ ?(min|h)").is_match(part.head())
 }
 
 fn has_code(part: Part<'_>) -> bool {
