@@ -58,6 +58,13 @@ fn the_hosts_in_force_come_from_the_settings_or_the_location() {
             Severity::Warning,
             r#"["opencode","gemini"]"#,
         ),
+        (".cursor/skills", "", Severity::Info, r#"["opencode","gemini"]"#),
+        (
+            "site/.opencode/skills",
+            "//- .git\n//- .opencode/skills/a/SKILL.md\n---\ndescription: x\n---\n",
+            Severity::Info,
+            r#"["opencode"]"#,
+        ),
         (".opencode/skills", "//- .claude-plugin/plugin.json\n", Severity::Error, r#"["opencode"]"#),
         (".claude/skills", "", Severity::Info, r#"["opencode"]"#),
         (".claude/skills", "//- opencode.json\n", Severity::Error, r#"["opencode"]"#),

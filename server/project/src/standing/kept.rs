@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::finders::{self, Finder};
 use super::links::Plugins;
-use crate::hosts::Kind;
+use crate::hosts::{Kind, Route};
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
 use crate::plugin::{SKILL_FILE, skill_files_under};
@@ -55,7 +55,7 @@ pub(super) fn reason(
         return Some(keeping);
     }
     if is_found {
-        return None;
+        return finders.iter().find_map(|finder| twin_at_root(snapshot, path, finder)).map(Keeping::Copy);
     }
     let below = folder.ancestors().skip(usize::from(kind == Kind::Skill)).take_while(|above| *above != outside);
     let is_put_away = |above: &&Path| file_name(above).starts_with(['.', '_']) || is_retired(file_name(above));
@@ -244,6 +244,15 @@ fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<Pa
         Kind::Agent | Kind::Command => finder.folder.join(file_name(path)),
     };
     (twin != path && have_one_text(snapshot, path, &twin)).then_some(twin)
+}
+
+/// For a file of a project inside the repository, the same text in the same place of the repository's own.
+fn twin_at_root(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
+    let root = root_of_folder(snapshot, folder_of(path));
+    (finder.reader.route == Route::Project && finder.base != root && finder.base.starts_with(&root)).then_some(())?;
+    let twin = root.join(path.strip_prefix(&finder.base).ok()?);
+    let is_apart = snapshot.real_path_in(&root, &twin) != *path;
+    (is_apart && have_one_text(snapshot, path, &twin)).then_some(twin)
 }
 
 fn have_one_text(snapshot: &Snapshot, one: &Path, other: &Path) -> bool {

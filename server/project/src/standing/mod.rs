@@ -12,7 +12,7 @@ pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, kept_folder};
 use kleene_db::{Query, Snapshot};
 pub use signs::is_only_for_others;
-use signs::{Advertised, has_configuration, has_own_version, own_loader};
+use signs::{has_configuration, has_own_version, is_of_unknown_host, likely_hosts, own_loader};
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
@@ -40,8 +40,8 @@ pub struct Audience {
     /// Those that it is judged for, in the order of the hosts.
     pub readers: Vec<Reader>,
     pub in_force: Vec<Host>,
-    /// Where none is in force, those that its repository is set up for or speaks of. It is surely meant for them.
-    pub favoured: Vec<Host>,
+    /// Those in force, or else those that it is likely meant for.
+    meant: Vec<Host>,
     /// Those that the user names.
     pub named: Vec<Host>,
 }
@@ -75,7 +75,7 @@ impl Audience {
             finders: Vec::new(),
             readers,
             in_force: vec![host],
-            favoured: Vec::new(),
+            meant: vec![host],
             named: Vec::new(),
         }
     }
@@ -132,12 +132,12 @@ impl Audience {
             None if finders.is_empty() => Standing::Offered,
             None => Standing::Loaded,
         };
-        let is_favoured = |host: &Host| {
-            has_configuration(snapshot, &root, *host) || snapshot.get::<Advertised>(&root).0.contains(host)
+        let meant = match collection {
+            _ if !in_force.is_empty() => in_force.clone(),
+            Some(collection) if is_for_no_host && is_of_unknown_host(collection, &root) => Vec::new(),
+            _ => likely_hosts(snapshot, &root, &readers),
         };
-        let favoured =
-            readers.iter().map(|reader| reader.host).filter(|_| in_force.is_empty()).filter(is_favoured).collect();
-        Audience { kind, standing, finders, readers, in_force, favoured, named }
+        Audience { kind, standing, finders, readers, in_force, meant, named }
     }
 
     /// To name a host for a collection is to say that it goes there as a whole.
@@ -165,8 +165,7 @@ impl Audience {
 
     /// Whether a loss in this host is more than a remark: the file is meant for it, or for no host in particular.
     pub fn minds(&self, host: Host) -> bool {
-        let meant = if self.in_force.is_empty() { &self.favoured } else { &self.in_force };
-        self.is_judged_for(host) && (meant.is_empty() || meant.contains(&host))
+        self.meant.contains(&host)
     }
 
     /// The hosts that find both files in one folder of a project, or in one plugin.

@@ -26,9 +26,24 @@ pub(super) fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host)
     })
 }
 
+/// Of a file's readers, those that its repository is set up for or speaks of. If it shows none, any may be meant.
+pub(super) fn likely_hosts(snapshot: &Snapshot, root: &Path, readers: &[Reader]) -> Vec<Host> {
+    let is_shown =
+        |host: &Host| has_configuration(snapshot, root, *host) || snapshot.get::<Advertised>(root).0.contains(host);
+    let hosts = readers.iter().map(|reader| reader.host);
+    let shown: Vec<Host> = hosts.clone().filter(is_shown).collect();
+    if shown.is_empty() { hosts.collect() } else { shown }
+}
+
+/// Such as `.cursor/skills`, which is for a host that was not measured.
+pub(super) fn is_of_unknown_host(collection: &Path, root: &Path) -> bool {
+    let home = folder_of(collection);
+    home != root && home.starts_with(root) && file_name(home).starts_with('.')
+}
+
 /// The hosts that the README of a root speaks of, and not only in passing.
 #[derive(PartialEq)]
-pub(super) struct Advertised(pub(super) Vec<Host>);
+struct Advertised(Vec<Host>);
 
 impl Query for Advertised {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);

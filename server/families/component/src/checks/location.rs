@@ -8,12 +8,14 @@ use kleene_syntax::wording::code;
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
+use crate::model::purpose::is_named_by_another;
 
 check! {
     /// An agent or a command lies where a host in force does not find it.
     ///
     /// Only OpenCode takes `agent/` for `agents/`, and `command/` for `commands/`. Gemini CLI looks for no agent in a
-    /// subfolder, and passes over one whose name starts with `_`, which is info.
+    /// subfolder, and passes over one whose name starts with `_`, which is info. So is a file in a subfolder that
+    /// another sends the model to.
     ///
     /// ```text bad
     /// //- .claude/agent/a.md
@@ -62,7 +64,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     });
     let losses: Vec<_> = missing.iter().map(|(finder, _)| (finder.reader.host, Loss::NotLoaded)).collect();
     let finding = hosts.impact(&losses).report(sink, file.anchor(), &fault, advice).offer(fix);
-    if miss == Miss::Hidden {
+    if miss == Miss::Hidden || (miss == Miss::Nested && is_named_by_another(component.snapshot, file)) {
         finding.severity(Severity::Info);
     }
 }
@@ -103,6 +105,15 @@ mod tests {
         let agent = |folder: &str| format!("//- .claude/{folder}/a.md\n---\nname: a\ndescription: A.\n---\n");
         let found =
             crate::testing::Fixture::new(&(agent("agents") + &agent("agent"))).diagnostics(".claude/agent/a.md");
+        assert_eq!(found.iter().map(|it| it.severity().name()).collect::<Vec<_>>(), ["info"]);
+    }
+
+    #[test]
+    fn a_page_that_an_agent_reads_by_its_path_may_lie_in_a_subfolder() {
+        let agent =
+            |path: &str, body: &str| format!("//- .gemini/agents/{path}\n---\nname: a\ndescription: A.\n---\n{body}\n");
+        let files = agent("a.md", "Follow notes/runbook.md.") + &agent("notes/runbook.md", "Go.");
+        let found = crate::testing::Fixture::new(&files).diagnostics(".gemini/agents/notes/runbook.md");
         assert_eq!(found.iter().map(|it| it.severity().name()).collect::<Vec<_>>(), ["info"]);
     }
 }

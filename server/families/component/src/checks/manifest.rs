@@ -1,6 +1,7 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::manifests::{Marketplace, marketplace_manifest, plugin_manifest};
 use kleene_project::paths::relative;
 use kleene_syntax::wording::code;
@@ -22,7 +23,7 @@ check! {
     /// `name`, an `owner` and its `plugins`.
     ///
     /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info. A path that leads
-    /// nowhere is a warning, since a build may make it. This also covers the programs of `hooks/hooks.json`, the syntax
+    /// nowhere is a warning, since a build may make it, and info if git ignores it. This also covers the programs of `hooks/hooks.json`, the syntax
     /// of `opencode.json`, and that of a preset's schemas. OpenCode takes comments and trailing commas in its
     /// configuration, and Claude Code takes neither.
     ///
@@ -74,6 +75,7 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
     }
     let is_missing = |path: &PluginPath<'_>| path.written.target.is_none() && !reported.contains(&path.node.span());
     for missing in plugin_paths(component.snapshot, file).into_iter().filter(is_missing) {
+        let is_minor = is_passed_over(component) || is_not_versioned(component.snapshot, &file.path, &missing.expected);
         sink.report(
             missing.node.span(),
             format!(
@@ -81,7 +83,7 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
                 code(relative(&missing.expected, &file.place.base))
             ),
         )
-        .severity(if is_passed_over(component) { Severity::Info } else { Severity::Warning });
+        .severity(if is_minor { Severity::Info } else { Severity::Warning });
     }
 }
 
@@ -185,5 +187,11 @@ mod tests {
         assert_eq!(codes(config), [""; 0]);
         assert_eq!(codes(&config.replace("kleene:", "note:")), ["invalid_value"]);
         assert_eq!(codes(&format!("//- {PLUGIN}\n# kleene: ignore-file[component/manifest]\n{{}}\n")), [""; 0]);
+    }
+
+    #[test]
+    fn what_git_ignores_is_left_to_a_build() {
+        let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"commands\": \"./dist/a.md\"}\n#                           ^^^^^^^^^^^^^ info: not exist\n";
+        crate::testing::check(&CHECK, &format!("{manifest}//- .gitignore\ndist/\n"));
     }
 }

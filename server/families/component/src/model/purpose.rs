@@ -40,14 +40,14 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
         // Copilot knows a file of instructions by this ending.
         () if file.place.stem.ends_with("instructions") => Purpose::Documentation,
         () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,
-        () if snapshot
-            .get_slow::<NamedFiles>(&file.place.base)
-            .is_none_or(|it| it.0.contains(file_name(&file.path))) =>
-        {
-            Purpose::ReadByPath
-        }
+        () if is_named_by_another(snapshot, file) => Purpose::ReadByPath,
         () => Purpose::ToLoad,
     }
+}
+
+/// Whether other instructions in its host's folder send the model to it.
+pub(crate) fn is_named_by_another(snapshot: &Snapshot, file: &File) -> bool {
+    snapshot.get_slow::<NamedFiles>(&file.place.base).is_none_or(|it| it.0.contains(file_name(&file.path)))
 }
 
 /// The names of the Markdown files that the instructions in a host's folder mention.

@@ -218,7 +218,7 @@ mod tests {
             &CHECK,
             &with_body(
                 r#"
-`List[T](x.md)` [a](url) [b](<path>.md) [c](https://x.example/a.md) [d](/docs/a.md) [e](mailto:a@x.example)
+`List[T](x.md)` [a](url) [b](<path>.md) [b](specs/TICKET-ID.md) [c](https://x.example/a.md) [d](/docs/a.md) [e](mailto:a@x.example)
 [f](${CLAUDE_SKILL_DIR}/references/) [g](${CLAUDE_PLUGIN_ROOT}/skills/a/SKILL.md) [h](references/a.md:12)
 <!-- [i](gone.md) -->
 Call handlers[kind](event.data) on [0, 2](Mon/Wed).

@@ -9,6 +9,7 @@ use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::is_named_as_documentation;
 use kleene_project::standing::holds_samples;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::nearest;
 use kleene_syntax::words::words;
 
@@ -31,6 +32,7 @@ fn is_placeholder(path: &str) -> bool {
         || path.contains("...")
         || lower.contains("path/to")
         || words(&lower).any(is_stand_in)
+        || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b").is_match(path)
 }
 
 impl<'a> Content<'a> {
