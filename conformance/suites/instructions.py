@@ -22,7 +22,11 @@ PLACES = {
 
 def cases() -> list[Case]:
     return [
-        Case(name, configuration, {configuration: json.dumps({"instructions": [path]}), file: "The words of the notes.\n"})
+        Case(
+            name,
+            configuration,
+            {configuration: json.dumps({"instructions": [path]}), file: "The words of the notes.\n"},
+        )
         for name, (configuration, path, file) in PLACES.items()
     ]
 

@@ -56,14 +56,12 @@ CONFIGS: dict[str, Json] = {
     "variable": {"username": "{env:HOME}"},
 }
 # Each server writes down what it was given, which is to be the value of LANG.
-SERVERS: dict[str, Json] = {
-    f"{place}/{form}": {"type": "local", "command": ["sh", "-c", 'echo "$A$0" > given.txt', ""]} | fields
-    for form, variable in {"own": "{env:LANG}", "of-a-shell": "${LANG}", "of-an-editor": "${env:LANG}"}.items()
-    for place, fields in {
-        "environment": {"environment": {"A": variable}},
-        "argument": {"command": ["sh", "-c", 'echo "$0" > given.txt', variable]},
-    }.items()
-}
+VARIABLES = {"own": "{env:LANG}", "of-a-shell": "${LANG}", "of-an-editor": "${env:LANG}"}
+SERVERS: dict[str, Json] = {}
+for form, variable in VARIABLES.items():
+    writer = ["sh", "-c", 'echo "$A$0" > given.txt']
+    SERVERS[f"environment/{form}"] = {"type": "local", "command": [*writer, ""], "environment": {"A": variable}}
+    SERVERS[f"argument/{form}"] = {"type": "local", "command": [*writer, variable]}
 AGENTS = {
     "tools-of-claude": "tools: Read, Grep\n",
     "tools-as-switches": "tools:\n  bash: false\n",

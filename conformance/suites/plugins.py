@@ -15,7 +15,18 @@ KEYS = ["name", "version", "description", "author", "author.name", "homepage", "
 KEYS += ["commands", "agents", "skills", "hooks", "mcpServers", "lspServers", "outputStyles", "dependencies"]
 KEYS += ["userConfig", "settings", "displayName", "category", "mine"]
 PATHS = {
-    "skills": ["./skills", "./skills/", "./skills/s", "./more", "./more/e", "./more/e/SKILL.md", "./skills/s/SKILL.md", "./", ".", "./empty"],
+    "skills": [
+        "./skills",
+        "./skills/",
+        "./skills/s",
+        "./more",
+        "./more/e",
+        "./more/e/SKILL.md",
+        "./skills/s/SKILL.md",
+        "./",
+        ".",
+        "./empty",
+    ],
     "commands": ["./commands", "./commands/", "./commands/c.md", "./more/m.md", "./commands/*.md", "./empty"],
     "agents": ["./agents", "./agents/", "./agents/a.md", "./more/b.md", "./agents/*.md", "./gone.md"],
     "hooks": ["./hooks/hooks.json", "./hooks", "./more/hooks.json", "./gone.json"],
