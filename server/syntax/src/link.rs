@@ -55,9 +55,14 @@ pub fn encoded(path: &str) -> String {
 pub fn slug(text: &str) -> String {
     text.to_lowercase()
         .chars()
-        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
+        .filter(|&c| c.is_alphanumeric() || is_accent(c) || matches!(c, ' ' | '-' | '_'))
         .map(|c| if c == ' ' { '-' } else { c })
         .collect()
+}
+
+/// An accent that is stored apart from its letter, as on some Macs.
+fn is_accent(c: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&c)
 }
 
 /// The anchor of each heading. A repeated one gets a number.

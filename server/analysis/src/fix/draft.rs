@@ -12,6 +12,7 @@ use kleene_syntax::{Span, Text, TextEdit, edit};
 use rustc_hash::FxBuildHasher;
 
 use super::aliases::Aliases;
+use crate::navigation::dangling_link;
 
 pub(super) struct Draft<'a> {
     database: Database,
@@ -131,6 +132,19 @@ impl<'a> Draft<'a> {
             Change::Edit { path, .. } | Change::Encode { path, .. } => is_ours(path),
             Change::Create { path, .. } => is_free(path) && snapshot.kind(path).is_none(),
             Change::Rename { from, to } => is_ours(from) && is_free(to),
+        })
+    }
+
+    /// Why a symbolic link keeps a fix from being written, though the others can be.
+    pub(super) fn obstacle(snapshot: &Snapshot, file: &Path, fix: &Fix) -> Option<String> {
+        let root = snapshot.real_path(&root_of(snapshot, file));
+        let leads_out = |path: &Path| {
+            let real = Some(snapshot.real_path(path)).filter(|real| !real.starts_with(&root))?;
+            Some(format!("it is a link to {}, outside the workspace", real.display()))
+        };
+        fix.changes.iter().find_map(|change| match change {
+            Change::Edit { path, .. } | Change::Encode { path, .. } | Change::Create { path, .. } => leads_out(path),
+            Change::Rename { from, .. } => leads_out(from).or_else(|| dangling_link(snapshot, from)),
         })
     }
 

@@ -43,6 +43,8 @@ pub enum Fate {
     Ineffective,
     /// It was taken back, because it caused this error.
     Dropped(String),
+    /// It was not tried, for this reason.
+    Withheld(String),
 }
 
 #[derive(Clone, Debug)]
@@ -177,7 +179,7 @@ impl Session<'_> {
     }
 
     /// The fixes to try, most severe first.
-    fn assess(&self, findings: &[Diagnostic]) -> Vec<Candidate> {
+    fn assess(&mut self, findings: &[Diagnostic]) -> Vec<Candidate> {
         let snapshot = self.draft.snapshot();
         let demand = if self.safety == Safety::Safe { Demand::Safe } else { Demand::InBulk };
         let mut ours: Vec<&Diagnostic> = findings.iter().filter(|it| self.files.contains(&it.place.path)).collect();
@@ -193,7 +195,11 @@ impl Session<'_> {
                     && Draft::allows(&snapshot, &finding.place.path, fix)
             };
             let preferred = finding.fixes_for(&snapshot, demand).into_iter().find(|fix| fix.is_preferred);
-            if let Some(fix) = preferred.filter(is_usable) {
+            let Some(fix) = preferred.filter(is_usable) else { continue };
+            if let Some(reason) = Draft::obstacle(&snapshot, &finding.place.path, &fix) {
+                self.dropped.insert((identity(finding), fix.title.clone()));
+                self.attempts.push(attempt(finding, &fix, Fate::Withheld(reason)));
+            } else {
                 taken.extend(fix.stands_alone.then_some(&finding.place.path));
                 candidates.push((finding.clone(), fix));
             }

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod agreement;
+mod linked;
 mod links;
 mod moves;
 mod paths;
@@ -24,6 +25,7 @@ use kleene_project::root::root_of;
 use kleene_project::settings::is_excluded;
 use kleene_syntax::Span;
 use kleene_syntax::link::decoded;
+pub use linked::dangling_link;
 pub(crate) use paths::link_sort;
 pub use relocation::{follow_moves, missed_by_moves};
 pub use rename::{prepare_rename, rename};

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::names::{Move, PathUse};
-use kleene_project::paths::{extension, file_name, is_json};
+use kleene_project::manifests::PluginFolder;
+use kleene_project::paths::{extension, file_name, folder_of, is_json};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::link::{decoded, encoded};
 use kleene_syntax::words::is_name_part;
@@ -13,10 +14,19 @@ use kleene_syntax::{Span, Text, TextEdit, json};
 use super::is_navigable;
 use super::paths::paths_in;
 
-/// Whether a file is a script of a hook or a skill, whose paths follow what moves.
-pub(super) fn is_helper_script(file: &Path) -> bool {
-    matches!(extension(file), "sh" | "bash" | "ps1" | "py" | "js" | "mjs" | "ts")
-        && file.iter().any(|folder| folder == "hooks" || folder == "scripts")
+/// Whether a file's paths follow what moves, though no family reads it: a script of a hook or a skill, or JSON that
+/// names a file of its plugin.
+pub(super) fn is_helper(snapshot: &Snapshot, file: &Path) -> bool {
+    match extension(file) {
+        "sh" | "bash" | "ps1" | "py" | "js" | "mjs" | "ts" => {
+            file.iter().any(|folder| folder == "hooks" || folder == "scripts")
+        }
+        "json" => {
+            !PluginFolder::around(snapshot, folder_of(file)).is_empty()
+                && snapshot.text(file).is_some_and(|text| text.contains("CLAUDE_PLUGIN_ROOT"))
+        }
+        _ => false,
+    }
 }
 
 pub(super) fn path_edits(snapshot: &Snapshot, file: &Path, moved: &Move) -> Vec<TextEdit> {

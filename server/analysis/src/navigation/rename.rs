@@ -15,6 +15,7 @@ use kleene_syntax::words::is_name_part;
 use kleene_syntax::yaml::quoted_if_needed;
 use kleene_syntax::{Span, Text, TextEdit, edit, markdown};
 
+use super::linked::under_every_name;
 use super::{
     defines_names, definitions_of, files_naming, is_navigable, moves, occurrences, occurrences_at, spellings_of, unread,
 };
@@ -76,16 +77,19 @@ pub fn rename(snapshot: &Snapshot, path: &Path, offset: usize, new: &str) -> Res
     let moved = renaming.moved;
 
     let may_hold_paths =
-        |file: &Path| moved.as_ref().is_some_and(|it| file.starts_with(&it.from) || moves::is_helper_script(file));
+        |file: &Path| moved.as_ref().is_some_and(|it| file.starts_with(&it.from) || moves::is_helper(snapshot, file));
     if let Some(spellings) = spellings_of(snapshot, symbol) {
-        unread::refuse(snapshot, path, &spellings, may_hold_paths)?;
+        unread::refuse(snapshot, path, |_, text| unread::holds_any(text, &spellings), may_hold_paths)?;
     }
 
     let mut edits = Edits::new();
     if let Some(moved) = &moved {
         let walked = snapshot.walk(&root_of(snapshot, path)).unwrap_or_default();
         files.extend(walked.iter().filter(|file| may_hold_paths(file)).cloned());
-        files.iter().for_each(|file| _ = edits.insert(file.clone(), moves::path_edits(snapshot, file, moved)));
+        let names = under_every_name(snapshot, moved);
+        for file in &files {
+            edits.insert(file.clone(), names.iter().flat_map(|it| moves::path_edits(snapshot, file, it)).collect());
+        }
     }
     for file in files.iter().filter(|file| is_navigable(snapshot, file)) {
         let all = occurrences(snapshot, file);

@@ -13,7 +13,7 @@ use super::is_navigable;
 pub(super) fn refuse(
     snapshot: &Snapshot,
     from: &Path,
-    spellings: &[String],
+    is_affected: impl Fn(&Path, &str) -> bool,
     may_hold_paths: impl Fn(&Path) -> bool,
 ) -> Result<(), String> {
     let walked = snapshot.walk(&root_of(snapshot, from)).unwrap_or_default();
@@ -24,7 +24,7 @@ pub(super) fn refuse(
         };
         // What is not text is an image or the like, unless it is of a kind that has names.
         let may_hold_it = match readable_part(snapshot, file, &error, has_names) {
-            Some(text) => (has_names || !text.contains('\0')) && spellings.iter().any(|it| holds(&text, it)),
+            Some(text) => (has_names || !text.contains('\0')) && is_affected(file, &text),
             None => has_names,
         };
         if may_hold_it && !is_excluded(snapshot, file) {
@@ -48,6 +48,6 @@ fn readable_part(snapshot: &Snapshot, file: &Path, error: &SourceError, has_name
 }
 
 /// In a legacy encoding, each letter outside ASCII has been read as U+FFFD.
-fn holds(text: &str, name: &str) -> bool {
-    text.contains(name) || text.contains(&name.replace(|c: char| !c.is_ascii(), "\u{fffd}"))
+pub(super) fn holds_any(text: &str, names: &[String]) -> bool {
+    names.iter().any(|name| text.contains(name) || text.contains(&name.replace(|c: char| !c.is_ascii(), "\u{fffd}")))
 }

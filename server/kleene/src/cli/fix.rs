@@ -112,7 +112,8 @@ impl Fixing {
         }
         for attempt in attempts.iter().filter(|attempt| stall.is_some() || attempt.fate != Fate::Applied) {
             let (result, cause) = describe(&attempt.fate);
-            let cause = cause.map(|cause| format!(", because it caused {cause}")).unwrap_or_default();
+            let lead = if matches!(attempt.fate, Fate::Dropped(_)) { "it caused " } else { "" };
+            let cause = cause.map(|cause| format!(", because {lead}{cause}")).unwrap_or_default();
             say(&format!(
                 "  {}: {} ({}): {result}{cause}",
                 paths::relative(&attempt.path, Config::of(snapshot).base()),
@@ -138,6 +139,6 @@ fn describe(fate: &Fate) -> (&'static str, Option<&str>) {
     match fate {
         Fate::Applied => ("applied", None),
         Fate::Ineffective => ("ineffective", None),
-        Fate::Dropped(cause) => ("dropped", Some(cause)),
+        Fate::Dropped(cause) | Fate::Withheld(cause) => ("dropped", Some(cause)),
     }
 }

@@ -207,10 +207,10 @@ impl LanguageServer for Backend {
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let RenameParams { text_document_position, new_name, .. } = params;
-        let answer = self.at_cursor(text_document_position, move |view, cursor| {
-            navigation::rename(view, cursor, &new_name).transpose()
-        });
-        let edit = answer.await?.transpose().map_err(refusal)?;
+        let answer = self
+            .at_cursor(text_document_position, move |view, cursor| Some(navigation::rename(view, cursor, &new_name)));
+        let (edit, warning) = answer.await?.transpose().map_err(refusal)?.unwrap_or_default();
+        warning.inspect(|warning| self.output.notify::<notification::ShowMessage>(warning));
         Ok(edit.inspect(|edit| self.own_moves.remember(edit)))
     }
 

@@ -1,12 +1,13 @@
 //! `workspace/willRenameFiles`: paths follow a file or folder that the user moves in the editor.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use kleene_analysis as analysis;
 use kleene_lint::names::Move;
 use tower_lsp::lsp_types::*;
 
+use super::navigation::refuse_read_only;
 use super::view::View;
 use super::{uri, workspace_edit};
 
@@ -54,9 +55,21 @@ pub(super) fn edit(view: &View, moves: &[Spelled]) -> (Option<WorkspaceEdit>, Op
     let moves: Vec<Move> =
         moves.iter().map(|(from, to)| Move { from: roots.resolve(from), to: roots.resolve(to) }).collect();
     let changes = analysis::navigation::follow_moves(&view.snapshot, &view.roots(), &moves);
-    let warning = analysis::navigation::missed_by_moves(&view.snapshot, &moves).map(|reason| ShowMessageParams {
+    let reason = (analysis::navigation::missed_by_moves(&view.snapshot, &moves))
+        .or_else(|| refuse_read_only(view, &changes).err())
+        .or_else(|| dangling_link(view, moves.iter().map(|moved| &*moved.from)));
+    (workspace_edit::action(view, "", &changes).and_then(|action| action.edit), reason.map(warning))
+}
+
+pub(super) fn dangling_link<'a>(view: &View, mut moved: impl Iterator<Item = &'a Path>) -> Option<String> {
+    moved
+        .find_map(|from| analysis::navigation::dangling_link(&view.snapshot, from))
+        .map(|it| it + ". Point it at the new place.")
+}
+
+pub(super) fn warning(reason: String) -> ShowMessageParams {
+    ShowMessageParams {
         typ: MessageType::WARNING,
         message: format!("Kleene may not have updated every path. {reason}"),
-    });
-    (workspace_edit::action(view, "", &changes).and_then(|action| action.edit), warning)
+    }
 }

@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::*;
 
 use super::documents::Document;
 use super::view::View;
-use super::{uri, workspace_edit};
+use super::{moves, uri, workspace_edit};
 
 /// How deeply symbols nest in an outline. A heading has six levels.
 const DEEPEST_OUTLINE: usize = 16;
@@ -73,7 +73,12 @@ pub(super) fn prepare_rename(view: &View, cursor: Cursor<'_>) -> Result<Option<P
     }))
 }
 
-pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Option<WorkspaceEdit>, String> {
+/// With a warning, if a symbolic link is left behind.
+pub(super) fn rename(
+    view: &View,
+    cursor: Cursor<'_>,
+    new: &str,
+) -> Result<(Option<WorkspaceEdit>, Option<ShowMessageParams>), String> {
     let mut changes = analysis::navigation::rename(&view.snapshot, cursor.path, cursor.offset, new)?;
     // A file that has two names, as AGENTS.md and CLAUDE.md often do, is edited under one: the open one if any.
     changes.sort_by_key(|change| match change {
@@ -88,11 +93,15 @@ pub(super) fn rename(view: &View, cursor: Cursor<'_>, new: &str) -> Result<Optio
         true => "The new name is taken by a file or folder.",
         false => "This rename must move a file or folder, which this editor does not offer to do.",
     };
-    Ok(workspace_edit::action(view, "", &changes).ok_or(refusal)?.edit)
+    let moved = changes.iter().filter_map(|it| if let Change::Rename { from, .. } = it { Some(&**from) } else { None });
+    Ok((
+        workspace_edit::action(view, "", &changes).ok_or(refusal)?.edit,
+        moves::dangling_link(view, moved).map(moves::warning),
+    ))
 }
 
 /// An editor would change such a file's buffer and then fail to save it, which leaves half a rename on disk.
-fn refuse_read_only(view: &View, changes: &[Change]) -> Result<(), String> {
+pub(super) fn refuse_read_only(view: &View, changes: &[Change]) -> Result<(), String> {
     for change in changes {
         if let Change::Edit { path, .. } = change
             && path.metadata().is_ok_and(|it| it.permissions().readonly())

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kleene_analysis as analysis;
 use kleene_db::Cancelled;
 use kleene_lint::FileDiagnostics;
-use kleene_project::settings::{Config, is_excluded};
+use kleene_project::settings::{Config, is_excluded, settings_path_for};
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
 use super::view::View;
@@ -53,6 +53,8 @@ pub(super) fn open_units(
         coverage = coverage.max(Coverage::of(found.is_provisional));
         if !found.members.is_empty() {
             take(report(view, &document.paths[0], document.uri.clone(), Some(document.version), &found))?;
+            // A fault in its settings changes its findings, and they may lie above the workspace's folders.
+            members.extend(unless_skipped(view, || settings_path_for(&view.snapshot, &document.paths[0])).flatten());
         }
         members.extend(found.members);
     }

@@ -84,3 +84,26 @@ fn a_skill_that_is_linked_by_its_file_and_by_its_folder_is_fixed_once() {
         assert!(workspace.path(".claude/skills/s0/SKILL.md").is_symlink());
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_workspace_costs_only_its_own_fix() {
+    let late = "\n---\nname: a\ndescription: Ships.\n---\n";
+    let (workspace, outside) =
+        (Workspace::new(&[("skills/a/SKILL.md", late), ("more/a/.keep", "")]), Workspace::new(&[("SKILL.md", late)]));
+    std::os::unix::fs::symlink(outside.path("SKILL.md"), workspace.path("more/a/SKILL.md")).unwrap();
+    assert!(workspace.run(&["check"]).stdout.contains("1 can be mended"));
+    assert!(workspace.run(&["check", "--fix"]).stderr.contains("outside the workspace"));
+    assert_eq!((&*workspace.read("skills/a/SKILL.md"), &*outside.read("SKILL.md")), (late.trim_start(), late));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_fix_moves_what_a_link_leads_to() {
+    let skill = "---\nname: a\ndescription: Ships.\n---\n";
+    let workspace = Workspace::new(&[("skills/a/skill.md", skill), (".claude/skills/a/.keep", "")]);
+    let link = workspace.path(".claude/skills/a/SKILL.md");
+    std::os::unix::fs::symlink("../../../skills/a/skill.md", &link).unwrap();
+    assert!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr.contains("will lead nowhere"));
+    assert!(link.exists());
+}

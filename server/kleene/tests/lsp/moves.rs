@@ -212,3 +212,80 @@ fn a_file_that_cannot_be_read_is_named() {
     let warning = client.wait_for(|message| message["method"] == "window/showMessage");
     assert!(warning["params"]["message"].as_str().unwrap().contains("legacy.md cannot be read"), "{warning}");
 }
+
+fn warning(client: &mut Client) -> String {
+    client.wait_for(|message| message["method"] == "window/showMessage")["params"]["message"].to_string()
+}
+
+#[cfg(unix)]
+fn with_linked_skills(link: &str, target: &str) -> Project {
+    let project = Project::empty();
+    project.write("skills/kit-ship/SKILL.md", skill("kit-ship") + "[r](r.md)\n");
+    project.write("skills/kit-ship/r.md", "");
+    project.write("README.md", "[r](.claude/skills/kit-ship/r.md) [s](skills/kit-ship/SKILL.md)\n");
+    fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    project
+}
+
+#[cfg(unix)]
+#[test]
+fn a_move_is_followed_under_each_name_that_a_linked_folder_gives_it() {
+    for folder in ["skills", ".claude/skills"] {
+        let project = with_linked_skills(".claude/skills", "../skills");
+        relocate(&project, &[(&format!("{folder}/kit-ship/r.md"), &format!("{folder}/kit-ship/q.md"))]);
+        assert!(project.read("skills/kit-ship/SKILL.md").ends_with("[r](q.md)\n"));
+        assert!(project.read("README.md").starts_with("[r](.claude/skills/kit-ship/q.md)"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rename_through_a_linked_folder_reaches_the_paths_that_avoid_it() {
+    let project = with_linked_skills(".claude/skills", "../skills");
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, ".claude/skills/kit-ship/SKILL.md");
+    let mut params = client.at(&uri, "kit-ship");
+    params["newName"] = "kit-send".into();
+    let edit = client.request("textDocument/rename", params);
+    client.apply_on_disk(&edit);
+    assert_eq!(project.read("README.md"), "[r](.claude/skills/kit-send/r.md) [s](skills/kit-send/SKILL.md)\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_a_move_or_a_rename_leaves_dangling_is_named() {
+    let project = with_linked_skills(".claude/skills/kit-ship", "../../skills/kit-ship");
+    let mut client = Client::start(&project);
+    will_rename(&mut client, &project, &[("skills/kit-ship", "skills/other")]);
+    assert!(warning(&mut client).contains(".claude/skills/kit-ship is a symbolic link"));
+
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "skills/kit-ship/SKILL.md");
+    let mut params = client.at(&uri, "kit-ship");
+    params["newName"] = "kit-send".into();
+    client.request("textDocument/rename", params);
+    assert!(warning(&mut client).contains(".claude/skills/kit-ship is a symbolic link"));
+}
+
+#[test]
+fn a_file_that_moves_and_cannot_be_read_is_named() {
+    let project = Project::empty();
+    project.write("d/x.md", "");
+    project.write("d/legacy.md", b"caf\xe9 [x](x.md)");
+    let mut client = Client::start(&project);
+    will_rename(&mut client, &project, &[("d/legacy.md", "e/legacy.md")]);
+    assert!(warning(&mut client).contains("legacy.md cannot be read"));
+}
+
+#[test]
+fn a_command_gets_quotes_for_a_space_wherever_the_manifest_keeps_it() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [
+        {"command": "sh «${CLAUDE_PLUGIN_ROOT}/bin/a.sh→\"${CLAUDE_PLUGIN_ROOT}/my tools/a.sh\"»"},
+        {"command": "sh \"${CLAUDE_PLUGIN_ROOT}/«bin→my tools»/a.sh\""}]}]}}"#;
+    let manifest = r#"{"name": "kit", "hooks": "./config/events.json"}"#;
+    check(
+        &[("bin", "my tools")],
+        &[(".claude-plugin/plugin.json", manifest), ("config/events.json", hooks), ("bin/a.sh", "")],
+    );
+}

@@ -85,3 +85,12 @@ fn the_baseline_of_the_settings_file_is_obeyed_and_watched() {
     client.replace(&mapping, "app-ship", "app-sihp");
     client.expect(&mapping, &["intent/skill_coverage", "intent/action_target"]);
 }
+
+#[test]
+fn a_fault_in_the_settings_of_an_open_file_is_shown() {
+    let project = Project::plugin(&misspelled());
+    project.write(".kleene.yaml", "checks: [");
+    let mut client = Client::start(&project);
+    client.open(&project, MAPPING);
+    client.expect(&project.uri(".kleene.yaml"), &["syntax/yaml"]);
+}

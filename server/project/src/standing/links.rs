@@ -75,7 +75,7 @@ impl Query for Links {
 }
 
 /// The other paths of a file.
-pub(super) fn aliases(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
+pub fn aliases(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
     let links = snapshot.get::<Links>(&root_of(snapshot, path));
     let mut aliases = Vec::new();
     for target in path.ancestors().filter(|_| !links.0.is_empty()) {
@@ -84,4 +84,19 @@ pub(super) fn aliases(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
         aliases.extend(links.0.get(target).into_iter().flatten().map(joined));
     }
     aliases
+}
+
+/// The links outside a file or folder that lead to it or into it: where hosts look, and among the root's files.
+pub fn links_into(snapshot: &Snapshot, target: &Path) -> Vec<PathBuf> {
+    let root = root_of(snapshot, target);
+    let (for_hosts, files) = (snapshot.get::<Links>(&root), snapshot.walk(&root).unwrap_or_default());
+    let leads_there = |link: &&PathBuf| {
+        let (real, folder) = (snapshot.real_path_in(&root, link), snapshot.real_path_in(&root, folder_of(link)));
+        real.starts_with(target) && real != folder.join(file_name(link)) && !folder.starts_with(target)
+    };
+    let mut links: Vec<PathBuf> =
+        for_hosts.0.values().flatten().chain(files.iter()).filter(leads_there).cloned().collect();
+    links.sort();
+    links.dedup();
+    links
 }

@@ -18,12 +18,14 @@ use kleene_syntax::link::decoded;
 use kleene_syntax::{Span, Text, TextEdit};
 use spelling::{Route, Spelling};
 
-use super::moves::is_helper_script;
+use super::linked::under_every_name;
+use super::moves::is_helper;
 use super::paths::paths_in;
 use super::{is_navigable, unread};
 
 /// The edits are to the files where they are now. They are looked for under `roots` and in the roots of what moves.
 pub fn follow_moves(snapshot: &Snapshot, roots: &[PathBuf], moves: &[Move]) -> Vec<Change> {
+    let moves: &Vec<Move> = &moves.iter().flat_map(|moved| under_every_name(snapshot, moved)).collect();
     let edit = |path: PathBuf| {
         snapshot.check_cancelled();
         let edits = Referrer::read(snapshot, &path, moves)?.edits();
@@ -32,10 +34,15 @@ pub fn follow_moves(snapshot: &Snapshot, roots: &[PathBuf], moves: &[Move]) -> V
     files_with_paths(snapshot, roots, moves).into_iter().filter_map(edit).collect()
 }
 
-/// Names a file that may hold a path to what moves, but cannot be read. A move goes ahead all the same.
+/// Names a file that may hold a path to or from what moves, but cannot be read. A move goes ahead all the same.
 pub fn missed_by_moves(snapshot: &Snapshot, moves: &[Move]) -> Option<String> {
     let names: Vec<String> = moves.iter().map(|moved| file_name(&moved.from).to_owned()).collect();
-    unread::refuse(snapshot, &moves.first()?.from, &names, is_helper_script).err()
+    // A file that moves may hold a path to anything.
+    let is_affected = |file: &Path, text: &str| {
+        unread::holds_any(text, &names)
+            || (moves.iter().any(|moved| file.starts_with(&moved.from)) && text.contains("]("))
+    };
+    unread::refuse(snapshot, &moves.first()?.from, is_affected, |file| is_helper(snapshot, file)).err()
 }
 
 /// A file that has several names comes once, under the name where it really lies.
@@ -45,7 +52,7 @@ fn files_with_paths(snapshot: &Snapshot, roots: &[PathBuf], moves: &[Move]) -> B
     let walks: Vec<_> = roots.iter().filter_map(|root| snapshot.walk(root)).collect();
     let files = walks.iter().flat_map(|walk| walk.iter()).chain(moves.iter().map(|moved| &moved.from));
     files
-        .filter(|file| snapshot.is_file(file) && (is_navigable(snapshot, file) || is_helper_script(file)))
+        .filter(|file| snapshot.is_file(file) && (is_navigable(snapshot, file) || is_helper(snapshot, file)))
         .map(|file| snapshot.real_path_in(&root_of(snapshot, file), file))
         .collect()
 }

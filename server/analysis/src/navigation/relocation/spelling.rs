@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
-use kleene_project::paths::{is_json, is_yaml, normalize};
+use kleene_project::paths::{extension, is_json, is_yaml, normalize};
 use kleene_project::resolve::{Start, WrittenPath};
 use kleene_syntax::link::{decoded, encoded, without_place};
-use kleene_syntax::{Span, Text, TextEdit, json, yaml};
+use kleene_syntax::{Span, Text, TextEdit, json, pattern, yaml};
 
 /// A written path without its anchor, query or line number.
 pub(super) struct Spelling<'a> {
@@ -14,6 +14,8 @@ pub(super) struct Spelling<'a> {
     written: &'a str,
     span: Span,
     is_link: bool,
+    /// Whether a shell reads it, and would split it at a space.
+    is_bare_word: bool,
 }
 
 /// The way that a path takes to its target.
@@ -29,7 +31,17 @@ impl<'a> Spelling<'a> {
     pub(super) fn read(file: &'a Path, text: &'a Text, span: Span, is_link: bool) -> Spelling<'a> {
         let whole = without_place(&text[span]);
         let written = if is_link { whole.split('?').next().unwrap_or(whole) } else { whole };
-        Spelling { file, written, span: Span::at(span.start(), written.len()), is_link }
+        let before = text.before_on_line(span.start());
+        let command = match extension(file) {
+            "sh" | "bash" => Some(before),
+            "json" if text.contains("\"hooks\"") => pattern!(r#""command"\s*:\s*"((?:[^"\\]|\\.)*)$"#)
+                .captures(before)
+                .map(|found| found.extract::<1>().1[0]),
+            _ => None,
+        };
+        let is_bare_word =
+            command.is_some_and(|it| ['"', '\''].iter().all(|&quote| it.matches(quote).count() % 2 == 0));
+        Spelling { file, written, span: Span::at(span.start(), written.len()), is_link, is_bare_word }
     }
 
     /// The resolver has told where the path leads. This works out from where.
@@ -63,6 +75,7 @@ impl<'a> Spelling<'a> {
         if self.is_link {
             return TextEdit::replace(self.span, encoded(new));
         }
+        let new = &if self.is_bare_word && new.contains(' ') { format!("\"{new}\"") } else { new.to_owned() };
         if is_json(self.file) {
             return TextEdit::replace(self.span, new.replace('\\', "\\\\").replace('"', "\\\""));
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
@@ -36,13 +37,20 @@ pub(crate) struct Content<'a> {
     named_skills: OnceCell<Vec<PathBuf>>,
 }
 
+#[derive(PartialEq)]
 struct MarkdownFiles(Arc<[PathBuf]>);
 
 impl Query for MarkdownFiles {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
     fn compute(snapshot: &Snapshot, skill: &Path) -> MarkdownFiles {
         let (mut files, mut folders) = (Vec::new(), vec![skill.to_owned()]);
         for _ in 0..MOST_MEMBERS {
             let Some(folder) = folders.pop() else { break };
+            // To list a folder is to watch it, and a build may be writing there.
+            if folder != skill && is_not_versioned(snapshot, &skill.join(SKILL_FILE), &folder.join(SKILL_FILE)) {
+                continue;
+            }
             for entry in snapshot.list(&folder).iter().filter(|entry| !is_skipped(&entry.name)) {
                 match entry.kind {
                     FileKind::Folder if !entry.is_link && !entry.name.as_encoded_bytes().starts_with(b".") => {
