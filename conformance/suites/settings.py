@@ -57,7 +57,7 @@ GROUPS: dict[str, object] = {
     "sound-beside-flat": [{"hooks": [HOOK]}, {"type": "command", "command": "true"}],
 }
 MATCHERS = ["", "*", "Bash", "Edit|Bash", "Edit, Bash", "as.*", "^Bash$", "bash", "Bas", "Bash(echo *)", "Bash(*)"]
-MATCHERS += ["Bash(echo:*)", "Bash:echo", "*.py", "Edit|bash", "tool == Bash", "(Edit|Bash)", "Bash(echo)?"]
+MATCHERS += ["Bash(echo:*)", "Bash:echo", "*.py", "Edit|bash", "tool == Bash", "(Edit|Bash)", "Bash(echo)?", "^bash$"]
 SCRIPTS = {
     "from-root": 'sh "$CLAUDE_PROJECT_DIR/.claude/fire.sh"',
     "missing": 'sh "$CLAUDE_PROJECT_DIR/.claude/gone.sh"',
@@ -87,6 +87,8 @@ def cases() -> list[Case]:
     for event in ["SessionEnd", "UserPromptSubmit"]:
         own[f"prompt/{event}"] = with_hooks({event: [{"hooks": [{"type": "prompt", "prompt": "Judge this."}]}]})
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
+    own["if/other-tool"] = with_hooks({"PreToolUse": [{"matcher": "Bash", "hooks": [HOOK | {"if": "Edit(*.ts)"}]}]})
+    own["matcher/on-session-end"] = with_hooks({"SessionEnd": [{"matcher": "Bash", "hooks": [HOOK]}]})
     both = {
         f"{it}/{name}": with_hooks({it: groups}) for it in ["PreToolUse", "Stop"] for name, groups in GROUPS.items()
     }
@@ -100,6 +102,7 @@ def cases() -> list[Case]:
         case("settings", f"text/{name}", text.replace("{},", sound[:-1] + ",").replace("{}", sound))
         for name, text in TEXTS.items()
     ]
+    found += [listed(name, json.dumps(both[f"PreToolUse/{name}"], indent=1)) for name in ["sound", "flat"]]
     return found + [case("plugin", name, json.dumps(fields, indent=1)) for name, fields in both.items()]
 
 
@@ -107,6 +110,12 @@ def case(home: str, name: str, text: str) -> Case:
     subject = ".claude/settings.json" if home == "settings" else "plugin/hooks/hooks.json"
     script = {".claude/fire.sh": HOOK["command"] + "\n"} if name.startswith("script/") else {}
     return Case(f"{home}/{name}", subject, {subject: text, "sub/keep": ""} | script | plugin_files(home))
+
+
+def listed(name: str, text: str) -> Case:
+    manifest = {"plugin/.claude-plugin/plugin.json": '{"name": "kit", "hooks": "./more/events.json"}\n'}
+    subject = "plugin/more/events.json"
+    return Case(f"plugin/listed/{name}", subject, {subject: text, "sub/keep": ""} | manifest)
 
 
 def observe(cases: list[Case]) -> Sightings:

@@ -28,6 +28,9 @@ pub struct ListedPlugin {
     pub name: Option<String>,
     /// By [`Kind`], the paths that it lists and that are there. `None` where it has no such list.
     lists: [Option<Vec<PathBuf>>; 3],
+    /// The files that it names under `hooks` and under `mcpServers`.
+    pub hooks: Vec<PathBuf>,
+    pub servers: Vec<PathBuf>,
 }
 
 impl ListedPlugin {
@@ -38,8 +41,17 @@ impl ListedPlugin {
             let paths = entry.get(kind.plural())?.leaves().filter_map(json::string);
             Some(paths.filter_map(|path| resolver.resolve(path).found()).collect())
         };
+        let files = |key: &str| {
+            let paths = entry.get(key).into_iter().flat_map(|it| it.items().chain([it])).filter_map(json::string);
+            paths.filter_map(|path| resolver.resolve(path).found()).collect()
+        };
         let name = entry.get("name").and_then(json::string).map(str::to_owned);
-        ListedPlugin { name, lists: [Kind::Skill, Kind::Agent, Kind::Command].map(list) }
+        ListedPlugin {
+            name,
+            lists: [Kind::Skill, Kind::Agent, Kind::Command].map(list),
+            hooks: files("hooks"),
+            servers: files("mcpServers"),
+        }
     }
 
     pub fn listed(&self, kind: Kind) -> &[PathBuf] {

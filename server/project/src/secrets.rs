@@ -45,15 +45,19 @@ pub fn concealed(path: &Path, text: &Text) -> Option<Text> {
 
 /// By its tokens, since a file that does not parse has its line shown too.
 fn in_json(text: &str) -> Vec<Span> {
-    let tokens = pattern!(r#""(?:\\.|[^"\\\n])*"?(\s*:)?|[{}\[\]]|[^\s,:"{}\[\]]+"#).captures_iter(text);
+    let token = pattern!(r#"(?:"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'|[^\s,:"{}\[\]]+)(\s*:)?|[{}\[\]]"#);
+    let tokens = token.captures_iter(text);
     let (mut secrets, mut depth, mut is_next) = (Vec::new(), 0_usize, false);
     for token in tokens {
         let (whole, is_key) = (token.get_match(), token.get(1).is_some());
-        let (is_secret, name) = (depth > 0 || is_next, whole.as_str().split('"').nth(1).unwrap_or_default());
+        let (is_secret, name) = (depth > 0 || is_next, whole.as_str().trim_matches(|c: char| !c.is_alphanumeric()));
         match whole.as_str() {
             "{" | "[" => depth += usize::from(is_secret),
             "}" | "]" => depth = depth.saturating_sub(1),
-            _ if is_secret && !is_key => secrets.push(Span::from(whole.range())),
+            // Without quotes, what stands before a colon may as well be a part of a value.
+            _ if is_secret && !(is_key && whole.as_str().starts_with(['"', '\''])) => {
+                secrets.push(Span::from(whole.range()))
+            }
             _ => {}
         }
         is_next = is_key && SECRET_KEYS.contains(&name);
@@ -95,6 +99,10 @@ mod tests {
             r#"{"env": {"A": **·*, "B": [*]}, "c": "d"}"#
         );
         assert_eq!(hidden("a.json", r#"{"headers": "a", "b": "c"}"#), r#"{"headers": ***, "b": "c"}"#);
+        assert_eq!(
+            hidden("a.json", "{'headers': {'A': 'b c'}, env: {\"D\": 1}}"),
+            "{'headers': {'A': ** **}, env: {\"D\": *}}"
+        );
         assert_eq!(hidden("a.json", "{\"env\": {\"A\": \"b\n"), "{\"env\": {\"A\": **\n");
         assert_eq!(
             hidden("a.md", "---\nmcpServers: {a: {env: {B: c}}}\n---\n"),

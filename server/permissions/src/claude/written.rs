@@ -1,6 +1,6 @@
 //! What one written rule means to Claude Code, and where that is less than it says.
 
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, respelt};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, mistyped};
 use kleene_syntax::pattern;
 
 use super::{FILE, FILE_TOOLS, host_name, paths, subject};
@@ -67,7 +67,7 @@ pub(super) fn read(action: Action, text: &str) -> Reading {
         _ if tool == "*" => {
             Reading::sound(Pattern::default().part(r"(?-u:[^\x00])*", ["Bash", "*"]).text(GAP).anything())
         }
-        _ if !may_be_claude_tool(tool) || respelt(tool).is_some() => misnamed(tool, text),
+        _ if !may_be_claude_tool(tool) || mistyped(tool).is_some() => misnamed(tool, text),
         Some("") => Reading::void("its parentheses are empty", [tool.to_owned()]),
         None | Some("*") if FILE_TOOLS.contains(&tool) => {
             let tools = if (tool, action) == ("Read", Action::Deny) { READERS_AND_WRITERS } else { tool };
@@ -80,7 +80,7 @@ pub(super) fn read(action: Action, text: &str) -> Reading {
 
 fn misnamed(tool: &str, text: &str) -> Reading {
     let spaced = tool.split_once([' ', ':']).filter(|(name, _)| CLAUDE_TOOLS.contains(name));
-    let working = match (respelt(tool), spaced) {
+    let working = match (mistyped(tool).filter(|_| spaced.is_none()), spaced) {
         (Some(meant), _) => Some(format!("{meant}{}", &text[tool.len()..])),
         (_, Some((name, ""))) => Some(format!("{name}{}", &text[tool.len()..])),
         (_, Some((name, rest))) if tool == text => Some(format!("{name}({})", rest.trim())),

@@ -1,6 +1,7 @@
-//! The names of Claude Code's tools, and the lists in which they are written.
+//! The names of the hosts' tools, and the lists in which they are written.
 
 use kleene_syntax::Span;
+use kleene_syntax::wording::nearest;
 use kleene_syntax::yaml::Node;
 
 use super::shape::Shape;
@@ -23,6 +24,10 @@ pub const CLAUDE_TOOLS: &[&str] = &[
     "Write",
 ];
 
+/// The keys of OpenCode's `permission`. A project may add tools of its own.
+pub const OPENCODE_TOOLS: &str =
+    "bash edit read glob grep list task skill webfetch websearch todowrite external_directory";
+
 /// Whether Claude Code has, or may come to have, a tool of this name. Its own are words with capitals.
 pub fn may_be_claude_tool(name: &str) -> bool {
     let is_own = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
@@ -33,6 +38,12 @@ pub fn may_be_claude_tool(name: &str) -> bool {
 pub fn respelt(name: &str) -> Option<&'static str> {
     let letters = name.replace(['_', '-'], "");
     CLAUDE_TOOLS.iter().copied().find(|tool| *tool != name && tool.eq_ignore_ascii_case(&letters))
+}
+
+/// The tool that a name is a slip for. One that is much longer or shorter may be a newer tool.
+pub fn mistyped(name: &str) -> Option<&'static str> {
+    let slip = || nearest(name, CLAUDE_TOOLS.iter().copied()).filter(|it| it.len().abs_diff(name.len()) <= 1);
+    (!CLAUDE_TOOLS.contains(&name)).then(|| respelt(name).or_else(slip)).flatten()
 }
 
 /// A tool in a list, such as `Bash(git log *)`.

@@ -3,6 +3,7 @@
 use jsonc_parser::tokens::Token;
 use rustc_hash::FxHashMap;
 
+use super::Repeat;
 use super::tokens::Spanned;
 use crate::yaml::ScalarStyle;
 use crate::yaml::node::{Item, NodeData, NodeId, NodeKind, Pair};
@@ -13,6 +14,7 @@ pub(super) struct Tree {
     /// Children come before their parents, and the root is last.
     pub(super) nodes: Vec<NodeData>,
     pub(super) too_deep: Option<usize>,
+    pub(super) repeats: Vec<Repeat>,
 }
 
 /// An object or an array whose end has not been seen.
@@ -107,14 +109,18 @@ impl Builder {
     }
 
     /// A key that is repeated has its first place and its last value, as in JavaScript.
-    fn pairs(&self, object: &Open) -> Vec<Pair> {
+    fn pairs(&mut self, object: &Open) -> Vec<Pair> {
         let mut pairs: Vec<Pair> = Vec::new();
         let mut places: FxHashMap<&str, usize> = FxHashMap::default();
         for (key, value) in object.children.iter().filter_map(|&(key, value)| Some((key?, value))) {
             let NodeKind::Scalar { text, .. } = &self.tree.nodes[key as usize].kind else { continue };
             let (pair, place) = (Pair { key, value, merged: false }, *places.entry(text).or_insert(pairs.len()));
             match pairs.get_mut(place) {
-                Some(earlier) => *earlier = pair,
+                Some(earlier) => {
+                    let span = |node: NodeId| self.tree.nodes[node as usize].span;
+                    self.tree.repeats.push(Repeat { key: span(key), lost: span(earlier.value), kept: span(value) });
+                    *earlier = pair;
+                }
                 None => pairs.push(pair),
             }
         }

@@ -18,7 +18,7 @@ pub use error::{Error, Fault};
 pub use escapes::{unescaped, without_lone_surrogates};
 
 use crate::yaml::{Node, ScalarStyle};
-use crate::{Text, yaml};
+use crate::{Span, Text, yaml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -36,6 +36,16 @@ pub struct Document {
     /// The first comment or trailing comma.
     leniency: Option<Error>,
     too_deep: Option<usize>,
+    repeats: Vec<Repeat>,
+}
+
+/// A key that its object has had before.
+#[derive(Debug)]
+pub struct Repeat {
+    pub key: Span,
+    /// The earlier value.
+    pub lost: Span,
+    pub kept: Span,
 }
 
 impl Document {
@@ -49,7 +59,7 @@ impl Document {
         let comments = tokens.list.iter().filter(|token| token.is_comment()).map(|token| token.span).collect();
         let is_whole = error.is_none() && built.too_deep.is_none();
         let tree = Arc::new(yaml::Document::of_nodes(text, built.nodes, comments, is_whole));
-        Document { tree, error, leniency, too_deep: built.too_deep }
+        Document { tree, error, leniency, too_deep: built.too_deep, repeats: built.repeats }
     }
 
     pub fn tree(&self) -> &Arc<yaml::Document> {
@@ -58,6 +68,10 @@ impl Document {
 
     pub fn root(&self) -> Node<'_> {
         self.tree.root()
+    }
+
+    pub fn repeats(&self) -> &[Repeat] {
+        &self.repeats
     }
 
     /// Where a reader of this dialect stops. A file that is too deep is not judged.

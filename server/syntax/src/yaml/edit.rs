@@ -343,6 +343,14 @@ fn remove(
         let from = edits.last().map_or(0, |previous| previous.span.end());
         edits.push(TextEdit::delete(Span::new(removed.start().max(from), removed.end())));
     }
+    // What is last now keeps its comma only if the last had one, since JSON takes none there.
+    let comma_after = |index: usize| {
+        let rest = &text.as_str()[part(index).end()..];
+        rest.trim_start().starts_with(',').then(|| Span::at(text.len() - rest.trim_start().len(), 1))
+    };
+    let left_over = comma_after(last_kept).filter(|_| collection.is_flow() && comma_after(count - 1).is_none());
+    edits.extend(left_over.filter(|comma| edits.iter().all(|it| !it.span.contains(*comma))).map(TextEdit::delete));
+    edits.sort_by_key(|edit| edit.span);
     Some(edits)
 }
 

@@ -1,7 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_project::hosts::settings::TOOL_EVENTS;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, respelt};
-use kleene_syntax::wording::{code, nearest};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, mistyped};
+use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, double_quoted};
 use kleene_syntax::{TextEdit, pattern};
@@ -41,7 +41,12 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 check_names(file, matcher, text, sink)
             }
             Some((matcher, text)) => check_expression(file, &group, matcher, text, sink),
-            None => {}
+            None => matcher.into_iter().for_each(|(matcher, text)| check_occasion(group.event, matcher, text, sink)),
+        }
+        if let Some((_, names)) =
+            matcher.filter(|(_, text)| is_about_a_tool && text.split('|').all(|it| CLAUDE_TOOLS.contains(&it)))
+        {
+            group.hooks().filter_map(|hook| hook.get("if")).for_each(|rule| check_condition(names, rule, sink));
         }
         if let Some(condition) =
             group.fields.entry("if").filter(|it| it.value.text().is_some_and(|rule| rule.contains('(')))
@@ -59,17 +64,39 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+/// These events are matched by why they happen, which is a word in lower case such as `startup`.
+fn check_occasion(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
+    let is_no_occasion = |name: &str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphabetic);
+    if ["SessionStart", "SessionEnd"].contains(&event) && text.split('|').all(is_no_occasion) {
+        let message = format!(
+            "{} is matched by its cause, which is a word in lower case, so this hook never fires. Correct the matcher, or remove it.",
+            code(event)
+        );
+        sink.report(matcher.span(), message);
+    }
+}
+
+fn check_condition(matched: &str, rule: Node<'_>, sink: &mut Sink<'_>) {
+    let tool = rule.text().and_then(|text| text.split('(').next()).filter(|tool| CLAUDE_TOOLS.contains(tool));
+    let is_matched = |tool: &str| {
+        matched.split('|').any(|it| it == tool || [it, tool].iter().all(|it| ["Task", "Agent"].contains(it)))
+    };
+    if let Some(tool) = tool.filter(|tool| !is_matched(tool)) {
+        let message = format!(
+            "This `if` is about {}, which the matcher leaves out, so the hook never fires. Make the two agree.",
+            code(tool)
+        );
+        sink.report(rule.span(), message);
+    }
+}
+
 fn check_names(file: &ConfigFile<'_>, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
     let names: Vec<&str> = text.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty()).collect();
     let meant = |name: &str| match name.strip_prefix("mcp__") {
         Some(rest) => {
             (!rest.contains("__") || rest.ends_with("__")).then(|| format!("{}__.*", name.trim_end_matches('_')))
         }
-        None if CLAUDE_TOOLS.contains(&name) => None,
-        None => {
-            let slip = nearest(name, CLAUDE_TOOLS.iter().copied()).filter(|it| it.len().abs_diff(name.len()) <= 1);
-            respelt(name).or(slip).map(str::to_owned)
-        }
+        None => mistyped(name).map(str::to_owned),
     };
     // A matcher that several hosts share has each one's names.
     let slip = names.iter().find_map(|&name| Some((name, meant(name).filter(|it| !names.contains(&it.as_str()))?)));
@@ -98,6 +125,12 @@ fn check_expression(file: &ConfigFile<'_>, group: &Group<'_>, matcher: Node<'_>,
         // JavaScript takes more than this library does, but no star with nothing before it.
         Err(_) => !pattern!(r"(^|[(|])\*").is_match(text),
         Ok(expression) if CLAUDE_TOOLS.iter().any(|tool| expression.is_match(tool)) => true,
+        // As `^bash$` does, it names one tool in other letters.
+        Ok(_)
+            if text.strip_prefix('^').and_then(|it| it.strip_suffix('$')).is_some_and(|it| mistyped(it).is_some()) =>
+        {
+            false
+        }
         Ok(_) => text.split('|').any(|choice| !pattern!(r#"^[a-z]+\((?:[^?]|$)|[ :="/]|\\\."#).is_match(choice.trim())),
     };
     if may_match {
@@ -155,6 +188,24 @@ mod tests {
             ["Write|Edit|MultiEdit", "mcp__.*__write.*", "Future.*", "^(?!Read)", "Bash|bash|shell", "Task, TaskStop"]
         {
             expect(&CHECK, &matching(matcher, ""), "");
+        }
+    }
+
+    #[test]
+    fn a_matcher_and_an_if_must_fit_their_event_and_each_other() {
+        let group = |event: &str, matcher: &str, more: &str| {
+            let hooks = format!(r#""hooks": [{{"type": "command", "command": "a"{more}}}]"#);
+            crate::testing::with_group(event, &format!(r#""matcher": "{matcher}", {hooks}"#))
+        };
+        for (event, matcher, more, said) in [
+            ("PreToolUse", "^bash$", "", "never fires"),
+            ("SessionStart", "Startup", "", "never fires"),
+            ("SessionEnd", "Bash", "", "never fires"),
+            ("SessionStart", "startup|resume", "", ""),
+            ("PreToolUse", "Bash", r#", "if": "Edit(*.ts)""#, "leaves out"),
+            ("PreToolUse", "Bash|Edit", r#", "if": "Edit(*.ts)""#, ""),
+        ] {
+            crate::testing::expect(&CHECK, &group(event, matcher, more), said);
         }
     }
 }

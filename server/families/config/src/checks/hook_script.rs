@@ -1,24 +1,24 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Finding, Severity, Sink, check};
-use kleene_permissions::{Program, programs};
 use kleene_project::ignored::is_not_versioned;
-use kleene_project::paths::{file_name, normalize};
+use kleene_project::paths::{folder_of, relative};
 use kleene_project::root::root_of;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::{ConfigFile, Role};
+use crate::model::script::{Script, Start};
 
 check! {
     /// A hook runs a script that is missing, not executable, or lost once the agent changes folder.
     ///
     /// A hook starts in the folder where the agent last was, so a relative path stops working after one `cd`. When a
     /// hook cannot start, Claude Code goes on, and a guard lets the call through. In settings, a path should start at
-    /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`.
+    /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`. That holds for the hooks of a skill too, which do
+    /// not start in the skill's folder.
     ///
     /// Three faults may never show, and are info: an absolute path to one of the project's own scripts, which fails in
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
@@ -40,27 +40,7 @@ check! {
     code: "config/hook_script",
     severity: Warning,
     reads: ConfigFile,
-    when: |file| file.can_have_hooks() && file.role != Role::FrontMatter,
-}
-
-/// A file that a command runs.
-struct Script<'a> {
-    /// With its quotes.
-    word: &'a str,
-    path: PathBuf,
-    name: String,
-    start: Start,
-    /// Whether it is started by itself, and not given to a program such as `sh`.
-    is_direct: bool,
-}
-
-/// Where the path of a script starts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Start {
-    Variable,
-    CurrentFolder,
-    /// It is absolute, and ends as the path of one of the project's files does.
-    OneCheckout,
+    when: |file| file.can_have_hooks() && (file.role != Role::FrontMatter || file.finder().is_some()),
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
@@ -68,92 +48,89 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         // With these keys, the command may be for no shell or for another, where quotes mean something else.
         let is_for_sh = |hook: &Node<'_>| hook.get("args").or(hook.get("shell")).is_none();
         for command in group.hooks().filter(is_for_sh).filter_map(|hook| hook.get("command")) {
-            let programs = programs(command.text().unwrap_or_default()).unwrap_or_default();
-            let takes_care =
-                pattern!(r"(^|[;&|(\s])(cd|pushd|test|\[\[?|if) ").is_match(command.text().unwrap_or_default());
-            if let Some(script) = programs.iter().filter(|_| !takes_care).find_map(|it| script_of(file, it)) {
-                judge(file, group.event, command, &script, sink);
+            for script in file.scripts_in(command.text().unwrap_or_default()) {
+                match script.exists {
+                    true => judge(file, group.event, command, &script, sink),
+                    false => report_missing(file, command, &script, sink),
+                }
             }
         }
     }
 }
 
-fn variable(file: &ConfigFile<'_>) -> &'static str {
-    if file.role == Role::Settings { "CLAUDE_PROJECT_DIR" } else { "CLAUDE_PLUGIN_ROOT" }
-}
-
-fn script_of<'a>(file: &ConfigFile<'_>, program: &'a Program) -> Option<Script<'a>> {
-    let is_lead = |word: &str| {
-        word.starts_with('-')
-            || pattern!(r"^((ba|z)?sh|python[0-9.]*|node|bun|deno|uv|npx|tsx|ruby|perl|pwsh|run)$").is_match(word)
+fn report_missing(file: &ConfigFile<'_>, command: Node<'_>, script: &Script, sink: &mut Sink<'_>) {
+    let is_judged_here = match file.is_of_plugin() {
+        // A relative path may be one of the user's project.
+        true => script.start != Start::CurrentFolder && (file.role == Role::FrontMatter || file.has_listed_hooks()),
+        // A project below the top may be a template.
+        false => file.base() == root_of(file.snapshot, file.path),
     };
-    let place = program.words.iter().position(|word| !is_lead(word)).filter(|_| !program.is_nested)?;
-    let (word, plain) = (&program.words[place], program.words[place].replace(['"', '\'', '{', '}'], ""));
-    let from_base = plain.strip_prefix('$').and_then(|it| it.strip_prefix(variable(file))?.strip_prefix('/'));
-    let (name, start) = match from_base {
-        Some(name) => (name, Start::Variable),
-        None if plain.starts_with('/') => (end_in_project(file, &plain)?, Start::OneCheckout),
-        None => (plain.trim_start_matches("./"), Start::CurrentFolder),
-    };
-    let is_path = plain.contains('/') && pattern!(r"^[a-z0-9_.][a-z0-9_./-]*$").is_match(name);
-    let path = normalize(&file.base().join(name));
-    is_path.then(|| Script { word, path, name: name.to_owned(), start, is_direct: place == 0 })
-}
-
-/// The end of an absolute path that is a file of the project. The user's own `.claude`, and the personal settings,
-/// are on one machine anyway.
-fn end_in_project<'a>(file: &ConfigFile<'_>, path: &'a str) -> Option<&'a str> {
-    let is_personal =
-        file_name(file.path) == "settings.local.json" || pattern!(r"^/(root|(users|home)/[^/]+)/\.").is_match(path);
-    let ends = path.match_indices('/').skip(1).map(|(slash, _)| &path[slash + 1..]);
-    ends.filter(|end| end.contains('/') && !is_personal).find(|end| file.snapshot.is_file(&file.base().join(end)))
-}
-
-fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script<'_>, sink: &mut Sink<'_>) {
-    let (name, is_in_settings) = (code(&script.name), file.role == Role::Settings);
-    let is_unquoted = script.start == Start::Variable && script.word.starts_with('$');
-    if !file.snapshot.is_file(&script.path) {
-        // `component/manifest` has the missing files of a plugin. Settings below the top may be a template.
-        if is_in_settings && file.base() == root_of(file.snapshot, file.path) && !may_be_made(&script.path) {
-            let finding = sink.report(command.span(), format!("{name} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file."));
-            if is_not_versioned(file.snapshot, file.path, &script.path) {
-                finding.severity(Severity::Info);
-            }
-        }
-    } else if script.start != Start::Variable {
-        let when = match script.start {
-            Start::OneCheckout => "in any other checkout",
-            _ if is_in_settings => "once the agent has changed folder",
-            _ => "from the user's project",
-        };
-        let finding = report_start(file, command, script, when, sink);
-        // A session starts at the root.
-        if script.start == Start::OneCheckout || (is_in_settings && ["SessionStart", "Setup"].contains(&event)) {
+    let beside = folder_of(file.path).join(&script.name);
+    if file.role == Role::FrontMatter && script.start == Start::CurrentFolder && file.snapshot.is_file(&beside) {
+        report_start(
+            file,
+            command,
+            script,
+            &relative(&beside, file.base()),
+            "from the folder in which hooks run",
+            sink,
+        );
+    } else if is_judged_here && !may_be_made(Path::new(&script.name)) {
+        let message = format!(
+            "{} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file.",
+            code(&script.name)
+        );
+        let finding = sink.report(command.span(), message);
+        if is_not_versioned(file.snapshot, file.path, &script.path) {
             finding.severity(Severity::Info);
         }
-    } else if script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false) {
-        sink.report(command.span(), format!("{name} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that."));
-    } else if is_unquoted {
-        report_start(file, command, script, "where the path to it has a space", sink).severity(Severity::Info);
     }
 }
 
-/// Reports a path that holds only at times, with the fix that starts it at the variable, in quotes.
+fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script, sink: &mut Sink<'_>) {
+    let cannot_start =
+        script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false);
+    let (when, severity) = match script.start {
+        Start::OneCheckout => ("in any other checkout", Severity::Info),
+        Start::QuotedVariable => ("while single quotes keep the variable from being expanded", Severity::Warning),
+        Start::CurrentFolder if file.is_of_plugin() => ("from the user's project", Severity::Warning),
+        // A session starts at the root.
+        Start::CurrentFolder if ["SessionStart", "Setup"].contains(&event) => {
+            ("once the agent has changed folder", Severity::Info)
+        }
+        Start::CurrentFolder => ("once the agent has changed folder", Severity::Warning),
+        Start::Variable if cannot_start => {
+            let message = format!(
+                "{} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that.",
+                code(&script.name)
+            );
+            sink.report(command.span(), message);
+            return;
+        }
+        Start::Variable if script.word.starts_with('$') => ("where the path to it has a space", Severity::Info),
+        Start::Variable => return,
+    };
+    report_start(file, command, script, &script.name, when, sink).severity(severity);
+}
+
+/// Reports a path that holds only at times, with the fix that writes `way` after the variable, in quotes.
 fn report_start<'s>(
     file: &ConfigFile<'_>,
     command: Node<'_>,
-    script: &Script<'_>,
+    script: &Script,
+    way: &str,
     when: &str,
     sink: &'s mut Sink<'_>,
 ) -> &'s mut Finding {
-    let variable = variable(file);
-    let start = if file.role == Role::Settings { format!("\"${variable}\"") } else { format!("\"${{{variable}}}\"") };
+    let variable = file.variable();
+    let expanded = if file.is_of_plugin() { format!("${{{variable}}}") } else { format!("${variable}") };
     let message = format!(
         "{} is not found {when}, and Claude Code then goes on without this hook. Start the path at {}.",
         code(&script.name),
-        code(&start)
+        code(format!("\"{expanded}\""))
     );
-    let mended = command.text().unwrap_or_default().replacen(script.word, &format!("{start}/{}", script.name), 1);
+    let path = if way.contains(' ') { format!("\"{expanded}/{way}\"") } else { format!("\"{expanded}\"/{way}") };
+    let mended = command.text().unwrap_or_default().replacen(&script.word, &path, 1);
     let finding = sink.report(command.span(), message);
     file.offer(
         finding,
@@ -227,5 +204,36 @@ mod tests {
     fn a_command_for_no_shell_gets_no_quotes() {
         let hook = r#""hooks": [{"type": "command", "command": "${CLAUDE_PROJECT_DIR}/.claude/a.sh", "args": []}]"#;
         expect(&CHECK, &(with_group("Stop", hook) + "//- .claude/a.sh\n"), "");
+    }
+
+    #[test]
+    fn every_script_of_a_command_is_found_however_it_is_started() {
+        for command in ["python3 gone.py", "./gone/b.sh && npm test", "timeout 5 ./gone/b.sh", "source gone/b.sh"] {
+            expect(&CHECK, &running(command), "does not exist");
+        }
+        expect(&CHECK, &running("sh \"$CLAUDE_PROJECT_DIR\"/.claude/a.sh && sh .claude/a.sh"), "changed folder");
+        expect(&CHECK, &running("sh '$CLAUDE_PROJECT_DIR/.claude/a.sh'"), "single quotes");
+        expect(&CHECK, &running("sh -c 'tools/lint a.py'"), "");
+    }
+
+    #[test]
+    fn the_hook_of_a_skill_does_not_start_in_its_folder() {
+        let skill = |command: &str| {
+            let hooks =
+                format!("hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {command}\n");
+            format!("//- .git\n//- .claude/skills/a/SKILL.md\n---\n{hooks}---\n//- .claude/skills/a/scripts/a.sh\n")
+        };
+        let anchored = skill(&double_quoted("sh \"$CLAUDE_PROJECT_DIR\"/.claude/skills/a/scripts/a.sh"));
+        check_fix(&CHECK, "Start", &skill("sh scripts/a.sh"), &anchored);
+        expect(&CHECK, &anchored, "");
+        expect(&CHECK, &skill("sh scripts/gone.sh"), "does not exist");
+    }
+
+    #[test]
+    fn a_file_of_hooks_may_lie_wherever_the_manifest_says() {
+        let hooks =
+            r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/gone.sh"}]}]}}"#;
+        let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"hooks\": \"./cfg/h.json\"}\n";
+        expect(&CHECK, &format!("{manifest}//- cfg/h.json\n{hooks}\n"), "does not exist");
     }
 }

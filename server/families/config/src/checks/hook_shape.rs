@@ -39,7 +39,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         // Those of one event mostly have one cause.
         let Some(first) = mismatches.first() else { continue };
         let is_flat = |it: &Mismatch<'_>| {
-            matches!(it.fault, Fault::Missing(field) if field.key == "hooks") && it.value.get("type").is_some()
+            matches!(it.fault, Fault::Missing(field) if field.key == "hooks")
+                && it.value.get("type").or(it.value.get("command")).is_some()
         };
         let Complaint { span, mut fault, mut advice, .. } = Complaint::of(file.path, first);
         if is_flat(first) {
@@ -47,7 +48,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             advice = "Wrap it in `{\"hooks\": [ … ]}`.".to_owned();
         }
         let finding = sink.report(span, format!("{fault} {} {advice}", loss(file, event)));
-        if mismatches.iter().all(|it| is_flat(it) && it.value.is_flow() && it.value.get("matcher").is_none()) {
+        if mismatches.iter().all(|it| {
+            is_flat(it) && it.value.is_flow() && it.value.get("type").is_some() && it.value.get("matcher").is_none()
+        }) {
             let wrapped = |hook: Node<'_>| {
                 [TextEdit::insert(hook.span().start(), "{\"hooks\": ["), TextEdit::insert(hook.span().end(), "]}")]
             };
@@ -119,7 +122,7 @@ mod tests {
     fn the_event_decides_what_is_lost() {
         expect(&CHECK, &with_group("PreToolUse", FLAT), "skips this whole file");
         expect(&CHECK, &with_group("Stop", FLAT), "drops it, so it never fires");
-        expect(&CHECK, "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n", "has no `hooks`");
+        expect(&CHECK, "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n", "stands where a group belongs");
     }
 
     #[test]

@@ -1,7 +1,9 @@
+use std::collections::BTreeSet;
+
 use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::{Action, Rule, claude};
-use kleene_project::hosts::tools::CLAUDE_TOOLS;
-use kleene_syntax::wording::{and, code};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, OPENCODE_TOOLS};
+use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::double_quoted;
 use kleene_syntax::{TextEdit, pattern};
 
@@ -76,11 +78,17 @@ fn check_claude(file: &ConfigFile<'_>, set: &kleene_permissions::RuleSet, sink: 
 fn check_opencode(file: &ConfigFile<'_>, rule: &Rule, all: &[Rule], sink: &mut Sink<'_>) {
     let Some((tool, written)) = rule.text.split_once(": ") else { return };
     let is_path = ["edit", "read"].contains(&tool);
+    // Only the same letters count as a slip, since a project's own tool may have any name.
+    let letters = |name: &str| name.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect::<BTreeSet<_>>();
+    let meant = OPENCODE_TOOLS
+        .split(' ')
+        .find(|&it| it != tool && !tool.contains('*') && letters(it) == letters(tool) && nearest(tool, [it]).is_some());
     let (reason, working) = match written {
         _ if CLAUDE_TOOLS.contains(&tool) && written == "*" => {
             ("the names of tools are in lower case", Some(tool.to_lowercase()))
         }
-        _ if tool == "bash" && pattern!(r"^[a-z0-9_./-]+:\*$").is_match(written) => {
+        "*" if let Some(meant) = meant => ("it has no tool of that name", Some(meant.to_owned())),
+        _ if tool == "bash" && pattern!(r"^[a-z0-9_./ -]+:\*$").is_match(written) && !written.contains(" run ") => {
             ("`:*` is Claude Code's form, and here the colon is a plain character", Some(written.replace(":*", " *")))
         }
         _ if tool == "bash" && pattern!(r#"^[^"']*( \| | && )"#).is_match(written) && rule.action != Action::Allow => {
@@ -89,6 +97,7 @@ fn check_opencode(file: &ConfigFile<'_>, rule: &Rule, all: &[Rule], sink: &mut S
         _ if is_path && written.starts_with("./") => {
             ("a path starts at the project's root, without `./`", Some(written[2..].to_owned()))
         }
+        _ if is_path && written.starts_with('/') => ("a path starts at the project's root, without `/`", None),
         _ => return,
     };
     let is_done = working
@@ -97,8 +106,10 @@ fn check_opencode(file: &ConfigFile<'_>, rule: &Rule, all: &[Rule], sink: &mut S
     let advice = working.as_ref().map_or("Reword it, or remove it.".to_owned(), |it| format!("Write {}.", code(it)));
     let finding =
         sink.report(rule.span, format!("In OpenCode, {} matches no such call: {reason}. {advice}", code(&rule.text)));
+    // The names of scripts do have colons, as in `rake db:*`. Options and the commands of git have none.
+    let may_be_meant = written.ends_with(":*") && written.contains(' ') && !pattern!(r"^git | -\S*$").is_match(written);
     match working {
-        Some(_) if is_done => _ = finding.severity(Severity::Info),
+        Some(_) if is_done || may_be_meant => _ = finding.severity(Severity::Info),
         Some(working) => {
             let edits = vec![TextEdit::replace(rule.span, double_quoted(&working))];
             file.offer(finding, format!("Change to {}", code(working)), edits, |fix| fix.preferred());
@@ -171,5 +182,23 @@ mod tests {
     fn a_last_star_may_be_the_shells() {
         expect(&CHECK, &with_rules(r#""deny": ["Bash(rm -rf /*:*)"]"#), "info");
         expect(&CHECK, &with_rules(r#""deny": ["Bash(git * --force:*)"]"#), "warning");
+    }
+
+    #[test]
+    fn a_slip_in_a_tools_name_is_no_newer_tool() {
+        expect(&CHECK, &with_rules(r#""deny": ["Bsah(rm *)"]"#), "Write `Bash(rm *)`");
+        expect(&CHECK, &with_rules(r#""deny": ["Monitor(rm *)"]"#), "");
+        let permission = |rules: &str| format!("//- opencode.json\n{{\"permission\": {{{rules}}}}}\n");
+        for (rules, said) in [
+            (r#""bahs": "deny""#, "Write `bash`"),
+            (r#""web_fetch": "deny""#, "Write `webfetch`"),
+            (r#""lint": "deny""#, ""),
+            (r#""bash": {"git push:*": "deny"}"#, "warning"),
+            (r#""bash": {"rake db:*": "deny"}"#, "info"),
+            (r#""bash": {"npm run test:*": "allow"}"#, ""),
+            (r#""edit": {"/etc/*": "deny"}"#, "without `/`"),
+        ] {
+            expect(&CHECK, &permission(rules), said);
+        }
     }
 }

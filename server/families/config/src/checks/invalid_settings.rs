@@ -26,7 +26,7 @@ check! {
     code: "config/invalid_settings",
     severity: Error,
     reads: ConfigFile,
-    when: |file| matches!(file.role, Role::Settings | Role::Servers) && !file.text.as_str().trim().is_empty(),
+    when: |file| (matches!(file.role, Role::Settings | Role::Servers) || file.has_listed_hooks()) && !file.text.as_str().trim().is_empty(),
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {

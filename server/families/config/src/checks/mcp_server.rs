@@ -28,14 +28,16 @@ check! {
     code: "config/mcp_server",
     severity: Error,
     reads: ConfigFile,
-    when: |file| matches!(file.role, Role::Settings | Role::Servers | Role::StrayServers),
+    when: |file| matches!(file.role, Role::Settings | Role::Servers | Role::StrayServers | Role::Manifest),
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
     let is_server = |entry: &Entry<'_>| entry.value.get("command").or(entry.value.get("url")).is_some();
     match (file.role, fields.entry("mcpServers")) {
-        (Role::Servers, Some(servers)) => servers.value.entries().for_each(|server| check_server(file, server, sink)),
+        (Role::Servers | Role::Manifest, Some(servers)) => {
+            servers.value.entries().for_each(|server| check_server(file, server, sink))
+        }
         // A plugin's file may go without the key.
         (Role::Servers, None)
             if is_meant_as_plugin(file.snapshot, file.base()) && fields.entries().any(|it| is_server(&it)) =>
@@ -82,9 +84,13 @@ fn check_server(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
     let shape = if is_remote { &REMOTE_SERVER } else { &LOCAL_SERVER };
     let Some(mismatch) = shape.mismatches_of(server).into_iter().next() else { return };
     let Complaint { span, fault, advice, fix } = Complaint::of(file.path, &mismatch);
-    let report = format!("{fault} Claude Code drops the server.");
+    let loss = if file.role == Role::Manifest { "loads nothing of the plugin" } else { "drops the server" };
+    let report = format!("{fault} Claude Code {loss}.");
     if is_remote && kind.is_none() {
-        let edits = vec![TextEdit::insert(fields.span().start() + 1, "\"type\": \"http\", ")];
+        // Each key is followed by what stands before the first: a space, or a line end with its indentation.
+        let first = fields.entries().next().map_or(fields.span().start() + 1, |it| it.key.span().start());
+        let gap = Some(&file.text.as_str()[fields.span().start() + 1..first]).filter(|gap| gap.contains('\n'));
+        let edits = vec![TextEdit::insert(first, format!("\"type\": \"http\",{}", gap.unwrap_or(" ")))];
         let finding =
             sink.report(span, format!("{report} Add `\"type\": \"http\"`, or `\"sse\"` for an older server."));
         file.offer(finding, "Add `\"type\": \"http\"`".to_owned(), edits, |fix| fix);
@@ -121,5 +127,25 @@ mod tests {
             "//- .mcp.json\n{\"servers\": {\"a\": {\"command\": \"a\"}}}\n//- .github/copilot-instructions.md\n";
         expect(&CHECK, servers, "info");
         expect(&CHECK, &format!("{servers}//- CLAUDE.md\n"), "error");
+    }
+
+    #[test]
+    fn the_servers_of_a_manifest_count_wherever_it_keeps_them() {
+        let (manifest, servers) = ("//- .claude-plugin/plugin.json\n", r#"{"a": {"url": "b"}}"#);
+        expect(
+            &CHECK,
+            &format!("{manifest}{{\"name\": \"kit\", \"mcpServers\": {servers}}}\n"),
+            "nothing of the plugin",
+        );
+        let listed =
+            format!("{manifest}{{\"name\": \"kit\", \"mcpServers\": \"./cfg/m.json\"}}\n//- cfg/m.json\n{servers}\n");
+        expect(&CHECK, &listed, "drops the server");
+    }
+
+    #[test]
+    fn the_type_gets_a_line_of_its_own_among_lines() {
+        let servers =
+            |keys: &str| format!("//- .mcp.json\n{{\"mcpServers\": {{\"a\": {{\n  {keys}\"url\": \"b\"\n}}}}}}\n");
+        crate::testing::check_fix(&CHECK, "Add", &servers(""), &servers("\"type\": \"http\",\n  "));
     }
 }

@@ -2,6 +2,7 @@
 
 mod broken_link;
 mod dead_rule;
+mod duplicate_key;
 mod expectation;
 mod hook_event;
 mod hook_matcher;
@@ -29,6 +30,7 @@ impl Input for ConfigFile<'static> {
 
 pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &invalid_settings::CHECK,
+    &duplicate_key::CHECK,
     &unknown_key::CHECK,
     &ignored_mode::CHECK,
     &ineffective_rule::CHECK,

@@ -74,4 +74,12 @@ mod tests {
         expect(&CHECK, &(with_rules(r#""allow": ["Bash(ls)"]"#) + &local("Bash")), "");
         expect(&CHECK, &(with_rules(r#""allow": ["Bash"]"#) + &local("Bash(ls)")), "\"Bash(ls)\"");
     }
+
+    #[test]
+    fn the_last_of_a_list_of_lines_takes_the_comma_before_it_along() {
+        let rules = |allowed: &str| {
+            with_rules(&format!("\"allow\": [\n  \"Bash(npm *)\"{allowed}\n], \"deny\": [\"Bash(rm *)\"]"))
+        };
+        crate::testing::check_fix(&CHECK, "Remove", &rules(",\n  \"Bash(npm test)\""), &rules(""));
+    }
 }

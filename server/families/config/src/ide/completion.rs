@@ -2,13 +2,11 @@
 
 use kleene_lint::completer::{Completer, CompletionKind};
 use kleene_project::hosts::opencode::CONFIGURATION;
-use kleene_project::hosts::settings::{EVENTS, MODES, PERMISSIONS, SETTINGS};
+use kleene_project::hosts::settings::{EVENTS, MODES, PERMISSIONS, SETTINGS, TOOL_EVENTS};
 use kleene_project::hosts::shape::Shape;
-use kleene_project::hosts::tools::CLAUDE_TOOLS;
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, OPENCODE_TOOLS};
 
 use crate::model::file::{Role, role_of};
-
-const OPENCODE_TOOLS: &str = "bash edit read glob grep list task skill webfetch websearch todowrite external_directory";
 
 pub(crate) fn complete(completer: &mut Completer<'_>) {
     let Some(role) = role_of(completer.snapshot, completer.path) else { return };
@@ -51,7 +49,9 @@ fn of_claude(role: Role, keys: &[&str], is_key: bool) -> Vec<&'static str> {
         (Role::Servers, ["mcpServers", _, "type"], false) => words("stdio http sse"),
         (_, ["hooks"], true) => words(EVENTS),
         (_, ["hooks", _], true) => words("matcher hooks"),
-        (_, ["hooks", _, "matcher"] | ["hooks", _, "hooks", "if"], false) => CLAUDE_TOOLS.to_vec(),
+        (_, ["hooks", event, "matcher"] | ["hooks", event, "hooks", "if"], false) if TOOL_EVENTS.contains(event) => {
+            CLAUDE_TOOLS.to_vec()
+        }
         (_, ["hooks", _, "hooks"], true) => words("type command prompt url if timeout"),
         (_, ["hooks", _, "hooks", "type"], false) => words("command prompt agent http"),
         _ => Vec::new(),

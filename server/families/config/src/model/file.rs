@@ -7,12 +7,12 @@ use std::sync::Arc;
 use kleene_db::Snapshot;
 use kleene_permissions::opencode::project_of;
 use kleene_project::hosts::{Host, Kind, Reader, Route, is_host_settings};
-use kleene_project::manifests::is_meant_as_plugin;
+use kleene_project::manifests::{PluginFolder, is_meant_as_plugin};
 use kleene_project::paths::{extension, file_name, folder_of, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
 use kleene_project::settings::is_settings_file;
-use kleene_project::standing::{Audience, holds_samples, is_only_for_others, kept_folder};
+use kleene_project::standing::{Audience, Finder, holds_samples, is_only_for_others, kept_folder};
 use kleene_syntax::Text;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::json::Dialect;
@@ -23,7 +23,7 @@ use super::rules::Judged;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Settings,
-    /// A plugin's `hooks/hooks.json`.
+    /// A plugin's `hooks/hooks.json`, or a file of hooks that its manifest names.
     PluginHooks,
     /// A `plugin.json`, which may hold hooks.
     Manifest,
@@ -52,24 +52,28 @@ pub(crate) fn role_of(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         (MANIFEST_FOLDER, "plugin.json") => Role::Manifest,
         ("hooks", "hooks.json") if is_meant_as_plugin(snapshot, folder_of(folder)) => Role::PluginHooks,
         _ if is_settings_file(snapshot, path) => Role::Expectations,
-        _ => return None,
+        _ => listing(snapshot, path)?.0,
+    })
+}
+
+/// What a plugin's manifest names a file as, and that plugin's folder.
+fn listing<'a>(snapshot: &Snapshot, path: &'a Path) -> Option<(Role, &'a Path)> {
+    (extension(path) == "json").then_some(())?;
+    PluginFolder::around(snapshot, folder_of(path)).iter().find_map(|plugin| {
+        let role = plugin.descriptions.iter().find_map(|it| {
+            let lists = [(Role::PluginHooks, &it.hooks), (Role::Servers, &it.servers)];
+            lists.into_iter().find(|(_, files)| files.iter().any(|file| file == path)).map(|(role, _)| role)
+        })?;
+        Some((role, path.ancestors().find(|folder| *folder == plugin.folder)?))
     })
 }
 
 fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
-    // Every page comes here, and text is quicker to search than a path is to split.
-    let text = path.to_str()?;
-    let is_in = |folder: &str| text.contains(folder) && path.iter().any(|step| step == folder);
-    if is_in(".opencode") {
+    if is_in(path, ".opencode") {
         let folder = path.ancestors().find(|folder| file_name(folder_of(folder)) == ".opencode")?;
         return ["agent", "agents", "mode", "modes"].contains(&file_name(folder)).then_some(Role::OpenCodeAgent);
     }
-    let kind = match () {
-        () if file_name(path) == SKILL_FILE => Kind::Skill,
-        () if is_in("agents") => Kind::Agent,
-        () if is_in("commands") => Kind::Command,
-        () => return None,
-    };
+    let kind = kind_of(path)?;
     snapshot.front_matter(path)?.yaml.root().get("hooks").filter(|hooks| !hooks.is_null())?;
     let audience = Audience::of(snapshot, path, kind);
     // Claude Code ignores the hooks of a plugin's agent, which `component/ignored_field` says.
@@ -77,6 +81,19 @@ fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
     let is_claudes = kind == Kind::Skill || !audience.finders.is_empty();
     (is_claudes && audience.minds(Host::ClaudeCode) && audience.readers.iter().any(reads_them) && !audience.is_kept())
         .then_some(Role::FrontMatter)
+}
+
+fn kind_of(path: &Path) -> Option<Kind> {
+    match () {
+        () if file_name(path) == SKILL_FILE => Some(Kind::Skill),
+        () if is_in(path, "agents") => Some(Kind::Agent),
+        () => is_in(path, "commands").then_some(Kind::Command),
+    }
+}
+
+fn is_in(path: &Path, folder: &str) -> bool {
+    // Every page comes here, and text is quicker to search than a path is to split.
+    path.to_str().is_some_and(|text| text.contains(folder)) && path.iter().any(|step| step == folder)
 }
 
 pub(crate) struct ConfigFile<'a> {
@@ -117,9 +134,36 @@ impl<'a> ConfigFile<'a> {
         let folder = folder_of(self.path);
         match self.role {
             Role::OpenCodeConfiguration | Role::OpenCodeAgent => project_of(self.path),
+            Role::PluginHooks | Role::Servers if let Some((_, plugin)) = listing(self.snapshot, self.path) => plugin,
+            Role::FrontMatter if let Some(finder) = self.finder() => {
+                self.path.ancestors().find(|above| *above == finder.base).unwrap_or(folder)
+            }
             _ if [".claude", "hooks", MANIFEST_FOLDER].contains(&file_name(folder)) => folder_of(folder),
             _ => folder,
         }
+    }
+
+    /// How Claude Code finds a skill, an agent or a command.
+    pub(crate) fn finder(&self) -> Option<Finder> {
+        let audience = Audience::of(self.snapshot, self.path, kind_of(self.path)?);
+        let is_claudes = |it: &&Finder| it.reader.host == Host::ClaudeCode && it.miss.is_none();
+        audience.finders.iter().find(is_claudes).cloned()
+    }
+
+    pub(crate) fn is_of_plugin(&self) -> bool {
+        match self.role {
+            Role::FrontMatter => self.finder().is_some_and(|finder| finder.reader.route == Route::Plugin),
+            role => matches!(role, Role::PluginHooks | Role::Manifest),
+        }
+    }
+
+    /// The syntax and the programs of a plugin's other files of hooks are the business of `component/manifest`.
+    pub(crate) fn has_listed_hooks(&self) -> bool {
+        self.role == Role::PluginHooks && self.path != self.base().join("hooks").join("hooks.json")
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        matches!(extension(self.path), "json" | "jsonc")
     }
 
     pub(crate) fn is_agent(&self) -> bool {

@@ -4,3 +4,4 @@ pub(crate) mod file;
 pub(crate) mod hooks;
 pub(crate) mod question;
 pub(crate) mod rules;
+pub(crate) mod script;

@@ -8,10 +8,11 @@ use kleene_permissions::opencode::{Fields, Replaced, Sources};
 use kleene_permissions::proof::{Fate, fates, is_no_wider};
 use kleene_permissions::{Call, Rule, RuleSet, Scope, claude};
 use kleene_project::hosts::Host;
-use kleene_project::hosts::settings::SETTINGS_FILES;
+use kleene_project::hosts::settings::{SETTINGS_FILES, is_refused};
 use kleene_project::paths::file_name;
 use kleene_project::root::name_of;
 use kleene_syntax::front_matter::FrontMatter;
+use kleene_syntax::json::Dialect;
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Text, TextEdit, edit, json};
@@ -114,6 +115,13 @@ impl ConfigFile<'_> {
             Role::OpenCodeAgent => self.settings_with(FrontMatter::find(&text)?.yaml.root(), None),
             Role::Settings | Role::OpenCodeConfiguration => {
                 let document = json::Document::parse(&text);
+                // A file that no longer loads has lost all its denials.
+                let is_lost = match self.role {
+                    Role::Settings => !document.is_sound(Dialect::Strict) || is_refused(document.root()),
+                    _ => !document.is_sound(Dialect::Lenient),
+                };
+                let was_lost = self.role == Role::Settings && self.fields().is_none_or(is_refused);
+                (was_lost || !is_lost).then_some(())?;
                 self.settings_with(document.root(), Some(&document))
             }
             _ => Vec::new(),
