@@ -13,7 +13,7 @@ use crate::model::outline::Outline;
 use crate::model::pairing::Research;
 use crate::model::plan::Plan;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan makes a call that its pack does not document, or it has no pack.
@@ -53,10 +53,10 @@ check! {
     code: "quality/api_mismatch",
     severity: Error,
     reads: Plan,
-    traits: &[
+    traits: Traits::new(&[
         Criterion::new(Rubric::Plan, Category::Alignment, 10, "APIs match the pack")
             .with_section("API Alignment Check"),
-    ],
+    ]),
 }
 
 fn run(plan: &Plan<'_>) -> Assessment {

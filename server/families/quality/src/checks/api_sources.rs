@@ -6,7 +6,7 @@ use crate::model::pack::Pack;
 use crate::model::sources::within;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// An API has no source URL.
@@ -33,7 +33,9 @@ check! {
     code: "quality/api_sources",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Citation, 10, "A source for every API")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Api, Category::Citation, 10, "A source for every API"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

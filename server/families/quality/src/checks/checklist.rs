@@ -9,7 +9,7 @@ use crate::model::shapes::{installs, may_be_an_order, orders_in};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack does not say what to do with its findings.
@@ -34,10 +34,10 @@ check! {
     code: "quality/checklist",
     severity: Warning,
     reads: Pack,
-    traits: &[
+    traits: Traits::about(WANTED.topic, &[
         Criterion::new(Rubric::Api, Category::Actionability, 5, "Implementation checklist"),
         Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 15, "Implementation checklist"),
-    ],
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -7,7 +7,7 @@ use crate::model::pack::Pack;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR, Wanted, cite};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack does not say how sure it is, or why.
@@ -31,7 +31,9 @@ check! {
     code: "quality/confidence",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Citation, 5, "Justified confidence")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Api, Category::Citation, 5, "Justified confidence"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

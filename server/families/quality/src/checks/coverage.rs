@@ -8,7 +8,7 @@ use crate::model::pack::Pack;
 use crate::model::sources::{source_sections, within};
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// The research covers little of its topic.
@@ -47,7 +47,9 @@ check! {
     code: "quality/coverage",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Comprehensive coverage")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Comprehensive coverage"),
+    ]),
 }
 
 const THEMES: usize = 3;

@@ -8,7 +8,7 @@ use crate::model::sources::source_sections;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, cite};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// Nothing says how current the sources are.
@@ -33,7 +33,9 @@ check! {
     code: "quality/dates",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Date/version info")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Date/version info"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

@@ -7,7 +7,7 @@ use crate::model::outline::Statement;
 use crate::model::pack::Pack;
 use crate::model::shapes::figure;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// The research is too general to decide anything by.
@@ -31,7 +31,9 @@ check! {
     code: "quality/detail",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Sufficient detail")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Philosophy, Category::DepthAndCoverage, 10, "Sufficient detail"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

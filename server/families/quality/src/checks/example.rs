@@ -8,7 +8,7 @@ use crate::model::shapes::installs;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack has no complete code example.
@@ -35,7 +35,9 @@ check! {
     code: "quality/example",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "A complete example")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Api, Category::Completeness, 10, "A complete example"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -5,7 +5,7 @@ use kleene_syntax::wording::code;
 use crate::model::plan::Plan;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Outcome, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan does not list the files that it changes, or why.
@@ -31,7 +31,9 @@ check! {
     code: "quality/file_changes",
     severity: Error,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "File changes with purposes")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Completeness, 10, "File changes with purposes"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -5,7 +5,7 @@ use kleene_syntax::wording::{code, count};
 use crate::model::pack::{KEY_APIS, Pack};
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack documents fewer than three APIs.
@@ -32,7 +32,9 @@ check! {
     code: "quality/key_apis",
     severity: Error,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Three key APIs")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Api, Category::Completeness, 10, "Three key APIs"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -6,7 +6,7 @@ use crate::model::library::Library;
 use crate::model::pack::Pack;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack on an API does not name its library with a version.
@@ -29,7 +29,9 @@ check! {
     code: "quality/library",
     severity: Error,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Library and version")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Api, Category::Completeness, 10, "Library and version"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::model::files::ListedFile;
 use crate::model::plan::Plan;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A listed file is named in no step.
@@ -39,7 +39,9 @@ check! {
     code: "quality/minimal_changes",
     severity: Info,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Safety, 5, "Minimal changes").evidence_only()],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Plan, Category::Safety, 5, "Minimal changes").evidence_only(),
+    ]),
 }
 
 fn run(plan: &Plan<'_>) -> Assessment {

@@ -37,8 +37,9 @@ use kleene_lint::{Check, Declaration, Input};
 
 use crate::model::pack::Pack;
 use crate::model::plan::Plan;
+use crate::model::topic::Topic;
 use crate::scoring::assessment::Assessment;
-use crate::scoring::criterion::Criterion;
+use crate::scoring::criterion::Traits;
 
 pub(crate) static OF_PACKS: &[&Declaration<Pack<'static>>] = &[
     &library::CHECK,
@@ -80,22 +81,30 @@ pub(crate) static OF_PLANS: &[&Declaration<Plan<'static>>] = &[
 
 /// By their codes.
 pub(crate) fn all() -> Vec<&'static Check> {
-    let mut checks: Vec<&Check> =
-        OF_PACKS.iter().map(|it| &it.check).chain(OF_PLANS.iter().map(|it| &it.check)).collect();
+    let mut checks: Vec<&Check> = with_traits().map(|(check, _)| check).collect();
     checks.sort_by_key(|check| check.code);
     checks
+}
+
+fn with_traits() -> impl Iterator<Item = (&'static Check, &'static Traits)> {
+    OF_PACKS.iter().map(|it| (&it.check, &it.traits)).chain(OF_PLANS.iter().map(|it| (&it.check, &it.traits)))
+}
+
+/// The topic of the check that a directive names.
+pub(crate) fn topic_of(code: &str) -> Option<Topic> {
+    with_traits().find(|(check, _)| check.code == code)?.1.topic
 }
 
 impl Input for Pack<'static> {
     type Borrowed<'a> = Pack<'a>;
     type Run = fn(&Pack<'_>) -> Assessment;
-    type Traits = &'static [Criterion];
+    type Traits = Traits;
 }
 
 impl Input for Plan<'static> {
     type Borrowed<'a> = Plan<'a>;
     type Run = fn(&Plan<'_>) -> Assessment;
-    type Traits = &'static [Criterion];
+    type Traits = Traits;
 }
 
 #[cfg(test)]
@@ -105,10 +114,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_directive_finds_the_topic_that_its_check_declares() {
+        assert_eq!(topic_of(steps::CHECK.code), Some(Topic::Steps));
+        assert_eq!(topic_of(verification::CHECK.code), Some(Topic::Check));
+        assert_eq!([topic_of(vague_step::CHECK.code), topic_of("")], [None, None]);
+    }
+
+    #[test]
     fn each_rubric_has_a_hundred_points() {
-        let criteria = OF_PACKS.iter().flat_map(|it| it.traits).chain(OF_PLANS.iter().flat_map(|it| it.traits));
         for rubric in [Rubric::Api, Rubric::Philosophy, Rubric::Pattern, Rubric::Plan] {
-            let points: f64 = criteria.clone().filter(|it| it.is_in(rubric)).map(|it| it.points).sum();
+            let criteria = with_traits().flat_map(|(_, traits)| traits.criteria);
+            let points: f64 = criteria.filter(|it| it.is_in(rubric)).map(|it| it.points).sum();
             assert_eq!(points, 100.0, "{}", rubric.name());
         }
     }

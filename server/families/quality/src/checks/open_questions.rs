@@ -7,7 +7,7 @@ use crate::model::pack::Pack;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MINOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack names no decision that is still open.
@@ -31,10 +31,10 @@ check! {
     code: "quality/open_questions",
     severity: Info,
     reads: Pack,
-    traits: &[
+    traits: Traits::about(WANTED.topic, &[
         Criterion::new(Rubric::Api, Category::Actionability, 5, "Open questions"),
         Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 5, "Open questions"),
-    ],
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -7,7 +7,7 @@ use crate::model::pack::Pack;
 use crate::model::themes::has_name;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// No pattern is extracted, or one does not say when to use it.
@@ -34,7 +34,9 @@ check! {
     code: "quality/patterns",
     severity: Error,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 10, "Patterns extracted")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Philosophy, Category::ActionableInsights, 10, "Patterns extracted"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -10,7 +10,7 @@ use crate::model::pairing::Research;
 use crate::model::plan::Plan;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// Something that the pack asks for is in no step.
@@ -47,7 +47,9 @@ check! {
     code: "quality/requirements",
     severity: Info,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Alignment, 5, "Requirements addressed").evidence_only()],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Plan, Category::Alignment, 5, "Requirements addressed").evidence_only(),
+    ]),
 }
 
 const MOST_NAMED: usize = 3;

@@ -8,7 +8,7 @@ use crate::model::risks::{Answer, answers};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan has fewer than three risks with a mitigation.
@@ -39,7 +39,9 @@ check! {
     code: "quality/risks",
     severity: Warning,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Safety, 10, "Risk assessment")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Safety, 10, "Risk assessment"),
+    ]),
 }
 
 const LEAST: usize = 3;

@@ -6,7 +6,7 @@ use crate::model::plan::Plan;
 use crate::model::rollback::Rollback;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MAJOR, Wanted, cite};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan has no rollback, or one that cannot be followed.
@@ -34,7 +34,9 @@ check! {
     code: "quality/rollback",
     severity: Error,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Safety, 15, "Rollback plan")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Safety, 15, "Rollback plan"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

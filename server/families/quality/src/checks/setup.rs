@@ -8,7 +8,7 @@ use crate::model::shapes::{code_spans, installs, is_command, only_looks, runs_a_
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack does not say how to install or configure its library.
@@ -32,7 +32,9 @@ check! {
     code: "quality/setup",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Completeness, 10, "Setup steps")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Api, Category::Completeness, 10, "Setup steps"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -8,7 +8,7 @@ use crate::model::apis::Api;
 use crate::model::pack::Pack;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// An API is named without its signature.
@@ -35,7 +35,9 @@ check! {
     code: "quality/signatures",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Accuracy, 15, "Exact signatures").evidence_only()],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Api, Category::Accuracy, 15, "Exact signatures").evidence_only(),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

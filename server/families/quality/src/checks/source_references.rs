@@ -7,7 +7,7 @@ use crate::model::pack::Pack;
 use crate::model::sources::source_sections;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack's sources do not say which version and which section they are.
@@ -31,7 +31,9 @@ check! {
     code: "quality/source_references",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Citation, 5, "Version and section references")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Api, Category::Citation, 5, "Version and section references"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

@@ -4,7 +4,7 @@ use kleene_project::settings::Rubric;
 use crate::model::plan::Plan;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MAJOR, Outcome, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan has no sequence of steps, or one of them is empty.
@@ -30,7 +30,9 @@ check! {
     code: "quality/steps",
     severity: Error,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "Step-by-step sequence")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Completeness, 10, "Step-by-step sequence"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -8,7 +8,7 @@ use crate::model::shapes::{foresees, limit};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan does not say when it is done.
@@ -34,7 +34,9 @@ check! {
     code: "quality/success_criteria",
     severity: Warning,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 5, "Success criteria")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Clarity, 5, "Success criteria"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

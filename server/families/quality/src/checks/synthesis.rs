@@ -9,7 +9,7 @@ use crate::model::substance::Wording;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// Nothing says how the themes relate.
@@ -35,7 +35,9 @@ check! {
     code: "quality/synthesis",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Cross-synthesis")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Cross-synthesis"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -8,7 +8,7 @@ use crate::model::shapes::{foresees, without_code};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan does not say how the result will be tested.
@@ -34,7 +34,9 @@ check! {
     code: "quality/test_plan",
     severity: Warning,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 5, "Test plan")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Completeness, 5, "Test plan"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -10,7 +10,7 @@ use crate::model::shapes::figure;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A theme is only a list of points, or has nothing to support it.
@@ -39,7 +39,9 @@ check! {
     code: "quality/theme_detail",
     severity: Info,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Theme documentation")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Theme documentation"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

@@ -8,7 +8,7 @@ use crate::model::pack::Pack;
 use crate::model::sources::within;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A theme rests on fewer than two sources.
@@ -37,7 +37,9 @@ check! {
     code: "quality/theme_sources",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Multiple sources per theme")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Philosophy, Category::SourceQuality, 5, "Multiple sources per theme"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

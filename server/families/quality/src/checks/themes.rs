@@ -6,7 +6,7 @@ use crate::model::pack::Pack;
 use crate::model::themes::has_name;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, Outcome, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// Philosophy or pattern research has no clear themes.
@@ -35,7 +35,9 @@ check! {
     code: "quality/themes",
     severity: Error,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Clear themes")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Philosophy, Category::ThematicOrganization, 10, "Clear themes"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

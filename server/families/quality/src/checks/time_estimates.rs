@@ -7,7 +7,7 @@ use crate::model::plan::Plan;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, MINOR, Outcome, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A plan does not say how long it takes.
@@ -33,7 +33,9 @@ check! {
     code: "quality/time_estimates",
     severity: Info,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 5, "Time estimates")],
+    traits: Traits::about(WANTED.topic, &[
+        Criterion::new(Rubric::Plan, Category::Clarity, 5, "Time estimates"),
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -9,7 +9,7 @@ use crate::model::sources::{SourceStanding, Url};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, Outcome, Wanted};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack cites no source, or an address that is made up or second-hand.
@@ -33,10 +33,10 @@ check! {
     code: "quality/urls",
     severity: Warning,
     reads: Pack,
-    traits: &[
+    traits: Traits::about(WANTED.topic, &[
         Criterion::new(Rubric::Api, Category::Accuracy, 10, "Valid, official URLs").evidence_only(),
         Criterion::new(Rubric::Philosophy, Category::SourceQuality, 10, "Official sources").evidence_only(),
-    ],
+    ]),
 }
 
 const WANTED: Wanted = Wanted {

@@ -6,7 +6,7 @@ use crate::model::shapes::names_code;
 use crate::model::steps::Step;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A step does not say what changes, or where.
@@ -35,7 +35,9 @@ check! {
     code: "quality/vague_step",
     severity: Warning,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Clarity, 10, "Actionable steps")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Plan, Category::Clarity, 10, "Actionable steps"),
+    ]),
 }
 
 /// Without a name from code, it takes this many particulars to tell what is meant.

@@ -11,7 +11,7 @@ use crate::model::steps::Step;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, MAJOR, Outcome};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A step does not say how to tell that it worked.
@@ -43,7 +43,9 @@ check! {
     code: "quality/verification",
     severity: Warning,
     reads: Plan,
-    traits: &[Criterion::new(Rubric::Plan, Category::Completeness, 10, "Verification of each step")],
+    traits: Traits::about(Topic::Check, &[
+        Criterion::new(Rubric::Plan, Category::Completeness, 10, "Verification of each step"),
+    ]),
 }
 
 fn run(plan: &Plan<'_>) -> Assessment {

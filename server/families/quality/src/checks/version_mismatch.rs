@@ -7,7 +7,7 @@ use kleene_syntax::{Span, pattern};
 use crate::model::manifests::{conflicts, package_key, required};
 use crate::model::pack::Pack;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR};
-use crate::scoring::criterion::{Category, Criterion};
+use crate::scoring::criterion::{Category, Criterion, Traits};
 
 check! {
     /// A pack's version of its library differs from one that it installs, or from the workspace's.
@@ -35,7 +35,9 @@ check! {
     code: "quality/version_mismatch",
     severity: Warning,
     reads: Pack,
-    traits: &[Criterion::new(Rubric::Api, Category::Accuracy, 5, "Consistent versions")],
+    traits: Traits::new(&[
+        Criterion::new(Rubric::Api, Category::Accuracy, 5, "Consistent versions"),
+    ]),
 }
 
 fn run(pack: &Pack<'_>) -> Assessment {

@@ -31,28 +31,9 @@ pub(crate) enum Topic {
 
 use Topic::*;
 
-/// Each with the code by which a directive points at it.
-const ALL: [(Topic, &str); 20] = [
-    (Files, "quality/file_changes"),
-    (Steps, "quality/steps"),
-    (Check, "quality/verification"),
-    (Tests, "quality/test_plan"),
-    (Risks, "quality/risks"),
-    (Mitigation, ""),
-    (Rollback, "quality/rollback"),
-    (Success, "quality/success_criteria"),
-    (Time, "quality/time_estimates"),
-    (Library, "quality/library"),
-    (Apis, "quality/key_apis"),
-    (Setup, "quality/setup"),
-    (Example, "quality/example"),
-    (Sources, "quality/urls"),
-    (Confidence, "quality/confidence"),
-    (Checklist, "quality/checklist"),
-    (Questions, "quality/open_questions"),
-    (Themes, "quality/themes"),
-    (Synthesis, "quality/synthesis"),
-    (Patterns, "quality/patterns"),
+const ALL: [Topic; 20] = [
+    Files, Steps, Check, Tests, Risks, Mitigation, Rollback, Success, Time, Library, Apis, Setup, Example, Sources,
+    Confidence, Checklist, Questions, Themes, Synthesis, Patterns,
 ];
 
 impl Topic {
@@ -97,15 +78,7 @@ impl Topics {
     pub(crate) fn named(name: &str) -> Topics {
         // In "Step 2: Test the rollback", only the first word says what the part is.
         let name = numbered_kind(name).unwrap_or(name);
-        Topics::of(|topic, _| !name.is_empty() && topic.hint().is_match(name))
-    }
-
-    pub(crate) fn checked_by(code: &str) -> Topics {
-        Topics::of(|_, own| !own.is_empty() && own == code)
-    }
-
-    fn of(is_one: impl Fn(Topic, &str) -> bool) -> Topics {
-        Topics(ALL.iter().filter(|(topic, code)| is_one(*topic, code)).map(|(topic, _)| 1 << *topic as u32).sum())
+        ALL.into_iter().filter(|topic| !name.is_empty() && topic.hint().is_match(name)).collect()
     }
 
     pub(crate) fn with(self, other: Topics) -> Topics {
@@ -118,6 +91,12 @@ impl Topics {
 
     pub(crate) fn has_any(self, topics: &[Topic]) -> bool {
         topics.iter().any(|&topic| self.has(topic))
+    }
+}
+
+impl FromIterator<Topic> for Topics {
+    fn from_iter<I: IntoIterator<Item = Topic>>(topics: I) -> Topics {
+        Topics(topics.into_iter().fold(0, |all, topic| all | 1 << topic as u32))
     }
 }
 
@@ -138,13 +117,5 @@ mod tests {
     fn the_title_of_a_step_hints_at_nothing_else() {
         assert!(Topics::named("how to test the rollback").has(Rollback));
         assert!(Topics::named("step 2: test the rollback") == Topics::named("step"));
-    }
-
-    #[test]
-    fn each_code_is_that_of_a_check() {
-        let checks = crate::checks::all();
-        for (_, code) in ALL.iter().filter(|(topic, _)| *topic != Mitigation) {
-            assert!(checks.iter().any(|check| check.code == *code), "{code}");
-        }
     }
 }

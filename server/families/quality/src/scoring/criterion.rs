@@ -2,6 +2,8 @@
 
 use kleene_project::settings::Rubric;
 
+use crate::model::topic::Topic;
+
 /// In the order of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Category {
@@ -33,6 +35,23 @@ impl Category {
             Category::Clarity => "Clarity",
             Category::Alignment => "Alignment",
         }
+    }
+}
+
+/// What a check tells its family.
+pub(crate) struct Traits {
+    /// A place that a directive calls the check's evidence is read as if its heading hinted at this.
+    pub(crate) topic: Option<Topic>,
+    pub(crate) criteria: &'static [Criterion],
+}
+
+impl Traits {
+    pub(crate) const fn new(criteria: &'static [Criterion]) -> Traits {
+        Traits { topic: None, criteria }
+    }
+
+    pub(crate) const fn about(topic: Topic, criteria: &'static [Criterion]) -> Traits {
+        Traits { topic: Some(topic), criteria }
     }
 }
 

@@ -9,7 +9,7 @@ use kleene_project::settings::{Rubric, Settings};
 use kleene_syntax::{Span, Text};
 
 use super::assessment::{Assessment, CRITICAL, Defect, Doubt};
-use super::criterion::{Criterion, threshold};
+use super::criterion::{Criterion, Traits, threshold};
 use crate::model::outline::Outline;
 use crate::model::pack::Pack;
 use crate::model::pairing;
@@ -94,11 +94,11 @@ fn assess<'a, I>(
     rubric: Rubric,
 ) -> Vec<ScoredCriterion>
 where
-    I: Input<Traits = &'static [Criterion]>,
+    I: Input<Traits = Traits>,
     I::Run: Fn(&I::Borrowed<'a>) -> Assessment,
 {
     let score = |&check: &&'static Declaration<I>| {
-        let criterion = check.traits.iter().find(|criterion| criterion.is_in(rubric))?;
+        let criterion = check.traits.criteria.iter().find(|criterion| criterion.is_in(rubric))?;
         let mut row = ScoredCriterion { check, criterion, assessment: (check.run)(input) };
         row.settle(outline);
         Some(row)

@@ -18,6 +18,7 @@ pub(crate) use statement::{Statement, blocks, nearest, weighed};
 use super::shapes::NUMERAL;
 use super::substance::{Wording, is_filler};
 use super::topic::{KIND, Topic, Topics};
+use crate::checks::topic_of;
 
 /// Levels below the six of headings: a numbered label, any other label, a paragraph or table, and items and rows.
 const NUMBERED: usize = 7;
@@ -44,8 +45,8 @@ pub(crate) struct Outline {
     pub(crate) text: Text,
     pub(crate) lines: Vec<Line>,
     pub(crate) statements: Vec<Statement>,
-    /// What directives call the evidence for a check, with that check's code.
-    pointed: Vec<(String, Span)>,
+    /// What directives call the evidence for a check, with that check's code and topic.
+    pointed: Vec<(String, Option<Topic>, Span)>,
     /// In document order. The first is the whole document.
     nodes: Vec<Node>,
 }
@@ -130,9 +131,10 @@ impl Outline {
             let first = self.part_of(line);
             let rest = first.following().take_while(|sibling| first.is_item() && sibling.is_item());
             let parts: Vec<_> = [first].into_iter().chain(rest).map(|part| (part.index, part.extent())).collect();
+            let topic = topic_of(&pointer.code);
             for (index, extent) in parts {
-                self.nodes[index].topics = self.nodes[index].topics.with(Topics::checked_by(&pointer.code));
-                self.pointed.push((pointer.code.clone(), extent));
+                self.nodes[index].topics = self.nodes[index].topics.with(Topics::from_iter(topic));
+                self.pointed.push((pointer.code.clone(), topic, extent));
             }
         }
     }
@@ -217,7 +219,12 @@ impl Outline {
 
     /// Whether the author says that a place is the evidence for a check.
     pub(crate) fn is_pointed_at(&self, code: &str, place: Span) -> bool {
-        self.pointed.iter().any(|(pointed, extent)| pointed == code && extent.touches(place.start()))
+        self.pointed.iter().any(|(pointed, _, extent)| pointed == code && extent.touches(place.start()))
+    }
+
+    /// The same for the check of a topic.
+    pub(crate) fn is_declared_as(&self, topic: Topic, place: Span) -> bool {
+        self.pointed.iter().any(|(_, pointed, extent)| *pointed == Some(topic) && extent.touches(place.start()))
     }
 
     /// Where a piece of a line is written, or else the line.

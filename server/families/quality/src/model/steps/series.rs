@@ -121,7 +121,7 @@ fn is_in_a_table_of_steps(row: Part<'_>) -> bool {
 }
 
 fn is_pointed_at(part: Part<'_>) -> bool {
-    part.outline.is_pointed_at("quality/steps", part.span())
+    part.outline.is_declared_as(Topic::Steps, part.span())
 }
 
 fn is_aside(part: Part<'_>) -> bool {
