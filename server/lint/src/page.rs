@@ -157,7 +157,7 @@ pub fn markdown(text: &str) -> String {
             continue;
         }
         let backticks = leading_run(rest, |c| c == '`').len();
-        let len = quotation(rest).filter(|_| starts_word).unwrap_or(backticks.max(c.len_utf8()));
+        let len = quoted_value(rest).filter(|_| starts_word).unwrap_or(backticks.max(c.len_utf8()));
         for (at, c) in rest[..len].char_indices() {
             let inside_word = escaped.ends_with(char::is_alphanumeric)
                 && rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric);
@@ -171,8 +171,10 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
-/// The length of the words in double quotes that start `text`, with any quotations inside them.
-fn quotation(text: &str) -> Option<usize> {
+/// The length of what `wording::quoted` wrote at the start of `text`.
+///
+/// That value may hold double quotes of its own. `kleene_syntax::quotations` reads prose, and would end it at the first.
+fn quoted_value(text: &str) -> Option<usize> {
     /// More than `wording::quoted` ever gives.
     const LONGEST: usize = 1024;
     let inside = text.strip_prefix('"')?;

@@ -1,5 +1,6 @@
 //! The sentences of a command, and of the comments and descriptions in YAML.
 
+use kleene_syntax::sentences::sentences;
 use kleene_syntax::{Span, Text, markdown, pattern, yaml};
 
 use super::sense::may_have_sense;
@@ -29,7 +30,7 @@ pub(super) fn in_markdown(text: &Text, body: &markdown::Document) -> Vec<Passage
     };
     let lines = (0..text.line_count()).map(|line| text.trim(text.line(line))).filter(is_read);
     let mut passages: Vec<Passage> = Vec::new();
-    for sentence in paragraphs(text, lines, stands_alone).into_iter().flat_map(|it| sentences(text, it)) {
+    for sentence in paragraphs(text, lines, stands_alone).into_iter().flat_map(|it| bare_sentences(text, it)) {
         let previous = passages.last().map(|passage| passage.sentence);
         passages.push(Passage { sentence, previous, heading: heading_at(sentence.start()), is_among_rules: false });
     }
@@ -48,7 +49,7 @@ pub(super) fn in_yaml(document: &yaml::Document, is_about_rules: impl Fn(Span) -
     let all = comments.chain(descriptions.map(|it| (it, Some(it) == own && is_about_rules(it))));
     for (paragraph, is_among_rules) in all.filter(|&(paragraph, _)| may_have_sense(&text[paragraph])) {
         let mut previous = None;
-        for sentence in sentences(text, paragraph) {
+        for sentence in bare_sentences(text, paragraph) {
             passages.push(Passage { sentence, previous: previous.replace(sentence), heading: None, is_among_rules });
         }
     }
@@ -73,14 +74,9 @@ fn paragraphs(text: &Text, lines: impl Iterator<Item = Span>, stands_alone: impl
 }
 
 /// Each without the markup before it.
-fn sentences(text: &Text, paragraph: Span) -> impl Iterator<Item = Span> {
-    let ends = pattern!(r#"[^\s0-9.]{2}[.!?]["')*]*\s"#)
-        .find_iter(&text[paragraph])
-        .map(move |end| paragraph.start() + end.end());
-    let mut start = paragraph.start();
-    ends.chain([paragraph.end()]).filter_map(move |end| {
-        let sentence = Span::new(std::mem::replace(&mut start, end), end);
+fn bare_sentences(text: &Text, paragraph: Span) -> impl Iterator<Item = Span> {
+    sentences(text, paragraph, &[]).into_iter().filter_map(move |sentence| {
         let first_letter = text[sentence].find(char::is_alphabetic)?;
-        Some(text.trim(Span::new(sentence.start() + first_letter, end)))
+        Some(Span::new(sentence.start() + first_letter, sentence.end()))
     })
 }

@@ -224,6 +224,7 @@ mod tests {
                 "Firewall rules are read in order: first match wins.",
                 "For the rules in .gitignore, the first match wins.",
                 "First match the flags against the rules, then run the action.",
+                "If two rules tie, e.g. A and B, the first matching rule wins.",
                 "If two rules tie, the first match wins.",
                 "Among rules with the same priority, the first one wins.",
                 "## Tie-breaking\n\nThe first matching rule wins.",
