@@ -1,6 +1,6 @@
 //! A first mapping for a plugin, from its skills' names and descriptions.
 //!
-//! Each skill gets a flag with its own words, and a rule. Repair then brings its quoted phrases home.
+//! Each skill gets a flag with its own words, and a rule. Repair then brings its name and its phrases home.
 
 use std::path::Path;
 
@@ -10,6 +10,7 @@ use kleene_project::plugin::plugin_root_of;
 use kleene_project::root::name_of;
 use kleene_project::settings::{Direction, Settings};
 use kleene_syntax::wording::count;
+use kleene_syntax::words::fold;
 use kleene_syntax::yaml::{double_quoted, quoted_if_needed};
 use kleene_syntax::{Span, Text, TextEdit, edit};
 
@@ -21,8 +22,9 @@ use crate::model::FLAGS_KEY;
 use crate::model::targets::{SkillId, Targets};
 use crate::model::triggers::{arrives, home_rules, misses, own_name, phrases};
 use crate::repair::lexicon::Lexicon;
-use crate::repair::{Aim, identifier, mend};
+use crate::repair::{Aim, identifier, mend_draft};
 
+/// Besides the one for its name.
 const TESTS_FOR_EACH_SKILL: usize = 2;
 
 pub struct FirstMapping {
@@ -45,7 +47,13 @@ pub fn first_mapping(snapshot: &Snapshot, path: &Path) -> Result<FirstMapping, S
     let lexicon = Lexicon::new(snapshot, &targets);
     let keywords = keywords(&targets, &lexicon);
     let direction = Settings::of(snapshot, path).options.priority.unwrap_or(Direction::LowerWins);
-    let mut text = outline(&targets, &lexicon, &keywords, direction);
+    // A name that another skill quotes as its trigger is that skill's.
+    let name = |skill| Some(lexicon.spoken_name(skill)).filter(|name| targets.other_claimant(skill, name).is_none());
+    // As tests, the names that arrive are safe from the repairs for other skills.
+    let name_tests: String = (0..keywords.len())
+        .filter_map(|skill| Some(format!("# {}\n", expectation(&name(skill)?, action(&targets, skill)))))
+        .collect();
+    let mut text = name_tests.clone() + &outline(&targets, &lexicon, &keywords, direction);
 
     let mut copy = snapshot.fork();
     for (skill, own) in keywords.iter().enumerate() {
@@ -53,20 +61,20 @@ pub fn first_mapping(snapshot: &Snapshot, path: &Path) -> Result<FirstMapping, S
         let snapshot = copy.snapshot(Effort::Full);
         let context = Context::new(&snapshot, path).ok_or("the mapping cannot be read back")?;
         let mut goals = own_goals(&misses(&context.routing, &context.targets, skill), skill);
-        goals.extend(own.iter().map(|keyword| (keyword.clone(), Aim::Skill(skill))));
-        let fixes = guarded(&snapshot, path, mend(&snapshot, path, &goals).into_iter().collect());
+        goals.extend(name(skill).iter().chain(own).map(|request| (request.clone(), Aim::Skill(skill))));
+        let fixes = guarded(&snapshot, path, mend_draft(&snapshot, path, &goals).into_iter().collect());
         for change in fixes.iter().filter(|fix| !fix.is_harmful).flat_map(|fix| &fix.changes) {
             if let Change::Edit { edits, .. } = change {
                 text = edit::apply(&text, edits);
             }
         }
     }
+    let text = text.replacen(&name_tests, "", 1);
     copy.set_buffer(path, Some(Text::new(&text)));
     let snapshot = copy.snapshot(Effort::Full);
     let context = Context::new(&snapshot, path).ok_or("the mapping cannot be read back")?;
     let skills = 0..targets.skills().len();
-    let tests: Vec<TextEdit> =
-        skills.clone().flat_map(|skill| tests(&context, &lexicon, &keywords[skill], skill)).collect();
+    let tests: Vec<TextEdit> = skills.clone().flat_map(|skill| tests(&context, &lexicon, skill)).collect();
     let missed = skills.flat_map(|skill| misses(&context.routing, &context.targets, skill));
     Ok(FirstMapping {
         text: edit::apply(&text, &tests),
@@ -122,21 +130,24 @@ fn action(targets: &Targets, skill: SkillId) -> &str {
     targets.action_for(skill).unwrap_or(&targets.skills()[skill].name)
 }
 
-/// Above a skill's rule: its first phrases that arrive, or else its name or a keyword.
-fn tests(context: &Context<'_>, lexicon: &Lexicon, keywords: &[String], skill: SkillId) -> Vec<TextEdit> {
+/// Above a skill's rule: its name and its first phrases, if they arrive.
+fn tests(context: &Context<'_>, lexicon: &Lexicon, skill: SkillId) -> Vec<TextEdit> {
     let (routing, targets, facts) = (&context.routing, &context.targets, &context.targets.skills()[skill]);
     let Some(&rule) = home_rules(routing, targets, skill).first() else { return Vec::new() };
     let works = |text: &String| arrives(routing, targets, &routing.router.route(text), skill);
-    let mut texts: Vec<String> =
-        phrases(facts).map(|it| it.text.clone()).filter(works).take(TESTS_FOR_EACH_SKILL).collect();
-    if texts.is_empty() {
-        texts.extend(std::iter::once(lexicon.spoken_name(skill)).chain(keywords.iter().cloned()).find(works));
-    }
+    let name = lexicon.spoken_name(skill);
+    let others = phrases(facts).map(|it| it.text.clone()).filter(|text| fold(text) != fold(&name) && works(text));
+    let texts: Vec<String> =
+        Some(name.clone()).filter(works).into_iter().chain(others.take(TESTS_FOR_EACH_SKILL)).collect();
     let above = |text: &String| {
-        let comment = format!("expect: {} -> {}", double_quoted(text), context.rule(rule).action.text);
+        let comment = expectation(text, &context.rule(rule).action.text);
         kleene_syntax::yaml::edit::comment_above(&context.mapping().document, context.rule(rule).span.start(), &comment)
     };
     texts.iter().map(above).collect()
+}
+
+fn expectation(request: &str, action: &str) -> String {
+    format!("expect: {} -> {action}", double_quoted(request))
 }
 
 /// The same as a code action, where a mapping holds nothing but comments. They are kept.

@@ -76,3 +76,39 @@ fn init_says_why_it_writes_nothing() {
     assert!(run.status == 2 && run.stderr.contains("plugin.json cannot be read"), "{}", run.stderr);
     assert!(!workspace.path(MAPPING).exists());
 }
+
+#[test]
+fn init_routes_and_tests_each_name_and_takes_no_letter_for_a_keyword() {
+    let workspace = plugin(&[
+        ("run-tests", "Runs unit tests."),
+        ("write-tests", "Writes unit tests."),
+        ("pdf", "Reads PDF files."),
+        ("pdf-forms", "Fills PDF forms."),
+        ("how-to", "Explains."),
+        ("c", "Writes C code."),
+        ("native", r#"Use for "c++"."#),
+    ]);
+    workspace.run(&["intent", "init"]);
+    let mapping = workspace.read(MAPPING);
+    assert_eq!(workspace.codes(&["--select", "intent"]), [""; 0], "{mapping}");
+    for skill in ["run-tests", "write-tests", "pdf", "pdf-forms", "how-to", "native"] {
+        assert!(mapping.contains(&format!("# expect: {:?} -> {skill}\n", skill.replace('-', " "))), "{mapping}");
+    }
+    for (request, skill) in [("my C code", "c"), ("port it to C++", "native"), ("cancel my order", "show_menu")] {
+        assert_eq!(action(&workspace, request), skill, "{mapping}");
+    }
+}
+
+#[test]
+fn init_gives_a_stem_of_two_names_to_neither() {
+    let workspace = plugin(&[
+        ("find-recipe", r#"Use for "search recipes" or "something with leeks"."#),
+        ("scale-recipe", r#"Use for "cut the recipe"."#),
+    ]);
+    workspace.run(&["intent", "init"]);
+    for (request, skill) in
+        [("find a recipe", "find-recipe"), ("cut the recipe", "scale-recipe"), ("a pasta recipe", "show_menu")]
+    {
+        assert_eq!(action(&workspace, request), skill, "{}", workspace.read(MAPPING));
+    }
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::Context;
 use crate::details::{Rules, Witness};
 use crate::model::targets::SkillId;
-use crate::model::triggers::{Miss, misses};
+use crate::model::triggers::{Miss, home_rules, misses};
 use crate::repair::{Aim, mend};
 use crate::report::{Dimension, Tally};
 
@@ -71,7 +71,7 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
             code(&facts.name),
             relative(&mapping.path, &plugin.root),
             context.routing.fate(route),
-            advice(context, &missed),
+            advice(context, skill, &missed),
         );
         let taker = route.top.first().map_or(mapping.rules_key(), |&rule| context.rule(rule).name.span);
         let phrases = missed.iter().map(|miss| miss.phrase.text.clone()).collect();
@@ -86,15 +86,20 @@ fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-fn advice(context: &Context<'_>, missed: &[Miss<'_>]) -> String {
+fn advice(context: &Context<'_>, skill: SkillId, missed: &[Miss<'_>]) -> String {
     let claim = |miss: &Miss<'_>| {
         let rival = name_of(context.snapshot, &context.targets.skills()[miss.rival?].path);
         Some(format!("{} is claimed by {rival} too", quoted(&miss.phrase.text)))
     };
     let claims: Vec<String> = missed.iter().filter_map(claim).collect();
-    match claims.is_empty() {
-        true => "Add or narrow keywords there, or reword the description.".to_owned(),
-        false => format!("{}. A request can go to one skill only, so take it out of one description.", and(claims)),
+    if !claims.is_empty() {
+        return format!("{}. A request can go to one skill only, so take it out of one description.", and(claims));
+    }
+    let home = home_rules(&context.routing, &context.targets, skill);
+    let action = home.first().map(|&rule| &context.rule(rule).action.text);
+    match action.filter(|action| context.targets.lacks_branch(context.mapping(), action)) {
+        Some(action) => format!("Give {} a branch in the workflow, then add or narrow keywords.", code(action)),
+        None => "Add or narrow keywords there, or reword the description.".to_owned(),
     }
 }
 

@@ -47,14 +47,11 @@ check! {
 fn run(context: &Context<'_>, sink: &mut Sink<'_>) {
     let (mapping, targets) = (context.mapping(), &context.targets);
     let Some(rest) = &targets.workflow.dispatch.rest else { return };
-    // The last else-branch is the workflow's own fallback.
-    let catch_alls = mapping.catch_alls().map(|rule| &context.rule(rule).action);
-    let fallbacks = catch_alls.chain(mapping.fallback.iter().map(|fallback| &fallback.action));
-    let mut settled: FxHashSet<&str> = fallbacks.map(|action| action.text.as_str()).collect();
+    let mut settled = FxHashSet::default();
     for rule in &mapping.rules {
         let action = rule.action.text.clone();
         let is_missing = targets.of(&action).kind == TargetKind::Missing;
-        if !settled.insert(&rule.action.text) || is_missing || targets.is_dispatched(&action) {
+        if !settled.insert(&rule.action.text) || is_missing || !targets.lacks_branch(mapping, &action) {
             continue;
         }
         let workflow = targets.workflow.clone();

@@ -149,6 +149,13 @@ impl Targets {
         dispatch.branch(action).is_some() || dispatch.rest.as_ref().is_none_or(|rest| self.serves(rest, action))
     }
 
+    /// A fallback's action needs none, since the last else-branch is the workflow's own fallback.
+    pub(crate) fn lacks_branch(&self, mapping: &Mapping, action: &str) -> bool {
+        let catch_alls = mapping.catch_alls().map(|rule| &mapping.rules[rule].action);
+        let mut fallbacks = catch_alls.chain(mapping.fallback.iter().map(|fallback| &fallback.action));
+        !self.is_dispatched(action) && fallbacks.all(|fallback| fallback.text != action)
+    }
+
     /// Whether the last else-branch does what an action asks for.
     fn serves(&self, rest: &Rest, action: &str) -> bool {
         let target = self.resolve(action);

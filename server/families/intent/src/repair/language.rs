@@ -1,6 +1,7 @@
 //! What the choice of keywords knows of language.
 
 use kleene_syntax::english;
+use kleene_syntax::quotations::is_quote;
 
 use crate::checks::keyword_coverage::VERBS;
 
@@ -10,6 +11,18 @@ const FRAMING: [&str; 11] =
 
 /// A keyword matches inside words, so a short one matches by accident.
 pub(super) const SHORTEST_STEM: usize = 4;
+
+/// Whether it lies inside so many words that it means nothing without its neighbours: "r" and "pr", but not "c#".
+pub(super) fn is_very_short(word: &str) -> bool {
+    length(word) <= 2 && word.chars().all(char::is_alphanumeric)
+}
+
+/// Without the punctuation of the sentence around it. Any other mark belongs to a name, as in "c++" and ".net".
+pub(super) fn bare(text: &str) -> &str {
+    let is_punctuation = |c: char| is_quote(c) || "()[]{}<>`*,;:!?…".contains(c);
+    let text = text.trim_end_matches(|c| c == '.' || is_punctuation(c)).trim_start_matches(is_punctuation);
+    if text.starts_with("..") { text.trim_start_matches('.') } else { text }
+}
 
 /// Whether it holds a sentence together and names nothing. No keyword starts or ends with one.
 pub(super) fn is_function_word(word: &str) -> bool {

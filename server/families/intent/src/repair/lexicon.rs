@@ -7,7 +7,9 @@ use kleene_db::Snapshot;
 use kleene_project::plugin::SkillFacts;
 use kleene_syntax::words::{run_spans, runs, words};
 
-use super::language::{SHORTEST_STEM, is_common_verb, is_function_word, is_hiragana, is_particle, length, stem};
+use super::language::{
+    SHORTEST_STEM, bare, is_common_verb, is_function_word, is_hiragana, is_particle, is_very_short, length, stem,
+};
 use super::sketch::Word;
 use crate::model::targets::{SkillId, Targets};
 use crate::model::triggers::{own_name, phrases};
@@ -18,6 +20,8 @@ const LONGEST_PART: usize = 4;
 struct Profile {
     /// The words of its own name that name something.
     name: Vec<String>,
+    /// All the words of its own name, with spaces between them.
+    spoken_name: String,
     /// Its name and its description.
     text: String,
     phrases: Vec<String>,
@@ -33,6 +37,7 @@ impl Lexicon {
             let name = own_name(targets, skill).to_lowercase();
             Profile {
                 name: words(&name).filter(|word| !is_function_word(word)).map(str::to_owned).collect(),
+                spoken_name: runs(&name, |c| !matches!(c, '-' | '_' | ':' | ' ')).collect::<Vec<_>>().join(" "),
                 text: format!("{name}\n{}", description.unwrap_or_default().to_lowercase()),
                 phrases: phrases(facts).map(|phrase| phrase.text.to_lowercase()).collect(),
             }
@@ -53,11 +58,9 @@ impl Lexicon {
     pub(super) fn parts_of(&self, request: &str, own: &[SkillId]) -> Vec<(Word, usize)> {
         let request = request.to_lowercase();
         let tokens: Vec<_> = run_spans(&request, |c| !c.is_whitespace() && !is_hiragana(c)).take(40).collect();
-        let bare = |text: &'_ str| text.trim_matches(|c: char| c.is_ascii_punctuation()).to_owned();
-        let names_something = |index: usize| {
-            let token = bare(&request[tokens[index].range()]);
-            !token.is_empty() && !is_function_word(&token)
-        };
+        let token = |index: usize| bare(&request[tokens[index].range()]);
+        let names_something =
+            |index: usize| token(index).contains(char::is_alphanumeric) && !is_function_word(token(index));
         // "slash command" is a better part of "generate slash command" than "generate slash" is.
         let is_cut = |last: usize| last + 1 < tokens.len() && names_something(last + 1);
         let can_end = |last: usize| {
@@ -66,20 +69,27 @@ impl Lexicon {
         // "previous version" says more than "version", unless the word is long enough to be rare.
         let is_torn =
             |index: usize| (is_cut(index) || (index > 0 && names_something(index - 1))) && tokens[index].len() < 9;
+        // "r script" lies in "your script", and "an r script" does not.
+        let needs_neighbour = |index: usize| usize::from(names_something(index) && is_very_short(token(index)));
         let mut parts = Vec::new();
         for first in (0..tokens.len()).filter(|&index| names_something(index)) {
             for last in (first..tokens.len().min(first + LONGEST_PART)).filter(|&index| can_end(index)) {
-                let text = bare(&request[tokens[first].cover(tokens[last]).range()]);
+                let start = tokens[first.saturating_sub(needs_neighbour(first))];
+                let end = tokens[(last + needs_neighbour(last)).min(tokens.len() - 1)];
+                let text = bare(&request[start.cover(end).range()]);
                 let cost = match last - first {
-                    _ if tokens.len() == 1 => 0,
-                    0 if length(&text) >= SHORTEST_STEM && self.is_own_name(&text, own) => 0,
-                    0 => self.cost_alone(&text, own) + usize::from(is_torn(first)) * 4,
-                    more => 2 + 3 * more + usize::from(is_cut(last)) * 5 + self.cost_of_spread(&text, own),
+                    _ if tokens.len() == 1 && !is_very_short(text) => 0,
+                    0 if !self.can_stand_alone(token(first), own) => continue,
+                    0 if length(text) >= SHORTEST_STEM && self.is_own_name(text, own) => 0,
+                    0 => self.cost_alone(text, own) + usize::from(is_torn(first)) * 4,
+                    more => 2 + 3 * more + usize::from(is_cut(last)) * 5 + self.cost_of_spread(text, own),
                 };
-                parts.push((Word::new(&text), cost));
+                parts.push((Word::new(text), cost));
             }
         }
-        if !tokens.is_empty() && parts.iter().all(|(word, _)| word.written != request) {
+        // "?" may be a keyword, and "r?" is no better than "r".
+        let is_too_short = !bare(&request).is_empty() && is_very_short(bare(request.trim()));
+        if !tokens.is_empty() && !is_too_short && parts.iter().all(|(word, _)| word.written != request) {
             parts.push((Word::new(request.trim()), 6 + 3 * tokens.len() + self.cost_of_spread(&request, own)));
         }
         parts.sort_by_key(|(word, cost)| (*cost, Reverse(word.written.len())));
@@ -91,11 +101,21 @@ impl Lexicon {
         own.iter().any(|&skill| has_in_name(&self.0[skill])) && !self.others(own).any(has_in_name)
     }
 
+    /// A short word lies inside others, and one that two skills' names share does not tell them apart.
+    fn can_stand_alone(&self, word: &str, own: &[SkillId]) -> bool {
+        let is_short = length(word) < SHORTEST_STEM && word.chars().all(char::is_alphanumeric);
+        let is_in_name = own.iter().flat_map(|&skill| &self.0[skill].name).any(|part| stem(part) == stem(word));
+        let is_shared = is_in_name && self.owner_of(stem(word)).is_none_or(|owner| !own.contains(&owner));
+        !is_very_short(word) && !is_shared && (is_in_name || !is_short)
+    }
+
     /// For one word out of a longer request.
     fn cost_alone(&self, word: &str, own: &[SkillId]) -> usize {
         // A long word is a rare one. A short one means little by itself, and lies inside others.
         let stem = stem(word);
         let vagueness = match length(stem) {
+            // A name such as "c#" is rare, however short.
+            _ if !word.starts_with(char::is_alphanumeric) || !word.ends_with(char::is_alphanumeric) => 2,
             _ if word.ends_with("ing") || is_common_verb(word) => 16,
             6.. => 2,
             5 => 9,
@@ -117,9 +137,21 @@ impl Lexicon {
         6 * self.spread(part, own).min(3) + if is_quoted { 12 } else { 0 }
     }
 
-    /// A skill's name as a person would say it.
+    /// A skill's name as a person would say it. One that is too short to be a keyword comes with a neighbour from
+    /// the description.
     pub(crate) fn spoken_name(&self, skill: SkillId) -> String {
-        self.0[skill].name.join(" ")
+        let Profile { spoken_name: name, text, .. } = &self.0[skill];
+        if !is_very_short(name) {
+            return name.clone();
+        }
+        let mut described = text.lines().skip(1).flat_map(|line| line.split(['.', ',', ';', ':', '"']));
+        let in_clause = |clause: &str| {
+            let tokens: Vec<&str> = clause.split_whitespace().collect();
+            let at = tokens.iter().position(|token| token == name).filter(|_| tokens.len() > 1)?;
+            let first = at.min(tokens.len() - 2);
+            Some(bare(&tokens[first..first + 2].join(" ")).to_owned())
+        };
+        described.find_map(in_clause).unwrap_or_else(|| format!("{name} skill"))
     }
 
     /// How well some words describe a skill. Those of its name count most.
@@ -143,10 +175,10 @@ impl Lexicon {
     pub(crate) fn keywords_for(&self, skill: SkillId) -> Vec<String> {
         const MOST: usize = 6;
         let profile = &self.0[skill];
-        let of_name = profile.name.iter().map(|word| stem(word)).filter(|stem| stem.chars().count() > 2);
+        let of_name = profile.name.iter().map(|word| stem(word)).filter(|stem| !is_very_short(stem));
         let mut keywords: Vec<String> =
             of_name.filter(|stem| self.owner_of(stem) == Some(skill)).map(str::to_owned).collect();
-        if keywords.is_empty() && profile.name.len() > 1 {
+        if keywords.is_empty() && (profile.name.len() > 1 || is_very_short(&profile.spoken_name)) {
             keywords.push(self.spoken_name(skill));
         }
         for (stem, is_telling) in self.own_stems(skill) {
@@ -158,8 +190,8 @@ impl Lexicon {
         keywords
     }
 
-    /// The skill that a stem of some names stands for. One that several share goes to the skill that has no other. If
-    /// it is what two names end in, as "review", it goes to the skill with fewer words of its own.
+    /// The skill that a stem of some names stands for. One that several share stands for none, unless a name has no
+    /// stem of its own, as `pdf` beside `pdf-forms`.
     fn owner_of(&self, wanted: &str) -> Option<SkillId> {
         let sharing = |wanted: &str| -> Vec<SkillId> {
             let has_it = |profile: &Profile| profile.name.iter().any(|word| word.starts_with(wanted));
@@ -167,16 +199,9 @@ impl Lexicon {
         };
         let skills = sharing(wanted);
         let has_no_other = |&&skill: &&SkillId| self.0[skill].name.iter().all(|word| sharing(stem(word)).len() > 1);
-        let ends_in_it = |&skill: &SkillId| self.0[skill].name.last().is_some_and(|word| word.starts_with(wanted));
-        let own_words = |&&skill: &&SkillId| self.own_stems(skill).iter().filter(|(_, is_telling)| *is_telling).count();
-        match skills.iter().filter(has_no_other).min_by_key(|&&skill| self.0[skill].name.len()) {
-            Some(&skill) => Some(skill),
-            None if skills.len() == 1 => Some(skills[0]),
-            None => skills
-                .iter()
-                .min_by_key(own_words)
-                .copied()
-                .filter(|_| skills.len() == 2 && skills.iter().all(ends_in_it)),
+        match skills[..] {
+            [only] => Some(only),
+            _ => skills.iter().filter(has_no_other).min_by_key(|&&skill| self.0[skill].name.len()).copied(),
         }
     }
 

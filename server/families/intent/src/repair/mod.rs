@@ -45,10 +45,24 @@ const MOST_CLAUSES: usize = 2;
 
 /// One fix for as many of some requests as can be brought home.
 pub(crate) fn mend(snapshot: &Snapshot, mapping: &Path, requests: &[(String, Aim)]) -> Option<Fix> {
+    mend_with(snapshot, mapping, requests, into_fix)
+}
+
+/// The same for a first mapping, whose workflow may have yet to get its branches.
+pub(crate) fn mend_draft(snapshot: &Snapshot, mapping: &Path, requests: &[(String, Aim)]) -> Option<Fix> {
+    mend_with(snapshot, mapping, requests, |sketch, mended| titled_fix(sketch, mended, describe))
+}
+
+fn mend_with(
+    snapshot: &Snapshot,
+    mapping: &Path,
+    requests: &[(String, Aim)],
+    finish: for<'a> fn(&Sketch<'a>, &[&'a Goal]) -> Option<Fix>,
+) -> Option<Fix> {
     let bench = Bench::of(snapshot, mapping)?;
     let goals: Vec<Goal> = requests.iter().map(|(text, aim)| bench.goal(text, aim.clone())).collect();
     let (sketch, mended) = mend_all(snapshot, Sketch::new(&bench), Vec::new(), &goals);
-    into_fix(&pruned(snapshot, sketch, &mended), &mended)
+    finish(&pruned(snapshot, sketch, &mended), &mended)
 }
 
 /// Mends each goal in turn, after those that the sketch has `mended`, and gives all that it then reaches.
@@ -172,7 +186,13 @@ pub(crate) fn promotion(snapshot: &Snapshot, mapping: &Path, rule: RuleId, reque
     into_fix(&sketch, &[&goal]).filter(|_| sketch.reaches(&goal) && sketch.keeps_direction())
 }
 
+/// `None` if a request would go to an action that the workflow does not carry out. The branch has to come first.
 fn into_fix<'a>(sketch: &Sketch<'a>, mended: &[&'a Goal]) -> Option<Fix> {
+    let bench = sketch.bench;
+    let mut outcomes = mended.iter().filter_map(|goal| sketch.route(&goal.request).decision.outcome());
+    if outcomes.any(|it| bench.targets.lacks_branch(&bench.routing.mapping, &bench.outcomes[it].action)) {
+        return None;
+    }
     titled_fix(sketch, mended, describe)
 }
 

@@ -228,3 +228,38 @@ fn a_skill_without_a_rule_gets_the_unused_flag_that_is_like_it() {
         &plugin(&MAPPING.replace("kit-build\n\n", "kit-build\n"), "it", r#""a diagram""#),
     );
 }
+
+#[test]
+fn a_keyword_keeps_the_marks_of_a_name_and_a_short_word_its_neighbours() {
+    for (phrase, keyword) in [
+        ("c++", "c++"),
+        (".NET", ".net"),
+        ("help with C#", "c#"),
+        ("is it (F#)?", "f#"),
+        ("run it in R", "run it in r"),
+        ("open a PR", "open a pr"),
+        ("an R script", "an r script"),
+        ("what is on the net", "what is on the net"),
+    ] {
+        let added = format!(r#""flow chart", "{keyword}""#);
+        assert_repair(MAPPING, ["it", &format!("{phrase:?}")], &[(r#""flow chart""#, &added)]);
+    }
+    assert_repair(MAPPING, ["it", r#""R" or "PR?""#], &[]);
+}
+
+#[test]
+fn no_request_is_sent_to_an_action_until_it_has_a_branch() {
+    let workflow = "//- workflow.yaml\nnodes:\n  \
+        route: { switch: matched_action, cases: { kit-build: build }, default: stop }\n  build: { skill: kit-build }\n";
+    let mapping = format!("\n# expect: \"paint it\" -> kit-draw{MAPPING}");
+    let files = plugin(&mapping, "it", r#""sketch""#) + workflow;
+    assert_eq!(fully_fixed(&files, Safety::Unsafe), files);
+    assert_eq!(titles_at_cursor(&files.replace("sketch", "$0sketch")), [""; 0]);
+    let found = Fixture::new(&files).diagnostics("skills/kit-draw/SKILL.md");
+    assert!(found[0].message().contains("Give `kit-draw` a branch"));
+
+    // With a node of the action's name, one fix adds the branch, and repair follows.
+    let fixed = fully_fixed(&format!("{files}  kit-draw: {{ skill: kit-draw }}\n"), Safety::Unsafe);
+    assert!(fixed.contains("kit-draw: kit-draw") && fixed.contains(r#""sketch""#), "{fixed}");
+    assert_eq!(Fixture::new(&fixed).all_diagnostics().len(), 0, "{fixed}");
+}
