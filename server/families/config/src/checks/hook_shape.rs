@@ -122,7 +122,11 @@ mod tests {
     fn the_event_decides_what_is_lost() {
         expect(&CHECK, &with_group("PreToolUse", FLAT), "skips this whole file");
         expect(&CHECK, &with_group("Stop", FLAT), "drops it, so it never fires");
-        expect(&CHECK, "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n", "stands where a group belongs");
+        expect(
+            &CHECK,
+            "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n",
+            "stands where a group belongs",
+        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use kleene_lint::{Severity, Sink, check};
-use kleene_permissions::{Action, Rule, claude};
+use kleene_permissions::{Action, Call, Rule, RuleSet, claude};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, OPENCODE_TOOLS};
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::double_quoted;
@@ -14,7 +14,7 @@ check! {
     ///
     /// In Claude Code, only `Edit(…)` governs writing to a path and only `Read(…)` searching in one, so `Write(path)`
     /// does nothing. `WebFetch` takes only `domain:`. A path with one leading slash starts at the project's root.
-    /// OpenCode has no `:*`, no `./` before a path, and no tool with a capital letter.
+    /// OpenCode has no `:*`, no `./` before a path, and no tool with a capital letter. Its `**/` misses the root, which is info.
     ///
     /// The finding gives the form that works. It is info if that form is there already, and for a tool that may be newer
     /// than Kleene. There is a fix only if it lets no more calls through.
@@ -37,17 +37,17 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for setting in file.judged().iter().map(|judged| &judged.setting) {
         match file.role {
             Role::Settings => check_claude(file, &setting.set, sink),
-            _ => setting
-                .set
-                .rules
-                .iter()
-                .filter(|it| setting.owns(it, file.path))
-                .for_each(|it| check_opencode(file, it, &setting.set.rules, sink)),
+            _ => {
+                for rule in setting.set.rules.iter().filter(|it| setting.owns(it, file.path)) {
+                    check_opencode(file, rule, &setting.set.rules, sink);
+                    check_any_folder(rule, &setting.set, sink);
+                }
+            }
         }
     }
 }
 
-fn check_claude(file: &ConfigFile<'_>, set: &kleene_permissions::RuleSet, sink: &mut Sink<'_>) {
+fn check_claude(file: &ConfigFile<'_>, set: &RuleSet, sink: &mut Sink<'_>) {
     for (action, item, text) in file.fields().into_iter().flat_map(claude::listed) {
         let Some(flaw) = claude::flaw_of(action, text) else { continue };
         let is_done =
@@ -72,6 +72,21 @@ fn check_claude(file: &ConfigFile<'_>, set: &kleene_permissions::RuleSet, sink: 
             file.offer(finding, format!("{verb} {}", and(flaw.working.iter().map(code))), edits, |fix| fix.preferred());
         }
         finding.data("working", flaw.working);
+    }
+}
+
+/// In OpenCode, `**/` needs a folder, so a denial that starts with it misses the file in the root.
+fn check_any_folder(rule: &Rule, set: &RuleSet, sink: &mut Sink<'_>) {
+    let Some((tool @ ("edit" | "read"), name)) = rule.text.split_once(": **/") else { return };
+    let at_the_root = Call::new(tool, &name.replace(['*', '?'], "x"));
+    if rule.action == Action::Deny && set.decide(&at_the_root).action != Some(Action::Deny) {
+        let message = format!(
+            "In OpenCode, {} needs a folder before the name, so {} is not denied. Deny {} too.",
+            code(&rule.text),
+            code(at_the_root.to_string()),
+            code(name)
+        );
+        sink.report(rule.span, message).severity(Severity::Info);
     }
 }
 
@@ -196,6 +211,8 @@ mod tests {
             (r#""bash": {"git push:*": "deny"}"#, "warning"),
             (r#""bash": {"rake db:*": "deny"}"#, "info"),
             (r#""bash": {"npm run test:*": "allow"}"#, ""),
+            (r#""edit": {"**/.env": "deny"}"#, "`edit .env` is not denied"),
+            (r#""edit": {"**/.env": "deny", ".env": "deny"}"#, ""),
             (r#""edit": {"/etc/*": "deny"}"#, "without `/`"),
         ] {
             expect(&CHECK, &permission(rules), said);
