@@ -4,6 +4,8 @@ use crate::{Span, Text, yaml};
 
 /// How far down misplaced front matter is looked for.
 const LATE_LINES: usize = 20;
+/// Misplaced front matter is known by one of these.
+const TELLING_KEYS: [&str; 2] = ["name", "description"];
 
 #[derive(Debug)]
 pub struct FrontMatter {
@@ -19,35 +21,38 @@ pub struct FrontMatter {
 impl FrontMatter {
     /// Finds front matter, also where it is unclosed or comes after a few other lines.
     pub fn find(text: &Text) -> Option<FrontMatter> {
-        // Most files have none, and need no index of their lines.
-        let top = memchr::memchr_iter(b'\n', text.as_bytes()).nth(LATE_LINES).unwrap_or(text.len());
-        text.as_str()[..top].contains("---").then_some(())?;
-        let line = |number: usize| text[text.line(number)].trim_end();
-        let open = (0..text.line_count().min(LATE_LINES))
-            .take_while(|&number| !["```", "~~~"].iter().any(|fence| line(number).trim_start().starts_with(fence)))
-            .find(|&number| line(number).trim_start_matches([' ', '\t', '\u{feff}']) == "---")?;
-        let rest = || open + 1..text.line_count();
-        let close = rest().find(|&number| line(number) == "---");
-        let prose = rest().find(|&number| starts_prose(line(number), line(number - 1)));
-        let parse_to = |end: usize| yaml::Document::parse_part(text, Span::new(text.line_start(open + 1), end));
+        let mut rest = text.whole_lines_from_start();
+        let top = rest.by_ref().take(LATE_LINES);
+        let open = top
+            .take_while(|&line| !["```", "~~~"].iter().any(|fence| text[line].trim_start().starts_with(fence)))
+            .find(|&line| text[line].trim_end().trim_start_matches([' ', '\t', '\u{feff}']) == "---")?;
+        let mut lines = vec![open];
+        let close = rest.find(|&line| text[*lines.push_mut(line)].trim_end() == "---").map(|_| lines.len() - 1);
+        let line = |number: usize| text[lines[number]].trim_end();
+        let prose = (1..lines.len()).find(|&number| starts_prose(line(number), line(number - 1)));
+        let up_to = |end: Option<usize>| Span::new(open.end(), end.map_or(text.len(), |number| lines[number].start()));
+        // Further down, `---` is usually a rule or the underline of a heading.
+        let is_late = open.start() > 0;
+        if is_late && !TELLING_KEYS.iter().any(|key| may_have_key(&text[up_to(close.or(prose))], key)) {
+            return None;
+        }
         // A `---` is a rule in the body if Markdown leads up to it. Stray lines of a description are not that.
         let is_rule = |prose: usize, close: usize| {
             (prose..close).any(|number| is_sentence(line(number)))
                 && (line(prose).starts_with('#') || line(close - 1).is_empty())
-                && !parse_to(text.line_start(close)).errors().is_empty()
+                && !yaml::Document::parse_part(text, up_to(Some(close))).errors().is_empty()
         };
         let close = close.filter(|&close| !prose.is_some_and(|prose| is_rule(prose, close)));
-        let end = close.or(prose).map_or(text.len(), |number| text.line_start(number));
-        let yaml = parse_to(end);
-        // Further down, `---` is usually a rule or the underline of a heading.
-        if open > 0 && !["name", "description"].iter().any(|key| yaml.root().get(key).is_some()) {
+        let block = up_to(close.or(prose));
+        let yaml = yaml::Document::parse_part(text, block);
+        if is_late && !TELLING_KEYS.iter().any(|key| yaml.root().get(key).is_some()) {
             return None;
         }
         Some(FrontMatter {
-            open: text.trim(text.line(open)),
-            close: close.map(|number| text.trim(text.line(number))),
+            open: text.trim(open),
+            close: close.map(|number| text.trim(lines[number])),
             yaml,
-            body_start: close.map_or(end, |number| text.line_start(number + 1)),
+            body_start: close.map_or(block.end(), |number| lines[number].end()),
         })
     }
 
@@ -55,6 +60,15 @@ impl FrontMatter {
     pub fn is_late(&self) -> bool {
         self.open.start() > 0
     }
+}
+
+/// Spares a parse of prose as YAML, which is slow because it fails again and again.
+fn may_have_key(block: &str, key: &str) -> bool {
+    block.match_indices(key).any(|(at, _)| {
+        let before = block[..at].trim_end_matches(['"', '\'']).chars().next_back();
+        let after = block[at + key.len()..].trim_start_matches(['"', '\'']).trim_start();
+        before.is_none_or(|c| c.is_whitespace() || matches!(c, '{' | ',')) && after.starts_with(':')
+    })
 }
 
 fn starts_prose(line: &str, previous: &str) -> bool {

@@ -60,13 +60,21 @@ impl Text {
         &self.0.text
     }
 
+    /// The offset after each line end.
+    fn line_ends(&self) -> impl Iterator<Item = usize> {
+        let bytes = self.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+        ends.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n')).map(|at| at + 1)
+    }
+
     fn line_starts(&self) -> &[u32] {
-        self.0.line_starts.get_or_init(|| {
-            let bytes = self.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
-        })
+        self.0.line_starts.get_or_init(|| std::iter::once(0).chain(self.line_ends().map(|at| at as u32)).collect())
+    }
+
+    /// Each line with its line end. For a reader of the first few, it spares the index of them all.
+    pub(crate) fn whole_lines_from_start(&self) -> impl Iterator<Item = Span> {
+        let ends = self.line_ends().chain([self.len()]);
+        ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end), end)))
     }
 
     pub fn line_count(&self) -> usize {
@@ -117,9 +125,9 @@ impl Text {
 
     /// The line end that new lines should have: that of the first line.
     pub fn newline(&self) -> &'static str {
-        match &self.as_str()[self.line(0).end()..self.line_start(1)] {
-            "\r\n" => "\r\n",
-            "\r" => "\r",
+        match self.whole_lines_from_start().next().map_or(&[][..], |line| self[line].as_bytes()) {
+            [.., b'\r', b'\n'] => "\r\n",
+            [.., b'\r'] => "\r",
             _ => "\n",
         }
     }

@@ -95,11 +95,21 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         // A shared prefix such as `has_` says nothing about how alike two names are.
         let prefix = name.find(['-', '_', '/']).filter(|&end| candidate.get(..=end) == name.get(..=end)).unwrap_or(0);
         let allowed = (wanted.len().max(other.len()).saturating_sub(prefix) / 3).clamp(1, 4);
-        let distance =
-            (wanted.len().abs_diff(other.len()) <= allowed).then(|| strsim::osa_distance(&wanted, &other))?;
+        let may_be_near = wanted.len().abs_diff(other.len()) <= allowed && fewest_edits(&wanted, &other) <= allowed;
+        let distance = may_be_near.then(|| strsim::osa_distance(&wanted, &other))?;
         (distance <= allowed && distance < wanted.len().max(1)).then_some((distance, candidate))
     });
     distances.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// A quick lower bound on the distance of two names: each character that one has and the other lacks takes an edit.
+fn fewest_edits(one: &str, other: &str) -> usize {
+    const BUCKETS: usize = 32;
+    let mut surplus = [0_isize; BUCKETS];
+    one.chars().for_each(|c| surplus[c as usize % BUCKETS] += 1);
+    other.chars().for_each(|c| surplus[c as usize % BUCKETS] -= 1);
+    let total = |sign: isize| surplus.iter().map(|count| (sign * count).max(0).unsigned_abs()).sum::<usize>();
+    total(1).max(total(-1))
 }
 
 /// " Did you mean `x`?", or nothing.

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use super::{ScalarStyle, ScalarType};
 use crate::{Span, Text};
 
+const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
+
 /// The only characters that folding and indentation add or drop.
 pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
@@ -13,7 +15,7 @@ pub(super) fn is_blank(byte: u8) -> bool {
 /// The end of an unquoted scalar: the place where the source has spent the value's other characters.
 pub(super) fn unquoted_end(source: &str, start: usize, value: &str) -> usize {
     if source[start..].starts_with(value) {
-        return start + value.trim_end_matches([' ', '\t', '\n', '\r']).len();
+        return start + value.trim_end_matches(BLANKS).len();
     }
     let count = value.bytes().filter(|&byte| !is_blank(byte)).count();
     let mut solid = source.bytes().enumerate().skip(start).filter(|&(_, byte)| !is_blank(byte));
@@ -57,6 +59,22 @@ pub(super) fn locate(text: &Text, span: Span, value: &str, style: ScalarStyle, p
         ScalarStyle::Block => text.line_at(span.start()).end(),
         ScalarStyle::Plain | ScalarStyle::Recovered => span.start(),
     };
+    // Without folds and escapes, the value is written as it reads.
+    let may_be_escaped = match style {
+        ScalarStyle::SingleQuoted => value.contains('\''),
+        ScalarStyle::DoubleQuoted => text[span].contains('\\'),
+        _ => false,
+    };
+    if !may_be_escaped && text.get(content..span.end()).is_some_and(|written| written.starts_with(value)) {
+        let solid = |part: &Span| {
+            let rest = value.get(part.range())?.trim_start_matches(BLANKS);
+            let len = rest.trim_end_matches(BLANKS).len();
+            (len > 0).then(|| Span::at(content + part.end() - rest.len(), len))
+        };
+        if let Some(spans) = parts.iter().map(solid).collect() {
+            return spans;
+        }
+    }
     let in_value = value.char_indices().filter(|&(_, c)| !c.is_ascii() || !is_blank(c as u8));
     let in_source = solid_characters(text, Span::new(content.min(span.end()), span.end()), style);
     let mut pairs = in_value.map(|(at, _)| at).zip(in_source).peekable();
