@@ -15,7 +15,7 @@ use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
-use crate::model::links::may_link_locally;
+use crate::model::links::may_have_broken_link;
 use crate::model::peers::SkillIndex;
 use crate::model::place;
 use crate::model::resolve::judged;
@@ -50,7 +50,7 @@ check! {
     code: "skill/broken_link",
     severity: Warning,
     reads: Content,
-    when: may_link_locally,
+    when: may_have_broken_link,
 }
 
 const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "discussions", "actions"];

@@ -9,7 +9,7 @@ use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::model::content::Content;
-use crate::model::links::may_link_locally;
+use crate::model::links::may_link_to_anchor;
 use crate::model::resolve::judged;
 
 check! {
@@ -36,7 +36,7 @@ check! {
     code: "skill/dead_anchor",
     severity: Warning,
     reads: Content,
-    when: may_link_locally,
+    when: may_link_to_anchor,
 }
 
 /// How many headings of a file's dead links are compared in all, in search of the one that was meant.

@@ -55,7 +55,7 @@ check! {
     code: "skill/missing_file",
     severity: Warning,
     reads: Content,
-    when: may_name_a_file,
+    when: may_miss_a_file,
 }
 
 const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
@@ -66,15 +66,18 @@ const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs",
 /// The end of a code span, and the words that may place it in the skill.
 const IN_THIS: &str = "` in this ";
 
-/// Whether a word between two backticks has a slash and a dot, or code is said to be "in this" folder.
-fn may_name_a_file(content: &Content<'_>) -> bool {
-    let text = content.text.as_str();
+/// Whether the text between two backticks reads as a bundled path that is broken, or is said to be "in this" folder.
+fn may_miss_a_file(content: &Content<'_>) -> bool {
+    let (text, resolver) = (content.text.as_str(), content.resolver(PathSort::Mention));
+    let is_missed = |written: &str| {
+        judged(written).is_some_and(|path| is_bundled(content, path)) && resolver.resolve(written).is_broken()
+    };
     let ticks = || memchr_iter(b'`', text.as_bytes());
     ticks().zip(ticks().skip(1)).any(|(start, end)| {
         let (before, code) = (&text[..start], &text[start + 1..end]);
-        let is_fence = (before == "``" || before.ends_with("\n``")) && code.contains('\n');
-        let is_path = |word: &str| word.contains('/') && word.contains('.');
-        text[end..].starts_with(IN_THIS) || (!is_fence && code.contains('.') && code.split_whitespace().any(is_path))
+        let is_fence = || (before == "``" || before.ends_with("\n``")) && code.contains('\n');
+        let path = || first_path(code).filter(|path| path.contains('/'));
+        text[end..].starts_with(IN_THIS) || (path().is_some_and(is_missed) && !is_fence())
     })
 }
 
@@ -166,23 +169,26 @@ fn bundled<'a>(content: &'a Content<'_>) -> impl Iterator<Item = Bundled<'a>> {
     })
 }
 
-/// The path that a code span is, or the program that it runs. A command's arguments may be files to write.
 fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
+    let source =
+        Some(&content.text[code.span]).filter(|source| source.contains('/') || is_said_to_be_here(content, code))?;
+    let path = first_path(source)?;
+    Some(Span::at(code.span.start() + source.find(path)?, path.len()))
+}
+
+/// The path that some code is, or the program that it runs. A command's arguments may be files to write.
+fn first_path(code: &str) -> Option<&str> {
     const RUNNERS: &[&str] = &[
         "python", "python3", "bash", "sh", "zsh", "node", "bun", "deno", "uv", "run", "npx", "tsx", "ruby", "pwsh",
         "source", "cat",
     ];
-    let source = Some(&content.text[code.span])
-        .filter(|source| (source.contains('/') || is_said_to_be_here(content, code)) && source.contains('.'))?;
-    let word = source
-        .split_whitespace()
-        .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
-        .trim_matches(['"', '\'']);
-    let path = Some(without_place(word)).filter(|path| !path.contains('`'))?;
+    let word = code.split_whitespace().find(|word| !word.starts_with('-') && !RUNNERS.contains(word))?;
+    let path =
+        Some(word).filter(|word| word.contains('.')).map(|word| without_place(word.trim_matches(['"', '\''])))?;
     let has_extension = Path::new(path)
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
-    has_extension.then(|| Some(Span::at(code.span.start() + source.find(path)?, path.len())))?
+    (has_extension && !path.contains('`')).then_some(path)
 }
 
 /// "See `x.md` in this directory".
