@@ -143,19 +143,12 @@ fn misspelt_tools(skill: &Skill<'_>, sink: &mut Sink<'_>, list: Node<'_>, field:
         let text = item.text().unwrap_or_default();
         let names: Vec<Span> = mentions(text).iter().map(|mention| mention.name).collect();
         for (name, span) in names.iter().map(|&name| &text[name]).zip(item.spans_of(&names)) {
-            let is_slip = |tool: &&str| {
-                *tool != name
-                    && name.len() >= 4
-                    && strsim::osa_distance(&tool.to_lowercase(), &name.to_lowercase()) <= 1
-            };
-            let Some(tool) = CLAUDE_TOOLS
-                .iter()
-                .copied()
-                .find(is_slip)
-                .filter(|_| !CLAUDE_TOOLS.contains(&name) && skill.audience().minds(Host::ClaudeCode))
-            else {
+            let is_slip =
+                |tool: &&str| name.len() >= 4 && strsim::osa_distance(&tool.to_lowercase(), &name.to_lowercase()) <= 1;
+            if CLAUDE_TOOLS.contains(&name) || !skill.audience().minds(Host::ClaudeCode) {
                 continue;
-            };
+            }
+            let Some(tool) = CLAUDE_TOOLS.iter().copied().find(is_slip) else { continue };
             // Mending a name in `allowed-tools` would widen what the skill may do.
             let fix: Option<Fix> = (!field.grants)
                 .then(|| skill.fix(format!("Change to {}", code(tool)), [TextEdit::replace(span, tool)]));
