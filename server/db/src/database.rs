@@ -34,7 +34,9 @@ impl Database {
         Database::of(Shared::new(file_system, Arc::new(context)))
     }
 
-    /// For files that will not change. It records no readers, which saves time and memory.
+    /// For files that will not change. It records no readers, and keeps only the text that it has read last.
+    ///
+    /// It does not remember what exists either, so the file system should.
     pub fn for_one_run(file_system: Arc<dyn FileSystem>, context: impl Any + Send + Sync) -> Database {
         Database::of(Shared { is_one_run: true, ..Shared::new(file_system, Arc::new(context)) })
     }
@@ -131,8 +133,8 @@ impl Database {
 
     /// Whether a query has been asked for, and is still being answered or has an answer that no longer `holds`.
     fn is_in_doubt<Q: Query>(&self, path: &Path, holds: impl FnOnce(&Q) -> bool) -> bool {
-        let Some(memo) = self.shared.store.peek::<Q>(path) else { return false };
-        !memo.settled().and_then(|known| known.answer.downcast_ref()).is_some_and(holds)
+        let Some(known) = self.shared.store.peek::<Q>(path) else { return false };
+        !known.is_some_and(|answer| answer.downcast_ref().is_some_and(holds))
     }
 
     /// Forgets every answer.

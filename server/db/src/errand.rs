@@ -1,4 +1,4 @@
-//! What a server takes a snapshot for. That decides when its work stops, and what stays in memory.
+//! What a snapshot is taken for. That decides when its work stops, and what stays in memory.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -10,19 +10,32 @@ use crate::{Cancelled, Snapshot};
 
 /// The most text that an impatient snapshot parses in all, and the largest file that it looks at.
 const IMPATIENT_BYTES: usize = 128 << 10;
-/// The most text that a request keeps of the files that only it has read.
+/// The most text that a request, or a single run, keeps of the files that only it has read.
 const BORROWED_BYTES: usize = 8 << 20;
+/// A single run keeps this many files however large they are, since its threads may still be at work on them.
+const FILES_AT_HAND: usize = 64;
 
 pub(crate) enum Errand {
     Impatient { parsed_bytes: AtomicUsize },
     Request { is_abandoned: Box<dyn Fn() -> bool + Send + Sync>, borrowed: Mutex<Borrowed> },
 }
 
-/// The files that were read from the disk for a request, with their sizes, from the oldest.
+/// The files that were read from the disk, with their sizes, from the oldest.
 #[derive(Default)]
 pub(crate) struct Borrowed {
     files: VecDeque<(PathBuf, usize)>,
     bytes: usize,
+}
+
+impl Borrowed {
+    /// The oldest file, if they hold too much text. It is released outside the lock, which other threads need to read.
+    fn take_surplus(borrowed: &Mutex<Borrowed>, fewest_files: usize) -> Option<PathBuf> {
+        let mut borrowed = lock(borrowed);
+        (borrowed.bytes > BORROWED_BYTES && borrowed.files.len() > fewest_files).then_some(())?;
+        let (file, bytes) = borrowed.files.pop_front()?;
+        borrowed.bytes -= bytes;
+        Some(file)
+    }
 }
 
 impl Errand {
@@ -47,25 +60,26 @@ impl Snapshot {
         self.on_errand(Errand::Request { is_abandoned: Box::new(is_abandoned), borrowed: Mutex::default() })
     }
 
-    /// Releases the files that were read for this request.
+    /// Releases the files that were read for this request, or so far in this single run.
     pub fn release_borrowed(&self) {
-        self.release_borrowed_past(0);
+        let Some(borrowed) = self.borrowed() else { return };
+        let Borrowed { files, .. } = std::mem::take(&mut *lock(borrowed));
+        files.iter().for_each(|(file, _)| self.release(file));
     }
 
-    fn release_borrowed_past(&self, most_bytes: usize) {
-        let Some(Errand::Request { borrowed, .. }) = self.errand.as_deref() else { return };
-        let mut borrowed = lock(borrowed);
-        while borrowed.bytes > most_bytes
-            && let Some((file, bytes)) = borrowed.files.pop_front()
-        {
-            borrowed.bytes -= bytes;
-            self.release(&file);
+    fn borrowed(&self) -> Option<&Mutex<Borrowed>> {
+        match self.errand.as_deref() {
+            Some(Errand::Request { borrowed, .. }) => Some(borrowed),
+            _ => self.is_one_run().then_some(&self.shared.borrowed),
         }
     }
 
     pub(crate) fn note_read(&self, file: &Path, bytes: usize) {
-        let Some(Errand::Request { borrowed, .. }) = self.errand.as_deref() else { return };
-        self.release_borrowed_past(BORROWED_BYTES);
+        let Some(borrowed) = self.borrowed() else { return };
+        let fewest_files = if self.is_one_run() { FILES_AT_HAND } else { 0 };
+        while let Some(oldest) = Borrowed::take_surplus(borrowed, fewest_files) {
+            self.release(&oldest);
+        }
         let mut borrowed = lock(borrowed);
         borrowed.files.push_back((file.to_owned(), bytes));
         borrowed.bytes += bytes;

@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_syntax::limits;
 
@@ -10,8 +11,8 @@ pub trait FileSystem: Send + Sync + RefUnwindSafe {
     /// The bytes of a regular file of at most `limit` bytes.
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError>;
 
-    /// The entries of a folder, in any order. Empty for anything else.
-    fn list(&self, folder: &Path) -> Vec<DirEntry>;
+    /// The entries of a folder, by name. Empty for anything else.
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]>;
 
     /// What is at a path, following links.
     fn exists(&self, path: &Path) -> Option<FileKind>;

@@ -136,7 +136,11 @@ impl Query for Listing {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Path) -> Listing {
-        let mut entries = snapshot.shared.file_system.list(folder);
+        let on_disk = snapshot.shared.file_system.list(folder);
+        if overlays_in(snapshot, folder).next().is_none() {
+            return Listing(on_disk);
+        }
+        let mut entries = on_disk.to_vec();
         for (path, overlay) in overlays_in(snapshot, folder) {
             let Some(name) = path.iter().nth(folder.iter().count()) else { continue };
             let kind = if path.parent() == Some(folder) { FileKind::File } else { FileKind::Folder };

@@ -2,8 +2,29 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::inputs::LinkTarget;
+use crate::{Query, Snapshot};
+
 /// As on Linux. A longer chain is taken for a loop.
 const MOST_LINKS: usize = 40;
+
+/// Whether a path is a link, or lies behind one.
+pub(crate) fn has_link(snapshot: &Snapshot, path: &Path) -> bool {
+    path.parent()
+        .is_some_and(|folder| snapshot.get::<HasLink>(folder).0 || snapshot.get::<LinkTarget>(path).0.is_some())
+}
+
+/// Remembered for each folder, so that a path without links need not be followed step by step.
+#[derive(PartialEq)]
+struct HasLink(bool);
+
+impl Query for HasLink {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> HasLink {
+        HasLink(has_link(snapshot, folder))
+    }
+}
 
 /// Follows every link in an absolute path. `None` for a loop.
 pub fn follow_links(path: &Path, mut target_of: impl FnMut(&Path) -> Option<PathBuf>) -> Option<PathBuf> {

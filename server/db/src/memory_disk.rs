@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::links::follow_links;
 use crate::{DirEntry, FileKind, FileSystem, ReadError, Walked};
@@ -67,8 +67,8 @@ impl FileSystem for MemoryDisk {
         }
     }
 
-    fn list(&self, folder: &Path) -> Vec<DirEntry> {
-        let Some(folder) = self.real(folder) else { return Vec::new() };
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
+        let Some(folder) = self.real(folder) else { return Arc::default() };
         let entry = |path: PathBuf| {
             let name = path.iter().nth(folder.iter().count())?.to_owned();
             let is_own = path.parent() == Some(&folder);
@@ -80,7 +80,8 @@ impl FileSystem for MemoryDisk {
             };
             Some(DirEntry { name, kind, is_link })
         };
-        self.under(&folder).into_iter().filter_map(entry).collect()
+        let entries = self.under(&folder).into_iter().filter_map(entry);
+        entries.map(|entry| (entry.name.clone(), entry)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     fn exists(&self, path: &Path) -> Option<FileKind> {

@@ -7,7 +7,7 @@ use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::{Text, json, markdown, yaml};
 
 use crate::inputs::{Content, Disk, Executable, LinkTarget, Listing, Probe, Walk, read};
-use crate::links::follow_links;
+use crate::links::{follow_links, has_link};
 use crate::trees::{Body, Header, Json, Yaml};
 use crate::{DirEntry, FileKind, ReadError, Snapshot, Source, SourceError};
 
@@ -32,7 +32,8 @@ impl Snapshot {
     }
 
     pub fn kind(&self, path: &Path) -> Option<FileKind> {
-        self.get::<Probe>(path).0
+        // Most paths asked about are not there, and would fill the store.
+        if self.is_one_run() { self.shared.file_system.exists(path) } else { self.get::<Probe>(path).0 }
     }
 
     /// `None` where the system has no such mark.
@@ -50,12 +51,16 @@ impl Snapshot {
 
     /// The path with every symbolic link in it followed. It need not exist, and a loop of links is left as it is.
     pub fn real_path(&self, path: &Path) -> PathBuf {
-        follow_links(path, |it| self.get::<LinkTarget>(it).0.clone()).unwrap_or_else(|| path.to_owned())
+        let followed = has_link(self, path).then(|| follow_links(path, |it| self.get::<LinkTarget>(it).0.clone()));
+        followed.flatten().unwrap_or_else(|| path.to_owned())
     }
 
     /// Like `real_path`, but what lies in `root` keeps that name for it, even if `root` is itself reached through a link.
     pub fn real_path_in(&self, root: &Path, path: &Path) -> PathBuf {
         let real = self.real_path(path);
+        if !has_link(self, root) {
+            return real;
+        }
         real.strip_prefix(self.real_path(root)).map_or(real.clone(), |inside| root.iter().chain(inside).collect())
     }
 

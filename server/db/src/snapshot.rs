@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::panic;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use crate::database::Context;
-use crate::errand::Errand;
+use crate::errand::{Borrowed, Errand};
 use crate::memo::{Computed, Cycle, Waits};
 use crate::parsing::LongParses;
-use crate::store::{Answer, IsUnchanged, Key, QueryKind, Store};
+use crate::store::{Answer, Key, Lookup, QueryKind, Store};
 use crate::{Database, FileSystem, Overlay};
 
 const QUICK_RATIONS: usize = 32;
@@ -25,6 +25,9 @@ pub trait Query: Any + Send + Sync + Sized {
 
     /// Set for a file's text and trees, which [`Snapshot::release`] lets go of.
     const IS_BULKY: bool = false;
+
+    /// Set for an answer that is seldom asked for once its file has been dealt with. A single run releases it too.
+    const IS_TRANSIENT: bool = false;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Self;
 }
@@ -61,6 +64,8 @@ pub(crate) struct Shared {
     pub(crate) context: Context,
     /// Whether no file will change, so that nothing is recorded for redoing work.
     pub(crate) is_one_run: bool,
+    /// The files that a single run has read.
+    pub(crate) borrowed: Mutex<Borrowed>,
     pub(crate) overlays: BTreeMap<PathBuf, Overlay>,
     pub(crate) store: Store,
     pub(crate) waits: Waits,
@@ -77,6 +82,7 @@ impl Shared {
             file_system,
             context,
             is_one_run: false,
+            borrowed: Mutex::default(),
             overlays,
             store,
             waits,
@@ -147,15 +153,25 @@ impl Snapshot {
     }
 
     /// The part of `get` that need not be compiled again for each query.
-    fn answer(&self, kind: QueryKind, path: &Path, compute: fn(&Snapshot, &Path) -> Answer) -> Result<Answer, Cycle> {
+    fn answer(
+        &self,
+        kind: &'static QueryKind,
+        path: &Path,
+        compute: fn(&Snapshot, &Path) -> Answer,
+    ) -> Result<Answer, Cycle> {
         self.check_cancelled();
-        let (memo, key) = self.shared.store.memo(kind, path, self.reader.as_ref());
+        let (memo, key) = match self.shared.store.look_up(kind, path, self.reader.as_ref()) {
+            Lookup::Settled(answer) => return Ok(answer),
+            Lookup::Open(memo, key) => (memo, key),
+        };
         let computed = memo.get_or_compute(self.effort, &self.shared.waits, self.errand.as_deref(), &|| {
             let inner = self.for_reader((!self.is_one_run()).then(|| key.clone()));
             Computed { answer: compute(&inner, path), is_provisional: inner.provisional.into_inner() }
         })?;
         if computed.is_provisional {
             self.put_off();
+        } else {
+            self.shared.store.settle(&key, &memo, &computed.answer);
         }
         Ok(computed.answer.clone())
     }
@@ -178,17 +194,17 @@ impl Snapshot {
 
     /// Records that the answer being computed goes stale with `Q`, without asking for `Q`.
     pub(crate) fn depend_on<Q: Query>(&self, path: &Path) {
-        self.shared.store.memo(kind_of::<Q>(), path, self.reader.as_ref());
+        self.shared.store.add_reader(kind_of::<Q>(), path, self.reader.as_ref());
     }
 
     fn is_settled<Q: Query>(&self, path: &Path) -> bool {
-        self.shared.store.memo(kind_of::<Q>(), path, self.reader.as_ref()).0.settled().is_some()
+        self.shared.store.add_reader(kind_of::<Q>(), path, self.reader.as_ref())
     }
 
     /// Lets go of the text and trees of a file that is not open. What was worked out from them stays.
     pub fn release(&self, path: &Path) {
         if !self.shared.overlays.contains_key(path) {
-            self.shared.store.release(path);
+            self.shared.store.release(path, |query| query.is_bulky || (query.is_transient && self.is_one_run()));
         }
     }
 
@@ -222,11 +238,19 @@ fn is_cancelled(flag: &AtomicBool, origin: Option<&IsCancelled>, errand: Option<
     flag.load(Ordering::Relaxed) || origin.is_some_and(|it| it()) || errand.is_some_and(Errand::is_abandoned)
 }
 
-fn kind_of<Q: Query>() -> QueryKind {
-    let is_unchanged: IsUnchanged = |snapshot, path, old| {
-        // A provisional answer says nothing of the final one, however alike it looks.
-        let (new, is_provisional) = snapshot.watch_provisional(|snapshot| snapshot.get::<Q>(path));
-        !is_provisional && Q::SAME.zip(old.downcast_ref::<Q>()).is_some_and(|(same, old)| same(old, &new))
-    };
-    QueryKind { id: TypeId::of::<Q>(), is_unchanged: Q::SAME.map(|_| is_unchanged), is_bulky: Q::IS_BULKY }
+fn kind_of<Q: Query>() -> &'static QueryKind {
+    &const {
+        QueryKind {
+            id: TypeId::of::<Q>(),
+            is_unchanged: if Q::SAME.is_some() { Some(is_unchanged::<Q>) } else { None },
+            is_bulky: Q::IS_BULKY,
+            is_transient: Q::IS_TRANSIENT,
+        }
+    }
+}
+
+fn is_unchanged<Q: Query>(snapshot: &Snapshot, path: &Path, old: &Answer) -> bool {
+    // A provisional answer says nothing of the final one, however alike it looks.
+    let (new, is_provisional) = snapshot.watch_provisional(|snapshot| snapshot.get::<Q>(path));
+    !is_provisional && Q::SAME.zip(old.downcast_ref::<Q>()).is_some_and(|(same, old)| same(old, &new))
 }

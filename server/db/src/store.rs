@@ -33,78 +33,148 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy)]
 pub(crate) struct QueryKind {
     pub(crate) id: TypeId,
     pub(crate) is_unchanged: Option<IsUnchanged>,
     pub(crate) is_bulky: bool,
+    pub(crate) is_transient: bool,
 }
 
+/// A large workspace has hundreds of thousands of these, so each takes four words.
 struct Slot {
-    query: QueryKind,
-    memo: Arc<Memo>,
-    readers: FxHashSet<Key>,
+    query: &'static QueryKind,
+    state: State,
+    readers: Option<Box<Readers>>,
+}
+
+enum State {
+    Settled(Answer),
+    /// Not yet computed, being computed, or provisional.
+    Open(Option<Arc<Memo>>),
+}
+
+#[derive(Default)]
+struct Readers {
+    keys: FxHashSet<Key>,
+    /// The file may be read again after it has changed, so a later answer need not be the one that they saw.
+    saw_released_answer: bool,
+}
+
+impl Slot {
+    fn settled(&self) -> Option<Answer> {
+        match &self.state {
+            State::Settled(answer) => Some(answer.clone()),
+            State::Open(memo) => Some(memo.as_ref()?.settled()?.answer.clone()),
+        }
+    }
+}
+
+pub(crate) enum Lookup {
+    Settled(Answer),
+    /// To be computed in this memo, and then handed to [`Store::settle`].
+    Open(Arc<Memo>, Key),
 }
 
 /// No guard of the map leaves a method, since holding one across an insert would deadlock.
-#[derive(Default)]
 pub(crate) struct Store(DashMap<Arc<OsStr>, Vec<Slot>, FxBuildHasher>);
 
+impl Default for Store {
+    fn default() -> Store {
+        // Every look-up locks a shard, and with the usual four for each core the threads often meet.
+        const SHARDS: usize = 128;
+        Store(DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS))
+    }
+}
+
 impl Store {
-    /// The memo of a query, and its key. `reader` is recorded as depending on it.
-    pub(crate) fn memo(&self, query: QueryKind, path: &Path, reader: Option<&Key>) -> (Arc<Memo>, Key) {
+    /// `reader` is recorded as depending on the query.
+    pub(crate) fn look_up(&self, query: &'static QueryKind, path: &Path, reader: Option<&Key>) -> Lookup {
+        self.ask(query, path, reader, |slot, path| match &mut slot.state {
+            State::Settled(answer) => Lookup::Settled(answer.clone()),
+            State::Open(memo) => {
+                Lookup::Open(memo.get_or_insert_default().clone(), Key { query: query.id, path: path.clone() })
+            }
+        })
+    }
+
+    /// Records `reader` as depending on a query, and tells whether that has a settled answer.
+    pub(crate) fn add_reader(&self, query: &'static QueryKind, path: &Path, reader: Option<&Key>) -> bool {
+        self.ask(query, path, reader, |slot, _| slot.settled().is_some())
+    }
+
+    fn ask<T>(
+        &self,
+        query: &'static QueryKind,
+        path: &Path,
+        reader: Option<&Key>,
+        read: impl FnOnce(&mut Slot, &Arc<OsStr>) -> T,
+    ) -> T {
         let mut entry = match self.0.get_mut(path.as_os_str()) {
             Some(entry) => entry,
             None => self.0.entry(path.as_os_str().into()).or_default(),
         };
         let (path, slots) = entry.pair_mut();
-        let index = slots.iter().position(|slot| slot.query.id == query.id).unwrap_or_else(|| {
-            slots.push(Slot { query, memo: Arc::default(), readers: FxHashSet::default() });
-            slots.len() - 1
+        let slot = match slots.iter().position(|slot| slot.query.id == query.id) {
+            Some(index) => &mut slots[index],
+            None => slots.push_mut(Slot { query, state: State::Open(None), readers: None }),
+        };
+        if let Some(reader) = reader {
+            slot.readers.get_or_insert_default().keys.insert(reader.clone());
+        }
+        read(slot, path)
+    }
+
+    fn with_slot<T>(&self, key: &Key, change: impl FnOnce(&mut Slot) -> Option<T>) -> Option<T> {
+        change(self.0.get_mut(&key.path)?.iter_mut().find(|slot| slot.query.id == key.query)?)
+    }
+
+    /// Keeps a final answer in place of its memo, unless the query was released or forgotten meanwhile.
+    pub(crate) fn settle(&self, key: &Key, memo: &Arc<Memo>, answer: &Answer) {
+        self.with_slot(key, |slot| {
+            let is_current = matches!(&slot.state, State::Open(Some(current)) if Arc::ptr_eq(current, memo));
+            is_current.then(|| slot.state = State::Settled(answer.clone()))
         });
-        slots[index].readers.extend(reader.cloned());
-        (slots[index].memo.clone(), Key { query: query.id, path: path.clone() })
     }
 
     /// Forgets the answer of a fact that has readers, but not who they are. Gives nothing for any other query.
     pub(crate) fn take_fact(&self, key: &Key) -> Option<(Answer, IsUnchanged)> {
-        let mut slots = self.0.get_mut(&key.path)?;
-        let slot = slots.iter_mut().find(|slot| slot.query.id == key.query && !slot.readers.is_empty())?;
-        let old = (slot.memo.settled()?.answer.clone(), slot.query.is_unchanged?);
-        slot.memo = Arc::default();
-        Some(old)
+        self.with_slot(key, |slot| {
+            slot.readers.as_ref().filter(|readers| !readers.saw_released_answer)?;
+            let old = (slot.settled()?, slot.query.is_unchanged?);
+            slot.state = State::Open(None);
+            Some(old)
+        })
     }
 
     /// Forgets an answer, but not who read it.
     pub(crate) fn clear(&self, key: &Key) {
-        let Some(mut slots) = self.0.get_mut(&key.path) else { return };
-        slots.iter_mut().filter(|slot| slot.query.id == key.query).for_each(|slot| slot.memo = Arc::default());
+        self.with_slot(key, |slot| Some(std::mem::replace(&mut slot.state, State::Open(None))));
     }
 
     pub(crate) fn take_readers(&self, key: &Key) -> FxHashSet<Key> {
-        let Some(mut slots) = self.0.get_mut(&key.path) else { return FxHashSet::default() };
-        slots
-            .iter_mut()
-            .find(|slot| slot.query.id == key.query)
-            .map(|slot| std::mem::take(&mut slot.readers))
-            .unwrap_or_default()
+        self.with_slot(key, |slot| Some(slot.readers.take()?.keys)).unwrap_or_default()
     }
 
-    /// Their readers stay recorded, so that a change to the file still reaches them.
-    pub(crate) fn release(&self, path: &Path) {
-        let Some(mut slots) = self.0.get_mut(path.as_os_str()) else { return };
-        slots.retain(|slot| !slot.query.is_bulky || !slot.readers.is_empty());
-        for slot in slots.iter_mut().filter(|slot| slot.query.is_bulky) {
-            // The file may be read again after it has changed, so a later answer need not be the one that its readers saw.
-            (slot.memo, slot.query.is_unchanged) = (Arc::default(), None);
-        }
-        slots.shrink_to_fit();
+    /// Forgets some answers about a path. Their readers stay recorded, so that a change to the file still reaches them.
+    pub(crate) fn release(&self, path: &Path, is_released: impl Fn(&QueryKind) -> bool) {
+        self.0.remove_if_mut(path.as_os_str(), |_, slots| {
+            slots.retain_mut(|slot| match &mut slot.readers {
+                _ if !is_released(slot.query) => true,
+                Some(readers) => {
+                    (slot.state, readers.saw_released_answer) = (State::Open(None), true);
+                    true
+                }
+                None => false,
+            });
+            slots.shrink_to_fit();
+            slots.is_empty()
+        });
     }
 
-    /// The memo of a query that has been asked for. To look does not count as asking.
-    pub(crate) fn peek<Q: 'static>(&self, path: &Path) -> Option<Arc<Memo>> {
+    /// For a query that has been asked for, its answer if that is settled. To look does not count as asking.
+    pub(crate) fn peek<Q: 'static>(&self, path: &Path) -> Option<Option<Answer>> {
         let slots = self.0.get(path.as_os_str())?;
-        slots.iter().find(|slot| slot.query.id == TypeId::of::<Q>()).map(|slot| slot.memo.clone())
+        slots.iter().find(|slot| slot.query.id == TypeId::of::<Q>()).map(Slot::settled)
     }
 
     pub(crate) fn remove(&self, key: &Key) {

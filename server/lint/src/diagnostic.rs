@@ -93,6 +93,10 @@ impl Diagnostic {
         self.finding.is_faded
     }
 
+    pub fn may_have_fixes(&self) -> bool {
+        self.finding.fixes.is_some()
+    }
+
     /// The fixes to list with it. A harmful one is never the first, so it is not listed alone.
     pub fn fixes(&self, snapshot: &Snapshot) -> Vec<Fix> {
         let fixes = self.fixes_for(snapshot, Demand::InBulk);

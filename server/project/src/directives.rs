@@ -4,6 +4,7 @@ use std::path::Path;
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::{Span, Text, pattern, yaml};
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::data::data_tree;
@@ -47,9 +48,12 @@ pub fn is_directive(comment: &str) -> bool {
 }
 
 impl Query for Directives {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Directives {
         let mut directives = Directives::default();
-        let Some(text) = snapshot.text(path).filter(|text| text.contains(PREFIX)) else { return directives };
+        let has_any = |text: &Text| memmem::find(text.as_bytes(), PREFIX.as_bytes()).is_some();
+        let Some(text) = snapshot.text(path).filter(has_any) else { return directives };
         let mut layout = Layout { text: &text, comments: Vec::new(), blocks: Vec::new() };
         if is_markdown(path) {
             snapshot.front_matter(path).inspect(|front_matter| layout.add_yaml(&front_matter.yaml));

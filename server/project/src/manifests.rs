@@ -9,17 +9,17 @@ use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashMap;
 
 use crate::hosts::Kind;
-use crate::paths::{file_name, folder_of};
+use crate::paths::{child, file_name, folder_of, folders_up_to, is_within};
 use crate::plugin::MANIFEST_FOLDER;
 use crate::resolve::{PathSort, Resolver};
 use crate::root::root_of_folder;
 
 pub fn plugin_manifest(folder: &Path) -> PathBuf {
-    folder.join(MANIFEST_FOLDER).join("plugin.json")
+    child(&child(folder, MANIFEST_FOLDER), "plugin.json")
 }
 
 pub fn marketplace_manifest(folder: &Path) -> PathBuf {
-    folder.join(MANIFEST_FOLDER).join("marketplace.json")
+    child(&child(folder, MANIFEST_FOLDER), "marketplace.json")
 }
 
 /// A plugin as one manifest describes it.
@@ -106,7 +106,7 @@ pub fn plugin_root(marketplace: Node<'_>) -> Option<&str> {
 #[derive(Default, PartialEq)]
 pub struct PluginFolder {
     pub folder: PathBuf,
-    /// Its own manifest comes first. With none, the folder is no plugin.
+    /// Its own manifest comes first.
     pub descriptions: Vec<ListedPlugin>,
     /// The outermost folder whose marketplace lists it.
     pub listed_by: Option<PathBuf>,
@@ -114,26 +114,47 @@ pub struct PluginFolder {
     pub is_unreadable: bool,
 }
 
-impl Query for PluginFolder {
+/// Most folders are no plugin.
+#[derive(PartialEq)]
+struct PluginAt(Option<Arc<PluginFolder>>);
+
+impl Query for PluginAt {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
-    fn compute(snapshot: &Snapshot, folder: &Path) -> PluginFolder {
-        let mut plugin = PluginFolder { folder: folder.to_owned(), ..PluginFolder::default() };
-        let manifest = plugin_manifest(folder);
-        if let Some(document) = has_manifests(snapshot, folder).then(|| snapshot.json(&manifest)).flatten() {
-            plugin.descriptions.push(ListedPlugin::read(snapshot, &manifest, document.root(), folder));
-            plugin.is_unreadable = snapshot.sound_json(&manifest).is_none();
-        }
-        let root = root_of_folder(snapshot, folder);
-        for above in
-            folder.ancestors().take_while(|above| above.starts_with(&root)).filter(|it| has_manifests(snapshot, it))
-        {
+    fn compute(snapshot: &Snapshot, folder: &Path) -> PluginAt {
+        let mut plugin = PluginFolder::default();
+        for above in snapshot.get::<WithManifests>(folder).0.iter() {
+            if above.as_os_str() == folder
+                && let manifest = plugin_manifest(folder)
+                && let Some(document) = snapshot.json(&manifest)
+            {
+                plugin.descriptions.push(ListedPlugin::read(snapshot, &manifest, document.root(), folder));
+                plugin.is_unreadable = snapshot.sound_json(&manifest).is_none();
+            }
             if let Some(entries) = snapshot.get::<Marketplace>(&marketplace_manifest(above)).0.get(folder) {
                 plugin.descriptions.extend(entries.iter().cloned());
                 plugin.listed_by = Some(above.to_owned());
             }
         }
-        plugin
+        let is_plugin = !plugin.descriptions.is_empty();
+        PluginAt(is_plugin.then(|| Arc::new(PluginFolder { folder: folder.to_owned(), ..plugin })))
+    }
+}
+
+/// The folders that have manifests, from a folder up to its root.
+#[derive(PartialEq)]
+struct WithManifests(Arc<[PathBuf]>);
+
+impl Query for WithManifests {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> WithManifests {
+        let parent = folders_up_to(folder, &root_of_folder(snapshot, folder)).nth(1);
+        let above = parent.map(|parent| snapshot.get::<WithManifests>(parent).0.clone()).unwrap_or_default();
+        WithManifests(match has_manifests(snapshot, folder) {
+            true => [folder.to_owned()].into_iter().chain(above.iter().cloned()).collect(),
+            false => above,
+        })
     }
 }
 
@@ -158,14 +179,13 @@ pub fn is_meant_as_plugin(snapshot: &Snapshot, folder: &Path) -> bool {
 
 impl PluginFolder {
     pub fn at(snapshot: &Snapshot, folder: &Path) -> Option<Arc<PluginFolder>> {
-        Some(snapshot.get::<PluginFolder>(folder)).filter(|plugin| !plugin.descriptions.is_empty())
+        snapshot.get::<PluginAt>(folder).0.clone()
     }
 
     /// The plugins that a folder is or lies in, from the nearest.
     pub fn around(snapshot: &Snapshot, folder: &Path) -> Vec<Arc<PluginFolder>> {
         let root = root_of_folder(snapshot, folder);
-        let folders = folder.ancestors().take_while(|above| above.starts_with(&root));
-        folders.filter_map(|folder| PluginFolder::at(snapshot, folder)).collect()
+        folders_up_to(folder, &root).filter_map(|folder| PluginFolder::at(snapshot, folder)).collect()
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -182,7 +202,7 @@ impl PluginFolder {
     }
 
     pub fn loads(&self, kind: Kind, file: &Path) -> bool {
-        let usual = self.folder.join(kind.plural());
+        let usual = child(&self.folder, kind.plural());
         let mut places = self.listed(kind).chain(self.reads_usual_folder(kind).then_some(usual.as_path()));
         match kind {
             _ if self.is_unreadable && file.starts_with(&usual) => true,
@@ -190,7 +210,7 @@ impl PluginFolder {
                 let skill = folder_of(file);
                 skill == self.folder || places.any(|place| [file, skill, folder_of(skill)].contains(&place))
             }
-            Kind::Agent | Kind::Command => places.any(|place| file.starts_with(place)),
+            Kind::Agent | Kind::Command => places.any(|place| is_within(file, place)),
         }
     }
 }

@@ -60,6 +60,32 @@ pub fn folder_of(path: &Path) -> &Path {
     split(path).map_or(path, |(folder, _)| folder)
 }
 
+/// Like `Path::ancestors`.
+pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |path| Some(split(path)?.0))
+}
+
+/// A folder and those above it, for as long as they lie within `top`.
+pub fn folders_up_to<'a>(folder: &'a Path, top: &Path) -> impl Iterator<Item = &'a Path> {
+    ancestors(folder).take_while(move |above| is_within(above, top))
+}
+
+/// Like `Path::starts_with`.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let (bytes, start) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    if cfg!(not(unix)) || start.last().is_none_or(|&last| last == b'/') {
+        return path.starts_with(folder);
+    }
+    matches!(bytes.strip_prefix(start), Some([] | [b'/', ..]))
+}
+
+/// Like `Path::join`, which allocates twice and then holds double the room.
+pub fn child(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.as_ref().as_os_str().len());
+    path.extend([folder, name.as_ref()]);
+    path
+}
+
 pub fn extension(path: &Path) -> &str {
     let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
     let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&at| at > 0);
@@ -75,9 +101,29 @@ pub fn is_json(path: &Path) -> bool {
 }
 
 pub fn is_markdown(path: &Path) -> bool {
-    extension(path).eq_ignore_ascii_case("md")
+    // Every family asks this of every file.
+    let is_in_name = |byte: &u8| !std::path::is_separator((*byte).into());
+    matches!(path.as_os_str().as_encoded_bytes(), [.., last, b'.', b'm' | b'M', b'd' | b'D'] if is_in_name(last))
 }
 
 pub fn is_script(path: &Path) -> bool {
     matches!(extension(path), "ts" | "js")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_forms_agree_with_those_of_path() {
+        let paths = ["", "/", "/a", "/a/", "/ab", "/a/b", "/a/b.md", "/a/b.MD", "/a/.md", "/a.md/b", "b.md", ".md"];
+        for path in paths.map(Path::new) {
+            assert!(ancestors(path).eq(path.ancestors()), "{path:?}");
+            assert_eq!(child(path, "c"), path.join("c"));
+            assert_eq!(is_markdown(path), path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md")), "{path:?}");
+            for folder in paths.map(Path::new) {
+                assert_eq!(is_within(path, folder), path.starts_with(folder), "{path:?} in {folder:?}");
+            }
+        }
+    }
 }

@@ -1,13 +1,14 @@
 //! Which files are skills, and which skill a file belongs to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 
 use crate::hosts::Kind;
 use crate::hosts::folders::is_home;
 use crate::manifests::PluginFolder;
-use crate::paths::{file_name, folder_of, is_markdown};
+use crate::paths::{child, file_name, folder_of, is_markdown};
 use crate::plugin::SKILL_FILE;
 use crate::root::marked_root;
 use crate::settings::{Config, SettingsFile};
@@ -72,21 +73,21 @@ pub fn skill_folder_of(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
     }
 }
 
-struct Enclosing(Option<PathBuf>);
+struct Enclosing(Option<Arc<Path>>);
 
 impl Query for Enclosing {
     fn compute(snapshot: &Snapshot, folder: &Path) -> Enclosing {
-        let file = folder.join(SKILL_FILE);
-        if snapshot.is_file(&file) {
-            return Enclosing(Some(folder.to_owned()));
+        if snapshot.is_file(&child(folder, SKILL_FILE)) {
+            return Enclosing(Some(folder.into()));
         }
         // A folder that is a root only for want of any other does not cut a file off from its skill.
-        let is_top = marked_root(snapshot, folder).as_deref() == Some(folder) || folder.parent().is_none();
-        Enclosing((!is_top).then(|| enclosing_skill(snapshot, folder_of(folder))).flatten())
+        let is_top =
+            marked_root(snapshot, folder).is_some_and(|root| root.as_os_str() == folder) || folder.parent().is_none();
+        Enclosing((!is_top).then(|| snapshot.get::<Enclosing>(folder_of(folder)).0.clone()).flatten())
     }
 }
 
 /// The nearest folder, from this one up, that has a SKILL.md.
 pub fn enclosing_skill(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
-    snapshot.get::<Enclosing>(folder).0.clone()
+    snapshot.get::<Enclosing>(folder).0.as_deref().map(Path::to_owned)
 }

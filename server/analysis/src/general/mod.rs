@@ -40,6 +40,8 @@ impl Input for File<'static> {
 struct FileUnit(Arc<Unit>);
 
 impl Query for FileUnit {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
         let text = snapshot.text(path).unwrap_or_default();
         let (yaml, front_matter, too_deep) = match format_of(snapshot, path) {

@@ -38,6 +38,8 @@ use crate::model::registry;
 struct FileUnit(Arc<Unit>);
 
 impl Query for FileUnit {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
         let mut unit = Unit::new(vec![path.to_owned()]);
         let Some(file) = File::read(snapshot, path) else { return FileUnit(Arc::new(unit)) };

@@ -24,6 +24,8 @@ pub use crate::permit::permit;
 struct FileUnit(Arc<Unit>);
 
 impl Query for FileUnit {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> FileUnit {
         let mut unit = Unit::default();
         if let Some(file) = ConfigFile::read(snapshot, path) {

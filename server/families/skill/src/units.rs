@@ -25,6 +25,8 @@ pub(crate) fn of(snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
 struct SkillUnit(Arc<Unit>);
 
 impl Query for SkillUnit {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> SkillUnit {
         // Only an editor and the fix loop ask which files belong together.
         let members = (!snapshot.is_one_run()).then(|| content::markdown_files(snapshot, folder_of(path)).to_vec());
@@ -45,6 +47,8 @@ impl Query for SkillUnit {
 struct ContentUnit(Arc<Unit>);
 
 impl Query for ContentUnit {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> ContentUnit {
         let mut unit = Unit::default();
         if let Some(content) = Content::read(snapshot, path).filter(|_| !is_checked_elsewhere(snapshot, path)) {

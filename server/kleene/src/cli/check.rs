@@ -1,13 +1,13 @@
 //! `kleene check`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use kleene_analysis as analysis;
 use kleene_db::{Effort, Snapshot};
-use kleene_lint::{Diagnostic, Severity};
+use kleene_lint::{Diagnostic, FileDiagnostics, Severity};
 use kleene_project::paths;
 use kleene_project::settings::{BaselineChoice, Config, is_excluded, is_settings_file, settings_path_for};
 use rayon::prelude::*;
@@ -103,16 +103,21 @@ fn after_write(args: &CheckArgs) -> Result<ExitCode> {
     }
 }
 
+/// `None` for a file that is not ours.
+fn check_and_release(snapshot: &Snapshot, file: &Path) -> Option<FileDiagnostics> {
+    let result = analysis::diagnostics(snapshot, file);
+    // The output works out each fix, from the file's trees.
+    if !result.diagnostics.iter().any(Diagnostic::may_have_fixes) {
+        snapshot.release(file);
+    }
+    (!result.members.is_empty()).then(|| FileDiagnostics { members: Vec::new(), ..result })
+}
+
 fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
     let progress = Progress::new(2 * files.len());
     files.par_iter().inspect(|_| progress.step()).for_each(|file| analysis::prepare(snapshot, file));
-    let results =
-        files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file)).map(|file| {
-            let result = analysis::diagnostics(snapshot, file);
-            result.diagnostics.is_empty().then(|| snapshot.release(file));
-            (file, result)
-        });
-    let checked: Vec<_> = results.filter(|(_, result)| !result.members.is_empty()).collect();
+    let others = files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file));
+    let checked: Vec<_> = others.filter_map(|file| Some((file, check_and_release(snapshot, file)?))).collect();
 
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.
     let governing = checked.iter().filter_map(|(file, _)| settings_path_for(snapshot, file));

@@ -7,6 +7,7 @@ use anyhow::{Context, Error, Result, bail};
 use kleene_db::{Database, Snapshot};
 use kleene_project::paths;
 use kleene_project::settings::{Config, Selection, is_excluded};
+use rayon::prelude::*;
 
 use super::args::{SelectionArgs, SettingsArgs};
 use crate::workspace;
@@ -70,7 +71,7 @@ pub(super) fn files(snapshot: &Snapshot, named: &[PathBuf]) -> Result<Vec<PathBu
             met = workspace::files_under(&Disk, &path, &|| false).files;
         }
         let (found, before) = (met.len(), files.len());
-        files.extend(met.into_iter().filter(|file| !is_excluded(snapshot, file)));
+        files.par_extend(met.into_par_iter().filter(|file| !is_excluded(snapshot, file)));
         if found > 0 && files.len() == before {
             super::say(&format!("The settings exclude every file in {}.", path.display()));
         }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
@@ -21,16 +22,13 @@ impl FileSystem for Disk {
             _ if !metadata.is_file() => Err(ReadError::Unreadable("it is not a regular file".to_owned())),
             len if len > limit as u64 => Err(ReadError::TooLarge),
             len => {
-                let mut bytes = Vec::with_capacity(len as usize + 1);
-                File::open(path)
-                    .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-                    .map_err(read_error)?;
+                let bytes = read_expecting(path, len as usize, limit).map_err(read_error)?;
                 if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
             }
         }
     }
 
-    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         list(self, folder)
     }
 
@@ -52,8 +50,23 @@ impl FileSystem for Disk {
     }
 }
 
+/// Reads up to one byte past `limit`. A file that has the expected length takes one system call.
+fn read_expecting(path: &Path, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?.take(limit as u64 + 1);
+    let mut bytes = vec![0; expected + 1];
+    let len = match file.read(&mut bytes) {
+        Err(error) if error.kind() == ErrorKind::Interrupted => 0,
+        len => len?,
+    };
+    bytes.truncate(len);
+    if len != expected {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
 /// `disk` is asked what each link leads to.
-pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Vec<DirEntry> {
+pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Arc<[DirEntry]> {
     let entry = |entry: fs::DirEntry| {
         let own_type = entry.file_type().ok()?;
         let kind = if own_type.is_symlink() { disk.exists(&entry.path())? } else { kind(own_type) };
@@ -64,7 +77,9 @@ pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Vec<DirEntry> {
             tracing::warn!("skipped {folder:?}: {error}");
         }
     });
-    entries.into_iter().flatten().flatten().filter_map(entry).collect()
+    let mut entries: Vec<DirEntry> = entries.into_iter().flatten().flatten().filter_map(entry).collect();
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    entries.into()
 }
 
 /// Reads a pipe that the user named, for as long as its writer takes.

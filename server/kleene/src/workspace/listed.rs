@@ -14,7 +14,31 @@ type Listing = Arc<[DirEntry]>;
 #[derive(Default)]
 pub(crate) struct ListedDisk(RwLock<FxHashMap<Box<[u8]>, Listing>>);
 
+/// What the lists so far say of a path.
+enum Presence {
+    Listed { kind: FileKind, is_link: bool },
+    Absent,
+    Unknown,
+}
+
 impl ListedDisk {
+    fn presence(&self, path: &Path) -> Presence {
+        const LONGEST_SEARCHED: usize = 200;
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Presence::Unknown };
+        // An empty list may be that of a folder which can be entered but not listed.
+        let Some(entries) = self.known(folder).filter(|entries| !entries.is_empty()) else {
+            return if let Presence::Absent = self.presence(folder) { Presence::Absent } else { Presence::Unknown };
+        };
+        if let Ok(index) = entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)) {
+            return Presence::Listed { kind: entries[index].kind, is_link: entries[index].is_link };
+        }
+        // Whether another letter case or Unicode form counts is for the system to say.
+        let is_absent = name.is_ascii()
+            && entries.len() < LONGEST_SEARCHED
+            && !entries.iter().any(|entry| entry.name.eq_ignore_ascii_case(name));
+        if is_absent { Presence::Absent } else { Presence::Unknown }
+    }
+
     fn known(&self, folder: &Path) -> Option<Listing> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str().as_encoded_bytes()).cloned()
     }
@@ -25,26 +49,21 @@ impl FileSystem for ListedDisk {
         Disk.read(path, limit)
     }
 
-    fn list(&self, folder: &Path) -> Vec<DirEntry> {
-        self.known(folder).map(|entries| entries.to_vec()).unwrap_or_else(|| {
+    fn list(&self, folder: &Path) -> Listing {
+        self.known(folder).unwrap_or_else(|| {
             let entries = Disk.list(folder);
             let key = folder.as_os_str().as_encoded_bytes().into();
-            self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, entries.as_slice().into());
+            self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, entries.clone());
             entries
         })
     }
 
     fn exists(&self, path: &Path) -> Option<FileKind> {
-        const LONGEST_SEARCHED: usize = 200;
-        // An empty list may be that of a folder which can be entered but not listed.
-        let listed =
-            path.parent().and_then(|folder| self.known(folder)).filter(|it| (1..LONGEST_SEARCHED).contains(&it.len()));
-        let Some((entries, name)) = listed.zip(path.file_name().filter(|name| name.is_ascii())) else {
-            return Disk.exists(path);
-        };
-        // Whether another letter case counts is for the system to say.
-        let entry = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
-        if entry.name == name { Some(entry.kind) } else { Disk.exists(path) }
+        match self.presence(path) {
+            Presence::Listed { kind, .. } => Some(kind),
+            Presence::Absent => None,
+            Presence::Unknown => Disk.exists(path),
+        }
     }
 
     fn is_executable(&self, path: &Path) -> Option<bool> {
@@ -52,7 +71,11 @@ impl FileSystem for ListedDisk {
     }
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        Disk.link_target(path)
+        // A link that leads nowhere is in no list.
+        match self.presence(path) {
+            Presence::Listed { is_link: false, .. } => None,
+            _ => Disk.link_target(path),
+        }
     }
 
     fn walk(&self, root: &Path, cancelled: &(dyn Fn() -> bool + Sync)) -> Walked {

@@ -2,7 +2,7 @@
 //! whatever another process writes meanwhile.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ impl FileSystem for PinnedDisk {
         files.entry((path.to_owned(), limit)).or_insert_with(|| Disk.read(path, limit)).clone()
     }
 
-    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         Disk.list(folder)
     }
 

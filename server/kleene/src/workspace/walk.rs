@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kleene_db::{FileKind, FileSystem, Walked};
-use kleene_project::paths::is_skipped;
+use kleene_project::paths::{child, is_skipped};
 use kleene_syntax::{encoding, limits};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -120,7 +120,7 @@ fn visit(disk: &dyn FileSystem, folder: &Path, mut rules: Rules) -> Visit {
     let new_rules = (!consulted.is_empty()).then(|| (folder.to_owned(), rules.clone()));
     let mut visit = Visit { consulted, new_rules, ..Visit::default() };
     for entry in entries.iter().filter(|entry| !is_skipped(&entry.name)) {
-        let path = folder.join(&entry.name);
+        let path = child(folder, &entry.name);
         match entry.kind {
             _ if is_ignored(&rules, &path, entry.kind == FileKind::Folder) => {}
             FileKind::File => visit.files.push(path),

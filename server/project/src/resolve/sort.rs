@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use kleene_db::Snapshot;
 
 use super::Start;
-use crate::paths::folder_of;
+use crate::paths::{folder_of, folders_up_to};
 use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, plugin_root_of};
 use crate::root::{marked_root, root_of};
 use crate::skills::skill_folder_of;
@@ -87,7 +87,7 @@ impl PathSort<'_> {
 
 fn up_to_root(snapshot: &Snapshot, file: &Path) -> Vec<PathBuf> {
     let root = root_of(snapshot, file);
-    file.ancestors().skip(1).take_while(|folder| folder.starts_with(&root)).map(Path::to_owned).collect()
+    folders_up_to(folder_of(file), &root).map(Path::to_owned).collect()
 }
 
 /// Without a `plugin.json`, a marketplace may make the skill's own folder the plugin.
@@ -98,9 +98,9 @@ fn plugin_roots(snapshot: &Snapshot, skill: PathBuf) -> Option<Vec<PathBuf>> {
 }
 
 fn without_repeats(folders: Vec<PathBuf>) -> Vec<PathBuf> {
-    let mut distinct = Vec::new();
+    let mut distinct: Vec<PathBuf> = Vec::new();
     for folder in folders {
-        if !distinct.contains(&folder) {
+        if !distinct.iter().any(|it| it.as_os_str() == folder) {
             distinct.push(folder);
         }
     }

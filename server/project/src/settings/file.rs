@@ -1,7 +1,7 @@
 //! One `.kleene.yaml`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::Span;
@@ -42,7 +42,8 @@ impl SettingsFile {
     }
 
     pub(super) fn governing_folder(snapshot: &Snapshot, folder: &Path) -> Arc<SettingsFile> {
-        settings_path_in(snapshot, folder).map(|file| snapshot.get(&file)).unwrap_or_default()
+        static EMPTY: LazyLock<Arc<SettingsFile>> = LazyLock::new(Arc::default);
+        settings_path_in(snapshot, folder).map_or_else(|| EMPTY.clone(), |file| snapshot.get(&file))
     }
 
     fn read(&mut self, root: Node<'_>) {

@@ -35,7 +35,8 @@ impl Globs {
 
     /// `base` is the folder that the globs are relative to.
     pub(super) fn matches(&self, base: &Path, path: &Path) -> bool {
-        let Some((globs, inside)) = self.0.as_ref().zip(path.strip_prefix(base).ok()) else { return false };
+        let Some(globs) = &self.0 else { return false };
+        let Ok(inside) = path.strip_prefix(base) else { return false };
         // Each part counts as a folder, so that `name/` matches a file of that name too.
         globs.matched_path_or_any_parents(inside, true).is_ignore()
     }

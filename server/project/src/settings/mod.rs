@@ -33,6 +33,8 @@ pub struct Settings {
 }
 
 impl Query for Settings {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Settings {
         let config = Config::of(snapshot);
         let mut options = config.editor.clone();
@@ -63,22 +65,22 @@ impl Settings {
 }
 
 /// The nearest `.kleene.yaml`, from a folder up.
-struct Nearest(Option<PathBuf>);
+struct Nearest(Option<Arc<Path>>);
 
 impl Query for Nearest {
     fn compute(snapshot: &Snapshot, folder: &Path) -> Nearest {
-        let here = Some(folder.join(SETTINGS_FILE)).filter(|file| snapshot.is_file(file));
+        let here = Some(paths::child(folder, SETTINGS_FILE)).filter(|file| snapshot.is_file(file)).map(Arc::from);
         Nearest(here.or_else(|| snapshot.get::<Nearest>(folder.parent()?).0.clone()))
     }
 }
 
 /// The settings file that governs a file.
 pub fn settings_path_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
-    settings_path_in(snapshot, paths::folder_of(path))
+    settings_path_in(snapshot, paths::folder_of(path)).as_deref().map(Path::to_owned)
 }
 
-fn settings_path_in(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
-    Config::of(snapshot).settings_file.clone().or_else(|| snapshot.get::<Nearest>(folder).0.clone())
+fn settings_path_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<Path>> {
+    Config::of(snapshot).settings_file.as_deref().map(Arc::from).or_else(|| snapshot.get::<Nearest>(folder).0.clone())
 }
 
 pub fn baseline_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {

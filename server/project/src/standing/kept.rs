@@ -191,7 +191,7 @@ fn depth(path: &Path) -> usize {
 
 /// A plugin inside its namesake is what that one is packaged as, and no copy.
 fn supersedes(snapshot: &Snapshot, original: &Path, folder: &Path) -> bool {
-    let claim = |folder: &Path| claim_of(&snapshot.get::<PluginFolder>(folder));
+    let claim = |folder: &Path| claim_of(&PluginFolder::at(snapshot, folder).unwrap_or_default());
     claim(original) < claim(folder) && !folder.starts_with(original)
 }
 

@@ -6,7 +6,7 @@ use kleene_db::{Query, Snapshot};
 use kleene_project::hosts::folders::MODES;
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::manifests::{PluginFolder, is_meant_as_plugin};
-use kleene_project::paths::{extension, file_name, folder_of, relative};
+use kleene_project::paths::{ancestors, extension, file_name, folder_of, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
 use kleene_project::settings::{Preset, Settings};
@@ -99,9 +99,25 @@ fn by_folder(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
     // Every file comes here, and text is quicker to split than a path.
     let parts = path.as_os_str().as_encoded_bytes().split(|&byte| std::path::is_separator(byte.into()));
     parts.filter(|part| (4..10).contains(&part.len())).find_map(|part| kind_in(str::from_utf8(part).ok()?, ending))?;
+    snapshot.get::<ByFolder>(path).0.clone()
+}
+
+#[derive(PartialEq)]
+struct ByFolder(Option<ComponentPlace>);
+
+impl Query for ByFolder {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> ByFolder {
+        ByFolder(in_folder_of_kind(snapshot, path))
+    }
+}
+
+fn in_folder_of_kind(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
+    let ending = extension(path);
     // The outermost comes first: `commands/agents/new.md` is a command.
     let mut folders: Vec<(&Path, ComponentKind)> =
-        path.ancestors().skip(1).filter_map(|folder| Some((folder, kind_in(file_name(folder), ending)?))).collect();
+        ancestors(path).skip(1).filter_map(|folder| Some((folder, kind_in(file_name(folder), ending)?))).collect();
     folders.reverse();
     folders.into_iter().find_map(|(folder, kind)| {
         let (base, root) = (folder_of(folder), root_of(snapshot, path));

@@ -86,7 +86,7 @@ impl FileSystem for WatchedDisk {
         Disk.read(path, limit)
     }
 
-    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         lock(&self.watches).watch_entries(folder);
         disk::list(self, folder)
     }
