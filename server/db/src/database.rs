@@ -17,7 +17,7 @@ use crate::named::{NameIndex, Named};
 use crate::parsing::LongParses;
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
-use crate::{Effort, FileSystem, Overlay, Query, Snapshot};
+use crate::{Effort, FileKind, FileSystem, Overlay, Query, Snapshot};
 
 /// All that queries may read besides the files. The layer above gives it its type.
 pub(crate) type Context = Arc<dyn Any + Send + Sync>;
@@ -55,6 +55,7 @@ impl Database {
     }
 
     pub fn set_overlay(&mut self, path: &Path, overlay: Option<Overlay>) {
+        self.stop_borrowing(path, overlay.as_ref());
         let overlays = &mut self.exclusive().overlays;
         let is_present = |overlay: &Overlay| !matches!(overlay, Overlay::Removed);
         let now = overlay.as_ref().map(is_present);
@@ -72,6 +73,21 @@ impl Database {
             }
         }
         self.forget(stale);
+    }
+
+    /// Before an overlay is set in a fork of a single run, gives up the answers of that run which it may outdate.
+    fn stop_borrowing(&mut self, path: &Path, overlay: Option<&Overlay>) {
+        let Shared { lender, overlays, store, file_system, .. } = self.exclusive();
+        let Some(lending) = lender else { return };
+        let is_edit = matches!(overlay, Some(Overlay::Buffer(_) | Overlay::File(_)))
+            && file_system.exists(path) == Some(FileKind::File);
+        match is_edit {
+            true if overlays.contains_key(path) => return,
+            true => lending.note_edit(path),
+            false => *lender = None,
+        }
+        // No reader of a lent answer is recorded.
+        *store = Store::default();
     }
 
     /// Files or whole folders were created, changed or deleted.
@@ -141,6 +157,7 @@ impl Database {
     pub fn set_context(&mut self, context: impl Any + Send + Sync) {
         let shared = self.exclusive();
         shared.context = Arc::new(context);
+        shared.lender = None;
         shared.store = Store::default();
         shared.long_parses = LongParses::default();
     }

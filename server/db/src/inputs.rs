@@ -7,6 +7,7 @@ use std::sync::Arc;
 use kleene_syntax::encoding::{Encoding, Undecodable};
 use kleene_syntax::{Text, encoding, limits};
 
+use crate::lending::Basis;
 use crate::{DirEntry, FileKind, LeavesOut, Query, ReadError, Snapshot, Walked};
 
 /// A file's text, and how it is stored.
@@ -52,6 +53,7 @@ impl Query for Disk {
 }
 
 pub(crate) fn read(snapshot: &Snapshot, path: &Path, limit: usize) -> Result<Source, SourceError> {
+    snapshot.rest_on(Basis::of(path));
     let bytes = snapshot.shared.file_system.read(path, limit).map_err(SourceError::Read)?;
     snapshot.note_read(path, bytes.len());
     encoding::decode(bytes).map(|(text, encoding)| Source { text, encoding }).map_err(SourceError::Encoding)

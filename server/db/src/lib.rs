@@ -10,6 +10,7 @@ mod database;
 mod errand;
 mod file_system;
 mod inputs;
+mod lending;
 mod links;
 mod memo;
 mod memory_disk;

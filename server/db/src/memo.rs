@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use crate::errand::Errand;
+use crate::lending::Basis;
 use crate::store::Answer;
 use crate::{Cancelled, Effort};
 
@@ -18,6 +19,7 @@ pub(crate) struct Cycle;
 
 pub(crate) struct Computed {
     pub(crate) answer: Answer,
+    pub(crate) basis: Basis,
     pub(crate) is_provisional: bool,
 }
 

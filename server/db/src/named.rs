@@ -53,7 +53,7 @@ impl Snapshot {
     /// Like `list`, for a reader that looks only for one name, in any letter case or Unicode form.
     /// Other entries may be left out.
     pub fn list_for_name(&self, folder: &Path, name: &str) -> Arc<[DirEntry]> {
-        if self.is_one_run() {
+        if self.is_one_run() || self.shared.lender.is_some() {
             return self.list(folder);
         }
         self.get::<Named>(&folder.join(plain(name.as_ref()))).0.clone()

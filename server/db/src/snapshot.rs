@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::panic;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::database::Context;
 use crate::errand::{Borrowed, Errand};
+use crate::lending::{Basis, Lender};
 use crate::memo::{Computed, Cycle, Waits};
 use crate::parsing::LongParses;
 use crate::store::{Answer, Key, Lookup, QueryKind, Store};
@@ -26,7 +27,8 @@ pub trait Query: Any + Send + Sync + Sized {
     /// Set for a file's text and trees, which [`Snapshot::release`] lets go of.
     const IS_BULKY: bool = false;
 
-    /// Set for an answer that is seldom asked for once its file has been dealt with. A single run releases it too.
+    /// Set for an answer that is seldom asked for once its file has been dealt with. A single run releases it too,
+    /// and does not lend it to a fork.
     const IS_TRANSIENT: bool = false;
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Self;
@@ -66,6 +68,7 @@ pub(crate) struct Shared {
     pub(crate) is_one_run: bool,
     /// The files that a single run has read.
     pub(crate) borrowed: Mutex<Borrowed>,
+    pub(crate) lender: Option<Lender>,
     pub(crate) overlays: BTreeMap<PathBuf, Overlay>,
     pub(crate) store: Store,
     pub(crate) waits: Waits,
@@ -83,6 +86,7 @@ impl Shared {
             context,
             is_one_run: false,
             borrowed: Mutex::default(),
+            lender: None,
             overlays,
             store,
             waits,
@@ -100,13 +104,15 @@ pub struct Snapshot {
     /// The query that this handle was made for.
     reader: Option<Key>,
     provisional: AtomicBool,
+    /// The [`Basis`] of all that has been read through this handle.
+    basis: AtomicU64,
     rations_used: AtomicUsize,
 }
 
 impl Snapshot {
     pub(crate) fn new(shared: Arc<Shared>, effort: Effort) -> Snapshot {
-        let (errand, reader, provisional, rations_used) = Default::default();
-        Snapshot { shared, effort, errand, reader, provisional, rations_used }
+        let (errand, reader, provisional, basis, rations_used) = Default::default();
+        Snapshot { shared, effort, errand, reader, provisional, basis, rations_used }
     }
 
     pub(crate) fn on_errand(self, errand: Errand) -> Snapshot {
@@ -134,7 +140,10 @@ impl Snapshot {
     pub fn fork(&self) -> Database {
         let Shared { file_system, context, overlays, cancelled, is_origin_cancelled, .. } = &*self.shared;
         let (cancelled, origin, errand) = (cancelled.clone(), is_origin_cancelled.clone(), self.errand.clone());
+        // What is read through the fork leaves no trace here.
+        self.rest_on(Basis::EVERY_FILE);
         Database::of(Shared {
+            lender: if self.is_one_run() { Some(Lender::new(self.shared.clone())) } else { self.shared.lender.clone() },
             overlays: overlays.clone(),
             is_origin_cancelled: Some(Arc::new(move || is_cancelled(&cancelled, origin.as_ref(), errand.as_deref()))),
             ..Shared::new(file_system.clone(), context.clone())
@@ -160,20 +169,35 @@ impl Snapshot {
         compute: fn(&Snapshot, &Path) -> Answer,
     ) -> Result<Answer, Cycle> {
         self.check_cancelled();
+        if let Some(lent) = self.shared.lender.as_ref().and_then(|lender| lender.answer(kind, path)) {
+            return Ok(lent);
+        }
         let (memo, key) = match self.shared.store.look_up(kind, path, self.reader.as_ref()) {
-            Lookup::Settled(answer) => return Ok(answer),
+            Lookup::Settled(answer, basis) => {
+                self.rest_on(basis);
+                return Ok(answer);
+            }
             Lookup::Open(memo, key) => (memo, key),
         };
         let computed = memo.get_or_compute(self.effort, &self.shared.waits, self.errand.as_deref(), &|| {
             let inner = self.for_reader((!self.is_one_run()).then(|| key.clone()));
-            Computed { answer: compute(&inner, path), is_provisional: inner.provisional.into_inner() }
+            let answer = compute(&inner, path);
+            Computed { answer, basis: Basis(inner.basis.into_inner()), is_provisional: inner.provisional.into_inner() }
         })?;
+        self.rest_on(computed.basis);
         if computed.is_provisional {
             self.put_off();
         } else {
-            self.shared.store.settle(&key, &memo, &computed.answer);
+            self.shared.store.settle(&key, &memo, computed);
         }
         Ok(computed.answer.clone())
+    }
+
+    pub(crate) fn rest_on(&self, basis: Basis) {
+        // Threads that share a handle would slow each other down with writes that change nothing.
+        if basis.0 & !self.basis.load(Ordering::Relaxed) != 0 {
+            self.basis.fetch_or(basis.0, Ordering::Relaxed);
+        }
     }
 
     /// Like `get`, but a quick snapshot puts the query off unless it is already answered.
@@ -217,6 +241,7 @@ impl Snapshot {
     pub fn watch_provisional<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, bool) {
         let inner = self.for_reader(self.reader.clone());
         let result = work(&inner);
+        self.rest_on(Basis(inner.basis.into_inner()));
         let provisional = inner.provisional.into_inner();
         self.provisional.fetch_or(provisional, Ordering::Relaxed);
         (result, provisional)

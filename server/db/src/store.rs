@@ -9,7 +9,8 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::Snapshot;
-use crate::memo::Memo;
+use crate::lending::Basis;
+use crate::memo::{Computed, Memo};
 
 pub(crate) type Answer = Arc<dyn Any + Send + Sync>;
 
@@ -40,7 +41,7 @@ pub(crate) struct QueryKind {
     pub(crate) is_transient: bool,
 }
 
-/// A large workspace has hundreds of thousands of these, so each takes four words.
+/// A large workspace has hundreds of thousands of these, so each takes only five words.
 struct Slot {
     query: &'static QueryKind,
     state: State,
@@ -48,7 +49,7 @@ struct Slot {
 }
 
 enum State {
-    Settled(Answer),
+    Settled(Answer, Basis),
     /// Not yet computed, being computed, or provisional.
     Open(Option<Arc<Memo>>),
 }
@@ -63,14 +64,14 @@ struct Readers {
 impl Slot {
     fn settled(&self) -> Option<Answer> {
         match &self.state {
-            State::Settled(answer) => Some(answer.clone()),
+            State::Settled(answer, _) => Some(answer.clone()),
             State::Open(memo) => Some(memo.as_ref()?.settled()?.answer.clone()),
         }
     }
 }
 
 pub(crate) enum Lookup {
-    Settled(Answer),
+    Settled(Answer, Basis),
     /// To be computed in this memo, and then handed to [`Store::settle`].
     Open(Arc<Memo>, Key),
 }
@@ -90,7 +91,7 @@ impl Store {
     /// `reader` is recorded as depending on the query.
     pub(crate) fn look_up(&self, query: &'static QueryKind, path: &Path, reader: Option<&Key>) -> Lookup {
         self.ask(query, path, reader, |slot, path| match &mut slot.state {
-            State::Settled(answer) => Lookup::Settled(answer.clone()),
+            State::Settled(answer, basis) => Lookup::Settled(answer.clone(), *basis),
             State::Open(memo) => {
                 Lookup::Open(memo.get_or_insert_default().clone(), Key { query: query.id, path: path.clone() })
             }
@@ -129,10 +130,10 @@ impl Store {
     }
 
     /// Keeps a final answer in place of its memo, unless the query was released or forgotten meanwhile.
-    pub(crate) fn settle(&self, key: &Key, memo: &Arc<Memo>, answer: &Answer) {
+    pub(crate) fn settle(&self, key: &Key, memo: &Arc<Memo>, computed: &Computed) {
         self.with_slot(key, |slot| {
             let is_current = matches!(&slot.state, State::Open(Some(current)) if Arc::ptr_eq(current, memo));
-            is_current.then(|| slot.state = State::Settled(answer.clone()))
+            is_current.then(|| slot.state = State::Settled(computed.answer.clone(), computed.basis))
         });
     }
 
@@ -169,6 +170,14 @@ impl Store {
             slots.shrink_to_fit();
             slots.is_empty()
         });
+    }
+
+    /// To look does not count as asking.
+    pub(crate) fn settled(&self, query: &QueryKind, path: &Path) -> Option<(Answer, Basis)> {
+        match &self.0.get(path.as_os_str())?.iter().find(|slot| slot.query.id == query.id)?.state {
+            State::Settled(answer, basis) => Some((answer.clone(), *basis)),
+            State::Open(_) => None,
+        }
     }
 
     /// For a query that has been asked for, its answer if that is settled. To look does not count as asking.

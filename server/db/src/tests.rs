@@ -239,6 +239,65 @@ fn facts_that_read_each_other_end_up_right_in_whatever_order_they_are_computed_a
 }
 
 #[test]
+fn a_fork_of_a_single_run_agrees_with_a_fresh_database() {
+    const FILES: usize = 6;
+    let names = |file: usize, rng: &mut fastrand::Rng| -> String {
+        (file + 1..FILES).filter(|_| rng.u8(..3) == 0).map(|it| format!("{it} ")).collect()
+    };
+    let answers = |snapshot: Snapshot| {
+        let chains = (0..FILES).map(|file| snapshot.get::<Chain>(&Fixture::path(&file.to_string())).0.clone());
+        (chains.collect::<Vec<_>>(), snapshot.get::<Index>(&Fixture::root()).0.clone(), snapshot.walk(&Fixture::root()))
+    };
+    for seed in 0..500 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut plain = Fixture::new(&[]);
+        (0..FILES - 1).for_each(|file| plain.write(&file.to_string(), names(file, &mut rng).as_bytes()));
+        let run = Database::for_one_run(plain.disk.clone(), ());
+        answers(run.snapshot(Effort::Full));
+        let mut fork = run.snapshot(Effort::Full).fork();
+        for _ in 0..6 {
+            let file = rng.usize(..FILES);
+            let overlay = match rng.u8(..10) {
+                0 => None,
+                1 => Some(Overlay::Removed),
+                _ => Some(Overlay::Buffer(Text::new(names(file, &mut rng)))),
+            };
+            for database in [&mut fork, &mut plain.database] {
+                database.set_overlay(&Fixture::path(&file.to_string()), overlay.clone());
+            }
+            let fresh = plain.snapshot().fork();
+            assert_eq!(answers(fork.snapshot(Effort::Full)), answers(fresh.snapshot(Effort::Full)), "seed {seed}");
+            if rng.bool() {
+                fork = fork.snapshot(Effort::Full).fork();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_single_run_lends_a_fork_what_rests_on_no_edited_file() {
+    let fixture = Fixture::new(&[("a/one", "1"), ("b/two", "2")]);
+    let run = Database::for_one_run(fixture.disk, ()).snapshot(Effort::Full);
+    let computation = |snapshot: &Snapshot| ["a", "b"].map(|folder| snapshot.get::<Index>(&Fixture::path(folder)).1);
+    let before = computation(&run);
+    let mut fork = run.fork();
+    fork.set_buffer(&Fixture::path("b/two"), Some(Text::new("3")));
+    let after = computation(&fork.snapshot(Effort::Full));
+    assert!(before[0] == after[0] && before[1] != after[1]);
+}
+
+#[test]
+fn a_single_run_lets_go_of_the_text_that_it_read_long_ago() {
+    let fixture = Fixture::new(&[]);
+    let paths: Vec<PathBuf> = (0..100).map(|file| Fixture::path(&file.to_string())).collect();
+    paths.iter().for_each(|path| fixture.disk.write(path, &[b'x'; 100 << 10]));
+    let run = Database::for_one_run(fixture.disk.clone(), ()).snapshot(Effort::Full);
+    paths.iter().for_each(|path| _ = run.text(path));
+    paths.iter().for_each(|path| fixture.disk.write(path, b"new"));
+    assert_eq!([0, 99].map(|file| run.text(&paths[file]).unwrap().as_str() == "new"), [true, false]);
+}
+
+#[test]
 fn a_file_that_is_removed_in_memory_and_put_back_is_in_the_walk_again() {
     let mut fixture = Fixture::new(&[("a", "")]);
     for (overlay, files) in [(Some(Overlay::Removed), 0), (None, 1)] {

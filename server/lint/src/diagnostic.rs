@@ -93,6 +93,11 @@ impl Diagnostic {
         self.finding.is_faded
     }
 
+    /// For one that is only counted, and should not keep the text of its files in memory. Its position is lost.
+    pub fn forget_text(&mut self) {
+        (self.place.text, self.related) = Default::default();
+    }
+
     pub fn may_have_fixes(&self) -> bool {
         self.finding.fixes.is_some()
     }

@@ -40,7 +40,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
     let snapshot = database.snapshot(Effort::Full);
-    let findings = collect(&snapshot, &files);
+    let findings = collect(&snapshot, &files, args);
     if let Some(path) = &args.write_baseline {
         return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
@@ -104,8 +104,10 @@ fn after_write(args: &CheckArgs) -> Result<ExitCode> {
 }
 
 /// `None` for a file that is not ours.
-fn check_and_release(snapshot: &Snapshot, file: &Path) -> Option<FileDiagnostics> {
-    let result = analysis::diagnostics(snapshot, file);
+fn check_and_release(snapshot: &Snapshot, file: &Path, args: &CheckArgs) -> Option<FileDiagnostics> {
+    let mut result = analysis::diagnostics(snapshot, file);
+    let is_only_counted = |found: &&mut Diagnostic| args.write_baseline.is_none() && !output::is_listed(found, args);
+    result.diagnostics.iter_mut().filter(is_only_counted).for_each(Diagnostic::forget_text);
     // The output works out each fix, from the file's trees.
     if !result.diagnostics.iter().any(Diagnostic::may_have_fixes) {
         snapshot.release(file);
@@ -113,11 +115,11 @@ fn check_and_release(snapshot: &Snapshot, file: &Path) -> Option<FileDiagnostics
     (!result.members.is_empty()).then(|| FileDiagnostics { members: Vec::new(), ..result })
 }
 
-fn collect(snapshot: &Snapshot, files: &[PathBuf]) -> Findings {
+fn collect(snapshot: &Snapshot, files: &[PathBuf], args: &CheckArgs) -> Findings {
     let progress = Progress::new(2 * files.len());
     files.par_iter().inspect(|_| progress.step()).for_each(|file| analysis::prepare(snapshot, file));
     let others = files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file));
-    let checked: Vec<_> = others.filter_map(|file| Some((file, check_and_release(snapshot, file)?))).collect();
+    let checked: Vec<_> = others.filter_map(|file| Some((file, check_and_release(snapshot, file, args)?))).collect();
 
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.
     let governing = checked.iter().filter_map(|(file, _)| settings_path_for(snapshot, file));

@@ -256,6 +256,7 @@ impl<'a> Node<'a> {
     /// Where parts of a scalar's text are written, across folds and escapes. The parts must be in order.
     pub fn spans_of(self, parts: &[Span]) -> Vec<Span> {
         match (self.text(), self.style()) {
+            _ if parts.is_empty() => Vec::new(),
             (Some(value), Some(style)) => {
                 scalar::locate(self.document.text(), self.resolved().span, value, style, parts)
             }

@@ -17,7 +17,7 @@ use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::{is_name_part, name_parts, runs};
 use kleene_syntax::{Span, TextEdit, pattern};
-use memchr::memchr_iter;
+use memchr::{memchr, memchr_iter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::content::Content;
@@ -76,7 +76,7 @@ fn may_miss_a_file(content: &Content<'_>) -> bool {
     ticks().zip(ticks().skip(1)).any(|(start, end)| {
         let (before, code) = (&text[..start], &text[start + 1..end]);
         let is_fence = || (before == "``" || before.ends_with("\n``")) && code.contains('\n');
-        let path = || first_path(code).filter(|path| path.contains('/'));
+        let path = || memchr(b'/', code.as_bytes()).and_then(|_| first_path(code));
         text[end..].starts_with(IN_THIS) || (path().is_some_and(is_missed) && !is_fence())
     })
 }

@@ -61,7 +61,7 @@ pub(super) fn write(snapshot: &Snapshot, findings: &Findings, fixing: Option<&Fi
     }
 }
 
-fn is_listed(found: &Diagnostic, args: &CheckArgs) -> bool {
+pub(super) fn is_listed(found: &Diagnostic, args: &CheckArgs) -> bool {
     // Infos can outnumber the rest many times over, and their excerpts would bury it.
     let has_excerpts = args.format == CheckFormat::Text && !args.statistics;
     let least = args.show.unwrap_or(if has_excerpts { Threshold::Warning } else { Threshold::Info });
