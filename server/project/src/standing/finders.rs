@@ -8,7 +8,7 @@ use super::links;
 use crate::hosts::folders::{OTHER_MANIFESTS, SCANS, Scan, is_home};
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::{PluginFolder, has_entry};
-use crate::paths::{file_name, folder_of};
+use crate::paths::{ancestors, child, file_name, folder_of, is_within};
 use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use crate::root::root_of;
 
@@ -49,6 +49,7 @@ pub(super) fn of(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     finders.retain(|finder| finder.miss.is_none() || !found.contains(&finder.reader.host));
     finders.sort_by_key(|finder| finder.reader.host);
     finders.dedup();
+    finders.shrink_to_fit();
     finders
 }
 
@@ -75,7 +76,7 @@ pub(super) fn by_own_path(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<F
 }
 
 fn in_project(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
-    let Some(home) = path.ancestors().skip(1).find(|folder| is_home(file_name(folder), kind)) else {
+    let Some(home) = ancestors(path).skip(1).find(|folder| is_home(file_name(folder), kind)) else {
         return Vec::new();
     };
     let steps = steps_from(home, path);
@@ -140,14 +141,14 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     let finder = |host, base: &Path, miss| Finder {
         reader: Reader { host, kind, route: Route::Plugin },
         base: base.to_owned(),
-        folder: base.join(kind.plural()),
+        folder: child(base, kind.plural()),
         is_owner: true,
         miss,
     };
     let is_flat = kind == Kind::Skill && !file_name(path).eq_ignore_ascii_case(SKILL_FILE);
     let mut finders = Vec::new();
     for plugin in PluginFolder::around(snapshot, folder_of(path)) {
-        let in_skills = kind == Kind::Skill && path.starts_with(plugin.folder.join("skills"));
+        let in_skills = kind == Kind::Skill && is_within(path, &child(&plugin.folder, "skills"));
         let miss = match () {
             () if is_flat && in_skills => Some(Miss::Flat),
             () if plugin.loads(kind, path) => {
@@ -163,10 +164,10 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
         finders.push(finder(Host::ClaudeCode, &plugin.folder, miss));
     }
     let root = root_of(snapshot, path);
-    let skills = path.ancestors().skip(1).filter(|folder| kind == Kind::Skill && file_name(folder) == "skills");
-    for folder in skills.filter(|folder| folder_of(folder).starts_with(&root)) {
+    let skills = ancestors(path).skip(1).filter(|folder| kind == Kind::Skill && file_name(folder) == "skills");
+    for folder in skills.filter(|folder| is_within(folder_of(folder), &root)) {
         let base = folder_of(folder);
-        let manifests = OTHER_MANIFESTS.iter().filter(|(manifest, _)| snapshot.is_file(&base.join(manifest)));
+        let manifests = OTHER_MANIFESTS.iter().filter(|(manifest, _)| snapshot.is_file(&child(base, manifest)));
         finders.extend(manifests.map(|(_, scan)| finder(scan.host, base, miss_of(snapshot, scan, folder, path))));
     }
     finders

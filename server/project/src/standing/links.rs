@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::hosts::Kind;
 use crate::hosts::folders::SCANS;
 use crate::manifests::{Marketplace, PluginFolder, has_entry, marketplace_manifest};
-use crate::paths::{file_name, folder_of};
+use crate::paths::{ancestors, file_name, folder_of};
 use crate::plugin::MANIFEST_FOLDER;
 use crate::root::root_of;
 
@@ -78,10 +78,10 @@ impl Query for Links {
 pub fn aliases(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
     let links = snapshot.get::<Links>(&root_of(snapshot, path));
     let mut aliases = Vec::new();
-    for target in path.ancestors().filter(|_| !links.0.is_empty()) {
+    for (target, links) in ancestors(path).filter_map(|target| links.0.get_key_value(target)) {
         let rest = path.strip_prefix(target).unwrap_or(path);
         let joined = |link: &PathBuf| link.components().chain(rest.components()).collect::<PathBuf>();
-        aliases.extend(links.0.get(target).into_iter().flatten().map(joined));
+        aliases.extend(links.iter().map(joined));
     }
     aliases
 }

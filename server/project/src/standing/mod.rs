@@ -17,7 +17,7 @@ use signs::{has_configuration, has_own_version, is_of_unknown_host, likely_hosts
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
-use crate::paths::{file_name, folder_of};
+use crate::paths::{ancestors, file_name, folder_of};
 use crate::root::root_of;
 use crate::settings::Settings;
 
@@ -91,12 +91,12 @@ impl Audience {
             finders.retain(|finder| finder.miss != Some(Miss::Nested));
         }
         let mut readers: Vec<Reader> = finders.iter().map(|finder| finder.reader).collect();
-        let collection = path.ancestors().skip(1).find(|folder| file_name(folder) == kind.plural());
+        let collection = ancestors(path).skip(1).find(|folder| file_name(folder) == kind.plural());
         let is_for_plugin = || collection.is_some_and(|folder| is_meant_as_plugin(snapshot, folder_of(folder)));
         let route =
             if kind != Kind::Skill && readers.is_empty() && is_for_plugin() { Route::Plugin } else { Route::Project };
         let as_installed = |&host: &Host| Reader { host, kind, route };
-        if let Some(host) = path.ancestors().find_map(Host::with_user_folder).filter(|_| readers.is_empty()) {
+        if let Some(host) = ancestors(path).find_map(Host::with_user_folder).filter(|_| readers.is_empty()) {
             readers.push(as_installed(&host));
         }
         if readers.is_empty() {
