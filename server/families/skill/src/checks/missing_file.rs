@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
@@ -18,7 +19,7 @@ use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::{is_name_part, name_parts, runs};
 use kleene_syntax::{Span, TextEdit, pattern};
 use memchr::{memchr, memchr_iter};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
 use crate::model::context::Position;
@@ -225,8 +226,7 @@ fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
     let is_it = |file: &PathBuf| file.ends_with(tail) && enclosing_skill(snapshot, folder_of(file)).is_none();
     let by_name = snapshot.get::<FilesByName>(&root_of(snapshot, content.path));
-    path.start == Start::Relative
-        && by_name.0.get(file_name(Path::new(tail))).is_some_and(|files| files.iter().any(is_it))
+    path.start == Start::Relative && by_name.named(file_name(Path::new(tail))).any(is_it)
 }
 
 /// Whether a skill that has the file is named just before it, where even a name of one word is a name.
@@ -238,15 +238,25 @@ fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> boo
     path.start == Start::Relative && words.iter().rev().take(4).any(|word| index().named(word).iter().any(has_it))
 }
 
-struct FilesByName(FxHashMap<String, Vec<PathBuf>>);
+struct FilesByName {
+    files: Arc<[PathBuf]>,
+    /// The index of each file, in the order of their names.
+    order: Vec<usize>,
+}
 
 impl Query for FilesByName {
     fn compute(snapshot: &Snapshot, root: &Path) -> FilesByName {
-        let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
-        for file in snapshot.walk(root).unwrap_or_default().iter() {
-            by_name.entry(file_name(file).to_owned()).or_default().push(file.clone());
-        }
-        FilesByName(by_name)
+        let files = snapshot.walk(root).unwrap_or_default();
+        let mut order: Vec<usize> = (0..files.len()).collect();
+        order.sort_by_cached_key(|&index| file_name(&files[index]));
+        FilesByName { files, order }
+    }
+}
+
+impl FilesByName {
+    fn named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
+        let first = self.order.partition_point(|&index| file_name(&self.files[index]) < name);
+        self.order[first..].iter().map(|&index| &self.files[index]).take_while(move |file| file_name(file) == name)
     }
 }
 

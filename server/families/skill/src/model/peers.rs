@@ -50,24 +50,23 @@ impl Query for Claims {
 #[derive(Default)]
 pub(crate) struct SkillIndex {
     by_name: FxHashMap<String, Vec<PathBuf>>,
-    by_phrase: FxHashMap<String, Vec<PathBuf>>,
+    files: Arc<[PathBuf]>,
+    /// Indices of `files`. A skill may have dozens of phrases.
+    by_phrase: FxHashMap<String, Vec<usize>>,
 }
 
 impl Query for SkillIndex {
     fn compute(snapshot: &Snapshot, root: &Path) -> SkillIndex {
-        let mut index = SkillIndex::default();
         let files = skill_files_under(snapshot, root);
+        let mut index = SkillIndex { files: files.clone(), ..SkillIndex::default() };
         if snapshot.effort() == Effort::Quick && files.len() > MOST_IN_A_KEYSTROKE {
             snapshot.put_off();
             return index;
         }
-        let skills = files.iter().filter(|file| !is_excluded(snapshot, file));
-        for (skill, claims) in skills.map_while(|skill| Some((skill, snapshot.get_rationed::<Claims>(skill)?))) {
+        for (number, skill) in files.iter().enumerate().filter(|(_, file)| !is_excluded(snapshot, file)) {
+            let Some(claims) = snapshot.get_rationed::<Claims>(skill) else { break };
             index.by_name.entry(claims.name.clone()).or_default().push(skill.clone());
-            claims
-                .phrases
-                .iter()
-                .for_each(|phrase| index.by_phrase.entry(phrase.clone()).or_default().push(skill.clone()));
+            claims.phrases.iter().for_each(|phrase| index.by_phrase.entry(phrase.clone()).or_default().push(number));
         }
         index
     }
@@ -85,8 +84,8 @@ impl SkillIndex {
         names
     }
 
-    pub(crate) fn claiming(&self, phrase: &str) -> &[PathBuf] {
-        self.by_phrase.get(&phrase.to_lowercase()).map_or(&[], Vec::as_slice)
+    pub(crate) fn claiming(&self, phrase: &str) -> impl Iterator<Item = &PathBuf> {
+        self.by_phrase.get(&phrase.to_lowercase()).into_iter().flatten().map(|&skill| &self.files[skill])
     }
 }
 
@@ -103,7 +102,7 @@ impl Skill<'_> {
     }
 
     /// The skills among `paths` other than this one, its copies for other hosts, and those of other roots.
-    pub(crate) fn rivals(&self, paths: &[PathBuf]) -> Vec<Rival> {
+    pub(crate) fn rivals<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<Rival> {
         let snapshot = self.snapshot;
         let description = |path: &Path| {
             snapshot.front_matter(path).and_then(|found| Some(found.yaml.root().get("description")?.text()?.to_owned()))
@@ -111,7 +110,7 @@ impl Skill<'_> {
         let is_copy = |path: &Path| {
             file_name(folder_of(path)) == self.folder_name() && description(path) == description(self.path)
         };
-        let others = paths.iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
+        let others = paths.into_iter().filter(|path| folder_of(path) != folder_of(self.path)).take(MOST_RIVALS);
         let mut others: Vec<&PathBuf> =
             others.filter(|path| root_of(snapshot, path) == root_of(snapshot, self.path) && !is_copy(path)).collect();
         others.dedup();
