@@ -36,7 +36,7 @@ impl Database {
 
     /// For files that will not change. It records no readers, and keeps only the text that it has read last.
     ///
-    /// It does not remember what exists either, so the file system should.
+    /// Nor does it remember what is where, so the file system should keep its listings.
     pub fn for_one_run(file_system: Arc<dyn FileSystem>, context: impl Any + Send + Sync) -> Database {
         Database::of(Shared { is_one_run: true, ..Shared::new(file_system, Arc::new(context)) })
     }

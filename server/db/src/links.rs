@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::inputs::LinkTarget;
 use crate::{Query, Snapshot};
 
 /// As on Linux. A longer chain is taken for a loop.
@@ -10,8 +9,7 @@ const MOST_LINKS: usize = 40;
 
 /// Whether a path is a link, or lies behind one.
 pub(crate) fn has_link(snapshot: &Snapshot, path: &Path) -> bool {
-    path.parent()
-        .is_some_and(|folder| snapshot.get::<HasLink>(folder).0 || snapshot.get::<LinkTarget>(path).0.is_some())
+    path.parent().is_some_and(|folder| snapshot.get::<HasLink>(folder).0 || snapshot.link_target(path).is_some())
 }
 
 /// Remembered for each folder, so that a path without links need not be followed step by step.

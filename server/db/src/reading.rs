@@ -32,7 +32,6 @@ impl Snapshot {
     }
 
     pub fn kind(&self, path: &Path) -> Option<FileKind> {
-        // Most paths asked about are not there, and would fill the store.
         if self.is_one_run() { self.shared.file_system.exists(path) } else { self.get::<Probe>(path).0 }
     }
 
@@ -49,9 +48,16 @@ impl Snapshot {
         self.kind(path) == Some(FileKind::Folder)
     }
 
+    pub(crate) fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        match self.is_one_run() {
+            true => self.shared.file_system.link_target(path),
+            false => self.get::<LinkTarget>(path).0.clone(),
+        }
+    }
+
     /// The path with every symbolic link in it followed. It need not exist, and a loop of links is left as it is.
     pub fn real_path(&self, path: &Path) -> PathBuf {
-        let followed = has_link(self, path).then(|| follow_links(path, |it| self.get::<LinkTarget>(it).0.clone()));
+        let followed = has_link(self, path).then(|| follow_links(path, |it| self.link_target(it)));
         followed.flatten().unwrap_or_else(|| path.to_owned())
     }
 
@@ -66,7 +72,7 @@ impl Snapshot {
 
     /// A folder's entries by name.
     pub fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
-        self.get::<Listing>(folder).0.clone()
+        if self.is_one_run() { self.shared.file_system.list(folder) } else { self.get::<Listing>(folder).0.clone() }
     }
 
     /// The files that a walk of `root` meets, in order. A quick snapshot does not wait for the walk.

@@ -117,7 +117,11 @@ impl Store {
         let (path, slots) = entry.pair_mut();
         let slot = match slots.iter().position(|slot| slot.query.id == query.id) {
             Some(index) => &mut slots[index],
-            None => slots.push_mut(Slot { query, state: State::Open(None), readers: None }),
+            None => {
+                // Doubling would leave a third of all slots empty.
+                slots.reserve_exact(if slots.len() == slots.capacity() { 3 } else { 0 });
+                slots.push_mut(Slot { query, state: State::Open(None), readers: None })
+            }
         };
         if let Some(reader) = reader {
             slot.readers.get_or_insert_default().keys.insert(reader.clone());

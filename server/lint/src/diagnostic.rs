@@ -93,9 +93,9 @@ impl Diagnostic {
         self.finding.is_faded
     }
 
-    /// For one that is only counted, and should not keep the text of its files in memory. Its position is lost.
-    pub fn forget_text(&mut self) {
-        (self.place.text, self.related) = Default::default();
+    /// For one that is only counted. It lets go of the text of its file, and of all else that only a listing shows.
+    pub fn abridge(&mut self) {
+        (self.place.text, self.related, self.finding.related, self.finding.data) = Default::default();
     }
 
     pub fn may_have_fixes(&self) -> bool {

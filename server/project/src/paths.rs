@@ -37,9 +37,9 @@ pub fn is_skipped(name: &OsStr) -> bool {
     [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
 }
 
-/// Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
+/// A folder and a name. Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
 #[cfg(unix)]
-fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+pub fn split(path: &Path) -> Option<(&Path, &OsStr)> {
     use std::os::unix::ffi::OsStrExt;
     let bytes = path.as_os_str().as_bytes();
     let slash = bytes.iter().rposition(|&byte| byte == b'/').filter(|&at| at > 0 && at + 1 < bytes.len());
@@ -48,7 +48,7 @@ fn split(path: &Path) -> Option<(&Path, &OsStr)> {
 }
 
 #[cfg(not(unix))]
-fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+pub fn split(path: &Path) -> Option<(&Path, &OsStr)> {
     path.parent().zip(path.file_name())
 }
 
@@ -87,9 +87,11 @@ pub fn child(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
 }
 
 pub fn extension(path: &Path) -> &str {
-    let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
-    let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&at| at > 0);
-    dot.and_then(|at| str::from_utf8(&name[at + 1..]).ok()).unwrap_or_default()
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let is_separator = |at: usize| std::path::is_separator(bytes[at].into());
+    let last = (0..bytes.len()).rfind(|&at| bytes[at] == b'.' || is_separator(at));
+    let dot = last.filter(|&at| at > 0 && !is_separator(at) && !is_separator(at - 1));
+    dot.and_then(|at| str::from_utf8(&bytes[at + 1..]).ok()).unwrap_or_default()
 }
 
 pub fn is_yaml(path: &Path) -> bool {
@@ -101,9 +103,7 @@ pub fn is_json(path: &Path) -> bool {
 }
 
 pub fn is_markdown(path: &Path) -> bool {
-    // Every family asks this of every file.
-    let is_in_name = |byte: &u8| !std::path::is_separator((*byte).into());
-    matches!(path.as_os_str().as_encoded_bytes(), [.., last, b'.', b'm' | b'M', b'd' | b'D'] if is_in_name(last))
+    extension(path).eq_ignore_ascii_case("md")
 }
 
 pub fn is_script(path: &Path) -> bool {
@@ -120,7 +120,7 @@ mod tests {
         for path in paths.map(Path::new) {
             assert!(ancestors(path).eq(path.ancestors()), "{path:?}");
             assert_eq!(child(path, "c"), path.join("c"));
-            assert_eq!(is_markdown(path), path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md")), "{path:?}");
+            assert_eq!(extension(path), path.extension().unwrap_or_default(), "{path:?}");
             for folder in paths.map(Path::new) {
                 assert_eq!(is_within(path, folder), path.starts_with(folder), "{path:?} in {folder:?}");
             }

@@ -18,6 +18,8 @@ use super::{baseline, fix, hook, output, session, status};
 
 /// An agent that is handed more than this would mend none of them.
 const MOST_FOR_AN_AGENT: usize = 20;
+/// Among more files than this, few would still be in memory when their turn comes, so none is kept for it.
+const MOST_KEPT_UNTIL_CHECKED: usize = 5000;
 
 pub(super) struct Findings {
     pub(super) files_checked: usize,
@@ -44,6 +46,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     if let Some(path) = &args.write_baseline {
         return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
+    drop(files);
     output::write(&snapshot, &findings, fixing.as_ref(), args)?;
     if let Some(fixing) = &fixing {
         fixing.tell(&snapshot, &findings);
@@ -107,7 +110,7 @@ fn after_write(args: &CheckArgs) -> Result<ExitCode> {
 fn check_and_release(snapshot: &Snapshot, file: &Path, args: &CheckArgs) -> Option<FileDiagnostics> {
     let mut result = analysis::diagnostics(snapshot, file);
     let is_only_counted = |found: &&mut Diagnostic| args.write_baseline.is_none() && !output::is_listed(found, args);
-    result.diagnostics.iter_mut().filter(is_only_counted).for_each(Diagnostic::forget_text);
+    result.diagnostics.iter_mut().filter(is_only_counted).for_each(Diagnostic::abridge);
     // The output works out each fix, from the file's trees.
     if !result.diagnostics.iter().any(Diagnostic::may_have_fixes) {
         snapshot.release(file);
@@ -117,7 +120,12 @@ fn check_and_release(snapshot: &Snapshot, file: &Path, args: &CheckArgs) -> Opti
 
 fn collect(snapshot: &Snapshot, files: &[PathBuf], args: &CheckArgs) -> Findings {
     let progress = Progress::new(2 * files.len());
-    files.par_iter().inspect(|_| progress.step()).for_each(|file| analysis::prepare(snapshot, file));
+    files.par_iter().inspect(|_| progress.step()).for_each(|file| {
+        analysis::prepare(snapshot, file);
+        if files.len() > MOST_KEPT_UNTIL_CHECKED {
+            snapshot.release(file);
+        }
+    });
     let others = files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file));
     let checked: Vec<_> = others.filter_map(|file| Some((file, check_and_release(snapshot, file, args)?))).collect();
 

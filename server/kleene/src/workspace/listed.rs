@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
+use kleene_project::paths;
 use rustc_hash::FxHashMap;
 
 use super::{Disk, walk};
@@ -24,7 +25,7 @@ enum Presence {
 impl ListedDisk {
     fn presence(&self, path: &Path) -> Presence {
         const LONGEST_SEARCHED: usize = 200;
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Presence::Unknown };
+        let Some((folder, name)) = paths::split(path) else { return Presence::Unknown };
         // An empty list may be that of a folder which can be entered but not listed.
         let Some(entries) = self.known(folder).filter(|entries| !entries.is_empty()) else {
             return if let Presence::Absent = self.presence(folder) { Presence::Absent } else { Presence::Unknown };

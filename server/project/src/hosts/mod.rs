@@ -18,6 +18,8 @@ use std::path::Path;
 use Host::*;
 use serde::Deserialize;
 
+use crate::paths::{file_name, folder_of};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Host {
@@ -110,10 +112,11 @@ impl Host {
 
     /// Such as `.config/opencode`, in a repository of someone's own settings.
     pub fn with_user_folder(folder: &Path) -> Option<Host> {
-        [(".config/opencode", OpenCode), (".copilot", Copilot)]
-            .into_iter()
-            .find(|it| folder.ends_with(it.0))
-            .map(|it| it.1)
+        match file_name(folder) {
+            "opencode" if file_name(folder_of(folder)) == ".config" => Some(OpenCode),
+            ".copilot" => Some(Copilot),
+            _ => None,
+        }
     }
 
     pub fn owning(folder_name: &str) -> Option<Host> {

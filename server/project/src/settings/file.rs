@@ -9,7 +9,7 @@ use kleene_syntax::yaml::Node;
 
 use super::globs::Globs;
 use super::keys::FILE_KEYS;
-use super::{Options, Problem, Remarks, settings_path_in};
+use super::{Options, Problem, Remarks, settings_file_in};
 use crate::paths;
 
 /// The newest format that this build reads. A file without `version` is format 1.
@@ -17,6 +17,7 @@ const VERSION: f64 = 1.0;
 
 #[derive(Default)]
 pub struct SettingsFile {
+    pub(super) path: PathBuf,
     /// What its globs are relative to.
     folder: PathBuf,
     options: Options,
@@ -29,7 +30,8 @@ pub struct SettingsFile {
 
 impl Query for SettingsFile {
     fn compute(snapshot: &Snapshot, path: &Path) -> SettingsFile {
-        let mut file = SettingsFile { folder: paths::folder_of(path).to_owned(), ..SettingsFile::default() };
+        let folder = paths::folder_of(path).to_owned();
+        let mut file = SettingsFile { path: path.to_owned(), folder, ..SettingsFile::default() };
         snapshot.sound_yaml(path).inspect(|document| file.read(document.root()));
         file
     }
@@ -43,7 +45,7 @@ impl SettingsFile {
 
     pub(super) fn governing_folder(snapshot: &Snapshot, folder: &Path) -> Arc<SettingsFile> {
         static EMPTY: LazyLock<Arc<SettingsFile>> = LazyLock::new(Arc::default);
-        settings_path_in(snapshot, folder).map_or_else(|| EMPTY.clone(), |file| snapshot.get(&file))
+        settings_file_in(snapshot, folder).unwrap_or_else(|| EMPTY.clone())
     }
 
     fn read(&mut self, root: Node<'_>) {

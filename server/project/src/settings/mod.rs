@@ -65,22 +65,28 @@ impl Settings {
 }
 
 /// The nearest `.kleene.yaml`, from a folder up.
-struct Nearest(Option<Arc<Path>>);
+struct Nearest(Option<Arc<SettingsFile>>);
 
 impl Query for Nearest {
     fn compute(snapshot: &Snapshot, folder: &Path) -> Nearest {
-        let here = Some(paths::child(folder, SETTINGS_FILE)).filter(|file| snapshot.is_file(file)).map(Arc::from);
-        Nearest(here.or_else(|| snapshot.get::<Nearest>(folder.parent()?).0.clone()))
+        let here = paths::child(folder, SETTINGS_FILE);
+        Nearest(match snapshot.is_file(&here) {
+            true => Some(snapshot.get(&here)),
+            false => folder.parent().and_then(|parent| snapshot.get::<Nearest>(parent).0.clone()),
+        })
     }
 }
 
 /// The settings file that governs a file.
 pub fn settings_path_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
-    settings_path_in(snapshot, paths::folder_of(path)).as_deref().map(Path::to_owned)
+    settings_file_in(snapshot, paths::folder_of(path)).map(|file| file.path.clone())
 }
 
-fn settings_path_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<Path>> {
-    Config::of(snapshot).settings_file.as_deref().map(Arc::from).or_else(|| snapshot.get::<Nearest>(folder).0.clone())
+fn settings_file_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<SettingsFile>> {
+    match &Config::of(snapshot).settings_file {
+        Some(file) => Some(snapshot.get(file)),
+        None => snapshot.get::<Nearest>(folder).0.clone(),
+    }
 }
 
 pub fn baseline_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {

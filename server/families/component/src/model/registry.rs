@@ -42,13 +42,13 @@ impl Member {
 }
 
 #[derive(PartialEq)]
-pub(crate) struct Declared(Vec<Member>);
+pub(crate) struct Declared(Box<[Member]>);
 
 impl Query for Declared {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Declared {
-        let Some(file) = File::read(snapshot, path) else { return Declared(Vec::new()) };
+        let Some(file) = File::read(snapshot, path) else { return Declared(Box::default()) };
         let member = |kind: ComponentKind, name: String, fields: Option<Node<'_>>| {
             let task = fields.filter(|it| it.get("permission").is_some()).map(|fields| own_access(fields, "task"));
             let rules = task.iter().flat_map(|task| &task.exceptions);
