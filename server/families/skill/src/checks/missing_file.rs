@@ -73,12 +73,14 @@ fn may_miss_a_file(content: &Content<'_>) -> bool {
     let is_missed = |written: &str| {
         judged(written).is_some_and(|path| is_bundled(content, path)) && resolver.resolve(written).is_broken()
     };
-    let ticks = || memchr_iter(b'`', text.as_bytes());
-    ticks().zip(ticks().skip(1)).any(|(start, end)| {
+    let mut ticks = memchr_iter(b'`', text.as_bytes());
+    let Some(mut last) = ticks.next() else { return false };
+    ticks.any(|end| {
+        let start = std::mem::replace(&mut last, end);
         let (before, code) = (&text[..start], &text[start + 1..end]);
-        let is_fence = || (before == "``" || before.ends_with("\n``")) && code.contains('\n');
+        let is_fence = (before == "``" || before.ends_with("\n``")) && code.contains('\n');
         let path = || memchr(b'/', code.as_bytes()).and_then(|_| first_path(code));
-        text[end..].starts_with(IN_THIS) || (path().is_some_and(is_missed) && !is_fence())
+        text[end..].starts_with(IN_THIS) || (!is_fence && path().is_some_and(is_missed))
     })
 }
 

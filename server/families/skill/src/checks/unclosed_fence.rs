@@ -49,21 +49,32 @@ fn may_run_on(content: &Content<'_>) -> bool {
     !has_simple_fences(&content.text.as_str()[body_start..])
 }
 
-/// Whether every fence is three backticks at the margin, is closed by the next, and cannot be a part of some HTML.
+/// Whether every fence is three backticks, is closed by the next, and cannot be a part of some HTML.
 fn has_simple_fences(text: &str) -> bool {
-    let (mut is_open, mut prose_start) = (false, 0);
-    for at in memmem::find_iter(text.as_bytes(), "```") {
-        let info = text[at + 3..].split('\n').next().unwrap_or_default();
-        let is_simple = match is_open {
-            true => info.trim().is_empty(),
-            false => !info.contains('`') && !has_html_block(&text[prose_start..at]),
-        };
-        if !is_simple || !(at == 0 || text[..at].ends_with('\n')) || info.trim_end().contains('\r') {
+    let mut markers = memmem::find_iter(text.as_bytes(), "```");
+    let mut prose_start = 0;
+    while let Some(open) = markers.next() {
+        let Some(close) = markers.next() else { return false };
+        if !is_simple_pair(text, open, close) || has_html_block(&text[prose_start..open]) {
             return false;
         }
-        (is_open, prose_start) = (!is_open, at);
+        prose_start = close;
     }
-    !is_open && memmem::find(text.as_bytes(), b"~~~").is_none()
+    memmem::find(text.as_bytes(), b"~~~").is_none()
+}
+
+/// Whether two markers start their lines equally far in, and no line between them could end a list item around them.
+fn is_simple_pair(text: &str, open: usize, close: usize) -> bool {
+    let indent_of = |at: usize| {
+        let before = text[..at].trim_end_matches(' ');
+        (before.is_empty() || before.ends_with('\n')).then(|| &text[before.len()..at])
+    };
+    let Some(indent) = indent_of(open).filter(|&indent| indent_of(close) == Some(indent)) else { return false };
+    let info_of = |at: usize| text[at + 3..].split('\n').next().unwrap_or_default().trim_end();
+    let is_inside = |line: &str| line.is_empty() || line.starts_with(indent);
+    !info_of(open).contains(['`', '\r'])
+        && info_of(close).is_empty()
+        && (indent.is_empty() || text[open..close].split(['\n', '\r']).skip(1).all(is_inside))
 }
 
 fn has_html_block(prose: &str) -> bool {
@@ -77,6 +88,12 @@ fn has_html_block(prose: &str) -> bool {
 mod tests {
     use super::CHECK;
     use crate::testing::{check, with_body};
+
+    #[test]
+    fn a_fence_whose_list_item_ends_before_it_does() {
+        check(&CHECK, &with_body("- a\n  ```sh\n  b\n\n  ```\n"));
+        check(&CHECK, &with_body("- a\n  ```sh\nb\n  ```\n# ^^^ info: up to line\nc\n"));
+    }
 
     #[test]
     fn a_fence_that_runs_into_the_next_one() {
