@@ -12,8 +12,8 @@ use crate::{Cancelled, Snapshot};
 const IMPATIENT_BYTES: usize = 128 << 10;
 /// The most text that a request, or a single run, keeps of the files that only it has read.
 const BORROWED_BYTES: usize = 8 << 20;
-/// A single run keeps this many files however large they are, since its threads may still be at work on them.
-const FILES_AT_HAND: usize = 64;
+/// A single run keeps a larger file until it is told to release it. Many readers would each parse it again.
+const LARGEST_READ_AGAIN: usize = 128 << 10;
 
 pub(crate) enum Errand {
     Impatient { parsed_bytes: AtomicUsize },
@@ -21,17 +21,23 @@ pub(crate) enum Errand {
 }
 
 /// The files that were read from the disk, with their sizes, from the oldest.
-#[derive(Default)]
 pub(crate) struct Borrowed {
     files: VecDeque<(PathBuf, usize)>,
     bytes: usize,
+    most_bytes: usize,
+}
+
+impl Default for Borrowed {
+    fn default() -> Borrowed {
+        Borrowed { files: VecDeque::new(), bytes: 0, most_bytes: BORROWED_BYTES }
+    }
 }
 
 impl Borrowed {
     /// The oldest file, if they hold too much text. It is released outside the lock, which other threads need to read.
-    fn take_surplus(borrowed: &Mutex<Borrowed>, fewest_files: usize) -> Option<PathBuf> {
+    fn take_surplus(borrowed: &Mutex<Borrowed>) -> Option<PathBuf> {
         let mut borrowed = lock(borrowed);
-        (borrowed.bytes > BORROWED_BYTES && borrowed.files.len() > fewest_files).then_some(())?;
+        (borrowed.bytes > borrowed.most_bytes).then_some(())?;
         let (file, bytes) = borrowed.files.pop_front()?;
         borrowed.bytes -= bytes;
         Some(file)
@@ -60,11 +66,16 @@ impl Snapshot {
         self.on_errand(Errand::Request { is_abandoned: Box::new(is_abandoned), borrowed: Mutex::default() })
     }
 
-    /// Releases the files that were read for this request, or so far in this single run.
+    /// Releases the files that were read for this request.
     pub fn release_borrowed(&self) {
         let Some(borrowed) = self.borrowed() else { return };
         let Borrowed { files, .. } = std::mem::take(&mut *lock(borrowed));
         files.iter().for_each(|(file, _)| self.release(file));
+    }
+
+    /// Changes how much text this request, or this single run, keeps of the files that it has read.
+    pub fn borrow_at_most(&self, bytes: usize) {
+        self.borrowed().inspect(|borrowed| lock(borrowed).most_bytes = bytes);
     }
 
     fn borrowed(&self) -> Option<&Mutex<Borrowed>> {
@@ -75,9 +86,9 @@ impl Snapshot {
     }
 
     pub(crate) fn note_read(&self, file: &Path, bytes: usize) {
-        let Some(borrowed) = self.borrowed() else { return };
-        let fewest_files = if self.is_one_run() { FILES_AT_HAND } else { 0 };
-        while let Some(oldest) = Borrowed::take_surplus(borrowed, fewest_files) {
+        let is_kept = self.is_one_run() && bytes > LARGEST_READ_AGAIN;
+        let Some(borrowed) = self.borrowed().filter(|_| !is_kept) else { return };
+        while let Some(oldest) = Borrowed::take_surplus(borrowed) {
             self.release(&oldest);
         }
         let mut borrowed = lock(borrowed);

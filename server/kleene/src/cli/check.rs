@@ -18,8 +18,9 @@ use super::{baseline, fix, hook, output, session, status};
 
 /// An agent that is handed more than this would mend none of them.
 const MOST_FOR_AN_AGENT: usize = 20;
-/// Among more files than this, few would still be in memory when their turn comes, so none is kept for it.
+/// Among more files than this, few that are read early would still be in memory when their turn comes.
 const MOST_KEPT_UNTIL_CHECKED: usize = 5000;
+const BYTES_KEPT_AMONG_MANY: usize = 1 << 20;
 
 pub(super) struct Findings {
     pub(super) files_checked: usize,
@@ -42,11 +43,11 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 
     let snapshot = database.snapshot(Effort::Full);
-    let findings = collect(&snapshot, &files, args);
     if let Some(path) = &args.write_baseline {
+        let findings = collect(&snapshot, files.clone(), args);
         return baseline::write(&snapshot, path, &files, &findings.diagnostics).map(|()| ExitCode::SUCCESS);
     }
-    drop(files);
+    let findings = collect(&snapshot, files, args);
     output::write(&snapshot, &findings, fixing.as_ref(), args)?;
     if let Some(fixing) = &fixing {
         fixing.tell(&snapshot, &findings);
@@ -118,26 +119,24 @@ fn check_and_release(snapshot: &Snapshot, file: &Path, args: &CheckArgs) -> Opti
     (!result.members.is_empty()).then(|| FileDiagnostics { members: Vec::new(), ..result })
 }
 
-fn collect(snapshot: &Snapshot, files: &[PathBuf], args: &CheckArgs) -> Findings {
+fn collect(snapshot: &Snapshot, files: Vec<PathBuf>, args: &CheckArgs) -> Findings {
     let progress = Progress::new(2 * files.len());
-    files.par_iter().inspect(|_| progress.step()).for_each(|file| {
-        analysis::prepare(snapshot, file);
-        if files.len() > MOST_KEPT_UNTIL_CHECKED {
-            snapshot.release(file);
-        }
-    });
-    let others = files.par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file));
-    let checked: Vec<_> = others.filter_map(|file| Some((file, check_and_release(snapshot, file, args)?))).collect();
-
+    if files.len() > MOST_KEPT_UNTIL_CHECKED {
+        snapshot.borrow_at_most(BYTES_KEPT_AMONG_MANY);
+    }
+    files.par_iter().inspect(|_| progress.step()).for_each(|file| analysis::prepare(snapshot, file));
+    let mut settings: BTreeSet<PathBuf> = files.iter().filter(|it| is_settings_file(snapshot, it)).cloned().collect();
+    let others = files.into_par_iter().inspect(|_| progress.step()).filter(|file| !is_settings_file(snapshot, file));
+    let check = |file: PathBuf| Some((check_and_release(snapshot, &file, args)?, settings_path_for(snapshot, &file)));
+    let (checked, mut governing): (Vec<_>, Vec<_>) = others.filter_map(check).unzip();
     // A slip in the settings changes what the other files get, so it is shown even if only those were named.
-    let governing = checked.iter().filter_map(|(file, _)| settings_path_for(snapshot, file));
-    let settings: BTreeSet<PathBuf> =
-        files.iter().filter(|file| is_settings_file(snapshot, file)).cloned().chain(governing).collect();
+    governing.dedup();
+    settings.extend(governing.into_iter().flatten());
 
-    let (files_checked, in_baseline) = (checked.len(), checked.iter().map(|(_, result)| result.in_baseline).sum());
+    let (files_checked, in_baseline) = (checked.len(), checked.iter().map(|result| result.in_baseline).sum());
     let of_settings = settings.iter().flat_map(|file| analysis::diagnostics(snapshot, file).diagnostics);
     let mut diagnostics: Vec<Diagnostic> =
-        checked.into_iter().flat_map(|(_, result)| result.diagnostics).chain(of_settings).collect();
+        checked.into_iter().flat_map(|result| result.diagnostics).chain(of_settings).collect();
     diagnostics.sort_by_cached_key(|found| paths::relative(&found.place.path, Config::of(snapshot).base()));
     Findings { files_checked, in_baseline, diagnostics }
 }

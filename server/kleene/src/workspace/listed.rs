@@ -52,6 +52,9 @@ impl FileSystem for ListedDisk {
 
     fn list(&self, folder: &Path) -> Listing {
         self.known(folder).unwrap_or_else(|| {
+            if let Presence::Absent = self.presence(folder) {
+                return Listing::default();
+            }
             let entries = Disk.list(folder);
             let key = folder.as_os_str().as_encoded_bytes().into();
             self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, entries.clone());
