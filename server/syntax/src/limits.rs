@@ -35,9 +35,7 @@ pub fn markdown_too_deep(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     // Each level takes a byte of the line's start, or a tab for two.
     let is_lead = |part: &[u8]| {
-        // The first test takes a few instructions for the whole part, and rules out any with a letter.
-        part.iter().fold(0, |highest, &it| it.max(highest)) <= b'>'
-            && part.iter().all(|it| matches!(it, b'>' | b' ' | b'\t' | b'-' | b'+' | b'*' | b'.' | b')' | b'0'..=b'9'))
+        part.iter().all(|it| matches!(it, b'>' | b' ' | b'\t' | b'-' | b'+' | b'*' | b'.' | b')' | b'0'..=b'9'))
             && part.iter().any(|it| b"> \t".contains(it))
     };
     // So long a start holds a whole block of half its length, which most files show in a few bytes not to have.
