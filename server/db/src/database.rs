@@ -17,7 +17,7 @@ use crate::named::{NameIndex, Named};
 use crate::parsing::LongParses;
 use crate::snapshot::Shared;
 use crate::store::{Key, Store};
-use crate::{Effort, FileSystem, Overlay, Query, Snapshot};
+use crate::{Effort, FileKind, FileSystem, Overlay, Query, Snapshot};
 
 /// All that queries may read besides the files. The layer above gives it its type.
 pub(crate) type Context = Arc<dyn Any + Send + Sync>;
@@ -34,7 +34,9 @@ impl Database {
         Database::of(Shared::new(file_system, Arc::new(context)))
     }
 
-    /// For files that will not change. It records no readers, which saves time and memory.
+    /// For files that will not change. It records no readers, and keeps only the text that it has read last.
+    ///
+    /// Nor does it remember what is where, so the file system should keep its listings.
     pub fn for_one_run(file_system: Arc<dyn FileSystem>, context: impl Any + Send + Sync) -> Database {
         Database::of(Shared { is_one_run: true, ..Shared::new(file_system, Arc::new(context)) })
     }
@@ -53,6 +55,7 @@ impl Database {
     }
 
     pub fn set_overlay(&mut self, path: &Path, overlay: Option<Overlay>) {
+        self.stop_borrowing(path, overlay.as_ref());
         let overlays = &mut self.exclusive().overlays;
         let is_present = |overlay: &Overlay| !matches!(overlay, Overlay::Removed);
         let now = overlay.as_ref().map(is_present);
@@ -70,6 +73,21 @@ impl Database {
             }
         }
         self.forget(stale);
+    }
+
+    /// Before an overlay is set in a fork of a single run, gives up the answers of that run which it may outdate.
+    fn stop_borrowing(&mut self, path: &Path, overlay: Option<&Overlay>) {
+        let Shared { lender, overlays, store, file_system, .. } = self.exclusive();
+        let Some(lending) = lender else { return };
+        let is_edit = matches!(overlay, Some(Overlay::Buffer(_) | Overlay::File(_)))
+            && file_system.exists(path) == Some(FileKind::File);
+        match is_edit {
+            true if overlays.contains_key(path) => return,
+            true => lending.note_edit(path),
+            false => *lender = None,
+        }
+        // No reader of a lent answer is recorded.
+        *store = Store::default();
     }
 
     /// Files or whole folders were created, changed or deleted.
@@ -131,14 +149,15 @@ impl Database {
 
     /// Whether a query has been asked for, and is still being answered or has an answer that no longer `holds`.
     fn is_in_doubt<Q: Query>(&self, path: &Path, holds: impl FnOnce(&Q) -> bool) -> bool {
-        let Some(memo) = self.shared.store.peek::<Q>(path) else { return false };
-        !memo.settled().and_then(|known| known.answer.downcast_ref()).is_some_and(holds)
+        let Some(known) = self.shared.store.peek::<Q>(path) else { return false };
+        !known.is_some_and(|answer| answer.downcast_ref().is_some_and(holds))
     }
 
     /// Forgets every answer.
     pub fn set_context(&mut self, context: impl Any + Send + Sync) {
         let shared = self.exclusive();
         shared.context = Arc::new(context);
+        shared.lender = None;
         shared.store = Store::default();
         shared.long_parses = LongParses::default();
     }

@@ -93,6 +93,15 @@ impl Diagnostic {
         self.finding.is_faded
     }
 
+    /// For one that is only counted. It lets go of the text of its file, and of all else that only a listing shows.
+    pub fn abridge(&mut self) {
+        (self.place.text, self.related, self.finding.related, self.finding.data) = Default::default();
+    }
+
+    pub fn may_have_fixes(&self) -> bool {
+        self.finding.fixes.is_some()
+    }
+
     /// The fixes to list with it. A harmful one is never the first, so it is not listed alone.
     pub fn fixes(&self, snapshot: &Snapshot) -> Vec<Fix> {
         let fixes = self.fixes_for(snapshot, Demand::InBulk);

@@ -37,9 +37,9 @@ pub fn is_skipped(name: &OsStr) -> bool {
     [".git", "node_modules", "target"].iter().any(|skipped| name == *skipped)
 }
 
-/// Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
+/// A folder and a name. Paths here are normal, so cutting the bytes gives what `Path` does, in a fraction of the time.
 #[cfg(unix)]
-fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+pub fn split(path: &Path) -> Option<(&Path, &OsStr)> {
     use std::os::unix::ffi::OsStrExt;
     let bytes = path.as_os_str().as_bytes();
     let slash = bytes.iter().rposition(|&byte| byte == b'/').filter(|&at| at > 0 && at + 1 < bytes.len());
@@ -48,7 +48,7 @@ fn split(path: &Path) -> Option<(&Path, &OsStr)> {
 }
 
 #[cfg(not(unix))]
-fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+pub fn split(path: &Path) -> Option<(&Path, &OsStr)> {
     path.parent().zip(path.file_name())
 }
 
@@ -60,10 +60,38 @@ pub fn folder_of(path: &Path) -> &Path {
     split(path).map_or(path, |(folder, _)| folder)
 }
 
+/// Like `Path::ancestors`.
+pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |path| Some(split(path)?.0))
+}
+
+/// A folder and those above it, for as long as they lie within `top`.
+pub fn folders_up_to<'a>(folder: &'a Path, top: &Path) -> impl Iterator<Item = &'a Path> {
+    ancestors(folder).take_while(move |above| is_within(above, top))
+}
+
+/// Like `Path::starts_with`.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let (bytes, start) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    if cfg!(not(unix)) || start.last().is_none_or(|&last| last == b'/') {
+        return path.starts_with(folder);
+    }
+    matches!(bytes.strip_prefix(start), Some([] | [b'/', ..]))
+}
+
+/// Like `Path::join`, which allocates twice and then holds double the room.
+pub fn child(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.as_ref().as_os_str().len());
+    path.extend([folder, name.as_ref()]);
+    path
+}
+
 pub fn extension(path: &Path) -> &str {
-    let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
-    let dot = name.iter().rposition(|&byte| byte == b'.').filter(|&at| at > 0);
-    dot.and_then(|at| str::from_utf8(&name[at + 1..]).ok()).unwrap_or_default()
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let is_separator = |at: usize| std::path::is_separator(bytes[at].into());
+    let last = (0..bytes.len()).rfind(|&at| bytes[at] == b'.' || is_separator(at));
+    let dot = last.filter(|&at| at > 0 && !is_separator(at) && !is_separator(at - 1));
+    dot.and_then(|at| str::from_utf8(&bytes[at + 1..]).ok()).unwrap_or_default()
 }
 
 pub fn is_yaml(path: &Path) -> bool {
@@ -80,4 +108,22 @@ pub fn is_markdown(path: &Path) -> bool {
 
 pub fn is_script(path: &Path) -> bool {
     matches!(extension(path), "ts" | "js")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_forms_agree_with_those_of_path() {
+        let paths = ["", "/", "/a", "/a/", "/ab", "/a/b", "/a/b.md", "/a/b.MD", "/a/.md", "/a.md/b", "b.md", ".md"];
+        for path in paths.map(Path::new) {
+            assert!(ancestors(path).eq(path.ancestors()), "{path:?}");
+            assert_eq!(child(path, "c"), path.join("c"));
+            assert_eq!(extension(path), path.extension().unwrap_or_default(), "{path:?}");
+            for folder in paths.map(Path::new) {
+                assert_eq!(is_within(path, folder), path.starts_with(folder), "{path:?} in {folder:?}");
+            }
+        }
+    }
 }

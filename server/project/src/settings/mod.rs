@@ -33,6 +33,8 @@ pub struct Settings {
 }
 
 impl Query for Settings {
+    const IS_TRANSIENT: bool = true;
+
     fn compute(snapshot: &Snapshot, path: &Path) -> Settings {
         let config = Config::of(snapshot);
         let mut options = config.editor.clone();
@@ -63,22 +65,28 @@ impl Settings {
 }
 
 /// The nearest `.kleene.yaml`, from a folder up.
-struct Nearest(Option<PathBuf>);
+struct Nearest(Option<Arc<SettingsFile>>);
 
 impl Query for Nearest {
     fn compute(snapshot: &Snapshot, folder: &Path) -> Nearest {
-        let here = Some(folder.join(SETTINGS_FILE)).filter(|file| snapshot.is_file(file));
-        Nearest(here.or_else(|| snapshot.get::<Nearest>(folder.parent()?).0.clone()))
+        let here = paths::child(folder, SETTINGS_FILE);
+        Nearest(match snapshot.is_file(&here) {
+            true => Some(snapshot.get(&here)),
+            false => folder.parent().and_then(|parent| snapshot.get::<Nearest>(parent).0.clone()),
+        })
     }
 }
 
 /// The settings file that governs a file.
 pub fn settings_path_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {
-    settings_path_in(snapshot, paths::folder_of(path))
+    settings_file_in(snapshot, paths::folder_of(path)).map(|file| file.path.clone())
 }
 
-fn settings_path_in(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
-    Config::of(snapshot).settings_file.clone().or_else(|| snapshot.get::<Nearest>(folder).0.clone())
+fn settings_file_in(snapshot: &Snapshot, folder: &Path) -> Option<Arc<SettingsFile>> {
+    match &Config::of(snapshot).settings_file {
+        Some(file) => Some(snapshot.get(file)),
+        None => snapshot.get::<Nearest>(folder).0.clone(),
+    }
 }
 
 pub fn baseline_for(snapshot: &Snapshot, path: &Path) -> Option<PathBuf> {

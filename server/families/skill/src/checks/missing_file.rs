@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
@@ -17,8 +18,8 @@ use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::{is_name_part, name_parts, runs};
 use kleene_syntax::{Span, TextEdit, pattern};
-use memchr::memchr_iter;
-use rustc_hash::{FxHashMap, FxHashSet};
+use memchr::{memchr, memchr_iter};
+use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
 use crate::model::context::Position;
@@ -55,7 +56,7 @@ check! {
     code: "skill/missing_file",
     severity: Warning,
     reads: Content,
-    when: may_name_a_file,
+    when: may_miss_a_file,
 }
 
 const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
@@ -66,15 +67,20 @@ const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs",
 /// The end of a code span, and the words that may place it in the skill.
 const IN_THIS: &str = "` in this ";
 
-/// Whether a word between two backticks has a slash and a dot, or code is said to be "in this" folder.
-fn may_name_a_file(content: &Content<'_>) -> bool {
-    let text = content.text.as_str();
-    let ticks = || memchr_iter(b'`', text.as_bytes());
-    ticks().zip(ticks().skip(1)).any(|(start, end)| {
+/// Whether the text between two backticks reads as a bundled path that is broken, or is said to be "in this" folder.
+fn may_miss_a_file(content: &Content<'_>) -> bool {
+    let (text, resolver) = (content.text.as_str(), content.resolver(PathSort::Mention));
+    let is_missed = |written: &str| {
+        judged(written).is_some_and(|path| is_bundled(content, path)) && resolver.resolve(written).is_broken()
+    };
+    let mut ticks = memchr_iter(b'`', text.as_bytes());
+    let Some(mut last) = ticks.next() else { return false };
+    ticks.any(|end| {
+        let start = std::mem::replace(&mut last, end);
         let (before, code) = (&text[..start], &text[start + 1..end]);
         let is_fence = (before == "``" || before.ends_with("\n``")) && code.contains('\n');
-        let is_path = |word: &str| word.contains('/') && word.contains('.');
-        text[end..].starts_with(IN_THIS) || (!is_fence && code.contains('.') && code.split_whitespace().any(is_path))
+        let path = || memchr(b'/', code.as_bytes()).and_then(|_| first_path(code));
+        text[end..].starts_with(IN_THIS) || (!is_fence && path().is_some_and(is_missed))
     })
 }
 
@@ -166,23 +172,26 @@ fn bundled<'a>(content: &'a Content<'_>) -> impl Iterator<Item = Bundled<'a>> {
     })
 }
 
-/// The path that a code span is, or the program that it runs. A command's arguments may be files to write.
 fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
+    let source =
+        Some(&content.text[code.span]).filter(|source| source.contains('/') || is_said_to_be_here(content, code))?;
+    let path = first_path(source)?;
+    Some(Span::at(code.span.start() + source.find(path)?, path.len()))
+}
+
+/// The path that some code is, or the program that it runs. A command's arguments may be files to write.
+fn first_path(code: &str) -> Option<&str> {
     const RUNNERS: &[&str] = &[
         "python", "python3", "bash", "sh", "zsh", "node", "bun", "deno", "uv", "run", "npx", "tsx", "ruby", "pwsh",
         "source", "cat",
     ];
-    let source = Some(&content.text[code.span])
-        .filter(|source| (source.contains('/') || is_said_to_be_here(content, code)) && source.contains('.'))?;
-    let word = source
-        .split_whitespace()
-        .find(|word| !RUNNERS.contains(word) && !word.starts_with('-'))?
-        .trim_matches(['"', '\'']);
-    let path = Some(without_place(word)).filter(|path| !path.contains('`'))?;
+    let word = code.split_whitespace().find(|word| !word.starts_with('-') && !RUNNERS.contains(word))?;
+    let path =
+        Some(word).filter(|word| word.contains('.')).map(|word| without_place(word.trim_matches(['"', '\''])))?;
     let has_extension = Path::new(path)
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
-    has_extension.then(|| Some(Span::at(code.span.start() + source.find(path)?, path.len())))?
+    (has_extension && !path.contains('`')).then_some(path)
 }
 
 /// "See `x.md` in this directory".
@@ -219,8 +228,7 @@ fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
     let is_it = |file: &PathBuf| file.ends_with(tail) && enclosing_skill(snapshot, folder_of(file)).is_none();
     let by_name = snapshot.get::<FilesByName>(&root_of(snapshot, content.path));
-    path.start == Start::Relative
-        && by_name.0.get(file_name(Path::new(tail))).is_some_and(|files| files.iter().any(is_it))
+    path.start == Start::Relative && by_name.named(file_name(Path::new(tail))).any(is_it)
 }
 
 /// Whether a skill that has the file is named just before it, where even a name of one word is a name.
@@ -232,15 +240,25 @@ fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> boo
     path.start == Start::Relative && words.iter().rev().take(4).any(|word| index().named(word).iter().any(has_it))
 }
 
-struct FilesByName(FxHashMap<String, Vec<PathBuf>>);
+struct FilesByName {
+    files: Arc<[PathBuf]>,
+    /// The index of each file, in the order of their names.
+    order: Vec<usize>,
+}
 
 impl Query for FilesByName {
     fn compute(snapshot: &Snapshot, root: &Path) -> FilesByName {
-        let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
-        for file in snapshot.walk(root).unwrap_or_default().iter() {
-            by_name.entry(file_name(file).to_owned()).or_default().push(file.clone());
-        }
-        FilesByName(by_name)
+        let files = snapshot.walk(root).unwrap_or_default();
+        let mut order: Vec<usize> = (0..files.len()).collect();
+        order.sort_by_cached_key(|&index| file_name(&files[index]));
+        FilesByName { files, order }
+    }
+}
+
+impl FilesByName {
+    fn named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
+        let first = self.order.partition_point(|&index| file_name(&self.files[index]) < name);
+        self.order[first..].iter().map(|&index| &self.files[index]).take_while(move |file| file_name(file) == name)
     }
 }
 
