@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::pattern;
-use rustc_hash::FxHashMap;
 
-use super::finders::{self, Finder};
-use super::links::Plugins;
-use crate::hosts::{Kind, Route};
+use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
+use super::finders::Finder;
+use crate::hosts::Kind;
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
 use crate::plugin::{SKILL_FILE, skill_files_under};
@@ -35,9 +34,6 @@ pub enum Keeping {
     /// Its `name` or `description` is a blank to fill in.
     Template,
 }
-
-/// How many namesakes of a skill are read in search of its original.
-const MOST_COMPARED: usize = 8;
 
 /// `is_found` says whether a host that matters loads it.
 pub(super) fn reason(
@@ -92,8 +88,9 @@ pub(super) fn reason(
     }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
         is_unclaimed.then_some(())?;
-        let is_translated = snapshot.get::<Translated>(outside).0;
-        is_translated.then_some(Keeping::Translation).or_else(|| original_of(snapshot, path).map(Keeping::Copy))
+        is_translated(snapshot, outside)
+            .then_some(Keeping::Translation)
+            .or_else(|| original_of(snapshot, path).map(Keeping::Copy))
     })
 }
 
@@ -136,11 +133,7 @@ impl Query for KeptFolder {
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))
-                .or_else(|| {
-                    let originals = snapshot.get::<Originals>(&root);
-                    let original = originals.0.get(plugin.as_ref()?.name()?)?;
-                    supersedes(snapshot, original, folder).then(|| Keeping::CopyOfPlugin(original.clone()))
-                }),
+                .or_else(|| original_of_plugin(snapshot, &root, &*plugin?).map(Keeping::CopyOfPlugin)),
         )
     }
 }
@@ -165,36 +158,6 @@ pub fn holds_samples(name: &str) -> bool {
     ["assets", "examples", "example", "samples", "fixtures"].contains(&name) || name.to_lowercase().contains("template")
 }
 
-/// For each name, the plugin of a root that has the best claim to it.
-#[derive(PartialEq)]
-struct Originals(FxHashMap<String, PathBuf>);
-
-impl Query for Originals {
-    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
-
-    fn compute(snapshot: &Snapshot, root: &Path) -> Originals {
-        let folders = snapshot.get::<Plugins>(root);
-        let mut plugins: Vec<_> = folders.0.iter().filter_map(|folder| PluginFolder::at(snapshot, folder)).collect();
-        plugins.sort_by_cached_key(|plugin| std::cmp::Reverse(claim_of(plugin)));
-        Originals(plugins.iter().filter_map(|it| Some((it.name()?.to_owned(), it.folder.clone()))).collect())
-    }
-}
-
-/// The lower, the better: listed by an outer marketplace, and near the top.
-fn claim_of(plugin: &PluginFolder) -> (usize, usize) {
-    (plugin.listed_by.as_deref().map_or(usize::MAX, depth), depth(&plugin.folder))
-}
-
-fn depth(path: &Path) -> usize {
-    path.components().count()
-}
-
-/// A plugin inside its namesake is what that one is packaged as, and no copy.
-fn supersedes(snapshot: &Snapshot, original: &Path, folder: &Path) -> bool {
-    let claim = |folder: &Path| claim_of(&PluginFolder::at(snapshot, folder).unwrap_or_default());
-    claim(original) < claim(folder) && !folder.starts_with(original)
-}
-
 /// The skill around this one, if it names it or the folder that it is in.
 pub(super) fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
     let parent = enclosing_skill(snapshot, folder_of(skill)).filter(|_| root_of_folder(snapshot, skill) != skill)?;
@@ -204,77 +167,4 @@ pub(super) fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
     // A repository that is one skill may publish more in a `skills/` of its own.
     let is_published = is_skills_folder(folder_of(skill)) && root_of_folder(snapshot, &parent) == parent;
     (!is_published && (is_named || way.split('/').any(holds_samples))).then_some(parent)
-}
-
-/// The skills of a root by the names of their folders, each list with the likeliest original first.
-struct Namesakes(FxHashMap<String, Vec<PathBuf>>);
-
-impl Query for Namesakes {
-    fn compute(snapshot: &Snapshot, root: &Path) -> Namesakes {
-        let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
-        for skill in skill_files_under(snapshot, root).iter() {
-            by_name.entry(file_name(folder_of(skill)).to_owned()).or_default().push(skill.clone());
-        }
-        for skills in by_name.values_mut().filter(|skills| skills.len() > 1) {
-            skills.sort_by_cached_key(|skill| {
-                let is_loaded = finders::by_own_path(snapshot, skill, Kind::Skill).iter().any(|it| it.miss.is_none());
-                let is_link = snapshot.real_path_in(root, skill) != *skill;
-                let is_kept = kept_folder(snapshot, folder_of(folder_of(skill))).is_some();
-                (is_link, is_kept, !is_loaded, relative(skill, root).starts_with('.'), depth(skill))
-            });
-        }
-        Namesakes(by_name)
-    }
-}
-
-fn better_namesakes(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
-    let all = snapshot.get::<Namesakes>(&root_of_folder(snapshot, folder_of(skill)));
-    let namesakes = all.0.get(file_name(folder_of(skill))).into_iter().flatten();
-    namesakes.take_while(|other| *other != skill).take(MOST_COMPARED).cloned().collect()
-}
-
-fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
-    better_namesakes(snapshot, skill).into_iter().find(|other| have_one_text(snapshot, skill, other))
-}
-
-/// The same text in the place where a host looks, so that it does not miss this file.
-fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
-    let twin = match finder.reader.kind {
-        Kind::Skill => finder.folder.join(file_name(folder_of(path))).join(SKILL_FILE),
-        Kind::Agent | Kind::Command => finder.folder.join(file_name(path)),
-    };
-    (twin != path && have_one_text(snapshot, path, &twin)).then_some(twin)
-}
-
-/// For a file of a project inside the repository, the same text in the same place of the repository's own.
-fn twin_at_root(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
-    let root = root_of_folder(snapshot, folder_of(path));
-    (finder.reader.route == Route::Project && finder.base != root && finder.base.starts_with(&root)).then_some(())?;
-    let twin = root.join(path.strip_prefix(&finder.base).ok()?);
-    let is_apart = snapshot.real_path_in(&root, &twin) != *path;
-    (is_apart && have_one_text(snapshot, path, &twin)).then_some(twin)
-}
-
-fn have_one_text(snapshot: &Snapshot, one: &Path, other: &Path) -> bool {
-    snapshot.text(other).is_some_and(|other| snapshot.text(one).is_some_and(|one| one.as_str() == other.as_str()))
-}
-
-/// Whether a collection lies under a language's code, and mostly repeats skills that lie higher up.
-#[derive(PartialEq)]
-struct Translated(bool);
-
-impl Query for Translated {
-    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
-
-    fn compute(snapshot: &Snapshot, collection: &Path) -> Translated {
-        let way = relative(collection, &root_of_folder(snapshot, collection));
-        let is_language = |step: &str| step.len() <= 7 && pattern!("^[a-z]{2}([-_][a-z]{2,4})?$").is_match(step);
-        if !way.split('/').any(is_language) {
-            return Translated(false);
-        }
-        let entries = snapshot.list(collection);
-        let skills: Vec<PathBuf> = entries.iter().map(|entry| collection.join(&entry.name).join(SKILL_FILE)).collect();
-        let repeats = |skill: &&PathBuf| better_namesakes(snapshot, skill).iter().any(|it| depth(it) < depth(skill));
-        Translated(2 * skills.iter().filter(repeats).count() > skills.len())
-    }
 }

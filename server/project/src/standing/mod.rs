@@ -1,5 +1,6 @@
 //! Which hosts a file is judged for, by the structure around it.
 
+mod copies;
 mod finders;
 mod kept;
 mod links;

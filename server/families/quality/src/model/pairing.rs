@@ -57,6 +57,7 @@ pub(crate) fn read_with(
 struct Titled(Option<DocumentRole>);
 
 impl Query for Titled {
+    const IS_TRANSIENT: bool = true;
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Titled {

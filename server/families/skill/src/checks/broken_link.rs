@@ -11,7 +11,7 @@ use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
-use kleene_syntax::{Span, TextEdit};
+use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
@@ -142,14 +142,10 @@ fn is_meant(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
     let file = Path::new(path.rest);
     // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
     let is_page = file.starts_with("../..") && file.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
-    // Without an ending, `[0, 2](Mon/Wed)` is a path only if it starts or ends as one.
-    let is_a_folder = path.rest.ends_with('/')
-        || path
-            .rest
-            .split_once('/')
-            .is_some_and(|(first, _)| content.resolver(PathSort::Link).resolve(first).found().is_some());
-    let looks_like_a_file = (file.extension().is_some() || is_a_folder) && !is_page;
     let opening = opening(content, link);
+    // `[0, 2](Mon/Wed)` is a list with its gloss.
+    let is_a_list = pattern!(r"^\[\d+(, ?\d+)+\]").is_match(&content.text.as_str()[opening.start()..]);
+    let looks_like_a_file = (file.extension().is_some() || (path.rest.contains('/') && !is_a_list)) && !is_page;
     // `handlers[kind](event.data)` is code that was left out of backticks.
     let is_call = content.text.as_str()[..opening.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
         && !path.rest.contains('/')
