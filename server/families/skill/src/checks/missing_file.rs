@@ -140,9 +140,9 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
 }
 
-/// Skills keep their settings and caches in files of data, which the user or the first run makes.
+/// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
 fn is_state(path: WrittenPath<'_>) -> bool {
-    pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
+    first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
 }
 
 /// The paths that this check judges, and where each leads.
