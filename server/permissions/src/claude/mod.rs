@@ -71,16 +71,18 @@ pub fn holds_already(set: &RuleSet, action: Action, text: &str) -> bool {
         return true;
     }
     let Some((pattern, form)) = written::read(action, text).meaning else { return false };
-    // Its own list is the smaller proof. That is enough for a usual rule, which ranks as the rest of its list does.
-    let mut without = set.clone();
-    without.rules.retain(|rule| rule.action == action || form != Form::Usual);
     let (path, span) = (PathBuf::new(), Span::default());
     let added = Rule { action, text: text.to_owned(), scope: Scope::Narrow, path, span, form, pattern };
-    [&without, set].into_iter().any(|set| {
+    let changes_nothing = |set: &RuleSet| {
         let mut with = set.clone();
         with.rules.push(added.clone());
         is_no_wider(set, &with) && is_no_wider(&with, set)
-    })
+    };
+    // Its own list is the smaller proof. That is enough for a usual rule, which ranks as the rest of its list does.
+    let mut own_list = set.clone();
+    own_list.rules.retain(|rule| rule.action == action);
+    let is_worth_trying = added.form == Form::Usual && own_list.rules.len() < set.rules.len();
+    (is_worth_trying && changes_nothing(&own_list)) || changes_nothing(set)
 }
 
 fn subject(tool: &str, argument: &str) -> String {

@@ -1,4 +1,5 @@
 use kleene_lint::{Sink, check};
+use kleene_project::paths::is_json;
 use kleene_syntax::wording::code;
 
 use crate::model::file::ConfigFile;
@@ -21,7 +22,7 @@ check! {
     code: "config/duplicate_key",
     severity: Warning,
     reads: ConfigFile,
-    when: |file| file.is_json() && file.fields().is_some(),
+    when: |file| is_json(file.path) && file.fields().is_some(),
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {

@@ -89,7 +89,7 @@ fn report_missing(file: &ConfigFile<'_>, command: Node<'_>, script: &Script, sin
 
 fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script, sink: &mut Sink<'_>) {
     let cannot_start =
-        script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false);
+        || script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false);
     let (when, severity) = match script.start {
         Start::OneCheckout => ("in any other checkout", Severity::Info),
         Start::QuotedVariable => ("while single quotes keep the variable from being expanded", Severity::Warning),
@@ -99,7 +99,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script,
             ("once the agent has changed folder", Severity::Info)
         }
         Start::CurrentFolder => ("once the agent has changed folder", Severity::Warning),
-        Start::Variable if cannot_start => {
+        Start::Variable if cannot_start() => {
             let message = format!(
                 "{} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that.",
                 code(&script.name)

@@ -56,8 +56,15 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         let is_for_here = project == root_of(snapshot, file.path);
         let may_be_elsewhere = right.is_none() && is_not_versioned(snapshot, file.path, &expected);
         let severity = if is_for_here && !may_be_elsewhere { Severity::Warning } else { Severity::Info };
-        let fix = right.map(|it| Fix::change_to(&it).preferred().edit(file.path, [replace_text(item, &it)]));
-        sink.report(item.span(), message).severity(severity).offer(fix);
+        let finding = sink.report(item.span(), message).severity(severity);
+        if let Some(right) = right {
+            file.offer(
+                finding,
+                format!("Change to {}", code(&right)),
+                vec![replace_text(item, &right)],
+                Fix::preferred,
+            );
+        }
     }
 }
 

@@ -46,11 +46,11 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 code(server.name()),
                 code(field.name())
             );
-            let edits = openings.into_iter().map(|opening| TextEdit::replace(opening, "{env:"));
-            let fix = Fix::new("Write the variables as `{env:NAME}`").preferred().edit(file.path, edits);
-            sink.report(field.key.span(), message)
-                .severity(severity)
-                .offer((severity != Severity::Info).then_some(fix));
+            let finding = sink.report(field.key.span(), message).severity(severity);
+            if severity != Severity::Info {
+                let edits = openings.into_iter().map(|opening| TextEdit::replace(opening, "{env:")).collect();
+                file.offer(finding, "Write the variables as `{env:NAME}`".to_owned(), edits, Fix::preferred);
+            }
         }
     }
 }

@@ -162,14 +162,8 @@ impl<'a> ConfigFile<'a> {
         self.role == Role::PluginHooks && self.path != self.base().join("hooks").join("hooks.json")
     }
 
-    pub(crate) fn is_json(&self) -> bool {
-        matches!(extension(self.path), "json" | "jsonc")
-    }
-
     pub(crate) fn is_agent(&self) -> bool {
-        self.role == Role::FrontMatter
-            && file_name(self.path) != SKILL_FILE
-            && self.path.iter().any(|step| step == "agents")
+        self.role == Role::FrontMatter && kind_of(self.path) == Some(Kind::Agent)
     }
 
     /// The paths in a template are for the project that it is copied to.

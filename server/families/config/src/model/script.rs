@@ -68,9 +68,10 @@ impl ConfigFile<'_> {
         let is_path =
             plain.contains('/') || (!is_direct && pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(name));
         // After `-c`, words with a space are a command of their own.
-        let is_plain = pattern!(r"^[a-z0-9_.][a-z0-9_./ -]*$").is_match(name)
-            && (start != Start::CurrentFolder || !name.contains(' '))
-            && !program.words[..place].iter().any(|word| ["-c", "-m", "-e"].contains(&&**word) && name.contains(' '));
+        let is_code = program.words[..place].iter().any(|word| ["-c", "-m", "-e"].contains(&&**word));
+        let may_have_space = start != Start::CurrentFolder && !is_code;
+        let is_plain =
+            pattern!(r"^[a-z0-9_.][a-z0-9_./ -]*$").is_match(name) && (may_have_space || !name.contains(' '));
         (is_path && is_plain).then(|| {
             let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
             let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();
