@@ -213,6 +213,7 @@ mod tests {
         }
         expect(&CHECK, &running("sh \"$CLAUDE_PROJECT_DIR\"/.claude/a.sh && sh .claude/a.sh"), "changed folder");
         expect(&CHECK, &running("sh '$CLAUDE_PROJECT_DIR/.claude/a.sh'"), "single quotes");
+        expect(&CHECK, &running("bash -lc '$CLAUDE_PROJECT_DIR/.claude/a.sh'"), "");
         expect(&CHECK, &running("sh -c 'tools/lint a.py'"), "");
     }
 

@@ -55,11 +55,12 @@ impl ConfigFile<'_> {
                 .is_match(word)
         };
         let place = program.words.iter().position(|word| !is_a_wrapper(word) && !is_a_runner(word))?;
+        let is_for_inner_shell = program.words[..place].iter().any(|word| pattern!("^-[a-z]*c$").is_match(word));
         let is_direct = program.words[..place].iter().all(|word| is_a_wrapper(word));
         let (word, plain) = (&program.words[place], program.words[place].replace(['"', '\'', '{', '}'], ""));
         let (name, start) =
             match plain.strip_prefix('$').and_then(|it| it.strip_prefix(self.variable())?.strip_prefix('/')) {
-                Some(name) if word.starts_with('\'') => (name, Start::QuotedVariable),
+                Some(name) if word.starts_with('\'') && !is_for_inner_shell => (name, Start::QuotedVariable),
                 Some(name) => (name, Start::Variable),
                 None if plain.starts_with('/') => (self.end_in_project(&plain)?, Start::OneCheckout),
                 None => (plain.trim_start_matches("./"), Start::CurrentFolder),
