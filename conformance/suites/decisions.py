@@ -13,7 +13,7 @@ from ..sandbox import sandbox
 SAMPLE = 8
 
 # Each round was recorded after the evaluator had been fitted to those before it.
-ROUNDS = 5
+ROUNDS = 8
 SETS_PER_ROUND = {CLAUDE_CODE.id: 45, OPENCODE.id: 20}
 
 ACTIONS = ["allow", "ask", "deny"]
@@ -40,6 +40,17 @@ FORMS: list[tuple[Json, str]] = [
         "zork 'a' b, zork  a b, ./zork a, zork b $(zork a), zork b `zork c`, (zork a), zork b & zork a, "
         "zork b\nzork a, sh -c 'zork a', sudo zork a, stdbuf -o0 zork b, A=1 zork b, CI=1 zork b, zork b # x, "
         "nice -n 5 zork b",
+    ),
+    *(
+        (
+            {action: ["Bash(zork * x)"], "allow": allowed},
+            "zork a && blip | blip x, zork a | blip || blip x, zork a; blip | blip x, blip | zork a && blip x, "
+            "blip | zork a; blip x, zork a && blip x | blip, zork a; blip x | blip, blip && zork a | blip x, "
+            "blip | zork a | blip x, nice zork a | blip x, A=1 zork a | blip x, blip | nice zork a || blip x, "
+            "blip | zork a || blip x | blip, zork a '|' && blip x",
+        )
+        for action in ["deny", "ask"]
+        for allowed in [[], ["Bash(zork:*)"], ["Bash(zork:*)", "Bash(blip:*)"]]
     ),
 ]
 

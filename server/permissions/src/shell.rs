@@ -1,6 +1,6 @@
 //! The programs that a line of shell starts. Both hosts judge each by itself.
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -15,15 +15,13 @@ pub struct Program {
     /// Its text with its redirections, if it has any.
     pub(crate) redirected: Option<String>,
     /// The files that its output goes to.
-    pub(crate) outputs: Vec<String>,
+    pub outputs: Vec<String>,
     pub(crate) inputs: Vec<String>,
 }
 
 /// In the order in which they are written. `None` if it is not valid shell.
 pub fn programs(line: &str) -> Option<Vec<Program>> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-    let tree = parser.parse(line, None).filter(|tree| !tree.root_node().has_error())?;
+    let tree = parse(line)?;
     let (mut found, mut pending) = (Vec::new(), vec![(tree.root_node(), false)]);
     while let Some((node, is_nested)) = pending.pop() {
         if node.kind() == "command" {
@@ -33,6 +31,27 @@ pub fn programs(line: &str) -> Option<Vec<Program>> {
         pending.extend(children(node).into_iter().rev().map(|child| (child, is_nested)));
     }
     Some(found)
+}
+
+/// The text between a line's pipes, whatever other operators it holds.
+pub(crate) fn stages(line: &str) -> Vec<&str> {
+    let Some(tree) = line.contains('|').then(|| parse(line)).flatten() else { return vec![line] };
+    let (mut found, mut start, mut pending) = (Vec::new(), 0, vec![tree.root_node()]);
+    while let Some(node) = pending.pop() {
+        if node.kind() == "|" && node.parent().is_some_and(|parent| parent.kind() == "pipeline") {
+            found.push(&line[start..node.start_byte()]);
+            start = node.end_byte();
+        }
+        pending.extend(node.children(&mut node.walk()).collect::<Vec<_>>().into_iter().rev());
+    }
+    found.push(&line[start..]);
+    found
+}
+
+fn parse(line: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+    parser.parse(line, None).filter(|tree| !tree.root_node().has_error())
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {

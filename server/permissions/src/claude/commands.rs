@@ -3,6 +3,7 @@
 use kleene_syntax::pattern;
 
 use super::{paths, subject};
+use crate::shell::stages;
 use crate::{Action, Form, Program, RuleSet, Verdict, programs};
 
 /// Programs that only start another, and that every rule sees through.
@@ -27,16 +28,22 @@ pub(super) fn decide(set: &RuleSet, line: &str) -> Verdict {
         return by_parts;
     }
     let whole = subject("Bash", line);
-    let is_pipeline = parts.len() > 1 && !line.contains("||") && !line.contains(['&', ';', '\n']);
-    let holds = |&index: &usize| {
+    let stages = stages(line);
+    let is_piped = stages.len() > 1;
+    let names_the_line = |&index: &usize| {
         let rule = &set.rules[index];
-        match (&rule.form, rule.action) {
-            (Form::Exact(exact), action) if *exact == whole => !is_pipeline || action != Action::Allow,
-            // A pipeline is looked at again only if its parts leave it open.
-            (_, action) => is_pipeline && action != Action::Allow && by_parts.action.is_none(),
-        }
+        matches!(&rule.form, Form::Exact(exact) if *exact == whole) && (!is_piped || rule.action != Action::Allow)
     };
-    let on_whole = set.verdict(&whole, set.matching(&whole).into_iter().filter(holds).collect());
+    let mut matches: Vec<usize> = set.matching(&whole).into_iter().filter(names_the_line).collect();
+    // A line with a pipe is looked at again, whole and stage by stage, only if its programs leave it open.
+    if is_piped && by_parts.action.is_none() {
+        // The host builds a stage anew from its words and operators, with a space between each two.
+        matches.extend(stages.into_iter().flat_map(|stage| restricting(set, &stage.replace(';', " ; "))));
+        matches.extend(restricting(set, line));
+        matches.sort_unstable();
+        matches.dedup();
+    }
+    let on_whole = set.verdict(&whole, matches);
     let others = by_parts.matches.iter().filter(|index| !on_whole.matches.contains(index));
     match on_whole.action {
         Some(action) => {
@@ -44,6 +51,13 @@ pub(super) fn decide(set: &RuleSet, line: &str) -> Verdict {
         }
         None => by_parts,
     }
+}
+
+/// The rules that deny or ask about some text as if it were one command.
+fn restricting(set: &RuleSet, text: &str) -> Vec<usize> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let matching = spellings(&words).into_iter().flat_map(|it| set.matching(&subject("Bash", &it.text)));
+    matching.filter(|&index| set.rules[index].action != Action::Allow).collect()
 }
 
 fn of_files(set: &RuleSet, program: &Program) -> Vec<Verdict> {
@@ -57,6 +71,7 @@ fn of_files(set: &RuleSet, program: &Program) -> Vec<Verdict> {
 
 fn of_program(set: &RuleSet, program: &Program) -> Verdict {
     let words: Vec<&str> = program.assignments.iter().chain(&program.words).map(String::as_str).collect();
+    // Each with the subject that it matches, if that is the whole command.
     let mut found: Vec<(usize, String)> = Vec::new();
     for Spelling { text, is_for_allow, may_have_more } in spellings(&words) {
         let subject = subject("Bash", &text);
@@ -65,7 +80,7 @@ fn of_program(set: &RuleSet, program: &Program) -> Verdict {
             rule.action != Action::Allow || (is_for_allow && (!may_have_more || rule.text.contains('*')))
         };
         let matching = set.matching(&subject).into_iter().filter(sees_it);
-        found.extend(matching.map(|index| (index, subject.clone())));
+        found.extend(matching.map(|index| (index, if may_have_more { String::new() } else { subject.clone() })));
     }
     let names_it = |(index, subject): &&(usize, String)| {
         set.rules[*index].action != Action::Allow
