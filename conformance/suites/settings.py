@@ -89,6 +89,8 @@ def cases() -> list[Case]:
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     own["if/other-tool"] = with_hooks({"PreToolUse": [{"matcher": "Bash", "hooks": [HOOK | {"if": "Edit(*.ts)"}]}]})
     own["matcher/on-session-end"] = with_hooks({"SessionEnd": [{"matcher": "Bash", "hooks": [HOOK]}]})
+    counter = {"type": "command", "command": 'echo >> "$CLAUDE_PROJECT_DIR/fired"', "once": True}
+    own["once/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [counter]}]})
     both = {
         f"{it}/{name}": with_hooks({it: groups}) for it in ["PreToolUse", "Stop"] for name, groups in GROUPS.items()
     }
@@ -128,10 +130,12 @@ def observe(cases: list[Case]) -> Sightings:
 def run(case: Case) -> Outcome:
     home, kind = case.id.split("/")[:2]
     with sandbox(CLAUDE_CODE, [case]) as box:
-        calls = once([("Bash", {"command": "echo a && cd sub"})])
+        calls = once([("Bash", {"command": "echo a && cd sub"})] * (2 if kind == "once" else 1))
         ran = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls)
         start = start_of(ran)
         has_canary, has_fired = [(box.workspace / name).exists() for name in ["canary", "fired"]]
+        if kind == "once":
+            return "whole" if (box.workspace / "fired").read_text() == "\n" else "ignored"
     if not has_canary:
         return (
             "gone" if home == "settings" or all(plugin["name"] != "kit" for plugin in start["plugins"]) else "partial"

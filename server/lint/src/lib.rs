@@ -19,6 +19,7 @@ mod host_page;
 pub mod hosts;
 pub mod ide;
 pub mod mentions;
+pub mod model_name;
 pub mod names;
 pub mod page;
 pub mod record;

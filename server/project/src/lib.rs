@@ -5,6 +5,7 @@
 pub mod anchors;
 pub mod data;
 pub mod directives;
+pub mod files_by_name;
 pub mod hosts;
 pub mod ignored;
 pub mod manifests;

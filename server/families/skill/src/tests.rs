@@ -95,6 +95,17 @@ fn a_blank_makes_a_template_of_a_skill_that_no_host_finds() {
     assert!(is_advice("starter/SKILL.md") && !is_advice(".claude/skills/a/SKILL.md"));
 }
 
+#[test]
+fn a_template_of_a_plugin_gets_only_advice_unless_the_marketplace_lists_it() {
+    let is_advice = |plugins: &str| {
+        let marketplace = format!("//- .claude-plugin/marketplace.json\n{{\"plugins\": [{plugins}]}}\n");
+        let path = "plugin-template/skills/a/SKILL.md";
+        let files = format!("{marketplace}//- plugin-template/.claude-plugin/plugin.json\n{{}}\n//- {path}\nText.\n");
+        Fixture::new(&files).diagnostics(path).iter().all(|finding| finding.severity() == Severity::Info)
+    };
+    assert!(is_advice("") && !is_advice(r#"{"name": "a", "source": "./plugin-template"}"#));
+}
+
 /// For each check of content, whether its `when` lets it run on a file of a skill, and whether it finds something if made to.
 fn runs_and_finds(text: &str) -> Vec<(bool, bool)> {
     let (fixture, path) = (Fixture::new(&with_body("")), Fixture::path("skills/a/notes.md"));

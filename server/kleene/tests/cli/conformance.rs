@@ -83,6 +83,7 @@ suites!(
     commands,
     bodies,
     starts,
+    models,
     settings,
     servers,
     instructions,

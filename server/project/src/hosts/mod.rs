@@ -106,6 +106,16 @@ impl Host {
         &HOSTS[self as usize]
     }
 
+    pub fn built_in_agents(self) -> &'static [&'static str] {
+        match self {
+            Host::ClaudeCode => {
+                &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"]
+            }
+            Host::OpenCode => &["build", "plan", "general", "explore", "compaction", "title", "summary"],
+            _ => &[],
+        }
+    }
+
     pub fn label(self) -> &'static str {
         self.facts().label
     }

@@ -10,7 +10,7 @@ use super::finders::Finder;
 use crate::hosts::Kind;
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
-use crate::plugin::{SKILL_FILE, skill_files_under};
+use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, skill_files_under};
 use crate::root::root_of_folder;
 use crate::skills::{enclosing_skill, is_skills_folder};
 
@@ -127,9 +127,12 @@ impl Query for KeptFolder {
             return KeptFolder(None);
         }
         let name = file_name(folder);
-        let is_bundled_sample = || holds_samples(name) && enclosing_skill(snapshot, folder_of(folder)).is_some();
+        let is_unlisted_plugin =
+            || plugin.is_some() && snapshot.is_file(&root.join(MANIFEST_FOLDER).join("marketplace.json"));
+        let is_sample =
+            || holds_samples(name) && (is_unlisted_plugin() || enclosing_skill(snapshot, folder_of(folder)).is_some());
         let is_subject = is_skills_folder(folder_of(folder));
-        let is_aside = !is_subject && (holds_test_data(name) || is_retired(name) || is_bundled_sample());
+        let is_aside = !is_subject && (holds_test_data(name) || is_retired(name) || is_sample());
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))

@@ -1,6 +1,7 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::{Program, programs};
 use kleene_project::hosts::Kind;
 use kleene_project::hosts::keys::claude_keys;
 use kleene_project::hosts::opencode::CONFIGURATION;
@@ -20,7 +21,8 @@ check! {
     ///
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `mcpServers` or `permissionMode`. What such a key was to forbid is
-    /// allowed. A key of your own is left alone.
+    /// allowed. If it would have changed nothing, as with a hook that only prints, the finding is info. A key of your own
+    /// is left alone.
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
     /// is near a known one, and otherwise info, since a newer version may know it.
@@ -92,8 +94,17 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
 fn changes_nothing(entry: Entry<'_>) -> bool {
     let commands = entry.value.keyed_leaves().filter(|(key, _)| ["command", "prompt", "url"].contains(key));
     let commands: Vec<&str> = commands.filter_map(|(_, command)| command.text()).collect();
-    let only_prints = !commands.is_empty() && commands.iter().all(|it| it.starts_with("echo ") && !it.contains("exit"));
+    let only_prints = !commands.is_empty() && commands.into_iter().all(only_prints);
     entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) || only_prints
+}
+
+/// Printed JSON does more, since that is how a hook gives its decision.
+fn only_prints(command: &str) -> bool {
+    let is_idle = |program: &Program| match program.words.first().map(String::as_str) {
+        Some("echo" | "printf") => program.outputs.is_empty() && !pattern!(r#"\{\s*\\?""#).is_match(&program.text),
+        _ => ["true", "exit 0"].contains(&program.text.as_str()),
+    };
+    programs(command).is_some_and(|programs| !programs.is_empty() && programs.iter().all(is_idle))
 }
 
 /// Whether the agent has a tool that such a mode would govern.
@@ -186,6 +197,22 @@ allowed-tools: Read
         ] {
             let mode = format!("permissionMode: {mode}\n#<^^^^^^^^^^^^ {severity}: in a plugin's agent");
             let agent = format!("//- agents/a.md\n---\nname: a\ndescription: Reads.\ntools: {tools}\n{mode}\n---\n");
+            check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
+        }
+    }
+
+    #[test]
+    fn a_hook_that_only_prints_is_info() {
+        for (command, severity) in [
+            ("[[ $A =~ a ]] && echo Done >&2 || true", "info"),
+            ("echo No >&2; exit 2", "warning"),
+            ("echo Done >> log", "warning"),
+            ("echo '{\"decision\": \"block\"}'", "warning"),
+            ("echo Start && make lint", "warning"),
+        ] {
+            let hooks =
+                format!("hooks:\n#<^^^ {severity}: in a plugin's\n  Stop:\n    - command: |\n        {command}");
+            let agent = format!("//- agents/a.md\n---\nname: a\n{hooks}\n---\n");
             check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
         }
     }

@@ -27,6 +27,7 @@ pub(crate) mod schema_structure;
 pub(crate) mod tool_list;
 pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
+pub(crate) mod unknown_model;
 pub(crate) mod unlisted;
 pub(crate) mod unresolved_reference;
 pub(crate) mod write_with_task;
@@ -54,6 +55,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &ignored_field::CHECK,
     &tool_list::CHECK,
     &invalid_value::CHECK,
+    &unknown_model::CHECK,
     &permissions_key::CHECK,
     &permission_order::CHECK,
     &allow_only::CHECK,

@@ -13,7 +13,7 @@ use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
 use crate::model::place::ComponentKind;
 use crate::model::references::{Reference, Usage, references, tool_file};
-use crate::model::registry::{SkillNames, built_in_agents};
+use crate::model::registry::SkillNames;
 
 check! {
     /// A name of an agent, a command, a tool or a skill leads nowhere.
@@ -93,7 +93,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
         return;
     }
     let registry = component.registry();
-    let built_in = built_in_agents(file.place.host);
+    let built_in = file.place.host.program().built_in_agents();
     let local: FxHashSet<&str> = found
         .iter()
         .filter(|found| found.kind == ComponentKind::Command && is_declared_here(file, found.span))
@@ -240,5 +240,16 @@ mod tests {
     fn a_skill_may_have_the_prefix_in_its_own_name() {
         let plugin = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- commands/a.md\nRun /kit:b.\n";
         crate::testing::check(&CHECK, &format!("{plugin}//- skills/long/SKILL.md\n---\nname: kit:b\n---\n"));
+    }
+
+    #[test]
+    fn a_name_that_ends_in_a_blank_is_a_pattern() {
+        let files = |line: &str| {
+            format!(
+                "//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n//- commands/a.md\n---\ndescription: A.\n---\n{line}\n"
+            )
+        };
+        assert_eq!(codes(&files("Run /kit:x:{next} or /kit:x:<next>.")), [""; 0]);
+        assert_eq!(codes(&files("Run /kit:x: it is next.")), ["unresolved_reference"]);
     }
 }

@@ -6,7 +6,7 @@ use kleene_project::hosts::tools::CLAUDE_TOOLS;
 use kleene_project::root::name_of;
 
 use crate::model::place::{ComponentHost, ComponentKind, place_of};
-use crate::model::registry::{Registry, built_in_agents};
+use crate::model::registry::Registry;
 
 /// The rows for [`Completer::table`].
 fn known_fields(kind: ComponentKind, host: ComponentHost) -> &'static [(&'static str, &'static str)] {
@@ -70,7 +70,9 @@ pub(crate) fn complete(completer: &mut Completer<'_>) {
     let members =
         registry.members.iter().filter(|it| it.place.kind == kind && it.place.host.program() == host.program());
     let own = members.map(|member| (&*member.name, name_of(snapshot, &member.path)));
-    let built_in = built_in_agents(host)
+    let built_in = host
+        .program()
+        .built_in_agents()
         .iter()
         .filter(|_| kind == ComponentKind::Agent)
         .map(|&name| (name, "Built in".to_owned()));

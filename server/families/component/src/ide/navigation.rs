@@ -18,7 +18,7 @@ use crate::model::permissions::wildcard;
 use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::plugin_paths::{plugin_folders, plugin_paths};
 use crate::model::references::{Usage, references};
-use crate::model::registry::{Member, Registry, built_in_agents};
+use crate::model::registry::{Member, Registry};
 
 const KINDS: [(ComponentKind, NameKind); 2] =
     [(ComponentKind::Agent, NameKind::Agent), (ComponentKind::Command, NameKind::Command)];
@@ -154,8 +154,13 @@ pub(crate) fn vet_rename(snapshot: &Snapshot, renaming: &mut Renaming<'_>) -> Re
         return Err(renaming.taken_by(&name_of(snapshot, &rival.path)));
     }
     if kind == ComponentKind::Agent {
-        if let Some(built_in) =
-            built_in_agents(file.place.host).iter().find(|it| **it == new || (**it == name && !is_markdown(home)))
+        if let Some(built_in) = file
+            .place
+            .host
+            .program()
+            .built_in_agents()
+            .iter()
+            .find(|it| **it == new || (**it == name && !is_markdown(home)))
         {
             return Err(format!("{} is the name of a built-in agent.", code(built_in)));
         }

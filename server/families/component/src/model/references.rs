@@ -86,7 +86,7 @@ fn in_prose(prose: &str, start: usize) -> impl Iterator<Item = Reference<'_>> {
         let after = &rest[name.len()..];
         // A path or a pattern, such as `@acme-docs/a.md` or `/acme:{name}`, names no one.
         let is_more = name.ends_with(['-', '_'])
-            || after.starts_with(['/', '{', '['])
+            || after.trim_start_matches(':').starts_with(['/', '{', '[', '<', '$'])
             || after.strip_prefix('.').is_some_and(|ending| ending.starts_with(char::is_alphabetic));
         let kind = if prose[at..].starts_with('@') { ComponentKind::Agent } else { ComponentKind::Command };
         let is_name = !name.is_empty() && !is_more && (kind == ComponentKind::Agent || name.contains(':'));

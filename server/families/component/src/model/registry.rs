@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
 use kleene_permissions::Action;
-use kleene_project::hosts::Host;
 use kleene_project::plugin::{SkillFacts, plugin_name, skill_files_under};
 use kleene_project::root::root_of;
 use kleene_syntax::yaml::Node;
@@ -14,10 +13,6 @@ use kleene_syntax::yaml::Node;
 use super::file::{File, listed};
 use super::permissions::own_access;
 use super::place::{ComponentHost, ComponentKind, ComponentPlace, place_of};
-
-const CLAUDE_AGENTS: &[&str] =
-    &["Explore", "Plan", "general-purpose", "claude", "statusline-setup", "claude-code-guide"];
-const OPENCODE_AGENTS: &[&str] = &["build", "plan", "general", "explore", "compaction", "title", "summary"];
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Member {
@@ -197,13 +192,5 @@ impl Query for SkillNames {
         let files = skill_files_under(snapshot, root);
         let facts = files.iter().map_while(|path| snapshot.get_rationed::<SkillFacts>(path));
         SkillNames(facts.flat_map(|skill| [skill.name.clone(), skill.folder_name().to_owned()]).collect())
-    }
-}
-
-pub(crate) fn built_in_agents(host: ComponentHost) -> &'static [&'static str] {
-    match host.program() {
-        Host::OpenCode => OPENCODE_AGENTS,
-        Host::ClaudeCode => CLAUDE_AGENTS,
-        _ => &[],
     }
 }

@@ -18,6 +18,7 @@ check! {
     ///
     /// Patterns, addresses and absolute paths are left alone. It is info for a file that git ignores or that lies outside
     /// the project, and in a configuration below the repository's root, which is mostly one to be copied elsewhere.
+    /// It is also info for a bare name such as `CONTRIBUTING.md`, which people list in case a project has such a file.
     ///
     /// ```text bad
     /// //- .opencode/opencode.json
@@ -54,7 +55,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         );
         let expected = from(project).expected(written);
         let is_for_here = project == root_of(snapshot, file.path);
-        let may_be_elsewhere = right.is_none() && is_not_versioned(snapshot, file.path, &expected);
+        let is_bare_name = !written.contains(['/', ' ']);
+        let may_be_elsewhere = right.is_none() && (is_bare_name || is_not_versioned(snapshot, file.path, &expected));
         let severity = if is_for_here && !may_be_elsewhere { Severity::Warning } else { Severity::Info };
         let finding = sink.report(item.span(), message).severity(severity);
         if let Some(right) = right {
@@ -85,9 +87,11 @@ mod tests {
 
     #[test]
     fn only_what_is_missing_for_everyone_is_a_warning() {
-        expect(&CHECK, &listing("opencode.json", "gone.md"), "warning");
-        expect(&CHECK, &(listing("opencode.json", "gone.md") + "//- .gitignore\ngone.md\n"), "info");
-        expect(&CHECK, &listing("mine/opencode.json", "gone.md"), "info");
+        expect(&CHECK, &listing("opencode.json", "docs/gone.md"), "warning");
+        expect(&CHECK, &listing("opencode.json", "Answer in French."), "warning");
+        expect(&CHECK, &listing("opencode.json", "CONTRIBUTING.md"), "info");
+        expect(&CHECK, &(listing("opencode.json", "docs/gone.md") + "//- .gitignore\ngone.md\n"), "info");
+        expect(&CHECK, &listing("mine/opencode.json", "docs/gone.md"), "info");
         for path in ["docs/*.md", "~/a.md", "https://a.example/b.md", "{env:HOME}/a.md"] {
             expect(&CHECK, &listing("opencode.json", path), "");
         }

@@ -10,7 +10,7 @@ check! {
     /// A key of Claude Code's settings is a slip for another, or stands in the wrong place.
     ///
     /// Claude Code ignores a key that it does not know, so what is under it does nothing. Any other key may be newer
-    /// than Kleene, and is left alone.
+    /// than Kleene, and is left alone. It also ignores `once` on a hook of its settings, which then runs every time.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -50,6 +50,16 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             });
         }
     }
+    report_once(file, sink);
+}
+
+fn report_once(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    // Those events come only once anyway.
+    let hooks = file.groups().filter(|group| !group.event.starts_with("Session")).flat_map(|group| group.hooks());
+    for once in hooks.filter_map(|hook| hook.entry("once")).filter(|it| it.value.text() == Some("true")) {
+        let message = "Claude Code ignores `once` in its settings, so this hook runs every time. Have the command itself note that it has run.";
+        sink.report(once.key.span(), message);
+    }
 }
 
 #[cfg(test)]
@@ -67,5 +77,12 @@ mod tests {
     fn a_key_in_the_wrong_place() {
         expect(&CHECK, &format!("{SETTINGS}{{\"deny\": [\"Bash\"]}}\n"), "belongs under `permissions`");
         expect(&CHECK, &format!("{SETTINGS}{{\"disabledMcpjsonServers\": []}}\n"), "");
+    }
+
+    #[test]
+    fn once_matters_for_an_event_that_comes_again() {
+        let hook = r#"[{"hooks": [{"type": "command", "command": "make", "once": true}]}]"#;
+        expect(&CHECK, &format!("{SETTINGS}{{\"hooks\": {{\"Stop\": {hook}}}}}\n"), "runs every time");
+        expect(&CHECK, &format!("{SETTINGS}{{\"hooks\": {{\"SessionStart\": {hook}}}}}\n"), "");
     }
 }

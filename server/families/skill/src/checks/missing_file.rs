@@ -1,11 +1,10 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::files_by_name::FilesByName;
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
@@ -41,7 +40,8 @@ check! {
     /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, it is under
     /// `references/`, or the SKILL.md lists it. A script that is only listed or talked about is info. So is a path between
     /// quotation marks, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
-    /// SKILL.md does not name or that was copied from the web.
+    /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/` and the page names paths
+    /// of the project that it works on, a script may be that project's too, and is info.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -87,6 +87,7 @@ fn may_miss_a_file(content: &Content<'_>) -> bool {
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
     let outputs = LazyCell::new(|| outputs(content));
+    let may_run_foreign_scripts = LazyCell::new(|| may_run_foreign_scripts(content));
     for Bundled { code_span, token, path } in bundled(content) {
         let written = &content.text[token];
         let resolution = resolver.resolve(written);
@@ -116,8 +117,10 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         };
         let may_be_made =
             || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
-        let is_certain =
-            is_misspelt || (is_certainly_its_own(content, code_span, path) && content.is_own_page() && !may_be_made());
+        let may_be_foreign =
+            || path.start == Start::Relative && first_folder(path) == Some("scripts") && *may_run_foreign_scripts;
+        let is_own = || is_certainly_its_own(content, code_span, path) && content.is_own_page() && !may_be_foreign();
+        let is_certain = is_misspelt || (is_own() && !may_be_made());
         let advice = if right.is_some() {
             did_you_mean(right.as_deref())
         } else {
@@ -138,6 +141,16 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
         content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
     };
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
+}
+
+/// Whether the skill bundles no script, and the page speaks of the tree of some project.
+fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
+    let has_folder = |folder: &str| content.snapshot.is_folder(&content.folder.join(folder));
+    let is_foreign =
+        |folder: &str| !SKILL_FOLDERS.contains(&folder) && !COMMON_FOLDERS.contains(&folder) && !has_folder(folder);
+    let written = content.markdown().code_spans.iter().filter_map(|code| first_path(&content.text[code.span]));
+    let mut folders = written.filter_map(judged).filter(|path| path.start == Start::Relative).filter_map(first_folder);
+    !has_folder("scripts") && folders.any(is_foreign)
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
@@ -238,28 +251,6 @@ fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> boo
     let has_it = |skill: &PathBuf| follow(content.snapshot, folder_of(skill), path.rest).found().is_some();
     let words: Vec<&str> = runs(before, is_name_part).collect();
     path.start == Start::Relative && words.iter().rev().take(4).any(|word| index().named(word).iter().any(has_it))
-}
-
-struct FilesByName {
-    files: Arc<[PathBuf]>,
-    /// The index of each file, in the order of their names.
-    order: Vec<usize>,
-}
-
-impl Query for FilesByName {
-    fn compute(snapshot: &Snapshot, root: &Path) -> FilesByName {
-        let files = snapshot.walk(root).unwrap_or_default();
-        let mut order: Vec<usize> = (0..files.len()).collect();
-        order.sort_by_cached_key(|&index| file_name(&files[index]));
-        FilesByName { files, order }
-    }
-}
-
-impl FilesByName {
-    fn named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
-        let first = self.order.partition_point(|&index| file_name(&self.files[index]) < name);
-        self.order[first..].iter().map(|&index| &self.files[index]).take_while(move |file| file_name(file) == name)
-    }
 }
 
 fn with_ticks(content: &Content<'_>, code: &CodeSpan) -> Span {
@@ -445,5 +436,19 @@ Run `scripts/setup.sh`.
 "#,
             ),
         );
+    }
+
+    #[test]
+    fn beside_paths_of_a_project_a_script_may_be_that_projects() {
+        for (more, severity) in [
+            ("It reads `references/a.md`.\n//- skills/a/references/a.md", "warning"),
+            ("It reads `src/lib/ads.ts`.", "info"),
+            ("It reads `src/lib/ads.ts`.\n//- skills/a/scripts/a.py", "warning"),
+        ] {
+            check(
+                &CHECK,
+                &with_body(&format!("Run `scripts/b.py`.\n#    ^^^^^^^^^^^^ {severity}: not exist\n{more}\n")),
+            );
+        }
     }
 }

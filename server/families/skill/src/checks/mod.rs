@@ -22,6 +22,7 @@ mod sample_command;
 mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
+mod unknown_model;
 mod unused_agent;
 mod upload;
 
@@ -52,6 +53,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &description::CHECK,
     &field_type::CHECK,
     &unknown_field::CHECK,
+    &unknown_model::CHECK,
     &unused_agent::CHECK,
     &upload::CHECK,
     &file_name::CHECK,

@@ -13,7 +13,8 @@ check! {
     /// Two skills in one root whose descriptions quote the same trigger phrase of two or more words.
     ///
     /// A model that hears those words has no ground to choose between them. Unless a host loads both from one
-    /// folder or plugin, it is only info, as it is where one description names the other skill.
+    /// folder or plugin, it is only info, as it is where one description names the other skill, or where a skill such
+    /// as `seo` hands work on to its `seo-schema`.
     /// A phrase is a trigger only in a sentence on when to use the skill, and not
     /// after words such as "not for".
     ///
@@ -95,7 +96,12 @@ fn speaks_of(skill: &Skill<'_>, one: &SkillFacts, other: &SkillFacts) -> bool {
     let description = fields.yaml.root().get("description").and_then(|it| it.text()).unwrap_or_default();
     // A name of one word may be just a word there, unless the two are named as kin.
     let is_plainly_a_name = other.name.contains('-') || one.name.starts_with(&format!("{}-", other.name));
-    is_plainly_a_name && runs(description, is_name_part).any(|word| word == other.name)
+    let names_it = |text: &str| runs(text, is_name_part).any(|word| word == other.name);
+    let hands_on = || {
+        other.name.starts_with(&format!("{}-", one.name))
+            && skill.snapshot.text(&one.path).is_some_and(|text| names_it(&text))
+    };
+    (is_plainly_a_name && names_it(description)) || hands_on()
 }
 
 #[cfg(test)]
@@ -166,5 +172,15 @@ description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
 ---
 "#,
         );
+    }
+
+    #[test]
+    fn it_is_info_between_a_skill_and_one_that_it_hands_work_to() {
+        for (body, severity) in [("Start `ship-docs` for the manual.", "info"), ("Ship.", "warning")] {
+            let fields =
+                format!("---\ndescription: For \"send it\".\n#                 ^^^^^^^ {severity}: also\n---\n");
+            let hub = format!("//- .claude/skills/ship/SKILL.md\n{fields}{body}\n");
+            check(&CHECK, &format!("{hub}//- .claude/skills/ship-docs/SKILL.md\n{fields}"));
+        }
     }
 }

@@ -1,5 +1,7 @@
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::Host;
+use kleene_project::files_by_name::FilesByName;
+use kleene_project::hosts::{Host, Kind};
+use kleene_project::root::root_of;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::model::skill::Skill;
@@ -8,7 +10,8 @@ check! {
     /// A skill names an `agent`, but does not run in one.
     ///
     /// Claude Code reads `agent` only beside `context: fork`. Without it, the skill runs in the conversation itself,
-    /// with none of that agent's instructions or limits.
+    /// with none of that agent's instructions or limits. If there is no agent of that name, the key is taken for a note
+    /// of the author's own, and the finding is info.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -35,19 +38,38 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let Some(agent) = skill.field("agent").filter(|_| skill.lacking("context").is_some()) else { return };
     let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
     let message = "Claude Code ignores `agent` in a skill that has no `context: fork`. Add that, or remove this.";
-    let finding = sink.report(agent.key.span(), message).severity(skill.hosts.warning_for(Host::ClaudeCode));
-    finding
+    let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name));
+    let severity = if is_lost { skill.hosts.warning_for(Host::ClaudeCode) } else { skill.hosts.remark() };
+    sink.report(agent.key.span(), message)
+        .severity(severity)
         .data("hosts", vec![Host::ClaudeCode.facts().id])
         .offer(edit.map(|it| skill.fix("Add `context: fork`", [it])));
+}
+
+fn is_an_agent(skill: &Skill<'_>, name: &str) -> bool {
+    let is_in_repository = || {
+        let files = skill.snapshot.get::<FilesByName>(&root_of(skill.snapshot, skill.path));
+        files.named(&format!("{name}.md")).any(|file| file.iter().any(|part| part == Kind::Agent.plural()))
+    };
+    let is_of_a_plugin = name.contains(':');
+    is_of_a_plugin || Host::ClaudeCode.built_in_agents().contains(&name) || is_in_repository()
 }
 
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_fix, with_fields};
+    use crate::testing::{check, check_fix, with_fields};
 
     #[test]
     fn the_fix_forks() {
         check_fix(&CHECK, "fork", &with_fields("agent: Plan\n"), &with_fields("agent: Plan\ncontext: fork\n"));
+    }
+
+    #[test]
+    fn it_is_a_warning_only_if_there_is_such_an_agent() {
+        for (agent, severity) in [("Plan", "warning"), ("scout", "warning"), ("kit:a", "warning"), ("runner", "info")] {
+            let skill = with_fields(&format!("agent: {agent}\n#<^^^ {severity}: ignores\n"));
+            check(&CHECK, &format!("{skill}//- agents/scout.md\n//- docs/runner.md\n"));
+        }
     }
 }
