@@ -10,7 +10,7 @@ use super::finders::Finder;
 use crate::hosts::Kind;
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
-use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, skill_files_under};
+use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, SkillFacts, skill_files_under};
 use crate::root::root_of_folder;
 use crate::skills::{enclosing_skill, is_skills_folder};
 
@@ -161,12 +161,14 @@ pub fn holds_samples(name: &str) -> bool {
     ["assets", "examples", "example", "samples", "fixtures"].contains(&name) || name.to_lowercase().contains("template")
 }
 
-/// The skill around this one, if it names it or the folder that it is in.
+/// The skill around this one, if it names it or the folder that it is in, or has the same name.
 pub(super) fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
     let parent = enclosing_skill(snapshot, folder_of(skill)).filter(|_| root_of_folder(snapshot, skill) != skill)?;
     let (text, way) = (snapshot.text(&parent.join(SKILL_FILE))?, relative(skill, &parent));
     let first = way.split('/').next().unwrap_or_default();
-    let is_named = text.contains(file_name(skill)) || text.contains(&format!("{first}/"));
+    let name_of = |folder: &Path| snapshot.get::<SkillFacts>(&folder.join(SKILL_FILE)).name.clone();
+    let is_variant = || name_of(skill) == name_of(&parent);
+    let is_named = text.contains(file_name(skill)) || text.contains(&format!("{first}/")) || is_variant();
     // A repository that is one skill may publish more in a `skills/` of its own.
     let is_published = is_skills_folder(folder_of(skill)) && root_of_folder(snapshot, &parent) == parent;
     (!is_published && (is_named || way.split('/').any(holds_samples))).then_some(parent)

@@ -90,12 +90,19 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
     }
 }
 
-/// Whether the agent would do the same if the key were read: it sets the default, or its hooks only print.
+/// Whether the agent would do the same if the key were read: it sets the default, starts no server, or its hooks only print.
 fn changes_nothing(entry: Entry<'_>) -> bool {
     let commands = entry.value.keyed_leaves().filter(|(key, _)| ["command", "prompt", "url"].contains(key));
     let commands: Vec<&str> = commands.filter_map(|(_, command)| command.text()).collect();
     let only_prints = !commands.is_empty() && commands.into_iter().all(only_prints);
-    entry.value.text() == Some("default") || entry.value.leaves().all(Node::is_null) || only_prints
+    // A server that is only named must be set up elsewhere, and then every agent has it.
+    let only_names_servers = meant_key(entry.name()).unwrap_or(entry.name()) == "mcpServers"
+        && entry.value.entries().next().is_none()
+        && entry.value.items().all(|item| item.text().is_some());
+    only_names_servers
+        || entry.value.text() == Some("default")
+        || entry.value.leaves().all(Node::is_null)
+        || only_prints
 }
 
 /// Printed JSON does more, since that is how a hook gives its decision.
@@ -172,8 +179,10 @@ mod tests {
 name: a
 permissionMode: plan
 #<^^^^^^^^^^^^ warning: in a plugin's agent
-mcp_servers: [a]
+mcp_servers: [{a: {command: a}}]
 #<^^^^^^^^^ warning: move the agent
+mcpServers: [b]
+#<^^^^^^^^ info: move the agent
 ---
 //- .claude/agents/b.md
 ---

@@ -4,6 +4,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
+use kleene_project::standing::Standing;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,9 @@ check! {
     /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and
     /// listed tools are checked only for names with the project's own prefix. A user's own agents are outside the
     /// repository, so this is a warning. The agents and skills of a plugin that is not in the project are not checked.
+    ///
+    /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
+    /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind.
     ///
     /// ```text bad
     /// //- .opencode/command/review.md
@@ -73,7 +77,8 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             continue;
         }
         let near = nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str));
-        report(file, sink, "skill", (name, span), near, true);
+        let has_any = skill_names.as_ref().is_some_and(|all| !all.0.is_empty());
+        report(component, sink, Missed { kind: "skill", name, span, near, has_any }, true);
     }
 }
 
@@ -133,7 +138,8 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             // A name in a permission grants something, and a fix never does.
             let is_grant =
                 usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
-            report(file, sink, kind.name(), (name, span), near, !is_grant);
+            let has_any = registry.names_around(kind, name).next().is_some();
+            report(component, sink, Missed { kind: kind.name(), name, span, near, has_any }, !is_grant);
         }
     }
 }
@@ -152,13 +158,39 @@ fn is_declared_here(file: &File, name: Span) -> bool {
     pattern!(r"^#{2,6} +[`*]*/$").is_match(file.text.before_on_line(name.start()))
 }
 
-fn report(file: &File, sink: &mut Sink<'_>, kind: &str, (name, span): (&str, Span), near: Option<&str>, may_fix: bool) {
+#[derive(Clone, Copy)]
+struct Missed<'a> {
+    kind: &'a str,
+    name: &'a str,
+    span: Span,
+    near: Option<&'a str>,
+    /// Whether the project has any of its kind.
+    has_any: bool,
+}
+
+fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bool {
+    let place = &component.file.place;
+    let enables_plugins = || {
+        let settings = component.snapshot.sound_json(&place.base.join("settings.json"));
+        let plugins = settings.as_ref().and_then(|it| it.root().get("enabledPlugins"));
+        plugins.is_some_and(|plugins| plugins.entries().any(|it| it.value.text() == Some("true")))
+    };
+    let is_offered = component.hosts.as_ref().is_some_and(|hosts| hosts.audience.standing == Standing::Offered);
+    // A plugin cannot add to the commands in a folder of the project.
+    missed.near.is_none() && !missed.name.contains(':') && ((is_offered && !missed.has_any) || enables_plugins())
+}
+
+fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, may_fix: bool) {
+    let (file, Missed { kind, name, span, near, .. }) = (component.file, missed);
     let fix =
         near.filter(|_| may_fix).map(|near| Fix::change_to(near).edit(&file.path, [TextEdit::replace(span, near)]));
     let advice = if near.is_some() { did_you_mean(near) } else { " Add it, or correct the name.".to_owned() };
     let finding =
         sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
     finding.offer(fix);
+    if may_come_from_elsewhere(component, &missed) {
+        finding.severity(Severity::Info);
+    }
 }
 
 #[cfg(test)]
@@ -251,5 +283,20 @@ mod tests {
         };
         assert_eq!(codes(&files("Run /kit:x:{next} or /kit:x:<next>.")), [""; 0]);
         assert_eq!(codes(&files("Run /kit:x: it is next.")), ["unresolved_reference"]);
+    }
+
+    #[test]
+    fn a_name_that_an_enabled_plugin_may_supply_is_info() {
+        let severity = |skill: &str, is_enabled: bool| {
+            let agent = format!("//- .claude/agents/a.md\n---\nname: a\ndescription: A.\nskills: [{skill}]\n---\n");
+            let settings =
+                format!("//- .claude/settings.json\n{{\"enabledPlugins\": {{\"kit@shop\": {is_enabled}}}}}\n");
+            let files = format!("{agent}{settings}//- .claude/skills/release/SKILL.md\n");
+            Fixture::new(&files).diagnostics(".claude/agents/a.md")[0].severity().name()
+        };
+        assert_eq!(
+            [severity("swift", true), severity("swift", false), severity("relase", true)],
+            ["info", "warning", "warning"]
+        );
     }
 }

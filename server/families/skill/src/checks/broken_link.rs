@@ -7,6 +7,7 @@ use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
+use kleene_project::skills::is_named_as_documentation;
 use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::unicode_form::differ_only_in_form;
@@ -29,8 +30,9 @@ check! {
     /// placeholders, absolute paths and web addresses are left alone.
     ///
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place.
-    /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy: a page
-    /// whose links mostly lead nowhere, or whose front matter gives a web address. So is a link out of the repository,
+    /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
+    /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
+    /// into a folder that is not there and its file is nowhere near, or if its front matter gives a web address. So is a link out of the repository,
     /// or to a file that git ignores, since those differ from one checkout to the next.
     ///
     /// In a skill that was installed from elsewhere, it is a warning only if the SKILL.md misses a file of its own
@@ -108,14 +110,24 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// A page beside the SKILL.md with several links, of which most lead nowhere, was written for another place.
+/// Pages beside a SKILL.md are often templates, or copies from another place. Such a page gives itself away: most of its
+/// links lead nowhere, or one of those leads where the skill would keep no file.
 fn is_from_elsewhere(content: &Content<'_>) -> bool {
+    if file_name(content.path) == SKILL_FILE {
+        return false;
+    }
     let resolver = content.resolver(PathSort::Link);
     let paths = content.markdown().links.iter().filter_map(Destination::of).map(|destination| destination.path);
-    let are_broken: Vec<bool> =
-        paths.filter(|it| judged(it).is_some()).map(|it| resolver.resolve(&it).is_broken()).collect();
-    let broken = are_broken.iter().filter(|&&is_broken| is_broken).count();
-    file_name(content.path) != SKILL_FILE && broken >= 3 && 2 * broken > are_broken.len()
+    let (broken, sound): (Vec<String>, Vec<String>) =
+        paths.filter(|it| judged(it).is_some()).partition(|it| resolver.resolve(it).is_broken());
+    let has_a_place = |written: &String| {
+        let target = resolver.expected(written);
+        let has_its_folder = target.starts_with(&content.folder) && content.snapshot.is_folder(folder_of(&target));
+        let has_moved = || judged(written).is_some_and(|path| content.suggest(path).is_some());
+        // Any project has a README, so that one is near says nothing.
+        !is_named_as_documentation(file_name(&target)) && (has_its_folder || has_moved())
+    };
+    (broken.len() >= 3 && broken.len() > sound.len()) || !broken.iter().all(has_a_place)
 }
 
 /// What some sentence has the agent write, which is then absent wherever the page links to it.
@@ -182,7 +194,7 @@ fn retarget(content: &Content<'_>, link: &Link, path: &str) -> Option<Fix> {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix, with_body};
+    use crate::testing::{Fixture, check, check_fix, with_body};
 
     #[test]
     fn links_that_lead_nowhere() {
@@ -200,8 +212,8 @@ mod tests {
 //- skills/a/assets/logo a.png
 //- skills/a/references/guide.md
 [up](../../../README.md) [b](../../../b/) [c](../../issues) [d](guide.md) [e](../SKILL.md) [f](../assets)
-#    ^^^^^^^^^^^^^^^^^^ warning: does not exist
-#                            ^^^^^^^^^^^ warning: Did you mean `../../b/`?
+#    ^^^^^^^^^^^^^^^^^^ info: does not exist
+#                            ^^^^^^^^^^^ info: Did you mean `../../b/`?
 //- skills/b/SKILL.md
 "#,
             ),
@@ -290,7 +302,22 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
     fn a_name_leads_to_the_one_page_that_has_it() {
         let files = |link: &str| with_body(&format!("[a]({link})\n//- skills/a/rules/tone.md\n"));
         check_fix(&CHECK, "Change to", &files("./tone.md"), &files("rules/tone.md"));
-        let page = "`b.md`\n//- skills/a/b.md\n[c](../c/SKILL.md)\n#   ^^^^^^^^^^^^^ warning: Add the file\n";
+        let page = "`b.md`\n//- skills/a/b.md\n[c](../c/SKILL.md)\n#   ^^^^^^^^^^^^^ info: Add the file\n";
         check(&CHECK, &with_body(page));
+    }
+
+    #[test]
+    fn a_page_with_a_link_to_no_place_of_the_skill_was_written_for_another() {
+        for (other, severity) in [
+            ("../scripts/b.py", "warning"),
+            ("../../../docs/b.md", "info"),
+            ("api/b.md", "info"),
+            ("../README.md", "info"),
+        ] {
+            let page = format!("//- skills/a/references/a.md\n[c](c.md)\n[b]({other})\n//- skills/a/scripts/a.py\n");
+            let found = Fixture::new(&with_body(&format!("See `references/a.md`.\n{page}")))
+                .diagnostics("skills/a/references/a.md");
+            assert_eq!(found.iter().map(|it| it.severity().name()).collect::<Vec<_>>(), [severity; 2], "{other}");
+        }
     }
 }

@@ -37,8 +37,9 @@ check! {
     /// That last test is a heuristic on the English words around it.
     ///
     /// The project that a skill works on has folders such as `scripts/` too. So a path is a warning only where its place
-    /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, it is under
-    /// `references/`, or the SKILL.md lists it. A script that is only listed or talked about is info. So is a path between
+    /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, or the
+    /// SKILL.md lists it or has it under `references/`. In a page that shows how to write skills or plugins, only the
+    /// first of those counts. A script that is only listed or talked about is info. So is a path between
     /// quotation marks, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
     /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/` and the page names paths
     /// of the project that it works on, a script may be that project's too, and is info.
@@ -88,6 +89,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
     let outputs = LazyCell::new(|| outputs(content));
     let may_run_foreign_scripts = LazyCell::new(|| may_run_foreign_scripts(content));
+    let shows_how_to_write = LazyCell::new(|| shows_how_to_write(content));
     for Bundled { code_span, token, path } in bundled(content) {
         let written = &content.text[token];
         let resolution = resolver.resolve(written);
@@ -119,7 +121,16 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
         let may_be_foreign =
             || path.start == Start::Relative && first_folder(path) == Some("scripts") && *may_run_foreign_scripts;
-        let is_own = || is_certainly_its_own(content, code_span, path) && content.is_own_page() && !may_be_foreign();
+        let may_be_a_lesson = || {
+            *shows_how_to_write
+                && !content.sentence_around(with_ticks(content, code_span), code_span.setting).points_to_it()
+        };
+        let is_own = || {
+            is_certainly_its_own(content, code_span, path)
+                && content.is_own_page()
+                && !may_be_foreign()
+                && !may_be_a_lesson()
+        };
         let is_certain = is_misspelt || (is_own() && !may_be_made());
         let advice = if right.is_some() {
             did_you_mean(right.as_deref())
@@ -151,6 +162,12 @@ fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
     let written = content.markdown().code_spans.iter().filter_map(|code| first_path(&content.text[code.span]));
     let mut folders = written.filter_map(judged).filter(|path| path.start == Start::Relative).filter_map(first_folder);
     !has_folder("scripts") && folders.any(is_foreign)
+}
+
+/// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
+fn shows_how_to_write(content: &Content<'_>) -> bool {
+    let shows_front_matter = pattern!(r"(?m)^\s*```\w*\s+---\s+(name|description):");
+    content.text.contains("plugin.json") || shows_front_matter.is_match(&content.text)
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
@@ -264,8 +281,6 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     let is_in_the_skill_file = file_name(content.path) == SKILL_FILE;
     let position = content.position_of(element, code.setting);
     let is_listed = position != Position::InSentence;
-    // Beside the SKILL.md, a table of paths mostly gives examples.
-    let is_in_a_table = content.text[code.setting.block].trim_start().starts_with('|');
     // Only skills have such a folder. Any other may be that of a project which the skill works on.
     let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
     let is_labelled = position == Position::Alone
@@ -283,7 +298,7 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
         || is_said_to_be_here(content, code)
         || !is_shown
             && (content.sentence_around(element, code.setting).points_to_it()
-                || (is_a_reference && (is_in_the_skill_file || (is_listed && !is_in_a_table)))
+                || (is_a_reference && is_in_the_skill_file)
                 || is_labelled
                 || (is_listed && is_in_the_skill_file && folder != "scripts"))
 }
@@ -449,6 +464,17 @@ Run `scripts/setup.sh`.
                 &CHECK,
                 &with_body(&format!("Run `scripts/b.py`.\n#    ^^^^^^^^^^^^ {severity}: not exist\n{more}\n")),
             );
+        }
+    }
+
+    #[test]
+    fn a_guide_to_writing_skills_has_paths_of_those_skills() {
+        let lesson = "```markdown\n---\nname: lint\n---\n```\n";
+        for line in [
+            "#### `references/b.md`\n#     ^^^^^^^^^^^^^^^ info: not exist",
+            "Read `references/b.md`.\n#     ^^^^^^^^^^^^^^^ warning: not exist",
+        ] {
+            check(&CHECK, &with_body(&format!("{lesson}{line}\n")));
         }
     }
 }
