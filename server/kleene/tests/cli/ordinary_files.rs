@@ -20,12 +20,17 @@ fn names_that_differ_only_in_unicode_form_are_said_to() {
         ("skills/cafe\u{301}/SKILL.md", &format!("---\nname: café\ndescription: Does a job.\n---\n{body}\n")),
         ("skills/cafe\u{301}/references/e\u{301}te\u{301}/a.md", "A."),
         ("intent-mapping.yaml", mapping),
+        (".claude-plugin/plugin.json", r#"{"name": "kit", "skills": ["./skills/café"]}"#),
+        ("opencode.json", r#"{"instructions": ["skills/café/SKILL.md"], "share": "{file:skills/café/SKILL.md}"}"#),
     ]);
     let findings = workspace.findings(&[]);
     for (code, spelling) in [
         ("skill/name_mismatch", r"One has caf\u{e9} and the other cafe\u{301}."),
         ("skill/missing_file", r"e\u{301}te\u{301}"),
         ("skill/broken_link", r"e\u{301}te\u{301}"),
+        ("component/manifest", r"cafe\u{301}"),
+        ("component/invalid_value", r"cafe\u{301}"),
+        ("config/missing_instructions", r"cafe\u{301}"),
         ("intent/undeclared_flag", "Did you mean `배포`?"),
     ] {
         let message = findings.iter().find(|it| it["code"] == code).expect(code)["message"].as_str().unwrap();

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::unicode_form::plain_letters;
+use kleene_syntax::wording::code;
 use rustc_hash::FxHashMap;
 use sort::Bases;
 pub use sort::PathSort;
@@ -44,6 +45,14 @@ impl Resolution {
 
     pub fn is_broken(&self) -> bool {
         matches!(self, Resolution::InOtherCase(_) | Resolution::Missing)
+    }
+
+    /// What a message says of a broken path. A finding that shows two Unicode forms of a name explains that by itself.
+    pub fn absence(&self) -> String {
+        match self {
+            Resolution::InOtherCase(right) => format!("is spelt {} on disk", code(right)),
+            _ => "does not exist".to_owned(),
+        }
     }
 }
 

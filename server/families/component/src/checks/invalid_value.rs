@@ -93,8 +93,13 @@ fn check_included_files(component: &Component<'_>, value: Node<'_>, sink: &mut S
     // A path from the home folder or from a variable is on the user's own machine.
     for found in pattern!(r"\{file:([^}{~/][^}{]*)\}").captures_iter(json::string(value).unwrap_or_default()) {
         let resolver = Resolver::new(snapshot, &file.path, PathSort::InPlugin(folder_of(&file.path)));
-        if resolver.resolve_among(&found[1], &|path| snapshot.is_file(path)).is_broken() {
-            let message = format!("There is no file {}. {STOPS} Correct the path, or add the file.", code(&found[1]));
+        let resolution = resolver.resolve_among(&found[1], &|path| snapshot.is_file(path));
+        if resolution.is_broken() {
+            let message = format!(
+                "The file {} {}. {STOPS} Correct the path, or add the file.",
+                code(&found[1]),
+                resolution.absence()
+            );
             sink.report(value.span_of(found.get_match().range().into()), message).data("hosts", vec!["opencode"]);
         }
     }

@@ -4,6 +4,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::ignored::is_not_versioned;
 use kleene_project::manifests::{Marketplace, marketplace_manifest, plugin_manifest};
 use kleene_project::paths::relative;
+use kleene_project::resolve::follow;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{ColumnUnit, Position};
@@ -76,14 +77,11 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
     let is_missing = |path: &PluginPath<'_>| path.written.target.is_none() && !reported.contains(&path.node.span());
     for missing in plugin_paths(component.snapshot, file).into_iter().filter(is_missing) {
         let is_minor = is_passed_over(component) || is_not_versioned(component.snapshot, &file.path, &missing.expected);
-        sink.report(
-            missing.node.span(),
-            format!(
-                "{} does not exist, so Claude Code cannot load it. Correct the path, or remove it.",
-                code(relative(&missing.expected, &file.place.base))
-            ),
-        )
-        .severity(if is_minor { Severity::Info } else { Severity::Warning });
+        let path = relative(&missing.expected, &file.place.base);
+        let absence = follow(component.snapshot, &file.place.base, &path).absence();
+        let message =
+            format!("{} {absence}, so Claude Code cannot load it. Correct the path, or remove it.", code(&path));
+        sink.report(missing.node.span(), message).severity(if is_minor { Severity::Info } else { Severity::Warning });
     }
 }
 

@@ -58,10 +58,12 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             markdown.code_block_at(span.start()).is_some()
                 || markdown.code_spans.iter().any(|it| it.span.contains(span))
         };
-        if resolver.resolve(written).is_broken() && is_own() && !is_in_code() {
+        let resolution = resolver.resolve(written);
+        if resolution.is_broken() && is_own() && !is_in_code() {
             let message = format!(
-                "{} does not exist, so the model never gets its text. Correct the path, or remove it.",
-                code(written)
+                "{} {}, so the model never gets its text. Correct the path, or remove it.",
+                code(written),
+                resolution.absence()
             );
             sink.report(span, message).data("target", written);
         }

@@ -2,7 +2,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::{folder_of, relative};
-use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::resolve::{PathSort, Resolution, Resolver};
 use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
@@ -43,10 +43,14 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for item in file.fields().and_then(|fields| fields.get("instructions")).into_iter().flat_map(Node::items) {
         let is_plain = |path: &&str| !path.starts_with(['/', '~']) && !path.contains(['*', '?', '[', '{', ':']);
         let Some(written) = item.filled_text().filter(is_plain) else { continue };
-        if !from(project).resolve(written).is_broken() {
+        let resolution = from(project).resolve(written);
+        if !resolution.is_broken() {
             continue;
         }
-        let right = from(folder_of(file.path)).resolve(written).found().map(|path| relative(&path, project));
+        let right = match resolution {
+            Resolution::InOtherCase(right) => Some(right),
+            _ => from(folder_of(file.path)).resolve(written).found().map(|path| relative(&path, project)),
+        };
         let advice =
             right.as_ref().map_or("Correct the path, or remove it.".to_owned(), |it| format!("Write {}.", code(it)));
         let message = format!(
