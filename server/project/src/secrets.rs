@@ -29,7 +29,7 @@ pub fn concealed_text(snapshot: &Snapshot, path: &Path) -> Option<Text> {
 
 pub fn concealed(path: &Path, text: &Text) -> Option<Text> {
     let secrets = match extension(path) {
-        "json" | "jsonc" => in_json(text),
+        "json" | "jsonc" if SECRET_KEYS.iter().any(|key| text.contains(key)) => in_json(text),
         _ if is_markdown(path) && text.starts_with("---") => in_front_matter(text),
         _ => Vec::new(),
     };
