@@ -25,6 +25,7 @@ mod release;
 mod repair;
 mod rules;
 mod skills;
+mod standing;
 mod states;
 #[path = "../support/mod.rs"]
 mod support;

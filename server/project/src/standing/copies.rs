@@ -89,13 +89,15 @@ pub(super) fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> 
     better_namesakes(snapshot, skill).into_iter().find(|other| have_one_text(snapshot, skill, other))
 }
 
-/// The same text in the place where a host looks, so that it does not miss this file.
+/// The same file, or another version of it, in the place where a host looks, so that it does not miss this one.
 pub(super) fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
     let twin = match finder.reader.kind {
         Kind::Skill => finder.folder.join(file_name(folder_of(path))).join(SKILL_FILE),
         Kind::Agent | Kind::Command => finder.folder.join(file_name(path)),
     };
-    (twin != path && have_one_text(snapshot, path, &twin)).then_some(twin)
+    let name_in = |file: &Path| Some(snapshot.front_matter(file)?.yaml.root().get("name")?.text()?.to_owned());
+    let have_one_name = || name_in(path).is_some_and(|name| name_in(&twin) == Some(name));
+    (twin != path && (have_one_text(snapshot, path, &twin) || have_one_name())).then_some(twin)
 }
 
 /// For a file of a project inside the repository, the same text in the same place of the repository's own.

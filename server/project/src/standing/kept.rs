@@ -26,7 +26,7 @@ pub enum Keeping {
     NamedBy(PathBuf),
     /// It is for the repository's own program, which reads it in this file.
     ReadBy(PathBuf),
-    /// It has the same text as this file.
+    /// It repeats this file, or is another version of it.
     Copy(PathBuf),
     Translation,
     /// It has no front matter, and stands at the top of a repository of skills.
@@ -69,7 +69,11 @@ pub(super) fn reason(
     if let Some(original) = finders.iter().find_map(|finder| twin_in_place(snapshot, path, finder)) {
         return Some(Keeping::Copy(original));
     }
-    (kind == Kind::Skill).then_some(())?;
+    if kind != Kind::Skill {
+        // A skill that was copied among the agents or commands.
+        let originals = (file_name(path) == SKILL_FILE).then(|| better_namesakes(snapshot, path));
+        return originals?.into_iter().next().map(Keeping::Copy);
+    }
     let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
     // Such as a fragment that a build lays over the skill of that name.
     let is_whole =

@@ -6,6 +6,7 @@ use kleene_db::{Query, Snapshot};
 use kleene_syntax::pattern;
 
 use super::Finder;
+use crate::hosts::folders::{SCANS, Scan};
 use crate::hosts::{Host, Kind, Reader};
 use crate::manifests::has_entry;
 use crate::paths::{file_name, folder_of, relative};
@@ -88,13 +89,18 @@ impl Query for Loaders {
     }
 }
 
-/// Whether a host that also reads another's folder has an agent of the same name in its own, which is the one meant for it.
+/// Whether a host that also reads another's folder has a namesake in one of its own, which is the one meant for it.
 pub(super) fn has_own_version(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
     let Reader { host, kind, .. } = finder.reader;
+    let is_anothers = |home: &str| Host::owning(home).is_some_and(|owner| owner != host);
     let name_of = |file: &str| file.split('.').next().unwrap_or_default().to_lowercase();
-    let name = name_of(file_name(path));
-    let own = host.facts().home.filter(|_| kind == Kind::Agent).map(|home| finder.base.join(home).join(kind.plural()));
-    own.is_some_and(|own| snapshot.list(&own).iter().any(|it| name_of(&it.name.to_string_lossy()) == name))
+    let name = name_of(file_name(if kind == Kind::Skill { folder_of(path) } else { path }));
+    let has_it = |scan: &Scan| {
+        let entries = snapshot.list(&finder.base.join(scan.home).join(kind.plural()));
+        entries.iter().any(|it| name_of(&it.name.to_string_lossy()) == name)
+    };
+    let mut own = SCANS.iter().filter(|scan| (scan.host, scan.kind) == (host, kind) && !is_anothers(scan.home));
+    is_anothers(file_name(folder_of(&finder.folder))) && own.any(has_it)
 }
 
 /// For a file that several hosts read, such as `.mcp.json`: whether its project is set up for other hosts, and not for this one.

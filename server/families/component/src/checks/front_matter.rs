@@ -97,11 +97,11 @@ fn root_cause<'f, 'a>(costs: &[(&'f Fault<'a>, Impact)]) -> Option<&'f Fault<'a>
     fatal.map(|&(fault, _)| fault).min_by_key(|fault| is_colon(fault))
 }
 
-/// A rule above prose such as `Note: ...`.
+/// A rule above prose such as `Note: ...`, or one in the text that nothing closes.
 fn is_rule(front_matter: &FrontMatter) -> bool {
     let fields = front_matter.yaml.root();
     let has_key = fields.entries().any(|entry| entry.name().starts_with(char::is_lowercase));
-    front_matter.close.is_none() && !has_key
+    front_matter.close.is_none() && (!has_key || front_matter.is_late())
 }
 
 /// No host gets as far as the YAML of a block that comes late.
@@ -174,7 +174,7 @@ fn can_grant(host: ComponentHost, field: Entry<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{Fixture, check, check_fix, fix_titles};
+    use crate::testing::{Fixture, check, check_fix, codes, fix_titles};
 
     const AGENT: &str = "//- .claude/agents/a.md\n";
     const COMMAND: &str = "//- .claude/commands/a.md\n";
@@ -258,5 +258,13 @@ mod tests {
         };
         crate::testing::check(&CHECK, &agents("info", "A"));
         crate::testing::check(&CHECK, &agents("error", "b"));
+    }
+
+    #[test]
+    fn a_rule_above_data_in_a_commands_text_is_no_front_matter() {
+        assert_eq!(
+            codes("//- .claude/commands/a.md\n# Review\n\nDo this.\n\n---\n\nname: Review\nsteps: [a]\n"),
+            [""; 0]
+        );
     }
 }

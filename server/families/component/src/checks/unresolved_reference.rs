@@ -125,7 +125,8 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
                 exists(kind, name) || exists(ComponentKind::Tool, tool_file(name)) || is_skill(name)
             }
             ComponentKind::Tool => exists(kind, name) || exists(kind, tool_file(name)),
-            _ => exists(kind, name) || local.contains(name) || is_skill(name),
+            // People write a plugin's agent with a slash too, and the model finds it.
+            _ => exists(kind, name) || local.contains(name) || is_skill(name) || exists(ComponentKind::Agent, name),
         };
         let is_annotation = || (kind, usage) == (ComponentKind::Agent, Usage::Mentions) && is_in_code(component, span);
         if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() && !is_annotation() {
@@ -298,5 +299,13 @@ mod tests {
             [severity("swift", true), severity("swift", false), severity("relase", true)],
             ["info", "warning", "warning"]
         );
+    }
+
+    #[test]
+    fn a_slash_before_a_plugins_agent_still_names_it() {
+        let command = "//- commands/a.md\n---\ndescription: A.\n---\nSee /kit:critic.\n";
+        let files = format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{command}");
+        assert_eq!(codes(&files), ["unresolved_reference"]);
+        assert_eq!(codes(&format!("{files}//- agents/critic.md\n---\nname: critic\ndescription: A.\n---\n")), [""; 0]);
     }
 }

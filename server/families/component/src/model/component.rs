@@ -55,7 +55,11 @@ impl<'a> Component<'a> {
         match &self.hosts {
             _ if place.is_in_preset => false,
             Some(hosts) => hosts.audience.is_kept(),
-            None => kept_folder(self.snapshot, &place.base).is_some() || self.is_stray_marketplace(),
+            None => {
+                kept_folder(self.snapshot, &place.base).is_some()
+                    || self.is_stray_marketplace()
+                    || self.is_stray_manifest()
+            }
         }
     }
 
@@ -68,6 +72,16 @@ impl<'a> Component<'a> {
         file.place.stem == "marketplace.json"
             && *base != root_of(self.snapshot, &file.path)
             && (file.field("plugins").is_none() || is_vendored())
+    }
+
+    /// That of a plugin which no marketplace lists, inside one that is installed in its place.
+    fn is_stray_manifest(&self) -> bool {
+        let base = &self.file.place.base;
+        let listed = || PluginFolder::around(self.snapshot, base).into_iter().filter(|it| it.listed_by.is_some());
+        // A marketplace that lists its own folder may still have plugins below it that are on their way.
+        self.file.place.stem == "plugin.json"
+            && listed().all(|plugin| plugin.folder != *base)
+            && listed().any(|plugin| plugin.listed_by.as_ref() != Some(&plugin.folder))
     }
 
     pub(crate) fn kind(&self) -> ComponentKind {

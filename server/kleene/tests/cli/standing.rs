@@ -1,0 +1,50 @@
+//! A file costs a host nothing if that host gets the same thing from another place.
+
+use crate::Workspace;
+
+const SKILL: &str = "---\nname: ship\ndescription: Ships.\n---\nShip it.\n";
+
+/// Whether `file` gets an error or a warning alone, and none once `others` are there.
+fn is_settled_by(file: (&str, &str), around: &[(&str, &str)], others: &[(&str, &str)]) -> bool {
+    let is_reported = |others: &[(&str, &str)]| {
+        let findings = Workspace::new(&[&[file], around, others].concat()).findings(&[]);
+        findings.iter().any(|it| it["path"] == file.0 && it["severity"] != "info")
+    };
+    is_reported(&[]) && !is_reported(others)
+}
+
+#[test]
+fn a_misplaced_skill_is_kept_if_another_version_loads() {
+    let nested = (".claude/skills/old-kit/ship/SKILL.md", SKILL);
+    assert!(is_settled_by(nested, &[], &[(".claude/skills/ship/SKILL.md", &SKILL.replace("it.", "all."))]));
+    assert!(!is_settled_by(nested, &[], &[(".claude/skills/ship/SKILL.md", &SKILL.replace(": ship", ": sail"))]));
+}
+
+#[test]
+fn a_variant_inside_a_skill_is_a_part_of_it() {
+    let variant = (".claude/skills/ship/copilot/SKILL.md", SKILL);
+    let parent = ".claude/skills/ship/SKILL.md";
+    assert!(is_settled_by(variant, &[], &[(parent, SKILL)]));
+    assert!(!is_settled_by(variant, &[], &[(parent, &SKILL.replace(": ship", ": sail"))]));
+}
+
+#[test]
+fn a_skill_that_was_copied_among_the_agents_is_kept() {
+    assert!(is_settled_by((".gemini/agents/ship/SKILL.md", SKILL), &[], &[(".claude/skills/ship/SKILL.md", SKILL)]));
+}
+
+#[test]
+fn a_host_with_its_own_version_of_a_skill_does_not_miss_that_of_another() {
+    let hinted = SKILL.replace("Ships.", "Ships.\nargument-hint: [tag]");
+    let copilot = [(".github/copilot-instructions.md", "Be brief.\n")];
+    let (claude, shared) = (".claude/skills/ship/SKILL.md", ".agents/skills/ship/SKILL.md");
+    assert!(is_settled_by((claude, &hinted), &copilot, &[(shared, SKILL)]));
+    assert!(!is_settled_by((shared, &hinted), &copilot, &[(claude, &hinted)]));
+}
+
+#[test]
+fn the_manifest_of_a_part_of_a_listed_plugin_is_not_read() {
+    let inner = ("kit/part/.claude-plugin/plugin.json", r#"{"name": "part", "agents": "agents"}"#);
+    let shop = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./kit"}]}"#;
+    assert!(is_settled_by(inner, &[], &[(".claude-plugin/marketplace.json", shop)]));
+}
