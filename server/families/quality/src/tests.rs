@@ -332,6 +332,19 @@ fn in_a_document_of_filler_an_unknown_word_earns_nothing() {
 }
 
 #[test]
+fn a_long_word_counts_alone_only_in_a_sound_document() {
+    let is_answered = |rest: &str, answer: &str| {
+        let plan =
+            format!("# Implementation Plan\nResearchPack: none\n{rest}\n## Risks\n- Drift. Mitigation: {answer}.\n");
+        scorecard("a.md", &plan).rows.iter().find(|row| row.check.name() == "risks").unwrap().earned() > 0.0
+    };
+    let facts = "The worker polls `outbox` every 500 ms.\n\nIt sends 20 rows at a time.\n\nIt waits on `lease_id`.\n";
+    assert!(is_answered(facts, "use decimals"));
+    assert!(!is_answered("", "use decimals"));
+    assert!(!is_answered(facts, "operationalise the methodology"));
+}
+
+#[test]
 fn other_tools_plans_are_left_alone() {
     for text in [
         "# Implementation Plan: Trails\n\n- [ ] Draw them\n",

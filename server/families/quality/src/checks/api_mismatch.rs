@@ -22,8 +22,8 @@ check! {
     ///
     /// The plan calls a member of something that the pack documents, and the pack has no such member, or its signature
     /// takes another number of arguments. A variable counts as a documented class if the plan makes it from that
-    /// class. Names that the plan defines, built-ins, other libraries, and code that the plan calls old, wrong or
-    /// rejected never count. A plan that needs no pack says `ResearchPack: none`.
+    /// class. Names that the plan defines, methods that any value has, other libraries, and code that the plan calls
+    /// old, wrong or rejected never count. A plan that needs no pack says `ResearchPack: none`.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -222,6 +222,8 @@ lru.fetch(key)
             ("No ResearchPack is needed.", true),
             ("_No research pack is needed._", true),
             ("Do not start without a ResearchPack.", false),
+            ("No research pack exists.", true),
+            ("No research pack covers the retries.", false),
             ("Stop if no ResearchPack exists.", false),
         ] {
             assert_eq!(!lost(&format!("# Implementation Plan\n{sentence}\n"), &CHECK), is_waived, "{sentence}");

@@ -116,4 +116,11 @@ mod tests {
             ],
         );
     }
+
+    #[test]
+    fn a_function_of_the_packs_own_program_needs_no_source() {
+        let calls = ["open", "seek", "shut"].map(|it| format!("- `disk.{it}(slot)` https://disk.dev/{it}\n")).concat();
+        let program = "```lua\nfunction game.load()\n  disk.open(1)\nend\nfunction game.draw() show() end\n```";
+        check_verdicts(&CHECK, "# ResearchPack: A", &[(Met, &format!("## Calls\n{calls}## Whole\n{program}"))]);
+    }
 }

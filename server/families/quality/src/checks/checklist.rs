@@ -80,7 +80,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
 }
 
 fn tells_of_work(sentence: &str) -> bool {
-    pattern!(r"\b(we|I|you)( should|'d|'ll| will| \w+ to)\b|\b(is|are) to \w").is_match(sentence)
+    pattern!(r"\b(we|I|you)( should|'[dl]+| will| \w+ to)\b|\b(is|are) to \w").is_match(sentence)
 }
 
 fn as_tasks(statements: &[&Statement]) -> Evidence {

@@ -4,6 +4,7 @@ use kleene_syntax::pattern;
 
 use crate::model::outline::Statement;
 use crate::model::pack::Pack;
+use crate::model::shapes::YEAR;
 use crate::model::sources::source_sections;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
@@ -40,11 +41,10 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let judge = |it: &Statement| {
-        let is_of_a_source = it.is_under(Topic::Sources)
-            || pattern!(r"://|\bas of\b|\d\)|^[^:]{1,30}: ").is_match(&it.text)
-            || !it.label.is_empty();
+        let is_of_a_source =
+            it.is_under(Topic::Sources) || pattern!(r"://|\bas of\b|\d\)").is_match(&it.text) || !it.label.is_empty();
         it.evidence(match it.is_code() {
-            false if pattern!(r"\b(19|20)\d\d\b").is_match(&it.text) => Verdict::sure_if(is_of_a_source),
+            false if pattern!(YEAR).is_match(&it.text) => Verdict::sure_if(is_of_a_source),
             false if is_of_a_source && pattern!(r"\bv\d+\.\d|version \d").is_match(&it.text) => Verdict::Met,
             _ => Verdict::Unmet,
         })

@@ -5,7 +5,7 @@ use kleene_syntax::wording::or;
 
 use crate::model::outline::Statement;
 use crate::model::pack::Pack;
-use crate::model::shapes::figure;
+use crate::model::shapes::{figure, gives_an_instance, has_a_person};
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion, Traits};
 
@@ -38,18 +38,17 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let statements = &pack.outline.statements;
-    let has = |sign: &regex::Regex| {
+    let has = |is_sign: &dyn Fn(&str) -> bool| {
         let is_signed = |it: &Statement| {
-            [&*it.text, &it.label, pack.outline.holder_of(it).heading().title()].iter().any(|it| sign.is_match(it))
+            [&*it.text, &it.label, pack.outline.holder_of(it).heading().title()].iter().any(|it| is_sign(it))
         };
         statements.iter().any(|it| it.is_prose() && is_signed(it) && it.wording.substance(2).is_possible())
     };
     let trade_off = pattern!(r"\btrade|\b(cons|costs?|price|drawbacks?|downsides?|limitations?|vs|but)\b");
-    let example = pattern!(r"\b(examples?|for instance|e\.g|such as|case study|our)\b|`");
     let kinds = [
-        ("figures", has(figure())),
-        ("trade-offs", has(trade_off)),
-        ("examples", has(example) || statements.iter().any(Statement::is_code)),
+        ("figures", has(&|it| figure().is_match(it))),
+        ("trade-offs", has(&|it| trade_off.is_match(it))),
+        ("examples", has(&|it| gives_an_instance(it) || has_a_person(it)) || statements.iter().any(Statement::is_code)),
     ];
     let missing: Vec<&str> = kinds.iter().filter(|(_, is_there)| !is_there).map(|(kind, _)| *kind).collect();
     if missing.is_empty() {

@@ -95,4 +95,10 @@ ResearchPack: none
             ],
         );
     }
+
+    #[test]
+    fn a_script_that_is_run_is_not_changed() {
+        let files = "## Where\n- `a.rs` rounds cents\n- `b.rs` drops stale rows\n## Then\n```sh\n./ship.sh\n```";
+        check_verdicts(&CHECK, "# Implementation Plan: Prices\nResearchPack: none", &[(Met, files)]);
+    }
 }

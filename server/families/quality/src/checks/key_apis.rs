@@ -14,7 +14,8 @@ check! {
     ///
     /// An API is a signature in any place, or a call or an HTTP endpoint that is listed as one or given with a source.
     /// Each earns a third if its name or its description says something particular. With one or two, the defect is
-    /// minor. Other names from code, such as options or the calls of an example, are unsure.
+    /// minor. Other names from code, such as options, the calls of an example or a name that opens a
+    /// paragraph, are unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -107,5 +108,12 @@ mod tests {
                 ),
             ],
         );
+    }
+
+    #[test]
+    fn a_paragraph_that_starts_with_a_name_may_document_it() {
+        let paragraphs = "**`feed`** takes rows, and throws on a duplicate.\n\n`lookup` ranks hits by prefix.\n\n\
+            `Shelf.fromJSON` loads a frozen shelf from JSON.";
+        check_verdicts(&CHECK, "# ResearchPack: A\n## On offer", &[(Unsure, paragraphs)]);
     }
 }

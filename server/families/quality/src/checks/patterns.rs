@@ -4,6 +4,7 @@ use kleene_syntax::pattern;
 
 use crate::model::outline::{Part, Statement};
 use crate::model::pack::Pack;
+use crate::model::shapes::CONDITION;
 use crate::model::themes::has_name;
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Wanted};
@@ -92,8 +93,7 @@ fn run<'a>(pack: &Pack<'a>) -> Assessment {
 }
 
 fn is_an_occasion(statement: &Statement) -> bool {
-    let occasion =
-        pattern!(r"\b(when(ever)?|if|where|worth|suit(s|ed)|use cases?|applicab\w+|(use\w*|best|good) for)\b");
+    let occasion = pattern!(CONDITION, r"|\b(where|worth|suit(s|ed)|use cases?|applicab\w+|(use\w*|best|good) for)\b");
     (occasion.is_match(&statement.label) || occasion.is_match(&statement.text))
         && statement.wording.substance(1).is_possible()
 }

@@ -17,7 +17,7 @@ check! {
     ///
     /// A risk with its answer may be a row, an item, a section or a sentence. Each answer earns a third if it says
     /// something particular that neither its risk nor an earlier answer says. It is unsure where nothing calls the
-    /// passage one on risks.
+    /// passage one on risks, and where an entry only goes on as the others of its list do.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -149,6 +149,21 @@ ResearchPack: none
                     Unmet,
                     "## Risks\n- Stale prices. Mitigation: be careful.\n- Memory grows. Mitigation: cap entries.\n- Cold start. Mitigation: warm top sellers.",
                 ),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_list_is_of_one_kind() {
+        let two = "## Risks\n- Rates may be stale. We expire them.\n- Memory may grow. We cap the entries.";
+        check_verdicts(
+            &CHECK,
+            &format!("# Implementation Plan\nResearchPack: none\n{two}"),
+            &[
+                (Unsure, "- Arguments may be swapped. The decay test would catch that."),
+                (Met, "- A cached page may be shown. Serve it with `Cache-Control: no-cache`."),
+                (Unmet, "- Arguments may be swapped."),
+                (Unmet, "- Arguments may be swapped. That could be an issue."),
             ],
         );
     }

@@ -16,7 +16,8 @@ check! {
     /// The rollback is the passage that is called so, or else one with a command or a sentence that undoes the change.
     /// It must undo something: a command that only looks, such as `git status`, does not. All 15 points take exact
     /// commands, a result to verify afterwards, and a trigger. With less it earns 8, and the defect is major. A command
-    /// that Kleene cannot judge is unsure, and so is a sentence after the commands that may tell their result.
+    /// that Kleene cannot judge is unsure, and so is a sentence after the commands that may tell their result, or a
+    /// condition in the passage just before a rollback that has no name.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -126,6 +127,25 @@ Run `git revert HEAD`.
                 (Unmet, "## Rollback\nIf checkout errors rise, run `git revert HEAD`.\n\nData: no table is altered."),
                 (Unmet, "## Rollback\nIf checkout errors rise, run `git fetch --all`. Confirm that `npm test` passes."),
                 (Unmet, "## Rollback\nIf anything goes wrong, run `git revert HEAD`. Verify that all is well."),
+            ],
+        );
+    }
+
+    #[test]
+    fn its_parts_may_stand_under_labels_of_any_kind() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n1. Wrap `lookup` in `a.ts`.\n2. Drop `old` from `b.ts`.\n",
+            &[
+                (
+                    Unsure,
+                    "## Rollback\nwhen: checkouts time out\n\n    git revert HEAD\n\nafter: sign in, still signed in",
+                ),
+                (
+                    Unsure,
+                    "**Q: When would we take it out?**\nA: If checkouts time out.\n\n\
+                    **Q: How?**\nA: `git revert HEAD`. Check that `make test` passes.",
+                ),
             ],
         );
     }

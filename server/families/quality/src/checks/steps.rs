@@ -12,7 +12,8 @@ check! {
     /// Whoever implements it has to decide what to do, and in which order.
     ///
     /// The steps are the series of headings, labels, items, rows or paragraphs that reads most like work. Each that
-    /// says something particular earns its part. A series that is neither in a stated order nor called steps is unsure.
+    /// says something particular earns its part. One word is too little, unless the step names a file or code, or the
+    /// plan uses that word elsewhere. A series that is neither in a stated order nor called steps is unsure.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -65,7 +66,8 @@ fn run(plan: &Plan<'_>) -> Assessment {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::model::verdict::Verdict::*;
+    use crate::testing::{check_points, check_verdicts};
 
     #[test]
     fn an_empty_step_earns_nothing() {
@@ -80,6 +82,19 @@ Wrap `lookup` in `src/prices.ts`.
 ## Step 2: Tidy
 #<^^^^^^^^^^^^^ warning: is empty
 ",
+        );
+    }
+
+    #[test]
+    fn one_word_that_never_comes_up_again_is_no_work() {
+        check_verdicts(
+            &CHECK,
+            "# Implementation Plan: Prices\nResearchPack: none\n## Step 1: Begin",
+            &[
+                (Unmet, "Do the groundwork."),
+                (Met, "Add the queue.\n## Tests\nThe queue drains."),
+                (Met, "Add the queue to `jobs.rs`."),
+            ],
         );
     }
 }

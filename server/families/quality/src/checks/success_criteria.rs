@@ -1,10 +1,9 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::plan::Plan;
-use crate::model::shapes::{foresees, limit};
+use crate::model::shapes::{foresees, limit, tells_when_done};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -53,11 +52,10 @@ fn run(plan: &Plan<'_>) -> Assessment {
     let called = weighed(2, plan.of_the_whole().filter(|it| it.is_under(Topic::Success)));
     let of_steps = plan.outline.statements.iter().filter(|it| it.is_under(Topic::Success) && plan.steps.hold(it.span));
     let by_shape = |it: &Statement| {
-        let ends_the_work = pattern!(r"\b(done|finished|complete|succe\w+)\W+(when|once|if|means|is|looks)\b");
         let is_of_the_whole = plan.is_unclaimed(it)
             || (it.is_under(Topic::Check) && !plan.steps.hold(it.span) && !it.is_under(Topic::Rollback));
         it.weighed(3).at_most(match it.is_prose() {
-            true if ends_the_work.is_match(&it.text) => Verdict::sure_if(!plan.steps.hold(it.span)),
+            true if tells_when_done(&it.text) => Verdict::sure_if(!plan.steps.hold(it.span)),
             true if is_of_the_whole && limit().is_match(&it.text) => Verdict::Unsure,
             _ => Verdict::Unmet,
         })

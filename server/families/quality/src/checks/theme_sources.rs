@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
-use crate::model::sources::within;
+use crate::model::shapes::proper_names;
+use crate::model::sources::{MARK, WORK, within};
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion, Traits};
@@ -65,20 +66,16 @@ const NAMES_OF_TWO: usize = 4;
 /// The different words with a capital inside a sentence.
 fn names_in(theme: Part<'_>) -> usize {
     let prose = theme.statements().iter().filter(|it| it.is_prose() && !it.is_under(Topic::Sources));
-    let names = prose.flat_map(|it| {
-        pattern!(r"[\pL,] \W?(?-i:(\p{Lu}\pL+))").captures_iter(&it.text).map(|found| found[1].to_owned())
-    });
-    names.collect::<FxHashSet<_>>().len()
+    prose.flat_map(|it| proper_names(&it.text)).collect::<FxHashSet<_>>().len()
 }
 
 pub(super) fn sources_in(pack: &Pack<'_>, part: Part<'_>) -> usize {
     let mut sources: FxHashSet<&str> = within(&pack.urls, part.extent()).map(|url| url.text).collect();
-    let reference = pattern!(r"\[\^?\w?\d+\]|(?-i:\p{Lu})\pL+[ ,(]+(19|20)\d\d\b|\w\.\w+:\d+");
+    let reference = pattern!(MARK, "|", WORK);
     for statement in part.statements().iter().filter(|it| it.is_prose() && !it.text.contains("://")) {
         let known = sources.len();
         sources.extend(reference.find_iter(&statement.text).map(|found| found.as_str()));
-        if sources.len() == known && statement.is_under(Topic::Sources) && statement.wording.substance(1).is_possible()
-        {
+        if sources.len() == known && statement.is_under(Topic::Sources) && statement.wording.stems().next().is_some() {
             let names = pattern!(r"^[^:]*:|\([^)]*\)|[;,+]| & ").split(&statement.text);
             sources.extend(names.map(str::trim).filter(|name| name.contains(char::is_alphabetic)));
         }

@@ -4,6 +4,7 @@ use kleene_syntax::pattern;
 
 use crate::model::outline::Statement;
 use crate::model::plan::Plan;
+use crate::model::shapes::duration;
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, MINOR, Outcome, Wanted};
@@ -50,8 +51,7 @@ const WANTED: Wanted = Wanted {
 
 fn run(plan: &Plan<'_>) -> Assessment {
     let is_of_the_whole = |it: &&Statement| {
-        !it.topics.has_any(&[Topic::Rollback, Topic::Risks]) && !plan.steps.hold(it.span)
-            || pattern!(r"\b(total|in all)\b").is_match(&it.text)
+        !it.topics.has_any(&[Topic::Rollback, Topic::Risks]) && !plan.steps.hold(it.span) || is_a_total(&it.text)
     };
     let totals = plan.outline.statements.iter().filter(is_of_the_whole).map(as_an_estimate);
     let total = Evidence::best(totals.filter(|it| it.verdict == Verdict::Met));
@@ -70,27 +70,30 @@ fn run(plan: &Plan<'_>) -> Assessment {
 }
 
 fn as_an_estimate(statement: &Statement) -> Evidence {
-    const DURATION: &str = r"\b(\d[\d.]*[ +-]*|(an?|\w+teen|\w+ty|half|two|three|four|five|ten|one)[ -])(working )?(m|min(ute)?s?|h(ou)?rs?|h|days?|weeks?|morning|afternoon)\b";
     let text = &statement.text;
     let is_in_a_column =
         statement.is_under(Topic::Time) && !statement.label.is_empty() && text.starts_with(char::is_numeric);
-    let is_called_so = pattern!(
-        r"\b(takes?|allow|budget|estimat\w+|effort|total|about|roughly)\W+(\w+\W+){0,2}",
-        DURATION,
-        r"|[(\[~—–-] ?",
-        DURATION,
-        r"|",
-        DURATION,
-        r"\W*(of work|in all)|^",
-        DURATION,
-        r"\W*$"
-    );
-    statement.evidence(match !statement.is_code() && (is_in_a_column || pattern!(DURATION).is_match(text)) {
-        true => {
-            Verdict::sure_if(statement.is_under(Topic::Time) || statement.is_heading() || is_called_so.is_match(text))
-        }
+    let is_called_so = |found: regex::Match<'_>| {
+        let (before, after) = (&text[..found.start()], &text[found.end()..]);
+        // It is set apart, stands alone, or is said to be what the work takes.
+        let lead = pattern!(r"\b(takes?|allow|budget|estimat\w+|effort|about|roughly)\W+(\w+\W+){0,2}$|[(\[~—–-] ?$");
+        lead.is_match(before)
+            || found.len() == text.trim_end_matches(|c: char| !c.is_alphanumeric()).len()
+            || after.starts_with(" of work")
+    };
+    statement.evidence(match !statement.is_code() && (is_in_a_column || duration().is_match(text)) {
+        true => Verdict::sure_if(
+            statement.is_under(Topic::Time)
+                || statement.is_heading()
+                || is_a_total(text)
+                || duration().find_iter(text).any(is_called_so),
+        ),
         false => Verdict::Unmet,
     })
+}
+
+fn is_a_total(text: &str) -> bool {
+    pattern!(r"\b(total|in all)\b").is_match(text)
 }
 
 #[cfg(test)]

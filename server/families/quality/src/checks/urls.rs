@@ -71,9 +71,8 @@ fn run(pack: &Pack<'_>) -> Assessment {
 
 fn without_addresses(pack: &Pack<'_>) -> Assessment {
     let statements = &pack.outline.statements;
-    let has_a_site = |it: &&Statement| {
-        it.is_prose() && pattern!(r"(^|[ (])([\w-]+\.)+(com|org|io|dev|net|rs)/\w").is_match(&it.text)
-    };
+    let has_a_site =
+        |it: &&Statement| it.is_prose() && pattern!(r"(^|[ (])([\w-]+\.)+[a-z]{2,3}/\w").is_match(&it.text);
     if let Some(site) = statements.iter().find(has_a_site).filter(|_| statements.iter().filter(has_a_site).count() > 1)
     {
         return Assessment::by_best(pack.outline, &WANTED, [site.evidence(Verdict::Unsure)]);

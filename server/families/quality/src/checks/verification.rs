@@ -8,7 +8,7 @@ use crate::model::outline::{Part, Statement, weighed};
 use crate::model::plan::{Plan, as_a_check};
 use crate::model::shapes::orders_in;
 use crate::model::steps::Step;
-use crate::model::topic::Topic;
+use crate::model::topic::{Topic, Topics};
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion, Traits};
@@ -127,10 +127,12 @@ fn checks_by_number(plan: &Plan<'_>) -> FxHashMap<usize, Evidence> {
     let mut checks = FxHashMap::default();
     for statement in plan.of_the_whole().filter(|it| !it.is_under(Topic::Risks) && !it.is_under(Topic::Time)) {
         let in_a_column =
-            pattern!(r"\bstep").is_match(&statement.label) && statement.text.starts_with(char::is_numeric);
-        let named = if in_a_column { pattern!(r"(\d+)") } else { pattern!(r"\bsteps? (\d+)") };
+            Topics::named(&statement.label).has(Topic::Steps) && statement.text.starts_with(char::is_numeric);
+        let named = pattern!(r"(\bsteps? )?(\d+)")
+            .captures_iter(&statement.text)
+            .filter(|it| in_a_column || it.get(1).is_some());
         let holder = plan.outline.holder_of(statement);
-        for number in named.captures_iter(&statement.text).filter_map(|found| found[1].parse().ok()) {
+        for number in named.filter_map(|found| found[2].parse().ok()) {
             let said = holder.statements();
             let is_labelled = said.iter().any(|it| it.topics.has_any(&[Topic::Check, Topic::Tests]));
             let labelled = weighed(2, said).at_most(if is_labelled { Verdict::Met } else { Verdict::Unmet });
@@ -206,5 +208,12 @@ Pass a lifetime.
         let exit = "## Emergency exit\n- [ ] Run `git revert cache`\n- [ ] Run `kubectl rollout undo catalog`\n";
         let plan = format!("# Implementation Plan: Cache\nBased on: ResearchPack.md\n{steps}{exit}");
         assert!(!crate::testing::lost(&plan, &CHECK));
+    }
+
+    #[test]
+    fn a_sentence_that_says_when_a_step_works_may_verify_it() {
+        let step =
+            "## Step 1: Count\nAdd a tally to `shift.md`.\n\nSeen to work when the Friday note has both tallies.";
+        check_verdicts(&CHECK, "# Implementation Plan: Prices\nResearchPack: none", &[(Unsure, step)]);
     }
 }

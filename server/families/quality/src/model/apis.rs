@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::pattern;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Call, calls, snippets};
+use super::calls::{BINDS, Call, DECLARES, calls, snippets};
 use super::outline::{Line, Outline, Part, Statement, is_comment, nearest};
 use super::sources::is_cited;
 use super::topic::Topic;
@@ -130,9 +131,15 @@ fn is_a_statement(line: &Line) -> bool {
 
 fn has_body(lines: &[Line]) -> bool {
     let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
-    let is_code = |next: &Line| !is_comment(&next.text) && !pattern!(r#"^\s*(\.\.\.|…|""")"#).is_match(&next.text);
-    let opens = |line: &Line| pattern!(r"\).*([:{=]|\bdo) *$|^ *def [^(]*$").is_match(&line.text) && line.is_code();
-    matches!(lines, [line, next, ..] if opens(line) && next.fence == line.fence && indent(next) > indent(line) && is_code(next))
+    let is_code = |next: &Line| !is_comment(&next.text) && !next.text.trim_start().starts_with(['.', '…', '"']);
+    // Lua and Ruby open a body with no mark, so the next line has to show that it is one.
+    let is_unmarked = |line: &Line, next: &Line| {
+        pattern!("^ *", DECLARES, r"[^(]*(\(.*\))? *$").is_match(&line.text) && next.text.contains(['(', '='])
+    };
+    let opens = |line: &Line, next: &Line| {
+        line.is_code() && (pattern!(r"\).*([:{=]|\bdo) *$").is_match(&line.text) || is_unmarked(line, next))
+    };
+    matches!(lines, [line, next, ..] if opens(line, next) && next.fence == line.fence && indent(next) > indent(line) && is_code(next))
 }
 
 /// What an API takes and gives may be told in words.
@@ -144,7 +151,7 @@ fn describes_exchange(statements: &[Statement]) -> bool {
 }
 
 fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
-    if let Some(endpoint) = pattern!(r"^(?-i:GET|POST|PUT|PATCH|DELETE) +(/|http)\S*").find(code) {
+    if let Some(endpoint) = pattern!(r"^(?-i:[A-Z]{3,7}) +(/|http)\S*").find(code) {
         return Some(Api {
             path: endpoint.as_str().to_owned(),
             line,
@@ -157,8 +164,9 @@ fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
     let call = calls(code).next()?;
     let before = &code[..call.start];
     let is_declared = pattern!(r"^\s*(func \([^)]*\) |[\w<>\[\]*&?,.:]+ +[*&]?)*$").is_match(before)
-        && !pattern!(r"\b(await|return|if|with|new|in|for|raise|throw)\b|: *$").is_match(before);
-    let is_statement = pattern!(r"^((const|let|var) )?([\w{}\[\], ]+ :?= )?(await |new )*$").is_match(before);
+        && !pattern!(r"\b(await|return|new|raise|throw)\b|: *$").is_match(before)
+        && !before.split(' ').any(|word| matches!(closed_class(word), Some(Class::Subordinator | Class::Preposition)));
+    let is_statement = pattern!("^(", BINDS, r" )?([\w{}\[\], ]+ :?= )?(await |new )*$").is_match(before);
     let is_typed = is_declared && is_typed(&call, before);
     let arity = arity(&call).filter(|_| {
         is_declared
@@ -180,9 +188,9 @@ fn is_typed(call: &Call<'_>, before: &str) -> bool {
     let has_type = |argument: &&str| {
         pattern!(r#"^[.*]*[\w$]+\??: *[^\d"' :]|^[*&]+\w+$|^[\w<>\[\]?]+ [*&\[\]\w.]+$"#).is_match(argument)
     };
-    pattern!(r"^ *(: *\S|-> *\S|=> *\S|→)").is_match(call.rest)
+    pattern!(r"^ *(:|[-=]>|→) *\S").is_match(call.rest)
         || call.arguments.iter().flatten().any(has_type)
-        || pattern!(r"\b(def|fn|func?|function|class) ").is_match(before)
+        || pattern!(DECLARES).is_match(before)
 }
 
 /// `None` if these are values rather than parameters.
@@ -196,7 +204,9 @@ fn arity(call: &Call<'_>) -> Option<RangeInclusive<usize>> {
         return None;
     }
     // `a[, b[, c]]` hides its commas in brackets.
-    let is_open = parameters.iter().any(|parameter| pattern!(r"^\*|\.\.\.|…|\[ ?,|^\[").is_match(parameter));
-    let is_required = |parameter: &&&str| !pattern!(r"^[*\[]|\.\.\.|…|^[\w$]+\?|=[^>]|: nil$").is_match(parameter);
+    let is_many = |parameter: &str| pattern!(r"^[*\[]|\.\.\.|…").is_match(parameter);
+    let is_open = parameters.iter().any(|parameter| is_many(parameter) || parameter.replace(' ', "").contains("[,"));
+    let is_required =
+        |parameter: &&&str| !is_many(parameter) && !pattern!(r"^[\w$]+\?|=[^>]|: nil$").is_match(parameter);
     Some(parameters.iter().filter(is_required).count()..=if is_open { usize::MAX } else { parameters.len() })
 }

@@ -3,13 +3,13 @@
 use kleene_syntax::pattern;
 use rustc_hash::FxHashSet;
 
+use super::calls::{BINDS, DECLARES};
 use super::outline::Outline;
 
 /// The functions, classes and members that a plan's code declares.
 pub(crate) fn defined_in(plan: &Outline) -> FxHashSet<&str> {
-    let declaration = pattern!(
-        r"\b(?:function|def|fn|func|class|struct|interface)\s+(?:\([^)]*\)\s*)?(\w+)|\.(\w+)\s*=[^=]|\b(?:const|let)\s+(\w+)\s*=\s*(?:async\s*)?\("
-    );
+    let declaration =
+        pattern!(DECLARES, r"\s+(?:\([^)]*\)\s*)?(\w+)|\.(\w+)\s*=[^=]|\b", BINDS, r"\s+(\w+)\s*=\s*(?:async\s*)?\(");
     let code = plan.lines.iter().filter(|line| line.is_code());
     let declared: FxHashSet<&str> = code
         .flat_map(|line| declaration.captures_iter(&line.text))

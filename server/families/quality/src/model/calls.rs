@@ -2,11 +2,14 @@
 
 use kleene_syntax::pattern;
 
-/// Receivers that come with a language.
-const BUILT_IN: &str = "console JSON Math Object Array Promise Date String Number process os sys json re time asyncio logging fmt log strings errors self this super expect jest vi";
-/// Names that any value or any file may have.
-const UNIVERSAL: &str = "if for while switch catch then finally return function func fn def require import print println len str int new async await assert main \
-    toString valueOf hasOwnProperty bind call apply map filter forEach clone unwrap expect to_string into as_ref";
+use super::outline::is_shell;
+
+/// The keywords that declare a function or a class, for a pattern.
+pub(crate) const DECLARES: &str = r"\b(?:def|fn|func?|function|class)\b";
+/// The keywords that declare a variable, for a pattern.
+pub(crate) const BINDS: &str = "(?:const|let|var)";
+/// What calls are wrapped in to steer them or to show their results: keywords, functions and receivers.
+const SCAFFOLDING: &str = "if for while switch catch require print assert expect console JSON fmt";
 
 pub(crate) struct Call<'a> {
     /// `client` in `this.client.get(key)`.
@@ -26,7 +29,7 @@ impl Call<'_> {
     }
 }
 
-/// The calls that start in the first line of some code, other than in strings and comments and of built-ins.
+/// The calls that start in the first line of some code, other than in strings and comments and of scaffolding.
 pub(crate) fn calls(code: &str) -> impl Iterator<Item = Call<'_>> {
     let first_line = code.split('\n').next().unwrap_or_default();
     let tokens = pattern!(r#""[^"]*"|'[^']*'|//.*|#\s.*|([\w$]+(?:(?:\??\.|::)[\w$]+)*)(?:<[^()]*>)?\("#)
@@ -35,9 +38,11 @@ pub(crate) fn calls(code: &str) -> impl Iterator<Item = Call<'_>> {
         let (path, end) = (found.get(1)?, found.get(0)?.end());
         let mut segments = path.as_str().rsplit(['.', ':', '?']).filter(|segment| !segment.is_empty());
         let (name, receiver) = (segments.next()?, segments.next());
-        let is_in = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
         let is_chained = code[..path.start()].ends_with('.');
-        if is_in(UNIVERSAL, name) || receiver.is_some_and(|receiver| is_in(BUILT_IN, receiver)) || is_chained {
+        if is_chained
+            || (receiver.is_none() && pattern!(DECLARES).is_match(name))
+            || SCAFFOLDING.split(' ').any(|known| known == receiver.unwrap_or(name))
+        {
             return None;
         }
         let (arguments, rest) = arguments(&code[end..]).unzip();
@@ -105,11 +110,7 @@ pub(crate) fn snippets(lines: &[super::outline::Line], index: usize) -> Vec<Stri
         return Vec::new();
     }
     match line.language() {
-        Some(language)
-            if pattern!("^(bash|sh|shell|zsh|console|json|ya?ml|toml|markdown|md|sql|mermaid)$").is_match(language) =>
-        {
-            Vec::new()
-        }
+        Some(language) if is_shell(language) || language == "mermaid" => Vec::new(),
         Some(_) => {
             let rest = lines[index..].iter().take(LONGEST_CALL).take_while(|next| next.fence == line.fence);
             vec![rest.map(|next| &*next.text).collect::<Vec<_>>().join("\n")]
@@ -134,5 +135,11 @@ mod tests {
         assert_eq!(read("db.put( // it's new\n a, # key, prefixed\n b, // last\n)"), [("db.put".into(), Some(2))]);
         assert_eq!(read("db.put(a // 2, b)\nnext"), [("db.put".into(), Some(2))]);
         assert_eq!(read("db.get(1,"), [("db.get".into(), None)]);
+    }
+
+    #[test]
+    fn scaffolding_is_passed_over_for_what_it_wraps() {
+        let paths = |code| super::calls(code).map(|call| call.path()).collect::<Vec<_>>();
+        assert_eq!(paths("if(where(a)) print(time.sleep(1), function(b) {})"), ["where", "time.sleep"]);
     }
 }

@@ -95,5 +95,6 @@ fn named_in<'a>(outline: &'a Outline, statements: impl Iterator<Item = &'a State
 }
 
 fn is_listing(line: &Statement) -> bool {
-    starts_with_path(line) && !line.text.contains(['(', '='])
+    // `./deploy.sh` runs a file.
+    starts_with_path(line) && !line.text.contains(['(', '=']) && !(line.is_shell && line.text.starts_with("./"))
 }

@@ -1,7 +1,8 @@
 //! The calls that a pack vouches for.
 
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::wording::{and, code, count};
-use kleene_syntax::words::words;
+use kleene_syntax::words::{name_parts, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apis::{Api, documented};
@@ -108,7 +109,8 @@ impl<'a> KnownCalls<'a> {
             let members = call.receiver.and(self.members.get(owner))?;
             let first = &self.apis[*members.first()?];
             // An alias is a guess, so any use of the name in the pack clears the call.
-            let is_known = self.used.contains_key(&path)
+            let is_known = is_on_any_value(call.name)
+                || self.used.contains_key(&path)
                 || self.places.contains_key(call.name)
                 || (!self.names.contains(call.name) && self.named.contains(&call.name.to_lowercase()))
                 || (alias.is_some() && self.names.contains(call.name));
@@ -146,6 +148,13 @@ impl<'a> KnownCalls<'a> {
             ))
         })
     }
+}
+
+/// Whether a language may give a method to every value. Those that convert or visit it start with a preposition, as
+/// `toString`, `as_ref` and `forEach` do.
+fn is_on_any_value(method: &str) -> bool {
+    name_parts(method).first().is_some_and(|first| closed_class(first) == Some(Class::Preposition))
+        || ["clone", "unwrap", "expect", "bind", "map", "filter", "then", "catch"].contains(&method)
 }
 
 fn member(owner: &str, name: &str) -> String {

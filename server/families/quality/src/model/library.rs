@@ -5,8 +5,9 @@ use kleene_syntax::{Span, pattern};
 
 use super::manifests::package_key;
 use super::outline::{Outline, Statement};
+use super::shapes::UNIT;
 use super::substance::particular;
-use super::topic::Topic;
+use super::topic::{LIBRARY, Topic};
 
 pub(crate) struct Library<'a> {
     pub(crate) name: &'a str,
@@ -59,10 +60,8 @@ const MOST_WEIGHED: usize = 20;
 
 /// The name after a label for it, with the version beside it or after a label of its own.
 fn labelled(outline: &Outline) -> Option<Library<'_>> {
-    let is_label = |label: &str| {
-        pattern!(r"^((target|primary) )?(library|package|sdk|crate|module|api|framework)( ?[/&] ?\w+| name)?$")
-            .is_match(label)
-    };
+    let is_label =
+        |label: &str| pattern!("^((target|primary) )?(", LIBRARY, r"|module|api)( ?[/&] ?\w+| name)?$").is_match(label);
     let is_name = |it: &&Statement| {
         let holder = outline.holder_of(it);
         let is_called_so = is_label(&it.label)
@@ -94,7 +93,9 @@ fn version_in<'a>(outline: &Outline, statement: &Statement, text: &'a str) -> Op
 fn versioned_in<'a>(outline: &'a Outline, statement: &'a Statement) -> impl Iterator<Item = Library<'a>> {
     let named = pattern!(
         r#"(@?\pL[\w./-]*)(?:\[\w+\])?(?:@[v^~]?|[=~>]=|`?[ ,(]+(?:at |is )?(?:(?:version|release) )?`?v?|"?\s*[:=]\s*["']?[v^~]?)"#,
-        r"(\d+(?:\.(?:\d+|x))+|\B\d+\b)( ?(?:%|(?:x|m?s|[kmg]b|seconds|hours|days|times)\b))?"
+        r"(\d+(?:\.(?:\d+|x))+|\B\d+\b)( ?(?:",
+        UNIT,
+        r"|(?:seconds|hours|times)\b))?"
     );
     named.captures_iter(&statement.text).filter_map(move |found| {
         let (name, version) = (found.get(1)?.as_str(), found.get(2)?.as_str());

@@ -104,7 +104,9 @@ fn possible_apis<'a>(outline: &'a Outline, apis: &[Api<'_>]) -> Vec<&'a Statemen
     let known: FxHashSet<usize> = apis.iter().map(|api| outline.part_of(api.line).index).collect();
     let explains = |it: &&Statement| {
         let holder = outline.holder_of(it);
-        let is_listed = it.is_under(Topic::Apis) || (holder.is_item() && it.text.starts_with('`'));
+        // An entry of a list, or a paragraph that stands for one, starts with what it explains.
+        let is_first = holder.statements().first().is_some_and(|first| first.span == it.span);
+        let is_listed = it.is_under(Topic::Apis) || ((holder.is_item() || is_first) && it.text.starts_with('`'));
         let is_aside = it.topics.has_any(FRAME) || it.is_under(Topic::Setup);
         let mut names = code_spans(&it.text)
             .filter(|name| if is_command(name) { name.contains(['[', '<']) } else { paths_in(name).next().is_none() });

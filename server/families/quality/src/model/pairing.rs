@@ -9,15 +9,20 @@ use kleene_project::directives::{Directives, Pointer};
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
+use kleene_syntax::english::closed_class;
 use kleene_syntax::link::Destination;
 use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, limits, pattern};
 use memchr::memmem;
 
 use super::outline::{Outline, Part};
+use super::shapes::{CONDITION, denies};
 use crate::DocumentRole;
 
-const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( (ref\w*|file|path|used))?)$";
+const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( \w+)?)$";
+
+/// What a plan may say that a pack is not, for a pattern.
+const NEEDED: &str = "(needed|required|applicable|available)";
 
 const MARKDOWN_FILE: &str = r#"[^\s`(\[<"'*|]+\.md\b"#;
 
@@ -66,13 +71,12 @@ impl Query for Titled {
         let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
         let opening = &text.as_str()[..end_of_title(&text, start)];
         let title = may_have_title(opening).then(|| Outline::title_of(&Text::new(opening), start)).flatten();
-        Titled(title.and_then(|title| match title.as_str() {
-            title if pattern!(r"^researchpack\b").is_match(title) => Some(DocumentRole::Pack),
-            title if pattern!(r"^research pack\b").is_match(title) && says_pack(file_name(path)) => {
-                Some(DocumentRole::Pack)
-            }
-            title => pattern!(r"^implementation plan\b").is_match(title).then_some(DocumentRole::Plan),
-        }))
+        let role = |title: String| match pattern!(r"^(research ?pack|implementation plan)\b").find(&title)?.as_str() {
+            "implementation plan" => Some(DocumentRole::Plan),
+            // As two words, it may be about any kind of research.
+            name => (!name.contains(' ') || says_pack(file_name(path))).then_some(DocumentRole::Pack),
+        };
+        Titled(title.and_then(role))
     }
 }
 
@@ -272,19 +276,21 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
         }
     }
     let says_none = |label: &Part<'_>| {
-        pattern!(r"research.*?[:|]\W*(none|n/?a|not (needed|required|applicable|available))\b")
-            .is_match(&plan.text[label.span()])
+        pattern!(r"research.*?[:|]\W*(none|n/?a|not ", NEEDED, r")\b").is_match(&plan.text[label.span()])
     };
-    let denial = pattern!(
-        r"(\b|_)(no|without( a)?) research ?pack\W*($|\(|(is|was|needed|required|exists|available|provided|for this)\b)"
-    );
-    // "Never start without a research pack" and "if no research pack exists" waive nothing.
-    let denies = |text: &str| {
-        denial.find(text).is_some_and(|found| {
-            !pattern!(r"(\b(not|never|cannot|if|unless|when)\b|n't)[^.;,]*$").is_match(&text[..found.start()])
-        })
+    let denies_one = |text: &str| {
+        let Some(found) = pattern!(r"(?:\b|_)(?:no|without(?: a)?) research ?pack").find(text) else { return false };
+        let (before, after) = (&text[..found.start()], &text[found.end()..]);
+        // In "no research pack covers the retries", there is one.
+        let next = words(after).next().and_then(|word| closed_class(&word.to_lowercase()));
+        let says_no_more = words(after.split(['.', ',', ';', '(']).next().unwrap_or_default()).count() < 2;
+        // "Never start without a research pack" and "if no research pack exists" waive nothing.
+        let clause = before.rsplit(['.', ';', ',']).next().unwrap_or_default();
+        let is_a_rule = denies(clause) || pattern!(CONDITION, "|unless").is_match(clause);
+        (says_no_more || next.is_some() || pattern!("^ ", NEEDED).is_match(after)) && !is_a_rule
     };
-    let is_waived = labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denies(&line.text));
+    let is_waived =
+        labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denies_one(&line.text));
     let held = || {
         embedded(plan)
             .and_then(|section| Some(Research::Pack(path.to_owned(), read(snapshot, path, |at| section.touches(at))?)))

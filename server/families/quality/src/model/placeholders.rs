@@ -6,12 +6,15 @@ use kleene_syntax::pattern;
 use kleene_syntax::words::words;
 use regex::Captures;
 
+use super::calls::BINDS;
+use super::shapes::NOTE;
+
 /// A line without its placeholders. If little else is there, it was all a placeholder and nothing is left.
 pub(crate) fn without_placeholders(line: &str, is_code: bool) -> Cow<'_, str> {
-    if pattern!(r"^\W*(tbd|tba|todo|wip|n/?a|none( provided| yet)?|to be (done|determined|decided|written|added)|coming soon|lorem ipsum.*)\W*$").is_match(line) {
+    if pattern!(r"^\W*(tb[ad]|todo|wip|n/?a|none( \w+)?|to be \w+|coming soon|lorem ipsum.*)\W*$").is_match(line) {
         return "".into();
     }
-    if !is_code && pattern!(r"^[^\pL\d`]*(?-i:TODO|TBD|FIXME) ?[:—–-]").is_match(line) {
+    if !is_code && pattern!(r"^[^\pL\d`]*", NOTE, " ?[:—–-]").is_match(line) {
         return "".into();
     }
     // In prose, other templates mark their gaps with `<name>` or `{{ name }}`. The group takes code spans and type arguments.
@@ -24,7 +27,7 @@ pub(crate) fn without_placeholders(line: &str, is_code: bool) -> Cow<'_, str> {
 
 fn without_brackets(line: &str, is_code: bool) -> Cow<'_, str> {
     // The groups take what makes brackets an index, a link or a list in code.
-    let brackets = pattern!(r"([\w)\]]|(?:[=(,]|const|let|var|return|in) ?)?\[~?\pL[^\[\]]*\]([(\[:])?|path/to/\S*");
+    let brackets = pattern!(r"([\w)\]]|(?:[=(,]|", BINDS, r"|return|in) ?)?\[~?\pL[^\[\]]*\]([(\[:])?|path/to/\S*");
     let mut has_any = false;
     let rest = brackets.replace_all(line, |found: &Captures<'_>| {
         let is_syntax = found.get(1).is_some_and(|before| is_code || before.len() == 1)

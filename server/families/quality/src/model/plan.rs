@@ -6,7 +6,7 @@ use kleene_syntax::pattern;
 use super::files::{self, ListedFile};
 use super::outline::{Outline, Statement};
 use super::pairing::Research;
-use super::shapes::runs_a_check;
+use super::shapes::{runs_a_check, tells_when_done};
 use super::steps::Steps;
 use super::topic::Topic;
 use super::verdict::{Evidence, Verdict};
@@ -74,9 +74,7 @@ fn unclaimed_passages<'a>(outline: &'a Outline, steps: &Steps<'_>) -> Vec<Vec<&'
 /// A statement as a way to tell that something worked, whatever its label.
 pub(crate) fn as_a_check(statement: &Statement) -> Evidence {
     let order = pattern!(r"(^\W*|[,;:#—–] +|\b(then|and|to) )(verify|confirm|check|expect|assert|make sure)\b");
-    let result = pattern!(
-        r"\b(\w+\W+should|should[^,]*$|pass(es|ing)|green|succeeds|prints|tests?|see)\b|\b(worked|done|know) (when|if|once)\b"
-    );
+    let result = pattern!(r"\b(\w+\W+should|should[^,]*$|pass(es|ing)|green|succeeds|prints|tests?|see)\b");
     // "`make` exits 0".
     let outcome = pattern!(r"(^|, )`[^`]* [^`]*` (now |then )?(\pL+[^s]s|must)\b");
     // "`testReopen` must find the note".
@@ -90,7 +88,7 @@ pub(crate) fn as_a_check(statement: &Statement) -> Evidence {
         Verdict::Unmet
     } else if order.is_match(&statement.text) || is_of_a_test || (has_command && outcome.is_match(&statement.text)) {
         Verdict::Met
-    } else if result.is_match(&statement.text) {
+    } else if result.is_match(&statement.text) || tells_when_done(&statement.text) {
         Verdict::sure_if(has_command)
     } else {
         Verdict::Unmet

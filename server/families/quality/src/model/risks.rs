@@ -9,9 +9,9 @@ use kleene_syntax::words::leading_run;
 
 use super::outline::{Part, Statement, weighed};
 use super::plan::Plan;
-use super::shapes::{foresees, is_an_order};
+use super::shapes::{code_spans, foresees, is_an_order, paths_in};
 use super::substance::Wording;
-use super::topic::Topic;
+use super::topic::{Topic, Topics};
 use super::verdict::{Evidence, Verdict};
 
 pub(crate) struct Answer {
@@ -43,7 +43,7 @@ pub(crate) fn answers(plan: &Plan<'_>) -> Vec<Answer> {
 
 /// Those of the passage that reads most like risks, where none is called so.
 fn guessed(plan: &Plan<'_>) -> Vec<Answer> {
-    let warns = |it: &&Statement| foresees(&it.text) || pattern!(r"\brisks?\b").is_match(&it.text);
+    let warns = |it: &&Statement| foresees(&it.text) || Topics::named(&it.text).has(Topic::Risks);
     let lists_files = |it: &&Statement| plan.files.first().is_some_and(|file| it.span.contains(file.span));
     let passages = plan.unclaimed.iter().filter(|passage| !passage.iter().any(lists_files));
     let guesses = passages.map(|passage| (passage.iter().any(warns), by_shape(plan, passage)));
@@ -86,7 +86,21 @@ fn by_shape(plan: &Plan<'_>, statements: &[&Statement]) -> Vec<Answer> {
     let rating = pattern!(r"\b(likel|probab|impact|severity|owner|descri|cause)");
     let says_more = |it: &&Statement| !rating.is_match(&it.label) && it.text.contains(char::is_alphabetic);
     let entries = statements.chunk_by(|a, b| entry_of(a) == entry_of(b));
-    entries.flat_map(|entry| in_entry(&entry.iter().copied().filter(says_more).collect::<Vec<_>>())).collect()
+    let entries = entries.filter(|entry| !entry.iter().all(|it| it.is_heading()));
+    let entries: Vec<Vec<&Statement>> =
+        entries.map(|entry| entry.iter().copied().filter(says_more).collect()).collect();
+    let mut answers: Vec<Vec<Answer>> = entries.iter().map(|entry| in_entry(entry)).collect();
+    // A list is of one kind. Where most of its entries end in an answer, the others may do so in any words.
+    if 2 * answers.iter().filter(|found| !found.is_empty()).count() > entries.len() {
+        for (entry, found) in entries.iter().zip(&mut answers).filter(|(_, found)| found.is_empty()) {
+            if let [first, rest @ ..] = &entry[..]
+                && !rest.is_empty()
+            {
+                found.push(answer(&[first], rest, None).doubted());
+            }
+        }
+    }
+    answers.into_iter().flatten().collect()
 }
 
 /// A row or an item has one risk, and a paragraph may have several.
@@ -156,7 +170,10 @@ fn answer(risk: &[&Statement], said: &[&Statement], clause: Option<usize>) -> An
     let known: BTreeSet<&str> =
         risk.iter().map(|it| &it.wording).chain(halves.as_ref().map(|it| &it.0)).flat_map(Wording::stems).collect();
     let stems = said.iter().flat_map(|it| it.wording.stems());
-    let adds: BTreeSet<String> = stems.filter(|stem| !known.contains(stem)).map(str::to_owned).collect();
+    // A setting or a call is new as a whole, even if its words are not.
+    let code = said.iter().filter(|_| clause.is_none()).flat_map(|it| code_spans(&it.text));
+    let code = code.filter(|code| paths_in(code).next().is_none() && !risk.iter().any(|it| it.text.contains(code)));
+    let adds: BTreeSet<String> = stems.filter(|stem| !known.contains(stem)).chain(code).map(str::to_owned).collect();
     let is_vague = halves.is_some_and(|(_, answer)| !answer.substance(1).is_possible());
     let evidence = weighed(1, said.iter().copied());
     Answer { evidence: if adds.is_empty() || is_vague { evidence.at_most(Verdict::Unmet) } else { evidence }, adds }

@@ -1,13 +1,13 @@
 //! What a plan says of the way back.
 
-use kleene_syntax::pattern;
+use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
 use super::outline::{Part, Statement, weighed};
 use super::plan::{Plan, as_a_check};
-use super::shapes::{is_an_order, limit, only_looks};
+use super::shapes::{CONDITION, classes_in, is_an_order, is_git, limit, only_looks};
 use super::substance::Wording;
-use super::topic::Topic;
+use super::topic::{Topic, UNDOING};
 use super::verdict::{Evidence, Verdict};
 
 /// A passage that undoes something.
@@ -41,7 +41,7 @@ impl<'a> Rollback<'a> {
             is_called_so: passage[0].is_under(Topic::Rollback),
             command: Evidence::best(all().map(as_an_undoing)),
             verification: Evidence::best(all().map(as_a_check).chain([labelled_check]).chain(outcome_in(passage))),
-            trigger: Evidence::best(all().map(|it| as_a_trigger(plan, it))),
+            trigger: Evidence::best(all().map(|it| as_a_trigger(plan, it)).chain(trigger_before(plan, passage))),
         })
     }
 
@@ -78,19 +78,17 @@ fn beside_an_undoing<'a>(plan: &Plan<'a>) -> Option<Vec<&'a Statement>> {
 }
 
 fn undoing_words() -> &'static Regex {
-    pattern!(r"\b(revert|undo|roll(s|ed|ing)? ?(\w+ )?back|back(s|ed|ing)? (\w+ )?out|downgrade|restor)")
+    pattern!(UNDOING, r"|\b(downgrade|restor)")
 }
 
 fn as_an_undoing(statement: &Statement) -> Evidence {
     let judge = |command: &str| {
-        let takes_back = pattern!(
-            r"\b(reset|checkout|switch|stash|down|disable|drop|delete|remove|rm|uninstall)\b|[= ](0|false|off)\b"
-        );
+        let takes_back = pattern!(r"\b(reset|checkout|switch|stash|rm|drop|delete|down|disable)\b|[= ](0|false|off)\b");
         if only_looks(command) {
             Verdict::Unmet
         } else if undoing_words().is_match(command) || takes_back.is_match(command) {
             Verdict::Met
-        } else if command.starts_with("git ") {
+        } else if is_git(command) {
             // Those were all the ways in which git undoes anything.
             Verdict::Unmet
         } else if as_a_check(statement).verdict == Verdict::Met || statement.is_under(Topic::Check) {
@@ -116,20 +114,31 @@ fn outcome_in(passage: &[&Statement]) -> Option<Evidence> {
     let undoes = |it: &&Statement| as_an_undoing(it).verdict == Verdict::Met || tells_of_undoing(it);
     let last = passage.iter().rposition(undoes).or(passage.iter().position(|it| it.commands().next().is_some()))?;
     let is_an_outcome = |it: &&&Statement| {
-        let is_under_another_label = !it.label.is_empty() && it.label != passage[last].label;
-        it.is_prose() && !is_under_another_label && !is_an_order(&it.text) && !condition().is_match(&it.text)
+        // "After:" only says when.
+        let is_under_another_label =
+            it.label != passage[last].label && classes_in(&it.label).any(|class| class.is_none());
+        it.is_prose() && !is_under_another_label && !is_an_order(&it.text) && !trigger().is_match(&it.text)
     };
     let next = passage[last + 1..].iter().find(|it| !it.is_code()).filter(is_an_outcome)?;
     Some(next.weighed(2).at_most(Verdict::Unsure))
 }
 
-fn condition() -> &'static Regex {
-    pattern!(r"\b(triggers?|when(ever)?|if|signals?|conditions?|criteria|in case)\b|^should\b")
+/// A word that opens a condition, or names one.
+fn trigger() -> &'static Regex {
+    pattern!(CONDITION, r"|\b(triggers?|signals?|conditions?|criteria)\b")
 }
 
 fn is_under_a_condition(plan: &Plan<'_>, statement: &Statement) -> bool {
     let titles = plan.outline.holder_of(statement).lineage().map(Part::title);
-    titles.chain([&*statement.label]).any(|title| condition().is_match(title))
+    titles.chain([&*statement.label]).any(|title| trigger().is_match(title))
+}
+
+/// Where a rollback has no name, nothing shows where it starts. The passage before it may give its condition.
+fn trigger_before(plan: &Plan<'_>, passage: &[&Statement]) -> Option<Evidence> {
+    let first = passage.first().filter(|it| !it.is_under(Topic::Rollback) && !it.is_heading())?;
+    let last = plan.outline.statements_in(Span::new(0, first.span.start())).last()?;
+    let is_an_answer = plan.is_unclaimed(last) && is_under_a_condition(plan, last);
+    is_an_answer.then(|| as_a_trigger(plan, last).at_most(Verdict::Unsure))
 }
 
 fn as_a_trigger(plan: &Plan<'_>, statement: &Statement) -> Evidence {
@@ -138,7 +147,7 @@ fn as_a_trigger(plan: &Plan<'_>, statement: &Statement) -> Evidence {
     }
     let text = &statement.text;
     let end_of_clause = pattern!(r", |`\w+ ");
-    let clause = condition().find(text).and_then(|word| end_of_clause.split(&text[word.end()..]).next());
+    let clause = trigger().find(text).and_then(|word| end_of_clause.split(&text[word.end()..]).next());
     let is_stated = clause.is_some_and(|clause| Wording::of(clause).substance(1).is_possible())
         || (is_under_a_condition(plan, statement) && statement.commands().next().is_none());
     statement.evidence(match is_stated {

@@ -3,21 +3,79 @@
 use std::borrow::Cow;
 
 use kleene_syntax::english::{Class, closed_class};
-use kleene_syntax::words::leading_run;
+use kleene_syntax::words::{leading_run, words};
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
 /// The small numbers, for a pattern.
 pub(crate) const NUMERAL: &str = "one|two|three|four|five|six|seven|eight|nine|ten";
 
+/// The symbol of a unit, for a pattern.
+pub(crate) const UNIT: &str = r"(?:[%×]|(?:x|m?s|[kmg]b)\b)";
+
+/// A year, for a pattern.
+pub(crate) const YEAR: &str = r"\b(19|20)\d\d\b";
+
+/// The words with which an order may start, for a pattern.
+pub(crate) const SEQUENCE: &str = "first|then|next";
+
+/// What a note to write something later starts with, for a pattern.
+pub(crate) const NOTE: &str = "(?-i:TODO|TBD|FIXME)";
+
+/// A span of time in which work is measured.
+pub(crate) fn duration() -> &'static Regex {
+    pattern!(
+        r"\b(\d[\d.]*[ +-]*|(an?|\w+teen|\w+ty|half|",
+        NUMERAL,
+        r")[ -])(working )?(m|min(ute)?s?|h(ou)?rs?|h|days?|weeks?|morning|afternoon)\b"
+    )
+}
+
 /// A number with a unit, which is a symbol or a noun in the plural.
 pub(crate) fn figure() -> &'static Regex {
-    pattern!(r"\d(\pL\b| ?[%×]| ?(m?s|[kmg]b|\pL{3,}s)\b)|\p{Sc}\d")
+    pattern!(r"\d(\pL\b| ?", UNIT, r"| ?\pL{3,}s\b)|\p{Sc}\d")
 }
 
 /// A bound on a quantity.
 pub(crate) fn limit() -> &'static Regex {
     pattern!(r"\b(above|below|over|under|within|exceeds?|than) \W?\d|[<>≤≥] ?\d")
+}
+
+/// The words that open a condition, for a pattern.
+pub(crate) const CONDITION: &str = r"\b(when(ever)?|if|in case)\b|^should\b";
+
+/// Whether a text says when something is done: "it worked if", "success means".
+pub(crate) fn tells_when_done(text: &str) -> bool {
+    pattern!(r"\b(done|finished|complete|work(ed)?|know|succe\w+)\W+(when|once|if|means)\b|\bsuccess \w+s\b")
+        .is_match(text)
+}
+
+/// Whether a text gives an instance, or quotes code.
+pub(crate) fn gives_an_instance(text: &str) -> bool {
+    pattern!(r"\b(examples?|for instance|e\.g|such as|case study)\b|`").is_match(text)
+}
+
+/// The words with a capital that do not start their sentence.
+pub(crate) fn proper_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_a_name = |word: &&str| word.len() > 1 && word.starts_with(char::is_uppercase);
+    let goes_on = |before: &str| before.ends_with(|c: char| c.is_alphabetic() || c == ',');
+    let pairs = text.split(' ').zip(text.split(' ').skip(1));
+    pairs.filter(move |(before, _)| goes_on(before)).filter_map(|(_, piece)| words(piece).next()).filter(is_a_name)
+}
+
+/// The closed class of each word of a text, if it has one.
+pub(crate) fn classes_in(text: &str) -> impl Iterator<Item = Option<Class>> {
+    words(text).map(|word| closed_class(&word.to_lowercase()))
+}
+
+/// Whether a text denies something.
+pub(crate) fn denies(text: &str) -> bool {
+    text.contains("n't") || classes_in(text).any(|class| class == Some(Class::Negative))
+}
+
+/// Whether a person is in a text, as in "we retry".
+pub(crate) fn has_a_person(text: &str) -> bool {
+    classes_in(text).any(|class| class == Some(Class::Person))
 }
 
 pub(crate) fn code_spans(text: &str) -> impl Iterator<Item = &str> {
@@ -38,7 +96,9 @@ pub(crate) fn paths_in(text: &str) -> impl Iterator<Item = Span> {
     runs.filter_map(move |run| {
         let path = run.as_str().trim_end_matches(['.', ']']).trim_start_matches('[');
         let start = run.end() - run.as_str().trim_start_matches('[').len();
-        let is_other = text[..start].ends_with(':') || ["e.g", "i.e"].contains(&path);
+        // Outside code, "e.g" is an abbreviation.
+        let is_other = text[..start].ends_with(':')
+            || path.split('.').all(|letter| letter.len() == 1) && !text[..start].ends_with('`');
         (is_path.is_match(path) && !is_other).then(|| Span::at(start, path.len()))
     })
 }
@@ -61,7 +121,11 @@ pub(crate) fn is_command(code: &str) -> bool {
 /// Whether a command fetches a package.
 pub(crate) fn installs(command: &str) -> bool {
     pattern!(r"^(\$ )?([\w.-]+ ){1,3}(install|add|require) +\S|\b(go get|npm i) +\S").is_match(command)
-        && !command.starts_with("git ")
+        && !is_git(command)
+}
+
+pub(crate) fn is_git(command: &str) -> bool {
+    command.starts_with("git ")
 }
 
 /// Whether a command changes nothing and tests nothing, as `git status` and `java -version` do.
@@ -97,7 +161,12 @@ pub(crate) fn is_an_order(text: &str) -> bool {
 pub(crate) fn may_be_an_order(text: &str) -> bool {
     let opening = opening_of(text).to_lowercase();
     let first = leading_run(&opening, char::is_alphabetic);
-    closed_class(first).is_none() && !pattern!(r"[^s]s$|...(ing|ed)$").is_match(first)
+    closed_class(first).is_none() && !is_inflected(first)
+}
+
+/// Whether a word has the ending of a plural or of a participle.
+pub(crate) fn is_inflected(word: &str) -> bool {
+    pattern!(r"[^s]s$|...(ing|ed)$").is_match(word)
 }
 
 /// Whether a text tells what may happen, and not what does.
@@ -107,7 +176,7 @@ pub(crate) fn foresees(text: &str) -> bool {
 
 /// Without numbering, and a word such as "Second," or "Then".
 fn opening_of(text: &str) -> Cow<'_, str> {
-    pattern!(r"^\W*(\pL+,|first|then|next) +|^[^\pL`]+").replace(text, "")
+    pattern!(r"^\W*(\pL+,|", SEQUENCE, r") +|^[^\pL`]+").replace(text, "")
 }
 
 #[cfg(test)]

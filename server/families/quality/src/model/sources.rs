@@ -10,6 +10,11 @@ use super::topic::Topic;
 const SECOND_HAND: &str = "medium.com dev.to stackoverflow.com stackexchange.com reddit.com wikipedia.org youtube.com youtu.be w3schools.com \
     geeksforgeeks.org tutorialspoint.com blogspot.com wordpress.com substack.com hashnode.dev quora.com twitter.com x.com linkedin.com news.ycombinator.com";
 
+/// A reference such as `[2]` or `[^docs]`, for a pattern.
+pub(crate) const MARK: &str = r"\[(\^\w+|\w?\d+)\]";
+/// A work that is cited without an address, for a pattern: a name with its year, or a line of a file.
+pub(crate) const WORK: &str = r"(?-i:\p{Lu})\pL+[ ,(*_]+(19|20)\d\d\b|\w\.\w+:\d+";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SourceStanding {
     Plausible,
@@ -31,7 +36,7 @@ pub(crate) fn source_sections(outline: &Outline) -> Vec<Part<'_>> {
 
 /// Whether some statements have an address, or a reference such as `[2]` or `[^docs]`.
 pub(crate) fn cite_a_source(statements: &[Statement]) -> bool {
-    statements.iter().any(|it| pattern!(r"://|\[(\^\w+|\w?\d+)\]").is_match(&it.text))
+    statements.iter().any(|it| pattern!("://|", MARK).is_match(&it.text))
 }
 
 /// Whether a source stands near the start of a part, or in a labelled line after it.

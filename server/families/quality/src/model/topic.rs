@@ -1,5 +1,7 @@
 //! What a heading, a label or a column hints at. A hint never earns a point, and no criterion needs one.
 
+use std::sync::LazyLock;
+
 use kleene_syntax::pattern;
 use regex::Regex;
 
@@ -40,34 +42,40 @@ impl Topic {
     /// The rubric's own word for it, and the plainest others.
     fn hint(self) -> &'static Regex {
         match self {
-            Files => pattern!(r"\bfiles?\b|\bchanges?\b|\btouch|\baffected"),
+            Files => pattern!(r"\bfiles?\b|\bchanges?\b|\btouch"),
             Steps => pattern!(r"\b(steps?|tasks|phases|work|order|sequence)\b|\b(implementation|execution)( plan)?$"),
             Check => pattern!(r"\b(verif|validat|check(s|point)?\b|confirm|proof|expect|accept|done when)|^test"),
             Tests => pattern!(r"\btest|\bqa\b|^(\w+ )?cases$|^(verification|validation) (plan|strategy)"),
             Risks => pattern!(r"\brisks?\b|go wrong|failure modes"),
-            Mitigation => pattern!(r"mitigat|countermeasure|prevent|guard|^(response|remedy|handling|fallback)"),
-            Rollback => pattern!(r"roll(ing)?[ -]?back|\brever[ts]|\bback(ing)?[ -]?out|\bundo|^recovery"),
+            Mitigation => pattern!(r"mitigat|countermeasure|prevent|^(response|remedy|handling|fallback)"),
+            Rollback => pattern!(UNDOING, "|^recovery"),
             Success => pattern!(r"\b(success|done|accept\w+|finished)\b|\bcriteria|expected outcome"),
             Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long)\b|^(minutes|hours)"),
-            Library => {
-                pattern!(r"\b(librar(y|ies)|package|sdk|crate|framework|dependenc(y|ies))\b|^(target )?(api|module)$")
-            }
+            Library => pattern!(r"\b(", LIBRARY, r"|dependenc\w+)\b|^(target )?(api|module)$"),
             Apis => pattern!(r"\b(apis?|endpoints?|functions|methods|signatures?|interfaces?|calls)\b"),
             Setup => pattern!(r"\bset(ting)?[ -]?up\b|\binstall|\bconfig|getting started|quick ?start"),
-            Example => pattern!(r"\b(examples?|usage|samples?|demo|walkthrough)\b|quick ?start"),
+            Example => pattern!(r"\b(examples?|usage|samples?)\b"),
             Sources => {
                 pattern!(r"\b(sources?|citations|bibliography|further reading)\b|^(references|links)$")
             }
             Confidence => pattern!(r"\bconfiden|\b(sure|trust)\b"),
             Checklist => pattern!(r"check ?list|\b(actions?|tasks|roadmap|to.?do)\b|\bnext\b|\bsteps$|recommend"),
             Questions => {
-                pattern!(r"\bquestions?\b|\bun(known|resolved|decided|certain)|^open\b|to decide|decisions? needed")
+                pattern!(UNSETTLED, r"|\bquestions?\b|^open\b|to decide|decisions? needed")
             }
             Themes => pattern!(r"\b(them(es?|atic)|principles?)\b|^(\w+ )?findings$"),
             Synthesis => pattern!(r"synthes|\b(connect|relat|combin|compar)|\bcross[ -]|together|big picture"),
             Patterns => pattern!(r"\bpatterns?\b"),
         }
     }
+}
+
+/// How many letters of a word hint at any topic.
+pub(crate) fn hint_length(word: &str) -> usize {
+    static ANY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&ALL.map(|topic| format!("(?:{})", topic.hint().as_str())).join("|")).expect("each is a pattern")
+    });
+    ANY.find(word).map_or(0, |hint| hint.len())
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -99,6 +107,15 @@ impl FromIterator<Topic> for Topics {
         Topics(topics.into_iter().fold(0, |all, topic| all | 1 << topic as u32))
     }
 }
+
+/// The plain words for undoing, for a pattern.
+pub(crate) const UNDOING: &str = r"\b(rever[ts]|undo|roll\w*[ -]?(\w+ )?back|back(ing)?[ -]?(\w+ )?out)";
+
+/// The words for what is not settled, for a pattern.
+pub(crate) const UNSETTLED: &str = r"\bun(known|resolved|decided|certain|clear)";
+
+/// The words for a library, for a pattern.
+pub(crate) const LIBRARY: &str = r"librar\w+|package|sdk|crate|framework";
 
 /// The kinds of entry in a series that the rubrics know, for a pattern.
 pub(crate) const KIND: &str = "step|task|risk|theme|pattern|principle";

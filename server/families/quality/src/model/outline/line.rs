@@ -4,7 +4,7 @@ use kleene_syntax::labelled::{self, Fence, Label, LineKind};
 use kleene_syntax::{Span, Text, pattern};
 
 use crate::model::placeholders::without_placeholders;
-use crate::model::shapes::code_spans;
+use crate::model::shapes::{NOTE, code_spans};
 
 pub(crate) struct Line {
     pub(crate) span: Span,
@@ -39,7 +39,7 @@ impl Line {
         };
         let (label, value) = text[written.content].split_at(label_len);
         // As an item this is a thing to do. As a paragraph it is a note to write the section.
-        let is_note = kind == LineKind::Prose && pattern!(r"^\W*(?-i:TODO|TBD|FIXME)\W*$").is_match(label);
+        let is_note = kind == LineKind::Prose && pattern!(r"^\W*", NOTE, r"\W*$").is_match(label);
         let is_wrapped = |above: &Line| {
             matches!(above.kind, LineKind::Prose | LineKind::Item)
                 && text.line_of(above.span.start()) + 1 == text.line_of(span.start())
@@ -104,6 +104,11 @@ fn is_in_capitals(line: &str) -> bool {
 /// Without bold. In a code span, two stars are code.
 pub(crate) fn plain(written: &str) -> String {
     pattern!(r"(`[^`]*`)|\*\*").replace_all(written, "$1").replace('\u{a0}', " ")
+}
+
+/// Whether a fence in a language holds commands.
+pub(crate) fn is_shell(language: &str) -> bool {
+    pattern!(r"^(\w{0,2}sh|\w*shell|console|sql)$").is_match(language)
 }
 
 pub(crate) fn is_comment(code: &str) -> bool {

@@ -11,12 +11,13 @@ use kleene_syntax::labelled::{self, LabelForm, LabelledText, LineKind, name_of};
 use kleene_syntax::markdown::Document;
 use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
-pub(crate) use line::{Line, is_comment, plain};
+pub(crate) use line::{Line, is_comment, is_shell, plain};
 pub(crate) use part::{Part, any_holds};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use statement::{Statement, blocks, nearest, weighed};
 
 use super::shapes::NUMERAL;
-use super::substance::{Wording, is_filler};
+use super::substance::{Grounding, Wording};
 use super::topic::{KIND, Topic, Topics};
 use crate::checks::topic_of;
 
@@ -158,9 +159,10 @@ impl Outline {
         let is_sentence =
             |it: &&Statement| it.is_prose() && words(&it.text).nth(2).is_some() && !it.is_under(Topic::Time);
         let sentences: Vec<&Wording> = statements.iter().filter(is_sentence).map(|it| &it.wording).collect();
-        if is_filler(statements.iter().filter(|it| !it.is_heading()).map(|it| &it.wording), &sentences) {
-            statements.iter_mut().for_each(|it| it.wording.keep_only_facts());
-        }
+        let grounding =
+            Grounding::of(statements.iter().filter(|it| !it.is_heading()).map(|it| &it.wording), &sentences);
+        let recurring = recurring_stems(&statements);
+        statements.iter_mut().for_each(|it| it.wording.take_as(grounding, |stem| recurring.contains(stem)));
         statements
     }
 
@@ -234,6 +236,16 @@ impl Outline {
         let written = Some(&self.text[line]).filter(|written| written.len() < LONGEST);
         written.and_then(|written| written.find(piece)).map_or(line, |at| Span::at(line.start() + at, piece.len()))
     }
+}
+
+/// Those that several paragraphs, items, rows or fences have.
+fn recurring_stems(statements: &[Statement]) -> FxHashSet<String> {
+    let mut first_blocks = FxHashMap::default();
+    let uses =
+        statements.iter().filter(|it| !it.is_heading()).flat_map(|it| it.wording.stems().map(|stem| (stem, it.block)));
+    uses.filter(|&(stem, block)| *first_blocks.entry(stem).or_insert(block) != block)
+        .map(|(stem, _)| stem.to_owned())
+        .collect()
 }
 
 /// The level of the part that a line starts, if it starts one.

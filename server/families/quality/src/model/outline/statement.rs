@@ -5,7 +5,7 @@ use kleene_syntax::sentences::sentences;
 use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, Text, pattern};
 
-use super::line::{Line, is_comment, plain};
+use super::line::{Line, is_comment, is_shell, plain};
 use crate::model::placeholders::without_placeholders;
 use crate::model::shapes::{commands_in, is_command};
 use crate::model::substance::{Wording, substance};
@@ -31,15 +31,15 @@ pub(crate) struct Statement {
 
 impl Statement {
     fn new(line: &Line, span: Span, text: String, label: String) -> Statement {
-        let is_shell = |language: &str| match language {
+        let has_commands = |language: &str| match language {
             "" | "text" => is_command(&text),
-            _ => pattern!(r"^(\w{0,2}sh|\w*shell|console|sql)$").is_match(language),
+            _ => is_shell(language),
         };
         Statement {
             wording: if line.is_code() && !is_comment(&text) { Wording::of_code(&text) } else { Wording::of(&text) },
             topics: Topics::named(&label),
             block: line.fence.as_ref().map_or(line.span.start(), |fence| fence.start),
-            is_shell: line.language().is_some_and(is_shell),
+            is_shell: line.language().is_some_and(has_commands),
             kind: line.kind,
             part: line.part,
             text,

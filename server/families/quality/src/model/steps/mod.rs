@@ -35,6 +35,12 @@ impl Step<'_> {
 
     /// Whether it says what changes.
     pub(crate) fn substance(&self, least: usize) -> Verdict {
+        // Real work names a file or code, comes up again in the files, tests or risks, or takes some words to tell.
+        let said = || self.work().filter(|it| !it.is_heading());
+        let is_anchored = said().any(|it| it.wording.is_anchored);
+        if self.has_text() && !is_anchored && said().flat_map(|it| &it.wording.particulars).nth(1).is_none() {
+            return Verdict::Unmet;
+        }
         substance(least, self.work().map(|it| &it.wording))
     }
 

@@ -5,7 +5,7 @@ use kleene_syntax::words::leading_run;
 use rustc_hash::FxHashMap;
 
 use crate::model::outline::{Outline, Part};
-use crate::model::shapes::{names_code, orders_in};
+use crate::model::shapes::{SEQUENCE, duration, names_code, orders_in};
 use crate::model::topic::Topic;
 
 /// What a plan has beside its steps. These have series too.
@@ -21,9 +21,9 @@ pub(super) struct Series<'a> {
 
 impl<'a> Series<'a> {
     pub(super) fn likeliest(outline: &'a Outline) -> Option<Series<'a>> {
-        let called = outline.whole().outermost(|part| {
-            matches!(part.numbered_kind(), Some("step" | "task")) && part.is_numbered() && !is_in_aside(part)
-        });
+        let called = outline
+            .whole()
+            .outermost(|part| part.numbered_kind().is_some_and(is_a_step) && part.is_numbered() && !is_in_aside(part));
         // Items called "Step 1" may be a timeline.
         if called.iter().any(|step| !step.is_item()) {
             return Some(Series { members: called, is_hinted: true, is_ordered: true });
@@ -117,7 +117,11 @@ fn is_called_steps(part: Part<'_>) -> bool {
 }
 
 fn is_in_a_table_of_steps(row: Part<'_>) -> bool {
-    row.is_item() && row.statements().iter().take(2).any(|cell| ["step", "task"].contains(&&*cell.label))
+    row.is_item() && row.statements().iter().take(2).any(|cell| is_a_step(&cell.label))
+}
+
+fn is_a_step(name: &str) -> bool {
+    matches!(name, "step" | "task")
 }
 
 fn is_pointed_at(part: Part<'_>) -> bool {
@@ -143,14 +147,17 @@ fn is_a_phase(part: Part<'_>) -> bool {
 
 fn is_in_order(part: Part<'_>) -> bool {
     let ordinal = pattern!(
-        r"^\W*(\pL+th,|(the |I |we )?(first|second|third|last|final|next|then|start|begin|after|once)(ly)?\b)"
+        r"^\W*(\pL+th,|(the |I |we )?(",
+        SEQUENCE,
+        r"|second|third|last|final|start|begin|after|once)(ly)?\b)"
     );
     let is_timed = part.is_heading() && has_a_time(part);
     part.is_numbered() || part.has_a_box() || is_timed || (!part.is_item() && ordinal.is_match(part.head()))
 }
 
 fn has_a_time(part: Part<'_>) -> bool {
-    pattern!(r"\(~?\d+ ?(min|h)").is_match(part.head())
+    let head = part.head();
+    duration().find_iter(head).any(|found| head[..found.start()].ends_with(['(', '~']))
 }
 
 fn has_code(part: Part<'_>) -> bool {

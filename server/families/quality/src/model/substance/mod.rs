@@ -1,21 +1,21 @@
 //! Whether a text says anything that one could act on.
 //!
 //! Filler is made of words that fit any subject. So a text has substance by its particulars, which are facts (numbers,
-//! commands, code and quotations) and words that are neither abstract nor in a list beside this file. A path only says
-//! where, and the title's words only repeat the subject.
+//! commands, code and quotations) and words that are not [general](vocabulary). A path only says where, and the title's
+//! words only repeat the subject.
 
 mod facts;
+mod vocabulary;
 
-use std::sync::LazyLock;
-
-pub(crate) use facts::is_filler;
+pub(crate) use facts::Grounding;
 use facts::{facts_in, is_routine};
-use kleene_syntax::english::{closed_class, stem};
 use kleene_syntax::pattern;
 use kleene_syntax::words::name_parts;
 use rustc_hash::FxHashSet;
+pub(crate) use vocabulary::particular;
+use vocabulary::{is_abstract, is_long, is_vague};
 
-use super::shapes::{code_spans, commands_in, is_command, orders_in, paths_in};
+use super::shapes::{code_spans, commands_in, duration, is_command, names_code, orders_in, paths_in, proper_names};
 use super::topic::KIND;
 use super::verdict::Verdict;
 
@@ -26,10 +26,16 @@ const COST_OF_VAGUENESS: usize = 2;
 pub(crate) struct Wording {
     /// As stems.
     pub(crate) particulars: Vec<String>,
+    /// The stems of its [long](is_long) words, each of which counts only beside a particular or in a sound document.
+    long_words: Vec<String>,
     /// The particulars that the document's title has too.
-    pub(crate) of_subject: Vec<String>,
+    of_subject: Vec<String>,
     /// What its hard facts say.
     facts: Vec<String>,
+    /// Whether it has a file, code, a hard fact, or a particular that the document speaks of elsewhere.
+    pub(crate) is_anchored: bool,
+    /// Whether it names a file or code.
+    names_code: bool,
     is_an_order: bool,
     vague: usize,
     words: usize,
@@ -38,17 +44,31 @@ pub(crate) struct Wording {
 impl Wording {
     pub(crate) fn of(text: &str) -> Wording {
         let said = without_places(text);
-        let mut wording =
-            Wording { facts: facts_in(text, &said), is_an_order: orders_in(text) > 0, ..Wording::of_words(&said) };
+        let mut wording = Wording {
+            facts: facts_in(text, &said),
+            names_code: names_code(text),
+            is_an_order: orders_in(text) > 0,
+            ..Wording::of_words(&said)
+        };
         let literals = code_spans(&said).filter(|code| code.contains(['"', '=']));
         wording.particulars.extend(commands_in(text).chain(literals).map(str::to_owned));
+        // A name is particular however long it is.
+        let names = proper_names(&said).filter_map(|name| particular(&name.to_lowercase()));
+        wording.particulars.extend(names.filter(|stem| wording.long_words.contains(stem)));
+        // So is a span of time, though each of its words is general.
+        let span = duration().find(&said).map(|found| found.as_str().to_lowercase());
+        wording.particulars.extend(span.filter(|span| span.starts_with(char::is_alphabetic)));
         wording
     }
 
     pub(crate) fn of_code(code: &str) -> Wording {
         let wording = Wording::of_words(&without_places(code));
         Wording {
-            facts: if is_command(code) && is_routine(code) { Vec::new() } else { wording.particulars.clone() },
+            facts: if is_command(code) && is_routine(code) {
+                Vec::new()
+            } else {
+                wording.stems().map(str::to_owned).collect()
+            },
             ..wording
         }
     }
@@ -63,28 +83,37 @@ impl Wording {
                 // A script without spaces has a sentence in one "word".
                 wording.particulars.extend(word.chars().map(String::from));
             } else if (word.len() > 1 || word.contains(char::is_numeric)) && !is_abstract(&word) {
-                wording.particulars.extend(particular(&word));
+                let stems = if is_long(&word) { &mut wording.long_words } else { &mut wording.particulars };
+                stems.extend(particular(&word));
             }
         }
         wording
     }
 
     pub(crate) fn about(mut self, subject: &Wording) -> Wording {
-        self.of_subject = self.particulars.extract_if(.., |stem| subject.particulars.contains(stem)).collect();
+        let is_of_subject = |stem: &mut String| subject.stems().any(|own| own == stem);
+        self.of_subject.extend(self.particulars.extract_if(.., is_of_subject));
+        self.of_subject.extend(self.long_words.extract_if(.., is_of_subject));
         self
     }
 
-    /// What is left of it in a document that is [filler](is_filler).
-    pub(crate) fn keep_only_facts(&mut self) {
-        if self.facts.is_empty() {
-            self.particulars.clear();
-            self.of_subject.clear();
-            self.words = 0;
+    /// Gives or refuses its words the benefit of the doubt. `recurs` is whether another passage has a stem too.
+    pub(crate) fn take_as(&mut self, document: Grounding, recurs: impl Fn(&str) -> bool) {
+        match document {
+            Grounding::Sound if self.vague == 0 => {
+                // Several long words that are never used again, and are said of no file or code, are a flourish.
+                let are_meant = self.long_words.len() == 1 || self.names_code;
+                self.particulars.extend(self.long_words.extract_if(.., |stem| are_meant || recurs(stem)));
+            }
+            Grounding::Filler if self.facts.is_empty() => *self = Wording { vague: self.vague, ..Wording::default() },
+            _ => {}
         }
+        self.is_anchored =
+            self.names_code || !self.facts.is_empty() || self.particulars.iter().any(|stem| recurs(stem));
     }
 
     pub(crate) fn stems(&self) -> impl Iterator<Item = &str> {
-        self.particulars.iter().chain(&self.of_subject).map(String::as_str)
+        self.particulars.iter().chain(&self.long_words).chain(&self.of_subject).map(String::as_str)
     }
 
     /// Whether it says something, if only in general words: "Add the new cases".
@@ -100,44 +129,26 @@ impl Wording {
 /// Met if some texts have `least` different particulars between them, and more for each vague word. Unmet if they
 /// have less than a third as many, or no more than they have vague words.
 pub(crate) fn substance<'a>(least: usize, texts: impl IntoIterator<Item = &'a Wording>) -> Verdict {
-    let (mut particulars, mut vague) = (FxHashSet::default(), 0);
+    let (mut particulars, mut long_words, mut vague) = (FxHashSet::default(), FxHashSet::default(), 0);
     let (mut names_subject, mut tells_of_it) = (false, false);
     for wording in texts {
         particulars.extend(&wording.particulars);
+        long_words.extend(&wording.long_words);
         names_subject |= !wording.of_subject.is_empty();
         // "The price shows at once" says something of the subject, and "Implement the cache" does not.
         tells_of_it |= !wording.of_subject.is_empty() && !wording.is_an_order;
         vague += wording.vague;
     }
-    let found =
-        particulars.len() + usize::from(names_subject && vague == 0 && (tells_of_it || !particulars.is_empty()));
+    // Each particular vouches for one long word. Among several, a word that was taken for general is likely one too.
+    let in_company = long_words.len().min(particulars.len()) + particulars.len() / 3;
+    let found = particulars.len()
+        + in_company
+        + usize::from(names_subject && vague == 0 && (tells_of_it || !particulars.is_empty()));
     if found <= vague || 3 * found < least {
         Verdict::Unmet
     } else {
         Verdict::sure_if(found >= least + COST_OF_VAGUENESS * vague)
     }
-}
-
-/// The stem of a word in lower case, unless it could stand in any document.
-pub(crate) fn particular(word: &str) -> Option<String> {
-    static GENERAL: LazyLock<FxHashSet<String>> =
-        LazyLock::new(|| listed(include_str!("general.txt")).map(stem).collect());
-    closed_class(word).is_none().then(|| stem(word)).filter(|stem| !GENERAL.contains(stem))
-}
-
-fn is_vague(word: &str) -> bool {
-    static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| listed(include_str!("vague.txt")).collect());
-    [word, word.trim_end_matches("ly"), word.trim_end_matches('s')].iter().any(|form| VAGUE.contains(form))
-}
-
-/// English makes the names of qualities and manners with these endings.
-fn is_abstract(word: &str) -> bool {
-    const ENDINGS: [&str; 9] = ["ness", "ity", "ities", "ance", "ful", "ous", "ive", "ble", "ly"];
-    ENDINGS.iter().any(|ending| word.strip_suffix(ending).is_some_and(|root| root.len() > 4))
-}
-
-fn listed(list: &str) -> impl Iterator<Item = &str> {
-    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
 }
 
 /// Without addresses, paths, and the numbers by which a document orders itself.
@@ -165,6 +176,10 @@ mod tests {
             ("Step 2: update `src/search/ranker.ts`", Verdict::Unmet),
             ("Ensure that search behaves correctly", Verdict::Unmet),
             ("Take care of the issues as they arise, in a robust way", Verdict::Unmet),
+            ("Operationalise the methodology across the organisation", Verdict::Unmet),
+            ("Invalidate stale entries", Verdict::Met),
+            ("Move it from Elasticsearch to Kubernetes", Verdict::Met),
+            ("The page is empty", Verdict::Met),
             ("缓存过期后重新加载", Verdict::Met),
         ] {
             assert_eq!(Wording::of(text).about(&subject).substance(2), verdict, "{text}");
