@@ -36,7 +36,8 @@ check! {
     traits: Some(ReportRow::new("The tech file has a project structure with paths", &[Artifact::Tech])),
 }
 
-const TEMPLATE_LISTS: [&str; 2] = ["directories", "key_files"];
+const KEY_FILES: &str = "key_files";
+const TEMPLATE_LISTS: [&str; 2] = ["directories", KEY_FILES];
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(root) = set.root(Artifact::Tech) else { return };
@@ -64,12 +65,14 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let components = root.get("components").into_iter();
     let all = components.flat_map(|all| all.items().chain(all.entries().map(|entry| entry.value)));
     let lists_files = |entry: &Entry<'_>| {
-        has_path(entry.value) || (["key_files", "files", "path"].contains(&entry.name()) && is_filled(entry.value))
+        has_path(entry.value)
+            || is_a_given_path(entry)
+            || (["key_files", "files"].contains(&entry.name()) && is_filled(entry.value))
     };
-    let files = all.flat_map(Node::entries).filter(lists_files).min_by_key(|entry| entry.name() != "key_files");
+    let files = all.flat_map(Node::entries).filter(lists_files).min_by_key(|entry| entry.name() != KEY_FILES);
     let is_listed_above = !is_as_template && structure.or(other.map(|it| it.value)).is_some_and(has_path);
     match files {
-        Some(files) => set.report_dialect(sink, Some(files.key).filter(|_| files.name() != "key_files"), "key_files"),
+        Some(files) => set.report_dialect(sink, Some(files.key).filter(|_| files.name() != KEY_FILES), KEY_FILES),
         None if is_listed_above && !set.settings.is_strict() => {}
         None => {
             let message =
@@ -94,12 +97,16 @@ fn is_path(word: &str) -> bool {
 fn has_path(node: Node<'_>) -> bool {
     let starts_with_path =
         |line: &str| line.split_whitespace().find(|word| word.contains(char::is_alphanumeric)).is_some_and(is_path);
-    let is_given = |entry: Entry<'_>| entry.name() == "path" && is_filled(entry.value);
     node.text().is_some_and(|text| text.lines().any(starts_with_path))
         || (!node.is_alias() && node.items().any(has_path))
-        || node
-            .entries()
-            .any(|entry| is_path(entry.name()) || is_given(entry) || (!node.is_alias() && has_path(entry.value)))
+        || node.entries().any(|entry| {
+            is_path(entry.name()) || is_a_given_path(&entry) || (!node.is_alias() && has_path(entry.value))
+        })
+}
+
+/// Under this key, even a bare name such as `src` is one.
+fn is_a_given_path(entry: &Entry<'_>) -> bool {
+    entry.name() == "path" && is_filled(entry.value)
 }
 
 /// Whether a section is made of paths, and has no other job.

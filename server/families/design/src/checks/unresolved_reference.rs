@@ -1,5 +1,6 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::{file_name, folder_of};
+use kleene_syntax::pattern;
 use kleene_syntax::wording::did_you_mean;
 use kleene_syntax::yaml::Node;
 use rustc_hash::FxHashSet;
@@ -9,7 +10,6 @@ use crate::model::dependencies::{Dependent, Guesser};
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::model::{FEATURE_KEYS, Features, Id, Step};
-use crate::prose::is_among;
 
 check! {
     /// A `behavior_ref` or `depends_on` that names nothing, or a gate, step or mapping for a feature that is not
@@ -38,7 +38,9 @@ check! {
 }
 
 /// What steps call the prerequisites, which are phase 0 and need have no id.
-const PREREQUISITES: &str = "prerequisites 0 p0 phase0 phase-0 phase_0";
+fn names_prerequisites(id: &str) -> bool {
+    pattern!("^(prerequisites|(p|phase[-_]?)?0)$").is_match(id)
+}
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     if let Some(features) = set.features.as_ref().filter(|features| features.malformed.is_empty()) {
@@ -54,7 +56,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         // A step may also wait for a feature, for a number in the order, or for the prerequisites.
         let is_other = |id: &str| {
             let is_feature = set.features.as_ref().is_none_or(|features| !features.lacks(id));
-            graph.of == Dependent::Step && (is_among(id, PREREQUISITES) || is_feature || numbers.contains(id))
+            graph.of == Dependent::Step && (names_prerequisites(id) || is_feature || numbers.contains(id))
         };
         for (owner, id) in graph.nodes.iter().flat_map(|(owner, needs)| needs.iter().map(move |&id| (owner, id))) {
             if known.contains(id.text) || !id.is_bare() || id.text.eq_ignore_ascii_case("none") || is_other(id.text) {

@@ -2,10 +2,11 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_syntax::wording::code;
 
 use super::ReportRow;
-use crate::model::libraries::{Library, NOTES, libraries, section};
+use crate::model::libraries::{Library, is_a_note, libraries, section};
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::prose::is_among;
+use crate::prose::vagueness::UNDECIDED;
 
 check! {
     /// A tech file without libraries, or a library without a version.
@@ -44,7 +45,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     if all.is_empty() {
         let has_note = [outer, entry.value]
             .iter()
-            .any(|map| map.entry_of(&NOTES).is_some_and(|note| note.value.filled_text().is_some()))
+            .any(|map| map.entries().any(|note| is_a_note(&note) && note.value.filled_text().is_some()))
             && !set.settings.is_strict();
         let (severity, advice) = if has_note {
             (Severity::Warning, "Check that the note's reason still holds.")
@@ -59,9 +60,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     for Library { name, token, version } in all {
         let (severity, fault) = match version.map(str::trim) {
             None => (Severity::Error, "has no version".to_owned()),
-            Some(version) if is_among(version, "latest * any tbd todo ?") || version.starts_with('{') => {
-                (Severity::Warning, format!("has the version {}", code(version)))
-            }
+            Some(version) if is_open(version) => (Severity::Warning, format!("has the version {}", code(version))),
             Some(_) => continue,
         };
         set.report(
@@ -75,6 +74,14 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         .severity(severity)
         .data("library", name);
     }
+}
+
+/// A wildcard, a word for one, or a gap to be filled in.
+fn is_open(version: &str) -> bool {
+    !version.contains(char::is_alphanumeric)
+        || version.starts_with('{')
+        || is_among(version, "latest any")
+        || is_among(version, UNDECIDED)
 }
 
 #[cfg(test)]

@@ -11,9 +11,10 @@ use super::ReportRow;
 use crate::model::members::Artifact;
 use crate::model::members::Artifact::*;
 use crate::model::set::Set;
+use crate::prose::business::names_trade;
 use crate::prose::copies::{CopiedText, Originals};
-use crate::prose::leaks::{Leak, Leaks};
-use crate::prose::{Trail, for_each_text, is_among};
+use crate::prose::leaks::{Leak, Leaks, is_a_data_model};
+use crate::prose::{Trail, for_each_text};
 
 check! {
     /// Content in one file of a set that belongs to another file's readers.
@@ -23,8 +24,13 @@ check! {
     /// or a behaviour's into the architecture. Warnings are shorter copies, paths of other files and bare names
     /// of source files in scenarios, business goals in the tech file, and architecture decisions in scenarios.
     /// Code in quotation marks, and a path in none of the project's folders, may be a user's own, and are warnings too.
+    /// Such a path is an info if its file is no source code.
     /// What a scenario quotes, such as a message, may be repeated. `success_scenarios` and `blast_radius` belong
     /// in the features file.
+    ///
+    /// A business goal is a warning if it has a word of trade, such as "revenue", that the features do not use. In other
+    /// words it is an info: a sentence that names nothing technical, and has two of these signs: it speaks as the
+    /// company, it sets a target, and its words are foreign to the features.
     ///
     /// In a scenario, a name like a class's and a technology of the set's own stack are warnings. In the architecture,
     /// so is a sentence that tells of a user's act and its result. Where these are less clear, they are infos.
@@ -67,14 +73,14 @@ const MARKS: [ContentMarks; 7] = [
     ContentMarks {
         content: "an architecture decision",
         home: Some(Architecture),
-        keys: "design_decisions architecture_decisions architecture_decision adr",
+        keys: "design_decisions architecture_decisions adr",
         top_keys: "decisions principles",
         foreign_in: &[(Scenarios, Warning)],
     },
     ContentMarks {
         content: "implementation detail",
         home: Some(Tech),
-        keys: "libraries key_files file_path file_paths project_structure data_model data_models implementation implementation_notes implementation_details",
+        keys: "libraries key_files file_path project_structure data_model implementation implementation_notes implementation_details",
         top_keys: "components feature_mapping",
         foreign_in: &[(Features, Error), (Scenarios, Error)],
     },
@@ -102,8 +108,8 @@ const MARKS: [ContentMarks; 7] = [
     ContentMarks {
         content: "a business goal or market context",
         home: None,
-        keys: "business_goals business_goal business_value strategic_goals market_context target_market competitors competitive_landscape personas",
-        top_keys: "market vision",
+        keys: "business_goals business_value strategic_goals personas",
+        top_keys: "vision",
         foreign_in: &[(Tech, Warning)],
     },
 ];
@@ -150,7 +156,7 @@ fn report_leak(set: &Set<'_>, sink: &mut Sink<'_>, trail: &Trail<'_>, node: Node
 
 /// Names are repeated on purpose, and V7 judges the lists of ids.
 fn may_repeat(trail: &Trail<'_>) -> bool {
-    trail.keys().any(|key| ["feature_name", "name", "scenario_ids", "ids"].contains(&key))
+    trail.keys().any(|key| matches!(key.rsplit('_').next(), Some("name" | "ids")))
 }
 
 fn report_copy(set: &Set<'_>, sink: &mut Sink<'_>, trail: &Trail<'_>, node: Node<'_>, copy: &CopiedText<'_>) {
@@ -166,13 +172,16 @@ fn report_copy(set: &Set<'_>, sink: &mut Sink<'_>, trail: &Trail<'_>, node: Node
     set.link(finding, copy.original, "the original");
 }
 
+/// A key of several words means the same in the singular. One word, such as `library`, may be the product's own.
+fn is_same_key(written: &str, known: &str) -> bool {
+    written.eq_ignore_ascii_case(known)
+        || (known.contains('_') && written.trim_end_matches('s').eq_ignore_ascii_case(known.trim_end_matches('s')))
+}
+
 /// Gives the spans of the entries that it reported, in order.
 fn foreign_keys(set: &Set<'_>, sink: &mut Sink<'_>, artifact: Artifact, root: Node<'_>) -> Vec<Span> {
     // Deeper down, and in a data model, such words are the product's own.
-    let lists = root
-        .entries()
-        .filter(|section| !section.name().starts_with("data_model"))
-        .flat_map(|section| section.value.items());
+    let lists = root.entries().filter(|section| !is_a_data_model(section)).flat_map(|section| section.value.items());
     let entries = lists.flat_map(|item| {
         std::iter::once(item).chain(
             ["scenarios", "behaviors", "tasks"].into_iter().filter_map(move |key| item.get(key)).flat_map(Node::items),
@@ -183,7 +192,9 @@ fn foreign_keys(set: &Set<'_>, sink: &mut Sink<'_>, artifact: Artifact, root: No
         root.entries().map(|entry| (entry, true)).chain(entries.flat_map(Node::entries).map(|entry| (entry, false)))
     {
         let marks_it = |marks: &&ContentMarks| {
-            is_among(entry.name(), marks.keys) || (is_top && is_among(entry.name(), marks.top_keys))
+            let is_listed = |keys: &str| keys.split_whitespace().any(|key| is_same_key(entry.name(), key));
+            let is_business = marks.home.is_none() && names_trade(entry.name(), set.domain());
+            is_listed(marks.keys) || (is_top && is_listed(marks.top_keys)) || is_business
         };
         // The same few keys come in every entry.
         let found = *by_key.entry((entry.name(), is_top)).or_insert_with(|| {
@@ -252,6 +263,9 @@ mod tests {
     fn a_path_outside_the_project_may_be_a_users_own() {
         let upload = (Scenarios, "A search with", "After an upload of homework/main.py, a search with");
         assert_eq!(summary(&edited(&[upload])), ["V8 warning homework/main.py"]);
+        let with = |text| summary(&edited(&[(Scenarios, "A search with", text)]));
+        assert_eq!(with("With scans/cover.png, a search with"), ["V8 info scans/cover.png"]);
+        assert_eq!(with("With src/schema.proto, a search with"), ["V8 warning src/schema.proto"]);
     }
 
     #[test]
@@ -260,6 +274,29 @@ mod tests {
         assert_eq!(summary(&edited(&[goal])), ["V8 warning revenue"]);
         assert_eq!(summary(&edited(&[goal, (Features, "A way for", "Revenue is shown. A way for")])), [""; 0]);
         assert_eq!(summary(&edited(&[(Tech, "Lends and", "Fills revenue_total for the supermarket and")])), [""; 0]);
+    }
+
+    #[test]
+    fn a_business_goal_in_any_words_is_told_by_its_form() {
+        let with = |text| summary(&edited(&[(Tech, "components:", text)]));
+        for goal in [
+            "notes: This is how we win back the town and lift donations by 15%\ncomponents:",
+            "notes: Our goal is to double paid subscriptions before winter\ncomponents:",
+            "notes: A premium tier brings in £40,000 a year from schools\ncomponents:",
+        ] {
+            assert_eq!(with(goal), [format!("V8 info {}", &goal["notes: ".len()..goal.find('\n').unwrap()])]);
+        }
+        assert_eq!(with("notes: It wins the student market\ncomponents:"), ["V8 warning market"]);
+        assert_eq!(with("notes: The API adds 5% of market share\ncomponents:"), ["V8 warning market share"]);
+        assert_eq!(with("market_size: Large\ncomponents:"), ["V8 warning market_size"]);
+        for note in [
+            "notes: We retry three times with backoff and store the remote id\ncomponents:",
+            "notes: Rounds amounts half up and keeps them as whole pence\ncomponents:",
+            "notes: The API fetches market data\ncomponents:",
+            "notes: Sends marketing mail only after consent\ncomponents:",
+        ] {
+            assert_eq!(with(note), [""; 0], "{note}");
+        }
     }
 
     #[test]

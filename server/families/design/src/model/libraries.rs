@@ -5,8 +5,6 @@ use kleene_syntax::yaml::{Entry, Node};
 use super::set::token_of;
 
 const GROUPS: [&str; 4] = ["dependencies", "devDependencies", "dev_dependencies", "peerDependencies"];
-/// The keys that may say why there are no libraries.
-pub(crate) const NOTES: [&str; 5] = ["note", "notes", "reason", "libraries_note", "libraries_notes"];
 
 pub(crate) struct Library<'a> {
     pub(crate) name: &'a str,
@@ -24,6 +22,11 @@ pub(crate) fn section(root: Node<'_>) -> Option<(Entry<'_>, Node<'_>)> {
     };
     let by_shape = || Some((root.entries().find(is_versioned)?, root));
     root.entry("libraries").map(|entry| (entry, root)).or(other).or_else(by_shape)
+}
+
+/// Whether an entry may say why there are no libraries: `note`, `libraries_notes`.
+pub(crate) fn is_a_note(entry: &Entry<'_>) -> bool {
+    entry.name().rsplit('_').next().is_some_and(|last| ["note", "reason"].contains(&last.trim_end_matches('s')))
 }
 
 /// `1.2`, `^3` or `>=2.0`.
@@ -55,7 +58,7 @@ fn collect(node: Node<'_>) -> Vec<Library<'_>> {
     let is_package = node.entry_of(&GROUPS).is_some();
     let mapped = node
         .entries()
-        .filter(|entry| !NOTES.contains(&entry.name()) && (!is_package || GROUPS.contains(&entry.name())))
+        .filter(|entry| !is_a_note(entry) && (!is_package || GROUPS.contains(&entry.name())))
         .flat_map(|entry| {
             let value = entry.value;
             let is_group = GROUPS.contains(&entry.name())

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{FEATURE_KEYS, FEATURE_LISTS, Id};
 
-const FLAT_KEYS: [&str; 4] = ["scenarios", "baseline_scenarios", "new_scenarios", "regression_scenarios"];
+/// The lists of scenarios that test what is already there.
+const OLD_LISTS: [&str; 2] = ["baseline_scenarios", "regression_scenarios"];
 /// Where a feature's gate has its ids. A scenario that is added goes in the first that is there.
 pub(crate) const GATE_LISTS: [&str; 7] =
     ["required_scenarios", "scenario_ids", "scenarios", "ids", "new", "baseline", "regression"];
@@ -46,7 +47,7 @@ pub(crate) struct FeatureGate<'a> {
 /// Every list of scenarios, in groups or at the top.
 pub(crate) fn lists(root: Node<'_>) -> Vec<Entry<'_>> {
     let groups = root.get("groups").into_iter().flat_map(Node::items).filter_map(|group| group.entry("scenarios"));
-    groups.chain(root.entries().filter(|entry| FLAT_KEYS.contains(&entry.name()))).collect()
+    groups.chain(root.entries().filter(|entry| needs_feature(entry) || OLD_LISTS.contains(&entry.name()))).collect()
 }
 
 /// Whether the scenarios of a list test something new.

@@ -1,7 +1,7 @@
 //! Finding sentences that tell what a user does and gets.
 
 use kleene_lint::Severity;
-use kleene_syntax::Span;
+use kleene_syntax::{Span, pattern};
 
 use super::domain::Domain;
 use super::grammar::{Class, Word, agent, parse};
@@ -17,18 +17,19 @@ pub(crate) fn behavior_in(text: &str, domain: &Domain) -> Option<(Span, Severity
         let mut clauses = sentence.split(Word::is_boundary).filter(|clause| !clause.is_empty());
         let opening = clauses.next()?;
         let is_conditional = first.class == Class::Subordinator;
-        let is_script = first.is("given") && sentence.iter().any(|word| word.is("then"));
-        let is_story = first.is("as") && sentence.iter().any(|word| word.is("i"));
+        // A test's script, or a user story.
+        let span = first.span.cover(last.span);
+        let is_scripted = pattern!(r"(?s)^(given\b.*\bthen|as\b.*\bi)\b").is_match(&text[span]);
         let goes_on = clauses.clone().any(is_person);
         // Only a person is "he" or "she", even one whom the features do not name.
         let is_of_user = is_user(opening) || sentence.iter().any(|word| word.is("he she"));
         let has_result = is_conditional && goes_on;
         let severity = match () {
-            () if is_script || is_story || (has_result && is_of_user) => Severity::Warning,
+            () if is_scripted || (has_result && is_of_user) => Severity::Warning,
             () if has_result || is_user(opening) || clauses.any(is_user) => Severity::Info,
             () => return None,
         };
-        Some((first.span.cover(last.span), severity))
+        Some((span, severity))
     };
     words.split(|word| word.class == Class::Stop).filter_map(judge).min_by_key(|&(_, severity)| severity)
 }

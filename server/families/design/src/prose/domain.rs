@@ -61,7 +61,11 @@ impl Domain {
     }
 
     pub(crate) fn uses(&self, word: &Word<'_>) -> bool {
-        self.used.contains(word.stem())
+        self.uses_stem(word.stem())
+    }
+
+    pub(crate) fn uses_stem(&self, stem: &str) -> bool {
+        self.used.contains(stem)
     }
 
     /// Whether it is used as a common word, and not as a name.

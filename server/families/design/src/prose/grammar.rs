@@ -126,6 +126,35 @@ impl Word<'_> {
         self.is_content() && self.text.ends_with('s') && !self.text.ends_with("ss")
     }
 
+    /// Like "saved".
+    pub(crate) fn is_past(&self) -> bool {
+        self.text.ends_with("ed")
+    }
+
+    /// Like "saving".
+    pub(crate) fn is_gerund(&self) -> bool {
+        self.text.ends_with("ing")
+    }
+
+    /// "A" or "an".
+    pub(crate) fn is_indefinite(&self) -> bool {
+        self.is("a an")
+    }
+
+    pub(crate) fn is_copula(&self) -> bool {
+        self.is("is are")
+    }
+
+    /// Any form of "use", after which a name is a tool's.
+    pub(crate) fn is_use(&self) -> bool {
+        self.stem() == "use"
+    }
+
+    /// It says what is possible, or what is not.
+    pub(crate) fn is_modal(&self) -> bool {
+        self.is("can cannot may")
+    }
+
     pub(crate) fn is_adverb(&self) -> bool {
         self.is_lower_case() && self.text.ends_with("ly")
     }
@@ -159,7 +188,7 @@ pub(crate) fn agent<'w, 't>(clause: &'w [Word<'t>]) -> Option<&'w Word<'t>> {
     // Without an article, two words alone are likelier one noun phrase.
     let mut candidates = clause[start..].windows(3 - start).take(1 + start).take_while(|words| words[0].is_content());
     let acts = |noun: &Word<'_>, verb: &Word<'_>| {
-        verb.is("can cannot may") || (verb.is_content() && verb.is_lower_case() && verb.ends_in_s() != noun.ends_in_s())
+        verb.is_modal() || (verb.is_content() && verb.is_lower_case() && verb.ends_in_s() != noun.ends_in_s())
     };
     candidates.find(|words| acts(&words[0], &words[1])).map(|words| &words[0])
 }

@@ -1,19 +1,23 @@
 //! Finding file paths and code in prose.
 
+use std::path::Path;
+
 use kleene_lint::Severity::{self, Error, Warning};
 use kleene_syntax::english::stem;
 use kleene_syntax::quotations::{Quotes, is_quote, quotations};
+use kleene_syntax::source_code::Language;
 use kleene_syntax::words::{leading_run, name_parts, run_spans};
 use kleene_syntax::{Span, pattern};
 
 use super::grammar::parse;
-use super::is_among;
 use super::lexicon::KINDS;
 use super::technologies::BUILT_IN;
 
-const SOURCE_ENDINGS: &str =
-    "rs py js jsx ts tsx mjs go java kt swift rb php cs cpp cc c h sql sh vue svelte scala ex dart";
-const OTHER_ENDINGS: &str = "md yaml yml json toml xml ini env css html";
+/// Those of the languages that Kleene has no parser for.
+const SOURCE_ENDINGS: &str = "java kt swift rb php cs cpp cc c h sql sh vue svelte scala ex dart";
+
+/// What a path is called whose file is not known to be source code.
+pub(crate) const OTHER_PATH: &str = "a file path";
 
 /// The worst file path or piece of code in a text.
 pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
@@ -44,25 +48,22 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
             pattern!(r"(?-i)_|::|\.[a-z]|^[a-z]{2,}[A-Z]").is_match(name)
                 || text[span.end()..].starts_with(')') && word.ends_with('(')
         };
-        if is_file
-            && SOURCE_ENDINGS.split(' ').any(|known| known == ending)
-            && (has_folder || (ending.len() > 1 && !word.starts_with('/')))
-        {
+        let is_source =
+            Language::of(Path::new(word)).is_some() || SOURCE_ENDINGS.split(' ').any(|known| known == ending);
+        if is_file && is_source && (has_folder || (ending.len() > 1 && !word.starts_with('/'))) {
             // A bare name may be a user's upload or download, or a web site.
             Some((span, if has_folder { Error } else { Warning }, "a source file"))
         } else if let Some(callee) = callee.filter(|callee| is_identifier(callee)) {
             Some(code(Span::at(span.start(), callee.len())))
         } else {
-            (is_file && has_folder && is_among(ending, OTHER_ENDINGS)).then_some((span, Warning, "a file path"))
+            (is_file && has_folder && is_an_ending(ending)).then_some((span, Warning, OTHER_PATH))
         }
     };
     // Labels of buttons have capitals too, so the words between must fit.
     let pattern = || {
         pattern!(r"(?-i)(\bSELECT (DISTINCT )?[^\s,]+(, ?[^\s,]+)* FROM [a-z_]|\bINSERT INTO |\bUPDATE \S+ SET |```).*")
     };
-    let statement = ["SELECT ", "INSERT ", "UPDATE ", "```"]
-        .iter()
-        .any(|start| text.contains(start))
+    let statement = (has_parts(text) || text.contains("```"))
         .then(|| pattern().find(text))
         .flatten()
         .map(|found| code(found.range().into()));
@@ -73,6 +74,11 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
             .filter_map(classify)
             .min_by_key(|&(_, severity, _)| severity)
     })
+}
+
+/// Not the end of "1/2.5" or of "and/or.Then".
+fn is_an_ending(ending: &str) -> bool {
+    (2..=5).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase())
 }
 
 /// Whether a word of a text has a capital or an underscore inside it.

@@ -1,15 +1,15 @@
 //! Finding the parts of a text that are for the readers of another file.
 
 use kleene_lint::Severity::{self, Info, Warning};
-use kleene_syntax::Span;
-use kleene_syntax::words::{leading_run, name_parts, runs};
-use kleene_syntax::yaml::Node;
+use kleene_syntax::words::{name_parts, runs};
+use kleene_syntax::yaml::{Entry, Node};
+use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
 use super::Trail;
 use super::behavior::behavior_in;
-use super::grammar::parse;
-use super::implementation::{has_parts, identifiers, implementation_in};
+use super::business::business_in;
+use super::implementation::{OTHER_PATH, has_parts, identifiers, implementation_in};
 use super::mentions::Finder;
 use super::technologies::BUILT_IN;
 use crate::model::architecture::outside_choices;
@@ -18,29 +18,6 @@ use crate::model::set::Set;
 
 /// A text with more names than this needs rewriting as a whole.
 const MOST_NAMES: usize = 10;
-
-const BUSINESS_PHRASES: &[&str] = &[
-    "market share",
-    "addressable market",
-    "target market",
-    "go-to-market",
-    "product-market fit",
-    "revenue",
-    "competitor",
-    "competitive advantage",
-    "business goal",
-    "reduce churn",
-    "customer acquisition",
-];
-const DECISION_PHRASES: &[&str] = &[
-    "we decided",
-    "we chose",
-    "we opted",
-    "was chosen over",
-    "was chosen because",
-    "architecture decision:",
-    "design decision:",
-];
 
 pub(crate) struct Leak {
     pub(crate) span: Span,
@@ -64,6 +41,10 @@ pub(crate) struct Leaks<'s, 'a> {
     folders: FxHashSet<&'a str>,
 }
 
+pub(crate) fn is_a_data_model(section: &Entry<'_>) -> bool {
+    section.name().starts_with("data_model")
+}
+
 /// The same for `LoanLedger`, `loanLedger` and `loan_ledger`.
 fn plain(name: &str) -> String {
     name_parts(name).concat()
@@ -80,8 +61,7 @@ impl<'s, 'a> Leaks<'s, 'a> {
     pub(crate) fn new(set: &'s Set<'a>) -> Leaks<'s, 'a> {
         let outside = set.root(Architecture).into_iter().flat_map(outside_choices).map(|choice| choice.entry);
         let public_names = names(set.root(Features).into_iter().chain(outside));
-        let models =
-            set.root(Tech).into_iter().flat_map(Node::entries).filter(|it| it.name().starts_with("data_model"));
+        let models = set.root(Tech).into_iter().flat_map(Node::entries).filter(is_a_data_model);
         let (internal_names, stored_names) = (names(set.root(Tech).into_iter()), names(models.map(|it| it.value)));
         let tech = set.files.document(Tech).into_iter().flat_map(|document| document.text().split_whitespace());
         let paths = tech.filter(|word| word.contains('/'));
@@ -104,12 +84,8 @@ impl<'s, 'a> Leaks<'s, 'a> {
                 found.map(leak).into_iter().collect()
             }
             Tech => {
-                // At a regatta, competitors are the product's own.
-                let is_foreign = |leak: &Leak| !parse(&text[leak.span]).iter().all(|word| self.set.domain().uses(word));
-                phrase_in(text, BUSINESS_PHRASES, "business or market context", None)
-                    .filter(is_foreign)
-                    .into_iter()
-                    .collect()
+                let leak = |(span, severity)| Leak { span, severity, what: "business or market context", home: None };
+                business_in(text, self.set.domain()).map(leak).into_iter().collect()
             }
             Features | Scenarios | Plan => Vec::new(),
         }
@@ -122,10 +98,21 @@ impl<'s, 'a> Leaks<'s, 'a> {
             let folders = path.rsplit_once('/').filter(|_| !self.folders.is_empty() && !path.contains(' '));
             folders.is_some_and(|(folders, _)| !folders.split('/').any(|folder| self.folders.contains(folder)))
         };
-        let code = implementation_in(text)
-            .map(|(span, severity, what)| detail(span, if is_foreign(&text[span]) { Warning } else { severity }, what));
+        let code = implementation_in(text).map(|(span, severity, what)| match severity {
+            _ if !is_foreign(&text[span]) => detail(span, severity, what),
+            _ if what == OTHER_PATH => detail(span, Info, what),
+            _ => detail(span, Warning, what),
+        });
         let mut leaks: Vec<Leak> = code.into_iter().collect();
-        leaks.extend(phrase_in(text, DECISION_PHRASES, "an architecture decision", Some(Architecture)));
+        let decision =
+            pattern!(r"\b(we (decided|chose|opted)\b|was chosen (over|because)\b|(architecture|design) decision:)")
+                .find(text);
+        leaks.extend(decision.map(|found| Leak {
+            span: found.range().into(),
+            severity: Warning,
+            what: "an architecture decision",
+            home: Some(Architecture),
+        }));
         // A single word is an id, or says how the scenario is run.
         if !text.trim().contains(' ') || trail.keys().next_back() == Some("automation") {
             return leaks;
@@ -155,14 +142,4 @@ impl<'s, 'a> Leaks<'s, 'a> {
         }
         leaks
     }
-}
-
-fn phrase_in(text: &str, phrases: &[&str], what: &'static str, home: Option<Artifact>) -> Option<Leak> {
-    let lower = text.to_ascii_lowercase();
-    let is_part = |c: char| c.is_alphanumeric() || "_/".contains(c);
-    let is_whole = |span: &Span| {
-        !lower[..span.start()].ends_with(is_part) && ["", "s"].contains(&leading_run(&lower[span.end()..], is_part))
-    };
-    let span = phrases.iter().filter_map(|phrase| Some(Span::at(lower.find(phrase)?, phrase.len()))).find(is_whole)?;
-    Some(Leak { span, severity: Warning, what, home })
 }

@@ -13,9 +13,11 @@ use super::usage::Usage;
 use crate::model::chosen::{Choice, Chosen};
 use crate::model::set::Set;
 
-/// They have capitals, and follow "in" and "on" as tools do.
-const CALENDAR: &str = "january february march april may june july august september october november december \
-    monday tuesday wednesday thursday friday saturday sunday";
+/// Days and months have capitals, and follow "in" and "on" as tools do.
+fn is_a_date(word: &Word<'_>) -> bool {
+    word.text.trim_end_matches('s').ends_with("day")
+        || word.is("january february march april june july august september october november december")
+}
 
 pub(crate) struct Mention<'a> {
     pub(crate) span: Span,
@@ -103,7 +105,7 @@ impl<'s, 'a> Finder<'s, 'a> {
                 && word.is_capitalised()
                 && leading_run(word.text, char::is_alphabetic).contains(char::is_lowercase)
         };
-        let runs = words.chunk_by(move |one, next| is_part(one) && is_part(next) && one.stem() != "use");
+        let runs = words.chunk_by(move |one, next| is_part(one) && is_part(next) && !one.is_use());
         runs.filter(move |run| is_name(&run[0])).filter_map(move |run| {
             let span = run[0].span.cover(run[run.len() - 1].span);
             let usage = Usage::of(words, covered(words, span), &text[span], self.set.domain())?;
@@ -111,7 +113,7 @@ impl<'s, 'a> Finder<'s, 'a> {
                 && !usage.is_quoted;
             // People and places stand after "from" and "in" too.
             let least = if is_coined(run[0].text) { Role::Modifier } else { Role::Setting };
-            let is_common = run.iter().all(|word| self.set.domain().is_ordinary(word) || word.is(CALENDAR));
+            let is_common = run.iter().all(|word| self.set.domain().is_ordinary(word) || is_a_date(word));
             (is_marked && !is_common && (usage.role >= least || usage.has_dotted_number())).then(|| Mention {
                 span,
                 name: text[span].to_owned(),

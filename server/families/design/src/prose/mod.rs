@@ -1,6 +1,7 @@
 //! Reading the English in a set, and walking the text of a file.
 
 mod behavior;
+pub(crate) mod business;
 pub(crate) mod copies;
 pub(crate) mod domain;
 mod grammar;

@@ -21,7 +21,7 @@ pub(crate) fn unobservable(text: &str, domain: &Domain) -> Option<Severity> {
         let clause = Clause::of(part);
         match (clause.work(domain), clause.main.len() + clause.topic.len()) {
             // "A transfer is completed" tells of any such event, and work is a particular one.
-            (Some(_), _) if part.first().is_some_and(|first| first.is("a an")) => verdicts.push(Info),
+            (Some(_), _) if part.first().is_some_and(Word::is_indefinite) => verdicts.push(Info),
             (Some(severity), _) => verdicts.push(severity),
             // In "Finish the search and filter screens", no clause starts at "and".
             (None, 0 | 1) => {}
@@ -49,7 +49,7 @@ fn hollowness(words: &[Word<'_>], domain: &Domain) -> Option<Severity> {
     }
     let own = content.iter().filter(|word| domain.uses(word)).count();
     // "Is sound" ascribes a quality, and "is rejected" tells what happens.
-    let is_ascription = words.windows(2).any(|pair| pair[0].is("is are") && !pair[1].text.ends_with("ed"));
+    let is_ascription = words.windows(2).any(|pair| pair[0].is_copula() && !pair[1].is_past());
     let size = content.len() + usize::from(is_ascription);
     match words.split(Word::is_boundary).any(is_event) {
         true => (own == 0).then_some(Info),
@@ -61,12 +61,13 @@ fn hollowness(words: &[Word<'_>], domain: &Domain) -> Option<Severity> {
 /// Whether something is done to a thing or at a place, or is ruled out: "opens the form", "is shown on the shelf".
 fn is_event(clause: &[Word<'_>]) -> bool {
     // An opinion is of a particular thing, and "a book is found" of any.
-    clause.first().is_some_and(|first| first.is("a an"))
+    clause.first().is_some_and(Word::is_indefinite)
         || clause.windows(2).any(|pair| {
             let leads =
                 pair[0].is_content() || (pair[0].class == Class::Preposition && !pair[0].is("with about of for"));
             (leads && (pair[1].class == Class::Determiner || pair[1].is("one it them")))
-                || pair[0].is("can cannot no nothing")
+                || pair[0].is_modal()
+                || pair[0].is("no nothing")
         })
 }
 
@@ -121,8 +122,8 @@ impl<'w, 't> Clause<'w, 't> {
     /// "Finish the code" and "Finish coding the form".
     fn is_order(&self) -> bool {
         let verbs = &self.main[..self.before_object.filter(|_| !self.has_auxiliary).unwrap_or(0)];
-        let is_plain = |first: &&Word<'_>| !first.ends_in_s() && !first.text.ends_with("ing");
-        verbs.first().is_some_and(is_plain) && verbs[1..].iter().all(|verb| is_verb(verb) && verb.text.ends_with("ing"))
+        let is_plain = |first: &&Word<'_>| !first.ends_in_s() && !first.is_gerund();
+        verbs.first().is_some_and(is_plain) && verbs[1..].iter().all(|verb| is_verb(verb) && verb.is_gerund())
     }
 
     /// What a verb of process is said of, and that verb. "tests" is a verb too, but not in "the booking tests pass".
@@ -141,7 +142,7 @@ impl<'w, 't> Clause<'w, 't> {
     fn work(&self, domain: &Domain) -> Option<Severity> {
         let Some((heads, verb)) = self.statement() else { return self.resembles_work(domain).then_some(Info) };
         // "As planned" adds nothing.
-        let topic = self.topic.iter().filter(|word| !is_process(word) && !word.text.ends_with("ed")).count();
+        let topic = self.topic.iter().filter(|word| !is_process(word) && !word.is_past()).count();
         // A guest's pass may work, and a ship be ready.
         let is_about_product = self.main.len() > 1 && domain.uses(self.main[0]) && !self.is_order();
         let work = heads
@@ -153,11 +154,7 @@ impl<'w, 't> Clause<'w, 't> {
             _ if topic > LONGEST_TOPIC => work.map(|_| Info),
             // Not "The door code works".
             Some(noun) if is_all_process || self.is_order() || MAKING.has(verb) || noun.ends_in_s() => Some(Error),
-            None if is_all_process
-                && !has_noun
-                && !is_about_product
-                && topic <= usize::from(verb.text.ends_with("ed")) =>
-            {
+            None if is_all_process && !has_noun && !is_about_product && topic <= usize::from(verb.is_past()) => {
                 Some(Error)
             }
             _ if domain.uses(verb) => (has_noun || MAKING.has(verb) || self.is_order()).then_some(Info),

@@ -32,7 +32,8 @@ pub(crate) fn role(words: &[Word<'_>], name: Range<usize>) -> Role {
     let mut after = words[name.end..].iter().skip_while(|word| word.class == Class::Number);
     let next = after.next();
     let noun = next.filter(|word| word.is_content() && !word.is_adverb());
-    let is_compound = words[name.end - 1].text.rsplit_once('-').is_some_and(|(_, end)| end.ends_with("ed"));
+    let last = &words[name.end - 1];
+    let is_compound = last.text.contains('-') && last.is_past();
     let describes_tool = is_compound || noun.is_some_and(|noun| KINDS.has(noun));
     let is_subject = name.start.checked_sub(1).is_none_or(|previous| words[previous].is_boundary())
         && next.is_some_and(|verb| verb.ends_in_s() || verb.class == Class::Auxiliary);
@@ -64,8 +65,8 @@ fn governed(before: &[Word<'_>]) -> Role {
     let Some((governor, earlier)) = before[..before.len() - listed].split_last() else { return Role::Other };
     let is_place = governor.is("in into on with over");
     let is_passive = match earlier {
-        [.., auxiliary, verb] if auxiliary.is("is are") => verb.is_content(),
-        _ => earlier.last().is_some_and(|verb| verb.text.ends_with("ed")),
+        [.., auxiliary, verb] if auxiliary.is_copula() => verb.is_content(),
+        _ => earlier.last().is_some_and(Word::is_past),
     };
     let is_technical = earlier
         .iter()
@@ -74,7 +75,7 @@ fn governed(before: &[Word<'_>]) -> Role {
         .take_while(|word| word.is_content())
         .any(|verb| MAKING.has(verb) || KINDS.has(verb));
     match () {
-        () if governor.stem() == "use" || (is_technical && governor.is("with")) => Role::Instrument,
+        () if governor.is_use() || (is_technical && governor.is("with")) => Role::Instrument,
         () if is_place && is_technical => Role::Medium,
         () if (is_place && is_passive) || governor.is("via through") => Role::Setting,
         () if is_place => Role::Place,

@@ -33,13 +33,13 @@ impl<'t> Usage<'t> {
         let previous = name.start.checked_sub(1).map(|previous| &words[previous]);
         let follows_small_word = previous.is_some_and(|previous| match previous.class {
             Class::Stop => previous.text.contains('('),
-            Class::Content => !previous.is_capitalised() || previous.stem() == "use",
+            Class::Content => !previous.is_capitalised() || previous.is_use(),
             _ => true,
         });
         // In "go 2.5 miles", the number counts something.
         let is_amount = first.is_lower_case() && words.get(name.end + 1).is_some_and(Word::is_content);
         let next = words.get(name.end).filter(|next| next.is_content());
-        let is_name = |word: &Word<'_>| word.is_content() && word.is_capitalised() && word.stem() != "use";
+        let is_name = |word: &Word<'_>| word.is_content() && word.is_capitalised() && !word.is_use();
         Some(Usage {
             is_in_longer_name: previous.into_iter().chain(next).any(is_name),
             describes_noun: next.is_some_and(Word::is_lower_case),

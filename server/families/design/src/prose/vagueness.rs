@@ -1,8 +1,8 @@
 //! Telling the name of a product from a category or a placeholder.
 
 use kleene_lint::Severity;
-use kleene_syntax::Span;
 use kleene_syntax::english::stem;
+use kleene_syntax::{Span, pattern};
 
 use super::grammar::{Class, Word, is_coined, parse};
 use super::lexicon::{KINDS, SORTS};
@@ -56,7 +56,9 @@ impl<'t> Phrase<'t> {
     }
 
     fn is_indefinite(&self) -> bool {
-        self.words.first().is_some_and(|first| first.is("a an some any something anything whatever whichever"))
+        self.words.first().is_some_and(|first| {
+            first.is_indefinite() || pattern!("^(some|any)(thing)?$|ever$").is_match(first.text) && !first.is_content()
+        })
     }
 
     /// In a title every word has a capital, so none tells a name.
@@ -71,8 +73,8 @@ impl<'t> Phrase<'t> {
         let has_version = self.words.get(at + 1).is_some_and(|next| next.class == Class::Number);
         // A name stands first in its phrase, so a small word after another describes.
         let is_inside = previous.is_some_and(|previous| previous.is_content() || previous.class == Class::Determiner);
-        let is_inflected =
-            word.text.len() > 6 && ["ed", "ing", "able", "less"].iter().any(|end| word.text.ends_with(end));
+        let is_inflected = word.text.len() > 6
+            && (word.is_past() || word.is_gerund() || ["able", "less"].iter().any(|end| word.text.ends_with(end)));
         // "Best-in-class" and "S3-compatible". The name of a package with a hyphen has no capital.
         let is_compound = word.is_capitalised()
             && word.text.rsplit_once('-').is_some_and(|(_, end)| end.chars().all(char::is_lowercase));
@@ -97,7 +99,7 @@ impl<'t> Phrase<'t> {
 fn is_category(word: &Word<'_>) -> bool {
     let is_known = |part: &str| [&KINDS, &SORTS].iter().any(|lexicon| lexicon.has_stem(&stem(part)));
     match word.text.rsplit_once('-') {
-        Some((start, end)) => is_known(end) && word.text.len() > 8 || is_known(start) && end.ends_with("ed"),
+        Some((start, end)) => is_known(end) && word.text.len() > 8 || is_known(start) && word.is_past(),
         None => is_known(word.text),
     }
 }
@@ -110,8 +112,7 @@ pub(crate) fn vagueness(text: &str) -> Option<Severity> {
     };
     let content = || phrase.words.iter().filter(|word| word.is_content());
     let has_kind = content().any(|word| KINDS.has(word));
-    let is_postponed = phrase.words.iter().take(2).any(|word| word.is("be"))
-        || (first.is("not") && phrase.words.iter().any(|word| word.is("yet")));
+    let is_postponed = pattern!(r"^\W*((\w+ )?be|not\b.*\byet)\b").is_match(text);
     let is_open = text.trim().starts_with(['{', '<', '[']) || first.is(UNDECIDED);
     // "Open Library" is a name, and "Modern Web Framework" is none.
     let categories = content().filter(|word| is_category(word) || word.is_all_capitals()).count();
