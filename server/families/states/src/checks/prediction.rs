@@ -129,10 +129,10 @@ fn basis(state: &State, verdict: Verdict, neighbourhood: &Neighbourhood<'_>, sin
 }
 
 fn unsound_confidence(document: &Document) -> Option<Span> {
+    const PERCENT: &str = r"\b(100|\d?\d) ?%";
     let sheet = &document.sheet;
     let Some(value) = sheet.value(Label::Confidence).map(|value| sheet.token(value)) else {
-        let in_prose =
-            pattern!(r"\b(100|\d?\d) ?% confiden|\bconfidence\W+(of |is )?(100|\d?\d) ?%").is_match(&sheet.prose);
+        let in_prose = pattern!(PERCENT, r" confiden|\bconfidence\W+(of |is )?", PERCENT).is_match(&sheet.prose);
         return (!in_prose).then(|| document.status_span());
     };
     let number =

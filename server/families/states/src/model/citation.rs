@@ -161,7 +161,7 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
             _ => Vec::new(),
         };
         if !joined.is_empty() {
-            keys.retain(|_| ["true", "True"].contains(&second));
+            keys.retain(|_| super::contradiction::truth_of(second) == Some(true));
             keys.splice(..0, joined);
             span = span.cover(with_ticks(next));
         }

@@ -121,8 +121,7 @@ fn value(written: &str) -> Option<Literal> {
         .find_map(|&quote| written.strip_prefix(quote)?.strip_suffix(quote).filter(|it| !it.contains([quote, '\\'])));
     let member = pattern!(r"(?-i)^([A-Z][A-Za-z]*[a-z][A-Za-z]*)(?:\.|::)([A-Z][A-Za-z_]*)$").captures(written);
     match written {
-        "true" | "True" => Some(Literal::Truth(true)),
-        "false" | "False" => Some(Literal::Truth(false)),
+        _ if let Some(truth) = truth_of(written) => Some(Literal::Truth(truth)),
         "null" | "None" | "nil" => Some(Literal::Null),
         _ => (text.map(|text| Literal::Text(text.to_owned())))
             .or_else(|| member.map(|parts| Literal::Member(parts[1].to_owned(), parts[2].to_owned())))
@@ -143,6 +142,11 @@ fn are_disjoint(first: Comparison, a: f64, second: Comparison, b: f64) -> bool {
     ![f64::NEG_INFINITY, a, a.midpoint(b), b, f64::INFINITY]
         .iter()
         .any(|&x| passes(first, x, a) && passes(second, x, b))
+}
+
+/// The value of a Boolean literal, which Python spells with a capital.
+pub(crate) fn truth_of(literal: &str) -> Option<bool> {
+    literal.to_lowercase().parse().ok().filter(|_| literal.contains(char::is_lowercase))
 }
 
 #[cfg(test)]

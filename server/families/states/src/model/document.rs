@@ -68,8 +68,13 @@ impl Part {
             Part::Confirmation => &["confirmation"],
             Part::Leads => &["leads"],
         };
-        !title.starts_with("state:") && words.iter().any(|words| title.contains(words))
+        !is_a_title(title) && words.iter().any(|words| title.contains(words))
     }
+}
+
+/// Whether a heading in lower case is the title of a state's document.
+fn is_a_title(heading: &str) -> bool {
+    heading.starts_with("state:")
 }
 
 pub(crate) struct Document {
@@ -99,7 +104,7 @@ impl Document {
     }
 
     fn read(sheet: Sheet) -> Document {
-        let index = sheet.sections.iter().position(|section| section.title.starts_with("state:"));
+        let index = sheet.sections.iter().position(|section| is_a_title(&section.title));
         let title = index.map(|index| sheet.sections[index].heading);
         let words =
             index.and_then(|index| sheet.markdown.headings[index].text.split_once(':')).unwrap_or_default().1.trim();

@@ -45,6 +45,13 @@ const LABELS: &[(Label, &[&str])] = &[
     (Label::Assumption, &["proposed default assumption", "default assumption", "proposed default"]),
     (Label::Consequence, &["consequence if wrong"]),
 ];
+
+impl Label {
+    pub(crate) fn spellings(self) -> impl Iterator<Item = &'static str> {
+        LABELS.iter().filter(move |(label, _)| *label == self).flat_map(|(_, spellings)| spellings.iter().copied())
+    }
+}
+
 const EMPHASIS: [char; 4] = ['*', '_', ' ', '\t'];
 
 pub(crate) struct Field {

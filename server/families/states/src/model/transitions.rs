@@ -8,6 +8,7 @@ use kleene_syntax::{Span, TextEdit, pattern};
 use super::document::{Document, Part};
 use super::id::Id;
 use super::map::State;
+use super::prose::english::{denies, words};
 use super::sheet::{Label, Sheet, is_markup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,7 +174,8 @@ pub(crate) fn add(document: &Document, direction: Direction, item: &str) -> Text
     }
     let body = text.trim(field.body);
     let is_only_placeholder = !sheet.is_written(body) && sheet.placeholders.iter().any(|&it| body.contains(it));
-    let says_none = pattern!(r"^[-*_ (]*(none|nothing|n/a)[.)*_ ]*$").is_match(&text[body]);
+    let says_none =
+        denies(&words(text, body)) && !text[body].trim_matches(|c: char| !c.is_alphanumeric()).contains(' ');
     if (is_only_placeholder || says_none) && !text[body].contains(['\n', '\r']) && !text[body].contains("<!--") {
         return TextEdit::replace(Span::new(field.key.end(), body.end()), format!("{}- {item}", text.newline()));
     }

@@ -5,7 +5,7 @@ pub(crate) mod refresh;
 use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
-use kleene_syntax::words::runs;
+use kleene_syntax::words::{leading_run, runs};
 use kleene_syntax::{Span, pattern};
 
 use crate::model::document::Status;
@@ -78,9 +78,11 @@ impl Review {
         let before_lists =
             Span::new(0, lists.first().map_or(sheet.text.len(), |&(_, it)| sheet.sections[it].heading.start()));
         let count = |line: Span| {
-            let found = pattern!(r"^\W*(total|defined|undefined|predicted)\b[^:|\d]*[:|][*_ |]*(\d+)")
-                .captures(&sheet.prose[line])?;
-            Some((status_named(&found[1].to_lowercase()), Span::from(found.get(2)?.range()).shifted(line.start())))
+            let found = pattern!(r"^\W*(\pL+)[^:|\d]*[:|][*_ |]*(\d+)").captures(&sheet.prose[line])?;
+            let (status, _) = COUNTS
+                .iter()
+                .find(|(_, name)| leading_run(name, char::is_alphabetic).eq_ignore_ascii_case(&found[1]))?;
+            Some((*status, Span::from(found.get(2)?.range()).shifted(line.start())))
         };
         let counts = sheet.lines(summary.unwrap_or(before_lists)).filter_map(count).collect();
         Some(Review { path: path.to_owned(), sheet, counts, lists, entries })

@@ -72,7 +72,7 @@ impl<'a> BasisReader<'a> {
         let is_named = self.names_evidence(state, words);
         // An aside, as in ", in line with frozen cards", but not what the prediction goes on to say.
         let mut asides = words.chunk_by(|_, next| !next.follows_pause).skip(1);
-        let is_named_aside = asides.any(|it| !it[0].is_one_of("so and or but") && self.names_evidence(state, it));
+        let is_named_aside = asides.any(|it| !it[0].goes_on() && self.names_evidence(state, it));
         let grounds = (0..words.len()).find(|&at| opens_grounds(words, at)).map(|at| &words[at + 1..]);
         let compares = words.iter().any(|word| word.is_one_of(COMPARISON) || (!is_first && word.is_one_of("from")));
         if grounds.is_some_and(are_grounds)
@@ -106,8 +106,7 @@ impl<'a> BasisReader<'a> {
         let names_state = |word: &Word| matches!(self.titles_with(word), [only] if only.id != state.id);
         // "The failed login state", whatever its title is.
         let is_own = |word: &Word| self.titles_with(word).iter().any(|title| title.id == state.id);
-        let describes_state =
-            |pair: &[Word]| pair[1].is_one_of("state branch") && pair[0].is_content() && !is_own(&pair[0]);
+        let describes_state = |pair: &[Word]| is_a_state(&pair[1]) && pair[0].is_content() && !is_own(&pair[0]);
         words.iter().filter(|word| word.is_content()).any(|word| places().is_match(&word.text) || names_state(word))
             || words.windows(2).any(|pair| names_other_states(&pair[0], &pair[1]) || describes_state(pair))
     }
@@ -175,15 +174,18 @@ fn titles(map: &Map) -> FxHashMap<String, Vec<Title>> {
     titles
 }
 
+fn is_a_state(noun: &Word) -> bool {
+    noun.is_a_form_of("state branch") && !noun.is_participle()
+}
+
 /// "The adjacent states", but not "this state".
 fn names_other_states(before: &Word, noun: &Word) -> bool {
-    noun.is_one_of("states branches") && (before.is_content() || before.is_one_of("other"))
+    is_a_state(noun) && noun.text.ends_with('s') && (before.is_content() || before.is_one_of("other"))
 }
 
 /// A conjunction of cause, or a participle with its preposition: "judging by", "this is inferred from".
 fn opens_grounds(words: &[Word], at: usize) -> bool {
     let word = &words[at];
-    let is_participle = word.is_content() && ["ed", "ing", "wn"].iter().any(|ending| word.text.ends_with(ending));
     let has_preposition = words.get(at + 1).is_some_and(|next| next.is_one_of("from on upon by"));
     // With a noun as its subject it tells of the domain: "readers are blocked from borrowing".
     let has_no_noun = || {
@@ -193,7 +195,7 @@ fn opens_grounds(words: &[Word], at: usize) -> bool {
             .any(|(word, _)| word.is_content() && !word.is_one_of("prediction"))
     };
     let is_passive = word.is_one_of("given") && at > 0 && words[at - 1].class == Class::Auxiliary;
-    (word.is_one_of(CAUSE) && !is_passive) || (is_participle && has_preposition && has_no_noun())
+    (word.is_one_of(CAUSE) && !is_passive) || (word.is_participle() && has_preposition && has_no_noun())
 }
 
 /// What is left of "Nothing was found in docs/, so …" once it turns to what there is.

@@ -113,7 +113,7 @@ impl BehaviourReader {
         let is_code = |word: &Word| word.is_content() && self.sphere(word) == Sphere::Code;
         let is_person = |(at, word): (usize, &Word)| {
             // Not "the user object".
-            let is_user = word.is_one_of("user users") && !clause.get(at + 1).is_some_and(is_code);
+            let is_user = word.is_a_form_of("user") && !clause.get(at + 1).is_some_and(is_code);
             let is_able = word.is_one_of("can cannot") && !clause[..at].iter().any(|it| it.is_one_of(CODE_ITSELF));
             // "We" are those who wrote the code.
             (word.class == Class::Person && !word.is_one_of("we")) || word.is_one_of("nobody") || is_able || is_user

@@ -7,8 +7,10 @@ use kleene_syntax::quotations::straighten;
 use kleene_syntax::words::run_spans;
 use kleene_syntax::{Span, sentences};
 
-/// What the form of a document says by itself.
-const FORM: &str = "state status user intent code branch source reason defined prediction confirmation needed found";
+use crate::model::sheet::Label;
+
+/// What the form of a document says by itself, beside its labels.
+const FORM: &str = "state code branch reason defined found";
 
 pub(crate) struct Word {
     /// In lower case, without a clitic such as `'s`.
@@ -29,6 +31,21 @@ impl Word {
     /// Whether it stands alone as one of the words of a list.
     pub(crate) fn is_one_of(&self, list: &str) -> bool {
         !self.is_bound && list.split(' ').any(|word| word == self.text)
+    }
+
+    /// The same for any form of those words.
+    pub(crate) fn is_a_form_of(&self, list: &str) -> bool {
+        !self.is_bound && list.split(' ').any(|word| self.text.starts_with(word) && stem(word) == self.stem())
+    }
+
+    /// Like "judged", "judging" and "drawn".
+    pub(crate) fn is_participle(&self) -> bool {
+        self.is_content() && ["ed", "ing", "wn"].iter().any(|ending| self.text.ends_with(ending))
+    }
+
+    /// Whether it leads on to another main clause.
+    pub(crate) fn goes_on(&self) -> bool {
+        self.class == Class::Coordinator || self.is_one_of("so")
     }
 
     pub(crate) fn stem(&self) -> String {
@@ -72,7 +89,12 @@ pub(crate) fn clauses(words: &[Word]) -> impl Iterator<Item = &[Word]> {
 
 /// The stems of the words that say something which the form does not, in order and without repeats.
 pub(crate) fn substance(words: &[Word]) -> Vec<String> {
-    static FORM_STEMS: LazyLock<Vec<String>> = LazyLock::new(|| FORM.split(' ').map(stem).collect());
+    static FORM_STEMS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let labels = [Label::Status, Label::Source, Label::Prediction, Label::Confirmation]
+            .into_iter()
+            .flat_map(Label::spellings);
+        labels.chain([FORM]).flat_map(|it| it.split(' ')).map(stem).collect()
+    });
     let stems = words.iter().filter(|word| word.is_content()).map(Word::stem);
     let mut stems: Vec<String> = stems.filter(|stem| !FORM_STEMS.contains(stem)).collect();
     stems.sort();

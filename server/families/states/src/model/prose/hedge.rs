@@ -153,7 +153,7 @@ fn is_noun(word: &Word) -> bool {
 }
 
 fn names_intent(word: &Word) -> bool {
-    word.text.starts_with("inten") && !word.text.starts_with("intens") || word.is_one_of("meant purpose goal")
+    word.is_a_form_of("intent intend meant purpose goal")
 }
 
 #[cfg(test)]
