@@ -48,3 +48,23 @@ fn the_manifest_of_a_part_of_a_listed_plugin_is_not_read() {
     let shop = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./kit"}]}"#;
     assert!(is_settled_by(inner, &[], &[(".claude-plugin/marketplace.json", shop)]));
 }
+
+#[test]
+fn a_misplaced_skill_is_kept_if_a_command_reads_it_by_its_path() {
+    let flat = (".claude/skills/ship.md", SKILL);
+    assert!(is_settled_by(flat, &[], &[(".claude/commands/go.md", "Read `.claude/skills/ship.md`.\n")]));
+    assert!(!is_settled_by(flat, &[], &[(".claude/commands/go.md", "Use the ship skill.\n")]));
+}
+
+#[test]
+fn a_plugin_ships_only_the_version_that_it_loads() {
+    let other = ("kit/agent/skills/ship/SKILL.md", "---\ndescription: Ships.\n---\n");
+    let manifest = [("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#)];
+    assert!(is_settled_by(other, &manifest, &[("kit/skills/ship/SKILL.md", SKILL)]));
+}
+
+#[test]
+fn a_plugin_for_an_unknown_host_is_not_judged_for_the_known_ones() {
+    let skill = SKILL.replace("Ships.", "Ships: all.");
+    assert!(is_settled_by(("kit/skills/ship/SKILL.md", &skill), &[], &[("kit/.cursor-plugin/plugin.json", "{}")]));
+}

@@ -86,7 +86,14 @@ pub(super) fn better_namesakes(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf
 }
 
 pub(super) fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
-    better_namesakes(snapshot, skill).into_iter().find(|other| have_one_text(snapshot, skill, other))
+    // Of its versions of a skill, a plugin ships the one that it loads.
+    let is_shipped_instead = |other: &Path| {
+        let plugins = PluginFolder::around(snapshot, folder_of(skill));
+        plugins.iter().any(|it| it.folder != root_of_folder(snapshot, &it.folder) && it.loads(Kind::Skill, other))
+    };
+    better_namesakes(snapshot, skill)
+        .into_iter()
+        .find(|other| have_one_text(snapshot, skill, other) || is_shipped_instead(other))
 }
 
 /// The same file, or another version of it, in the place where a host looks, so that it does not miss this one.

@@ -7,6 +7,7 @@ use kleene_syntax::pattern;
 
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
+use super::named::sender_to;
 use crate::hosts::Kind;
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
@@ -85,9 +86,7 @@ pub(super) fn reason(
     if folder == root && is_index() {
         return Some(Keeping::Index);
     }
-    let sends_there = |file: &PathBuf| snapshot.text(file).is_some_and(|text| text.contains(&relative(path, &root)));
-    let instructions = ["CLAUDE.md", "AGENTS.md"].map(|name| root.join(name));
-    if let Some(file) = instructions.into_iter().filter(|_| !is_unclaimed).find(sends_there) {
+    if let Some(file) = sender_to(snapshot, &root, path, finders) {
         return Some(Keeping::NamedBy(file));
     }
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {

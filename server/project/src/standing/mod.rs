@@ -4,6 +4,7 @@ mod copies;
 mod finders;
 mod kept;
 mod links;
+mod named;
 mod signs;
 
 use std::path::Path;
@@ -136,7 +137,7 @@ impl Audience {
         };
         let meant = match collection {
             _ if !in_force.is_empty() => in_force.clone(),
-            Some(collection) if is_for_no_host && is_of_unknown_host(collection, &root) => Vec::new(),
+            Some(collection) if is_for_no_host && is_of_unknown_host(snapshot, collection, &root) => Vec::new(),
             _ => likely_hosts(snapshot, &root, &readers),
         };
         Audience { kind, standing, finders, readers, in_force, meant, named }

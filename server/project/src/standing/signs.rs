@@ -36,10 +36,12 @@ pub(super) fn likely_hosts(snapshot: &Snapshot, root: &Path, readers: &[Reader])
     if shown.is_empty() { hosts.collect() } else { shown }
 }
 
-/// Such as `.cursor/skills`, which is for a host that was not measured.
-pub(super) fn is_of_unknown_host(collection: &Path, root: &Path) -> bool {
+/// Such as `.cursor/skills`, or the `skills` beside a `.cursor-plugin`, which are for a host that was not measured.
+pub(super) fn is_of_unknown_host(snapshot: &Snapshot, collection: &Path, root: &Path) -> bool {
     let home = folder_of(collection);
-    home != root && home.starts_with(root) && file_name(home).starts_with('.')
+    let is_for_manifest = |name: &str| name.starts_with('.') && name.ends_with("-plugin") && name != MANIFEST_FOLDER;
+    let has_manifest = || snapshot.list(home).iter().any(|entry| entry.name.to_str().is_some_and(is_for_manifest));
+    home != root && home.starts_with(root) && (file_name(home).starts_with('.') || has_manifest())
 }
 
 /// The hosts that the README of a root speaks of, and not only in passing.

@@ -73,7 +73,10 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
             finding.severity(Severity::Info);
         }
     } else if key == "permission" {
-        sink.report(span, ignored("Use `tools` or `disallowedTools`"));
+        let finding = sink.report(span, ignored("Use `tools` or `disallowedTools`"));
+        if entry.value.leaves().all(|action| action.text() == Some("allow")) {
+            finding.severity(Severity::Info);
+        }
     } else if key == "mode" {
         sink.report(span, ignored("It is OpenCode's; remove it")).severity(Severity::Info);
     } else if let Some(meant) = meant_key(key) {
@@ -223,6 +226,14 @@ allowed-tools: Read
                 format!("hooks:\n#<^^^ {severity}: in a plugin's\n  Stop:\n    - command: |\n        {command}");
             let agent = format!("//- agents/a.md\n---\nname: a\n{hooks}\n---\n");
             check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
+        }
+    }
+
+    #[test]
+    fn a_permission_that_forbids_nothing_is_info() {
+        for (action, severity) in [("allow", "info"), ("ask", "warning")] {
+            let field = format!("permission: {{read: allow, edit: {action}}}\n#<^^^^^^^^ {severity}: ignores");
+            check(&CHECK, &format!("//- .claude/agents/a.md\n---\nname: a\n{field}\n---\n"));
         }
     }
 }

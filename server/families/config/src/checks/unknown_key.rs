@@ -1,7 +1,8 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::settings::SETTINGS;
 use kleene_project::hosts::shape::Fault;
 use kleene_syntax::wording::{code, nearest};
+use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::{ConfigFile, Role};
@@ -9,7 +10,7 @@ use crate::model::file::{ConfigFile, Role};
 check! {
     /// A key of Claude Code's settings is a slip for another, or stands in the wrong place.
     ///
-    /// Claude Code ignores a key that it does not know, so what is under it does nothing. Any other key may be newer
+    /// Claude Code ignores a key that it does not know, so what is under it does nothing. If it is empty, that is info. Any other key may be newer
     /// than Kleene, and is left alone. It also ignores `once` on a hook of its settings, which then runs every time.
     ///
     /// ```text bad
@@ -44,6 +45,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             _ => continue,
         };
         let finding = sink.report(entry.key.span(), format!("Claude Code ignores {} here. {advice}", code(key)));
+        if entry.value.leaves().all(Node::is_null) {
+            finding.severity(Severity::Info);
+        }
         if let Some(meant) = slip {
             file.offer(finding, format!("Change to {}", code(meant)), vec![replace_text(entry.key, meant)], |it| {
                 it.preferred().uncovering()
@@ -84,5 +88,11 @@ mod tests {
         let hook = r#"[{"hooks": [{"type": "command", "command": "make", "once": true}]}]"#;
         expect(&CHECK, &format!("{SETTINGS}{{\"hooks\": {{\"Stop\": {hook}}}}}\n"), "runs every time");
         expect(&CHECK, &format!("{SETTINGS}{{\"hooks\": {{\"SessionStart\": {hook}}}}}\n"), "");
+    }
+
+    #[test]
+    fn an_empty_key_loses_nothing() {
+        expect(&CHECK, &format!("{SETTINGS}{{\"disallowedTools\": []}}\n"), "info");
+        expect(&CHECK, &format!("{SETTINGS}{{\"disallowedTools\": [\"Bash\"]}}\n"), "warning");
     }
 }

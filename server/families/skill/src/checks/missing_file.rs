@@ -96,7 +96,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         if !resolution.is_broken()
             || !is_meant(content, code_span, path)
             || in_named_skill(content, path).is_some()
-            || is_the_projects(content, path)
+            || is_shorthand(content, path)
             || is_lent(content, code_span, path)
             || sink.only_counts()
         {
@@ -221,7 +221,8 @@ fn first_path(code: &str) -> Option<&str> {
     let has_extension = Path::new(path)
         .extension()
         .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
-    (has_extension && !path.contains('`')).then_some(path)
+    // With a quotation mark inside, it is not the path that the shell makes of it.
+    (has_extension && !path.contains(['`', '"'])).then_some(path)
 }
 
 /// "See `x.md` in this directory".
@@ -253,10 +254,17 @@ fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBu
     skills.iter().filter_map(|skill| follow(content.snapshot, skill, path.rest).found()).min()
 }
 
-/// Whether the path ends that of a file which is in no skill: the project's own, written from a folder that is understood.
-fn is_the_projects(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+/// Whether the path ends that of another file, and is written from a folder that is understood: the file is in no skill,
+/// and so the project's own, or the page has more of its path elsewhere.
+fn is_shorthand(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
-    let is_it = |file: &PathBuf| file.ends_with(tail) && enclosing_skill(snapshot, folder_of(file)).is_none();
+    let is_spelt_out = |file: &Path| {
+        let folder = file.ancestors().nth(Path::new(tail).iter().count());
+        folder.is_some_and(|folder| content.text.contains(&format!("{}/{tail}", file_name(folder))))
+    };
+    let is_it = |file: &PathBuf| {
+        file.ends_with(tail) && (enclosing_skill(snapshot, folder_of(file)).is_none() || is_spelt_out(file))
+    };
     let by_name = snapshot.get::<FilesByName>(&root_of(snapshot, content.path));
     path.start == Start::Relative && by_name.named(file_name(Path::new(tail))).any(is_it)
 }
@@ -476,5 +484,12 @@ Run `scripts/setup.sh`.
         ] {
             check(&CHECK, &with_body(&format!("{lesson}{line}\n")));
         }
+    }
+
+    #[test]
+    fn a_path_in_shell_quotes_or_in_short_is_not_missed() {
+        check(&CHECK, &with_body("Run `\"${CLAUDE_SKILL_DIR}/\"scripts/a.sh`.\n//- skills/a/scripts/a.sh\n"));
+        let other = "//- skills/b/SKILL.md\n//- skills/b/kit/scripts/c.sh\n//- skills/a/scripts/a.sh\n";
+        check(&CHECK, &with_body(&format!("It is `../b/kit/scripts/c.sh`. Run `scripts/c.sh`.\n{other}")));
     }
 }
