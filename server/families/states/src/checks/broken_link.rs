@@ -52,7 +52,8 @@ fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
         let resolver = Resolver::new(snapshot, path, PathSort::Link);
         for link in sheet.markdown.links.iter().filter(|link| exempt.is_none_or(|exempt| !exempt.contains(link.span))) {
             let Some(Destination { path: written, .. }) = Destination::of(link) else { continue };
-            if !resolver.resolve(&written).is_broken() || sink.only_counts() {
+            let resolution = resolver.resolve(&written);
+            if !resolution.is_broken() || sink.only_counts() {
                 continue;
             }
             let target = resolver.expected(&written);
@@ -67,7 +68,7 @@ fn run(Checked { snapshot, map }: &Checked<'_>, sink: &mut Sink<'_>) {
             });
             let is_dead_end = dead_ends.contains(&link.span);
             let items = if is_dead_end { fails(&[&LINKS, &LISTED]) } else { fails(&[&LINKS]) };
-            sink.report_in(path, link.span, format!("{} does not exist. {advice}", code(&written)))
+            sink.report_in(path, link.span, format!("{} {}. {advice}", code(&written), resolution.absence()))
                 .detail(items)
                 .offer(fix);
         }

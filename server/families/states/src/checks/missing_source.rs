@@ -149,11 +149,12 @@ impl Source<'_> {
             Resolution::Found(path) => path,
             Resolution::Unsure => return Some(Worth::Sound),
             _ if !file.is_surely_a_path => return None,
-            _ => {
+            broken => {
                 let message = format!(
-                    "{} is DEFINED by {}, which does not exist. Cite the place where the intent is now, or make it UNDEFINED.",
+                    "{} is DEFINED by {}, which {}. Cite the place where the intent is now, or make it UNDEFINED.",
                     state.id,
-                    code(&file.name)
+                    code(&file.name),
+                    broken.absence()
                 );
                 state.report(sink, file.span, &[&CITATION], message).data("file", &*file.name);
                 return Some(Worth::Sound);

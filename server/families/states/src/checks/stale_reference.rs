@@ -1,6 +1,7 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_project::paths::relative;
+use kleene_project::resolve::follow;
 use kleene_syntax::wording::{code, or};
 use kleene_syntax::{Span, TextEdit};
 use rustc_hash::FxHashMap;
@@ -48,7 +49,8 @@ check! {
     traits: Decides(&[&LOCATION, &SNIPPET, &EVERY_BRANCH]),
 }
 
-fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
+fn run(checked: &Checked<'_>, sink: &mut Sink<'_>) {
+    let map = checked.map;
     let successors = Successors::of(map);
     for state in &map.states {
         let (sheet, citation) = (&state.document.sheet, &state.document.citation);
@@ -59,7 +61,7 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
         let (id, name, all) = (state.id, &source.name, &source.branches.all);
         match &state.binding {
             _ if source.branches.problem == Some(SourceProblem::Missing) => {
-                missing_file(map, state, span, successors.elsewhere(state), sink)
+                missing_file(checked, state, span, successors.elsewhere(state), sink)
             }
             Binding::Unknown | Binding::At(_) => {}
             &Binding::Moved(index) => {
@@ -101,14 +103,21 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-fn missing_file(map: &Map, state: &State, span: Span, successor: Option<(&Source, &Branch)>, sink: &mut Sink<'_>) {
+fn missing_file(
+    &Checked { snapshot, map }: &Checked<'_>,
+    state: &State,
+    span: Span,
+    successor: Option<(&Source, &Branch)>,
+    sink: &mut Sink<'_>,
+) {
     let Some((source, path_span)) = state.source.map(|it| &map.sources[it]).zip(state.document.citation.path) else {
         return;
     };
     let message = format!(
-        "{} cites {}, which does not exist. Cite the file that has its branch now, or remove the state.",
+        "{} cites {}, which {}. Cite the file that has its branch now, or remove the state.",
         state.id,
-        code(&source.name)
+        code(&source.name),
+        follow(snapshot, map.root(), &relative(&source.path, map.root())).absence()
     );
     let finding = state.report(sink, span, &[&LOCATION], message);
     if successor.is_some() {
@@ -230,5 +239,11 @@ File: `b.py:1`
     #[test]
     fn half_a_source_file_makes_nothing_stale() {
         check(&CHECK, &("//- a.py\ndef f(:\n  if x\n".to_owned() + &state(1, "When `x`.\nFile: `a.py:9`")));
+    }
+
+    #[test]
+    fn a_source_in_another_unicode_form_is_said_to_be() {
+        let state = "//- map/S-001-a.md\n# State: S-001\nCondition: `late`\nFile: `é.py:1`\n#      ^^^^^^ error: differ in Unicode form\n";
+        check(&CHECK, &format!("//- e\u{301}.py\nif late:\n    pass\n{state}"));
     }
 }
