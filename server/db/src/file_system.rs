@@ -72,4 +72,6 @@ pub struct DirEntry {
     /// For a link, the kind of its target. Dangling links are not listed.
     pub kind: FileKind,
     pub is_link: bool,
+    /// Whether it is known to be an ordinary file, and no link, pipe or device.
+    pub is_regular: bool,
 }

@@ -69,6 +69,7 @@ impl Query for Content {
 
     fn compute(snapshot: &Snapshot, path: &Path) -> Content {
         Content(match snapshot.shared.overlays.get(path) {
+            None if snapshot.is_one_run() => read(snapshot, path, limits::FILE_BYTES),
             None => snapshot.get::<Disk>(path).0.clone(),
             Some(Overlay::File(source)) => Ok(source.clone()),
             Some(Overlay::Removed) => Err(SourceError::Read(ReadError::Missing)),
@@ -148,7 +149,7 @@ impl Query for Listing {
             let kind = if path.parent() == Some(folder) { FileKind::File } else { FileKind::Folder };
             match overlay {
                 Overlay::Removed => entries.retain(|entry| entry.name != name || kind == FileKind::Folder),
-                _ => entries.push(DirEntry { name: name.to_owned(), kind, is_link: false }),
+                _ => entries.push(DirEntry { name: name.to_owned(), kind, is_link: false, is_regular: false }),
             }
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));

@@ -78,7 +78,7 @@ impl FileSystem for MemoryDisk {
                 (true, _) => FileKind::File,
                 _ => FileKind::Folder,
             };
-            Some(DirEntry { name, kind, is_link })
+            Some(DirEntry { name, kind, is_link, is_regular: kind == FileKind::File && !is_link })
         };
         let entries = self.under(&folder).into_iter().filter_map(entry);
         entries.map(|entry| (entry.name.clone(), entry)).collect::<BTreeMap<_, _>>().into_values().collect()

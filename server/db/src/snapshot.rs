@@ -61,6 +61,8 @@ impl Cancelled {
 
 pub(crate) type IsCancelled = Arc<dyn Fn() -> bool + Send + Sync>;
 
+/// The alignment keeps its fields off the cache line of its count of references.
+#[repr(align(128))]
 pub(crate) struct Shared {
     pub(crate) file_system: Arc<dyn FileSystem>,
     pub(crate) context: Context,
@@ -98,7 +100,8 @@ impl Shared {
 }
 
 pub struct Snapshot {
-    pub(crate) shared: Arc<Shared>,
+    /// Each query clones the outer one, which few threads have in common. One count for all would slow them down.
+    pub(crate) shared: Arc<Arc<Shared>>,
     effort: Effort,
     pub(crate) errand: Option<Arc<Errand>>,
     /// The query that this handle was made for.
@@ -111,6 +114,10 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(shared: Arc<Shared>, effort: Effort) -> Snapshot {
+        Snapshot::sharing(Arc::new(shared), effort)
+    }
+
+    fn sharing(shared: Arc<Arc<Shared>>, effort: Effort) -> Snapshot {
         let (errand, reader, provisional, basis, rations_used) = Default::default();
         Snapshot { shared, effort, errand, reader, provisional, basis, rations_used }
     }
@@ -120,7 +127,7 @@ impl Snapshot {
     }
 
     pub(crate) fn for_reader(&self, reader: Option<Key>) -> Snapshot {
-        Snapshot { errand: self.errand.clone(), reader, ..Snapshot::new(self.shared.clone(), self.effort) }
+        Snapshot { errand: self.errand.clone(), reader, ..Snapshot::sharing(self.shared.clone(), self.effort) }
     }
 
     /// What the database was opened with, if it is of this type.
@@ -138,12 +145,16 @@ impl Snapshot {
 
     /// A copy of the files that can be changed without touching this view. Work on it is cancelled with this view.
     pub fn fork(&self) -> Database {
-        let Shared { file_system, context, overlays, cancelled, is_origin_cancelled, .. } = &*self.shared;
+        let Shared { file_system, context, overlays, cancelled, is_origin_cancelled, .. } = &**self.shared;
         let (cancelled, origin, errand) = (cancelled.clone(), is_origin_cancelled.clone(), self.errand.clone());
         // What is read through the fork leaves no trace here.
         self.rest_on(Basis::EVERY_FILE);
         Database::of(Shared {
-            lender: if self.is_one_run() { Some(Lender::new(self.shared.clone())) } else { self.shared.lender.clone() },
+            lender: if self.is_one_run() {
+                Some(Lender::new(Arc::clone(&*self.shared)))
+            } else {
+                self.shared.lender.clone()
+            },
             overlays: overlays.clone(),
             is_origin_cancelled: Some(Arc::new(move || is_cancelled(&cancelled, origin.as_ref(), errand.as_deref()))),
             ..Shared::new(file_system.clone(), context.clone())
@@ -239,7 +250,8 @@ impl Snapshot {
 
     /// Runs `work`, and tells whether it read anything provisional.
     pub fn watch_provisional<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, bool) {
-        let inner = self.for_reader(self.reader.clone());
+        // This is where the work on one file starts, mostly on another thread than that of the handle.
+        let inner = Snapshot { shared: Arc::new(Arc::clone(&*self.shared)), ..self.for_reader(self.reader.clone()) };
         let result = work(&inner);
         self.rest_on(Basis(inner.basis.into_inner()));
         let provisional = inner.provisional.into_inner();

@@ -141,6 +141,19 @@ impl Query for PluginAt {
     }
 }
 
+#[derive(PartialEq)]
+struct PluginsAround(Vec<Arc<PluginFolder>>);
+
+impl Query for PluginsAround {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> PluginsAround {
+        let parent = folders_up_to(folder, &root_of_folder(snapshot, folder)).nth(1);
+        let above = parent.map(|parent| PluginFolder::around(snapshot, parent)).unwrap_or_default();
+        PluginsAround(PluginFolder::at(snapshot, folder).into_iter().chain(above).collect())
+    }
+}
+
 /// The folders that have manifests, from a folder up to its root.
 #[derive(PartialEq)]
 struct WithManifests(Arc<[PathBuf]>);
@@ -184,8 +197,7 @@ impl PluginFolder {
 
     /// The plugins that a folder is or lies in, from the nearest.
     pub fn around(snapshot: &Snapshot, folder: &Path) -> Vec<Arc<PluginFolder>> {
-        let root = root_of_folder(snapshot, folder);
-        folders_up_to(folder, &root).filter_map(|folder| PluginFolder::at(snapshot, folder)).collect()
+        snapshot.get::<PluginsAround>(folder).0.clone()
     }
 
     pub fn name(&self) -> Option<&str> {

@@ -1,9 +1,10 @@
 //! The phrases that a description puts in quotes, and which of them it claims as triggers.
 
+use kleene_syntax::Span;
 use kleene_syntax::quotations::{Quotes, quotations, straighten};
 use kleene_syntax::wording::one_line;
+use kleene_syntax::words::runs;
 use kleene_syntax::yaml::{Node, ScalarStyle};
-use kleene_syntax::{Span, pattern};
 
 /// Words that a description puts in quotes, as an example of what a user would say.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,10 +51,11 @@ fn phrases(description: Node<'_>, find: fn(&str) -> Vec<Span>) -> Vec<Phrase> {
 
 /// Whether the words before a phrase lead up to a request. In another language there is no telling.
 fn gives_a_cue(lead: &str) -> bool {
-    pattern!(
-        r"\b(us(e|ed|er|ers)|when(ever)?|if|for|on|say|ask|trigger|mention|request|phrase|keyword|invoke|activate)s?\b"
-    )
-    .is_match(lead)
+    const CUES: &str =
+        "use used user when whenever if for on say ask trigger mention request phrase keyword invoke activate";
+    let is_cue = |word: &str| CUES.split(' ').any(|cue| cue.eq_ignore_ascii_case(word));
+    runs(lead, |c| c.is_ascii_alphanumeric() || c == '_')
+        .any(|word| is_cue(word.strip_suffix(['s', 'S']).unwrap_or(word)))
 }
 
 fn in_double_quotes(text: &str) -> Vec<Span> {

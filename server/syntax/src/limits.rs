@@ -32,20 +32,23 @@ pub fn brackets_past(source: &str, limit: usize) -> Option<usize> {
 pub fn markdown_too_deep(text: &str) -> Option<usize> {
     /// How much of a line that may be too deep is parsed to find out.
     const ENOUGH: usize = 8 * NESTING;
+    const BLOCK: usize = NESTING / 4;
     let bytes = text.as_bytes();
     // Each level takes a byte of the line's start, or a tab for two.
     let is_lead = |part: &[u8]| {
         part.iter().all(|it| matches!(it, b'>' | b' ' | b'\t' | b'-' | b'+' | b'*' | b'.' | b')' | b'0'..=b'9'))
             && part.iter().any(|it| b"> \t".contains(it))
     };
+    // No letter does. To test several bytes at once spares the processor a wrong guess at every space.
+    let may_lead = |block: &[u8]| block[..8].iter().fold(0, |bits, byte| bits | byte) < b'@';
     // So long a start holds a whole block of half its length, which most files show in a few bytes not to have.
-    bytes.chunks_exact(NESTING / 4).any(is_lead).then_some(())?;
-    let is_suspect = |&start: &usize| bytes.get(start..start + NESTING / 2).is_some_and(is_lead);
-    let last = std::iter::once(0)
-        .chain(memchr::memchr2_iter(b'\n', b'\r', bytes).map(|at| at + 1))
-        .filter(is_suspect)
-        .take(ENOUGH)
-        .last()?;
+    let blocks = bytes.chunks_exact(BLOCK).enumerate().filter(|(_, block)| may_lead(block) && is_lead(block));
+    let line_start = |at: usize| {
+        let from = at.saturating_sub(BLOCK);
+        memchr::memrchr2(b'\n', b'\r', &bytes[from..at]).map(|end| from + end + 1).or((at == 0).then_some(0))
+    };
+    let is_suspect = |&start: &usize| bytes.get(start..start + 2 * BLOCK).is_some_and(is_lead);
+    let last = blocks.filter_map(|(index, _)| line_start(index * BLOCK)).filter(is_suspect).take(ENOUGH).last()?;
     let mut depth = 0;
     Parser::new(&text[..text.floor_char_boundary(last + ENOUGH)]).into_offset_iter().find_map(|(event, range)| {
         match event {

@@ -17,14 +17,10 @@ impl FileSystem for Disk {
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
         // Opening a named pipe would wait for a writer, so look before opening.
         let metadata = fs::metadata(path).map_err(read_error)?;
-        match metadata.len() {
-            _ if metadata.is_dir() => Err(ReadError::Missing),
-            _ if !metadata.is_file() => Err(ReadError::Unreadable("it is not a regular file".to_owned())),
-            len if len > limit as u64 => Err(ReadError::TooLarge),
-            len => {
-                let bytes = read_expecting(path, len as usize, limit).map_err(read_error)?;
-                if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
-            }
+        match () {
+            () if metadata.is_dir() => Err(ReadError::Missing),
+            () if !metadata.is_file() => Err(ReadError::Unreadable("it is not a regular file".to_owned())),
+            () => read_regular(path, limit),
         }
     }
 
@@ -50,9 +46,19 @@ impl FileSystem for Disk {
     }
 }
 
-/// Reads up to one byte past `limit`. A file that has the expected length takes one system call.
-fn read_expecting(path: &Path, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?.take(limit as u64 + 1);
+/// For a path that is known to be no pipe or device.
+pub(super) fn read_regular(path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
+    let file = File::open(path).map_err(read_error)?;
+    let len = file.metadata().map_err(read_error)?.len();
+    if len > limit as u64 {
+        return Err(ReadError::TooLarge);
+    }
+    let bytes = read_expecting(file.take(limit as u64 + 1), len as usize).map_err(read_error)?;
+    if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
+}
+
+/// A file that has the expected length takes one system call.
+fn read_expecting(mut file: impl Read, expected: usize) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; expected + 1];
     let len = match file.read(&mut bytes) {
         Err(error) if error.kind() == ErrorKind::Interrupted => 0,
@@ -70,7 +76,7 @@ pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Arc<[DirEntry]> {
     let entry = |entry: fs::DirEntry| {
         let own_type = entry.file_type().ok()?;
         let kind = if own_type.is_symlink() { disk.exists(&entry.path())? } else { kind(own_type) };
-        Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink() })
+        Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink(), is_regular: own_type.is_file() })
     };
     let entries = fs::read_dir(folder).inspect_err(|error| {
         if error.kind() == ErrorKind::PermissionDenied {

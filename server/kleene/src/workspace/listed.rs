@@ -1,23 +1,25 @@
 //! The disk for one run, which lists each folder once. Walks and most questions about what exists share those lists.
 
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
+use dashmap::DashMap;
 use kleene_db::{DirEntry, FileKind, FileSystem, ReadError, Walked};
 use kleene_project::paths;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
-use super::{Disk, walk};
+use super::{Disk, disk, walk};
 
 type Listing = Arc<[DirEntry]>;
 
-/// By the bytes of each folder's path.
+/// By the bytes of each folder's path. A list is put in whole, so a panic leaves nothing half done.
 #[derive(Default)]
-pub(crate) struct ListedDisk(RwLock<FxHashMap<Box<[u8]>, Listing>>);
+pub(crate) struct ListedDisk(AssertUnwindSafe<DashMap<Box<[u8]>, Listing, FxBuildHasher>>);
 
 /// What the lists so far say of a path.
 enum Presence {
-    Listed { kind: FileKind, is_link: bool },
+    Listed { kind: FileKind, is_link: bool, is_regular: bool },
     Absent,
     Unknown,
 }
@@ -31,7 +33,8 @@ impl ListedDisk {
             return if let Presence::Absent = self.presence(folder) { Presence::Absent } else { Presence::Unknown };
         };
         if let Ok(index) = entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)) {
-            return Presence::Listed { kind: entries[index].kind, is_link: entries[index].is_link };
+            let DirEntry { kind, is_link, is_regular, .. } = entries[index];
+            return Presence::Listed { kind, is_link, is_regular };
         }
         // Whether another letter case or Unicode form counts is for the system to say.
         let is_absent = name.is_ascii()
@@ -41,13 +44,16 @@ impl ListedDisk {
     }
 
     fn known(&self, folder: &Path) -> Option<Listing> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str().as_encoded_bytes()).cloned()
+        self.0.get(folder.as_os_str().as_encoded_bytes()).as_deref().cloned()
     }
 }
 
 impl FileSystem for ListedDisk {
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
-        Disk.read(path, limit)
+        match self.presence(path) {
+            Presence::Listed { is_regular: true, .. } => disk::read_regular(path, limit),
+            _ => Disk.read(path, limit),
+        }
     }
 
     fn list(&self, folder: &Path) -> Listing {
@@ -57,7 +63,7 @@ impl FileSystem for ListedDisk {
             }
             let entries = Disk.list(folder);
             let key = folder.as_os_str().as_encoded_bytes().into();
-            self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, entries.clone());
+            self.0.insert(key, entries.clone());
             entries
         })
     }

@@ -175,6 +175,7 @@ impl<'a> Loader<'a> {
             None => 0,
         };
         !(self.written.is_none() && self.text.starts_with("---"))
+            && self.text.as_str()[start..].lines().take(9).any(|line| line.starts_with("description:"))
             && pattern!(r"\A(?:(?:```[a-z]*|---|[a-z_-]+:[^\n]*)?\r?\n){0,8}(?-i)description:")
                 .is_match(&self.text.as_str()[start..])
     }

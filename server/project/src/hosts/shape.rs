@@ -214,7 +214,11 @@ impl Shape {
 }
 
 pub fn is_date(value: Node<'_>) -> bool {
-    let is_like_one = |text: &str| pattern!(r"^\d{4}-\d\d-\d\d([Tt ]\d\d?:\d\d:\d\d\S*)?$").is_match(text);
+    let is_like_one = |text: &str| {
+        text.get(4..5) == Some("-")
+            && text.starts_with(|c: char| c.is_ascii_digit())
+            && pattern!(r"^\d{4}-\d\d-\d\d([Tt ]\d\d?:\d\d:\d\d\S*)?$").is_match(text)
+    };
     value.style() == Some(ScalarStyle::Plain) && value.text().is_some_and(is_like_one)
 }
 

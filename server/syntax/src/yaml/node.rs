@@ -85,7 +85,7 @@ impl<'a> Entry<'a> {
     /// The token to underline for a fault in the value: the value if it is a short one, else the key.
     pub fn token(&self) -> Span {
         let (text, span) = (self.value.document.text(), self.value.span());
-        let one_line = text.line_of(self.key.span().start()) == text.line_of(span.end());
+        let one_line = text.get(self.key.span().start()..span.end()).is_some_and(|it| !it.contains(['\n', '\r']));
         if one_line && !span.is_empty() { span } else { self.key.span() }
     }
 }

@@ -1,6 +1,7 @@
 //! Which files are packs and plans, and which pack a plan rests on.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::completer::Completer;
@@ -108,8 +109,9 @@ fn may_have_title(text: &str) -> bool {
     let goes_on = |end: usize| {
         text[end..].trim_start_matches(' ').get(..4).is_some_and(|it| ["pack", "plan"].contains(&&*it.to_lowercase()))
     };
-    let mut words = ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].into_iter();
-    words.any(|word| memmem::find_iter(text.as_bytes(), word).any(|at| goes_on(at + word.len()) && starts_line(at)))
+    static WORDS: LazyLock<[memmem::Finder<'static>; 4]> =
+        LazyLock::new(|| ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].map(memmem::Finder::new));
+    WORDS.iter().any(|word| word.find_iter(text.as_bytes()).any(|at| goes_on(at + word.needle().len()) && starts_line(at)))
 }
 
 fn says_pack(text: &str) -> bool {
