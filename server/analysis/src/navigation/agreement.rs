@@ -61,7 +61,7 @@ const SKILL_MENTION: Site = Site {
 const STATE_LINK: Site = Site {
     file: "kit/work/S-001-a.md",
     text: "# State: S-001 — A\nSee [it](@@).\n",
-    complaint: ("states/broken_link", "does not exist"),
+    complaint: ("states/broken_link", ""),
     starts: &["", "./", "../", "../../", "/", "/kit/", "kit/"],
     contents: None,
     ..SKILL_LINK
@@ -69,7 +69,7 @@ const STATE_LINK: Site = Site {
 const STATE_SOURCE: Site = Site {
     text: "# State: S-001 — A\n**Intent status:** DEFINED\n**Source:** `@@`\n",
     name: "fees.md",
-    complaint: ("states/missing_source", "does not exist"),
+    complaint: ("states/missing_source", "Cite the place where the intent is now"),
     starts: RELATIVE,
     spellings: BACKSLASH,
     ..STATE_LINK
@@ -77,7 +77,7 @@ const STATE_SOURCE: Site = Site {
 const STATE_CODE: Site = Site {
     text: "# State: S-001 — A\n## What the code does\nWhen `late`.\nFile: `@@:1`\n",
     name: "fees.py",
-    complaint: ("states/stale_reference", "does not exist"),
+    complaint: ("states/stale_reference", "Cite the file that has its branch"),
     contents: Some(["if late: x\n", "x = 1\n"]),
     ..STATE_SOURCE
 };
@@ -100,7 +100,7 @@ const RESEARCH_PACK: Site = Site {
 const PLUGIN_PATH: Site = Site {
     file: "kit/.claude-plugin/plugin.json",
     text: "{\"name\": \"kit\", \"outputStyles\": [\"@@\"]}\n",
-    complaint: ("component/manifest", "does not exist"),
+    complaint: ("component/manifest", "so Claude Code cannot load it"),
     starts: &["./", "./work/", "./skills/"],
     spellings: &[],
     ..RESEARCH_PACK

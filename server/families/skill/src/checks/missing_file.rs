@@ -151,7 +151,10 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     let is_written = |it: &Bundled<'_>| {
         content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
     };
-    bundled(content).filter(is_written).map(|it| &content.text[it.token]).collect()
+    // A block that starts with a path in a comment gives the text of that file.
+    let given =
+        pattern!(r"(?m)^ *```.*\n *(?://|#) *(\S+)\s*$").captures_iter(&content.text).map(|it| it.extract::<1>().1[0]);
+    bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(given).collect()
 }
 
 /// Whether the skill bundles no script, and the page speaks of the tree of some project.
@@ -167,7 +170,8 @@ fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
 /// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
 fn shows_how_to_write(content: &Content<'_>) -> bool {
     let shows_front_matter = pattern!(r"(?m)^\s*```\w*\s+---\s+(name|description):");
-    content.text.contains("plugin.json") || shows_front_matter.is_match(&content.text)
+    let draws_several_skills = content.text.matches("─ SKILL.md").nth(1).is_some();
+    content.text.contains("plugin.json") || draws_several_skills || shows_front_matter.is_match(&content.text)
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
@@ -491,5 +495,11 @@ Run `scripts/setup.sh`.
         check(&CHECK, &with_body("Run `\"${CLAUDE_SKILL_DIR}/\"scripts/a.sh`.\n//- skills/a/scripts/a.sh\n"));
         let other = "//- skills/b/SKILL.md\n//- skills/b/kit/scripts/c.sh\n//- skills/a/scripts/a.sh\n";
         check(&CHECK, &with_body(&format!("It is `../b/kit/scripts/c.sh`. Run `scripts/c.sh`.\n{other}")));
+    }
+
+    #[test]
+    fn a_file_whose_text_the_page_gives_is_the_agents_to_write() {
+        let page = "```ts\n// scripts/b.ts\nrun();\n```\nRun `scripts/b.ts`.\n#    ^^^^^^^^^^^^ info: not exist\n";
+        check(&CHECK, &with_body(page));
     }
 }
