@@ -1,7 +1,7 @@
-"""Whether Claude Code makes a model of the name under `model`, or passes that name on as it is."""
+"""Whether a host makes a model of the name under `model`, and whether OpenCode finds its `default_agent`."""
 
 from ..front_matter import filled
-from ..hosts import CLAUDE_CODE
+from ..hosts import CLAUDE_CODE, OPENCODE
 from ..record import Case, Outcome, Sightings, token_of
 from ..sandbox import Sandbox, sandbox
 
@@ -14,10 +14,23 @@ PATHS = {
 }
 MODELS = ["sonnet", "Opus", "haiku", "inherit", "sonnet[1m]", "opusplan", "claude-sonnet-4-5"]
 MODELS += ["sonet", "inherits", "sonnet-4.5", "haiku-4-5", "opus4", "Sonnet 4.5"]
+# Each file, with the arguments that make OpenCode use it.
+OPENCODE_MODELS = {
+    "agent": (".opencode/agents/a.md", "---\nmode: all\nmodel: MODEL\n---\nGo.\n", ["--agent", "a", "Go."]),
+    "command": (".opencode/commands/a.md", "---\nmodel: MODEL\n---\nGo.\n", ["--command", "a"]),
+    "inline": ("opencode.json", '{"agent": {"a": {"model": "MODEL"}}}', ["--agent", "a", "Go."]),
+}
 
 
 def cases() -> list[Case]:
-    return [case(kind, model) for kind in PATHS for model in MODELS]
+    found = [case(kind, model) for kind in PATHS for model in MODELS]
+    for kind, (path, text, _) in OPENCODE_MODELS.items():
+        for model in ["anthropic/claude-sonnet-4-5", "claude-sonnet-4-5", "inherit"]:
+            found.append(Case(f"opencode/{kind}/{model}", path, {path: text.replace("MODEL", model)}))
+    for agent in ["plan", "nobody"]:
+        files = {"opencode.json": f'{{"default_agent": "{agent}"}}'}
+        found.append(Case(f"opencode/default-agent/{agent}", "opencode.json", files))
+    return found
 
 
 def case(kind: str, model: str) -> Case:
@@ -29,8 +42,18 @@ def case(kind: str, model: str) -> Case:
 
 
 def observe(cases: list[Case]) -> Sightings:
-    with sandbox(CLAUDE_CODE, cases) as box:
-        return {case.id: {CLAUDE_CODE.id: {"outcome": outcome_of(box, case)}} for case in cases}
+    of_opencode = [case for case in cases if case.id.startswith(OPENCODE.id)]
+    of_claude = [case for case in cases if case not in of_opencode]
+    sightings: Sightings = {case.id: {OPENCODE.id: {"outcome": outcome_in_opencode(case)}} for case in of_opencode}
+    with sandbox(CLAUDE_CODE, of_claude) as box:
+        return sightings | {case.id: {CLAUDE_CODE.id: {"outcome": outcome_of(box, case)}} for case in of_claude}
+
+
+def outcome_in_opencode(case: Case) -> Outcome:
+    kind = case.id.split("/")[1]
+    with sandbox(OPENCODE, [case]) as box:
+        run = box.run("run", *(OPENCODE_MODELS[kind][2] if kind in OPENCODE_MODELS else ["Go."]))
+    return "whole" if run.status == 0 else "dangling"
 
 
 def outcome_of(box: Sandbox, case: Case) -> Outcome:

@@ -84,6 +84,7 @@ suites!(
     bodies,
     starts,
     models,
+    plugin_tools,
     settings,
     servers,
     instructions,

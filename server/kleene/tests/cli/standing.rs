@@ -68,3 +68,10 @@ fn a_plugin_for_an_unknown_host_is_not_judged_for_the_known_ones() {
     let skill = SKILL.replace("Ships.", "Ships: all.");
     assert!(is_settled_by(("kit/skills/ship/SKILL.md", &skill), &[], &[("kit/.cursor-plugin/plugin.json", "{}")]));
 }
+
+#[test]
+fn a_file_about_opencode_is_not_its_configuration() {
+    let text = r#"{"agent": "opencode", "label": "OpenCode", "timeoutMs": 1, "commandTemplate": "opencode run"}"#;
+    let has_error = |path| Workspace::new(&[(path, text)]).findings(&[]).iter().any(|it| it["severity"] == "error");
+    assert!(has_error("opencode.json") && !has_error("bench/agents/opencode.json"));
+}

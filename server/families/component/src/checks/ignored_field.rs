@@ -143,6 +143,10 @@ fn meant_key(key: &str) -> Option<&'static str> {
 fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
     // `permissions` has a check of its own.
     for mismatch in CONFIGURATION.mismatches(root).iter().filter(|it| !it.is_refused() && it.path() != "permissions") {
+        // JSON has no comments, so people write them as keys such as `_comment` or `//`.
+        if mismatch.entry.is_some_and(|entry| !entry.name().starts_with(char::is_alphanumeric)) {
+            continue;
+        }
         let Complaint { span, advice, fix, .. } = Complaint::of(&file.path, mismatch);
         let severity = if fix.is_some() { Severity::Warning } else { Severity::Info };
         let message = format!("OpenCode knows no key {}, and drops it without a word. {advice}", code(mismatch.path()));
@@ -235,5 +239,10 @@ allowed-tools: Read
             let field = format!("permission: {{read: allow, edit: {action}}}\n#<^^^^^^^^ {severity}: ignores");
             check(&CHECK, &format!("//- .claude/agents/a.md\n---\nname: a\n{field}\n---\n"));
         }
+    }
+
+    #[test]
+    fn a_key_that_is_a_comment_is_left_alone() {
+        check(&CHECK, "//- opencode.json\n{\"_comment\": \"Ours\", \"//\": \"Too\"}\n");
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
-use crate::model::place::ComponentKind;
+use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::references::{Reference, Usage, references, tool_file};
 use crate::model::registry::SkillNames;
 
@@ -21,7 +21,7 @@ check! {
     ///
     /// The call fails when it is made, or a rule that was meant for that name applies to nothing.
     ///
-    /// Fields are always checked: a command's `agent`, `permission.task`, `parent` and `skills`. Prose, configs and
+    /// Fields are always checked: a command's `agent`, `default_agent`, `permission.task`, `parent` and `skills`. Prose, configs and
     /// listed tools are checked only for names with the project's own prefix. A user's own agents are outside the
     /// repository, so this is a warning. The agents and skills of a plugin that is not in the project are not checked.
     ///
@@ -178,8 +178,12 @@ fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bo
         plugins.is_some_and(|plugins| plugins.entries().any(|it| it.value.text() == Some("true")))
     };
     let is_offered = component.hosts.as_ref().is_some_and(|hosts| hosts.audience.standing == Standing::Offered);
+    // What the other hosts make of such names is not known.
+    let is_unknown = missed.kind == "skill" && matches!(place.host, ComponentHost::Copilot | ComponentHost::Gemini);
     // A plugin cannot add to the commands in a folder of the project.
-    missed.near.is_none() && !missed.name.contains(':') && ((is_offered && !missed.has_any) || enables_plugins())
+    missed.near.is_none()
+        && !missed.name.contains(':')
+        && (is_unknown || (is_offered && !missed.has_any) || enables_plugins())
 }
 
 /// Claude Code reads a command's `agent` only beside `context: fork`.
@@ -289,7 +293,7 @@ mod tests {
                 "//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n//- commands/a.md\n---\ndescription: A.\n---\n{line}\n"
             )
         };
-        assert_eq!(codes(&files("Run /kit:x:{next} or /kit:x:<next>.")), [""; 0]);
+        assert_eq!(codes(&files("Run /kit:x:{next} or /kit:x:<next>, or any /kit:X.")), [""; 0]);
         assert_eq!(codes(&files("Run /kit:x: it is next.")), ["unresolved_reference"]);
     }
 
@@ -322,5 +326,11 @@ mod tests {
             let command = format!("//- .claude/commands/a.md\n---\nagent: build\n{more}---\nGo.\n");
             assert_eq!(Fixture::new(&command).diagnostics(".claude/commands/a.md")[0].severity().name(), severity);
         }
+    }
+
+    #[test]
+    fn the_skills_of_another_hosts_agent_may_be_mere_words() {
+        let agent = "//- .github/agents/a.md\n---\ndescription: A.\nskills: [refactoring]\n---\n";
+        assert_eq!(Fixture::new(agent).diagnostics(".github/agents/a.md")[0].severity().name(), "info");
     }
 }

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use kleene_db::Snapshot;
 use kleene_lint::hosts::Reception;
 use kleene_project::hosts::Host;
+use kleene_project::hosts::opencode::CONFIGURATION;
 use kleene_project::manifests::PluginFolder;
+use kleene_project::paths::{file_name, folder_of};
 use kleene_project::root::root_of;
 use kleene_project::settings::Settings;
 use kleene_project::standing::{Audience, kept_folder};
@@ -59,6 +61,7 @@ impl<'a> Component<'a> {
                 kept_folder(self.snapshot, &place.base).is_some()
                     || self.is_stray_marketplace()
                     || self.is_stray_manifest()
+                    || self.is_anothers_configuration()
             }
         }
     }
@@ -82,6 +85,17 @@ impl<'a> Component<'a> {
         self.file.place.stem == "plugin.json"
             && listed().all(|plugin| plugin.folder != *base)
             && listed().any(|plugin| plugin.listed_by.as_ref() != Some(&plugin.folder))
+    }
+
+    /// Below the top, an `opencode.json` whose keys are mostly unknown is some other program's file about OpenCode.
+    fn is_anothers_configuration(&self) -> bool {
+        let file = self.file;
+        let Some(fields) = file.fields().filter(|_| file.is_opencode_config()) else { return false };
+        let mismatches = CONFIGURATION.mismatches(fields);
+        let foreign = mismatches.iter().filter(|it| it.steps.len() == 1 && !it.is_refused()).count();
+        let is_in_place =
+            file.place.base == root_of(self.snapshot, &file.path) || file_name(folder_of(&file.path)) == ".opencode";
+        !is_in_place && fields.get("$schema").is_none() && foreign > 1 && 2 * foreign > fields.entries().count()
     }
 
     pub(crate) fn kind(&self) -> ComponentKind {

@@ -58,7 +58,9 @@ fn in_fields(file: &File) -> Vec<Reference<'_>> {
     let inline = file.inline(ComponentKind::Command).into_iter().map(|(_, command)| command);
     let commands = file.fields().filter(|_| file.place.kind == ComponentKind::Command).into_iter().chain(inline);
     let agents = commands.filter_map(|command| command.get("agent")).filter(|agent| agent.filled_text().is_some());
-    let mut found: Vec<Reference<'_>> = agents.map(calls).collect();
+    let default =
+        file.field("default_agent").filter(|agent| file.is_opencode_config() && agent.filled_text().is_some());
+    let mut found: Vec<Reference<'_>> = agents.chain(default).map(calls).collect();
     for agent in file.opencode_agents() {
         let tasks = agent.get("permission").and_then(|it| it.get("task")).into_iter().flat_map(Node::entries);
         found.extend(tasks.filter(|rule| rule.value.text() != Some("deny")).map(|rule| calls(rule.key)));
@@ -84,8 +86,11 @@ fn in_prose(prose: &str, start: usize) -> impl Iterator<Item = Reference<'_>> {
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-_:".contains(c)).unwrap_or(rest.len());
         let name = rest[..end].trim_end_matches(':');
         let after = &rest[name.len()..];
-        // A path or a pattern, such as `@acme-docs/a.md` or `/acme:{name}`, names no one.
-        let is_more = name.ends_with(['-', '_'])
+        // A path or a pattern, such as `@acme-docs/a.md`, `/acme:{name}` or `/acme:NAME`, names no one.
+        let is_blank =
+            name.rsplit_once(':').is_some_and(|(_, last)| last.chars().all(|c| c.is_uppercase() || c == '_'));
+        let is_more = is_blank
+            || name.ends_with(['-', '_'])
             || after.trim_start_matches(':').starts_with(['/', '{', '[', '<', '$'])
             || after.strip_prefix('.').is_some_and(|ending| ending.starts_with(char::is_alphabetic));
         let kind = if prose[at..].starts_with('@') { ComponentKind::Agent } else { ComponentKind::Command };

@@ -15,6 +15,7 @@ mod mcp_server;
 mod missing_import;
 mod missing_instructions;
 mod redundant_rule;
+mod server_matcher;
 mod unexpanded_variable;
 mod unknown_key;
 
@@ -40,6 +41,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_shape::CHECK,
     &hook_event::CHECK,
     &hook_matcher::CHECK,
+    &server_matcher::CHECK,
     &hook_script::CHECK,
     &mcp_server::CHECK,
     &unexpanded_variable::CHECK,
