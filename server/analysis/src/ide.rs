@@ -60,8 +60,11 @@ pub fn actions(snapshot: &Snapshot, path: &Path, range: Span) -> Vec<Action> {
         silenceable().filter_map(move |diagnostic| Some((way(snapshot, diagnostic)?, Some(diagnostic))))
     });
     let mut actions: Vec<Action> = Vec::new();
-    for (fix, diagnostic) in fixes.chain(assists).chain(ignores) {
-        match actions.iter_mut().find(|action| action.fix.changes == fix.changes) {
+    // On the front matter's own marks, to ignore a finding here takes the same edit as in the whole file. Both are offered.
+    let all = fixes.chain(assists).map(|it| (it, false)).chain(ignores.map(|it| (it, true)));
+    for ((fix, diagnostic), goes_by_title) in all {
+        let is_same = |other: &Fix| other.changes == fix.changes && (!goes_by_title || other.title == fix.title);
+        match actions.iter_mut().find(|action| is_same(&action.fix)) {
             Some(same) => same.diagnostics.extend(diagnostic.cloned()),
             None => actions.push(Action { fix, diagnostics: diagnostic.into_iter().cloned().collect() }),
         }

@@ -30,6 +30,9 @@ fn a_comment_at_the_top_silences_a_whole_file() {
     silence(&project, file, "y.md", title);
     assert_eq!(project.read(file), format!("---\n# kleene: ignore-file[skill/broken_link]\n{rest}"));
 
+    project.write(file, "\n---\nname: a\ndescription: Does a job. Use when asked.\n---\n");
+    silence(&project, file, "---", "Ignore `skill/front_matter` in this file");
+
     project.write("CLAUDE.md", "See @docs/gone.md\n");
     silence(&project, "CLAUDE.md", "gone", title);
     assert_eq!(project.read("CLAUDE.md"), "<!-- kleene: ignore-file[config/missing_import] -->\n\nSee @docs/gone.md\n");

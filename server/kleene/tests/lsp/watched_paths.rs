@@ -126,6 +126,12 @@ fn an_ignored_folder_is_not_watched_and_a_removed_workspace_folder_is_let_go() {
         [true, false, false, false]
     );
 
+    project.write("app/.gitignore", ".venv/\nsrc/\n");
+    client.expect(&project.uri(name), &[]);
+    assert!(!is_watched("app/src"));
+    project.write("app/.gitignore", ".venv/\n");
+    client.expect(&project.uri(name), &["syntax/yaml"]);
+
     let event = json!({"added": [], "removed": [{"uri": project.uri("app"), "name": "folder"}]});
     client.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
     client.expect(&project.uri(name), &[]);

@@ -69,7 +69,11 @@ impl Worker {
     }
 
     pub(super) fn disk_changed(&mut self, paths: &[PathBuf]) {
-        if !paths.is_empty() {
+        if paths.iter().any(|path| path.ends_with(".gitignore")) {
+            // Only by forgetting all is the watch dropped on what the new rules leave out.
+            self.real_paths.clear();
+            self.configure();
+        } else if !paths.is_empty() {
             self.next_revision();
             self.real_paths.clear();
             self.database.disk_changed(paths);
