@@ -66,11 +66,12 @@ fn run(Checked { map, .. }: &Checked<'_>, sink: &mut Sink<'_>) {
 
 /// The code that is the whole reason. With other words around it, it may be what stops being true.
 fn own_condition(sheet: &Sheet, reason: Span) -> Option<Span> {
-    let quoted =
-        pattern!(r"^(?:(?:when|if|once) +)?`([^`]+)`(?: +(?:holds|is true|and\b[^`]*))?(?: *\([^`]*\))?[.;]?$");
-    let bare = pattern!(r"^(?:when|if|once) +([\w.]+ *[=!<>]=* *[^\s`]+?)[.;]?$");
-    let found = quoted.captures(&sheet.written[reason]).or_else(|| bare.captures(&sheet.written[reason]))?;
-    Some(Span::from(found.get(1)?.range()).shifted(reason.start()))
+    let condition = pattern!(
+        r"^(?:(?:when|if|once) +)?",
+        r"(?:`([^`]+)`(?: +(?:holds|is true|and\b[^`]*))?(?: *\([^`]*\))?|([\w.]+ *[=!<>]=* *[^\s`]+?))[.;]?$"
+    );
+    let found = condition.captures(&sheet.written[reason])?;
+    Some(Span::from(found.get(1).or(found.get(2))?.range()).shifted(reason.start()))
 }
 
 fn condition_of(map: &Map, state: &State) -> Option<String> {

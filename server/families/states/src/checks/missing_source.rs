@@ -17,7 +17,7 @@ use crate::model::map::State;
 use crate::model::prose::english::{denies, substance, words};
 use crate::model::prose::hedge::hedge_in;
 use crate::model::prose::quotation;
-use crate::model::prose::references::{CitedFile, References, has_name, places, searches};
+use crate::model::prose::references::{CitedFile, References, has_name, line_numbers, places, searches};
 use crate::model::sheet::Label;
 use crate::report::audit::{CITATION, DOCUMENTED};
 use crate::{Checked, is_source_code};
@@ -95,11 +95,9 @@ fn run(checked: &Checked<'_>, sink: &mut Sink<'_>) {
 fn is_denied(state: &State, value: Span) -> bool {
     let sheet = &state.document.sheet;
     let said = words(&sheet.written, value);
-    let is_elsewhere = || {
-        (!said[0].is_one_of("none nothing") || said.iter().any(|word| word.is_one_of("but")))
-            && !searches().is_match(&sheet.written[value])
-            && References::read(sheet, value).cites_anything()
-    };
+    let is_flat = || said[0].is_one_of("none nothing") && !said.iter().any(|word| word.goes_on());
+    let is_elsewhere =
+        || !is_flat() && !searches().is_match(&sheet.written[value]) && References::read(sheet, value).cites_anything();
     denies(&said) && !is_elsewhere()
 }
 
@@ -261,8 +259,8 @@ impl Source<'_> {
         let (state, sheet) = (self.state, &self.state.document.sheet);
         let words = words(&sheet.prose, self.value);
         // A line of no file, and a name from the code, lead nowhere.
-        let is_named = has_name(&pattern!(r"\blines? [\d–-]+|`").replace_all(&sheet.prose[self.value], ""));
-        let is_guess = words.iter().any(|it| it.is_one_of("code")) || hedge_in(&sheet.prose, self.value).is_some();
+        let is_named = has_name(&line_numbers().replace_all(&sheet.prose[self.value], "").replace('`', ""));
+        let is_guess = words.iter().any(|it| it.names_code()) || hedge_in(&sheet.prose, self.value).is_some();
         let own_file = state.source.map(|source| &self.checked.map.sources[source].path);
         match own_file.filter(|_| self.names_comment()).map(|path| self.worth_of_code(path, &[])) {
             Some(Worth::Sound) => Worth::Sound,

@@ -1,5 +1,6 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::{Span, TextEdit, pattern};
 
 use super::Decides;
@@ -129,15 +130,16 @@ fn basis(state: &State, verdict: Verdict, neighbourhood: &Neighbourhood<'_>, sin
 }
 
 fn unsound_confidence(document: &Document) -> Option<Span> {
-    const PERCENT: &str = r"\b(100|\d?\d) ?%";
     let sheet = &document.sheet;
-    let Some(value) = sheet.value(Label::Confidence).map(|value| sheet.token(value)) else {
-        let in_prose = pattern!(PERCENT, r" confiden|\bconfidence\W+(of |is )?", PERCENT).is_match(&sheet.prose);
-        return (!in_prose).then(|| document.status_span());
+    let is_sound = |stated: &str| {
+        let number = pattern!(r"[-−]?\d+(\.\d+)?").find(stated).and_then(|it| it.as_str().parse::<f64>().ok());
+        number.is_some_and(|number| (0.0..=100.0).contains(&number))
     };
-    let number =
-        pattern!(r"[-−]?\d+(\.\d+)?").find(&sheet.written[value]).and_then(|it| it.as_str().parse::<f64>().ok());
-    number.is_none_or(|number| !(0.0..=100.0).contains(&number)).then_some(value)
+    let Some(value) = sheet.value(Label::Confidence).map(|value| sheet.token(value)) else {
+        let mut in_prose = pattern!(r"\d+ ?% confiden|\bconfidence\W+(of |is )?\d+ ?%").find_iter(&sheet.prose);
+        return (!in_prose.any(|it| is_sound(it.as_str()))).then(|| document.status_span());
+    };
+    (!is_sound(&sheet.written[value])).then_some(value)
 }
 
 fn confirmation(state: &State, sink: &mut Sink<'_>) {
@@ -149,7 +151,8 @@ fn confirmation(state: &State, sink: &mut Sink<'_>) {
     }
     let answer = answers.find(|answer| !answer.is_empty());
     let edit = match answer {
-        Some(answer) => text[answer].eq_ignore_ascii_case("no").then(|| TextEdit::replace(answer, "YES")),
+        Some(answer) => (closed_class(&text[answer].to_lowercase()) == Some(Class::Negative))
+            .then(|| TextEdit::replace(answer, "YES")),
         None => document
             .part(Part::Confirmation)
             .map(|it| TextEdit::insert(it.heading.end(), format!("{0}{LINE}{0}", text.newline()))),

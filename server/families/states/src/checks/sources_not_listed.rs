@@ -64,7 +64,7 @@ fn listing(sheet: &Sheet) -> Verdict {
         let text = &sheet.written[passage];
         places().is_match(text)
             || Id::all_in(&sheet.written, passage).next().is_some()
-            || References::read(sheet, passage).files.iter().any(|file| !file.name.eq_ignore_ascii_case("n/a"))
+            || !References::read(sheet, passage).files.is_empty()
     };
     let fields = sheet.fields.iter().filter(|field| matches!(field.label, Label::Source | Label::Searched));
     let objects = |within: Span| {

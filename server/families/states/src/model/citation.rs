@@ -1,5 +1,6 @@
 //! What a document says about its branch: the quoted condition, `File: path:line`, and the record.
 
+use kleene_syntax::english::{Class, closed_class, sense_of};
 use kleene_syntax::link::Destination;
 use kleene_syntax::wording::one_line;
 use kleene_syntax::words::trailing_run;
@@ -44,7 +45,7 @@ pub(crate) struct Lines {
 impl Citation {
     pub(crate) fn read(sheet: &Sheet, behaviour: Option<Span>) -> Citation {
         let (path, lines) = sheet.value(Label::File).map(|value| location(sheet, sheet.token(value))).unzip();
-        let lines = lines.flatten().or_else(|| lines_in(sheet, sheet.token(sheet.value(Label::Line)?)));
+        let lines = lines.flatten().or_else(|| Lines::all_in(sheet, sheet.token(sheet.value(Label::Line)?)).next());
         let record = sheet.markdown.comments.iter().find_map(|&span| Some((Record::parse(&sheet.text[span])?, span)));
         let link = sheet.value(Label::File).and_then(|value| Destination::of(sheet.links(sheet.token(value)).next()?));
         Citation { quote: quote(sheet, behaviour, path), link: link.map(|it| it.path), path, lines, record }
@@ -109,14 +110,19 @@ fn location(sheet: &Sheet, value: Span) -> (Span, Option<Lines>) {
     let separator = pattern!(r"(?::|#L|[`,]* \(?lines? )\d").find(&sheet.written[rest]);
     let end = [separator.map(|it| it.start()), sheet.written[rest].find('`'), sheet.written[rest].find("](")];
     let path = sheet.written.trim(Span::at(start, end.into_iter().flatten().min().unwrap_or(rest.len())));
-    (path, separator.and_then(|it| lines_in(sheet, Span::new(start + it.end() - 1, rest.end()))))
+    (path, separator.and_then(|it| Lines::all_in(sheet, Span::new(start + it.end() - 1, rest.end())).next()))
 }
 
-fn lines_in(sheet: &Sheet, span: Span) -> Option<Lines> {
-    let found = pattern!(r"(\d{1,9})(?:[-–]L?(\d{1,9}))?").captures(&sheet.written[span])?;
-    let first: usize = found[1].parse().ok()?;
-    let last = found.get(2).and_then(|last| last.as_str().parse().ok()).unwrap_or(first).max(first);
-    Some(Lines { span: Span::from(found.get(0)?.range()).shifted(span.start()), first, last })
+impl Lines {
+    /// Each number or range of numbers in a stretch of a document.
+    pub(crate) fn all_in(sheet: &Sheet, span: Span) -> impl Iterator<Item = Lines> {
+        let ranges = pattern!(r"(\d{1,9})(?:(?: ?[-–—] ?| to )L?(\d{1,9}))?").captures_iter(&sheet.written[span]);
+        ranges.filter_map(move |range| {
+            let first: usize = range[1].parse().ok()?;
+            let last = range.get(2).and_then(|it| it.as_str().parse().ok()).unwrap_or(first).max(first);
+            Some(Lines { span: Span::from(range.get(0)?.range()).shifted(span.start()), first, last })
+        })
+    }
 }
 
 fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Quote> {
@@ -132,7 +138,9 @@ fn quote(sheet: &Sheet, behaviour: Option<Span>, path: Option<Span>) -> Option<Q
     let is_introduced = |span: Span| {
         let lead = text.before_on_line(with_ticks(span).start()).trim_end_matches([' ', ':', '*', '(']);
         let word = trailing_run(lead, |c| !matches!(c, ' ' | '*'));
-        ["when", "whenever", "if", "condition"].iter().any(|it| it.eq_ignore_ascii_case(word))
+        let word = word.to_lowercase();
+        let opens_a_clause = closed_class(&word) == Some(Class::Subordinator) && sense_of(&word).is_none();
+        opens_a_clause || Label::Condition.spellings().any(|label| label == word)
     };
     let block = sheet.markdown.code_blocks.iter().map(|block| text.trim(block.span)).find(|&span| area.contains(span));
     let introduced = spans.iter().position(|&span| is_introduced(span));

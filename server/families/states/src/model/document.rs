@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
-use kleene_syntax::{Span, pattern};
+use kleene_syntax::Span;
+use kleene_syntax::words::leading_run;
 use serde::Serialize;
 
 use super::citation::Citation;
@@ -130,9 +131,10 @@ impl Document {
 
     /// The label of a field that only a prediction has.
     pub(crate) fn prediction_field(&self) -> Option<Span> {
+        // What is certain is no prediction.
         let says_nothing = |value: Span| {
             denies(&words(&self.sheet.written, value))
-                || pattern!(r"^100 ?% *\((doc|def|conf)").is_match(&self.sheet.written[value])
+                || leading_run(&self.sheet.written[value], |c| c.is_ascii_digit()).parse() == Ok(100)
         };
         let fields = self.sheet.fields.iter().filter(|field| {
             matches!(field.label, Label::Prediction | Label::Confidence)

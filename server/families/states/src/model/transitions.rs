@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::link::Destination;
 use kleene_syntax::{Span, TextEdit, pattern};
 
@@ -101,7 +102,9 @@ pub(crate) fn read(sheet: &Sheet) -> Vec<Step> {
                 let opening = sheet.prose[lead].find('[').unwrap_or_default();
                 // A link in the reason is no transition, but "A, B and C" are three.
                 let gap = sheet.prose[Span::at(end, opening)].trim_matches(|c: char| !c.is_alphabetic());
-                if !["", "and", "or", "from", "to"].contains(&&*gap.to_lowercase()) {
+                let is_joined =
+                    matches!(closed_class(&gap.to_lowercase()), Some(Class::Coordinator | Class::Preposition));
+                if !gap.is_empty() && !is_joined {
                     break;
                 }
                 let id = Id::all_in(&sheet.written, lead).next();

@@ -73,8 +73,7 @@ impl Review {
         }
         let entries: Vec<Entry> =
             lists.iter().flat_map(|&(status, index)| entries(&sheet, status, &sheet.sections[index])).collect();
-        let summary =
-            sheet.sections.iter().find(|section| section.title.contains("summary")).map(|section| section.body);
+        let summary = summary_of(&sheet).map(|section| section.body);
         let before_lists =
             Span::new(0, lists.first().map_or(sheet.text.len(), |&(_, it)| sheet.sections[it].heading.start()));
         let count = |line: Span| {
@@ -95,9 +94,9 @@ impl Review {
     /// Whether an entry says, in words of its own, what the section of `status` calls for.
     pub(crate) fn has_owed(&self, entry: Span, status: Status) -> bool {
         let Some((_, words)) = owed(status) else { return true };
-        let evasion = pattern!(r"^\W*(none|unknown|unclear|n/a|tbd|(we |i )?(do not|don.t) know)\W*$");
+        let evasion = pattern!(r"^\W*(none|unknown|unclear|n/a|tbd|todo\b.*|(we |i )?(do not|don.t) know)\W*$");
         if let Some(cell) = self.cell_under(entry, words) {
-            return cell.contains(char::is_alphanumeric) && !cell.contains("TODO") && !evasion.is_match(cell);
+            return cell.contains(char::is_alphanumeric) && !evasion.is_match(cell);
         }
         // What Kleene copied from the document may use these words in another sense.
         let first = self.sheet.text.line_at(entry.start());
@@ -119,6 +118,10 @@ impl Review {
         let column = self.sheet.cells_at(table.start()).position(|cell| words.is_match(&format!("{cell}:")))?;
         self.sheet.cells_at(row.start()).nth(column)
     }
+}
+
+fn summary_of(sheet: &Sheet) -> Option<&Section> {
+    sheet.sections.iter().find(|section| section.title.contains("summary"))
 }
 
 fn status_named(title: &str) -> Option<Status> {

@@ -237,7 +237,7 @@ fn summary(map: &Map, review: &Review) -> Vec<TextEdit> {
     let missing = COUNTS.into_iter().filter(|(status, _)| review.counts.iter().all(|(own, _)| own != status));
     let lines: String = missing.map(|line| count_line(map, line)).collect();
     let sections = &review.sheet.sections;
-    let addition = match (review.counts.last(), sections.iter().find(|section| section.title.contains("summary"))) {
+    let addition = match (review.counts.last(), super::summary_of(&review.sheet)) {
         (Some((_, last)), _) => TextEdit::insert(text.line_at(last.end()).end(), lines),
         (None, Some(section)) => TextEdit::insert(section.heading.end(), lines),
         (None, None) => match sections.first().filter(|title| title.level == 1) {

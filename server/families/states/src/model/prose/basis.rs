@@ -19,7 +19,7 @@ use crate::model::sheet::{Label, covered};
 /// Fewer words, such as "common sense", hardly give anything to weigh.
 const FEWEST_WORDS_OF_GROUNDS: usize = 3;
 /// The conjunctions and prepositions of cause.
-const CAUSE: &str = "because since given based considering";
+pub(super) const CAUSE: &str = "because since given based considering";
 /// Those of comparison, which a basis shares with many other sentences.
 const COMPARISON: &str = "as like unlike same similar similarly likewise other also too both else elsewhere";
 
@@ -74,7 +74,7 @@ impl<'a> BasisReader<'a> {
         let mut asides = words.chunk_by(|_, next| !next.follows_pause).skip(1);
         let is_named_aside = asides.any(|it| !it[0].goes_on() && self.names_evidence(state, it));
         let grounds = (0..words.len()).find(|&at| opens_grounds(words, at)).map(|at| &words[at + 1..]);
-        let compares = words.iter().any(|word| word.is_one_of(COMPARISON) || (!is_first && word.is_one_of("from")));
+        let compares = words.iter().any(|word| word.is_one_of(COMPARISON));
         if grounds.is_some_and(are_grounds)
             || is_named_aside
             || (is_named && (!is_first || compares || grounds.is_some()))
@@ -180,7 +180,7 @@ fn is_a_state(noun: &Word) -> bool {
 
 /// "The adjacent states", but not "this state".
 fn names_other_states(before: &Word, noun: &Word) -> bool {
-    is_a_state(noun) && noun.text.ends_with('s') && (before.is_content() || before.is_one_of("other"))
+    is_a_state(noun) && noun.text.ends_with('s') && (before.is_content() || before.is_one_of(COMPARISON))
 }
 
 /// A conjunction of cause, or a participle with its preposition: "judging by", "this is inferred from".
@@ -190,11 +190,9 @@ fn opens_grounds(words: &[Word], at: usize) -> bool {
     // With a noun as its subject it tells of the domain: "readers are blocked from borrowing".
     let has_no_noun = || {
         let before = words[..at].iter().rev().zip(words[..=at].iter().rev());
-        !before
-            .take_while(|(_, next)| !next.follows_pause)
-            .any(|(word, _)| word.is_content() && !word.is_one_of("prediction"))
+        !before.take_while(|(_, next)| !next.follows_pause).any(|(word, _)| word.is_content() && !word.is_of_the_form())
     };
-    let is_passive = word.is_one_of("given") && at > 0 && words[at - 1].class == Class::Auxiliary;
+    let is_passive = word.is_content() && at > 0 && words[at - 1].class == Class::Auxiliary;
     (word.is_one_of(CAUSE) && !is_passive) || (word.is_participle() && has_preposition && has_no_noun())
 }
 
@@ -205,7 +203,7 @@ fn without_denial(words: &[Word]) -> &[Word] {
     }
     let turns = |at: usize| {
         words[at].is_one_of("so but")
-            || (words[at].follows_pause && words[at].is_one_of("as like"))
+            || (words[at].follows_pause && words[at].is_one_of(COMPARISON))
             || opens_grounds(words, at)
     };
     &words[(0..words.len()).find(|&at| turns(at)).unwrap_or(words.len())..]

@@ -5,17 +5,15 @@
 
 use std::sync::LazyLock;
 
-use kleene_syntax::english::{Class, stem};
+use kleene_syntax::english::{Class, Sense, stem};
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
-use super::english::{Word, clauses, sentences, words};
+use super::english::{CODE_ITSELF, Word, clauses, sentences, words};
 use crate::model::branches::vocabulary;
 use crate::model::document::{Part, Status};
 use crate::model::map::{Map, State};
 
-/// These name the code whatever the domain is.
-const CODE_ITSELF: &str = "code function method branch variable";
 /// What code does and hands on, for which the grammars have no word.
 const RUNNING: &str = "run set check invoke execute evaluate flag value error";
 /// With fewer words in the map, it means nothing that a behaviour shares none of them.
@@ -81,7 +79,7 @@ impl BehaviourReader {
         let content: Vec<&Word> = all.iter().flatten().filter(|word| word.is_content()).collect();
         let count = |sphere: Sphere| content.iter().filter(|word| self.sphere(word) == sphere).count();
         let [code, domain, both] = [Sphere::Code, Sphere::Domain, Sphere::Both].map(count);
-        let subject_is_code = content.first().is_some_and(|first| first.is_one_of(CODE_ITSELF));
+        let subject_is_code = content.first().is_some_and(|first| first.names_code());
         let is_mostly_code =
             code > domain && all.iter().any(|it| self.is_dense(it) || clauses(it).any(|it| self.is_dense(it)));
         // As in "the hook sets a timer", where the map has neither hooks nor timers.
@@ -114,15 +112,15 @@ impl BehaviourReader {
         let is_person = |(at, word): (usize, &Word)| {
             // Not "the user object".
             let is_user = word.is_a_form_of("user") && !clause.get(at + 1).is_some_and(is_code);
-            let is_able = word.is_one_of("can cannot") && !clause[..at].iter().any(|it| it.is_one_of(CODE_ITSELF));
+            let is_able = word.means(Sense::Ability) && !clause[..at].iter().any(Word::names_code);
             // "We" are those who wrote the code.
-            (word.class == Class::Person && !word.is_one_of("we")) || word.is_one_of("nobody") || is_able || is_user
+            (word.class == Class::Person && !word.means(Sense::Speaker)) || is_able || is_user
         };
         let subject = clause.iter().position(Word::is_content).filter(|&at| match self.sphere(&clause[at]) {
             Sphere::Domain => true,
             Sphere::Both => at > 0 && clause[at - 1].class == Class::Determiner,
             // What follows from the code, as in "so the shopper waits".
-            Sphere::Unknown => clause[0].is_one_of("so") && !clause.iter().any(is_code),
+            Sphere::Unknown => clause[0].means(Sense::Consequence) && !clause.iter().any(is_code),
             Sphere::Code => false,
         });
         let content = clause.iter().filter(|word| word.is_content()).count();
@@ -132,7 +130,7 @@ impl BehaviourReader {
 
     fn sphere(&self, word: &Word) -> Sphere {
         let stem = word.stem();
-        match (is_of_code(&stem), self.domain.contains(&stem) && !word.is_one_of(CODE_ITSELF)) {
+        match (is_of_code(&stem), self.domain.contains(&stem) && !word.names_code()) {
             (true, true) => Sphere::Both,
             (true, false) => Sphere::Code,
             (false, true) => Sphere::Domain,

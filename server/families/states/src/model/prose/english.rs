@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kleene_syntax::english::{Class, class_of, stem};
+use kleene_syntax::english::{Class, Ending, Sense, class_of, closed_class, ending_of, is_undecided, sense_of, stem};
 use kleene_syntax::quotations::straighten;
 use kleene_syntax::words::run_spans;
 use kleene_syntax::{Span, sentences};
@@ -11,6 +11,8 @@ use crate::model::sheet::Label;
 
 /// What the form of a document says by itself, beside its labels.
 const FORM: &str = "state code branch reason defined found";
+
+pub(super) const CODE_ITSELF: &str = "code function method branch variable";
 
 pub(crate) struct Word {
     /// In lower case, without a clitic such as `'s`.
@@ -28,6 +30,29 @@ impl Word {
         self.class == Class::Content
     }
 
+    pub(crate) fn means(&self, sense: Sense) -> bool {
+        !self.is_bound && sense_of(&self.text) == Some(sense)
+    }
+
+    pub(crate) fn has_ending(&self, ending: Ending) -> bool {
+        ending_of(&self.text) == Some(ending)
+    }
+
+    /// Whether it names the code, whatever the domain is.
+    pub(crate) fn names_code(&self) -> bool {
+        self.is_one_of(CODE_ITSELF)
+    }
+
+    /// Whether it is a word of the form, which says nothing of its own.
+    pub(crate) fn is_of_the_form(&self) -> bool {
+        static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| {
+            let labels = [Label::Status, Label::Source, Label::Prediction, Label::Confirmation];
+            let spellings = labels.into_iter().flat_map(Label::spellings).chain([FORM]);
+            spellings.flat_map(|it| it.split(' ')).map(stem).collect()
+        });
+        STEMS.contains(&self.stem())
+    }
+
     /// Whether it stands alone as one of the words of a list.
     pub(crate) fn is_one_of(&self, list: &str) -> bool {
         !self.is_bound && list.split(' ').any(|word| word == self.text)
@@ -40,12 +65,12 @@ impl Word {
 
     /// Like "judged", "judging" and "drawn".
     pub(crate) fn is_participle(&self) -> bool {
-        self.is_content() && ["ed", "ing", "wn"].iter().any(|ending| self.text.ends_with(ending))
+        self.is_content() && (self.has_ending(Ending::Past) || self.has_ending(Ending::Gerund))
     }
 
     /// Whether it leads on to another main clause.
     pub(crate) fn goes_on(&self) -> bool {
-        self.class == Class::Coordinator || self.is_one_of("so")
+        self.class == Class::Coordinator || self.means(Sense::Consequence)
     }
 
     pub(crate) fn stem(&self) -> String {
@@ -59,7 +84,7 @@ pub(crate) fn words(text: &str, within: Span) -> Vec<Word> {
         let span = run.shifted(within.start());
         let whole = text[span].chars().map(straighten).collect::<String>().to_lowercase();
         let Some(word) = whole.split('\'').find(|part| !part.is_empty()) else { continue };
-        let class = if whole.ends_with("n't") { Class::Negative } else { class_of(word) };
+        let class = closed_class(&whole).unwrap_or_else(|| class_of(word));
         let gap = found.last().map(|last| &text[Span::new(last.span.end(), span.start())]);
         let is_bound = gap.is_some_and(|gap| ["-", "_", "/", "."].contains(&gap));
         let follows_pause =
@@ -89,14 +114,8 @@ pub(crate) fn clauses(words: &[Word]) -> impl Iterator<Item = &[Word]> {
 
 /// The stems of the words that say something which the form does not, in order and without repeats.
 pub(crate) fn substance(words: &[Word]) -> Vec<String> {
-    static FORM_STEMS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let labels = [Label::Status, Label::Source, Label::Prediction, Label::Confirmation]
-            .into_iter()
-            .flat_map(Label::spellings);
-        labels.chain([FORM]).flat_map(|it| it.split(' ')).map(stem).collect()
-    });
-    let stems = words.iter().filter(|word| word.is_content()).map(Word::stem);
-    let mut stems: Vec<String> = stems.filter(|stem| !FORM_STEMS.contains(stem)).collect();
+    let said = words.iter().filter(|word| word.is_content() && !word.is_of_the_form());
+    let mut stems: Vec<String> = said.map(Word::stem).collect();
     stems.sort();
     stems.dedup();
     stems
@@ -106,7 +125,7 @@ pub(crate) fn substance(words: &[Word]) -> Vec<String> {
 pub(crate) fn denies(answer: &[Word]) -> bool {
     match answer {
         [first, second, ..] if (&*first.text, &*second.text) == ("n", "a") => true,
-        [first, ..] => first.class == Class::Negative || first.is_one_of("unknown"),
+        [first, ..] => first.class == Class::Negative || (!first.is_bound && is_undecided(&first.text)),
         [] => false,
     }
 }

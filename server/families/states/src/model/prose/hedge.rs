@@ -3,17 +3,18 @@
 //! The same words may describe the domain, as in "a card that is probably stolen". So a hedge counts only in a main
 //! clause, or right beside a word for the intent itself.
 
-use kleene_syntax::english::Class;
+use kleene_syntax::english::{Class, Ending, Sense};
 use kleene_syntax::labelled::covered;
 use kleene_syntax::quotations::{Quotes, quotations};
 use kleene_syntax::{Span, pattern};
 
 use super::english::{Word, sentences, words};
 
-/// The stems of the adverbs and adjectives of likelihood.
-const LIKELIHOOD: &str = "probab likel presumab perhaps maybe possibly plausib apparently seem supposedly unclear";
+/// The stems of the words of likelihood.
+const LIKELIHOOD: &str =
+    "probab likel presumab perhaps maybe possibly plausib apparently seem supposedly unclear guess";
 /// The stems of the verbs by which one holds a view without knowing.
-const OPINION: &str = "guess assum presum suspect believ think infer suggest";
+const OPINION: &str = "assum presum suspect believ think infer suggest";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Marker {
@@ -82,7 +83,7 @@ impl<'a> Setting<'a> {
         let has_noun = self.before.iter().any(is_noun);
         // In "Apparently healthy riders", the adverb only describes them.
         let describes = self.before.is_empty() && self.after.first().is_some_and(Word::is_content);
-        let is_on_the_rule = self.is_in_first_clause && !has_noun && !describes && self.word.text.ends_with("ly");
+        let is_on_the_rule = self.is_in_first_clause && !has_noun && !describes && self.word.has_ending(Ending::Adverb);
         (is_main && (!has_noun || marker == Marker::Plain)).then_some(is_on_the_rule && marker == Marker::Plain)
     }
 
@@ -98,44 +99,48 @@ impl<'a> Setting<'a> {
         let previous = before.last();
         let follows = |classes: &[Class]| previous.is_some_and(|it| classes.contains(&it.class));
         if starts_like(word, LIKELIHOOD) {
-            // "A likely theft", and "riders are likely to forget" but not "most likely to win members".
-            let is_predicate = word.is_one_of("likely")
-                && self.is_followed_by("to")
-                && !previous.is_some_and(|it| it.is_one_of("most"));
-            let is_adjective = is_predicate || follows(&[Class::Determiner, Class::Preposition]);
-            Some(if is_adjective { Marker::Ambiguous } else { Marker::Plain })
+            // "A likely theft", and "riders are likely to forget".
+            let is_predicate = follows(&[Class::Auxiliary]) && self.is_followed_by(Class::Preposition);
+            let is_adjective = is_predicate || follows(&[Class::Determiner]);
+            // Not "nobody has to guess".
+            (!follows(&[Class::Preposition])).then_some(if is_adjective { Marker::Ambiguous } else { Marker::Plain })
         } else if starts_like(word, OPINION) {
-            // Not "suspected fraud is held", nor "nobody has to guess".
+            // Not "suspected fraud is held".
             let describes_noun =
                 previous.is_none() && after.first().is_some_and(|it| it.is_content() && !it.follows_pause);
-            let marker = if word.is_one_of("guess") { Marker::Plain } else { Marker::Ambiguous };
-            (!describes_noun && !follows(&[Class::Preposition])).then_some(marker)
+            (!describes_noun && !follows(&[Class::Preposition])).then_some(Marker::Ambiguous)
         } else if word.class == Class::Modal {
             self.modal()
-        } else if word.is_one_of("appear appears looks") && self.is_followed_by("to that like") {
-            let links = after.get(1).is_some_and(|verb| verb.class == Class::Auxiliary);
-            Some(if links { Marker::Plain } else { Marker::Ambiguous })
+        } else if word.is_one_of("appear appears looks") {
+            // "It appears to be" and "it looks like it is", but not "it appears in the list".
+            let links = after.iter().skip(1).take(2).any(|verb| verb.class == Class::Auxiliary);
+            (links && !self.is_followed_by(Class::Content)).then_some(Marker::Plain)
         } else {
             // An intent that is written down needs no first person singular.
             let is_writer = word.is_one_of("i my") && !follows(&[Class::Content]);
             let is_unsure = word.is_one_of("sure") && follows(&[Class::Negative]);
-            (is_writer || is_unsure).then_some(if word.text == "i" { Marker::Plain } else { Marker::Ambiguous })
+            (is_writer || is_unsure).then_some(if word.class == Class::Person {
+                Marker::Plain
+            } else {
+                Marker::Ambiguous
+            })
         }
     }
 
     /// "May have wanted" can only be a guess, "may be a way" is often one, and "may be renewed" permits.
     fn modal(&self) -> Option<Marker> {
-        let is_possibility = self.word.is_one_of("may might could");
-        let verb = self.after.get(1)?;
-        let is_participle = verb.text.ends_with("ed") || verb.is_one_of("been meant");
-        if self.is_followed_by("have") && is_participle {
+        let [auxiliary, verb, ..] = self.after else { return None };
+        let is_possibility = self.word.means(Sense::Possibility);
+        let is_participle = verb.has_ending(Ending::Past) || verb.class == Class::Auxiliary || names_intent(verb);
+        if auxiliary.is_one_of("have") && is_participle {
             return Some(if is_possibility { Marker::Plain } else { Marker::Modal });
         }
-        (is_possibility && self.is_followed_by("be") && (!is_participle || names_intent(verb))).then_some(Marker::Modal)
+        let permits = is_participle && !names_intent(verb);
+        (is_possibility && auxiliary.class == Class::Auxiliary && !permits).then_some(Marker::Modal)
     }
 
-    fn is_followed_by(&self, list: &str) -> bool {
-        self.after.first().is_some_and(|next| next.is_one_of(list))
+    fn is_followed_by(&self, class: Class) -> bool {
+        self.after.first().is_some_and(|next| next.class == class)
     }
 }
 
@@ -149,7 +154,7 @@ fn starts_like(word: &Word, stems: &str) -> bool {
 }
 
 fn is_noun(word: &Word) -> bool {
-    (word.is_content() && !word.is_one_of("code")) || (word.class == Class::Person && !word.is_one_of("i we"))
+    (word.is_content() && !word.names_code()) || (word.class == Class::Person && !word.means(Sense::Speaker))
 }
 
 fn names_intent(word: &Word) -> bool {

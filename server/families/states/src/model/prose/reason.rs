@@ -4,6 +4,7 @@ use kleene_syntax::english::Class;
 use kleene_syntax::{Span, pattern};
 
 use super::Verdict;
+use super::basis::CAUSE;
 use super::english::{sentences, substance, words};
 use super::references::searches;
 use crate::model::document::Part;
@@ -29,8 +30,8 @@ pub(crate) fn reason_of(state: &State) -> Option<Reason> {
     let judge = |sentence: Span| {
         let words = words(&text, sentence);
         let substance = Some(substance(&words)).filter(|substance| !substance.is_empty())?;
-        let explains = words.iter().any(|word| word.is_one_of("reason why because"));
-        let excludes = words.iter().any(|word| word.class == Class::Negative || word.is_one_of("only"));
+        let explains = words.iter().any(|word| word.is_one_of(CAUSE));
+        let excludes = words.iter().any(|word| word.class == Class::Negative);
         let is_in_form = Part::REQUIRED.into_iter().any(|part| is_in(part, sentence)) || is_source(sentence);
         let is_reason = !is_in_form || explains || (!is_reached && (excludes || is_in(Part::Intent, sentence)));
         let verdict = if is_reason && substance.len() > 1 { Verdict::Met } else { Verdict::Unsure(sentence) };

@@ -38,6 +38,14 @@ pub(crate) fn places() -> &'static Regex {
     )
 }
 
+/// The numbers of lines after a file's ending or after a word for a line, in one group or the other.
+pub(crate) fn line_numbers() -> &'static Regex {
+    pattern!(
+        r"(?:\.[a-z]\w*`?:|\b(?:line:? ?(?:no\. ?|#)?|ln?\.? ?))L?(\d{1,9}(?:(?:[-–—]| to |,)L?\d{1,9})*)\b",
+        r"|\b(?:lines:? ?|ll\.? ?)(\d{1,9}(?:(?: ?[-–—] ?| to |,? and |, ?)\d{1,9})*)\b"
+    )
+}
+
 /// From a verb of searching to the end of its line.
 pub(crate) fn searches() -> &'static Regex {
     pattern!(r"\b(?:searched|checked|looked)\b([^\r\n]*)")
@@ -110,7 +118,7 @@ impl References {
         let is_document = pattern!(r"\w\.(mdx?|txt|rst|adoc|pdf|docx|ya?ml)$").is_match(name);
         if is_address || is_commit {
             self.records.push(extent);
-        } else if has_ending || pattern!(r"\w/|(?-i:^[A-Z]{4,}$)").is_match(name) {
+        } else if has_ending || pattern!(r"\w\w/|(?-i:^[A-Z]{4,}$)").is_match(name) {
             let fragment = word.split_once('#').unwrap_or_default().1.trim_end_matches(['.', '*', '_']);
             self.files.push(CitedFile {
                 name: name.to_owned(),
@@ -128,21 +136,12 @@ impl References {
     /// `a.md:3-5`, `a.md#L3`, `a.md (lines 3, 7 and 9)` or `line 3 of a.md`.
     fn add_lines(&mut self, sheet: &Sheet, passage: Span) {
         let text = &sheet.written[passage];
-        let mentions = pattern!(
-            r"(?:\.[a-z]\w*`?:|\b(?:line:? ?(?:no\. ?|#)?|ln?\.? ?))L?(\d{1,9}(?:(?:[-–—]| to |,)L?\d{1,9})*)\b",
-            r"|\b(?:lines:? ?|ll\.? ?)(\d{1,9}(?:(?: ?[-–—] ?| to |,? and |, ?)\d{1,9})*)\b"
-        );
         let quoted = quotations(text, &[Quotes::Double]);
-        for numbers in mentions.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2))) {
+        for numbers in line_numbers().captures_iter(text).filter_map(|it| it.get(1).or(it.get(2))) {
             let is_quoted = quoted.iter().any(|quote| quote.contains(numbers.range().into()));
             let span = Span::from(numbers.range()).shifted(passage.start());
             let Some(owner) = self.owner(sheet, span).filter(|_| !is_quoted) else { continue };
-            let ranges = pattern!(r"(\d+)(?:(?: ?[-–—] ?| to )L?(\d+))?").captures_iter(numbers.as_str());
-            self.files[owner].lines.extend(ranges.filter_map(|range| {
-                let first: usize = range[1].parse().ok()?;
-                let last = range.get(2).and_then(|it| it.as_str().parse().ok()).unwrap_or(first).max(first);
-                Some(Lines { span: Span::from(range.get(0)?.range()).shifted(span.start()), first, last })
-            }));
+            self.files[owner].lines.extend(Lines::all_in(sheet, span));
         }
     }
 
@@ -159,7 +158,8 @@ impl References {
         }
         let end = self.files[previous?].extent.end().min(numbers.start());
         let between = Span::new(end, numbers.start());
-        let is_parted = pattern!(r"[|;]|\n\s*[-*+] ").is_match(&sheet.written[between])
+        let is_parted = sheet.written[between].contains(['|', ';'])
+            || sheet.lines(between).skip(1).any(|line| sheet.starts_item(line))
             || self.records.iter().any(|record| between.touches(record.start()));
         previous.filter(|_| !is_parted)
     }
