@@ -166,7 +166,7 @@ mod tests {
         let rows = [
             ("Readers ask when Kafka was first reviewed.", "info Kafka"),
             ("Dockers in Cordova book a shift.", "info Cordova"),
-            ("Boats are built in Cordova, and go via Braintree.", "warning Cordova, warning Braintree"),
+            ("Boats are built in Cordova, and go via Braintree.", "warning Cordova, info Braintree"),
             ("A keeper feeds the python. Fans of Monty Python read Franz Kafka.", ""),
             ("A tune in C# shows its RDS text.", "info C#, info RDS"),
             ("Loans are sent to a Kafka topic.", "info Kafka"),

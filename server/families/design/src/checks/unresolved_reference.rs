@@ -1,5 +1,4 @@
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::paths::{file_name, folder_of};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::did_you_mean;
 use kleene_syntax::yaml::Node;
@@ -7,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::NO_REPORT_ROW;
 use crate::model::dependencies::{Dependent, Guesser};
-use crate::model::members::Artifact;
+use crate::model::members::{Artifact, product_of};
 use crate::model::set::Set;
 use crate::model::{FEATURE_KEYS, Features, Id, Step};
 
@@ -47,7 +46,7 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
         to_features(set, sink, features);
         to_behaviors(set, sink, features);
     }
-    let is_epic = file_name(folder_of(&set.files.members.folder)) == "epics";
+    let is_epic = product_of(&set.files.members.folder).is_some();
     let numbers: FxHashSet<&str> =
         set.plan.iter().flat_map(|plan| &plan.steps).filter_map(|step| Some(step.id?.text)).collect();
     for graph in set.graphs() {

@@ -1,4 +1,5 @@
 use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::english::is_undecided;
 use kleene_syntax::wording::code;
 
 use super::ReportRow;
@@ -6,7 +7,6 @@ use crate::model::libraries::{Library, is_a_note, libraries, section};
 use crate::model::members::Artifact;
 use crate::model::set::Set;
 use crate::prose::is_among;
-use crate::prose::vagueness::UNDECIDED;
 
 check! {
     /// A tech file without libraries, or a library without a version.
@@ -81,7 +81,7 @@ fn is_open(version: &str) -> bool {
     !version.contains(char::is_alphanumeric)
         || version.starts_with('{')
         || is_among(version, "latest any")
-        || is_among(version, UNDECIDED)
+        || is_undecided(version)
 }
 
 #[cfg(test)]

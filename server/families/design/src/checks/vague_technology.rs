@@ -1,4 +1,6 @@
 use kleene_lint::{Severity, Sink, check};
+use kleene_syntax::english::is_undecided;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::quoted;
 use kleene_syntax::words::words;
 use kleene_syntax::yaml::Node;
@@ -8,9 +10,8 @@ use crate::model::architecture::{ProductChoice, all_choices, stack};
 use crate::model::chosen::Chosen;
 use crate::model::members::Artifact;
 use crate::model::set::{Set, token_of};
-use crate::prose::is_among;
 use crate::prose::technologies::{BUILT_IN, Technology, Vocabulary};
-use crate::prose::vagueness::{UNDECIDED, vagueness};
+use crate::prose::vagueness::vagueness;
 
 check! {
     /// An entry of the stack, the platforms or the integrations that names no concrete product.
@@ -40,7 +41,11 @@ check! {
     traits: Some(ReportRow::new("The architecture names concrete technologies", &[Artifact::Architecture])),
 }
 
-const HEDGES: [&str; 5] = ["e.g", "such as", "something like", "probably", "maybe"];
+/// Whether a text offers alternatives, or its product only as an instance or a guess.
+fn leaves_open(text: &str) -> bool {
+    pattern!(r"^[^(]* or |\b(e\.g|such as|something like|probably|maybe)\b").is_match(text)
+        || words(text).any(is_undecided)
+}
 
 fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
     let Some(root) = set.root(Artifact::Architecture) else { return };
@@ -71,12 +76,9 @@ fn run(set: &Set<'_>, sink: &mut Sink<'_>) {
             report_missing(set, sink, &choice);
         }
         for (node, text) in names {
-            let is_open = text.split('(').next().is_some_and(|named| named.contains(" or "))
-                || HEDGES.iter().any(|hedge| text.to_lowercase().contains(hedge))
-                || words(text).any(|word| is_among(word, UNDECIDED));
             let (severity, fault) = match vagueness(text).filter(|_| !is_settled(text)) {
                 Some(Severity::Error) => (Severity::Error, "names no product"),
-                _ if is_open => (Severity::Warning, "leaves the choice open"),
+                _ if leaves_open(text) => (Severity::Warning, "leaves the choice open"),
                 Some(severity) => (severity, "may name no product"),
                 None => continue,
             };

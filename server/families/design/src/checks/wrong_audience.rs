@@ -33,7 +33,9 @@ check! {
     /// company, it sets a target, and its words are foreign to the features.
     ///
     /// In a scenario, a name like a class's and a technology of the set's own stack are warnings. In the architecture,
-    /// so is a sentence that tells of a user's act and its result. Where these are less clear, they are infos.
+    /// so is a sentence that tells of a user's act and its result. Where these are less clear, they are infos. So are
+    /// a person's acts, told one after another in the architecture or the tech file, and a sentence of a scenario in
+    /// which its writers say what they did or why.
     ///
     /// ```yaml bad
     /// //- scenarios.yaml
@@ -327,17 +329,39 @@ mod tests {
     #[test]
     fn the_architecture_does_not_tell_what_users_do() {
         let with = |text| summary(&edited(&[(Architecture, "Sends reminders.", text)]));
-        for likely in [
-            "When a reader taps Renew, they see the new date",
-            "Given a late loan, then mail is sent",
-            "When a guest taps it, she sees a page",
-        ] {
+        for likely in ["When a reader taps Renew, they see the new date", "Given a late loan, then mail is sent"] {
             assert_eq!(with(likely), [format!("V8 warning {likely}")]);
         }
-        assert_eq!(with("Readers can renew from the mail"), ["V8 info Readers can renew from the mail"]);
+        for unsure in ["Readers can renew from the mail", "When a guest taps it, she sees a page"] {
+            assert_eq!(with(unsure), [format!("V8 info {unsure}")]);
+        }
         assert_eq!(with("Sends mail to readers and staff. The queue retries twice."), [""; 0]);
         let reason = (Architecture, "Three branches do not justify more.", "Readers use old phones.");
         assert_eq!(summary(&edited(&[reason])), [""; 0]);
+    }
+
+    #[test]
+    fn one_act_of_a_person_after_another_may_be_a_behaviour_or_a_scenario() {
+        let acts = "readers can pin titles they want, sort them into lists and send a list to a friend";
+        let reason = (Architecture, "Three branches do not justify more.", acts);
+        assert_eq!(summary(&edited(&[reason])), [format!("V8 info {acts}")]);
+
+        let with = |text| summary(&edited(&[(Tech, "components:", text)]));
+        let script = "notes: tester logs in as a reader, returns a late book, and should see the fine\ncomponents:";
+        assert_eq!(with(script), ["V8 info tester logs in as a reader, returns a late book, and should see the fine"]);
+        assert_eq!(with("notes: worker reads the queue, mails each reader and marks the row\ncomponents:"), [""; 0]);
+        assert_eq!(with("notes: When locked, they are final\ncomponents:"), [""; 0]);
+    }
+
+    #[test]
+    fn what_the_writers_of_a_scenario_did_and_why_may_be_a_decision() {
+        let with = |text| summary(&edited(&[(Scenarios, "A search with no match offers to clear the filters.", text)]));
+        let decision = "we kept one index for all branches, so order is stable";
+        assert_eq!(with(decision), [format!("V8 info {decision}")]);
+        for scenario in ["I searched twice, so I see both terms", "It says 'we looked everywhere'", "We see two titles"]
+        {
+            assert_eq!(with(scenario), [""; 0], "{scenario}");
+        }
     }
 
     /// The findings when a scenario and the plan's goal have these texts.

@@ -179,12 +179,7 @@ impl Query for SetIn {
             paths[artifact as usize] =
                 paths[artifact as usize].clone().or_else(|| paths.iter().flatten().find_map(referred));
         }
-        if let Some(product) = folder
-            .parent()
-            .filter(|parent| file_name(parent) == "epics")
-            .map(folder_of)
-            .filter(|product| product.starts_with(&root))
-        {
+        if let Some(product) = product_of(folder).filter(|product| product.starts_with(&root)) {
             let shared = || {
                 [product.to_owned(), product.join("architecture")]
                     .iter()
@@ -266,4 +261,9 @@ pub(crate) fn set_meant_by(snapshot: &Snapshot, file: &Path) -> Option<PathBuf> 
     let sets = sets_with(snapshot, file);
     let own = sets.iter().find(|folder| *folder == folder_of(file) && !only_serves_others(snapshot, folder));
     own.or(sets.first().filter(|_| sets.len() == 1)).cloned()
+}
+
+/// The folder of the product, if a set's folder is one of its epics.
+pub(crate) fn product_of(folder: &Path) -> Option<&Path> {
+    folder.parent().filter(|parent| file_name(parent) == "epics").map(folder_of)
 }

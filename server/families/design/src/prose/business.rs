@@ -50,7 +50,8 @@ fn sets_a_target(text: &str) -> bool {
     pattern!(r"\d ?%|\p{Sc}\d|\b20\d\d\b").is_match(text)
 }
 
-fn is_technical(word: &Word<'_>, domain: &Domain) -> bool {
+/// Whether a word is a coined name, or one for software that the features do not use.
+pub(super) fn is_technical(word: &Word<'_>, domain: &Domain) -> bool {
     word.is_content() && (is_coined(word.text) || ((KINDS.has(word) || WORK.has(word)) && !domain.uses(word)))
 }
 

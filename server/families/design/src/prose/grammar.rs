@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use kleene_syntax::Span;
-use kleene_syntax::english::{self, closed_class, stem};
+use kleene_syntax::english::{self, Ending, Sense, closed_class, ending_of, sense_of, stem};
 use kleene_syntax::quotations::{Quotes, quotations};
-use kleene_syntax::words::run_spans;
+use kleene_syntax::words::{leading_run, run_spans};
 use rustc_hash::FxHashSet;
 
 use super::is_among;
@@ -39,13 +39,22 @@ impl Class {
                 Class::Subordinator
             }
             ("using", _) | (_, Some(Preposition)) => Class::Preposition,
-            ("not" | "cannot", _) | (_, Some(Auxiliary | Modal)) => Class::Auxiliary,
+            (_, Some(Auxiliary | Modal)) => Class::Auxiliary,
+            _ if sense_of(word) == Some(Sense::Ability) => Class::Auxiliary,
             (_, Some(Coordinator)) => Class::Coordinator,
             (_, Some(Person | Negative | Minor)) => Class::Pronoun,
-            _ if word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) => Class::Number,
+            _ if is_a_number(word) => Class::Number,
             _ => Class::Content,
         }
     }
+}
+
+/// A version or an amount, whose unit has few letters. `46elks` and `1Password` are names.
+fn is_a_number(word: &str) -> bool {
+    const LONGEST_UNIT: usize = 3;
+    let digits = word.trim_start_matches('v');
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < digits.len() && leading_run(rest, char::is_alphabetic).len() <= LONGEST_UNIT
 }
 
 pub(crate) struct Word<'t> {
@@ -93,6 +102,23 @@ impl Word<'_> {
         is_among(self.text, choices)
     }
 
+    pub(crate) fn means(&self, sense: Sense) -> bool {
+        sense_of(self.text) == Some(sense)
+    }
+
+    fn is_of(&self, class: english::Class) -> bool {
+        closed_class(&self.text.to_lowercase()) == Some(class)
+    }
+
+    pub(crate) fn is_negative(&self) -> bool {
+        self.is_of(english::Class::Negative)
+    }
+
+    /// A pronoun for people other than the writer.
+    pub(crate) fn is_someone(&self) -> bool {
+        self.is_of(english::Class::Person) && !self.means(Sense::Speaker)
+    }
+
     pub(crate) fn is_content(&self) -> bool {
         self.class == Class::Content
     }
@@ -123,22 +149,27 @@ impl Word<'_> {
 
     /// Like a plural, or a verb after "she".
     pub(crate) fn ends_in_s(&self) -> bool {
-        self.is_content() && self.text.ends_with('s') && !self.text.ends_with("ss")
+        self.is_content() && ending_of(self.text) == Some(Ending::S)
     }
 
     /// Like "saved".
     pub(crate) fn is_past(&self) -> bool {
-        self.text.ends_with("ed")
+        ending_of(self.text) == Some(Ending::Past)
     }
 
     /// Like "saving".
     pub(crate) fn is_gerund(&self) -> bool {
-        self.text.ends_with("ing")
+        ending_of(self.text) == Some(Ending::Gerund)
     }
 
-    /// "A" or "an".
+    /// Like "a" and "some".
     pub(crate) fn is_indefinite(&self) -> bool {
-        self.is("a an")
+        self.means(Sense::Indefinite)
+    }
+
+    /// The shortest of those, "a" and "an", which speak of one case of a kind.
+    pub(crate) fn is_article(&self) -> bool {
+        self.is_indefinite() && self.text.len() < 3
     }
 
     pub(crate) fn is_copula(&self) -> bool {
@@ -152,11 +183,11 @@ impl Word<'_> {
 
     /// It says what is possible, or what is not.
     pub(crate) fn is_modal(&self) -> bool {
-        self.is("can cannot may")
+        self.means(Sense::Ability) || self.means(Sense::Possibility)
     }
 
     pub(crate) fn is_adverb(&self) -> bool {
-        self.is_lower_case() && self.text.ends_with("ly")
+        self.is_lower_case() && ending_of(self.text) == Some(Ending::Adverb)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kleene_lint::Severity::{self, Error, Warning};
-use kleene_syntax::english::stem;
+use kleene_syntax::english::{Ending, ending_of, stem};
 use kleene_syntax::quotations::{Quotes, is_quote, quotations};
 use kleene_syntax::source_code::Language;
 use kleene_syntax::words::{leading_run, name_parts, run_spans};
@@ -16,16 +16,35 @@ use super::technologies::BUILT_IN;
 /// Those of the languages that Kleene has no parser for.
 const SOURCE_ENDINGS: &str = "java kt swift rb php cs cpp cc c h sql sh vue svelte scala ex dart";
 
-/// What a path is called whose file is not known to be source code.
-pub(crate) const OTHER_PATH: &str = "a file path";
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    Code,
+    SourceFile,
+    /// Its file is not known to be source code.
+    OtherPath,
+}
+
+impl Detail {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Detail::Code => "code",
+            Detail::SourceFile => "a source file",
+            Detail::OtherPath => "a file path",
+        }
+    }
+}
 
 /// The worst file path or piece of code in a text.
-pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static str)> {
+pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, Detail)> {
     // What stands in quotation marks may be what a user types or reads.
     let quoted = quotations(text, &[Quotes::Double, Quotes::Single]);
     let code = |span: Span| {
         let next = quoted.partition_point(|quotation| quotation.end() <= span.start());
-        (span, if quoted.get(next).is_some_and(|it| it.start() <= span.start()) { Warning } else { Error }, "code")
+        (
+            span,
+            if quoted.get(next).is_some_and(|it| it.start() <= span.start()) { Warning } else { Error },
+            Detail::Code,
+        )
     };
     let classify = |span: Span| {
         let word = text[span].trim_end_matches(['.', ':', ')']).trim_start_matches('(');
@@ -37,8 +56,10 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
         // A route such as `/api/books.json` is part of what a user of the product sees.
         let has_folder = stem.contains('/') && !word.starts_with('/');
         let callee = word.split_once('(').map(|(callee, _)| callee).filter(|callee| {
-            // Neither "eBook(s)" nor "etc.(see above)" is a call.
-            let is_prose = callee.ends_with(['.', ':']) || word.ends_with("(s") || word.ends_with("(es");
+            // Neither "etc.(see above)" nor the plural in "eBook(s)" is a call.
+            let inside = &word[callee.len() + 1..];
+            let is_plural = inside.len() < 3 && ending_of(&format!("{callee}{inside}")) == Some(Ending::S);
+            let is_prose = callee.ends_with(['.', ':']) || (is_plural && !inside.is_empty());
             !is_prose
                 && callee.starts_with(char::is_alphabetic)
                 && callee.chars().all(|c| c.is_alphanumeric() || "._:".contains(c))
@@ -52,11 +73,11 @@ pub(crate) fn implementation_in(text: &str) -> Option<(Span, Severity, &'static 
             Language::of(Path::new(word)).is_some() || SOURCE_ENDINGS.split(' ').any(|known| known == ending);
         if is_file && is_source && (has_folder || (ending.len() > 1 && !word.starts_with('/'))) {
             // A bare name may be a user's upload or download, or a web site.
-            Some((span, if has_folder { Error } else { Warning }, "a source file"))
+            Some((span, if has_folder { Error } else { Warning }, Detail::SourceFile))
         } else if let Some(callee) = callee.filter(|callee| is_identifier(callee)) {
             Some(code(Span::at(span.start(), callee.len())))
         } else {
-            (is_file && has_folder && is_an_ending(ending)).then_some((span, Warning, OTHER_PATH))
+            (is_file && has_folder && is_an_ending(ending)).then_some((span, Warning, Detail::OtherPath))
         }
     };
     // Labels of buttons have capitals too, so the words between must fit.

@@ -1,19 +1,22 @@
 //! Finding the parts of a text that are for the readers of another file.
 
 use kleene_lint::Severity::{self, Info, Warning};
-use kleene_syntax::words::{name_parts, runs};
+use kleene_syntax::english::{Sense, sense_of};
+use kleene_syntax::words::{name_parts, runs, words};
 use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
 use super::Trail;
-use super::behavior::behavior_in;
+use super::behavior::{Telling, behavior_in};
 use super::business::business_in;
-use super::implementation::{OTHER_PATH, has_parts, identifiers, implementation_in};
+use super::grammar::{Class, Word, parse};
+use super::implementation::{Detail, has_parts, identifiers, implementation_in};
 use super::mentions::Finder;
 use super::technologies::BUILT_IN;
 use crate::model::architecture::outside_choices;
 use crate::model::members::Artifact::{self, *};
+use crate::model::scenarios::{self, TEXT_KEYS};
 use crate::model::set::Set;
 
 /// A text with more names than this needs rewriting as a whole.
@@ -39,10 +42,30 @@ pub(crate) struct Leaks<'s, 'a> {
     stored_names: FxHashSet<String>,
     /// The parts of its paths.
     folders: FxHashSet<&'a str>,
+    /// The keys at the top of the scenarios file under which scenarios stand.
+    scenario_sections: FxHashSet<&'a str>,
 }
 
 pub(crate) fn is_a_data_model(section: &Entry<'_>) -> bool {
     section.name().starts_with("data_model")
+}
+
+/// A scenario tells what users do. Where its writers tell what they themselves did, or why, that may be a decision.
+fn decision_in(text: &str) -> Option<(Span, Severity)> {
+    let plain = pattern!(r"\b(we (decided|chose|opted)\b|was chosen (over|because)\b|(architecture|design) decision:)");
+    let by_form = |sentence: &[Word<'_>]| {
+        // "I" is the user of a story.
+        let at = sentence.iter().position(|it| it.means(Sense::Speaker) && !it.is_quoted && !it.is_all_capitals())?;
+        let [speaker, verb, rest @ ..] = &sentence[at..] else { return None };
+        let explains = rest.iter().any(|word| word.class == Class::Subordinator);
+        let is_subject = speaker.class == Class::Pronoun && (at == 0 || sentence[at - 1].class == Class::Coordinator);
+        (is_subject && (verb.is_past() || explains))
+            .then(|| (speaker.span.cover(sentence[sentence.len() - 1].span), Info))
+    };
+    let found = plain.find(text).map(|found| (found.range().into(), Warning));
+    // Most scenarios have no speaker, and need no parsing.
+    let has_speaker = || words(text).any(|word| sense_of(word) == Some(Sense::Speaker));
+    found.or_else(|| has_speaker().then(|| parse(text))?.split(|word| word.class == Class::Stop).find_map(by_form))
 }
 
 /// The same for `LoanLedger`, `loanLedger` and `loan_ledger`.
@@ -66,26 +89,36 @@ impl<'s, 'a> Leaks<'s, 'a> {
         let tech = set.files.document(Tech).into_iter().flat_map(|document| document.text().split_whitespace());
         let paths = tech.filter(|word| word.contains('/'));
         let folders = paths.flat_map(|path| runs(path, |c| c.is_alphanumeric() || "_-.".contains(c))).collect();
-        Leaks { set, finder: Finder::new(set), public_names, internal_names, stored_names, folders }
+        let sections = set.root(Scenarios).into_iter().flat_map(Node::entries);
+        let lists = set.root(Scenarios).map(scenarios::lists).unwrap_or_default();
+        let has_scenarios = |section: &Entry<'_>| {
+            lists.iter().any(|list| section.span().contains(list.span()))
+                || section.value.items().any(|item| item.entry_of(TEXT_KEYS).is_some() && item.entry("id").is_some())
+        };
+        let scenario_sections = sections.filter(has_scenarios).map(|section| section.name()).collect();
+        Leaks { set, finder: Finder::new(set), public_names, internal_names, stored_names, folders, scenario_sections }
     }
 
     pub(crate) fn leaks_in(&self, artifact: Artifact, trail: &Trail<'_>, text: &str) -> Vec<Leak> {
         let section = trail.keys().next().unwrap_or_default();
         match artifact {
-            Scenarios if section == "groups" || section.ends_with("scenarios") => self.in_scenario(trail, text),
+            Scenarios if self.scenario_sections.contains(section) => self.in_scenario(trail, text),
             Architecture => {
                 // A reason, a risk or a requirement may well speak of users.
                 let is_reason = trail.keys().any(|key| ["rationale", "technical_risks", "nfrs"].contains(&key));
-                let found = behavior_in(text, self.set.domain()).filter(|&(_, severity)| !is_reason || severity < Info);
-                let leak = |(span, severity)| {
-                    let severity = if is_reason { Info } else { severity };
+                let leak = |(span, telling)| {
+                    let severity = if telling == Telling::Behavior && !is_reason { Warning } else { Info };
                     Leak { span, severity, what: "feature behaviour", home: Some(Features) }
                 };
-                found.map(leak).into_iter().collect()
+                let found = behavior_in(text, self.set.domain());
+                found.filter(|&(_, telling)| !is_reason || telling > Telling::Mention).map(leak).into_iter().collect()
             }
             Tech => {
                 let leak = |(span, severity)| Leak { span, severity, what: "business or market context", home: None };
-                business_in(text, self.set.domain()).map(leak).into_iter().collect()
+                let goal = business_in(text, self.set.domain()).map(leak);
+                let story = behavior_in(text, self.set.domain()).filter(|&(_, telling)| telling > Telling::Mention);
+                let scenario = |(span, _)| Leak { span, severity: Info, what: "a scenario", home: Some(Scenarios) };
+                goal.into_iter().chain(story.map(scenario)).collect()
             }
             Features | Scenarios | Plan => Vec::new(),
         }
@@ -98,18 +131,15 @@ impl<'s, 'a> Leaks<'s, 'a> {
             let folders = path.rsplit_once('/').filter(|_| !self.folders.is_empty() && !path.contains(' '));
             folders.is_some_and(|(folders, _)| !folders.split('/').any(|folder| self.folders.contains(folder)))
         };
-        let code = implementation_in(text).map(|(span, severity, what)| match severity {
-            _ if !is_foreign(&text[span]) => detail(span, severity, what),
-            _ if what == OTHER_PATH => detail(span, Info, what),
-            _ => detail(span, Warning, what),
+        let code = implementation_in(text).map(|(span, severity, found)| match found {
+            _ if !is_foreign(&text[span]) => detail(span, severity, found.name()),
+            Detail::OtherPath => detail(span, Info, found.name()),
+            _ => detail(span, Warning, found.name()),
         });
         let mut leaks: Vec<Leak> = code.into_iter().collect();
-        let decision =
-            pattern!(r"\b(we (decided|chose|opted)\b|was chosen (over|because)\b|(architecture|design) decision:)")
-                .find(text);
-        leaks.extend(decision.map(|found| Leak {
-            span: found.range().into(),
-            severity: Warning,
+        leaks.extend(decision_in(text).map(|(span, severity)| Leak {
+            span,
+            severity,
             what: "an architecture decision",
             home: Some(Architecture),
         }));

@@ -5,18 +5,19 @@ use kleene_syntax::Span;
 use kleene_syntax::words::leading_run;
 use kleene_syntax::yaml::Node;
 
-use super::covered;
 use super::grammar::{Word, is_coined, parse};
 use super::roles::Role;
 use super::technologies::{BUILT_IN, Technology, Vocabulary};
 use super::usage::Usage;
+use super::{covered, is_among};
 use crate::model::chosen::{Choice, Chosen};
 use crate::model::set::Set;
 
 /// Days and months have capitals, and follow "in" and "on" as tools do.
 fn is_a_date(word: &Word<'_>) -> bool {
-    word.text.trim_end_matches('s').ends_with("day")
-        || word.is("january february march april june july august september october november december")
+    const CALENDAR: &str = "monday tuesday wednesday thursday friday saturday sunday january february march april \
+        may june july august september october november december";
+    is_among(word.text.trim_end_matches('s'), CALENDAR)
 }
 
 pub(crate) struct Mention<'a> {

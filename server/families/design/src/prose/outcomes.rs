@@ -1,11 +1,11 @@
 //! Telling an outcome, which can be seen, from work, which can only be reported.
 
 use kleene_lint::Severity::{self, Error, Info, Warning};
+use kleene_syntax::english::{Sense, is_undecided};
 
 use super::domain::Domain;
 use super::grammar::{Class, Word, is_coined, parse};
 use super::lexicon::{ITEMS, MAKING, PROGRESS, WORK};
-use super::vagueness::UNDECIDED;
 
 /// Prepositional phrases with this many words say more than what the work is for.
 const LONGEST_TOPIC: usize = 3;
@@ -21,7 +21,7 @@ pub(crate) fn unobservable(text: &str, domain: &Domain) -> Option<Severity> {
         let clause = Clause::of(part);
         match (clause.work(domain), clause.main.len() + clause.topic.len()) {
             // "A transfer is completed" tells of any such event, and work is a particular one.
-            (Some(_), _) if part.first().is_some_and(Word::is_indefinite) => verdicts.push(Info),
+            (Some(_), _) if part.first().is_some_and(Word::is_article) => verdicts.push(Info),
             (Some(severity), _) => verdicts.push(severity),
             // In "Finish the search and filter screens", no clause starts at "and".
             (None, 0 | 1) => {}
@@ -40,7 +40,7 @@ pub(crate) fn unobservable(text: &str, domain: &Domain) -> Option<Severity> {
 /// Judges a text that is not about work by what an outcome has: a value, an event, or the product's own words.
 /// An opinion, such as "The approach is sound", has none of them, whatever its words.
 fn hollowness(words: &[Word<'_>], domain: &Domain) -> Option<Severity> {
-    let content: Vec<&Word<'_>> = words.iter().filter(|word| word.is_content() && !word.is(UNDECIDED)).collect();
+    let content: Vec<&Word<'_>> = words.iter().filter(|word| word.is_content() && !is_undecided(word.text)).collect();
     let is_value = |word: &Word<'_>| {
         word.class == Class::Number || word.is_quoted || (is_coined(word.text) && !word.is_all_capitals())
     };
@@ -65,9 +65,9 @@ fn is_event(clause: &[Word<'_>]) -> bool {
         || clause.windows(2).any(|pair| {
             let leads =
                 pair[0].is_content() || (pair[0].class == Class::Preposition && !pair[0].is("with about of for"));
-            (leads && (pair[1].class == Class::Determiner || pair[1].is("one it them")))
+            (leads && (pair[1].class == Class::Determiner || pair[1].means(Sense::Thing)))
                 || pair[0].is_modal()
-                || pair[0].is("no nothing")
+                || pair[0].is_negative()
         })
 }
 
@@ -205,6 +205,7 @@ mod tests {
         check(Some(Error), "Write the unit tests for search and filters|PR reviewed, approved and merged to main");
         check(Some(Error), "Implementation of the waiting list is complete|All of the tests pass|It works as expected");
         check(Some(Error), "QA signs off on the export|Make sure that all tests pass|Pull request is merged");
+        check(Some(Error), "Some tests pass|Any remaining work is done");
     }
 
     #[test]

@@ -16,11 +16,11 @@ pub(crate) enum Role {
     Party,
     /// Something is in it or with it: "lives in Neon", but also "comes in Neon".
     Place,
-    /// Something is done in it, or it describes a tool: "saved in Neon", "via Neon", "a Flask service", "Redis-backed".
+    /// Something is done in it, or it describes a tool: "saved in Neon", "a Flask service", "Redis-backed".
     Setting,
-    /// Something technical is in it: "written in Go", but also "built in Cordova".
+    /// Something technical is in it: "written in Go" and "built with Flask", but also "built in Cordova".
     Medium,
-    /// The work is done with it: "using Room", "built with Flask".
+    /// The work is done with it: "using Room".
     Instrument,
 }
 
@@ -63,7 +63,7 @@ fn governed(before: &[Word<'_>]) -> Role {
         _ => 0,
     };
     let Some((governor, earlier)) = before[..before.len() - listed].split_last() else { return Role::Other };
-    let is_place = governor.is("in into on with over");
+    let is_place = governor.is("in into on with over via through");
     let is_passive = match earlier {
         [.., auxiliary, verb] if auxiliary.is_copula() => verb.is_content(),
         _ => earlier.last().is_some_and(Word::is_past),
@@ -75,11 +75,11 @@ fn governed(before: &[Word<'_>]) -> Role {
         .take_while(|word| word.is_content())
         .any(|verb| MAKING.has(verb) || KINDS.has(verb));
     match () {
-        () if governor.is_use() || (is_technical && governor.is("with")) => Role::Instrument,
+        () if governor.is_use() => Role::Instrument,
         () if is_place && is_technical => Role::Medium,
-        () if (is_place && is_passive) || governor.is("via through") => Role::Setting,
+        () if is_place && is_passive => Role::Setting,
         () if is_place => Role::Place,
-        () if governor.is("to from") || (governor.is("by") && is_passive) => Role::Party,
+        () if governor.is("to from by") => Role::Party,
         () => Role::Other,
     }
 }
@@ -92,9 +92,9 @@ mod tests {
     #[test]
     fn the_words_around_a_name_give_its_role() {
         let sentences = [
-            (Role::Instrument, ["It uses X", "It is built with X 2", "It is sent using Y, Z or X."]),
-            (Role::Medium, ["It is written in X 2", "a service on X", "It is cached in X"]),
-            (Role::Setting, ["It is saved in X", "It goes via X", "It is scanned with X nightly"]),
+            (Role::Instrument, ["It uses X", "Using X 2, it is sent", "It is sent using Y, Z or X."]),
+            (Role::Medium, ["It is written in X 2", "It is built with X", "It is cached in X"]),
+            (Role::Setting, ["It is saved in X", "It is sent via X", "It is scanned with X nightly"]),
             (Role::Place, ["It comes in X", "It runs on X 2", "She pays with X"]),
             (Role::Party, ["X serves the page", "It is sent to X", "It is powered by X"]),
             (Role::Modifier, ["It is sent to a X topic", "It goes via X delivery", "It uses X pages"]),

@@ -1,14 +1,12 @@
 //! Telling the name of a product from a category or a placeholder.
 
 use kleene_lint::Severity;
-use kleene_syntax::english::stem;
+use kleene_syntax::english::{is_undecided, stem};
 use kleene_syntax::{Span, pattern};
 
 use super::grammar::{Class, Word, is_coined, parse};
 use super::lexicon::{KINDS, SORTS};
 use super::technologies::BUILT_IN;
-
-pub(crate) const UNDECIDED: &str = "tbd tba tbc todo unknown undecided unspecified";
 
 /// From the least like a name to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,9 +54,7 @@ impl<'t> Phrase<'t> {
     }
 
     fn is_indefinite(&self) -> bool {
-        self.words.first().is_some_and(|first| {
-            first.is_indefinite() || pattern!("^(some|any)(thing)?$|ever$").is_match(first.text) && !first.is_content()
-        })
+        self.words.first().is_some_and(Word::is_indefinite)
     }
 
     /// In a title every word has a capital, so none tells a name.
@@ -73,8 +69,7 @@ impl<'t> Phrase<'t> {
         let has_version = self.words.get(at + 1).is_some_and(|next| next.class == Class::Number);
         // A name stands first in its phrase, so a small word after another describes.
         let is_inside = previous.is_some_and(|previous| previous.is_content() || previous.class == Class::Determiner);
-        let is_inflected = word.text.len() > 6
-            && (word.is_past() || word.is_gerund() || ["able", "less"].iter().any(|end| word.text.ends_with(end)));
+        let is_inflected = word.text.len() > 6 && (word.is_past() || word.is_gerund());
         // "Best-in-class" and "S3-compatible". The name of a package with a hyphen has no capital.
         let is_compound = word.is_capitalised()
             && word.text.rsplit_once('-').is_some_and(|(_, end)| end.chars().all(char::is_lowercase));
@@ -113,7 +108,7 @@ pub(crate) fn vagueness(text: &str) -> Option<Severity> {
     let content = || phrase.words.iter().filter(|word| word.is_content());
     let has_kind = content().any(|word| KINDS.has(word));
     let is_postponed = pattern!(r"^\W*((\w+ )?be|not\b.*\byet)\b").is_match(text);
-    let is_open = text.trim().starts_with(['{', '<', '[']) || first.is(UNDECIDED);
+    let is_open = text.trim().starts_with(['{', '<', '[']) || is_undecided(first.text);
     // "Open Library" is a name, and "Modern Web Framework" is none.
     let categories = content().filter(|word| is_category(word) || word.is_all_capitals()).count();
     let is_proper = match phrase.is_title() {
@@ -181,11 +176,17 @@ mod tests {
 
     #[test]
     fn a_description_without_a_name_is_likely_vague() {
-        check(Some(Warning), "Best-in-class observability platform|Scalable datastore|S3-compatible object store");
+        check(Some(Warning), "Best-in-class observability platform|S3-compatible object store");
         check(
             Some(Warning),
             "Key-value store, pending evaluation|Distributed tracing backend|Authentication|Event Store",
         );
+        check(Some(Info), "Scalable datastore");
+    }
+
+    #[test]
+    fn a_name_may_start_with_digits() {
+        check(None, "46elks|1Password|8x8 Voice|7digital");
     }
 
     #[test]
