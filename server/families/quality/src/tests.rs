@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use kleene_lint::Severity;
+use kleene_project::paths::file_name;
 use regex::Regex;
 use serde_json::Value;
 
 use crate::DocumentRole;
+use crate::model::pairing;
 use crate::testing::*;
 
 #[test]
@@ -375,6 +377,82 @@ fn a_plan_finds_its_pack() {
     let held = format!("## 1. ResearchPack\n{}", text_of(CACHE).replace("\n## ", "\n### ").split_once('\n').unwrap().1);
     assert_eq!(pack_of("plans/a.md", &held).as_deref(), Some("plans/a.md"));
     assert_eq!(pack_of("plans/a.md", "See the ResearchPack."), None);
+}
+
+#[test]
+fn the_name_of_a_file_shows_it_to_be_a_plans_pack() {
+    let pack_among = |files: &[(&str, &str)]| {
+        let files: String = files.iter().map(|(name, title)| format!("//- {name}\n# {title}\n")).collect();
+        let fixture =
+            Fixture::new(&format!("//- plan-tiles.md\n# Implementation Plan\nSee the ResearchPack.\n{files}"));
+        let (snapshot, path) = (fixture.snapshot(), Fixture::path("plan-tiles.md"));
+        match pairing::research_for(&snapshot, &path, &pairing::read(&snapshot, &path, |_| true).unwrap()) {
+            pairing::Research::Pack(pack, _) => Some(file_name(&pack).to_owned()),
+            _ => None,
+        }
+    };
+    for name in ["ResearchPack-tiles.md", "tiles-research.md", "research-pack-maps.md"] {
+        assert_eq!(pack_among(&[(name, "A floor plan in tiles"), ("notes.md", "Notes")]).as_deref(), Some(name));
+    }
+    assert_eq!(pack_among(&[("ResearchPack-tiles.md", "Implementation Plan"), ("tiles-plan.md", "Tiles")]), None);
+}
+
+#[test]
+fn lists_with_a_paragraph_between_them_are_not_one_series() {
+    let plan = "# Implementation Plan\nResearchPack: none\n\n\
+        - [ ] `csv.rs` streams rows through `csv::Writer` · proof: `cargo test csv`\n\
+        - [ ] `orders.rs` gets `GET /orders.csv` · proof: the browser downloads a file\n\
+        - [ ] `csv.rs` quotes cells that start with `=` · proof: Excel shows the formula as text\n\nSnags\n\n\
+        - Formulas run: quote them\n- Queries hang: they time out\n\n\
+        | | Threat | Counter |\n|-|-|-|\n| R1 | Demo accounts show | filter on `is_demo` |\n| R2 | Memory grows | stream |\n";
+    let found = codes("a.md", plan);
+    assert!(!found.contains(&"verification") && !found.contains(&"api_mismatch"), "{found:?}");
+}
+
+#[test]
+fn good_plans_in_odd_forms_have_no_grave_defect() {
+    let notes = "# Implementation Plan\nResearchPack: none\n\nsteps\n\
+        [1] move the 14 colours in theme.css into variables ~1h\n    => screenshots are unchanged\n\
+        [2] add a dark block to theme.css ~1h\n    => `npm run test:visual` passes\n\n\
+        tests\nfirst visit with a dark desktop; toggle then reload; storage blocked\n\n\
+        risks\nflash of white on load => inline the token script\ncharts keep dark text => read the variables\n\
+        logo vanishes => ship an inverted svg\n\n\
+        rollback\nif complaints exceed 5: `git revert dark-v1`, then the toggle is gone from the header\n\n\
+        done\nall pages score 4.5:1 contrast in both schemes\n";
+    let days = "# Implementation Plan\nResearchPack: none\n\
+        ## Monday\nSplit flash into two slots in `parts.csv`. Afterwards `idf.py size` lists both.\n\
+        ## Restore drill\nBoot from the idle slot in `main/boot.c`. The log prints slot B.\n\
+        ## Tests\nPull the plug at 50%. Serve a truncated image.\n\
+        ## Risks\n- Power fails mid-write ✔ keep the old slot\n- The server is spoofed ✔ sign each image\n\
+        - All ask at once ✔ each waits a random hour\n\
+        ## Retreat\nOnce 1% of devices fail to check in, run `fleetctl pin 2.3.1`. The dashboard climbs back to 99%.\n\
+        ## Success\n4,950 devices run the new build within a week.\n";
+    let setting = days.replace("## Retreat", "## Rollback").replace("run `fleetctl pin 2.3.1`", "set `OTA=off`");
+    for plan in [notes, days, &setting] {
+        let card = scorecard("a.md", plan);
+        let grave = card.defects().filter(|(_, defect)| defect.severity != Severity::Info);
+        assert_eq!(grave.map(|(_, defect)| defect.message()).collect::<Vec<_>>(), [""; 0], "{plan}");
+    }
+}
+
+#[test]
+fn a_field_under_a_heading_for_the_api_is_not_its_name() {
+    let pack = "# ResearchPack: tinylru\nRun `npm install tinylru@2.1.0`.\n## API\n- Capacity: fixed at creation\n";
+    assert!(!codes("a.md", pack).contains(&"library"));
+}
+
+#[test]
+fn work_and_sources_may_be_told_in_passing() {
+    let pack = "# ResearchPack: argon2 23.1.0\n| Call | Read at |\n|-|-|\n\
+        | `Hasher.hash(secret: str) -> str` | https://argon2.dev/api#one |\n\
+        | `Hasher.verify(digest: str) -> bool` | https://argon2.dev/api#two |\n\
+        | `Hasher.is_stale(digest: str) -> bool` | same page |\n\n\
+        We need to widen the column to 128 bytes. We also have to rehash bcrypt users at login.\n\n\
+        Nobody has decided how much memory a login may take.\n";
+    let card = scorecard("a.md", pack);
+    for name in ["api_sources", "checklist", "open_questions"] {
+        assert!(card.defects().all(|(row, _)| row.check.name() != name), "{name}");
+    }
 }
 
 #[test]

@@ -1,11 +1,12 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::english::{Class, Sense, class_of, sense_of};
 use kleene_syntax::labelled::LineKind;
-use kleene_syntax::pattern;
+use kleene_syntax::words::words;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::model::shapes::{installs, may_be_an_order, orders_in};
+use crate::model::shapes::{has_sense, installs, is_inflected, may_be_an_order, orders_in};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -79,8 +80,27 @@ fn run(pack: &Pack<'_>) -> Assessment {
     Assessment::by_best(outline, &WANTED, [as_tasks(&listed)].into_iter().chain(guess))
 }
 
+/// Whether someone is to do something: "we should cache it", "I'll ask", "we also need to cache it".
 fn tells_of_work(sentence: &str) -> bool {
-    pattern!(r"\b(we|I|you)( should|'[dl]+| will| \w+ to)\b|\b(is|are) to \w").is_match(sentence)
+    /// In words after the person.
+    const REACH: usize = 4;
+    let sentence = sentence.to_lowercase();
+    let all: Vec<&str> = words(&sentence).collect();
+    let is_modal = |word: &&str| class_of(word) == Class::Modal && sense_of(word) != Some(Sense::Ability);
+    // Neither verb of "need to cache" has an ending, unlike those of "moved to caching".
+    let has_infinitive = |three: &[&str]| {
+        class_of(three[1]) == Class::Preposition
+            && class_of(three[2]) == Class::Content
+            && !is_inflected(three[0])
+            && !is_inflected(three[2])
+    };
+    let is_contracted =
+        |piece: &str| piece.split_once(['\'', '’']).is_some_and(|(who, _)| has_sense(who, Sense::Speaker));
+    let acts = |at: usize| {
+        let next = &all[at + 1..all.len().min(at + 1 + REACH)];
+        next.iter().take(2).any(is_modal) || next.windows(3).any(has_infinitive)
+    };
+    sentence.split(' ').any(is_contracted) || (0..all.len()).any(|at| class_of(all[at]) == Class::Person && acts(at))
 }
 
 fn as_tasks(statements: &[&Statement]) -> Evidence {

@@ -1,9 +1,11 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
+use kleene_syntax::english::Sense;
 use kleene_syntax::{Span, pattern};
 
 use crate::model::outline::{Statement, nearest, weighed};
 use crate::model::pack::Pack;
+use crate::model::shapes::has_sense;
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR, Wanted, cite};
@@ -49,10 +51,12 @@ const WANTED: Wanted = Wanted {
 fn run(pack: &Pack<'_>) -> Assessment {
     let states_one = |it: &&Statement| {
         let levels = pattern!(r"\b(high|medium|moderate|low)(ly)?\b|\d ?%|\d/\d|\b(confident|sure)\b");
-        let is_on_confidence =
-            it.is_under(Topic::Confidence) || pattern!(r"\bconfiden|\b(am|are|'m) (\w+ )?sure").is_match(&it.text);
         // A template lists all the levels.
-        is_on_confidence && levels.is_match(&it.text) && !pattern!(r"high.*/.*low").is_match(&it.text)
+        let is_a_template = it.text.split(['/', '|']).filter(|choice| levels.is_match(choice)).count() > 2;
+        // "Make sure that" is about something else, unlike "I am sure" and "high confidence".
+        let has_a_degree = || levels.find_iter(&it.text).any(|level| !Topic::Confidence.is_in(level.as_str()));
+        let says_so = || Topic::Confidence.is_in(&it.text) && (has_sense(&it.text, Sense::Speaker) || has_a_degree());
+        levels.is_match(&it.text) && !is_a_template && (it.is_under(Topic::Confidence) || says_so())
     };
     let stated: Vec<&Statement> = pack.outline.statements.iter().filter(states_one).collect();
     let Some(first) = stated.first() else {
@@ -62,10 +66,10 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let has_reason = |level: &&&Statement| {
         let end = pack.outline.holder_of(level).heading().extent().end().max(level.span.end());
         let near = nearest(pack.outline.statements_in(Span::new(level.span.start(), end))).iter();
+        // A label of its own may give the reason straight after the level.
+        let next = near.clone().find(|it| it.block != level.block).filter(|it| !it.label.is_empty());
         let is_beside = |it: &&Statement| {
-            it.block == level.block
-                || it.is_under(Topic::Confidence)
-                || pattern!("^(justif|reason|rationale|why)").is_match(&it.label)
+            it.block == level.block || it.is_under(Topic::Confidence) || next.is_some_and(|next| next.block == it.block)
         };
         // A reason is about sources and checks, so it may well be in general words.
         let words: usize = near

@@ -5,7 +5,7 @@ use kleene_syntax::pattern;
 use crate::model::outline::Statement;
 use crate::model::pack::Pack;
 use crate::model::shapes::YEAR;
-use crate::model::sources::source_sections;
+use crate::model::sources::{edition, source_sections, work};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MINOR, cite};
@@ -16,8 +16,8 @@ check! {
     ///
     /// Advice that is out of date looks the same as advice that still holds.
     ///
-    /// A year or a version earns the points beside a source, after a label or after "as of". A year in any other place
-    /// is unsure.
+    /// A year earns the points beside a source or after a label, and a version beside a source. A year in any other place
+    /// is unsure, and so is a version after a label.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -41,11 +41,10 @@ check! {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let judge = |it: &Statement| {
-        let is_of_a_source =
-            it.is_under(Topic::Sources) || pattern!(r"://|\bas of\b|\d\)").is_match(&it.text) || !it.label.is_empty();
+        let is_cited = it.is_under(Topic::Sources) || it.text.contains("://") || work().is_match(&it.text);
         it.evidence(match it.is_code() {
-            false if pattern!(YEAR).is_match(&it.text) => Verdict::sure_if(is_of_a_source),
-            false if is_of_a_source && pattern!(r"\bv\d+\.\d|version \d").is_match(&it.text) => Verdict::Met,
+            false if pattern!(YEAR).is_match(&it.text) => Verdict::sure_if(is_cited || !it.label.is_empty()),
+            false if (is_cited || !it.label.is_empty()) && edition().is_match(&it.text) => Verdict::sure_if(is_cited),
             _ => Verdict::Unmet,
         })
     };

@@ -5,7 +5,8 @@ use kleene_syntax::wording::or;
 
 use crate::model::outline::Statement;
 use crate::model::pack::Pack;
-use crate::model::shapes::{figure, gives_an_instance, has_a_person};
+use crate::model::shapes::{figure, has_a_person};
+use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion, Traits};
 
@@ -48,7 +49,11 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let kinds = [
         ("figures", has(&|it| figure().is_match(it))),
         ("trade-offs", has(&|it| trade_off.is_match(it))),
-        ("examples", has(&|it| gives_an_instance(it) || has_a_person(it)) || statements.iter().any(Statement::is_code)),
+        (
+            "examples",
+            has(&|it| Topic::Example.is_in(it) || it.contains('`') || has_a_person(it))
+                || statements.iter().any(Statement::is_code),
+        ),
     ];
     let missing: Vec<&str> = kinds.iter().filter(|(_, is_there)| !is_there).map(|(kind, _)| *kind).collect();
     if missing.is_empty() {

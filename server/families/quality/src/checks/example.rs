@@ -1,6 +1,5 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 
 use crate::model::outline::{Statement, blocks, is_comment, weighed};
 use crate::model::pack::Pack;
@@ -16,7 +15,7 @@ check! {
     /// Signatures alone do not show how the calls fit together.
     ///
     /// A block of code needs two lines that are no comments or signatures, and must call something particular. It is an
-    /// example if it is called one, or if it imports or calls what the pack documents. Any other such block is unsure.
+    /// example if it is called one, or if it calls what the pack documents. Any other such block is unsure.
     ///
     /// ```markdown bad
     /// //- pack.md
@@ -63,11 +62,10 @@ fn judge(pack: &Pack<'_>, fence: &[Statement]) -> Evidence {
     let lines: Vec<&Statement> =
         fence.iter().filter(|it| !is_comment(&it.text) && !is_signature(it) && !it.commands().any(installs)).collect();
     let is_called_so = fence[0].is_under(Topic::Example);
-    let runs = |it: &&Statement| pattern!(r"\w[(!]|<\pL").is_match(&it.text) || it.commands().next().is_some();
+    let runs = |it: &&Statement| it.text.contains(['(', '<']) || it.commands().next().is_some();
     let names_an_api = |it: &&Statement| {
         let mut names = pack.apis.iter().take(MOST_APIS).filter_map(|api| api.path.rsplit(['.', ' ']).next());
         names.any(|name| it.text.contains(name))
-            || pattern!(r"^(import|from|use|using|require|#include)\b").is_match(&it.text)
     };
     let is_only_signatures = lines.len() < fence.iter().filter(|it| is_signature(it)).count();
     let shape = match lines.len() {
@@ -114,7 +112,10 @@ const lru = createLru(100)
             &CHECK,
             "# ResearchPack: Caching\n",
             &[
-                (Met, "```py\nfrom PIL import Image\nim = Image.open(photo)\nim.thumbnail(size)\n```"),
+                (
+                    Met,
+                    "`Image.open(fp: str) -> Image`\n```py\nfrom PIL import Image\nim = Image.open(photo)\nim.thumbnail(size)\n```",
+                ),
                 (Unsure, "```py\nim = load(photo)\nim.shrink(size)\nim.flip()\n```"),
                 (Unsure, "## Try it\n```sh\ncurl $HOST/send -d channel=sms\ncurl $HOST/check -d digits=1234\n```"),
                 (Unmet, "## Example\n```js\nconst result = doTheWork();\nhandleAppropriately(result);\n```"),

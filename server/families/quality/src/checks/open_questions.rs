@@ -1,12 +1,11 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::english::Class;
-use kleene_syntax::pattern;
 
 use crate::model::outline::Statement;
 use crate::model::pack::Pack;
-use crate::model::shapes::classes_in;
-use crate::model::topic::{Topic, UNSETTLED};
+use crate::model::shapes::{classes_in, is_an_order};
+use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MINOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion, Traits};
@@ -51,15 +50,15 @@ const WANTED: Wanted = Wanted {
 
 fn run(pack: &Pack<'_>) -> Assessment {
     let judge = |it: &Statement| {
-        let is_open = pattern!(UNSETTLED, r"|\b(whether|decided?|not yet)\b");
+        let is_open = || Topic::Questions.is_in(&it.text) && !is_an_order(&it.text);
         it.weighed(2).at_most(match it.is_prose() {
             true if it.is_under(Topic::Questions) => Verdict::Met,
             true if it.text.trim_end_matches(['*', '_']).ends_with('?') => {
                 // A decision is for someone to make, or is between alternatives.
-                let is_a_choice = |class| matches!(class, Some(Class::Modal | Class::Person));
-                Verdict::sure_if(classes_in(&it.text).any(is_a_choice) || pattern!(r"\b(or|who)\b").is_match(&it.text))
+                let is_a_choice = |class| matches!(class, Some(Class::Modal | Class::Person | Class::Coordinator));
+                Verdict::sure_if(classes_in(&it.text).any(is_a_choice))
             }
-            true if is_open.is_match(&it.text) && pack.is_unclaimed(it) => Verdict::Unsure,
+            true if pack.is_unclaimed(it) && is_open() => Verdict::Unsure,
             // A question as a heading is mostly answered below it.
             false if it.is_heading() && it.is_under(Topic::Questions) && it.text.ends_with('?') => Verdict::Met,
             _ => Verdict::Unmet,

@@ -1,12 +1,13 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
+use kleene_syntax::words::words;
 
 use crate::model::outline::{Part, Statement};
 use crate::model::pack::Pack;
-use crate::model::shapes::CONDITION;
+use crate::model::shapes::{CONDITION, is_inflected};
 use crate::model::themes::has_name;
-use crate::model::topic::Topic;
+use crate::model::topic::{Topic, Topics};
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, Doubt, MINOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion, Traits};
 
@@ -54,9 +55,10 @@ fn run<'a>(pack: &Pack<'a>) -> Assessment {
     let whole = pack.outline.whole();
     let says_when = |pattern: &Part<'_>| pattern.statements().iter().any(is_an_occasion);
     let in_sections = |section: Part<'a>| {
-        Some(section.entries())
-            .filter(|all| !all.is_empty() && !section.title().ends_with("pattern"))
-            .unwrap_or(vec![section])
+        // "The outbox pattern" is one, whatever it is divided into.
+        let is_one =
+            words(section.title()).last().is_some_and(|it| Topics::named(it).has(Topic::Patterns) && !is_inflected(it));
+        Some(section.entries()).filter(|all| !all.is_empty() && !is_one).unwrap_or(vec![section])
     };
     let ways = [
         (whole.outermost(|part| part.numbered_kind() == Some("pattern")), true),

@@ -17,7 +17,8 @@ check! {
     ///
     /// A risk with its answer may be a row, an item, a section or a sentence. Each answer earns a third if it says
     /// something particular that neither its risk nor an earlier answer says. It is unsure where nothing calls the
-    /// passage one on risks, and where an entry only goes on as the others of its list do.
+    /// passage one on risks, and where an entry only goes on as the others of its list do. Beside two answers that
+    /// say something particular, a third in general words is unsure too.
     ///
     /// ```markdown bad
     /// //- plan.md
@@ -151,6 +152,22 @@ ResearchPack: none
                 ),
             ],
         );
+    }
+
+    #[test]
+    fn risks_have_the_form_of_a_series_in_any_words() {
+        let work =
+            "# Implementation Plan\nResearchPack: none\n## Step 1: Add the cache\nWrap `lookup` in `src/prices.ts`.\n";
+        let table = "## Perils\n| Peril | Likelihood | Reply | Who |\n|-|-|-|-|\n\
+            | Disks run out of room | low | check sizes before copying anything | Ana |\n\
+            | Clerks expect stale prices to vanish | low | expire them after a minute | Raj |\n\
+            | A restart empties the cache | high | warm the top sellers | Ana |";
+        let labels = "## Risks\n- crash before ack -> double mail. cure: pass a key\n\
+            - pool starved. cure: five workers at most\n- first boot resends. cure: deploy at dawn";
+        let leads = "## Snags\n* **Clerks expect fresh prices**: the page polls every second.\n\
+            * **The queue backs up**: a second worker starts.\n* **The disk fills**: old tiles are purged.";
+        let tests = "## Snags\n* Empty basket: `npm test cart` gives 0\n* Two coupons: the larger wins\n* No stock: it is refused";
+        check_verdicts(&CHECK, work, &[(Unsure, table), (Met, labels), (Unsure, leads), (Unmet, tests)]);
     }
 
     #[test]

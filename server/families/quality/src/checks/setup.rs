@@ -2,6 +2,7 @@ use kleene_lint::check;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
 
+use crate::model::library::pins_a_release;
 use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
 use crate::model::shapes::{code_spans, installs, is_command, only_looks, runs_a_check};
@@ -50,17 +51,16 @@ const WANTED: Wanted = Wanted {
 fn run(pack: &Pack<'_>) -> Assessment {
     let statements = &pack.outline.statements;
     let by_shape = |it: &Statement| {
-        let pins = pattern!(r#"\w["']?\s*[:=@> ]\s*["']?[\^~v]?\d+\.\d+\.\d"#);
         // A command, a variable of the environment, or a line for a manifest.
         let sets_up = |code: &str| {
             (is_command(code) && !only_looks(code) && !runs_a_check(code))
                 || pattern!(r"^(?-i:[A-Z]+_[A-Z_]+)($|=)").is_match(code)
-                || (pins.is_match(code) && code.contains([' ', '"']))
+                || (pins_a_release(code) && code.contains([' ', '"']))
         };
         it.weighed(1).at_most(match it.is_code() {
             _ if it.commands().any(installs) => Verdict::Met,
             true if only_looks(&it.text) => Verdict::Unmet,
-            true if it.is_under(Topic::Setup) || pins.is_match(&it.text) => Verdict::Met,
+            true if it.is_under(Topic::Setup) || pins_a_release(&it.text) => Verdict::Met,
             false if pack.is_unclaimed(it) && !it.is_under(Topic::Apis) && code_spans(&it.text).any(sets_up) => {
                 Verdict::Unsure
             }

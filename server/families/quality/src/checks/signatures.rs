@@ -1,6 +1,5 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 
 use super::api_sources::{hollow_apis, without_apis};
@@ -45,7 +44,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
         return without_apis(pack, "give an exact signature");
     }
     let judge = |(api, is_cited): (&Api<'_>, &Verdict)| {
-        if !api.is_typed && (!api.has_parameters || pattern!(r"\((\.\.\.|…)\)").is_match(&api.line.text)) {
+        if !api.is_typed && (!api.has_parameters || api.is_elided) {
             let fault = format!("{} has no exact signature", code(&api.path));
             Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Give its parameter types and what it returns"))
         } else if !is_cited.is_possible() {

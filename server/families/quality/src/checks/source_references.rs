@@ -4,8 +4,7 @@ use kleene_syntax::pattern;
 use kleene_syntax::wording::or;
 
 use crate::model::pack::Pack;
-use crate::model::shapes::YEAR;
-use crate::model::sources::source_sections;
+use crate::model::sources::{edition, source_sections};
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
 use crate::scoring::criterion::{Category, Criterion, Traits};
@@ -41,7 +40,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let Some(last) = pack.urls.last() else { return Assessment::moot("No source is cited") };
     let cites = || pack.outline.statements.iter().filter(|it| it.is_under(Topic::Sources) || it.text.contains("://"));
     let wanted = [
-        ("version", pattern!(r"\bv(ersion\W+)?\d|\d\.[\dx]|", YEAR)),
+        ("version", edition()),
         ("section", pattern!(r"://\S+#\w|://[^/ ]+(/[^/ ]+){3}|§|\b(section|chapter)s?\W+\w")),
     ];
     let is_given = |sign: &regex::Regex| cites().any(|it| sign.is_match(&it.text) || sign.is_match(&it.label));

@@ -3,7 +3,7 @@ use kleene_project::settings::Rubric;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::plan::Plan;
-use crate::model::shapes::{foresees, limit, tells_when_done};
+use crate::model::shapes::{foresees, limit, runs_a_check, tells_when_done};
 use crate::model::topic::Topic;
 use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -68,7 +68,7 @@ fn run(plan: &Plan<'_>) -> Assessment {
 /// A plan mostly ends with what is to hold at the end. That has no command, and is no guess at what may happen.
 fn ending(plan: &Plan<'_>) -> Option<Evidence> {
     let (passage, end) = (plan.leftovers().last()?, plan.outline.statements.last()?);
-    let is_other = |it: &&Statement| it.is_code() || foresees(&it.text) || it.text.contains("if ");
+    let is_other = |it: &&Statement| it.is_code() || foresees(&it.text) || it.commands().any(|it| !runs_a_check(it));
     let is_the_ending = passage.last()?.span == end.span && !passage.iter().any(is_other);
     is_the_ending.then(|| weighed(6, passage.iter().copied()))
 }

@@ -1,10 +1,10 @@
 use kleene_lint::check;
 use kleene_project::settings::Rubric;
-use kleene_syntax::{Span, pattern};
+use kleene_syntax::Span;
 
 use crate::model::outline::{Statement, nearest, weighed};
 use crate::model::plan::Plan;
-use crate::model::shapes::{foresees, without_code};
+use crate::model::shapes::{foresees, runs_a_check, without_code};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
@@ -57,7 +57,7 @@ fn run<'a>(plan: &Plan<'a>) -> Assessment {
             && !it.topics.has_any(&[Topic::Rollback, Topic::Risks, Topic::Files])
             && plan.outline.holder_of(it).level() > 1
             && !checks_a_step(it)
-            && speaks_of_tests(&without_code(&it.text))
+            && Topic::Tests.is_in(&without_code(&it.text))
     };
     let cases = |it: &'a Statement| {
         let rest = Span::new(it.span.start(), plan.outline.holder_of(it).extent().end().max(it.span.end()));
@@ -72,9 +72,8 @@ fn run<'a>(plan: &Plan<'a>) -> Assessment {
     let passages = passages.map(|passage| weighed(8, passage.iter().copied())).chain([checks]);
     let passages = passages.map(|it| it.at_most(Verdict::Unsure));
     // Steps that each run their own tests, and say what those show, may add up to a plan.
-    let runs_tests = |it: &&Statement| {
-        plan.steps.hold(it.span) && (it.is_under(Topic::Tests) || it.commands().any(|command| command.contains("test")))
-    };
+    let runs_tests =
+        |it: &&Statement| plan.steps.hold(it.span) && (it.is_under(Topic::Tests) || it.commands().any(runs_a_check));
     let runs: Vec<&Statement> = plan.outline.statements.iter().filter(runs_tests).collect();
     let runs = (runs.len() > 1).then(|| weighed(24, runs).at_most(Verdict::Unsure));
     Assessment::by_best(plan.outline, &WANTED, [called].into_iter().chain(passages).chain(guess).chain(runs))
@@ -84,11 +83,7 @@ fn run<'a>(plan: &Plan<'a>) -> Assessment {
 fn may_tell_cases(passage: &[&Statement]) -> bool {
     let is_other = |it: &&Statement| foresees(&it.text) || it.is_code() || it.commands().next().is_some();
     let said = passage.iter().filter(|it| it.is_prose());
-    (said.clone().count() > 1 || said.clone().any(|it| speaks_of_tests(&it.text))) && !passage.iter().any(is_other)
-}
-
-fn speaks_of_tests(text: &str) -> bool {
-    pattern!(r"\b(tests?|cases?|specs?|asserts?|covers)\b").is_match(text)
+    (said.clone().count() > 1 || said.clone().any(|it| Topic::Tests.is_in(&it.text))) && !passage.iter().any(is_other)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use kleene_syntax::quotations::{Quotes, quotations};
 
 use crate::model::outline::{Part, Statement, blocks, weighed};
 use crate::model::pack::Pack;
-use crate::model::shapes::{figure, gives_an_instance};
+use crate::model::shapes::{YEAR, figure};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, Defect, MINOR};
@@ -86,8 +86,9 @@ fn is_support(pack: &Pack<'_>, statement: &Statement) -> bool {
     let is_shown = matches!(statement.kind, LineKind::Row | LineKind::Code)
         || pack.outline.text.as_str()[statement.block..].starts_with('>');
     let is_an_instance = statement.is_under(Topic::Example)
-        || gives_an_instance(text)
-        || pattern!(r"^\W*evidence|\d\d").is_match(text)
+        || Topic::Example.is_in(text)
+        || text.contains('`')
+        || pattern!(YEAR).is_match(text)
         || figure().is_match(text)
         || quotations(text, &[Quotes::Double]).iter().any(|it| text[it.range()].chars().count() >= SHORTEST_QUOTATION);
     (is_shown || is_an_instance)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::model::outline::Part;
 use crate::model::pack::Pack;
 use crate::model::shapes::proper_names;
-use crate::model::sources::{MARK, WORK, within};
+use crate::model::sources::{mark, within, work};
 use crate::model::topic::Topic;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR, Outcome};
 use crate::scoring::criterion::{Category, Criterion, Traits};
@@ -71,10 +71,10 @@ fn names_in(theme: Part<'_>) -> usize {
 
 pub(super) fn sources_in(pack: &Pack<'_>, part: Part<'_>) -> usize {
     let mut sources: FxHashSet<&str> = within(&pack.urls, part.extent()).map(|url| url.text).collect();
-    let reference = pattern!(MARK, "|", WORK);
     for statement in part.statements().iter().filter(|it| it.is_prose() && !it.text.contains("://")) {
         let known = sources.len();
-        sources.extend(reference.find_iter(&statement.text).map(|found| found.as_str()));
+        let references = mark().find_iter(&statement.text).chain(work().find_iter(&statement.text));
+        sources.extend(references.map(|found| found.as_str()));
         if sources.len() == known && statement.is_under(Topic::Sources) && statement.wording.stems().next().is_some() {
             let names = pattern!(r"^[^:]*:|\([^)]*\)|[;,+]| & ").split(&statement.text);
             sources.extend(names.map(str::trim).filter(|name| name.contains(char::is_alphabetic)));

@@ -74,12 +74,10 @@ fn as_an_estimate(statement: &Statement) -> Evidence {
     let is_in_a_column =
         statement.is_under(Topic::Time) && !statement.label.is_empty() && text.starts_with(char::is_numeric);
     let is_called_so = |found: regex::Match<'_>| {
-        let (before, after) = (&text[..found.start()], &text[found.end()..]);
         // It is set apart, stands alone, or is said to be what the work takes.
         let lead = pattern!(r"\b(takes?|allow|budget|estimat\w+|effort|about|roughly)\W+(\w+\W+){0,2}$|[(\[~—–-] ?$");
-        lead.is_match(before)
+        lead.is_match(&text[..found.start()])
             || found.len() == text.trim_end_matches(|c: char| !c.is_alphanumeric()).len()
-            || after.starts_with(" of work")
     };
     statement.evidence(match !statement.is_code() && (is_in_a_column || duration().is_match(text)) {
         true => Verdict::sure_if(
@@ -93,7 +91,7 @@ fn as_an_estimate(statement: &Statement) -> Evidence {
 }
 
 fn is_a_total(text: &str) -> bool {
-    pattern!(r"\b(total|in all)\b").is_match(text)
+    pattern!(r"\b(total|in all|of work)\b").is_match(text)
 }
 
 #[cfg(test)]

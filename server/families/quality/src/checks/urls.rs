@@ -5,7 +5,7 @@ use kleene_syntax::wording::code;
 
 use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
-use crate::model::sources::{SourceStanding, Url};
+use crate::model::sources::{SourceStanding, Url, work};
 use crate::model::topic::Topic;
 use crate::model::verdict::Verdict;
 use crate::scoring::assessment::{Assessment, CRITICAL, Defect, MAJOR, MINOR, Outcome, Wanted};
@@ -78,9 +78,7 @@ fn without_addresses(pack: &Pack<'_>) -> Assessment {
         return Assessment::by_best(pack.outline, &WANTED, [site.evidence(Verdict::Unsure)]);
     }
     let listed = weighed(3, statements.iter().filter(|it| it.is_under(Topic::Sources)));
-    let is_citation = |it: &&Statement| {
-        it.is_prose() && pattern!(r"(?-i:[A-Z])\w.*[(,] ?(19|20)\d\d\)|\w\.\w+:\d").is_match(&it.text)
-    };
+    let is_citation = |it: &&Statement| it.is_prose() && work().is_match(&it.text);
     match statements
         .iter()
         .find(is_citation)

@@ -4,8 +4,11 @@ use kleene_project::settings::Rubric;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
 
+use crate::model::disowned::disowned;
 use crate::model::manifests::{conflicts, package_key, required};
+use crate::model::outline::Line;
 use crate::model::pack::Pack;
+use crate::model::shapes::installs;
 use crate::scoring::assessment::{Assessment, Defect, Doubt, MAJOR};
 use crate::scoring::criterion::{Category, Criterion, Traits};
 
@@ -49,12 +52,10 @@ fn run(pack: &Pack<'_>) -> Assessment {
     let packages = library.packages();
     let mut defects = Vec::new();
     let pin = pattern!(r#"(@?[\w./-]+)(?:\[\w+\])?(?:@v?|==|": *"| = ")([\^~]?\d+(?:\.\d+)*)"#);
-    for line in pack
-        .outline
-        .lines
-        .iter()
-        .filter(|line| !pattern!(r"migrat|upgrad|previous|\bold|before|deprecat").is_match(&line.text))
-    {
+    // Prose may speak of any version, as in a note on upgrading. Code and commands put one to use.
+    let disowned = disowned(pack.outline);
+    let uses = |line: &Line| line.is_code() || line.code_spans().any(installs);
+    for (line, _) in pack.outline.lines.iter().zip(disowned).filter(|(line, is_disowned)| uses(line) && !is_disowned) {
         for found in pin
             .captures_iter(&line.text)
             .filter(|found| packages.contains(&package_key(&found[1])) && conflicts(version, &found[2], true))

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use kleene_syntax::english::{Class, closed_class};
 use kleene_syntax::pattern;
+use kleene_syntax::words::{is_name_part, runs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{BINDS, Call, DECLARES, calls, snippets};
@@ -20,6 +21,8 @@ pub(crate) struct Api<'a> {
     /// Whether it gives the types of its parameters or of its result.
     pub(crate) is_typed: bool,
     pub(crate) has_parameters: bool,
+    /// Whether dots stand for all its parameters.
+    pub(crate) is_elided: bool,
     /// Whether it is only called or named, perhaps in passing.
     pub(crate) is_passing: bool,
     /// The numbers of arguments that its signatures take. Empty if the pack only names or calls it.
@@ -50,9 +53,12 @@ pub(crate) fn documented(outline: &Outline) -> Vec<Api<'_>> {
         for mut api in named_at(outline, index, is_under_one, is_in_program) {
             // Under a heading for `client.get`, a signature may leave the receiver out.
             let own = apis.last().filter(|last| is_under_one && last.path.ends_with(&format!(".{}", api.path)));
-            let headed = pattern!(r"^\W*(\w+)(?:\.|::|#)(\w+)\W*$").captures(part.heading().head());
-            if let Some(name) = headed.filter(|name| name[2] == api.path) {
-                api.path = format!("{}.{}", &name[1], &name[2]);
+            let name = part.heading().head().trim_matches(|c: char| !is_name_part(c));
+            if let [owner, member] = runs(name, is_name_part).take(3).collect::<Vec<_>>()[..]
+                && member == api.path
+                && !name.contains(' ')
+            {
+                api.path = format!("{owner}.{member}");
             }
             let path = own.map_or(&api.path, |last| &last.path).clone();
             match places.get(&path) {
@@ -134,7 +140,8 @@ fn has_body(lines: &[Line]) -> bool {
     let is_code = |next: &Line| !is_comment(&next.text) && !next.text.trim_start().starts_with(['.', '…', '"']);
     // Lua and Ruby open a body with no mark, so the next line has to show that it is one.
     let is_unmarked = |line: &Line, next: &Line| {
-        pattern!("^ *", DECLARES, r"[^(]*(\(.*\))? *$").is_match(&line.text) && next.text.contains(['(', '='])
+        let declares = pattern!(DECLARES).find(line.text.trim_start()).is_some_and(|keyword| keyword.start() == 0);
+        declares && !line.text.contains([':', '>']) && next.text.contains(['(', '='])
     };
     let opens = |line: &Line, next: &Line| {
         line.is_code() && (pattern!(r"\).*([:{=]|\bdo) *$").is_match(&line.text) || is_unmarked(line, next))
@@ -157,6 +164,7 @@ fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
             line,
             is_typed: false,
             has_parameters: false,
+            is_elided: false,
             is_passing: true,
             arities: Vec::new(),
         });
@@ -179,6 +187,7 @@ fn read<'a>(code: &str, line: &'a Line) -> Option<Api<'a>> {
         line,
         is_typed,
         has_parameters,
+        is_elided: matches!(call.arguments.as_deref(), Some([only]) if !only.contains(char::is_alphanumeric)),
         is_passing: true,
         arities: arity.into_iter().collect(),
     })

@@ -32,6 +32,6 @@ pub(crate) fn bindings(code: &str) -> impl Iterator<Item = (&str, &str)> {
         let origin = found.iter().skip(2).flatten().next()?.as_str();
         // A literal comes from nowhere that a pack could name.
         Some((found.get(1)?.as_str(), if origin.starts_with(['{', '[']) { "LiteralValue" } else { origin }))
-            .filter(|_| !["function", "async"].contains(&origin))
+            .filter(|_| pattern!(DECLARES).find(origin).is_none_or(|keyword| keyword.len() < origin.len()))
     })
 }

@@ -5,7 +5,7 @@ use kleene_syntax::pattern;
 use super::outline::is_shell;
 
 /// The keywords that declare a function or a class, for a pattern.
-pub(crate) const DECLARES: &str = r"\b(?:def|fn|func?|function|class)\b";
+pub(crate) const DECLARES: &str = r"\b(?:(?:async )?(?:def|fn|func?|function|class)|async)\b";
 /// The keywords that declare a variable, for a pattern.
 pub(crate) const BINDS: &str = "(?:const|let|var)";
 /// What calls are wrapped in to steer them or to show their results: keywords, functions and receivers.

@@ -5,7 +5,7 @@ use kleene_syntax::words::{is_name_part, runs};
 use rustc_hash::FxHashSet;
 
 use super::apis::Api;
-use super::outline::Outline;
+use super::outline::{Outline, Statement};
 use super::sources::{Url, references, within};
 use super::verdict::Verdict;
 
@@ -42,9 +42,14 @@ pub(crate) fn citations(outline: &Outline, apis: &[Api<'_>], urls: &[Url<'_>]) -
     }
     // Where most have an address of their own, one without has none. Otherwise one address may serve them all.
     let is_a_habit = 2 * is_cited.iter().filter(|it| **it).count() >= is_cited.len();
+    // In a column or under a label that holds the others' addresses, words may refer to one: "same page".
+    let with_address = outline.statements.iter().filter(|it| !it.label.is_empty() && it.text.contains("://"));
+    let labels: FxHashSet<&str> = with_address.map(|it| &*it.label).collect();
+    let refers = |it: &Statement| labels.contains(&*it.label) && !it.text.contains(":/") && !it.text.ends_with(':');
     let verdict = |(api, is_cited): (&Api<'_>, bool)| match is_cited {
         true => Verdict::Met,
         false if all().next().is_some() && (!is_a_habit || api.is_endpoint()) => Verdict::Unsure,
+        false if api.statements(outline).iter().any(refers) => Verdict::Unsure,
         false => Verdict::Unmet,
     };
     apis.iter().zip(is_cited).map(verdict).collect()

@@ -7,10 +7,7 @@ use super::shapes::denies;
 
 /// For each line, whether it is a comment, or shows what is to go or what not to do.
 pub(crate) fn disowned(outline: &Outline) -> Vec<bool> {
-    let set_aside = outline.whole().outermost(|part| {
-        part.level() > 1
-            && pattern!(r"^(alternatives?|rejected|out of scope|non-goals|current \w+$)").is_match(part.title())
-    });
+    let set_aside = outline.whole().outermost(|part| part.level() > 1 && is_called_old(part.title()));
     // A comment such as `// Before` holds to the end of its fence, or to one such as `// After`.
     let mut old_fence = None;
     let judge = |line: &Line| {
@@ -21,22 +18,24 @@ pub(crate) fn disowned(outline: &Outline) -> Vec<bool> {
         } else if is_remark && pattern!(r"^\W*(after|new|good)\b|✅").is_match(&line.text) {
             old_fence = None;
         }
-        is_remark
-            || (fence.is_some() && fence == old_fence)
-            || any_holds(&set_aside, line.span)
-            || is_disowned(outline, line)
+        is_remark || (fence.is_some() && fence == old_fence) || any_holds(&set_aside, line.span) || is_disowned(line)
     };
     outline.lines.iter().map(judge).collect()
 }
 
-fn is_disowned(outline: &Outline, line: &Line) -> bool {
+fn is_disowned(line: &Line) -> bool {
     let is_removed = line.language() == Some("diff") && line.text.starts_with('-');
     let is_warned_of = !line.is_code()
         && (denies(&line.text) || pattern!(r"\b(avoid|instead|replac|remov|deprecat)|❌").is_match(&line.text));
-    is_removed || is_warned_of || is_called_old(outline.part_of(line).title())
+    let remark = [" // ", " # "].iter().find_map(|marker| line.text.split_once(marker)).filter(|_| line.is_code());
+    is_removed || is_warned_of || remark.is_some_and(|(_, remark)| is_called_old(remark))
 }
 
-/// Whether a comment or a title is a label for what is to go: "Before", "Old code:".
+/// Whether a comment or a title is a label for what is to go or was passed over: "Old code:", "Alternatives".
 fn is_called_old(text: &str) -> bool {
-    pattern!(r"^\W*(before|old|current\w*|existing|wrong|bad|don't)( \w+)?\s*([:(-]|$)|❌").is_match(text)
+    pattern!(
+        r"^\W*(alternatives?|rejected|out of scope|non-goals|",
+        r"(before|old|current\w*|existing|wrong|bad|don't)( \w+)?\s*([:(-]|$))|❌"
+    )
+    .is_match(text)
 }

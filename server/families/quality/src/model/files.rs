@@ -76,7 +76,10 @@ fn named_in<'a>(outline: &'a Outline, statements: impl Iterator<Item = &'a State
         }) {
             let name = &statement.text[path.range()];
             // A label such as "File:" says whose the section around it is.
-            let owner = holder.ancestors().next().filter(|_| !holder.is_item() && statement.label.starts_with("file"));
+            let owner = holder
+                .ancestors()
+                .next()
+                .filter(|_| !holder.is_item() && Topics::named(&statement.label).has(Topic::Files));
             let purpose = if is_entry { owner.unwrap_or(holder).statements() } else { std::slice::from_ref(statement) };
             if name.ends_with('/') && !weighed(1, purpose).verdict.is_possible() {
                 continue;

@@ -5,6 +5,7 @@ use std::path::Path;
 use kleene_db::Snapshot;
 use kleene_project::settings::Rubric;
 use kleene_syntax::pattern;
+use kleene_syntax::words::words;
 use rustc_hash::FxHashSet;
 
 use super::apis::{self, Api};
@@ -53,15 +54,19 @@ impl<'a> Pack<'a> {
     pub(crate) fn stated_type(&self) -> Option<Rubric> {
         let is_label = |it: &&Statement| {
             let is_at_the_top = self.outline.holder_of(it).heading().level() < 2;
-            self.outline.names_of(it).iter().any(|&name| name == "research type" || (name == "type" && is_at_the_top))
+            let mut called =
+                self.outline.names_of(it).into_iter().filter_map(|name| pattern!("^(research )?type$").captures(name));
+            called.any(|found| is_at_the_top || found.get(1).is_some())
         };
         let mut labels = self.outline.statements.iter().filter(is_label);
-        let word = labels.find_map(|it| pattern!("api|library|philosophy|pattern").find(&it.text))?;
-        Some(match &*word.as_str().to_lowercase() {
-            "philosophy" => Rubric::Philosophy,
-            "pattern" => Rubric::Pattern,
-            _ => Rubric::Api,
-        })
+        let rubrics = [
+            (Topic::Apis, Rubric::Api),
+            (Topic::Library, Rubric::Api),
+            (Topic::Themes, Rubric::Philosophy),
+            (Topic::Patterns, Rubric::Pattern),
+        ];
+        let named = |word: &str| Some(rubrics.iter().find(|(topic, _)| topic.is_in(word))?.1);
+        labels.find_map(|it| words(&it.text).find_map(named))
     }
 
     /// The rubrics that could fit it, the likelier first. Philosophy and pattern research are one rubric with two names.

@@ -10,7 +10,7 @@ use kleene_project::directives::{Directives, Pointer};
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::settings::{Config, Settings, SettingsFile};
-use kleene_syntax::english::closed_class;
+use kleene_syntax::english::{Ending, closed_class, ending_of};
 use kleene_syntax::link::Destination;
 use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, limits, pattern};
@@ -21,9 +21,6 @@ use super::shapes::{CONDITION, denies};
 use crate::DocumentRole;
 
 const INPUT_LABEL: &str = r"^(based on|depends on|inputs?|research( ?pack)?( \w+)?)$";
-
-/// What a plan may say that a pack is not, for a pattern.
-const NEEDED: &str = "(needed|required|applicable|available)";
 
 const MARKDOWN_FILE: &str = r#"[^\s`(\[<"'*|]+\.md\b"#;
 
@@ -72,13 +69,17 @@ impl Query for Titled {
         let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
         let opening = &text.as_str()[..end_of_title(&text, start)];
         let title = may_have_title(opening).then(|| Outline::title_of(&Text::new(opening), start)).flatten();
-        let role = |title: String| match pattern!(r"^(research ?pack|implementation plan)\b").find(&title)?.as_str() {
+        let role = |title: String| match title_words().find(&title)?.as_str() {
             "implementation plan" => Some(DocumentRole::Plan),
             // As two words, it may be about any kind of research.
             name => (!name.contains(' ') || says_pack(file_name(path))).then_some(DocumentRole::Pack),
         };
         Titled(title.and_then(role))
     }
+}
+
+fn title_words() -> &'static pattern::Regex {
+    pattern!(r"^(research ?pack|implementation plan)\b")
 }
 
 /// The title is the first heading of level 1, so nothing after a line that surely is one matters.
@@ -106,20 +107,25 @@ fn may_have_title(text: &str) -> bool {
             .trim_end_matches(|c: char| !c.is_alphabetic() && !matches!(c, '\n' | '\r'));
         lead.is_empty() || lead.ends_with(['\n', '\r'])
     };
-    let goes_on = |end: usize| {
-        text[end..].trim_start_matches(' ').get(..4).is_some_and(|it| ["pack", "plan"].contains(&&*it.to_lowercase()))
-    };
+    // Each needle lacks its first letter, which may be in either case.
+    let is_a_title = |at: usize| text.get(at.saturating_sub(1)..).is_some_and(|rest| title_words().is_match(rest));
     static WORDS: LazyLock<[memmem::Finder<'static>; 4]> =
         LazyLock::new(|| ["esearch", "ESEARCH", "mplementation", "MPLEMENTATION"].map(memmem::Finder::new));
-    WORDS.iter().any(|word| word.find_iter(text.as_bytes()).any(|at| goes_on(at + word.needle().len()) && starts_line(at)))
+    WORDS.iter().any(|word| word.find_iter(text.as_bytes()).any(|at| starts_line(at) && is_a_title(at)))
 }
 
 fn says_pack(text: &str) -> bool {
     pattern!(r"research[ _-]?pack(\b|_|(?-i:[A-Z]))").is_match(text)
 }
 
+/// A title is a hint, and so is a file's name.
 fn is_pack(snapshot: &Snapshot, path: &Path) -> bool {
-    is_markdown(path) && snapshot.get::<Titled>(path).0 == Some(DocumentRole::Pack)
+    let by_title = || snapshot.get::<Titled>(path).0.map(|role| role == DocumentRole::Pack);
+    is_markdown(path) && by_title().unwrap_or_else(|| says_pack(file_name(path)) && snapshot.is_file(path))
+}
+
+fn says_plan(text: &str) -> bool {
+    pattern!(r"plan(\b|_)").is_match(text)
 }
 
 /// What a file is to this family, if anything.
@@ -133,8 +139,9 @@ pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<DocumentRole> {
         // Other tools use this title too.
         DocumentRole::Plan => {
             let text = snapshot.text(path)?;
-            let is_ours =
-                says_pack(&text) || same_stem(snapshot, path).or_else(|| named_pack(snapshot, path, &text)).is_some();
+            let is_ours = says_pack(&text)
+                || same_stem(snapshot, path).iter().any(|file| is_pack(snapshot, file))
+                || named_pack(snapshot, path, &text).is_some();
             is_ours.then_some(DocumentRole::Plan)
         }
         DocumentRole::Pack => Some(DocumentRole::Pack),
@@ -145,7 +152,9 @@ pub(crate) fn role(snapshot: &Snapshot, path: &Path) -> Option<DocumentRole> {
 fn likely_role(snapshot: &Snapshot, path: &Path) -> DocumentRole {
     let by_words = || {
         let title = read(snapshot, path, |_| true).and_then(|outline| Some(outline.title()?.title().to_owned()));
-        let is_plan = pattern!(r"plan(\b|_)").is_match(&format!("{} {}", file_name(path), title.unwrap_or_default()));
+        // The name goes first, since the subject of a pack may be a plan.
+        let name = file_name(path);
+        let is_plan = !says_pack(name) && (says_plan(name) || says_plan(&title.unwrap_or_default()));
         if is_plan { DocumentRole::Plan } else { DocumentRole::Pack }
     };
     Settings::of(snapshot, path)
@@ -156,21 +165,19 @@ fn likely_role(snapshot: &Snapshot, path: &Path) -> DocumentRole {
         .unwrap_or_else(by_words)
 }
 
-fn packs_beside(snapshot: &Snapshot, plan: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+fn files_beside(snapshot: &Snapshot, plan: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let folder = folder_of(plan);
-    snapshot
-        .list(folder)
-        .iter()
-        .map(|entry| folder.join(&entry.name))
-        .filter(|path| path != plan && is_wanted(path) && is_pack(snapshot, path))
-        .collect()
+    let listing = snapshot.list(folder);
+    let files = listing.iter().map(|entry| folder.join(&entry.name));
+    files.filter(|path| path != plan && is_markdown(path) && is_wanted(path)).collect()
 }
 
-fn same_stem(snapshot: &Snapshot, plan: &Path) -> Option<PathBuf> {
+/// The files beside a plan whose names differ from its own only in what they call the document.
+fn same_stem(snapshot: &Snapshot, plan: &Path) -> Vec<PathBuf> {
     let stem = |path: &Path| {
         pattern!(r"\.md$|research|pack|implementation|plan|[ ._-]").replace_all(file_name(path), "").to_lowercase()
     };
-    packs_beside(snapshot, plan, |path| stem(path) == stem(plan)).pop()
+    files_beside(snapshot, plan, |path| stem(path) == stem(plan))
 }
 
 /// The first pack that a plan names, in whatever words.
@@ -184,9 +191,8 @@ fn named_pack(snapshot: &Snapshot, plan: &Path, text: &str) -> Option<PathBuf> {
 /// The section of a plan that is its pack.
 pub(crate) fn embedded(plan: &Outline) -> Option<Span> {
     let is_pack = |part: Part<'_>| {
-        part.is_heading()
-            && Some(part) != plan.title()
-            && pattern!(r"^research ?pack($|:| [-(—])").is_match(part.title())
+        let name = part.title().split([':', '(', '-', '—']).next().unwrap_or_default();
+        part.is_heading() && Some(part) != plan.title() && says_pack(name) && words(name).count() < 3
     };
     plan.whole().outermost(is_pack).into_iter().find(|section| is_long(*section)).map(Part::extent)
 }
@@ -278,18 +284,20 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
         }
     }
     let says_none = |label: &Part<'_>| {
-        pattern!(r"research.*?[:|]\W*(none|n/?a|not ", NEEDED, r")\b").is_match(&plan.text[label.span()])
+        pattern!(r"research.*?[:|]\W*(none|n/?a|not (needed|required|applicable|available))\b")
+            .is_match(&plan.text[label.span()])
     };
     let denies_one = |text: &str| {
         let Some(found) = pattern!(r"(?:\b|_)(?:no|without(?: a)?) research ?pack").find(text) else { return false };
         let (before, after) = (&text[..found.start()], &text[found.end()..]);
         // In "no research pack covers the retries", there is one.
-        let next = words(after).next().and_then(|word| closed_class(&word.to_lowercase()));
+        let is_a_verb = |word: &str| closed_class(word).is_none() && ending_of(word) == Some(Ending::S);
+        let is_a_subject = words(after).next().is_some_and(is_a_verb);
         let says_no_more = words(after.split(['.', ',', ';', '(']).next().unwrap_or_default()).count() < 2;
         // "Never start without a research pack" and "if no research pack exists" waive nothing.
         let clause = before.rsplit(['.', ';', ',']).next().unwrap_or_default();
-        let is_a_rule = denies(clause) || pattern!(CONDITION, "|unless").is_match(clause);
-        (says_no_more || next.is_some() || pattern!("^ ", NEEDED).is_match(after)) && !is_a_rule
+        let is_a_rule = denies(clause) || pattern!(CONDITION).is_match(clause);
+        (says_no_more || !is_a_subject) && !is_a_rule
     };
     let is_waived =
         labels.iter().any(says_none) || plan.lines.iter().any(|line| !line.is_code() && denies_one(&line.text));
@@ -297,12 +305,15 @@ pub(crate) fn research_for(snapshot: &Snapshot, path: &Path, plan: &Outline) -> 
         embedded(plan)
             .and_then(|section| Some(Research::Pack(path.to_owned(), read(snapshot, path, |at| section.touches(at))?)))
     };
-    let only_one =
-        || Some(packs_beside(snapshot, path, |_| true)).filter(|packs| packs.len() == 1 && lost.is_none())?.pop();
+    let only = |mut files: Vec<PathBuf>| files.pop().filter(|_| files.is_empty() && lost.is_none());
+    let (packs, mut namesakes): (Vec<_>, Vec<_>) =
+        same_stem(snapshot, path).into_iter().partition(|file| is_pack(snapshot, file));
+    namesakes.retain(|file| !says_plan(file_name(file)) && snapshot.get::<Titled>(file).0.is_none());
     held()
-        .or_else(|| same_stem(snapshot, path).and_then(open))
+        .or_else(|| packs.last().cloned().and_then(open))
         .or_else(|| (is_waived && lost.is_none()).then_some(Research::Waived))
         .or_else(|| named_pack(snapshot, path, &plan.text).filter(|_| lost.is_none()).and_then(open))
-        .or_else(|| only_one().and_then(open))
+        .or_else(|| only(namesakes).and_then(open))
+        .or_else(|| only(files_beside(snapshot, path, |file| is_pack(snapshot, file))).and_then(open))
         .unwrap_or(Research::Missing(lost))
 }

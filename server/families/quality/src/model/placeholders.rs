@@ -7,14 +7,10 @@ use kleene_syntax::words::words;
 use regex::Captures;
 
 use super::calls::BINDS;
-use super::shapes::NOTE;
 
 /// A line without its placeholders. If little else is there, it was all a placeholder and nothing is left.
 pub(crate) fn without_placeholders(line: &str, is_code: bool) -> Cow<'_, str> {
-    if pattern!(r"^\W*(tb[ad]|todo|wip|n/?a|none( \w+)?|to be \w+|coming soon|lorem ipsum.*)\W*$").is_match(line) {
-        return "".into();
-    }
-    if !is_code && pattern!(r"^[^\pL\d`]*", NOTE, " ?[:—–-]").is_match(line) {
+    if is_put_off(line) {
         return "".into();
     }
     // In prose, other templates mark their gaps with `<name>` or `{{ name }}`. The group takes code spans and type arguments.
@@ -23,6 +19,15 @@ pub(crate) fn without_placeholders(line: &str, is_code: bool) -> Cow<'_, str> {
         return without_brackets(&gap.replace_all(line, "$1"), false).into_owned().into();
     }
     without_brackets(line, is_code)
+}
+
+/// Whether a line or a label only says that something is to be written later, or not at all.
+pub(crate) fn is_put_off(text: &str) -> bool {
+    let note = pattern!(
+        r"^\W*(tb[ad]|todo|wip|n/?a|none( \w+)?|to be \w+|coming soon|lorem ipsum.*)\W*$",
+        r"|^[^\pL\d`/]*(?-i:TODO|TBD|FIXME)( ?[:—–-]|\W*$)"
+    );
+    note.is_match(text)
 }
 
 fn without_brackets(line: &str, is_code: bool) -> Cow<'_, str> {

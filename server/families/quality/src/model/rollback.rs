@@ -1,13 +1,17 @@
 //! What a plan says of the way back.
 
+use kleene_syntax::english::Class;
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
 use super::outline::{Part, Statement, weighed};
 use super::plan::{Plan, as_a_check};
-use super::shapes::{CONDITION, classes_in, is_an_order, is_git, limit, only_looks};
+use super::shapes::{
+    CONDITION, classes_in, code_spans, commands_in, is_an_order, is_git, joints, limit, only_looks,
+    opens_with_a_condition, runs_a_check,
+};
 use super::substance::Wording;
-use super::topic::{Topic, UNDOING};
+use super::topic::Topic;
 use super::verdict::{Evidence, Verdict};
 
 /// A passage that undoes something.
@@ -60,7 +64,7 @@ fn undoes_something(plan: &Plan<'_>, passage: &[&Statement]) -> bool {
 
 /// The passage around the plainest command or sentence that undoes something.
 fn beside_an_undoing<'a>(plan: &Plan<'a>) -> Option<Vec<&'a Statement>> {
-    let says_so = |it: &Statement| undoing_words().is_match(&it.text);
+    let says_so = |it: &Statement| undoing_in(&it.text).is_some();
     // A step may delete or disable things too, so there only the plain words count.
     let undoes = |it: &&Statement| {
         (as_an_undoing(it).verdict == Verdict::Met || tells_of_undoing(it)) && (plan.is_unclaimed(it) || says_so(it))
@@ -77,34 +81,47 @@ fn beside_an_undoing<'a>(plan: &Plan<'a>) -> Option<Vec<&'a Statement>> {
     Some(own.statements().iter().chain(next).collect())
 }
 
-fn undoing_words() -> &'static Regex {
-    pattern!(UNDOING, r"|\b(downgrade|restor)")
+/// The words by which a command takes something back. The plain ones say so in a sentence too.
+fn takes_back() -> &'static Regex {
+    pattern!(
+        r"\b(?<plain>downgrade|restor)|\b(reset|checkout|switch|stash|rm|drop|delete|down|disable)\b|[= ](0|false|off)\b"
+    )
+}
+
+/// Where a text first speaks plainly of undoing.
+fn undoing_in(text: &str) -> Option<usize> {
+    let plain = takes_back().captures_iter(text).find_map(|found| found.name("plain"));
+    Topic::Rollback.hint().find(text).into_iter().chain(plain).map(|word| word.start()).min()
 }
 
 fn as_an_undoing(statement: &Statement) -> Evidence {
     let judge = |command: &str| {
-        let takes_back = pattern!(r"\b(reset|checkout|switch|stash|rm|drop|delete|down|disable)\b|[= ](0|false|off)\b");
         if only_looks(command) {
             Verdict::Unmet
-        } else if undoing_words().is_match(command) || takes_back.is_match(command) {
+        } else if Topic::Rollback.is_in(command) || takes_back().is_match(command) {
             Verdict::Met
         } else if is_git(command) {
             // Those were all the ways in which git undoes anything.
             Verdict::Unmet
-        } else if as_a_check(statement).verdict == Verdict::Met || statement.is_under(Topic::Check) {
+        } else if statement.is_under(Topic::Check) || runs_a_check(command) {
+            Verdict::Unmet
+        } else if as_a_check(statement).verdict == Verdict::Met && !opens_with_a_condition(&statement.text) {
             Verdict::Unmet
         } else {
             Verdict::Unsure
         }
     };
-    statement.evidence(statement.commands().map(judge).max().unwrap_or(Verdict::Unmet))
+    // A setting such as `SIGNING=off`, or a statement of SQL, has not the form of a command.
+    let is_a_setting = |code: &&str| code.contains([' ', '=']) && takes_back().is_match(code);
+    let settings = code_spans(&statement.text).filter(is_a_setting).filter(|_| statement.is_under(Topic::Rollback));
+    statement.evidence(statement.commands().chain(settings).map(judge).max().unwrap_or(Verdict::Unmet))
 }
 
 /// Whether a sentence says what in particular to take back.
 fn tells_of_undoing(statement: &Statement) -> bool {
     statement.is_prose()
-        && undoing_words().find(&statement.text).is_some_and(|verb| {
-            let what = Wording::of(&statement.text[verb.start()..]);
+        && undoing_in(&statement.text).is_some_and(|verb| {
+            let what = Wording::of(&statement.text[verb..]);
             statement.wording.substance(2).is_possible() && what.substance(2).is_possible()
         })
 }
@@ -119,8 +136,17 @@ fn outcome_in(passage: &[&Statement]) -> Option<Evidence> {
             it.label != passage[last].label && classes_in(&it.label).any(|class| class.is_none());
         it.is_prose() && !is_under_another_label && !is_an_order(&it.text) && !trigger().is_match(&it.text)
     };
-    let next = passage[last + 1..].iter().find(|it| !it.is_code()).filter(is_an_outcome)?;
-    Some(next.weighed(2).at_most(Verdict::Unsure))
+    let next = passage[last + 1..].iter().find(|it| !it.is_code()).filter(is_an_outcome);
+    next.map(|it| it.weighed(2).at_most(Verdict::Unsure)).or_else(|| outcome_after_command(passage[last]))
+}
+
+/// The same for the clause after a command: "`git revert`, and the toggle is gone".
+fn outcome_after_command(statement: &Statement) -> Option<Evidence> {
+    let (_, rest) = statement.text.rsplit_once('`').filter(|_| statement.is_prose())?;
+    let clause = &rest[joints(rest).last()?.end()..];
+    let has_a_subject = classes_in(clause).find(|&class| class != Some(Class::Coordinator))? == Some(Class::Determiner);
+    let is_an_outcome = has_a_subject && !trigger().is_match(clause);
+    is_an_outcome.then(|| statement.evidence(Wording::of(clause).substance(2).min(Verdict::Unsure)))
 }
 
 /// A word that opens a condition, or names one.
@@ -146,8 +172,12 @@ fn as_a_trigger(plan: &Plan<'_>, statement: &Statement) -> Evidence {
         return statement.evidence(Verdict::Unmet);
     }
     let text = &statement.text;
-    let end_of_clause = pattern!(r", |`\w+ ");
-    let clause = trigger().find(text).and_then(|word| end_of_clause.split(&text[word.end()..]).next());
+    // The condition ends where its sentence turns to what is then done.
+    let clause = trigger().find(text).map(|word| &text[word.end()..]).map(|rest| {
+        let turn = joints(rest).map(|joint| joint.start()).find(|&at| rest[..at].contains(char::is_alphabetic));
+        let command = commands_in(rest).next().and_then(|command| rest.find(command));
+        &rest[..turn.into_iter().chain(command).min().unwrap_or(rest.len())]
+    });
     let is_stated = clause.is_some_and(|clause| Wording::of(clause).substance(1).is_possible())
         || (is_under_a_condition(plan, statement) && statement.commands().next().is_none());
     statement.evidence(match is_stated {

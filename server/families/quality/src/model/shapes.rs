@@ -1,9 +1,7 @@
 //! Things that can be told by their form, wherever they stand: paths, commands, figures and orders.
 
-use std::borrow::Cow;
-
-use kleene_syntax::english::{Class, closed_class};
-use kleene_syntax::words::{leading_run, words};
+use kleene_syntax::english::{Class, Ending, Sense, class_of, closed_class, ending_of, sense_of};
+use kleene_syntax::words::{leading_run, run_spans, runs, words};
 use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
@@ -16,11 +14,12 @@ pub(crate) const UNIT: &str = r"(?:[%×]|(?:x|m?s|[kmg]b)\b)";
 /// A year, for a pattern.
 pub(crate) const YEAR: &str = r"\b(19|20)\d\d\b";
 
-/// The words with which an order may start, for a pattern.
-pub(crate) const SEQUENCE: &str = "first|then|next";
-
-/// What a note to write something later starts with, for a pattern.
-pub(crate) const NOTE: &str = "(?-i:TODO|TBD|FIXME)";
+/// The words with which a sentence takes its place in an order.
+pub(crate) fn ordinal() -> &'static Regex {
+    pattern!(
+        r"^\W*(\pL+th,|(the |I |we )?(first|then|next|second|third|(?<last>last|final)|start|begin|after|once)(ly)?\b)"
+    )
+}
 
 /// A span of time in which work is measured.
 pub(crate) fn duration() -> &'static Regex {
@@ -42,17 +41,16 @@ pub(crate) fn limit() -> &'static Regex {
 }
 
 /// The words that open a condition, for a pattern.
-pub(crate) const CONDITION: &str = r"\b(when(ever)?|if|in case)\b|^should\b";
+pub(crate) const CONDITION: &str = r"\b(when(ever)?|if|unless|in case)\b|^(should|once)\b";
+
+pub(crate) fn opens_with_a_condition(text: &str) -> bool {
+    pattern!(CONDITION).find(text).is_some_and(|word| word.start() == 0)
+}
 
 /// Whether a text says when something is done: "it worked if", "success means".
 pub(crate) fn tells_when_done(text: &str) -> bool {
     pattern!(r"\b(done|finished|complete|work(ed)?|know|succe\w+)\W+(when|once|if|means)\b|\bsuccess \w+s\b")
         .is_match(text)
-}
-
-/// Whether a text gives an instance, or quotes code.
-pub(crate) fn gives_an_instance(text: &str) -> bool {
-    pattern!(r"\b(examples?|for instance|e\.g|such as|case study)\b|`").is_match(text)
 }
 
 /// The words with a capital that do not start their sentence.
@@ -65,12 +63,20 @@ pub(crate) fn proper_names(text: &str) -> impl Iterator<Item = &str> {
 
 /// The closed class of each word of a text, if it has one.
 pub(crate) fn classes_in(text: &str) -> impl Iterator<Item = Option<Class>> {
-    words(text).map(|word| closed_class(&word.to_lowercase()))
+    runs(text, |c| c.is_alphanumeric() || matches!(c, '\'' | '’')).map(|word| {
+        let word = word.to_lowercase();
+        closed_class(&word).or_else(|| closed_class(words(&word).next()?))
+    })
+}
+
+/// Whether some word of a text has a sense.
+pub(crate) fn has_sense(text: &str, sense: Sense) -> bool {
+    words(text).any(|word| sense_of(word) == Some(sense))
 }
 
 /// Whether a text denies something.
 pub(crate) fn denies(text: &str) -> bool {
-    text.contains("n't") || classes_in(text).any(|class| class == Some(Class::Negative))
+    classes_in(text).any(|class| class == Some(Class::Negative))
 }
 
 /// Whether a person is in a text, as in "we retry".
@@ -92,14 +98,14 @@ pub(crate) fn paths_in(text: &str) -> impl Iterator<Item = Span> {
         r"^[\w~@./*\[\]-]*[\w*\]]\.(?-i:[a-z][a-z0-9]{0,5})$|^[\w~@.-]+/([\w.*-]+/)*$|^[\w~@.-]+(/[\w.*-]+){2,}$|",
         r"^(\S*/)?(\.\pL[\w.-]+|(?-i:[A-Z][a-z]+file|LICENSE))$"
     );
-    let runs = pattern!(r"[\w~@./*\[\]-]*[./][\w~@./*\[\]-]*\(?|\b(?-i:[A-Z][a-z]+file|LICENSE)\b").find_iter(text);
-    runs.filter_map(move |run| {
-        let path = run.as_str().trim_end_matches(['.', ']']).trim_start_matches('[');
-        let start = run.end() - run.as_str().trim_start_matches('[').len();
+    run_spans(text, |c| c.is_ascii_alphanumeric() || "_~@./*[]-".contains(c)).filter_map(move |run| {
+        let written = text[run.range()].trim_start_matches('[');
+        let (path, start) = (written.trim_end_matches(['.', ']']), run.end() - written.len());
         // Outside code, "e.g" is an abbreviation.
         let is_other = text[..start].ends_with(':')
+            || text[run.end()..].starts_with('(')
             || path.split('.').all(|letter| letter.len() == 1) && !text[..start].ends_with('`');
-        (is_path.is_match(path) && !is_other).then(|| Span::at(start, path.len()))
+        (!is_other && is_path.is_match(path)).then(|| Span::at(start, path.len()))
     })
 }
 
@@ -143,6 +149,11 @@ pub(crate) fn runs_a_check(command: &str) -> bool {
         && !installs(command)
 }
 
+/// The marks at which a sentence may turn from one thing to what follows from it.
+pub(crate) fn joints(sentence: &str) -> impl Iterator<Item = regex::Match<'_>> {
+    pattern!(r"→|[-=]>|[;:,] | [—–=\p{So}-] | so ").find_iter(sentence)
+}
+
 /// How many things a sentence says to do.
 pub(crate) fn orders_in(sentence: &str) -> usize {
     pattern!(r"[,;:] (and )?(then |to )?|\b(is|are) to ").split(sentence).filter(|clause| is_an_order(clause)).count()
@@ -152,8 +163,11 @@ pub(crate) fn orders_in(sentence: &str) -> usize {
 pub(crate) fn is_an_order(text: &str) -> bool {
     let opening = opening_of(text).to_lowercase();
     let Some(object) = pattern!(r"^\pL+ (?:(?:up|out|off|in|on|to) )?(`|\w+)").captures(&opening) else { return false };
-    let is_an_object = closed_class(&object[1]) == Some(Class::Determiner)
-        || pattern!(r"^[`\d]|^(it|them|that|", NUMERAL, ")$").is_match(&object[1]);
+    let object = &object[1];
+    let is_an_object = closed_class(object) == Some(Class::Determiner)
+        || sense_of(object) == Some(Sense::Thing)
+        || !object.starts_with(char::is_alphabetic)
+        || NUMERAL.split('|').any(|number| number == object);
     is_an_object && may_be_an_order(text)
 }
 
@@ -166,17 +180,25 @@ pub(crate) fn may_be_an_order(text: &str) -> bool {
 
 /// Whether a word has the ending of a plural or of a participle.
 pub(crate) fn is_inflected(word: &str) -> bool {
-    pattern!(r"[^s]s$|...(ing|ed)$").is_match(word)
+    ending_of(word).is_some_and(|ending| ending != Ending::Adverb)
 }
 
 /// Whether a text tells what may happen, and not what does.
 pub(crate) fn foresees(text: &str) -> bool {
-    pattern!(r"\b(may|might|could|would)\b").is_match(text)
+    has_sense(text, Sense::Possibility)
 }
 
 /// Without numbering, and a word such as "Second," or "Then".
-fn opening_of(text: &str) -> Cow<'_, str> {
-    pattern!(r"^\W*(\pL+,|", SEQUENCE, r") +|^[^\pL`]+").replace(text, "")
+fn opening_of(text: &str) -> &str {
+    let text = &text[pattern!(r"^\W*\pL+, +|^[^\pL`]*").find(text).map_or(0, |lead| lead.end())..];
+    // In "Start the worker", the first word is the verb.
+    let is_a_lead = |first: &str, rest: &str| {
+        let next = leading_run(rest, char::is_alphabetic);
+        first.chars().all(char::is_alphabetic)
+            && ordinal().is_match(first)
+            && class_of(&next.to_lowercase()) == Class::Content
+    };
+    text.split_once(' ').filter(|(first, rest)| is_a_lead(first, rest)).map_or(text, |(_, rest)| rest)
 }
 
 #[cfg(test)]

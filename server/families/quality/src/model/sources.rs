@@ -1,19 +1,35 @@
 //! The addresses that a pack cites.
 
 use kleene_syntax::{Span, pattern};
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::outline::{Line, Outline, Part, Statement, any_holds, is_comment, nearest};
+use super::shapes::YEAR;
 use super::topic::Topic;
 
 /// Sites where anyone may write about anything.
 const SECOND_HAND: &str = "medium.com dev.to stackoverflow.com stackexchange.com reddit.com wikipedia.org youtube.com youtu.be w3schools.com \
     geeksforgeeks.org tutorialspoint.com blogspot.com wordpress.com substack.com hashnode.dev quora.com twitter.com x.com linkedin.com news.ycombinator.com";
 
-/// A reference such as `[2]` or `[^docs]`, for a pattern.
-pub(crate) const MARK: &str = r"\[(\^\w+|\w?\d+)\]";
-/// A work that is cited without an address, for a pattern: a name with its year, or a line of a file.
-pub(crate) const WORK: &str = r"(?-i:\p{Lu})\pL+[ ,(*_]+(19|20)\d\d\b|\w\.\w+:\d+";
+/// A reference such as `[2]` or `[^docs]`.
+pub(crate) fn mark() -> &'static Regex {
+    pattern!(r"\[(\^\w+|\w?\d+)\]")
+}
+
+/// A work that is cited without an address: a name with its year, or a line of a file.
+pub(crate) fn work() -> &'static Regex {
+    pattern!(r"(?-i:\p{Lu})\pL+[ ,(*_]+(19|20)\d\d\b|\w\.\w+:\d+|\b(19|20)\d\d\)")
+}
+
+/// What tells one edition of a source from another: a version or a year.
+pub(crate) fn edition() -> &'static Regex {
+    pattern!(r"\bv(ersion\W+)?\d|\d\.[\dx]|", YEAR)
+}
+
+pub(crate) fn address() -> &'static Regex {
+    pattern!(r#"\bhttps?:/[^\s<>()\[\]`"'|]*"#)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SourceStanding {
@@ -36,7 +52,7 @@ pub(crate) fn source_sections(outline: &Outline) -> Vec<Part<'_>> {
 
 /// Whether some statements have an address, or a reference such as `[2]` or `[^docs]`.
 pub(crate) fn cite_a_source(statements: &[Statement]) -> bool {
-    statements.iter().any(|it| pattern!("://|", MARK).is_match(&it.text))
+    statements.iter().any(|it| it.text.contains("://") || mark().is_match(&it.text))
 }
 
 /// Whether a source stands near the start of a part, or in a labelled line after it.
@@ -50,11 +66,12 @@ pub(crate) fn urls(outline: &Outline) -> Vec<Url<'_>> {
     let listed = source_sections(outline);
     let mut urls = Vec::new();
     for line in outline.lines.iter().filter(|line| line.text.contains(":/")) {
-        let is_cited = pattern!(r"\b(sources?|docs|documentation|reference)\W{0,3}:\s").is_match(&line.text)
-            || any_holds(&listed, line.span);
+        let is_a_label = |before: &str| before.rsplit(' ').next().is_some_and(|word| Topic::Sources.is_in(word));
+        let is_cited =
+            line.text.match_indices(": ").any(|(at, _)| is_a_label(&line.text[..at])) || any_holds(&listed, line.span);
         let comment = ["// ", "# "].iter().filter_map(|marker| line.text.find(marker)).min();
         let mut unread = line.span;
-        for found in pattern!(r#"\bhttps?:/[^\s<>()\[\]`"'|]*"#).find_iter(&line.text) {
+        for found in address().find_iter(&line.text) {
             let before = &line.text[..found.start()];
             let is_data = if line.is_code() {
                 !is_comment(&line.text) && comment.is_none_or(|start| start > found.start())

@@ -1,10 +1,11 @@
 //! The themes of philosophy or pattern research.
 
 use kleene_syntax::pattern;
+use kleene_syntax::words::runs;
 
 use super::outline::{Outline, Part};
 use super::sources::cite_a_source;
-use super::topic::{KIND, Topic};
+use super::topic::{Topic, Topics};
 
 /// The parts that every pack has, whatever its themes.
 pub(crate) const FRAME: &[Topic] =
@@ -69,5 +70,6 @@ fn is_frame(part: Part<'_>) -> bool {
 
 /// Whether a title says more than "Theme 3".
 pub(crate) fn has_name(part: Part<'_>) -> bool {
-    !pattern!("^(", KIND, r") ?#?\w?\d*$").is_match(part.title()) || !part.is_heading()
+    let is_own = |word: &str| word.len() > 1 && !Topics::named(word).has_any(&[Topic::Themes, Topic::Patterns]);
+    runs(part.title(), char::is_alphabetic).any(is_own) || !part.is_heading()
 }

@@ -40,33 +40,38 @@ const ALL: [Topic; 20] = [
 
 impl Topic {
     /// The rubric's own word for it, and the plainest others.
-    fn hint(self) -> &'static Regex {
+    pub(crate) fn hint(self) -> &'static Regex {
         match self {
             Files => pattern!(r"\bfiles?\b|\bchanges?\b|\btouch"),
             Steps => pattern!(r"\b(steps?|tasks|phases|work|order|sequence)\b|\b(implementation|execution)( plan)?$"),
             Check => pattern!(r"\b(verif|validat|check(s|point)?\b|confirm|proof|expect|accept|done when)|^test"),
-            Tests => pattern!(r"\btest|\bqa\b|^(\w+ )?cases$|^(verification|validation) (plan|strategy)"),
+            Tests => pattern!(r"\btest|\b(qa|cases|specs|covers)\b|^(verification|validation) (plan|strategy)"),
             Risks => pattern!(r"\brisks?\b|go wrong|failure modes"),
             Mitigation => pattern!(r"mitigat|countermeasure|prevent|^(response|remedy|handling|fallback)"),
-            Rollback => pattern!(UNDOING, "|^recovery"),
+            Rollback => pattern!(r"\b(rever[ts]|undo|roll\w*[ -]?(\w+ )?back|back(ing)?[ -]?(\w+ )?out)|^recovery"),
             Success => pattern!(r"\b(success|done|accept\w+|finished)\b|\bcriteria|expected outcome"),
             Time => pattern!(r"\b(time|timeline|effort|estimat\w+|duration|schedule|how long)\b|^(minutes|hours)"),
             Library => pattern!(r"\b(", LIBRARY, r"|dependenc\w+)\b|^(target )?(api|module)$"),
             Apis => pattern!(r"\b(apis?|endpoints?|functions|methods|signatures?|interfaces?|calls)\b"),
             Setup => pattern!(r"\bset(ting)?[ -]?up\b|\binstall|\bconfig|getting started|quick ?start"),
-            Example => pattern!(r"\b(examples?|usage|samples?)\b"),
+            Example => pattern!(r"\b(examples?|usage|samples?|for instance|e\.g|such as|case study|evidence)\b"),
             Sources => {
                 pattern!(r"\b(sources?|citations|bibliography|further reading)\b|^(references|links)$")
             }
             Confidence => pattern!(r"\bconfiden|\b(sure|trust)\b"),
             Checklist => pattern!(r"check ?list|\b(actions?|tasks|roadmap|to.?do)\b|\bnext\b|\bsteps$|recommend"),
-            Questions => {
-                pattern!(UNSETTLED, r"|\bquestions?\b|^open\b|to decide|decisions? needed")
-            }
-            Themes => pattern!(r"\b(them(es?|atic)|principles?)\b|^(\w+ )?findings$"),
+            Questions => pattern!(
+                r"\bun(known|resolved|decided|certain|clear)|\b(questions?|whether|not yet)\b|^open\b|\b(to|no\w*)( \w+){0,2} decided?\b|decisions? needed"
+            ),
+            Themes => pattern!(r"\b(them(es?|atic)|principles?|philosophy)\b|^(\w+ )?findings$"),
             Synthesis => pattern!(r"synthes|\b(connect|relat|combin|compar)|\bcross[ -]|together|big picture"),
             Patterns => pattern!(r"\bpatterns?\b"),
         }
+    }
+
+    /// Whether a sentence has a word for it.
+    pub(crate) fn is_in(self, text: &str) -> bool {
+        self.hint().is_match(text)
     }
 }
 
@@ -107,12 +112,6 @@ impl FromIterator<Topic> for Topics {
         Topics(topics.into_iter().fold(0, |all, topic| all | 1 << topic as u32))
     }
 }
-
-/// The plain words for undoing, for a pattern.
-pub(crate) const UNDOING: &str = r"\b(rever[ts]|undo|roll\w*[ -]?(\w+ )?back|back(ing)?[ -]?(\w+ )?out)";
-
-/// The words for what is not settled, for a pattern.
-pub(crate) const UNSETTLED: &str = r"\bun(known|resolved|decided|certain|clear)";
 
 /// The words for a library, for a pattern.
 pub(crate) const LIBRARY: &str = r"librar\w+|package|sdk|crate|framework";

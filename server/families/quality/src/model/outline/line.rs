@@ -3,8 +3,9 @@
 use kleene_syntax::labelled::{self, Fence, Label, LineKind};
 use kleene_syntax::{Span, Text, pattern};
 
-use crate::model::placeholders::without_placeholders;
-use crate::model::shapes::{NOTE, code_spans};
+use super::is_numbered;
+use crate::model::placeholders::{is_put_off, without_placeholders};
+use crate::model::shapes::{code_spans, joints};
 
 pub(crate) struct Line {
     pub(crate) span: Span,
@@ -31,24 +32,25 @@ impl Line {
             let code = format!("{indent}{}", without_placeholders(&text[span], true));
             return Line { text: code, fence: Some(fence.clone()), ..Line::new(span, kind, "", "") };
         }
+        let content = &text[written.content];
+        let above = above.filter(|above| text.line_of(above.span.start()) + 1 == text.line_of(span.start()));
+        let follows_text = above.is_some_and(|above| matches!(above.kind, LineKind::Prose | LineKind::Item));
         let label_len = match (kind, written.label) {
             (LineKind::Heading(_) | LineKind::TableHead, _) => written.content.len(),
             (_, Some(label)) => label.key.end() - written.content.start(),
-            (LineKind::Prose, None) if is_in_capitals(&text[written.content]) => written.content.len(),
+            (LineKind::Prose, None) if is_in_capitals(content) || (is_bare(content) && !follows_text) => content.len(),
             (_, None) => 0,
         };
         let (label, value) = text[written.content].split_at(label_len);
         // As an item this is a thing to do. As a paragraph it is a note to write the section.
-        let is_note = kind == LineKind::Prose && pattern!(r"^\W*", NOTE, r"\W*$").is_match(label);
-        let is_wrapped = |above: &Line| {
-            matches!(above.kind, LineKind::Prose | LineKind::Item)
-                && text.line_of(above.span.start()) + 1 == text.line_of(span.start())
-                && (label.is_empty() || (label.starts_with(char::is_lowercase) && label.contains(' ')))
-        };
+        let is_note = kind == LineKind::Prose && is_put_off(label) && !label.contains(char::is_lowercase);
+        let is_wrapped = follows_text
+            && (label.is_empty() || (label.starts_with(char::is_lowercase) && label.contains(' ')))
+            && !above.is_some_and(|above| is_an_entry(content, &above.text));
         Line {
             content: written.content,
             cells: written.cells.clone(),
-            goes_on: kind == LineKind::Prose && above.is_some_and(is_wrapped),
+            goes_on: kind == LineKind::Prose && is_wrapped,
             ..Line::new(span, kind, label, if is_note { "" } else { value })
         }
     }
@@ -99,6 +101,17 @@ impl Line {
 /// Plain text has its headings in capitals.
 fn is_in_capitals(line: &str) -> bool {
     pattern!(r"^(?-i:[A-Z][A-Z &/-]{3,40})(\d+( [(\[].*)?)?$").is_match(line)
+}
+
+/// Notes have theirs in a word or two without any mark.
+fn is_bare(line: &str) -> bool {
+    line.split(' ').count() < 3 && line.chars().all(|c| c.is_alphabetic() || c == ' ')
+}
+
+/// Whether a line is an entry of a list without bullets: it has a number in brackets, or an arrow as the line above has.
+fn is_an_entry(line: &str, above: &str) -> bool {
+    let has_an_arrow = |text: &str| joints(text).any(|joint| joint.start() > 0 && joint.as_str().ends_with(['>', '→']));
+    (line.starts_with(['[', '(']) && is_numbered(line)) || (has_an_arrow(line) && has_an_arrow(above))
 }
 
 /// Without bold. In a code span, two stars are code.

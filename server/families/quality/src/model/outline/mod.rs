@@ -2,6 +2,7 @@
 
 mod line;
 mod part;
+mod refrains;
 mod statement;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use kleene_syntax::words::words;
 use kleene_syntax::{Span, Text, pattern};
 pub(crate) use line::{Line, is_comment, is_shell, plain};
 pub(crate) use part::{Part, any_holds};
+use refrains::Refrains;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use statement::{Statement, blocks, nearest, weighed};
 
@@ -27,6 +29,7 @@ const LABEL: usize = 8;
 const PARAGRAPH: usize = 9;
 /// Bold text with more words is a sentence, and hints at nothing.
 const LONGEST_LABEL: usize = 7;
+const LONGEST_ROW_LABEL: usize = 3;
 
 struct Node {
     /// In lower case, without emoji and numbering.
@@ -118,12 +121,16 @@ impl Outline {
     /// The title names the subject, so a word in it is no hint.
     fn take_hints(&mut self, pointers: &[Pointer]) {
         let title = self.title().map(|title| title.index);
-        let groups = self.whole().descendants().filter(|part| part.is_a_group());
+        let has_no_name = |part: &Part<'_>| part.is_item() || part.title().is_empty();
+        let groups = self.whole().descendants().filter(|part| part.is_a_group()).filter(has_no_name);
         for (index, name) in groups.map(|part| (part.index, name_of(&self.text[part.span()]))).collect::<Vec<_>>() {
             self.nodes[index].title = name;
         }
         for (index, node) in self.nodes.iter_mut().enumerate() {
-            if Some(index) != title && (node.level <= NUMBERED || words(&node.title).count() <= LONGEST_LABEL) {
+            // In a table of several columns, a first cell of some words is an entry, and no label for its row.
+            let is_an_entry = self.lines.get(node.lines.start).is_some_and(|line| line.cells.len() > 2);
+            let longest = if is_an_entry { LONGEST_ROW_LABEL } else { LONGEST_LABEL };
+            if Some(index) != title && (node.level <= NUMBERED || words(&node.title).count() <= longest) {
                 node.topics = Topics::named(&node.title);
             }
         }
@@ -142,6 +149,7 @@ impl Outline {
 
     fn read_statements(&self, visible: &Text) -> Vec<Statement> {
         let subject = Wording::of(self.title().map_or("", Part::head));
+        let refrains = Refrains::of(visible, &self.lines);
         let (mut statements, mut columns) = (Vec::new(), Vec::new());
         for block in self.lines.chunk_by(|_, next| next.goes_on) {
             if block[0].kind == LineKind::TableHead {
@@ -149,10 +157,12 @@ impl Outline {
             }
             let part = self.part_of(&block[0]);
             let around = part.ancestors().fold(part.topics(), |all, above| all.with(above.topics()));
-            statements.extend(Statement::read(visible, block, &columns).into_iter().map(|statement| Statement {
-                topics: statement.topics.with(around),
-                wording: statement.wording.about(&subject),
-                ..statement
+            statements.extend(Statement::read(visible, block, &columns, &refrains).into_iter().map(|statement| {
+                Statement {
+                    topics: statement.topics.with(around),
+                    wording: statement.wording.about(&subject),
+                    ..statement
+                }
             }));
         }
         // A cell or a field of a word or two is no sentence, and an estimate is no fact of the work.
@@ -251,8 +261,10 @@ fn recurring_stems(statements: &[Statement]) -> FxHashSet<String> {
 /// The level of the part that a line starts, if it starts one.
 fn level_of(written: &labelled::Line, line: &Line) -> Option<usize> {
     // "To undo the change run:" and "Why: it is slow" title their own paragraph, and not those after it.
+    // A label whose value is only "none" or a placeholder has had its value.
+    let stands_alone = written.label.is_none_or(|label| label.key.end() >= written.content.end());
     let heads_more = written.label.is_some_and(|label| label.form == LabelForm::Bold)
-        || (line.value().trim().is_empty() && (1..5).contains(&words(line.label()).count()));
+        || (stands_alone && (1..5).contains(&words(line.label()).count()));
     match written.kind {
         _ if line.goes_on => None,
         LineKind::Heading(level) => Some(level),
@@ -274,7 +286,7 @@ fn item_level(line: &labelled::Line) -> usize {
 /// `2.`, `1.1`, `Day 3`, `Phase B` or `Move two`.
 fn is_numbered(head: &str) -> bool {
     pattern!(
-        r"^[^\pL\d`(]*(\(?\d+\)|\d+[.:]|(?-i:[IVX]+)\. |\d+ *[|—–·-] |\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (",
+        r"^[^\pL\d`(]*(\(?\d+[)\]]|\d+[.:]|(?-i:[IVX]+)\. |\d+ *[|—–·-] |\pL+( ?#?\d[\d.]*[a-z]?| (?-i:[A-H])| (",
         NUMERAL,
         r")) *($|[:.)(\[—–·|-])|(",
         KIND,

@@ -1,8 +1,8 @@
 //! One part of an outline, and what can be asked of it.
 
+use kleene_syntax::Span;
 use kleene_syntax::labelled::LineKind;
 use kleene_syntax::words::words;
-use kleene_syntax::{Span, pattern};
 use regex::Regex;
 
 use super::{LABEL, Line, NUMBERED, Node, Outline, PARAGRAPH, Statement, is_numbered, weighed};
@@ -68,7 +68,8 @@ impl<'a> Part<'a> {
     }
 
     pub(crate) fn has_a_box(self) -> bool {
-        self.is_item() && pattern!(r"^\S+ \[[ x]\]").is_match(&self.outline.text[self.span()])
+        let marker = |line: &Line| &self.outline.text[Span::new(line.span.start(), line.content.start())];
+        self.is_item() && self.lines().first().is_some_and(|line| marker(line).contains('['))
     }
 
     /// Whether a number starts it, as in `2.`, `| 2 |` or "Day 2".

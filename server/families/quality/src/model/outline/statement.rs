@@ -6,6 +6,7 @@ use kleene_syntax::wording::one_line;
 use kleene_syntax::{Span, Text, pattern};
 
 use super::line::{Line, is_comment, is_shell, plain};
+use super::refrains::Refrains;
 use crate::model::placeholders::without_placeholders;
 use crate::model::shapes::{commands_in, is_command};
 use crate::model::substance::{Wording, substance};
@@ -49,7 +50,7 @@ impl Statement {
     }
 
     /// Those of a block, which is a line with the lines that go on with it. `columns` is the last head of a table.
-    pub(super) fn read(visible: &Text, block: &[Line], columns: &[String]) -> Vec<Statement> {
+    pub(super) fn read(visible: &Text, block: &[Line], columns: &[String], refrains: &Refrains) -> Vec<Statement> {
         let (first, last) = (&block[0], &block[block.len() - 1]);
         let clean = |span: Span| {
             let written = plain(&pattern!(r"[\r\n][ >]*>").replace_all(&visible[span], " "));
@@ -75,7 +76,8 @@ impl Statement {
                     Statement::new(first, span, text, label.clone())
                 };
                 let paragraph = Span::new(first.content.start(), last.span.end());
-                sentences(visible, paragraph, &[" | ", " · "]).into_iter().map(read).collect()
+                let sentences = sentences(visible, paragraph, &[" | ", " · "]).into_iter();
+                sentences.flat_map(|sentence| refrains.cut(visible, sentence)).map(read).collect()
             }
         };
         statements.retain(|statement| statement.text.contains(char::is_alphanumeric));

@@ -2,8 +2,8 @@
 
 mod series;
 
+use kleene_syntax::Span;
 use kleene_syntax::wording::{excerpt, quoted};
-use kleene_syntax::{Span, pattern};
 use series::{ASIDES, Series};
 
 use super::outline::{Outline, Part, Statement};
@@ -81,7 +81,7 @@ impl<'a> Steps<'a> {
 
 /// The numbered sections of a phase, or else the phase itself.
 fn parts_of_phase(member: Part<'_>) -> Vec<Part<'_>> {
-    let parts = member.outermost(|part| part.is_section() && pattern!(r"^\W*\d+\.\d").is_match(part.head()));
+    let parts = member.outermost(|part| part.is_section() && part.is_numbered());
     if parts.is_empty() || member.numbered_kind().is_some() { vec![member] } else { parts }
 }
 

@@ -4,8 +4,10 @@ use kleene_syntax::pattern;
 use kleene_syntax::words::leading_run;
 use rustc_hash::FxHashMap;
 
-use crate::model::outline::{Outline, Part};
-use crate::model::shapes::{SEQUENCE, duration, names_code, orders_in};
+use crate::model::outline::{Outline, Part, Statement};
+use crate::model::shapes::{
+    duration, may_be_an_order, names_code, opens_with_a_condition, orders_in, ordinal, paths_in,
+};
 use crate::model::topic::Topic;
 
 /// What a plan has beside its steps. These have series too.
@@ -46,13 +48,14 @@ impl<'a> Series<'a> {
         let ordered = members.iter().filter(|&&member| is_in_order(member)).count();
         if ordered > 1 {
             members.retain(|&member| is_in_order(member));
-            let last =
-                members.iter().position(|it| it.is_paragraph() && pattern!(r"^\W*(last|final)").is_match(it.head()));
+            let is_last =
+                |it: &Part<'_>| ordinal().captures(it.head()).is_some_and(|found| found.name("last").is_some());
+            let last = members.iter().position(|it| it.is_paragraph() && is_last(it));
             members.truncate(last.map_or(usize::MAX, |last| last + 1));
         } else if !is_hinted {
             // A list is of one kind, and the paragraphs of a document are not.
             let is_a_list = members.iter().filter(|&&it| it.is_item() && is_work(it)).count() > 1;
-            members.retain(|&member| is_a_list || is_work(member));
+            members.retain(|&member| is_a_list || is_work(member) || may_be_work(member));
         }
         let is_hinted = is_hinted || (ordered > 1 && members.iter().all(|&it| is_a_phase(it)));
         Series { members, is_hinted, is_ordered: ordered > 1 }
@@ -60,7 +63,10 @@ impl<'a> Series<'a> {
 
     /// It grows with the work in it. A heading only multiplies that, so a misleading one can be outweighed.
     fn weight(&self) -> usize {
-        let work: usize = self.members.iter().map(|&it| usize::from(has_code(it)) + 2 * usize::from(is_work(it))).sum();
+        let has_a_check = |part: Part<'_>| part.statements().iter().skip(1).any(|it| Topic::Check.is_in(&it.label));
+        let signs_of_work =
+            |it: Part<'_>| usize::from(has_code(it)) + usize::from(has_a_check(it)) + 2 * usize::from(is_work(it));
+        let work: usize = self.members.iter().map(|&it| signs_of_work(it)).sum();
         // Only work is given a time.
         let is_timed = 2 * self.members.iter().filter(|&&it| has_a_time(it)).count() > self.members.len();
         let signs = [(is_timed, 16), (self.is_ordered, 3), (self.is_hinted, 4), (!self.is_in_aside(), 8)];
@@ -88,7 +94,10 @@ fn groups(outline: &Outline) -> Vec<(Vec<Part<'_>>, bool)> {
     for part in outline.whole().descendants().filter(|&part| may_be_a_step(part)) {
         let above = part.ancestors().find(|above| !above.title().is_empty() && !above.is_paragraph());
         let is_hinted = is_pointed_at(part) || above.is_some_and(is_called_steps) || is_in_a_table_of_steps(part);
-        let key = (above.map_or("", Part::title), part.level(), is_hinted);
+        // Without a section around them, two lists with a paragraph between have nothing in common.
+        let is_loose = part.is_item() && !is_hinted && above.is_none_or(|above| above.level() < 2);
+        let list = part.ancestors().next().filter(|_| is_loose).map(|list| list.index);
+        let key = (above.map_or("", Part::title), list, part.level(), is_hinted);
         let number = leading_run(&outline.text[part.span()], |c| c.is_ascii_digit()).parse::<usize>().ok();
         let place = match awaited {
             Some((next, place)) if number == Some(next) => place,
@@ -111,9 +120,13 @@ fn may_be_a_step(part: Part<'_>) -> bool {
     !part.is_piece() && part.level() > 1 && !is_a_table && !is_a_detail && !is_ruled_out
 }
 
-/// "Next steps" come after the plan.
 fn is_called_steps(part: Part<'_>) -> bool {
-    part.topics().has(Topic::Steps) && !part.title().starts_with("next")
+    part.topics().has(Topic::Steps) && !is_before_or_after(part)
+}
+
+/// "Prerequisites" come before the work, and "Next steps" after it.
+fn is_before_or_after(part: Part<'_>) -> bool {
+    pattern!(r"^(prereq|next \w+s$)").is_match(part.title())
 }
 
 fn is_in_a_table_of_steps(row: Part<'_>) -> bool {
@@ -129,7 +142,7 @@ fn is_pointed_at(part: Part<'_>) -> bool {
 }
 
 fn is_aside(part: Part<'_>) -> bool {
-    !is_pointed_at(part) && (part.topics().has_any(ASIDES) || part.title().starts_with("prereq") || lists_files(part))
+    !is_pointed_at(part) && (part.topics().has_any(ASIDES) || is_before_or_after(part) || lists_files(part))
 }
 
 /// "Changes" may head the steps as well as the files.
@@ -146,13 +159,8 @@ fn is_a_phase(part: Part<'_>) -> bool {
 }
 
 fn is_in_order(part: Part<'_>) -> bool {
-    let ordinal = pattern!(
-        r"^\W*(\pL+th,|(the |I |we )?(",
-        SEQUENCE,
-        r"|second|third|last|final|start|begin|after|once)(ly)?\b)"
-    );
     let is_timed = part.is_heading() && has_a_time(part);
-    part.is_numbered() || part.has_a_box() || is_timed || (!part.is_item() && ordinal.is_match(part.head()))
+    part.is_numbered() || part.has_a_box() || is_timed || (!part.is_item() && ordinal().is_match(part.head()))
 }
 
 fn has_a_time(part: Part<'_>) -> bool {
@@ -164,6 +172,17 @@ fn has_code(part: Part<'_>) -> bool {
     part.statements().iter().any(|it| it.is_code() || names_code(&it.text))
 }
 
+/// Not every order can be told by its form. One that may be one is work if it names a file.
+fn may_be_work(part: Part<'_>) -> bool {
+    let first = part.statements().iter().find(|it| it.is_prose());
+    first.is_some_and(|it| {
+        let names_a_file = paths_in(&it.text).next().is_some_and(|path| it.text[..path.start()].contains(' '));
+        part.is_heading() && may_be_an_order(&it.text) && names_a_file
+    })
+}
+
 fn is_work(part: Part<'_>) -> bool {
-    has_code(part) && part.statements().iter().any(|it| !it.is_code() && orders_in(&it.text) > 0)
+    // What is done only on a condition is a way back.
+    let is_an_order = |it: &Statement| !it.is_code() && orders_in(&it.text) > 0 && !opens_with_a_condition(&it.text);
+    has_code(part) && part.statements().iter().any(is_an_order)
 }

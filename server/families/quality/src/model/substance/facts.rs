@@ -8,6 +8,7 @@ use crate::model::shapes::{
     NUMERAL, YEAR, code_spans, commands_in, duration, figure, is_command, is_git, only_looks, runs_a_check,
     without_code,
 };
+use crate::model::sources::address;
 
 /// The parts of a sentence that are facts by their form: code, commands, numbers, quotations and the addresses of
 /// pages. `said` is the sentence without its places.
@@ -21,7 +22,9 @@ pub(super) fn facts_in(sentence: &str, said: &str) -> Vec<String> {
     let written = fact.find_iter(&words).chain(figure().find_iter(&words)).map(|found| found.as_str());
     let names = code_spans(said).filter(|code| !is_command(code));
     let commands = commands_in(sentence).filter(|command| !is_routine(command));
-    let pages = pattern!(r"://[^/ ]+/\w\S*").find_iter(sentence).map(|page| page.as_str().to_owned());
+    // The address of a whole site has no more slashes than those after its scheme.
+    let addresses = address().find_iter(sentence).map(|found| found.as_str().trim_end_matches(['/', '.', ',']));
+    let pages = addresses.filter(|address| address.matches('/').count() > 2).map(str::to_owned);
     let stems = |fact: &str| Wording::of_words(fact).stems().map(str::to_owned).collect::<Vec<_>>();
     written.chain(names).chain(commands).flat_map(stems).chain(pages).collect()
 }

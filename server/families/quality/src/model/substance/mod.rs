@@ -121,6 +121,11 @@ impl Wording {
         self.vague == 0 && self.words > 1
     }
 
+    /// The same, if a vague word among many others is let pass.
+    pub(crate) fn is_mostly_plain(&self) -> bool {
+        self.words > (4 * self.vague).max(1)
+    }
+
     pub(crate) fn substance(&self, least: usize) -> Verdict {
         substance(least, [self])
     }

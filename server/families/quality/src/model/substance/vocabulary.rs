@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kleene_syntax::english::{closed_class, stem};
+use kleene_syntax::english::{Ending, closed_class, split_ending, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stop_words::Language;
 
@@ -60,7 +60,8 @@ pub(super) fn is_abstract(word: &str) -> bool {
 /// words, and filler is made of long ones: "facilitate the transition".
 pub(super) fn is_long(word: &str) -> bool {
     let root = word.trim_end_matches('s');
-    let root = root.strip_suffix("ing").unwrap_or(root.trim_end_matches(['d', 'e']));
+    let gerund = split_ending(root).filter(|&(_, ending)| ending == Ending::Gerund);
+    let root = gerund.map_or(root.trim_end_matches(['d', 'e']), |(root, _)| root);
     root.split(|c| !"aeiouy".contains(c)).filter(|vowels| !vowels.is_empty()).count() > 2
 }
 
