@@ -26,6 +26,8 @@ pub(crate) fn unobservable(text: &str, domain: &Domain) -> Option<Severity> {
             // In "Finish the search and filter screens", no clause starts at "and".
             (None, 0 | 1) => {}
             (None, 2) if is_joined && !clause.has_auxiliary => has_fragment = true,
+            // Beside other work, one word with a phrase may be an order too: "Wire up the forms, and tidy the code".
+            (None, _) if is_joined && !clause.has_auxiliary && clause.is_one_plain_word() => has_fragment = true,
             (None, _) => has_outcome = true,
         }
         start = end + 1;
@@ -117,6 +119,10 @@ impl<'w, 't> Clause<'w, 't> {
             clause.main.extend(clause.topic.pop_if(|last| is_verb(last)));
         }
         clause
+    }
+
+    fn is_one_plain_word(&self) -> bool {
+        matches!(self.main[..], [only] if !only.ends_in_s() && !only.is_past())
     }
 
     /// "Finish the code" and "Finish coding the form".
@@ -216,6 +222,7 @@ mod tests {
 
     #[test]
     fn the_shape_of_work_in_other_words_is_unsure() {
+        check(Some(Info), "Hook up the booking form for members, and tidy the code");
         check(Some(Info), "Wire the form to the backend|Polish the approval screen|Search works|Implement search");
         check(Some(Info), "The health check passes on each node|The task runs at midnight|Runs on an empty database");
         check(

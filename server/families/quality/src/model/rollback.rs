@@ -103,9 +103,7 @@ fn as_an_undoing(statement: &Statement) -> Evidence {
         } else if is_git(command) {
             // Those were all the ways in which git undoes anything.
             Verdict::Unmet
-        } else if statement.is_under(Topic::Check) || runs_a_check(command) {
-            Verdict::Unmet
-        } else if as_a_check(statement).verdict == Verdict::Met && !opens_with_a_condition(&statement.text) {
+        } else if is_for_checking(statement, command) {
             Verdict::Unmet
         } else {
             Verdict::Unsure
@@ -115,6 +113,13 @@ fn as_an_undoing(statement: &Statement) -> Evidence {
     let is_a_setting = |code: &&str| code.contains([' ', '=']) && takes_back().is_match(code);
     let settings = code_spans(&statement.text).filter(is_a_setting).filter(|_| statement.is_under(Topic::Rollback));
     statement.evidence(statement.commands().chain(settings).map(judge).max().unwrap_or(Verdict::Unmet))
+}
+
+/// A condition may speak of checking, and still lead to a command that undoes: "If it fails to check in, run…".
+fn is_for_checking(statement: &Statement, command: &str) -> bool {
+    statement.is_under(Topic::Check)
+        || runs_a_check(command)
+        || (as_a_check(statement).verdict == Verdict::Met && !opens_with_a_condition(&statement.text))
 }
 
 /// Whether a sentence says what in particular to take back.
