@@ -49,6 +49,8 @@ impl Grounding {
     pub(crate) fn of<'a>(all: impl Iterator<Item = &'a Wording>, sentences: &[&Wording]) -> Grounding {
         /// Fewer sentences show no habit.
         const FEWEST: usize = 9;
+        /// A short essay in plain words may well have no fact.
+        const FEWEST_FOR_FACTS: usize = 12;
         /// A sound document may go this many sentences further without a fact.
         const CHANCE: usize = 5;
         let mut known = FxHashSet::default();
@@ -60,7 +62,8 @@ impl Grounding {
         let with_facts = all.filter(brings_one).count();
         let hollow = sentences.iter().filter(|it| it.vague > 0 || !it.substance(3).is_possible()).count();
         let all = sentences.len();
-        if all >= FEWEST && (10 * with_facts + CHANCE < all || (2 * hollow > all && hollow > 2 * with_facts)) {
+        let lacks_facts = all >= FEWEST_FOR_FACTS && 10 * with_facts + CHANCE < all;
+        if lacks_facts || (all >= FEWEST && 2 * hollow > all && hollow > 2 * with_facts) {
             Grounding::Filler
         } else if 8 * with_facts >= all && 5 * hollow <= 2 * all {
             Grounding::Sound
