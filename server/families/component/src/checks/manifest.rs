@@ -164,8 +164,8 @@ mod tests {
     #[test]
     fn only_opencode_takes_comments_and_trailing_commas() {
         for (text, cause) in [
-            ("// Ours\n{\"model\": \"kit\"}", "a comment is not allowed at line 1 column 1"),
-            ("{\"model\": \"é\",\n}", "trailing comma at line 2 column 1"),
+            ("// Ours\n{\"model\": \"a/b\"}", "a comment is not allowed at line 1 column 1"),
+            ("{\"model\": \"é/b\",\n}", "trailing comma at line 2 column 1"),
         ] {
             let expected = format!("This is not valid JSON, so the whole file is lost: {cause}. Mend the syntax.");
             assert_eq!(messages(&format!("//- {PLUGIN}\n{text}")), [expected]);

@@ -26,8 +26,8 @@ check! {
     /// repository, so this is a warning. The agents and skills of a plugin that is not in the project are not checked.
     ///
     /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
-    /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind. So is the `agent`
-    /// of a command that Claude Code runs without `context: fork`, since it is not read.
+    /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind. So is a skill that an agent of Copilot CLI or Gemini CLI
+    /// lists, since what they make of it is not known.
     ///
     /// ```text bad
     /// //- .opencode/command/review.md
@@ -186,12 +186,6 @@ fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bo
         && (is_unknown || (is_offered && !missed.has_any) || enables_plugins())
 }
 
-/// Claude Code reads a command's `agent` only beside `context: fork`.
-fn is_never_read(file: &File, name: Span) -> bool {
-    let is_its_agent = file.field("agent").is_some_and(|agent| agent.span().contains(name));
-    is_its_agent && file.place.host.is_claude() && file.field("context").is_none()
-}
-
 fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, may_fix: bool) {
     let (file, Missed { kind, name, span, near, .. }) = (component.file, missed);
     let fix =
@@ -200,7 +194,7 @@ fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, ma
     let finding =
         sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
     finding.offer(fix);
-    if may_come_from_elsewhere(component, &missed) || is_never_read(file, span) {
+    if may_come_from_elsewhere(component, &missed) {
         finding.severity(Severity::Info);
     }
 }
@@ -318,14 +312,6 @@ mod tests {
         let files = format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{command}");
         assert_eq!(codes(&files), ["unresolved_reference"]);
         assert_eq!(codes(&format!("{files}//- agents/critic.md\n---\nname: critic\ndescription: A.\n---\n")), [""; 0]);
-    }
-
-    #[test]
-    fn an_agent_that_is_never_called_is_info() {
-        for (more, severity) in [("", "info"), ("context: fork\n", "warning")] {
-            let command = format!("//- .claude/commands/a.md\n---\nagent: build\n{more}---\nGo.\n");
-            assert_eq!(Fixture::new(&command).diagnostics(".claude/commands/a.md")[0].severity().name(), severity);
-        }
     }
 
     #[test]
