@@ -99,9 +99,11 @@ impl Shared {
     }
 }
 
+/// Each query clones the outer count, which few threads have in common. One count for all would slow them down.
+type Handle = Arc<Arc<Shared>>;
+
 pub struct Snapshot {
-    /// Each query clones the outer one, which few threads have in common. One count for all would slow them down.
-    pub(crate) shared: Arc<Arc<Shared>>,
+    pub(crate) shared: Handle,
     effort: Effort,
     pub(crate) errand: Option<Arc<Errand>>,
     /// The query that this handle was made for.
@@ -117,7 +119,7 @@ impl Snapshot {
         Snapshot::sharing(Arc::new(shared), effort)
     }
 
-    fn sharing(shared: Arc<Arc<Shared>>, effort: Effort) -> Snapshot {
+    fn sharing(shared: Handle, effort: Effort) -> Snapshot {
         let (errand, reader, provisional, basis, rations_used) = Default::default();
         Snapshot { shared, effort, errand, reader, provisional, basis, rations_used }
     }

@@ -1,6 +1,7 @@
 //! The `kleene` binary: two thin fronts, a command line and a language server, on one analysis.
 
 mod cli;
+mod huge_pages;
 mod logging;
 mod lsp;
 mod workspace;
@@ -9,5 +10,6 @@ mod workspace;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    huge_pages::refuse();
     cli::main()
 }

@@ -23,6 +23,11 @@ impl Query for FilesByName {
 }
 
 impl FilesByName {
+    /// True also while the root has not been walked.
+    pub fn may_have(&self, name: &str) -> bool {
+        self.files.is_empty() || self.named(name).next().is_some()
+    }
+
     pub fn named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
         let first = self.order.partition_point(|&index| file_name(&self.files[index]) < name);
         self.order[first..].iter().map(|&index| &self.files[index]).take_while(move |file| file_name(file) == name)

@@ -19,8 +19,7 @@ pub fn normalize(path: &Path) -> PathBuf {
 /// The way from the folder `base` to `path`, with `/` on every system.
 pub fn relative(path: &Path, base: &Path) -> String {
     // Most paths asked about lie in the folder, and taking them apart is slow.
-    let inside = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
-    if let Some(inside) = inside.filter(|inside| cfg!(unix) && !inside.is_empty() && base.has_root()) {
+    if let Some(inside) = inside(path, base) {
         return inside.to_owned();
     }
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
@@ -30,6 +29,12 @@ pub fn relative(path: &Path, base: &Path) -> String {
     let up = base.components().skip(shared).map(|_| "..".into());
     let parts: Vec<_> = up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// The way down from `base`, where cutting the text gives it.
+pub fn inside<'a>(path: &'a Path, base: &Path) -> Option<&'a str> {
+    let inside = path.to_str()?.strip_prefix(base.to_str()?)?.strip_prefix('/')?;
+    (cfg!(unix) && !inside.is_empty() && base.has_root()).then_some(inside)
 }
 
 /// The folders that no walk enters.

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::args::{CheckArgs, CheckFormat};
 use super::progress::Progress;
 use super::{baseline, fix, hook, output, session, status};
+use crate::huge_pages;
 
 /// An agent that is handed more than this would mend none of them.
 const MOST_FOR_AN_AGENT: usize = 20;
@@ -39,6 +40,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let open = if args.fix { session::open_for_fixing } else { session::open_for_one_run };
     let mut database = open(config(args)?);
     let mut files = session::files(&database.snapshot(Effort::Full), &args.paths)?;
+    huge_pages::allow_for(files.len());
     refuse_unread_baseline(&database.snapshot(Effort::Full))?;
     let fixing = (args.fix || args.diff).then(|| fix::run(&mut database, &mut files, args)).transpose()?;
 

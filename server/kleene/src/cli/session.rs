@@ -38,7 +38,7 @@ pub(super) fn open_for_fixing(config: Config) -> Database {
 
 /// For a command that changes no file.
 pub(super) fn open_for_one_run(config: Config) -> Database {
-    Database::for_one_run(Arc::new(ListedDisk::default()), config)
+    Database::for_one_run(Arc::new(ListedDisk::new()), config)
 }
 
 fn working_directory() -> Result<PathBuf> {

@@ -13,9 +13,11 @@ use super::{Disk, disk, walk};
 
 type Listing = Arc<[DirEntry]>;
 
-/// By the bytes of each folder's path. A list is put in whole, so a panic leaves nothing half done.
-#[derive(Default)]
-pub(crate) struct ListedDisk(AssertUnwindSafe<DashMap<Box<[u8]>, Listing, FxBuildHasher>>);
+pub(crate) struct ListedDisk {
+    /// By the bytes of each folder's path. A list is put in whole, so a panic leaves nothing half done.
+    lists: AssertUnwindSafe<DashMap<Box<[u8]>, Listing, FxBuildHasher>>,
+    working_directory: Option<PathBuf>,
+}
 
 /// What the lists so far say of a path.
 enum Presence {
@@ -25,6 +27,15 @@ enum Presence {
 }
 
 impl ListedDisk {
+    pub(crate) fn new() -> ListedDisk {
+        ListedDisk { lists: AssertUnwindSafe::default(), working_directory: std::env::current_dir().ok() }
+    }
+
+    /// The system looks up each step of a path, so the shortest is the quickest to open.
+    fn shortened<'a>(&self, path: &'a Path) -> &'a Path {
+        self.working_directory.as_ref().and_then(|folder| paths::inside(path, folder)).map_or(path, Path::new)
+    }
+
     fn presence(&self, path: &Path) -> Presence {
         const LONGEST_SEARCHED: usize = 200;
         let Some((folder, name)) = paths::split(path) else { return Presence::Unknown };
@@ -44,14 +55,14 @@ impl ListedDisk {
     }
 
     fn known(&self, folder: &Path) -> Option<Listing> {
-        self.0.get(folder.as_os_str().as_encoded_bytes()).as_deref().cloned()
+        self.lists.get(folder.as_os_str().as_encoded_bytes()).as_deref().cloned()
     }
 }
 
 impl FileSystem for ListedDisk {
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
         match self.presence(path) {
-            Presence::Listed { is_regular: true, .. } => disk::read_regular(path, limit),
+            Presence::Listed { is_regular: true, .. } => disk::read_regular(self.shortened(path), limit),
             _ => Disk.read(path, limit),
         }
     }
@@ -61,9 +72,9 @@ impl FileSystem for ListedDisk {
             if let Presence::Absent = self.presence(folder) {
                 return Listing::default();
             }
-            let entries = Disk.list(folder);
+            let entries = Disk.list(self.shortened(folder));
             let key = folder.as_os_str().as_encoded_bytes().into();
-            self.0.insert(key, entries.clone());
+            self.lists.insert(key, entries.clone());
             entries
         })
     }

@@ -1,7 +1,5 @@
 //! Which keys and types each host takes in front matter.
 
-use kleene_syntax::pattern;
-
 use super::Host::*;
 use super::Kind::*;
 use super::loading::Loss;
@@ -61,7 +59,9 @@ const GEMINI_SKILL: Shape = Record(&[required("name", Text), required("descripti
 const COPILOT_NAME: Field = optional(
     "name",
     TextThat("at most 64 letters, digits, spaces and `-_.:`", |name| {
-        is_short(name) && pattern!(r"^[a-z0-9][a-z0-9 _.:-]*$").is_match(name)
+        is_short(name)
+            && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || " _.:-".contains(c))
     }),
 );
 const COPILOT_TOOLS: Field = optional("allowed-tools", Either(&[Text, TEXTS]));

@@ -1,7 +1,5 @@
 //! What Claude Code wants of `plugin.json` and `marketplace.json`.
 
-use kleene_syntax::pattern;
-
 use super::shape::OtherKeys::Take;
 use super::shape::Shape::{self, *};
 use super::shape::{Field, optional, required};
@@ -10,7 +8,13 @@ const OPEN: Shape = Map(&Any);
 const TEXTS: Shape = List(&Text);
 const NAME: Shape =
     TextThat("a name without spaces, `/` or `@`", |name| !name.is_empty() && !name.contains([' ', '/', '\\', '@']));
-const URL: Shape = TextThat("a URL", |text| pattern!("^[a-zA-Z][a-zA-Z0-9+.-]*:.").is_match(text));
+const URL: Shape = TextThat("a URL", |text| {
+    let is_scheme = |it: &str| {
+        it.starts_with(|c: char| c.is_ascii_alphabetic())
+            && it.chars().all(|c| c.is_ascii_alphanumeric() || "+.-".contains(c))
+    };
+    text.split_once(':').is_some_and(|(scheme, rest)| is_scheme(scheme) && !rest.is_empty())
+});
 const PERSON: Shape = Record(&[required("name", TextThat("text", |name| !name.is_empty()))], Take(&Any));
 
 const PATH: Shape = TextThat("a path that starts with `./`", |path| path.starts_with("./"));

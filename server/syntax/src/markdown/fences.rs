@@ -44,7 +44,7 @@ fn has_inner_opener(block: &str) -> bool {
         Marker::read(line).is_some_and(|inner| inner.has_info && inner.rivals(outer))
             && indent(line) < closing_indent + 4
     };
-    body.contains(if outer.character == '`' { "```" } else { "~~~" }) && body.lines().any(opens)
+    body.contains(outer.character) && body.lines().any(opens)
 }
 
 pub(super) fn runs_on(source: &str, block: Span) -> bool {

@@ -130,10 +130,13 @@ fn has_tool_under(mode: Option<&str>, agent: Node<'_>) -> bool {
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
 fn meant_key(key: &str) -> Option<&'static str> {
     let (known, letters) = (claude_keys(Kind::Agent), key.replace(['-', '_'], ""));
+    let is_about_tools = letters.to_lowercase().contains("tool");
     match () {
         () if known.contains(&key) => None,
-        () if pattern!("^(allow(ed)?)?tools?(allow(ed|list)?)?$").is_match(&letters) => Some("tools"),
-        () if pattern!("^(disallow|den|block|forbid|exclud|disabl)[a-z]*tools?$").is_match(&letters) => {
+        () if is_about_tools && pattern!("^(allow(ed)?)?tools?(allow(ed|list)?)?$").is_match(&letters) => Some("tools"),
+        () if is_about_tools
+            && pattern!("^(disallow|den|block|forbid|exclud|disabl)[a-z]*tools?$").is_match(&letters) =>
+        {
             Some("disallowedTools")
         }
         () => known.iter().copied().find(|known| known.eq_ignore_ascii_case(&letters)),

@@ -14,9 +14,15 @@ check! {
     code: "skill/body_size",
     severity: Info,
     reads: Skill,
+    when: |skill| line_ends(skill.text()) >= ADVISED_LINES,
 }
 
 const ADVISED_LINES: usize = 500;
+
+/// At least as many as there are. To count them is far quicker than to note where each is.
+fn line_ends(text: &str) -> usize {
+    [b'\n', b'\r'].into_iter().map(|end| memchr::memchr_iter(end, text.as_bytes()).count()).sum()
+}
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text();

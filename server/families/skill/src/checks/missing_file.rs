@@ -72,7 +72,9 @@ const IN_THIS: &str = "` in this ";
 fn may_miss_a_file(content: &Content<'_>) -> bool {
     let (text, resolver) = (content.text.as_str(), content.resolver(PathSort::Mention));
     let is_missed = |written: &str| {
-        judged(written).is_some_and(|path| is_bundled(content, path)) && resolver.resolve(written).is_broken()
+        is_bundled(content, WrittenPath::read(written))
+            && judged(written).is_some()
+            && resolver.resolve(written).is_broken()
     };
     let mut ticks = memchr_iter(b'`', text.as_bytes());
     let Some(mut last) = ticks.next() else { return false };
@@ -95,9 +97,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let resolution = resolver.resolve(written);
         if !resolution.is_broken()
             || !is_meant(content, code_span, path)
-            || in_named_skill(content, path).is_some()
-            || is_shorthand(content, path)
-            || is_lent(content, code_span, path)
+            || is_elsewhere(content, code_span, path)
             || sink.only_counts()
         {
             continue;
@@ -152,8 +152,10 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
         content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
     };
     // A block that starts with a path in a comment gives the text of that file.
-    let given =
-        pattern!(r"(?m)^ *```.*\n *(?://|#) *(\S+)\s*$").captures_iter(&content.text).map(|it| it.extract::<1>().1[0]);
+    let given = content.markdown().code_blocks.iter().filter_map(|block| {
+        let first = content.text[block.span].lines().nth(1)?.trim();
+        Some(first.strip_prefix("//").or(first.strip_prefix('#'))?.trim_start())
+    });
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(given).collect()
 }
 
@@ -169,9 +171,16 @@ fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
 
 /// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
 fn shows_how_to_write(content: &Content<'_>) -> bool {
-    let shows_front_matter = pattern!(r"(?m)^\s*```\w*\s+---\s+(name|description):");
+    let shows_front_matter = || {
+        let mut blocks =
+            content.markdown().code_blocks.iter().map(|block| content.text[block.span].lines().skip(1).map(str::trim));
+        blocks.any(|mut lines| {
+            lines.next() == Some("---")
+                && lines.next().is_some_and(|it| it.starts_with("name:") || it.starts_with("description:"))
+        })
+    };
     let draws_several_skills = content.text.matches("─ SKILL.md").nth(1).is_some();
-    content.text.contains("plugin.json") || draws_several_skills || shows_front_matter.is_match(&content.text)
+    content.text.contains("plugin.json") || draws_several_skills || shows_front_matter()
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
@@ -250,6 +259,13 @@ fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
         Some(folder) => SKILL_FOLDERS.contains(&folder) || COMMON_FOLDERS.contains(&folder) || has_its_like(folder),
         None => false,
     }
+}
+
+/// Whether it means a file of another skill, or of the project.
+fn is_elsewhere(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
+    let files = content.snapshot.get::<FilesByName>(&root_of(content.snapshot, content.path));
+    files.may_have(file_name(Path::new(path.rest)))
+        && (in_named_skill(content, path).is_some() || is_shorthand(content, path) || is_lent(content, code, path))
 }
 
 /// The file of another skill that this file names.
