@@ -1,5 +1,13 @@
 //! The real disk, as the analysis sees it.
 
+#[cfg(target_os = "linux")]
+#[path = "linux.rs"]
+mod system;
+#[cfg(not(target_os = "linux"))]
+#[path = "portable.rs"]
+mod system;
+
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -12,6 +20,16 @@ use kleene_syntax::{Text, encoding, limits};
 use super::walk;
 
 pub(crate) struct Disk;
+
+/// What an entry of a folder is itself, with no link followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum EntryType {
+    Regular,
+    Folder,
+    Link,
+    /// Such as a pipe or a device.
+    Special,
+}
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
@@ -48,42 +66,34 @@ impl FileSystem for Disk {
 
 /// For a path that is known to be no pipe or device.
 pub(super) fn read_regular(path: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
-    let file = File::open(path).map_err(read_error)?;
-    let len = file.metadata().map_err(read_error)?.len();
+    let (file, len) = system::open(path).map_err(read_error)?;
     if len > limit as u64 {
         return Err(ReadError::TooLarge);
     }
-    let bytes = read_expecting(file.take(limit as u64 + 1), len as usize).map_err(read_error)?;
-    if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
-}
-
-/// A file that has the expected length takes one system call.
-fn read_expecting(mut file: impl Read, expected: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; expected + 1];
-    let len = match file.read(&mut bytes) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => 0,
-        len => len?,
-    };
-    bytes.truncate(len);
-    if len != expected {
-        file.read_to_end(&mut bytes)?;
+    // A file that has the length that it claims takes one system call.
+    let mut bytes = system::read_once(&file, len as usize + 1).map_err(read_error)?;
+    if bytes.len() as u64 != len {
+        file.take((limit as u64 + 1).saturating_sub(bytes.len() as u64)).read_to_end(&mut bytes).map_err(read_error)?;
     }
-    Ok(bytes)
+    if bytes.len() > limit { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }
 
 /// `disk` is asked what each link leads to.
 pub(super) fn list(disk: &impl FileSystem, folder: &Path) -> Arc<[DirEntry]> {
-    let entry = |entry: fs::DirEntry| {
-        let own_type = entry.file_type().ok()?;
-        let kind = if own_type.is_symlink() { disk.exists(&entry.path())? } else { kind(own_type) };
-        Some(DirEntry { name: entry.file_name(), kind, is_link: own_type.is_symlink(), is_regular: own_type.is_file() })
+    let entry = |(name, own_type): (OsString, EntryType)| {
+        let kind = match own_type {
+            EntryType::Link => disk.exists(&folder.join(&name))?,
+            EntryType::Folder => FileKind::Folder,
+            EntryType::Regular | EntryType::Special => FileKind::File,
+        };
+        Some(DirEntry { name, kind, is_link: own_type == EntryType::Link, is_regular: own_type == EntryType::Regular })
     };
-    let entries = fs::read_dir(folder).inspect_err(|error| {
+    let entries = system::entries(folder).inspect_err(|error| {
         if error.kind() == ErrorKind::PermissionDenied {
             tracing::warn!("skipped {folder:?}: {error}");
         }
     });
-    let mut entries: Vec<DirEntry> = entries.into_iter().flatten().flatten().filter_map(entry).collect();
+    let mut entries: Vec<DirEntry> = entries.into_iter().flatten().filter_map(entry).collect();
     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     entries.into()
 }
