@@ -2,9 +2,9 @@
 
 import json
 
+from ..calls import once
 from ..hosts import CLAUDE_CODE
 from ..listings import plugin_arguments, plugin_files
-from ..calls import once
 from ..record import Case, Outcome, Sightings
 from ..sandbox import sandbox
 
