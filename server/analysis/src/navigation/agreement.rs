@@ -61,7 +61,7 @@ const SKILL_MENTION: Site = Site {
 const STATE_LINK: Site = Site {
     file: "kit/work/S-001-a.md",
     text: "# State: S-001 — A\nSee [it](@@).\n",
-    complaint: ("states/broken_link", ""),
+    complaint: ("states/broken_link", "Correct the link, or remove it"),
     starts: &["", "./", "../", "../../", "/", "/kit/", "kit/"],
     contents: None,
     ..SKILL_LINK
