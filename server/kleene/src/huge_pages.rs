@@ -1,6 +1,6 @@
 //! Whether the allocator gets its memory in pages of 2 MiB, where Linux offers them.
 //!
-//! They spare most page faults, but take up to 30 MiB more. A short run has too few faults to gain, and for a large
+//! They spare most page faults, but take more memory. A short run has too few faults to gain, and for a large
 //! workspace or a server, memory matters more.
 
 use std::ops::Range;

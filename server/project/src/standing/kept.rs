@@ -9,9 +9,9 @@ use super::copies::{better_namesakes, is_translated, original_of, original_of_pl
 use super::finders::Finder;
 use super::named::sender_to;
 use crate::hosts::Kind;
-use crate::manifests::PluginFolder;
+use crate::manifests::{PluginFolder, marketplace_manifest};
 use crate::paths::{file_name, folder_of, relative};
-use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE, SkillFacts, skill_files_under};
+use crate::plugin::{SKILL_FILE, SkillFacts, skill_files_under};
 use crate::root::root_of_folder;
 use crate::skills::{enclosing_skill, is_skills_folder};
 
@@ -130,8 +130,7 @@ impl Query for KeptFolder {
             return KeptFolder(None);
         }
         let name = file_name(folder);
-        let is_unlisted_plugin =
-            || plugin.is_some() && snapshot.is_file(&root.join(MANIFEST_FOLDER).join("marketplace.json"));
+        let is_unlisted_plugin = || plugin.is_some() && snapshot.is_file(&marketplace_manifest(&root));
         let is_sample =
             || holds_samples(name) && (is_unlisted_plugin() || enclosing_skill(snapshot, folder_of(folder)).is_some());
         let is_subject = is_skills_folder(folder_of(folder));

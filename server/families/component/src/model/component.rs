@@ -80,10 +80,13 @@ impl<'a> Component<'a> {
     /// That of a plugin which no marketplace lists, inside one that is installed in its place.
     fn is_stray_manifest(&self) -> bool {
         let base = &self.file.place.base;
-        let listed = || PluginFolder::around(self.snapshot, base).into_iter().filter(|it| it.listed_by.is_some());
+        if self.file.place.stem != "plugin.json" {
+            return false;
+        }
+        let around = PluginFolder::around(self.snapshot, base);
+        let listed = || around.iter().filter(|it| it.listed_by.is_some());
         // A marketplace that lists its own folder may still have plugins below it that are on their way.
-        self.file.place.stem == "plugin.json"
-            && listed().all(|plugin| plugin.folder != *base)
+        listed().all(|plugin| plugin.folder != *base)
             && listed().any(|plugin| plugin.listed_by.as_ref() != Some(&plugin.folder))
     }
 
@@ -91,11 +94,14 @@ impl<'a> Component<'a> {
     fn is_anothers_configuration(&self) -> bool {
         let file = self.file;
         let Some(fields) = file.fields().filter(|_| file.is_opencode_config()) else { return false };
-        let mismatches = CONFIGURATION.mismatches(fields);
-        let foreign = mismatches.iter().filter(|it| it.steps.len() == 1 && !it.is_refused()).count();
         let is_in_place =
             file.place.base == root_of(self.snapshot, &file.path) || file_name(folder_of(&file.path)) == ".opencode";
-        !is_in_place && fields.get("$schema").is_none() && foreign > 1 && 2 * foreign > fields.entries().count()
+        if is_in_place || fields.get("$schema").is_some() {
+            return false;
+        }
+        let mismatches = CONFIGURATION.mismatches(fields);
+        let foreign = mismatches.iter().filter(|it| it.steps.len() == 1 && !it.is_refused()).count();
+        foreign > 1 && 2 * foreign > fields.entries().count()
     }
 
     pub(crate) fn kind(&self) -> ComponentKind {

@@ -265,7 +265,9 @@ fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
 fn is_elsewhere(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
     let files = content.snapshot.get::<FilesByName>(&root_of(content.snapshot, content.path));
     files.may_have(file_name(Path::new(path.rest)))
-        && (in_named_skill(content, path).is_some() || is_shorthand(content, path) || is_lent(content, code, path))
+        && (in_named_skill(content, path).is_some()
+            || is_shorthand(content, &files, path)
+            || is_lent(content, code, path))
 }
 
 /// The file of another skill that this file names.
@@ -276,7 +278,7 @@ fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBu
 
 /// Whether the path ends that of another file, and is written from a folder that is understood: the file is in no skill,
 /// and so the project's own, or the page has more of its path elsewhere.
-fn is_shorthand(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+fn is_shorthand(content: &Content<'_>, files: &FilesByName, path: WrittenPath<'_>) -> bool {
     let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
     let is_spelt_out = |file: &Path| {
         let folder = file.ancestors().nth(Path::new(tail).iter().count());
@@ -285,8 +287,7 @@ fn is_shorthand(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     let is_it = |file: &PathBuf| {
         file.ends_with(tail) && (enclosing_skill(snapshot, folder_of(file)).is_none() || is_spelt_out(file))
     };
-    let by_name = snapshot.get::<FilesByName>(&root_of(snapshot, content.path));
-    path.start == Start::Relative && by_name.named(file_name(Path::new(tail))).any(is_it)
+    path.start == Start::Relative && files.named(file_name(Path::new(tail))).any(is_it)
 }
 
 /// Whether a skill that has the file is named just before it, where even a name of one word is a name.
