@@ -1,5 +1,7 @@
 """Whether a host makes a model of the name under `model`, and whether OpenCode finds its `default_agent`."""
 
+import json
+
 from ..front_matter import filled
 from ..hosts import CLAUDE_CODE, OPENCODE
 from ..record import Case, Outcome, Sightings, token_of
@@ -27,6 +29,8 @@ def cases() -> list[Case]:
     for kind, (path, text, _) in OPENCODE_MODELS.items():
         for model in ["anthropic/claude-sonnet-4-5", "claude-sonnet-4-5", "inherit"]:
             found.append(Case(f"opencode/{kind}/{model}", path, {path: text.replace("MODEL", model)}))
+    for model in ["anthropic/claude-sonnet-4-5", "claude-sonnet-4-5"]:
+        found.append(Case(f"opencode/top-level/{model}", "opencode.json", {"opencode.json": f'{{"model": "{model}"}}'}))
     for agent in ["plan", "nobody"]:
         files = {"opencode.json": f'{{"default_agent": "{agent}"}}'}
         found.append(Case(f"opencode/default-agent/{agent}", "opencode.json", files))
@@ -52,7 +56,12 @@ def observe(cases: list[Case]) -> Sightings:
 def outcome_in_opencode(case: Case) -> Outcome:
     kind = case.id.split("/")[1]
     with sandbox(OPENCODE, [case]) as box:
-        run = box.run("run", *(OPENCODE_MODELS[kind][2] if kind in OPENCODE_MODELS else ["Go."]))
+        settings = json.loads(box.prepare()["OPENCODE_CONFIG_CONTENT"])
+        if kind == "top-level":
+            # The sandbox's own would override the project's.
+            del settings["model"]
+        arguments = OPENCODE_MODELS[kind][2] if kind in OPENCODE_MODELS else ["Go."]
+        run = box.run("run", *arguments, variables={"OPENCODE_CONFIG_CONTENT": json.dumps(settings)})
     return "whole" if run.status == 0 else "dangling"
 
 

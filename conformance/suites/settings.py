@@ -3,7 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from ..calls import once
+from ..calls import claude_input, once
 from ..hosts import CLAUDE_CODE
 from ..listings import plugin_arguments, plugin_files, start_of
 from ..mock import Json
@@ -86,6 +86,9 @@ def cases() -> list[Case]:
     own["if/on-stop"] = with_hooks({"Stop": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     for event in ["SessionEnd", "UserPromptSubmit"]:
         own[f"prompt/{event}"] = with_hooks({event: [{"hooks": [{"type": "prompt", "prompt": "Judge this."}]}]})
+    for event in ["SessionStart", "PermissionRequest", "Stop"]:
+        for kind in ["prompt", "agent"]:
+            own[f"asks/{kind}/{event}"] = {"hooks": {event: [{"hooks": [{"type": kind, "prompt": "Judge this."}]}]}}
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     own["if/other-tool"] = with_hooks({"PreToolUse": [{"matcher": "Bash", "hooks": [HOOK | {"if": "Edit(*.ts)"}]}]})
     own["matcher/on-session-end"] = with_hooks({"SessionEnd": [{"matcher": "Bash", "hooks": [HOOK]}]})
@@ -129,6 +132,8 @@ def observe(cases: list[Case]) -> Sightings:
 
 def run(case: Case) -> Outcome:
     home, kind = case.id.split("/")[:2]
+    if kind == "asks":
+        return "whole" if asks_model(case) else "ignored"
     with sandbox(CLAUDE_CODE, [case]) as box:
         calls = once([("Bash", {"command": "echo a && cd sub"})] * (2 if kind == "once" else 1))
         ran = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls)
@@ -151,3 +156,11 @@ def run(case: Case) -> Outcome:
         return "whole"
     # A hook that is well formed and never fires, as against one that the host drops.
     return "ignored" if kind in ("matcher", "script", "if", "event") else "refused"
+
+
+def asks_model(case: Case) -> bool:
+    with sandbox(CLAUDE_CODE, [case]) as box:
+        # In this mode, writing a file needs permission.
+        calls = once([claude_input("Write a.txt", box.workspace)])
+        ran = box.run(*CLAUDE_CODE.greeting, "--permission-mode", "default", script=calls)
+    return "Judge this." in json.dumps(ran.requests)

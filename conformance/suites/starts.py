@@ -18,6 +18,8 @@ STARTS: dict[str, tuple[str, str, str, Outcome]] = {
     "skill/root-bare": ("", "Run $CLAUDE_PLUGIN_ROOT/notes.md.", "/plugin/notes.md", "dangling"),
     "skill/folder-in-braces": ("", "Run ${CLAUDE_SKILL_DIR}/SKILL.md.", "NAME/SKILL.md", "dangling"),
     "skill/folder-bare": ("", "Run $CLAUDE_SKILL_DIR/SKILL.md.", "NAME/SKILL.md", "dangling"),
+    "command/agent-in-fork": ("context: fork\nagent: kit:helper\n", "Go.", "words of the helper", "ignored"),
+    "command/agent-alone": ("agent: kit:helper\n", "Go.", "words of the helper", "ignored"),
     "command/import": ("", "Read @${CLAUDE_PLUGIN_ROOT}/notes.md now.", "words of the notes", "dangling"),
     "command/import-missing": ("", "Read @${CLAUDE_PLUGIN_ROOT}/gone.md now.", "words of the notes", "dangling"),
 }
