@@ -92,14 +92,22 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let wanted = plain(name);
     let distances = candidates.into_iter().filter_map(|candidate| {
         let other = plain(candidate);
-        // A shared prefix such as `has_` says nothing about how alike two names are.
-        let prefix = name.find(['-', '_', '/']).filter(|&end| candidate.get(..=end) == name.get(..=end)).unwrap_or(0);
-        let allowed = (wanted.len().max(other.len()).saturating_sub(prefix) / 3).clamp(1, 4);
+        let allowed = (wanted.len().max(other.len()).saturating_sub(shared_words(name, candidate)) / 3).clamp(1, 4);
         let may_be_near = wanted.len().abs_diff(other.len()) <= allowed && fewest_edits(&wanted, &other) <= allowed;
         let distance = may_be_near.then(|| strsim::osa_distance(&wanted, &other))?;
         (distance <= allowed && distance < wanted.len().max(1)).then_some((distance, candidate))
     });
     distances.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// The length of the words that two names share. Where one word stands for another, as in `rust-build` and `java-build`,
+/// those say nothing about how alike the two are. Where a word is only added, all but a prefix such as `has_` do.
+fn shared_words(one: &str, other: &str) -> usize {
+    let is_separator = |c: char| matches!(c, '-' | '_' | '/' | ':');
+    let pairs = || one.split(is_separator).zip(other.split(is_separator));
+    let has_as_many = one.matches(is_separator).count() == other.matches(is_separator).count();
+    let considered = pairs().take(if has_as_many { usize::MAX } else { 1 });
+    considered.filter(|(one, other)| one == other).map(|(word, _)| word.len()).sum()
 }
 
 /// A quick lower bound on the distance of two names: each character that one has and the other lacks takes an edit.
@@ -127,6 +135,10 @@ mod tests {
         assert_eq!(nearest("has_hlep", flags), Some("has_help"));
         assert_eq!(nearest("HAS-INIT", flags), Some("has_init"));
         assert_eq!(nearest("has_lint", ["has_help", "has_edit"]), None);
+        assert_eq!(nearest("rust-build-resolver", ["java-build-resolver"]), None);
+        assert_eq!(nearest("kit:plan-e2e", ["kit:plan-done"]), None);
+        assert_eq!(nearest("rust-biuld-resolver", ["rust-build-resolver"]), Some("rust-build-resolver"));
+        assert_eq!(nearest("review-conventions", ["df-review-conventions"]), Some("df-review-conventions"));
     }
 
     #[test]
