@@ -77,9 +77,21 @@ pub const SCANS: &[Scan] = &[
 
 pub const MODES: &[&str] = &["modes", "mode"];
 
-/// The manifests with which other hosts than Claude Code make a folder a plugin. They read its `skills` as they do their own.
-pub const OTHER_MANIFESTS: [(&str, Scan); 2] =
-    [(".codex-plugin/plugin.json", of_codex("")), ("gemini-extension.json", of_gemini(""))];
+/// A manifest with which another host than Claude Code makes a folder a plugin, and one folder that it reads there.
+pub struct OtherManifest {
+    pub path: &'static str,
+    pub scan: Scan,
+    /// Whether a key with the name of that folder puts another in its place.
+    pub can_redirect: bool,
+}
+
+pub const GEMINI_MANIFEST: &str = "gemini-extension.json";
+
+pub const OTHER_MANIFESTS: [OtherManifest; 3] = [
+    OtherManifest { path: ".codex-plugin/plugin.json", scan: of_codex(""), can_redirect: true },
+    OtherManifest { path: GEMINI_MANIFEST, scan: of_gemini(""), can_redirect: false },
+    OtherManifest { path: GEMINI_MANIFEST, scan: shallow(Gemini, Agent, "", &["agents"]), can_redirect: false },
+];
 
 impl Scan {
     pub fn reader(&self) -> Reader {

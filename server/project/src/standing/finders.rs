@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_db::Snapshot;
+use kleene_db::{Query, Snapshot};
 
 use super::links;
 use crate::hosts::folders::{OTHER_MANIFESTS, SCANS, Scan, is_home};
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::{PluginFolder, has_entry};
-use crate::paths::{ancestors, child, file_name, folder_of, is_within};
+use crate::paths::{ancestors, child, file_name, folder_of, folders_up_to, is_within, normalize};
 use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
-use crate::root::root_of;
+use crate::root::{root_of, root_of_folder};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finder {
@@ -72,6 +72,7 @@ pub(super) fn in_installed_collection(snapshot: &Snapshot, path: &Path, host: Ho
 pub(super) fn by_own_path(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     let mut finders = in_project(snapshot, path, kind);
     finders.extend(in_plugins(snapshot, path, kind));
+    finders.extend(in_other_plugins(snapshot, path, kind));
     finders
 }
 
@@ -138,8 +139,8 @@ fn miss_of(snapshot: &Snapshot, scan: &Scan, folder: &Path, path: &Path) -> Opti
 }
 
 fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
-    let finder = |host, base: &Path, miss| Finder {
-        reader: Reader { host, kind, route: Route::Plugin },
+    let finder = |base: &Path, miss| Finder {
+        reader: Reader { host: Host::ClaudeCode, kind, route: Route::Plugin },
         base: base.to_owned(),
         folder: child(base, kind.plural()),
         is_owner: true,
@@ -161,14 +162,45 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
             () if path.starts_with(plugin.folder.join(MANIFEST_FOLDER).join(kind.plural())) => Some(Miss::Astray),
             () => continue,
         };
-        finders.push(finder(Host::ClaudeCode, &plugin.folder, miss));
-    }
-    let root = root_of(snapshot, path);
-    let skills = ancestors(path).skip(1).filter(|folder| kind == Kind::Skill && file_name(folder) == "skills");
-    for folder in skills.filter(|folder| is_within(folder_of(folder), &root)) {
-        let base = folder_of(folder);
-        let manifests = OTHER_MANIFESTS.iter().filter(|(manifest, _)| snapshot.is_file(&child(base, manifest)));
-        finders.extend(manifests.map(|(_, scan)| finder(scan.host, base, miss_of(snapshot, scan, folder, path))));
+        finders.push(finder(&plugin.folder, miss));
     }
     finders
+}
+
+fn in_other_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
+    let scanned = snapshot.get::<Scanned>(folder_of(if kind == Kind::Skill { folder_of(path) } else { path }));
+    let finder = |(base, folder, index): &(PathBuf, PathBuf, usize)| {
+        let scan = &OTHER_MANIFESTS[*index].scan;
+        (scan.kind == kind && is_within(folder_of(path), folder)).then(|| Finder {
+            reader: Reader { host: scan.host, kind, route: Route::Plugin },
+            base: base.clone(),
+            folder: folder.clone(),
+            is_owner: true,
+            miss: miss_of(snapshot, scan, folder, path),
+        })
+    };
+    scanned.0.iter().filter_map(finder).collect()
+}
+
+/// For each of [`OTHER_MANIFESTS`] in a folder or above it: the plugin, the folder that is read, and the manifest's index.
+#[derive(PartialEq)]
+struct Scanned(Vec<(PathBuf, PathBuf, usize)>);
+
+impl Query for Scanned {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, base: &Path) -> Scanned {
+        let parent = folders_up_to(base, &root_of_folder(snapshot, base)).nth(1);
+        let mut scanned = parent.map(|parent| snapshot.get::<Scanned>(parent).0.clone()).unwrap_or_default();
+        for (index, manifest) in OTHER_MANIFESTS.iter().enumerate() {
+            let (path, key) = (child(base, manifest.path), manifest.scan.kind.plural());
+            let first_step = manifest.path.split('/').next().unwrap_or_default();
+            if has_entry(snapshot, base, first_step) && snapshot.is_file(&path) {
+                let fields = snapshot.sound_json(&path).filter(|_| manifest.can_redirect);
+                let named = fields.as_ref().and_then(|it| it.root().get(key)?.filled_text());
+                scanned.push((base.to_owned(), normalize(&base.join(named.unwrap_or(key))), index));
+            }
+        }
+        Scanned(scanned)
+    }
 }

@@ -1,6 +1,7 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::hosts::Reception;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Host;
 use kleene_project::hosts::keys::rules_of;
 use kleene_project::hosts::loading::Cause;
 use kleene_project::hosts::opencode::CONFIGURATION;
@@ -21,7 +22,8 @@ check! {
     ///
     /// One such value keeps OpenCode from starting at all: `tools` as a list, a `color` by its name, an unknown `mode`
     /// or permission, or a `{file:…}` that leads to no file. The other hosts drop the file, or cut a description that
-    /// is too long. Gemini CLI also drops an agent for any key that it does not know.
+    /// is too long. Gemini CLI also drops an agent for any key that it does not know. Where one folder is both a plugin of
+    /// Claude Code and an extension of Gemini CLI, an agent that only one of them takes gets one finding and no fix.
     ///
     /// What `{file:…}` and `{env:…}` stand for is not judged. No fix grants anything.
     ///
@@ -61,22 +63,47 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 
 fn check_front_matter(file: &File, hosts: &Reception, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
-    for path in hosts.refused_values() {
-        let cause = Cause::Value(path.to_owned());
-        let mut refusing: Vec<_> = hosts.concerned().filter(|loading| loading.loss_by(&cause).is_some()).collect();
-        refusing.sort_by_key(|loading| !hosts.audience.in_force.contains(&loading.reader.host));
-        let mut mismatches = refusing.iter().flat_map(|loading| rules_of(loading.reader).shape.mismatches(fields));
-        let Some(mismatch) = mismatches.find(|mismatch| mismatch.path() == path) else { continue };
-        let (Complaint { span, fault, advice, fix }, impact) =
-            (Complaint::of(&file.path, &mismatch), hosts.impact_of(&cause));
+    let mismatches: Vec<Mismatch<'_>> =
+        hosts.refused_values().into_iter().filter_map(|path| mismatch_at(path, fields, hosts)).collect();
+    let taker = owner_that_takes_it(hosts);
+    // The items of one list have one cause, and so has all that comes of being written for another host.
+    let is_one_cause = |one: &Mismatch<'_>, next: &Mismatch<'_>| {
+        taker.is_some() || (one.entry.or(next.entry).is_none() && one.steps.first() == next.steps.first())
+    };
+    for group in mismatches.chunk_by(is_one_cause) {
+        let (first, path) = (&group[0], group[0].path());
+        let impact = hosts.impact_of(&Cause::Value(path.clone()));
         // In brackets is how Claude Code's documentation writes one.
-        if path != "argument-hint" || impact.severity != Severity::Info {
-            impact.report(sink, span, &fault, &advice).offer(fix);
+        if path == "argument-hint" && impact.severity == Severity::Info {
+            continue;
         }
+        let Complaint { span, fault, mut advice, mut fix } = Complaint::of(&file.path, first);
+        if let Some(taker) = taker {
+            advice = format!("{} takes the file as it is, so give each host a version of its own.", taker.label());
+            fix = None;
+        }
+        let finding = impact.report(sink, span, &fault, &advice).offer(fix);
+        group[1..].iter().for_each(|other| _ = finding.related(other.span(), "refused too"));
     }
     if let Some(description) = fields.entry("description").filter(|_| !hosts.losses_by(&Cause::Length).is_empty()) {
         hosts.report_length(sink, description);
     }
+}
+
+/// As a host in force sees it, if one refuses it.
+fn mismatch_at<'a>(path: &str, fields: Node<'a>, hosts: &Reception) -> Option<Mismatch<'a>> {
+    let cause = Cause::Value(path.to_owned());
+    let mut refusing: Vec<_> = hosts.concerned().filter(|loading| loading.loss_by(&cause).is_some()).collect();
+    refusing.sort_by_key(|loading| !hosts.audience.in_force.contains(&loading.reader.host));
+    let mut mismatches = refusing.iter().flat_map(|loading| rules_of(loading.reader).shape.mismatches(fields));
+    mismatches.find(|mismatch| mismatch.path() == path)
+}
+
+/// Of two hosts whose manifests both ship the file, the one that loses nothing. An edit for the other could cost it.
+fn owner_that_takes_it(hosts: &Reception) -> Option<Host> {
+    let owners = || hosts.audience.finders.iter().filter(|finder| finder.is_owner).map(|finder| finder.reader.host);
+    let takes_it = |host: &Host| hosts.loading_in(*host).is_some_and(|loading| loading.losses.is_empty());
+    owners().find(takes_it).filter(|_| !owners().all(|host| takes_it(&host)))
 }
 
 fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
@@ -108,7 +135,7 @@ fn check_included_files(component: &Component<'_>, value: Node<'_>, sink: &mut S
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{AGENT, check_changes, check_fix, codes, fixed_agent};
+    use crate::testing::{AGENT, Fixture, check_changes, check_fix, codes, fixed_agent};
 
     #[test]
     fn an_unknown_mode_is_found() {
@@ -150,5 +177,18 @@ mod tests {
             format!("//- opencode.jsonc\n/* 🚀 */ {{\"agent\":{{\"\\ud83d\\ude80\":{{\"mode\":\"{mode}\",}}}}}}\n")
         };
         check_fix(&CHECK, "subagent", &config(r"sub\u002dagent"), &config("subagent"));
+    }
+
+    #[test]
+    fn one_cause_is_one_finding() {
+        let said = |manifests: &str| {
+            let agent = "//- agents/a.md\n---\nname: a\ndescription: A.\ntools: [Read, Grep]\ncolor: blue\n---\n";
+            let found = Fixture::new(&format!("//- gemini-extension.json\n{{}}\n{manifests}{agent}"))
+                .diagnostics("agents/a.md");
+            found.iter().map(|it| it.message().to_owned()).collect::<Vec<_>>()
+        };
+        assert_eq!(said("").len(), 2);
+        let shared = said("//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n");
+        assert!(shared.len() == 1 && shared[0].contains("Claude Code takes the file as it is"), "{shared:?}");
     }
 }

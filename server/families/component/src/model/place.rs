@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
-use kleene_project::hosts::folders::MODES;
+use kleene_project::hosts::folders::{GEMINI_MANIFEST, MODES};
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::manifests::{PluginFolder, is_meant_as_plugin};
 use kleene_project::paths::{ancestors, extension, file_name, folder_of, relative};
@@ -141,6 +141,7 @@ fn in_folder_of_kind(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace>
             _ if !file_name(folder).ends_with('s') || !base.starts_with(&root) => return None,
             MANIFEST_FOLDER if by_listing(snapshot, path).is_none() => ComponentHost::ClaudePlugin,
             _ if is_meant_as_plugin(snapshot, base) => ComponentHost::ClaudePlugin,
+            _ if kind == ComponentKind::Agent && snapshot.is_file(&base.join(GEMINI_MANIFEST)) => ComponentHost::Gemini,
             // A catalogue, whose entries are copied into a project one by one.
             _ if snapshot.is_folder(&base.join(MANIFEST_FOLDER)) => ComponentHost::ClaudeCode,
             _ => return None,
