@@ -181,13 +181,21 @@ fn has_manifests(snapshot: &Snapshot, folder: &Path) -> bool {
     has_entry(snapshot, folder, MANIFEST_FOLDER)
 }
 
-/// A folder among the `plugins/` of a marketplace is written as a plugin, even before it is listed.
+/// A folder among the `plugins/` of a marketplace is written as a plugin, even before it is listed, unless its manifest is
+/// another host's.
 pub fn is_meant_as_plugin(snapshot: &Snapshot, folder: &Path) -> bool {
     let shelf = folder_of(folder_of(folder));
     PluginFolder::at(snapshot, folder).is_some()
         || (file_name(folder_of(folder)) == "plugins"
             && shelf.starts_with(root_of_folder(snapshot, folder))
-            && has_manifests(snapshot, shelf))
+            && has_manifests(snapshot, shelf)
+            && !has_other_manifest(snapshot, folder))
+}
+
+/// Such as a `.codex-plugin` or a `.cursor-plugin`.
+pub(crate) fn has_other_manifest(snapshot: &Snapshot, folder: &Path) -> bool {
+    let is_for_manifest = |name: &str| name.starts_with('.') && name.ends_with("-plugin") && name != MANIFEST_FOLDER;
+    snapshot.list(folder).iter().any(|entry| entry.name.to_str().is_some_and(is_for_manifest))
 }
 
 impl PluginFolder {

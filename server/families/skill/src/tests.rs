@@ -96,6 +96,22 @@ fn a_blank_makes_a_template_of_a_skill_that_no_host_finds() {
 }
 
 #[test]
+fn a_file_without_front_matter_is_a_skill_only_where_skills_lie() {
+    for (path, other, is_skill) in [
+        (".claude/SKILL.md", "README.md", false),
+        ("SKILL.md", "skills/b/SKILL.md", false),
+        ("docs/overlay/a/SKILL.md", "skills/b/SKILL.md", false),
+        ("SKILL.md", "README.md", true),
+        ("tools/a/SKILL.md", "tools/b/SKILL.md", true),
+        ("skills/group/a/SKILL.md", "more/b/SKILL.md", true),
+        (".claude/a/SKILL.md", "more/b/SKILL.md", true),
+    ] {
+        let found = Fixture::new(&format!("//- {path}\nText.\n//- {other}\nOther.\n")).diagnostics(path);
+        assert_eq!(found.iter().any(|finding| finding.severity() == Severity::Error), is_skill, "{path}");
+    }
+}
+
+#[test]
 fn a_template_of_a_plugin_gets_only_advice_unless_the_marketplace_lists_it() {
     let is_advice = |plugins: &str| {
         let marketplace = format!("//- .claude-plugin/marketplace.json\n{{\"plugins\": [{plugins}]}}\n");

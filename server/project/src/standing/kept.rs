@@ -7,10 +7,11 @@ use kleene_syntax::pattern;
 
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
-use super::named::sender_to;
+use super::senders::{instructions_naming, sender_to};
 use crate::hosts::Kind;
+use crate::hosts::folders::is_home;
 use crate::manifests::{PluginFolder, marketplace_manifest};
-use crate::paths::{file_name, folder_of, relative};
+use crate::paths::{file_name, folder_of, folders_up_to, relative};
 use crate::plugin::{SKILL_FILE, SkillFacts, skill_files_under};
 use crate::root::root_of_folder;
 use crate::skills::{enclosing_skill, is_skills_folder};
@@ -30,8 +31,8 @@ pub enum Keeping {
     /// It repeats this file, or is another version of it.
     Copy(PathBuf),
     Translation,
-    /// It has no front matter, and stands at the top of a repository of skills.
-    Index,
+    /// Only its name is that of a skill, as with an index or a fragment.
+    Page,
     /// Its `name` or `description` is a blank to fill in.
     Template,
 }
@@ -51,6 +52,11 @@ pub(super) fn reason(
     if let Some(keeping) = kept_folder(snapshot, outside) {
         return Some(keeping);
     }
+    // A host that looks inside skills finds their templates too.
+    let is_in_a_skill = kind == Kind::Skill && enclosing_skill(snapshot, folder_of(folder)).is_some();
+    if (!is_found || is_in_a_skill) && has_blank(snapshot, path) {
+        return Some(Keeping::Template);
+    }
     if is_found {
         return finders.iter().find_map(|finder| twin_at_root(snapshot, path, finder)).map(Keeping::Copy);
     }
@@ -64,9 +70,6 @@ pub(super) fn reason(
     if let Some(aside) = above.find(|above| is_not_published(file_name(above))) {
         return Some(Keeping::SetAside(aside.to_owned()));
     }
-    if has_blank(snapshot, path) {
-        return Some(Keeping::Template);
-    }
     if let Some(original) = finders.iter().find_map(|finder| twin_in_place(snapshot, path, finder)) {
         return Some(Keeping::Copy(original));
     }
@@ -75,26 +78,33 @@ pub(super) fn reason(
         let originals = (file_name(path) == SKILL_FILE).then(|| better_namesakes(snapshot, path));
         return originals?.into_iter().next().map(Keeping::Copy);
     }
-    let is_index = || snapshot.front_matter(path).is_none() && skill_files_under(snapshot, &root).len() > 1;
-    // Such as a fragment that a build lays over the skill of that name.
-    let is_whole =
-        |other: &PathBuf| snapshot.front_matter(other).is_some() && is_skills_folder(folder_of(folder_of(other)));
-    let is_fragment = is_unclaimed && !is_skills_folder(folder_of(folder)) && snapshot.front_matter(path).is_none();
-    if let Some(whole) = is_fragment.then(|| better_namesakes(snapshot, path).into_iter().find(is_whole)).flatten() {
-        return Some(Keeping::PartOfSkill(folder_of(&whole).to_owned()));
+    if !shows_itself_a_skill(snapshot, &root, path) {
+        return Some(Keeping::Page);
     }
-    if folder == root && is_index() {
-        return Some(Keeping::Index);
-    }
-    if let Some(file) = sender_to(snapshot, &root, path, finders) {
-        return Some(Keeping::NamedBy(file));
-    }
-    parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| {
+    let sender = || {
+        let home = folder_of(&finders.first()?.folder);
+        instructions_naming(snapshot, &root, path).or_else(|| sender_to(snapshot, home, path, kind))
+    };
+    parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| sender().map(Keeping::NamedBy)).or_else(|| {
         is_unclaimed.then_some(())?;
         is_translated(snapshot, outside)
             .then_some(Keeping::Translation)
             .or_else(|| original_of(snapshot, path).map(Keeping::Copy))
     })
+}
+
+/// It has front matter, or lies where skills do: in a collection, beside another skill, or as the repository's only one.
+fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path) -> bool {
+    let (folder, group) = (folder_of(file), folder_of(folder_of(file)));
+    let is_in_collection = || folders_up_to(group, root).any(is_skills_folder);
+    let is_in_home = || is_home(file_name(group), Kind::Skill);
+    let is_a_skill = |other: &PathBuf| other != file && folder_of(folder_of(other)) == group;
+    let all = || skill_files_under(snapshot, root);
+    snapshot.front_matter(file).is_some()
+        || is_in_collection()
+        || is_in_home()
+        || (folder != root && all().iter().any(is_a_skill))
+        || (all().len() <= 1 && !is_home(file_name(folder), Kind::Skill))
 }
 
 fn has_blank(snapshot: &Snapshot, path: &Path) -> bool {

@@ -4,7 +4,7 @@ mod copies;
 mod finders;
 mod kept;
 mod links;
-mod named;
+mod senders;
 mod signs;
 
 use std::path::Path;
@@ -14,6 +14,7 @@ pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, kept_folder};
 use kleene_db::{Query, Snapshot};
 pub use links::{aliases, links_into};
+pub use senders::sender_to;
 pub use signs::is_only_for_others;
 use signs::{has_configuration, has_own_version, is_of_unknown_host, likely_hosts, own_loader};
 

@@ -8,7 +8,7 @@ use kleene_syntax::pattern;
 use super::Finder;
 use crate::hosts::folders::{SCANS, Scan};
 use crate::hosts::{Host, Kind, Reader};
-use crate::manifests::has_entry;
+use crate::manifests::{has_entry, has_other_manifest};
 use crate::paths::{file_name, folder_of, relative};
 use crate::plugin::MANIFEST_FOLDER;
 use crate::root::root_of;
@@ -39,9 +39,7 @@ pub(super) fn likely_hosts(snapshot: &Snapshot, root: &Path, readers: &[Reader])
 /// Such as `.cursor/skills`, or the `skills` beside a `.cursor-plugin`, which are for a host that was not measured.
 pub(super) fn is_of_unknown_host(snapshot: &Snapshot, collection: &Path, root: &Path) -> bool {
     let home = folder_of(collection);
-    let is_for_manifest = |name: &str| name.starts_with('.') && name.ends_with("-plugin") && name != MANIFEST_FOLDER;
-    let has_manifest = || snapshot.list(home).iter().any(|entry| entry.name.to_str().is_some_and(is_for_manifest));
-    home != root && home.starts_with(root) && (file_name(home).starts_with('.') || has_manifest())
+    home != root && home.starts_with(root) && (file_name(home).starts_with('.') || has_other_manifest(snapshot, home))
 }
 
 /// The hosts that the README of a root speaks of, and not only in passing.

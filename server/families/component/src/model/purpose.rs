@@ -1,12 +1,9 @@
 //! Whether a Markdown file in a folder of agents or commands is meant as one.
 
-use std::path::Path;
-
-use kleene_db::{Query, Snapshot};
-use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_db::Snapshot;
+use kleene_project::paths::{file_name, folder_of};
 use kleene_project::skills::is_named_as_documentation;
-use kleene_syntax::pattern;
-use rustc_hash::FxHashSet;
+use kleene_project::standing::sender_to;
 
 use super::file::File;
 use super::place::{ComponentHost, ComponentKind};
@@ -47,22 +44,5 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
 
 /// Whether other instructions in its host's folder send the model to it.
 pub(crate) fn is_named_by_another(snapshot: &Snapshot, file: &File) -> bool {
-    snapshot.get_slow::<NamedFiles>(&file.place.base).is_none_or(|it| it.0.contains(file_name(&file.path)))
-}
-
-/// The names of the Markdown files that the instructions in a host's folder mention.
-struct NamedFiles(FxHashSet<String>);
-
-impl Query for NamedFiles {
-    fn compute(snapshot: &Snapshot, base: &Path) -> NamedFiles {
-        let mut names = FxHashSet::default();
-        let files = snapshot.walk(base).unwrap_or_default();
-        for path in files.iter().filter(|path| is_markdown(path)) {
-            let is_index = is_named_as_documentation(file_name(path)) && file_name(path) != "SKILL.md";
-            let Some(text) = snapshot.text(path).filter(|_| !is_index) else { continue };
-            let found = pattern!(r"[a-z0-9_.-]+\.md").find_iter(&text).map(|name| name.as_str());
-            names.extend(found.filter(|name| *name != file_name(path)).map(str::to_owned));
-        }
-        NamedFiles(names)
-    }
+    file.place.kind.hosted().is_some_and(|kind| sender_to(snapshot, &file.place.base, &file.path, kind).is_some())
 }

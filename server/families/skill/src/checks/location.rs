@@ -19,7 +19,7 @@ check! {
     /// Claude Code and Gemini CLI read only `skills/<name>/SKILL.md`, and what a plugin's manifest lists. No host reads
     /// `skills/<name>.md`. Codex does not follow a SKILL.md that is a link, though a linked folder works everywhere.
     /// A skill that a plugin or a marketplace leaves out while it ships those around it is a warning. One that
-    /// another skill or the `CLAUDE.md` reaches by its path, or that is set aside under a name with `.` or `_`, is info.
+    /// another skill, an agent, a command or the `CLAUDE.md` reaches by its path, or that is set aside under a name with `.` or `_`, is info.
     ///
     /// ```markdown bad
     /// //- .claude/skills/release/ship/SKILL.md
@@ -197,5 +197,21 @@ mod tests {
         let found = Fixture::new(&(skill("a") + &skill("group/a"))).diagnostics(".claude/skills/group/a/SKILL.md");
         let location = found.iter().find(|it| it.code() == CHECK.code).unwrap();
         assert_eq!(location.severity(), Severity::Info);
+    }
+
+    #[test]
+    fn a_skill_that_loads_may_send_the_agent_to_it_but_one_that_does_not_load_may_not() {
+        for (sender, path, severity) in [
+            ("skills/router/SKILL.md", "../group/a/SKILL.md", "info"),
+            ("commands/go.md", "${CLAUDE_PROJECT_DIR}/.claude/skills/group/a/SKILL.md", "info"),
+            ("commands/go.md", ".claude/skills/a/SKILL.md", "error"),
+            ("commands/go.md", ".claude/skills/group/<name>/SKILL.md", "error"),
+            ("commands/README.md", "group/a/SKILL.md", "error"),
+            ("skills/group/b/SKILL.md", "../a/SKILL.md", "error"),
+        ] {
+            let files = nested(".claude/skills/group", "") + &format!("//- .claude/{sender}\nRead `{path}`.\n");
+            let found = Fixture::new(&files).diagnostics(".claude/skills/group/a/SKILL.md");
+            assert_eq!(found[0].severity().name(), severity, "{sender}: {path}");
+        }
     }
 }

@@ -1,0 +1,80 @@
+//! Files that an agent is sent to by their paths, and that no host needs to find.
+
+use std::path::{Path, PathBuf};
+
+use kleene_db::{Query, Snapshot};
+use kleene_syntax::pattern;
+use rustc_hash::FxHashMap;
+
+use crate::hosts::Kind;
+use crate::paths::{file_name, folder_of, is_markdown, relative};
+use crate::plugin::SKILL_FILE;
+use crate::skills::{enclosing_skill, is_named_as_documentation, is_skills_folder};
+
+/// The first skill, agent or command that names a file. `home` is the host's folder or the plugin.
+pub fn sender_to(snapshot: &Snapshot, home: &Path, file: &Path, kind: Kind) -> Option<PathBuf> {
+    let leads_there = |(written, sender): &&(String, PathBuf)| match kind {
+        // A skill's file has a name that many share, so its path has to fit.
+        Kind::Skill => written.contains('/') && file.ends_with(written),
+        Kind::Agent | Kind::Command => sender != file,
+    };
+    let senders = snapshot.get::<Senders>(home);
+    senders.0.get(file_name(file))?.iter().find(leads_there).map(|(_, sender)| sender.clone())
+}
+
+/// The project's own instructions, if they have the whole path of a file.
+pub(super) fn instructions_naming(snapshot: &Snapshot, root: &Path, file: &Path) -> Option<PathBuf> {
+    let has_path = |path: &PathBuf| snapshot.text(path).is_some_and(|text| text.contains(&relative(file, root)));
+    ["CLAUDE.md", "AGENTS.md"].map(|name| root.join(name)).into_iter().find(has_path)
+}
+
+/// The paths of Markdown files in one file, each from its first named step. Most edits leave them as they are.
+#[derive(PartialEq)]
+struct Mentions(Vec<String>);
+
+impl Query for Mentions {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, file: &Path) -> Mentions {
+        let text = snapshot.text(file).unwrap_or_default();
+        let paths = pattern!(r"\.?[a-z0-9_][a-z0-9_./-]*\.md").find_iter(&text);
+        let mut paths: Vec<String> = paths.map(|path| path.as_str().to_owned()).collect();
+        paths.sort();
+        paths.dedup();
+        Mentions(paths)
+    }
+}
+
+/// By the name of a file, each path to it in the skills, agents and commands of a home, with the file that has the path.
+#[derive(PartialEq)]
+struct Senders(FxHashMap<String, Vec<(String, PathBuf)>>);
+
+impl Query for Senders {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, home: &Path) -> Senders {
+        let mut senders: FxHashMap<String, Vec<(String, PathBuf)>> = FxHashMap::default();
+        for collection in snapshot.list(home).iter().filter(|entry| entry.name.to_str().is_some_and(is_collection)) {
+            let collection = home.join(&collection.name);
+            let files = snapshot.walk(&collection).unwrap_or_default();
+            for file in files.iter().filter(|file| is_markdown(file) && instructs(snapshot, &collection, file)) {
+                for written in &snapshot.get::<Mentions>(file).0 {
+                    let name = file_name(Path::new(written)).to_owned();
+                    senders.entry(name).or_default().push((written.clone(), file.clone()));
+                }
+            }
+        }
+        Senders(senders)
+    }
+}
+
+fn is_collection(name: &str) -> bool {
+    [Kind::Skill, Kind::Agent, Kind::Command].iter().any(|kind| name == kind.noun() || name == kind.plural())
+}
+
+/// A README instructs no agent, and neither does a skill that is itself out of place.
+fn instructs(snapshot: &Snapshot, collection: &Path, file: &Path) -> bool {
+    let is_in_place = || enclosing_skill(snapshot, folder_of(file)).is_some_and(|it| folder_of(&it) == collection);
+    (file_name(file) == SKILL_FILE || !is_named_as_documentation(file_name(file)))
+        && (!is_skills_folder(collection) || is_in_place())
+}
