@@ -1,28 +1,30 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
-use kleene_permissions::{Program, programs};
-use kleene_project::hosts::Kind;
 use kleene_project::hosts::keys::claude_keys;
 use kleene_project::hosts::opencode::CONFIGURATION;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
+use kleene_project::hosts::tools::{Tool, tools_in};
+use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
+use crate::model::idle::is_idle;
 use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
-    /// An agent or OpenCode's configuration has a key that its host ignores.
+    /// An agent, a command or OpenCode's configuration has a key that its host ignores.
     ///
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `mcpServers` or `permissionMode`. What such a key was to forbid is
-    /// allowed. If it would have changed nothing, as with a hook that only prints, the finding is info. A key of your own
-    /// is left alone.
+    /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
+    /// lacks, the finding is info. A key of your own is left alone.
+    ///
+    /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation.
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
     /// is near a known one, and otherwise info, since a newer version may know it.
@@ -61,6 +63,25 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
         fields.entries().for_each(|entry| check_agent_key(file, fields, entry, sink));
     }
+    if component.kind() == ComponentKind::Command && file.place.host.is_claude() && fields.get("context").is_none() {
+        check_command_agent(component, fields, sink);
+    }
+}
+
+/// `component/unresolved_reference` reports an agent that does not exist.
+fn check_command_agent(component: &Component<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
+    let (file, Some(agent)) = (component.file, fields.entry("agent")) else { return };
+    let name = agent.value.text().unwrap_or_default();
+    let is_the_projects = || {
+        let registry = component.registry();
+        registry.find(ComponentKind::Agent, name, &file.place).is_some_and(|it| it.place.shares_host(&file.place))
+    };
+    if Host::ClaudeCode.built_in_agents().contains(&name) || is_the_projects() {
+        let message = "Claude Code ignores `agent` in a command that has no `context: fork`. Add that, or remove this.";
+        let edit = set_entry(fields, "context", &Value::text("fork"));
+        let fix = edit.map(|edit| Fix::new("Add `context: fork`").edit(&file.path, [edit]));
+        sink.report(agent.key.span(), message).offer(fix);
+    }
 }
 
 fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
@@ -69,7 +90,7 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
     if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&meant_key(key).unwrap_or(key)) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
         let finding = sink.report(span, format!("Claude Code ignores {} in a plugin's agent. {advice}.", code(key)));
-        if changes_nothing(entry) || !has_tool_under(entry.value.text(), fields) {
+        if is_idle(meant_key(key).unwrap_or(key), entry.value, fields) {
             finding.severity(Severity::Info);
         }
     } else if key == "permission" {
@@ -91,40 +112,6 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
             finding.severity(Severity::Info);
         }
     }
-}
-
-/// Whether the agent would do the same if the key were read: it sets the default, starts no server, or its hooks only print.
-fn changes_nothing(entry: Entry<'_>) -> bool {
-    let commands = entry.value.keyed_leaves().filter(|(key, _)| ["command", "prompt", "url"].contains(key));
-    let commands: Vec<&str> = commands.filter_map(|(_, command)| command.text()).collect();
-    let only_prints = !commands.is_empty() && commands.into_iter().all(only_prints);
-    // A server that is only named must be set up elsewhere, and then every agent has it.
-    let only_names_servers = meant_key(entry.name()).unwrap_or(entry.name()) == "mcpServers"
-        && entry.value.entries().next().is_none()
-        && entry.value.items().all(|item| item.text().is_some());
-    only_names_servers
-        || entry.value.text() == Some("default")
-        || entry.value.leaves().all(Node::is_null)
-        || only_prints
-}
-
-/// Printed JSON does more, since that is how a hook gives its decision.
-fn only_prints(command: &str) -> bool {
-    let is_idle = |program: &Program| match program.words.first().map(String::as_str) {
-        Some("echo" | "printf") => program.outputs.is_empty() && !pattern!(r#"\{\s*\\?""#).is_match(&program.text),
-        _ => ["true", "exit 0"].contains(&program.text.as_str()),
-    };
-    programs(command).is_some_and(|programs| !programs.is_empty() && programs.iter().all(is_idle))
-}
-
-/// Whether the agent has a tool that such a mode would govern.
-fn has_tool_under(mode: Option<&str>, agent: Node<'_>) -> bool {
-    let is_governed = |name: &str| match mode {
-        Some("plan") => !CLAUDE_TOOLS.contains(&name) || pattern!("bash|edit|^write|agent|task").is_match(name),
-        Some("acceptEdits") => pattern!(r"edit|^write|^\*").is_match(name),
-        _ => true,
-    };
-    agent.get("tools").map(tools_in).is_none_or(|tools| tools.is_empty() || tools.iter().any(|it| is_governed(it.name)))
 }
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
@@ -160,7 +147,7 @@ fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{Fixture, check, check_fix};
 
     #[test]
     fn a_limit_under_another_key_is_renamed() {
@@ -234,6 +221,34 @@ allowed-tools: Read
             let agent = format!("//- agents/a.md\n---\nname: a\n{hooks}\n---\n");
             check(&CHECK, &format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}"));
         }
+    }
+
+    #[test]
+    fn a_hook_or_a_server_counts_by_the_tools_of_the_agent() {
+        let guard =
+            |matcher: &str| format!("hooks: {{PreToolUse: [{{matcher: '{matcher}', hooks: [{{command: guard}}]}}]}}");
+        for (field, tools, severity) in [
+            (guard("Write|Edit"), "tools: Read, Grep", "info"),
+            (guard("mcp__.*"), "tools: Read, Bash", "info"),
+            (guard("Write|Edit"), "tools: Read, Edit", "warning"),
+            (guard("mcp__db__run"), "tools: Read, mcp__db", "warning"),
+            (guard("*"), "tools: Read", "warning"),
+            (guard("Write"), "", "warning"),
+            ("mcpServers: [db]".to_owned(), "", "info"),
+            ("mcpServers: [db]".to_owned(), "tools: Read, mcp__db__run", "info"),
+            ("mcpServers: [db]".to_owned(), "tools: Read", "warning"),
+        ] {
+            let agent = format!("//- agents/a.md\n---\nname: a\ndescription: Reads.\n{tools}\n{field}\n---\n");
+            let files = format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n{agent}");
+            assert_eq!(Fixture::new(&files).diagnostics("agents/a.md")[0].severity().name(), severity, "{agent}");
+        }
+    }
+
+    #[test]
+    fn a_command_needs_a_fork_to_run_in_its_agent() {
+        let command = |more: &str| format!("//- .claude/commands/a.md\n---\nagent: Explore\n{more}---\n");
+        check_fix(&CHECK, "Add", &command(""), &command("context: fork\n"));
+        check(&CHECK, "//- .opencode/command/a.md\n---\nagent: plan\n---\n");
     }
 
     #[test]

@@ -83,12 +83,12 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// Below the root, a folder with an `opencode.json` and agents is mostly a copy of a user's own configuration.
+/// A folder with agents beside its `opencode.json`, and no `.opencode`, has the layout of a user's own configuration.
 fn is_beside_configuration(component: &Component<'_>, agent: &str) -> bool {
     let (snapshot, file) = (component.snapshot, component.file);
     let has_it = |folder: &str| snapshot.is_file(&file.place.base.join(folder).join(format!("{agent}.md")));
     file.is_opencode_config()
-        && file.place.base != root_of(snapshot, &file.path)
+        && !snapshot.is_folder(&file.place.base.join(".opencode"))
         && ["agent", "agents"].into_iter().any(has_it)
 }
 
@@ -134,9 +134,10 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             let candidates = registry
                 .names_around(kind, name)
                 .chain(built_in.iter().copied().filter(|_| kind == ComponentKind::Agent));
+            let bare = || name.split_once(':').map(|(_, bare)| bare).filter(|bare| is_field && exists(kind, bare));
             let near = *guesses
                 .entry((kind, name))
-                .or_insert_with(|| nearest(name, candidates.filter(|other| *other != name)));
+                .or_insert_with(|| bare().or_else(|| nearest(name, candidates.filter(|other| *other != name))));
             // A name in a permission grants something, and a fix never does.
             let is_grant =
                 usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
@@ -271,7 +272,14 @@ mod tests {
             format!("//- {folder}opencode.json\n{configuration}\n//- {folder}agent/scout.md\nLook.\n")
         };
         assert_eq!(codes(&files("config/")), [""; 0]);
-        assert_eq!(codes(&files("")), ["unresolved_reference"]);
+        assert_eq!(codes(&files("")), [""; 0]);
+        assert_eq!(codes(&(files("") + "//- .opencode/agent/other.md\nLook.\n")), ["unresolved_reference"]);
+    }
+
+    #[test]
+    fn a_prefix_that_the_host_does_not_know_is_taken_off() {
+        let files = "//- .opencode/command/a.md\n---\nagent: kit:scout\n---\n//- .opencode/agent/scout.md\nLook.\n";
+        crate::testing::check_fix(&CHECK, "Change to", files, &files.replace("kit:", ""));
     }
 
     #[test]
