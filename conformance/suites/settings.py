@@ -86,7 +86,7 @@ def cases() -> list[Case]:
     own["if/on-stop"] = with_hooks({"Stop": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     for event in ["SessionEnd", "UserPromptSubmit"]:
         own[f"prompt/{event}"] = with_hooks({event: [{"hooks": [{"type": "prompt", "prompt": "Judge this."}]}]})
-    for event in ["SessionStart", "PermissionRequest", "Stop"]:
+    for event in ["SessionStart", "SessionEnd", "PermissionRequest", "Stop"]:
         for kind in ["prompt", "agent"]:
             own[f"asks/{kind}/{event}"] = {"hooks": {event: [{"hooks": [{"type": kind, "prompt": "Judge this."}]}]}}
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
@@ -133,7 +133,7 @@ def observe(cases: list[Case]) -> Sightings:
 def run(case: Case) -> Outcome:
     home, kind = case.id.split("/")[:2]
     if kind == "asks":
-        return "whole" if asks_model(case) else "ignored"
+        return "whole" if asks_model(case) else "refused"
     with sandbox(CLAUDE_CODE, [case]) as box:
         calls = once([("Bash", {"command": "echo a && cd sub"})] * (2 if kind == "once" else 1))
         ran = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=calls)

@@ -60,8 +60,29 @@ pub const TOOL_EVENTS: [&str; 5] =
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
 pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
+/// Fields of the JSON that a hook gets on its standard input. None of them is in its environment.
+pub const HOOK_INPUT: [&str; 8] = [
+    "tool_input.file_path",
+    "tool_input.command",
+    "tool_input",
+    "tool_name",
+    "tool_response",
+    "prompt",
+    "transcript_path",
+    "agent_type",
+];
+
 pub fn is_event(name: &str) -> bool {
     EVENTS.split(' ').any(|event| event == name)
+}
+
+/// False where a hook of this type was seen not to run. Those that ask a model need a conversation.
+pub fn is_run(hook_type: &str, event: &str) -> bool {
+    match event {
+        "SessionStart" | "SessionEnd" | "Notification" => !["prompt", "agent"].contains(&hook_type),
+        "PermissionRequest" => hook_type != "agent",
+        _ => true,
+    }
 }
 
 const TIMEOUT: Field = optional("timeout", Positive);

@@ -1,6 +1,6 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::settings::{GUARD_EVENTS, hook_mismatches, is_event};
+use kleene_project::hosts::settings::{GUARD_EVENTS, hook_mismatches, is_event, is_run};
 use kleene_project::hosts::shape::{Fault, Mismatch};
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
@@ -13,7 +13,8 @@ check! {
     ///
     /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
     /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
-    /// agent. Under any other event it costs that entry.
+    /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook is dropped at an event without a
+    /// conversation, such as `SessionStart`.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -71,12 +72,13 @@ fn loss(file: &ConfigFile<'_>, event: Entry<'_>) -> String {
 }
 
 fn check_prompts(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
-    for group in file.groups().filter(|group| ["SessionStart", "SessionEnd"].contains(&group.event)) {
-        for kind in group.hooks().filter_map(|hook| hook.get("type")).filter(|kind| kind.text() == Some("prompt")) {
-            sink.report(
-                kind.span(),
-                format!("Claude Code runs no `prompt` hook at {}. Use a `command`.", code(group.event)),
-            );
+    for group in file.groups() {
+        for kind in group.hooks().filter_map(|hook| hook.get("type")) {
+            if let Some(name) = kind.text().filter(|name| !is_run(name, group.event)) {
+                let message =
+                    format!("Claude Code runs no {} hook at {}. Use a `command`.", code(name), code(group.event));
+                sink.report(kind.span(), message);
+            }
         }
     }
 }

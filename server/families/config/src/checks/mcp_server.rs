@@ -1,7 +1,7 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::{Sink, check};
 use kleene_project::hosts::settings::{LOCAL_SERVER, REMOTE_SERVER};
-use kleene_project::manifests::is_meant_as_plugin;
+use kleene_project::manifests::{is_meant_as_plugin, plugin_manifest};
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::{Entry, Node};
@@ -73,10 +73,19 @@ fn report_misplaced(file: &ConfigFile<'_>, servers: Entry<'_>, sink: &mut Sink<'
     }
 }
 
+/// A server in a plugin's manifest takes the place of its namesake in the plugin's `.mcp.json`.
+fn is_in_manifest(file: &ConfigFile<'_>, server: &str) -> bool {
+    let manifest = file.snapshot.sound_json(&plugin_manifest(file.base()));
+    manifest.is_some_and(|it| it.root().get("mcpServers").and_then(|all| all.get(server)).is_some())
+}
+
 fn check_server(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
     let (fields, kind) = (server.value, server.value.get("type").and_then(Node::text));
     // A note, as JSON has no comments.
     if fields.text().is_some() && server.name().starts_with(['_', '$', '/']) {
+        return;
+    }
+    if file.role == Role::Servers && is_in_manifest(file, server.name()) {
         return;
     }
     let is_remote = fields.get("command").is_none() && fields.get("url").is_some()
@@ -147,5 +156,16 @@ mod tests {
         let servers =
             |keys: &str| format!("//- .mcp.json\n{{\"mcpServers\": {{\"a\": {{\n  {keys}\"url\": \"b\"\n}}}}}}\n");
         crate::testing::check_fix(&CHECK, "Add", &servers(""), &servers("\"type\": \"http\",\n  "));
+    }
+
+    #[test]
+    fn a_server_that_the_manifest_replaces_is_not_missed() {
+        let files = |name: &str| {
+            let manifest = format!(r#"{{"name": "kit", "mcpServers": {{"{name}": {{"command": "a"}}}}}}"#);
+            let servers = r#"{"mcpServers": {"a": {"url": "https://a.example"}}}"#;
+            format!("//- .claude-plugin/plugin.json\n{manifest}\n//- .mcp.json\n{servers}\n")
+        };
+        crate::testing::expect(&CHECK, &files("a"), "");
+        crate::testing::expect(&CHECK, &files("b"), "drops the server");
     }
 }

@@ -5,9 +5,11 @@ mod dead_rule;
 mod duplicate_key;
 mod expectation;
 mod hook_event;
+mod hook_input;
 mod hook_matcher;
 mod hook_script;
 mod hook_shape;
+mod hook_status;
 mod ignored_mode;
 mod ineffective_rule;
 mod invalid_settings;
@@ -43,6 +45,8 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_matcher::CHECK,
     &server_matcher::CHECK,
     &hook_script::CHECK,
+    &hook_input::CHECK,
+    &hook_status::CHECK,
     &mcp_server::CHECK,
     &unexpanded_variable::CHECK,
     &missing_import::CHECK,

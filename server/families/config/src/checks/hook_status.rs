@@ -1,0 +1,106 @@
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_syntax::wording::code;
+use kleene_syntax::yaml::Node;
+use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::{Span, pattern};
+
+use crate::model::file::ConfigFile;
+
+check! {
+    /// A hook says that it blocks a call, but ends with a status that lets the call through.
+    ///
+    /// Only status 2 stops a tool or a prompt, and then the model is told what the hook wrote to standard error. After
+    /// status 1, Claude Code goes on and tells the model nothing.
+    ///
+    /// This is reported where the command, or the script that it runs, prints a message that starts with a word such
+    /// as "Blocked" and then exits with 1. A hook that has another way to block, by status 2 or by a decision in JSON, is left alone.
+    ///
+    /// ```text bad
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "if grep -q secrets; then echo 'Blocked' >&2; exit 1; fi"}]}]}}
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/settings.json
+    /// {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "if grep -q secrets; then echo 'Blocked' >&2; exit 2; fi"}]}]}}
+    /// ```
+    code: "config/hook_status",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.can_have_hooks(),
+}
+
+const CONSEQUENCE: &str = "says that it blocks, but exits with 1, and Claude Code then goes on. Exit with 2.";
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let guards = file.groups().filter(|group| ["PreToolUse", "UserPromptSubmit"].contains(&group.event));
+    for command in guards.flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
+        let text = command.text().unwrap_or_default();
+        match idle_statuses(text) {
+            _ if can_block(text) => {}
+            statuses if statuses.is_empty() => check_scripts(file, command, sink),
+            statuses => {
+                let mut mended = text.to_owned();
+                statuses.iter().for_each(|status| mended.replace_range(status.start()..status.end(), "2"));
+                let finding = sink.report(command.span(), format!("This hook {CONSEQUENCE}"));
+                file.offer(finding, "Exit with 2".to_owned(), vec![replace_text(command, &mended)], Fix::preferred);
+            }
+        }
+    }
+}
+
+fn check_scripts(file: &ConfigFile<'_>, command: Node<'_>, sink: &mut Sink<'_>) {
+    for script in file.scripts_in(command.text().unwrap_or_default()) {
+        let Some(text) = file.snapshot.text(&script.path).filter(|text| !can_block(text)) else { continue };
+        if let Some(&status) = idle_statuses(&text).first() {
+            let finding = sink.report(command.span(), format!("{} {CONSEQUENCE}", code(&script.name)));
+            finding.related_in(&script.path, status, "the status");
+        }
+    }
+}
+
+/// Each `1` that ends a program, up to four lines after a message of blocking.
+fn idle_statuses(program: &str) -> Vec<Span> {
+    let exits = pattern!(r#"["'](?:\W|\[\w+\])*block(?:ed)?[:!'" ](?:.*?\n){0,4}?.*?\bexit[ (](1)\b"#);
+    exits.captures_iter(program).filter_map(|found| Some(found.get(1)?.range().into())).collect()
+}
+
+fn can_block(program: &str) -> bool {
+    pattern!(r"\b(exit|return)[ (]2\b|decision").is_match(program)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect, with_group};
+
+    fn with_command(event: &str, command: &str) -> String {
+        with_group(event, &format!(r#""hooks": [{{"type": "command", "command": "{command}"}}]"#))
+    }
+
+    #[test]
+    fn only_the_status_after_the_message_is_mended() {
+        let guard =
+            |status| with_command("PreToolUse", &format!("cd a || exit 1; echo '⛔ BLOCKED: no'; exit {status}"));
+        check_fix(&CHECK, "Exit with 2", &guard(1), &guard(2));
+    }
+
+    #[test]
+    fn a_script_is_read_too() {
+        let files = |script: &str| with_command("PreToolUse", "python3 guard.py") + "//- guard.py\n" + script;
+        expect(&CHECK, &files("print('[guard] Blocked: no')\nsys.exit(1)\n"), "`guard.py` says that it blocks");
+        expect(&CHECK, &files("print('Blocked: no')\nsys.exit(1)\nsys.exit(2)\n"), "");
+    }
+
+    #[test]
+    fn a_failure_that_is_meant_to_pass_is_left_alone() {
+        for (event, command) in [
+            ("PreToolUse", "echo 'jq is missing, so this does not block' >&2; exit 1"),
+            ("PreToolUse", "(echo 'Blocked'; exit 1) || exit 2"),
+            ("PostToolUse", "echo 'Blocked'; exit 1"),
+        ] {
+            expect(&CHECK, &with_command(event, command), "");
+        }
+    }
+}
