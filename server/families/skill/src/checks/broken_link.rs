@@ -1,13 +1,16 @@
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_lint::fix::{Fix, Safety};
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::files_by_name::FilesByName;
+use kleene_project::hosts::Kind;
 use kleene_project::paths::{file_name, folder_of, is_markdown};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
-use kleene_project::skills::is_named_as_documentation;
+use kleene_project::skills::{enclosing_skill, is_named_as_documentation};
+use kleene_project::standing::{Audience, Standing};
 use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::unicode_form::differ_only_in_form;
@@ -33,7 +36,8 @@ check! {
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
     /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
     /// into a folder that is not there and its file is nowhere near, or if its front matter gives a web address. So is a link out of the repository,
-    /// or to a file that git ignores, since those differ from one checkout to the next.
+    /// or to a file that git ignores, since those differ from one checkout to the next. In a skill that no host loads from here, so is
+    /// a link to a file that lies outside every skill, since a build may copy it in.
     ///
     /// In a skill that was installed from elsewhere, it is a warning only if the SKILL.md misses a file of its own
     /// folder, which shows that the copy is not whole.
@@ -104,7 +108,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             && (*is_from_elsewhere
                 || outputs.contains(link.destination.as_str())
                 || costs_little(content, link, path)
-                || (fix.is_none() && content.is_not_shipped(&destination.path)));
+                || (fix.is_none() && (content.is_not_shipped(&destination.path) || may_be_built_in(content, path))));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
@@ -147,6 +151,15 @@ fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bo
     content.is_quoted(opening(content, link), link.setting)
         || skill.is_some_and(|name| !index().named(name).is_empty())
         || file_name(content.path).starts_with("README")
+}
+
+/// Whether no host loads the skill from here, and the file is outside every skill, from where a build may copy it in.
+fn may_be_built_in(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+    let (snapshot, tail) = (content.snapshot, Path::new(path.rest.trim_start_matches("./")));
+    let is_shared = |file: &PathBuf| file.ends_with(tail) && enclosing_skill(snapshot, folder_of(file)).is_none();
+    tail.iter().count() > 1
+        && Audience::of(snapshot, &content.folder.join(SKILL_FILE), Kind::Skill).standing == Standing::Offered
+        && snapshot.get::<FilesByName>(&root_of(snapshot, content.path)).named(file_name(tail)).any(is_shared)
 }
 
 /// Whether a link that leads nowhere was meant to lead somewhere from here.
@@ -319,5 +332,20 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
                 .diagnostics("skills/a/references/a.md");
             assert_eq!(found.iter().map(|it| it.severity().name()).collect::<Vec<_>>(), [severity; 2], "{other}");
         }
+    }
+
+    #[test]
+    fn a_build_may_copy_a_shared_file_into_a_skill_that_is_only_offered() {
+        for (folder, severity) in [("src/skills", "info"), (".claude/skills", "warning")] {
+            let skill =
+                format!("//- {folder}/a/SKILL.md\n[a](references/a.md)\n#   ^^^^^^^^^^^^^^^ {severity}: not exist\n");
+            check(&CHECK, &format!("{skill}//- shared/references/a.md\n"));
+        }
+    }
+
+    #[test]
+    fn a_link_of_a_web_site_gets_its_ending() {
+        let files = |link: &str| with_body(&format!("[a]({link})\n//- skills/a/guide/tasks.md\n"));
+        check_fix(&CHECK, "Change to", &files("./guide/tasks"), &files("./guide/tasks.md"));
     }
 }

@@ -332,10 +332,11 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
                 || (is_listed && is_in_the_skill_file && folder != "scripts"))
 }
 
-/// "The `b-kit` skill has `references/b.md`" or "`b-kit` (`references/b.md`)", where the repository does not have that skill.
+/// "The `b-kit` skill has `references/b.md`" or "`b-kit` → `references/b.md`", where the repository does not have that skill.
 fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
-    let names =
-        pattern!(r"skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`[^`.]*\([^()]*$");
+    let names = pattern!(
+        r"skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
+    );
     let mut found = names.captures_iter(content.text_before(code.span, code.setting));
     found.any(|name| name.extract::<1>().1[0] != file_name(&content.folder))
 }
@@ -438,6 +439,7 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "//- skills/new-skill/SKILL.md\nUse `scripts/b.py`.\n#    ^^^^^^^^^^^^ info: not exist",
             "`c.md`\n//- skills/a/c.md\n| Good |\n|-|\n| `references/b.md` |\n#  ^^^^^^^^^^^^^^^ info: not exist",
             "The skill `b-kit` has more. See `references/b.md`.\n#                                ^^^^^^^^^^^^^^^ info: not exist",
+            "See `b-kit` → `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
             "Read `{baseDir}/config.json`.\n#     ^^^^^^^^^^^^^^^^^^^^^ info: not exist",
             "Read `references/me.md`.\n#     ^^^^^^^^^^^^^^^^ info: not exist\n//- skills/a/.gitignore\nme.md",
             "See `scripts/a.py::main.py`.",

@@ -73,7 +73,7 @@ impl<'a> Content<'a> {
         let above = (0..depth).map(|steps| format!("{}{bare}", "../".repeat(steps)));
         // Every folder may have a `SKILL.md` or a `README.md`, so such a name does not tell which one was meant.
         let by_name = (!is_named_as_documentation(name)).then(|| [name.to_owned(), self.namesake(base, name)]);
-        let nearby = above.chain([path.replace('\\', "/"), format!("references/{bare}")]);
+        let nearby = above.chain([path.replace('\\', "/"), format!("{path}.md"), format!("references/{bare}")]);
         nearby.chain(by_name.into_iter().flatten()).find(|candidate| {
             !candidate.is_empty() && follow(self.snapshot, base, candidate).found().is_some_and(|it| it != self.path)
         })
