@@ -1,4 +1,4 @@
-"""What Claude Code puts before its model when a user starts a plugin's skill or command."""
+"""What Claude Code puts before its model when a user starts a plugin's skill, command or agent."""
 
 from ..front_matter import filled
 from ..hosts import CLAUDE_CODE
@@ -20,10 +20,17 @@ STARTS: dict[str, tuple[str, str, str, Outcome]] = {
     "skill/folder-bare": ("", "Run $CLAUDE_SKILL_DIR/SKILL.md.", "NAME/SKILL.md", "dangling"),
     "command/agent-in-fork": ("context: fork\nagent: kit:helper\n", "Go.", "words of the helper", "ignored"),
     "command/agent-alone": ("agent: kit:helper\n", "Go.", "words of the helper", "ignored"),
+    "skill/data-in-braces": ("", "Run ${CLAUDE_PLUGIN_DATA}/notes.md.", "kit-inline/notes.md", "dangling"),
+    "skill/data-bare": ("", "Run $CLAUDE_PLUGIN_DATA/notes.md.", "kit-inline/notes.md", "dangling"),
+    **{
+        f"{kind}/root-{name}": ("", f"Run {variable}/notes.md.", "/plugin/notes.md", "dangling")
+        for kind in ["command", "agent"]
+        for name, variable in {"in-braces": "${CLAUDE_PLUGIN_ROOT}", "bare": "$CLAUDE_PLUGIN_ROOT"}.items()
+    },
     "command/import": ("", "Read @${CLAUDE_PLUGIN_ROOT}/notes.md now.", "words of the notes", "dangling"),
     "command/import-missing": ("", "Read @${CLAUDE_PLUGIN_ROOT}/gone.md now.", "words of the notes", "dangling"),
 }
-SHOW_VARIABLES = {"command": "printenv CLAUDE_PLUGIN_ROOT CLAUDE_SKILL_DIR | sed 's|$|/notes.md|'"}
+SHOW_VARIABLES = {"command": "printenv CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_SKILL_DIR | sed 's|$|/notes.md|'"}
 
 
 def cases() -> list[Case]:
@@ -32,7 +39,8 @@ def cases() -> list[Case]:
 
 def start(case_id: str, fields: str, body: str) -> Case:
     token = token_of(case_id)
-    path = f"plugin/skills/{token}/SKILL.md" if case_id.startswith("skill/") else f"plugin/commands/{token}.md"
+    kind = case_id.split("/")[0]
+    path = f"plugin/skills/{token}/SKILL.md" if kind == "skill" else f"plugin/{kind}s/{token}.md"
     text = filled(f"---\nname: NAME\ndescription: Does it.\n{fields}---\n{body}\n", case_id)
     others = {"plugin/agents/helper.md": HELPER, "plugin/notes.md": NOTES}
     return Case(case_id, path, {path: text} | others | plugin_files("plugin"))
@@ -47,6 +55,8 @@ def outcome_of(box: Sandbox, case: Case) -> Outcome:
     _, body, sign, failure = STARTS[case.id]
     # A variable that is left in the text would still work if the shell had it.
     calls = [("Bash", SHOW_VARIABLES)] if "$CLAUDE" in body else []
-    arguments = ["-p", f"/kit:{case.token}", *plugin_arguments("plugin"), "--allowedTools", "Bash"]
+    name = f"kit:{case.token}"
+    starting = ["--agent", name, "-p", "Go."] if case.id.startswith("agent/") else ["-p", f"/{name}"]
+    arguments = [*starting, *plugin_arguments("plugin"), "--allowedTools", "Bash"]
     run = box.run(*arguments, script=lambda _: [calls.pop()] if calls else [])
     return "whole" if any(sign.replace("NAME", case.token) in text for text in texts_in(run.requests)) else failure

@@ -1,7 +1,8 @@
 //! The checks for the hosts, and then those of the preset.
 
 pub(crate) mod allow_only;
-pub(crate) mod behavior;
+pub(crate) mod bare_variable;
+mod behavior;
 pub(crate) mod broad_deny;
 pub(crate) mod config_structure;
 pub(crate) mod delegation;
@@ -62,6 +63,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &permission_write::CHECK,
     &unresolved_reference::CHECK,
     &missing_import::CHECK,
+    &bare_variable::CHECK,
     &manifest::CHECK,
     &unlisted::CHECK,
     &required_field::CHECK,

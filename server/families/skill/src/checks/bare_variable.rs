@@ -1,16 +1,14 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Sink, bare_variable, check};
 use kleene_project::hosts::Host;
-use kleene_syntax::wording::code;
-use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::model::skill::Skill;
 
 check! {
-    /// A path that starts with `$CLAUDE_PLUGIN_ROOT` or `$CLAUDE_SKILL_DIR`, without braces.
+    /// A path that starts with a variable such as `$CLAUDE_PLUGIN_ROOT`, without braces.
     ///
-    /// Claude Code fills in only `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_SKILL_DIR}`. The shell of its `Bash` tool has
-    /// neither variable, so such a path starts at `/`. A skill that sets the variable itself, or that writes about
-    /// hooks, which do have it, is left alone.
+    /// Claude Code fills in only `${CLAUDE_PLUGIN_ROOT}`, `${CLAUDE_PLUGIN_DATA}` and `${CLAUDE_SKILL_DIR}`. The shell of
+    /// its `Bash` tool has none of these variables, so such a path starts at `/`. A skill that sets the variable itself is
+    /// left alone. So is a section about hooks, which do have it.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -28,21 +26,13 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let (text, start) = (skill.text(), skill.body_start());
-    let body = &text.as_str()[start..];
-    let is_unset = |name: &str| !body.contains(&format!("{name}=")) && !body.contains(&format!("{name}:"));
-    let uses = pattern!(r#"(?-i)\$(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)"?/"#).captures_iter(body);
-    let names = uses.filter_map(|found| found.get(1)).filter(|name| is_unset(name.as_str()));
-    let names: Vec<Span> = names.map(|name| Span::from(name.range()).shifted(start)).collect();
-    let Some(&first) = names.first().filter(|_| !pattern!(r"\bhooks?\b").is_match(body)) else { return };
-    let message = format!(
-        "Claude Code does not fill in {}, and its shell has no such variable. Write {}.",
-        code(format!("${}", &text[first])),
-        code(format!("${{{}}}", &text[first]))
+    bare_variable::report(
+        skill.snapshot,
+        skill.path,
+        skill.body_start(),
+        skill.hosts.warning_for(Host::ClaudeCode),
+        sink,
     );
-    let edits = names.iter().map(|&name| TextEdit::replace(name, format!("{{{}}}", &text[name])));
-    let finding = sink.report(first, message).severity(skill.hosts.warning_for(Host::ClaudeCode));
-    finding.data("hosts", vec![Host::ClaudeCode.facts().id]).offer([skill.fix("Add the braces", edits).preferred()]);
 }
 
 #[cfg(test)]
@@ -60,5 +50,11 @@ mod tests {
     fn a_hook_has_the_variable_and_a_skill_may_set_it() {
         check(&CHECK, &with_body("A hook runs `$CLAUDE_PLUGIN_ROOT/a.sh`.\n"));
         check(&CHECK, &with_body("```sh\nCLAUDE_PLUGIN_ROOT=.\n$CLAUDE_PLUGIN_ROOT/a.sh\n```\n"));
+    }
+
+    #[test]
+    fn hooks_in_another_section_are_no_excuse() {
+        let body = |name: &str| with_body(&format!("# A\n## Hooks\n$CLAUDE_PLUGIN_ROOT/a\n## Use\n${name}/b\n"));
+        check_fix(&CHECK, "braces", &body("CLAUDE_PLUGIN_DATA"), &body("{CLAUDE_PLUGIN_DATA}"));
     }
 }
