@@ -65,10 +65,22 @@ fn report_doubt(card: &Scorecard, check: &'static Check, doubt: &Doubt, sink: &m
     let (path, place) = (card.path.clone(), doubt.span);
     let finding = sink.report(place, doubt.message(&card.text)).severity(Severity::Info).data("unsure", true);
     finding.fixes(move |snapshot| {
-        let outline = pairing::read(snapshot, &path, |_| true);
-        let edit = outline.and_then(|outline| pointer_to(&outline, place, check.code));
+        let layout = snapshot.get::<Layout>(&path);
+        let edit = layout.0.as_ref().and_then(|outline| pointer_to(outline, place, check.code));
         edit.map(|edit| Fix::new("Mark this as the evidence").edit(&path, [edit]))
     });
+}
+
+/// The lines of a document, which the fixes of all its doubts share.
+struct Layout(Option<Outline>);
+
+impl Query for Layout {
+    const IS_BULKY: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> Layout {
+        let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+        Layout(snapshot.text(path).map(|text| Outline::without_statements(&text, start)))
+    }
 }
 
 /// A comment on a line of its own would end a list or a table, so there it goes at the end of a line.

@@ -65,7 +65,12 @@ impl Outline {
     }
 
     pub(crate) fn title_of(text: &Text, start: usize) -> Option<String> {
-        Some(Outline::of_parts(text, start, |_| true).0.title()?.title().to_owned())
+        Some(Outline::without_statements(text, start).title()?.title().to_owned())
+    }
+
+    /// Its lines and parts alone, which take a fraction of the time.
+    pub(crate) fn without_statements(text: &Text, start: usize) -> Outline {
+        Outline::of_parts(text, start, |_| true).0
     }
 
     /// With the text whose comments are blanked.
