@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use kleene_lint::{Sink, check};
 use kleene_project::hosts::settings::HOOK_INPUT;
 use kleene_syntax::pattern;
@@ -12,7 +14,7 @@ check! {
     /// `{{file_path}}` hold nothing of it: a formatter gets no file, and a guard lets every call through.
     ///
     /// A variable is reported if it is named after a field of that JSON. It is left alone if the command or the `env` of
-    /// the file sets it, or if it has a default. Any other variable may be the user's own. The text of a script that the
+    /// the file may set it, or if it has a default. Any other variable may be the user's own. The text of a script that the
     /// hook runs is not read.
     ///
     /// ```text bad
@@ -34,9 +36,12 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let environment = file.fields().and_then(|fields| fields.get("env"));
     for command in file.groups().flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
         let text = command.text().unwrap_or_default();
-        let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || is_own(text, name);
-        let mut unset = blanks(text).filter(|blank| !is_set(blank.name));
-        if let Some((blank, field)) = unset.find_map(|blank| Some((blank, field_named_by(blank.name)?))) {
+        let named = blanks(text).filter_map(|blank| Some((blank, field_named_by(blank.name)?)));
+        let mut tried = BTreeSet::new();
+        let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || may_set(text, name);
+        if let Some((blank, field)) =
+            named.filter(|(blank, _)| tried.insert(blank.name)).find(|(blank, _)| !is_set(blank.name))
+        {
             let example = if field.is_empty() { String::new() } else { format!(", as `jq -r .{field}` does") };
             let message = format!(
                 "Claude Code does not fill in {}, so this hook works on nothing. Read the value from the JSON on standard input{example}.",
@@ -47,7 +52,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// Such as `$NAME`, `${NAME}`, `${a.b}` or `{{name}}`.
+/// Such as `$NAME`, `${a.b}`, `{{name}}` or `process.env.NAME`.
 #[derive(Clone, Copy)]
 struct Blank<'a> {
     written: &'a str,
@@ -55,34 +60,41 @@ struct Blank<'a> {
 }
 
 fn blanks(command: &str) -> impl Iterator<Item = Blank<'_>> {
-    let forms = pattern!(r"\$([a-z]\w*)|\$\{([a-z][\w.]*)(?::?-)?\}|\{\{ ?([a-z][\w.]*) ?\}\}");
+    let forms = pattern!(
+        r#"(?x) \$([a-z]\w*) | \$\{([a-z][\w.]*)(?::?-|[%\#/][^}]*)?\} | \{\{\ ?([a-z][\w.]*)\ ?\}\}
+        | \b(?:env\.|environ\[["']|(?:getenv|environ\.get)\(["'])([a-z]\w*)(?:["'][\])])?"#
+    );
     forms.captures_iter(command).map(|found| found.extract()).map(|(written, [name])| Blank { written, name })
 }
 
-/// A command sets a variable in many ways, and each has the name without a `$`. So does code that has it in a template.
-fn is_own(command: &str, name: &str) -> bool {
+/// There are many ways to set a variable, so any place where its name is not plainly read counts as one.
+fn may_set(command: &str, name: &str) -> bool {
     let first = name.split('.').next().unwrap_or(name);
     let is_name_part = |c: char| c.is_alphanumeric() || c == '_';
-    command.match_indices(first).any(|(at, _)| {
-        let (before, after) = (command[..at].trim_end_matches(' '), &command[at + first.len()..]);
-        !before.ends_with(['$', '{', '.']) && !command[..at].ends_with(is_name_part) && !after.starts_with(is_name_part)
-    })
+    let sets_it = |(at, _): (usize, &str)| {
+        let (before, after) = (&command[..at], &command[at + first.len()..]);
+        let is_read = ["$", "${", "{{", "{{ ", ".", "'", "\""].iter().any(|mark| before.ends_with(mark));
+        let is_assigned = before.ends_with("as $") || after.trim_start_matches(' ').starts_with('=');
+        !before.ends_with(is_name_part) && !after.starts_with(is_name_part) && (!is_read || is_assigned)
+    };
+    command.match_indices(first).any(sets_it) || pattern!(r"(^|[;&{\n] *)(\.|source|eval) ").is_match(command)
 }
 
 /// `tool_input.file_path` for `CLAUDE_FILE_PATH`. It is empty for a name that is about the call, and is no field's.
 fn field_named_by(name: &str) -> Option<&'static str> {
     let words = name.to_lowercase().replace('.', "_");
-    // No user would set such a variable. Any other of one word, such as `COMMAND`, may be theirs.
-    let is_the_hosts = words.starts_with("claude_") || words.starts_with("tool_input") || name.contains('.');
+    let (words, has_prefix) = words.strip_prefix("claude_").map_or((words.as_str(), false), |rest| (rest, true));
+    let is_about_the_call = pattern!("^tool_(input|output|result)").is_match(words)
+        || (words.starts_with("tool_") && (has_prefix || name.contains('.')));
     let is_named = |field: &&str| {
         let last = field.rsplit('.').next().unwrap_or(field);
         match words.trim_end_matches('s').strip_suffix(last) {
-            Some("") => last.contains('_'),
-            Some(start) => is_the_hosts && start.ends_with('_'),
+            // A name of one word, such as `COMMAND`, may be the user's own.
+            Some("" | "user_") => has_prefix || last.contains('_'),
+            Some(_) => is_about_the_call,
             None => false,
         }
     };
-    let is_about_the_call = is_the_hosts && words.trim_start_matches("claude_").starts_with("tool_");
     HOOK_INPUT.into_iter().find(is_named).or(is_about_the_call.then_some(""))
 }
 
@@ -106,6 +118,9 @@ mod tests {
             ("log $CLAUDE_USER_PROMPT", "`jq -r .prompt`"),
             ("log $CLAUDE_TOOL_OUTPUT", "on standard input."),
             ("fmt '${tool_input.file_path}'", "`${tool_input.file_path}`"),
+            ("fmt ${CLAUDE_FILE_PATH%.ts}", "`${CLAUDE_FILE_PATH%.ts}`"),
+            ("node -e 'log(process.env.TOOL_OUTPUT)'", "`env.TOOL_OUTPUT`"),
+            ("python3 -c \"log(os.environ.get('CLAUDE_TOOL_INPUT'))\"", "`environ.get('CLAUDE_TOOL_INPUT')`"),
             ("fmt {{ file_path }}", "`{{ file_path }}`"),
         ] {
             expect(&CHECK, &with_command(command), words);
@@ -118,6 +133,13 @@ mod tests {
             r#"FILE_PATH=$(jq -r .tool_input.file_path); fmt "$FILE_PATH""#,
             r#"jq -r .tool_input.file_path | { read file_path; fmt "$file_path"; }"#,
             "node -e 'const call = read(); log(`${call.tool_name}`)'",
+            "node -e 'const { tool_input } = read(); log(`${tool_input.file_path}`)'",
+            r#"{ FILE_PATH=$(jq -r .tool_input.file_path); fmt "$FILE_PATH"; }"#,
+            "jq '.tool_input.file_path as $file_path | $file_path'",
+            "pwsh -c '$file_path = Read-Call; fmt $file_path'",
+            "sh -c 'FILE_PATH=$(cat); fmt $FILE_PATH'",
+            ". ./parse.sh; fmt $FILE_PATH",
+            "$CLAUDE_NOTIFY_COMMAND >> $CLAUDE_LOG_FILE_PATH",
             "log ${CLAUDE_TOOL_NAME:-$(jq -r .tool_name)}",
             "$CLAUDE_PROJECT_DIR/fmt $COMMAND $LOG_FILE_PATH $TOOL_HOME $CLAUDE_SOUNDS",
         ] {

@@ -2,8 +2,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
-use kleene_syntax::yaml::edit::replace_text;
-use kleene_syntax::{Span, pattern};
+use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::model::file::ConfigFile;
 
@@ -13,8 +12,8 @@ check! {
     /// Only status 2 stops a tool or a prompt, and then the model is told what the hook wrote to standard error. After
     /// status 1, Claude Code goes on and tells the model nothing.
     ///
-    /// This is reported where the command, or the script that it runs, prints a message that starts with a word such
-    /// as "Blocked" and then exits with 1. A hook that has another way to block, by status 2 or by a decision in JSON, is left alone.
+    /// This is reported where the command, or the script that it runs, prints a word such as "Blocked" and then exits
+    /// with 1. A hook that may block in another way, by another status or by a decision in JSON, is left alone.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -41,10 +40,10 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             _ if can_block(text) => {}
             statuses if statuses.is_empty() => check_scripts(file, command, sink),
             statuses => {
-                let mut mended = text.to_owned();
-                statuses.iter().for_each(|status| mended.replace_range(status.start()..status.end(), "2"));
+                let edits =
+                    statuses.into_iter().map(|status| TextEdit::replace(command.span_of(status), "2")).collect();
                 let finding = sink.report(command.span(), format!("This hook {CONSEQUENCE}"));
-                file.offer(finding, "Exit with 2".to_owned(), vec![replace_text(command, &mended)], Fix::preferred);
+                file.offer(finding, "Exit with 2".to_owned(), edits, Fix::preferred);
             }
         }
     }
@@ -60,14 +59,19 @@ fn check_scripts(file: &ConfigFile<'_>, command: Node<'_>, sink: &mut Sink<'_>) 
     }
 }
 
-/// Each `1` that ends a program, up to four lines after a message of blocking.
+/// Each `1` of the first exit that follows a message of blocking, within four lines.
 fn idle_statuses(program: &str) -> Vec<Span> {
-    let exits = pattern!(r#"["'](?:\W|\[\w+\])*block(?:ed)?[:!'" ](?:.*?\n){0,4}?.*?\bexit[ (](1)\b"#);
-    exits.captures_iter(program).filter_map(|found| Some(found.get(1)?.range().into())).collect()
+    let exits = pattern!(
+        r"\b(?:echo|print|log|error|write)[^\n;]{0,40}?(?:\bblocked\b|\b(?:block|denied):)(?:.*?\n){0,4}?.*?\bexit[ (](\w+)"
+    );
+    let statuses = exits.captures_iter(program).filter_map(|found| found.get(1));
+    statuses.filter(|status| status.as_str() == "1").map(|status| status.range().into()).collect()
 }
 
+/// Any status that is not plainly 0 or 1 may be 2.
 fn can_block(program: &str) -> bool {
-    pattern!(r"\b(exit|return)[ (]2\b|decision").is_match(program)
+    let mut code = program.lines().filter(|line| !line.trim_start().starts_with('#'));
+    code.any(|line| pattern!(r"\bexit(code =)?[ (][^01\s)]|\breturn 2\b|decision").is_match(line))
 }
 
 #[cfg(test)]
@@ -90,7 +94,9 @@ mod tests {
     fn a_script_is_read_too() {
         let files = |script: &str| with_command("PreToolUse", "python3 guard.py") + "//- guard.py\n" + script;
         expect(&CHECK, &files("print('[guard] Blocked: no')\nsys.exit(1)\n"), "`guard.py` says that it blocks");
+        expect(&CHECK, &files("# Exit 2 blocks.\nprint(RED + 'Denied: no')\nsys.exit(1)\n"), "says that it blocks");
         expect(&CHECK, &files("print('Blocked: no')\nsys.exit(1)\nsys.exit(2)\n"), "");
+        expect(&CHECK, &files("print('Blocked: no')\nsys.exit(BLOCK)\nsys.exit(1)\n"), "");
     }
 
     #[test]
@@ -98,6 +104,8 @@ mod tests {
         for (event, command) in [
             ("PreToolUse", "echo 'jq is missing, so this does not block' >&2; exit 1"),
             ("PreToolUse", "(echo 'Blocked'; exit 1) || exit 2"),
+            ("PreToolUse", "test -f list || { echo 'Block list not found' >&2; exit 1; }"),
+            ("PreToolUse", "[ $MODE = 'blocked' ] || exit 1"),
             ("PostToolUse", "echo 'Blocked'; exit 1"),
         ] {
             expect(&CHECK, &with_command(event, command), "");
