@@ -4,29 +4,30 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_project::hosts::Host;
+use kleene_syntax::markdown::Document;
 use kleene_syntax::wording::code;
-use kleene_syntax::{Span, TextEdit, pattern};
+use kleene_syntax::{Span, Text, TextEdit, pattern};
 
 use crate::fix::Fix;
 use crate::{Severity, Sink};
 
-/// Reports the first path from such a variable in a file's body, with a fix for all of them.
-pub fn report(snapshot: &Snapshot, path: &Path, body_start: usize, severity: Severity, sink: &mut Sink<'_>) {
-    let Some(text) = snapshot.text(path) else { return };
-    let body = &text.as_str()[body_start..];
-    let is_unset = |name: &str| !body.contains(&format!("{name}=")) && !body.contains(&format!("{name}:"));
-    // A hook does have the variable, so a part that is about hooks may be right.
-    let is_about_hooks = |name: Span| {
-        let markdown = snapshot.markdown(path).unwrap_or_default();
-        let title = markdown.headings.first().map_or("", |heading| &heading.text);
-        let start = markdown.heading_before(name.start()).map_or(body_start, |heading| heading.span.start());
-        let part = &text[Span::new(start, text.line_at(name.start()).end())];
-        [title, part].iter().any(|words| pattern!(r"\bhooks?\b").is_match(words))
-    };
-    let uses = pattern!(r#"(?-i)\$(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_SKILL_DIR)"?/"#).captures_iter(body);
-    let names = uses.filter_map(|found| found.get(1)).filter(|name| is_unset(name.as_str()));
-    let names: Vec<Span> =
-        names.map(|name| Span::from(name.range()).shifted(body_start)).filter(|&name| !is_about_hooks(name)).collect();
+pub const OF_PLUGIN: [&str; 2] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+pub const OF_SKILL: &str = "CLAUDE_SKILL_DIR";
+
+/// Reports the first path from one of the variables that the host would fill in, with a fix for all of them.
+pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Severity, sink: &mut Sink<'_>) {
+    let (Some(text), Some(markdown)) = (snapshot.text(path), snapshot.markdown(path)) else { return };
+    let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
+    let body = &text.as_str()[start..];
+    let is_set = |name: &str| body.contains(&format!("{name}=")) || body.contains(&format!("{name}:"));
+    let unset: Vec<&str> = filled.iter().copied().filter(|name| !is_set(name)).collect();
+    let uses = pattern!(r#"\$(CLAUDE_\w+)"?/|\bcd "?\$(CLAUDE_\w+)"#).captures_iter(body);
+    let names = uses.filter_map(|found| found.get(1).or(found.get(2))).filter(|name| unset.contains(&name.as_str()));
+    let about_hooks = parts_about_hooks(&text, &markdown, start);
+    let names: Vec<Span> = names
+        .map(|name| Span::from(name.range()).shifted(start))
+        .filter(|&name| !about_hooks.iter().any(|part| part.contains(name)))
+        .collect();
     let Some(&first) = names.first() else { return };
     let message = format!(
         "Claude Code does not fill in {}, and its shell has no such variable. Write {}.",
@@ -36,4 +37,19 @@ pub fn report(snapshot: &Snapshot, path: &Path, body_start: usize, severity: Sev
     let edits = names.iter().map(|&name| TextEdit::replace(name, format!("{{{}}}", &text[name])));
     let finding = sink.report(first, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]);
     finding.offer([Fix::new("Add the braces").edit(path, edits).preferred()]);
+}
+
+/// A hook does have the variables. These are the sections with that word in their headings, and in any other what
+/// follows the word, up to the next heading.
+fn parts_about_hooks(text: &Text, markdown: &Document, start: usize) -> Vec<Span> {
+    let word = pattern!(r"\bhooks?\b");
+    let sections = markdown.headings.iter().zip(markdown.sections(text));
+    let titled = sections.filter(|(heading, _)| word.is_match(&heading.text)).map(|(_, section)| section);
+    let headings = markdown.headings.iter().map(|heading| heading.span.start());
+    let bounds: Vec<usize> = [start].into_iter().chain(headings).chain([text.len()]).collect();
+    let after_word = bounds.windows(2).filter_map(|pair| {
+        let found = word.find(&text[Span::new(pair[0], pair[1])])?;
+        Some(Span::new(text.line_at(pair[0] + found.start()).start(), pair[1]))
+    });
+    titled.chain(after_word).collect()
 }

@@ -34,7 +34,7 @@ check! {
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     if file.body().contains("$CLAUDE_") {
-        bare_variable::report(component.snapshot, &file.path, file.body_start(), Severity::Warning, sink);
+        bare_variable::report(component.snapshot, &file.path, &bare_variable::OF_PLUGIN, Severity::Warning, sink);
     }
 }
 
@@ -49,6 +49,7 @@ mod tests {
             |folder: &str, name: &str| format!("//- {folder}agents/a.md\n---\nname: a\n---\nRun ${name}/a.sh.\n");
         let plugin = |name: &str| agent("", name) + "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n";
         check_fix(&CHECK, "braces", &plugin("CLAUDE_PLUGIN_ROOT"), &plugin("{CLAUDE_PLUGIN_ROOT}"));
+        check(&CHECK, &plugin("CLAUDE_SKILL_DIR"));
         check(&CHECK, &agent(".claude/", "CLAUDE_PLUGIN_ROOT"));
     }
 }

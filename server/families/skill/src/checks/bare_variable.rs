@@ -1,5 +1,6 @@
-use kleene_lint::{Sink, bare_variable, check};
-use kleene_project::hosts::Host;
+use kleene_lint::bare_variable::{self, OF_PLUGIN, OF_SKILL};
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::{Host, Route};
 
 use crate::model::skill::Skill;
 
@@ -26,13 +27,10 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    bare_variable::report(
-        skill.snapshot,
-        skill.path,
-        skill.body_start(),
-        skill.hosts.warning_for(Host::ClaudeCode),
-        sink,
-    );
+    let finders = &skill.audience().finders;
+    let may_be_in_plugin = finders.is_empty() || finders.iter().any(|finder| finder.reader.route == Route::Plugin);
+    let filled: Vec<&str> = OF_PLUGIN.into_iter().filter(|_| may_be_in_plugin).chain([OF_SKILL]).collect();
+    bare_variable::report(skill.snapshot, skill.path, &filled, skill.hosts.warning_for(Host::ClaudeCode), sink);
 }
 
 #[cfg(test)]
@@ -49,6 +47,8 @@ mod tests {
     #[test]
     fn a_hook_has_the_variable_and_a_skill_may_set_it() {
         check(&CHECK, &with_body("A hook runs `$CLAUDE_PLUGIN_ROOT/a.sh`.\n"));
+        check(&CHECK, &with_body("## Hooks\n### Example\n`$CLAUDE_PLUGIN_ROOT/a.sh`\n"));
+        check(&CHECK, "//- .claude/skills/a/SKILL.md\nNo plugin fills in `$CLAUDE_PLUGIN_DATA/a`.\n");
         check(&CHECK, &with_body("```sh\nCLAUDE_PLUGIN_ROOT=.\n$CLAUDE_PLUGIN_ROOT/a.sh\n```\n"));
     }
 
