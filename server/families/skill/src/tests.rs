@@ -103,6 +103,7 @@ fn a_file_without_front_matter_is_a_skill_only_where_skills_lie() {
         ("docs/overlay/a/SKILL.md", "skills/b/SKILL.md", false),
         ("SKILL.md", "README.md", true),
         ("tools/a/SKILL.md", "tools/b/SKILL.md", true),
+        ("writing/a/SKILL.md", "coding/b/SKILL.md", true),
         ("skills/group/a/SKILL.md", "more/b/SKILL.md", true),
         (".claude/a/SKILL.md", "more/b/SKILL.md", true),
     ] {

@@ -72,7 +72,9 @@ pub(super) fn in_installed_collection(snapshot: &Snapshot, path: &Path, host: Ho
 pub(super) fn by_own_path(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     let mut finders = in_project(snapshot, path, kind);
     finders.extend(in_plugins(snapshot, path, kind));
-    finders.extend(in_other_plugins(snapshot, path, kind));
+    // No text suits both hosts, so an agent that one host loads is put where the other does not look.
+    let is_apart = kind == Kind::Agent && finders.iter().any(|finder| finder.miss.is_none());
+    finders.extend(in_other_plugins(snapshot, path, kind).into_iter().filter(|it| !is_apart || it.miss.is_none()));
     finders
 }
 

@@ -93,18 +93,36 @@ pub(super) fn reason(
     })
 }
 
-/// It has front matter, or lies where skills do: in a collection, beside another skill, or as the repository's only one.
+/// It has front matter, or lies where skills do: in a collection, beside another skill, or anywhere in a repository
+/// that keeps its skills in no collection.
 fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path) -> bool {
     let (folder, group) = (folder_of(file), folder_of(folder_of(file)));
-    let is_in_collection = || folders_up_to(group, root).any(is_skills_folder);
-    let is_in_home = || is_home(file_name(group), Kind::Skill);
-    let is_a_skill = |other: &PathBuf| other != file && folder_of(folder_of(other)) == group;
-    let all = || skill_files_under(snapshot, root);
-    snapshot.front_matter(file).is_some()
-        || is_in_collection()
-        || is_in_home()
-        || (folder != root && all().iter().any(is_a_skill))
-        || (all().len() <= 1 && !is_home(file_name(folder), Kind::Skill))
+    let is_another = |other: PathBuf| other != folder && snapshot.is_file(&other.join(SKILL_FILE));
+    match () {
+        () if snapshot.front_matter(file).is_some() || is_in_collection(file, root) => true,
+        () if folder == root => skill_files_under(snapshot, root).len() <= 1,
+        () if is_home(file_name(folder), Kind::Skill) => false,
+        () => {
+            !snapshot.get::<HasCollection>(root).0
+                || snapshot.list(group).iter().any(|it| is_another(group.join(&it.name)))
+        }
+    }
+}
+
+fn is_in_collection(skill: &Path, root: &Path) -> bool {
+    let group = folder_of(folder_of(skill));
+    is_home(file_name(group), Kind::Skill) || folders_up_to(group, root).any(is_skills_folder)
+}
+
+#[derive(PartialEq)]
+struct HasCollection(bool);
+
+impl Query for HasCollection {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, root: &Path) -> HasCollection {
+        HasCollection(skill_files_under(snapshot, root).iter().any(|skill| is_in_collection(skill, root)))
+    }
 }
 
 fn has_blank(snapshot: &Snapshot, path: &Path) -> bool {

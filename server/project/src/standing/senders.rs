@@ -11,12 +11,17 @@ use crate::paths::{file_name, folder_of, is_markdown, relative};
 use crate::plugin::SKILL_FILE;
 use crate::skills::{enclosing_skill, is_named_as_documentation, is_skills_folder};
 
-/// The first skill, agent or command that names a file. `home` is the host's folder or the plugin.
+const INSTRUCTIONS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
+
+/// The first file of instructions that names a file. `home` is the host's folder or the plugin.
 pub fn sender_to(snapshot: &Snapshot, home: &Path, file: &Path, kind: Kind) -> Option<PathBuf> {
     let leads_there = |(written, sender): &&(String, PathBuf)| match kind {
         // A skill's file has a name that many share, so its path has to fit.
         Kind::Skill => written.contains('/') && file.ends_with(written),
-        Kind::Agent | Kind::Command => sender != file,
+        Kind::Agent | Kind::Command => {
+            let folder = Path::new(written).parent().and_then(Path::file_name);
+            sender != file && folder.is_none_or(|folder| file.iter().any(|step| step == folder))
+        }
     };
     let senders = snapshot.get::<Senders>(home);
     senders.0.get(file_name(file))?.iter().find(leads_there).map(|(_, sender)| sender.clone())
@@ -25,7 +30,7 @@ pub fn sender_to(snapshot: &Snapshot, home: &Path, file: &Path, kind: Kind) -> O
 /// The project's own instructions, if they have the whole path of a file.
 pub(super) fn instructions_naming(snapshot: &Snapshot, root: &Path, file: &Path) -> Option<PathBuf> {
     let has_path = |path: &PathBuf| snapshot.text(path).is_some_and(|text| text.contains(&relative(file, root)));
-    ["CLAUDE.md", "AGENTS.md"].map(|name| root.join(name)).into_iter().find(has_path)
+    INSTRUCTIONS.map(|name| root.join(name)).into_iter().find(has_path)
 }
 
 /// The paths of Markdown files in one file, each from its first named step. Most edits leave them as they are.
@@ -37,15 +42,15 @@ impl Query for Mentions {
 
     fn compute(snapshot: &Snapshot, file: &Path) -> Mentions {
         let text = snapshot.text(file).unwrap_or_default();
-        let paths = pattern!(r"\.?[a-z0-9_][a-z0-9_./-]*\.md").find_iter(&text);
-        let mut paths: Vec<String> = paths.map(|path| path.as_str().to_owned()).collect();
+        let paths = pattern!(r"(?:\$\w+/)?(\.?[a-z0-9_][a-z0-9_./-]*\.md)").captures_iter(&text);
+        let mut paths: Vec<String> = paths.map(|path| path[1].to_owned()).collect();
         paths.sort();
         paths.dedup();
         Mentions(paths)
     }
 }
 
-/// By the name of a file, each path to it in the skills, agents and commands of a home, with the file that has the path.
+/// By the name of a file, each path to it in the instructions of a home, with the file that has the path.
 #[derive(PartialEq)]
 struct Senders(FxHashMap<String, Vec<(String, PathBuf)>>);
 
@@ -54,10 +59,11 @@ impl Query for Senders {
 
     fn compute(snapshot: &Snapshot, home: &Path) -> Senders {
         let mut senders: FxHashMap<String, Vec<(String, PathBuf)>> = FxHashMap::default();
-        for collection in snapshot.list(home).iter().filter(|entry| entry.name.to_str().is_some_and(is_collection)) {
-            let collection = home.join(&collection.name);
-            let files = snapshot.walk(&collection).unwrap_or_default();
-            for file in files.iter().filter(|file| is_markdown(file) && instructs(snapshot, &collection, file)) {
+        // All in a host's folder is there for the agent. A plugin may be a whole repository, with its documentation.
+        let collections = [Kind::Skill, Kind::Agent, Kind::Command].map(|kind| home.join(kind.plural()));
+        let folders = if file_name(home).starts_with('.') { &[home.to_owned()][..] } else { &collections };
+        for files in folders.iter().filter_map(|folder| snapshot.walk(folder)) {
+            for file in files.iter().filter(|file| is_markdown(file) && instructs(snapshot, home, file)) {
                 for written in &snapshot.get::<Mentions>(file).0 {
                     let name = file_name(Path::new(written)).to_owned();
                     senders.entry(name).or_default().push((written.clone(), file.clone()));
@@ -68,13 +74,12 @@ impl Query for Senders {
     }
 }
 
-fn is_collection(name: &str) -> bool {
-    [Kind::Skill, Kind::Agent, Kind::Command].iter().any(|kind| name == kind.noun() || name == kind.plural())
-}
-
 /// A README instructs no agent, and neither does a skill that is itself out of place.
-fn instructs(snapshot: &Snapshot, collection: &Path, file: &Path) -> bool {
-    let is_in_place = || enclosing_skill(snapshot, folder_of(file)).is_some_and(|it| folder_of(&it) == collection);
-    (file_name(file) == SKILL_FILE || !is_named_as_documentation(file_name(file)))
-        && (!is_skills_folder(collection) || is_in_place())
+fn instructs(snapshot: &Snapshot, home: &Path, file: &Path) -> bool {
+    let is_in_place =
+        |skills: &Path| enclosing_skill(snapshot, folder_of(file)).is_some_and(|skill| folder_of(&skill) == skills);
+    let skills = file.ancestors().find(|above| folder_of(above) == home && is_skills_folder(above));
+    let name = file_name(file);
+    (name == SKILL_FILE || INSTRUCTIONS.contains(&name) || !is_named_as_documentation(name))
+        && skills.is_none_or(is_in_place)
 }

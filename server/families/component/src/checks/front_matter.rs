@@ -267,4 +267,15 @@ mod tests {
             [""; 0]
         );
     }
+
+    #[test]
+    fn any_instructions_in_the_hosts_folder_may_name_a_file_to_read() {
+        for (path, severity) in
+            [("shared.md", "info"), (".claude/agents/shared.md", "info"), ("docs/shared.md", "error")]
+        {
+            let files = format!("//- .claude/agents/shared.md\nBe brief.\n//- .claude/rules/a.md\nRead `{path}`.\n");
+            let found = crate::testing::Fixture::new(&files).diagnostics(".claude/agents/shared.md");
+            assert_eq!(found[0].severity().name(), severity, "{path}");
+        }
+    }
 }

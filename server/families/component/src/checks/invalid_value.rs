@@ -191,4 +191,13 @@ mod tests {
         let shared = said("//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n");
         assert!(shared.len() == 1 && shared[0].contains("Claude Code takes the file as it is"), "{shared:?}");
     }
+
+    #[test]
+    fn each_host_may_have_a_version_of_its_own() {
+        let manifests = "//- gemini-extension.json\n{}\n//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"agents\": [\"./agents/claude/a.md\"]}\n";
+        let agent =
+            |path: &str, field: &str| format!("//- agents/{path}\n---\nname: a\ndescription: A.\n{field}\n---\nGo.\n");
+        let files = manifests.to_owned() + &agent("a.md", "tools: [read_file]") + &agent("claude/a.md", "color: blue");
+        assert_eq!(codes(&files), [""; 0]);
+    }
 }

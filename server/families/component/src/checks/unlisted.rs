@@ -1,11 +1,12 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::Kind;
+use kleene_project::hosts::{Host, Kind};
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, is_markdown, relative};
 use kleene_project::skills::is_named_as_documentation;
+use kleene_project::standing::Audience;
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::double_quoted;
@@ -56,9 +57,14 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         if plugin.descriptions[0].listed(kind).len() < entry.value.leaves().count() {
             continue;
         }
+        let is_for_another_host = |path: &Path| {
+            let audience = Audience::of(snapshot, path, kind);
+            audience.finders.iter().any(|finder| finder.reader.host != Host::ClaudeCode && finder.miss.is_none())
+        };
         let is_left_out = |path: &&PathBuf| {
             is_markdown(path)
                 && !plugin.loads(kind, path)
+                && !is_for_another_host(path)
                 && !is_named_as_documentation(file_name(path))
                 && snapshot.front_matter(path).is_some_and(|found| found.yaml.root().get("description").is_some())
         };

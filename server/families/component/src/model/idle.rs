@@ -9,8 +9,10 @@ use regex::Regex;
 
 /// Whether the agent would do the same if the key were read.
 pub(crate) fn is_idle(key: &str, value: Node<'_>, agent: Node<'_>) -> bool {
-    let listed: Vec<&str> = agent.get("tools").map(tools_in).unwrap_or_default().iter().map(|it| it.name).collect();
-    let tools = Tools(Some(listed).filter(|names| !names.is_empty() && !names.contains(&"*")));
+    let names =
+        |key: &str| agent.get(key).map(tools_in).unwrap_or_default().iter().map(|it| it.name).collect::<Vec<_>>();
+    let listed = Some(names("tools")).filter(|names| !names.is_empty() && !names.contains(&"*"));
+    let tools = Tools { listed, denied: names("disallowedTools") };
     match key {
         _ if value.leaves().all(Node::is_null) => true,
         "permissionMode" => !governs_a_tool(value.text(), &tools),
@@ -19,12 +21,26 @@ pub(crate) fn is_idle(key: &str, value: Node<'_>, agent: Node<'_>) -> bool {
     }
 }
 
-/// Those that an agent lists. With `None` it has all.
-struct Tools<'a>(Option<Vec<&'a str>>);
+struct Tools<'a> {
+    /// With `None`, the agent has all that are not denied.
+    listed: Option<Vec<&'a str>>,
+    denied: Vec<&'a str>,
+}
 
 impl Tools<'_> {
     fn may_have(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.0.as_ref().is_none_or(|names| names.iter().any(|name| is_wanted(name)))
+        self.listed.as_ref().is_none_or(|names| names.iter().any(|name| is_wanted(name) && !self.denied.contains(name)))
+    }
+
+    /// The name of a server in a list stands for all its tools.
+    fn may_have_named(&self, tool: &str) -> bool {
+        let is_delegation = |name: &str| ["Agent", "Task"].contains(&name);
+        let is_it = |name: &str| {
+            name == tool
+                || (is_delegation(name) && is_delegation(tool))
+                || (name.starts_with("mcp__") && tool.starts_with(name.trim_end_matches('*')))
+        };
+        !self.denied.contains(&tool) && self.may_have(is_it)
     }
 }
 
@@ -40,7 +56,9 @@ fn governs_a_tool(mode: Option<&str>, tools: &Tools<'_>) -> bool {
 
 /// A server that is only named must be set up elsewhere, and then an agent has it unless its `tools` leave it out.
 fn has_servers_anyway(servers: Node<'_>, tools: &Tools<'_>) -> bool {
-    let is_had = |server: &str| tools.may_have(|name| name.starts_with("mcp__") && name.contains(server));
+    let is_had = |server: &str| {
+        tools.may_have(|name| name.starts_with("mcp__") && format!("{name}__").contains(&format!("_{server}__")))
+    };
     let mut named = servers.items().chain(servers.text().map(|_| servers));
     named.all(|server| server.text().is_some_and(is_had))
 }
@@ -48,8 +66,10 @@ fn has_servers_anyway(servers: Node<'_>, tools: &Tools<'_>) -> bool {
 fn may_fire(event: Entry<'_>, tools: &Tools<'_>) -> bool {
     let matches_a_tool = |group: Node<'_>| {
         let Some(matcher) = group.get("matcher").and_then(Node::filled_text) else { return true };
-        let expression = Regex::new(&matcher.replace(',', "|").replace(' ', ""));
-        // The name of a server stands for tools that are not known here.
+        if pattern!("^[a-z0-9_|, -]+$").is_match(matcher) {
+            return matcher.split(['|', ',']).any(|tool| tools.may_have_named(tool.trim()));
+        }
+        let expression = Regex::new(matcher);
         let is_of_server = |name: &str| name.starts_with("mcp__") && matcher.contains("mcp");
         tools.may_have(|name| is_of_server(name) || expression.as_ref().map_or(true, |it| it.is_match(name)))
     };

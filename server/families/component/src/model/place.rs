@@ -140,8 +140,8 @@ fn in_folder_of_kind(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace>
             ".gemini" if kind == ComponentKind::Agent => ComponentHost::Gemini,
             _ if !file_name(folder).ends_with('s') || !base.starts_with(&root) => return None,
             MANIFEST_FOLDER if by_listing(snapshot, path).is_none() => ComponentHost::ClaudePlugin,
+            _ if kind == ComponentKind::Agent && is_only_geminis(snapshot, base, path) => ComponentHost::Gemini,
             _ if is_meant_as_plugin(snapshot, base) => ComponentHost::ClaudePlugin,
-            _ if kind == ComponentKind::Agent && snapshot.is_file(&base.join(GEMINI_MANIFEST)) => ComponentHost::Gemini,
             // A catalogue, whose entries are copied into a project one by one.
             _ if snapshot.is_folder(&base.join(MANIFEST_FOLDER)) => ComponentHost::ClaudeCode,
             _ => return None,
@@ -155,6 +155,12 @@ fn in_folder_of_kind(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace>
             is_in_preset: is_preset || options.preset == Some(Preset::Idumb),
         })
     })
+}
+
+/// Whether an agent is in an extension of Gemini CLI, and no plugin in that folder loads it.
+fn is_only_geminis(snapshot: &Snapshot, base: &Path, agent: &Path) -> bool {
+    snapshot.is_file(&base.join(GEMINI_MANIFEST))
+        && PluginFolder::at(snapshot, base).is_none_or(|plugin| !plugin.loads(Kind::Agent, agent))
 }
 
 /// What the manifests above a folder list in it or around it: each path with its kind and its plugin.

@@ -204,6 +204,8 @@ mod tests {
         for (sender, path, severity) in [
             ("skills/router/SKILL.md", "../group/a/SKILL.md", "info"),
             ("commands/go.md", "${CLAUDE_PROJECT_DIR}/.claude/skills/group/a/SKILL.md", "info"),
+            ("rules/go.md", "$CLAUDE_PROJECT_DIR/.claude/skills/group/a/SKILL.md", "info"),
+            ("CLAUDE.md", "skills/group/a/SKILL.md", "info"),
             ("commands/go.md", ".claude/skills/a/SKILL.md", "error"),
             ("commands/go.md", ".claude/skills/group/<name>/SKILL.md", "error"),
             ("commands/README.md", "group/a/SKILL.md", "error"),
