@@ -6,6 +6,7 @@ use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
 use kleene_project::standing::Standing;
 use kleene_syntax::wording::{code, did_you_mean, nearest};
+use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -129,7 +130,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             // People write a plugin's agent with a slash too, and the model finds it.
             _ => exists(kind, name) || local.contains(name) || is_skill(name) || exists(ComponentKind::Agent, name),
         };
-        let is_annotation = || (kind, usage) == (ComponentKind::Agent, Usage::Mentions) && is_in_code(component, span);
+        let is_annotation = || usage == Usage::Mentions && is_markup(component, kind, span);
         if (is_field || registry.is_in_namespace(kind, name)) && !is_resolved() && !is_annotation() {
             let candidates = registry
                 .names_around(kind, name)
@@ -147,10 +148,13 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
     }
 }
 
-/// In a block of some programming language, `@name` is that language's own.
-fn is_in_code(component: &Component<'_>, name: Span) -> bool {
+/// In a comment, `/name` closes a marker. In a block of some programming language, `@name` is that language's own.
+fn is_markup(component: &Component<'_>, kind: ComponentKind, name: Span) -> bool {
     let file = component.file;
     let Some(markdown) = component.snapshot.markdown(&file.path) else { return false };
+    if kind == ComponentKind::Command {
+        return markdown.comments.iter().any(|comment| comment.contains(name));
+    }
     let block = markdown.code_block_at(name.start()).map_or("", |block| &file.text[block.span]);
     let language = pattern!(r"^[`~]{3,} *(\w+)").captures(block).map(|it| it.extract::<1>().1[0]);
     language.is_some_and(|language| !["markdown", "md", "text", "yaml"].contains(&language))
@@ -173,18 +177,20 @@ struct Missed<'a> {
 
 fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bool {
     let place = &component.file.place;
-    let enables_plugins = || {
-        let settings = component.snapshot.sound_json(&place.base.join("settings.json"));
-        let plugins = settings.as_ref().and_then(|it| it.root().get("enabledPlugins"));
-        plugins.is_some_and(|plugins| plugins.entries().any(|it| it.value.text() == Some("true")))
-    };
+    let settings = component.snapshot.sound_json(&place.base.join("settings.json"));
+    let entries_of =
+        |key: &str| settings.iter().filter_map(|it| it.root().get(key)).flat_map(Node::entries).collect::<Vec<_>>();
+    let mut sources = entries_of("enabledPlugins");
+    sources.retain(|plugin| plugin.value.text() == Some("true"));
+    // A name with a prefix comes from the plugin of that name alone.
+    if let Some((prefix, _)) = missed.name.split_once(':') {
+        sources.extend(entries_of("extraKnownMarketplaces"));
+        return missed.near.is_none() && sources.iter().any(|source| source.name().starts_with(prefix));
+    }
     let is_offered = component.hosts.as_ref().is_some_and(|hosts| hosts.audience.standing == Standing::Offered);
     // What the other hosts make of such names is not known.
     let is_unknown = missed.kind == "skill" && matches!(place.host, ComponentHost::Copilot | ComponentHost::Gemini);
-    // A plugin cannot add to the commands in a folder of the project.
-    missed.near.is_none()
-        && !missed.name.contains(':')
-        && (is_unknown || (is_offered && !missed.has_any) || enables_plugins())
+    missed.near.is_none() && (is_unknown || (is_offered && !missed.has_any) || !sources.is_empty())
 }
 
 fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, may_fix: bool) {
@@ -326,5 +332,17 @@ mod tests {
     fn the_skills_of_another_hosts_agent_may_be_mere_words() {
         let agent = "//- .github/agents/a.md\n---\ndescription: A.\nskills: [refactoring]\n---\n";
         assert_eq!(Fixture::new(agent).diagnostics(".github/agents/a.md")[0].severity().name(), "info");
+    }
+
+    #[test]
+    fn a_plugin_may_share_its_name_with_a_folder_of_commands() {
+        let severities = |line: &str, plugin: &str| {
+            let settings = format!("//- .claude/settings.json\n{{\"enabledPlugins\": {{\"{plugin}@shop\": true}}}}\n");
+            let found = Fixture::new(&format!("//- .claude/commands/kit/a.md\n{line}\n{settings}"));
+            found.diagnostics(".claude/commands/kit/a.md").iter().map(|it| it.severity().name()).collect::<Vec<_>>()
+        };
+        assert_eq!(severities("Run /kit:release.", "kit"), ["info"]);
+        assert_eq!(severities("Run /kit:release.", "other"), ["warning"]);
+        assert_eq!(severities("<!-- /kit:release -->", "other"), [""; 0]);
     }
 }
