@@ -40,7 +40,7 @@ check! {
     /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, or the
     /// SKILL.md lists it or has it under `references/`. In a page that shows how to write skills or plugins, only the
     /// first of those counts. A script that is only listed or talked about is info. So is a path between
-    /// quotation marks, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
+    /// quotation marks, one inside a sentence that is not in Latin script, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
     /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/` and the page names paths
     /// of the project that it works on, a script may be that project's too, and is info.
     ///
@@ -309,6 +309,8 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     let (element, folder) = (with_ticks(content, code), first_folder(path).unwrap_or_default());
     let is_in_the_skill_file = file_name(content.path) == SKILL_FILE;
     let position = content.position_of(element, code.setting);
+    let sentence = content.sentence_around(element, code.setting);
+    let is_plain = matches!(position, Position::Alone | Position::Entry) || sentence.can_be_read();
     let is_listed = position != Position::InSentence;
     // Only skills have such a folder. Any other may be that of a project which the skill works on.
     let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
@@ -326,10 +328,9 @@ fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPat
     path.start != Start::Relative
         || is_said_to_be_here(content, code)
         || !is_shown
-            && (content.sentence_around(element, code.setting).points_to_it()
-                || (is_a_reference && is_in_the_skill_file)
+            && (sentence.points_to_it()
                 || is_labelled
-                || (is_listed && is_in_the_skill_file && folder != "scripts"))
+                || (is_in_the_skill_file && is_plain && (is_a_reference || (is_listed && folder != "scripts"))))
 }
 
 /// "The `b-kit` skill has `references/b.md`" or "`b-kit` → `references/b.md`", where the repository does not have that skill.
@@ -440,6 +441,8 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "`c.md`\n//- skills/a/c.md\n| Good |\n|-|\n| `references/b.md` |\n#  ^^^^^^^^^^^^^^^ info: not exist",
             "The skill `b-kit` has more. See `references/b.md`.\n#                                ^^^^^^^^^^^^^^^ info: not exist",
             "See `b-kit` → `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
+            "- `references/b.md`에 적는다.\n#  ^^^^^^^^^^^^^^^ info: not exist",
+            "- `references/b.md` — 규칙\n#  ^^^^^^^^^^^^^^^ warning: not exist",
             "Read `{baseDir}/config.json`.\n#     ^^^^^^^^^^^^^^^^^^^^^ info: not exist",
             "Read `references/me.md`.\n#     ^^^^^^^^^^^^^^^^ info: not exist\n//- skills/a/.gitignore\nme.md",
             "See `scripts/a.py::main.py`.",

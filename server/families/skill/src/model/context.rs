@@ -151,6 +151,9 @@ pub(crate) struct Sentence {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Position {
     Alone,
+    /// A mark such as a dash sets it off from what follows.
+    Entry,
+    /// It is the first word of a sentence.
     Leading,
     InSentence,
 }
@@ -165,6 +168,7 @@ impl Content<'_> {
             before.ends_with(['|', ':', '：']) || !before.contains(|c: char| c.is_alphabetic() || "#`".contains(c));
         match is_first {
             true if after.is_empty() || after.starts_with(['|', '\n', '\r']) => Position::Alone,
+            true if !after.starts_with(char::is_alphabetic) => Position::Entry,
             true => Position::Leading,
             false => Position::InSentence,
         }
@@ -210,6 +214,12 @@ impl Content<'_> {
 }
 
 impl Sentence {
+    /// In another script, none of the words that mark an example or an output would be noticed.
+    pub(crate) fn can_be_read(&self) -> bool {
+        let is_latin = |c: char| c < '\u{250}' || !c.is_alphabetic();
+        self.before.chars().chain(self.after.chars()).all(is_latin)
+    }
+
     /// "See `x`", "Run the script `x`".
     pub(crate) fn points_to_it(&self) -> bool {
         self.before
