@@ -16,7 +16,7 @@ use kleene_db::{Query, Snapshot};
 pub use links::{aliases, links_into};
 pub use senders::sender_to;
 pub use signs::is_only_for_others;
-use signs::{has_configuration, has_own_version, is_of_unknown_host, likely_hosts, own_loader};
+use signs::{has_configuration, has_it_as_command, has_own_version, is_of_unknown_host, likely_hosts, own_loader};
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
@@ -86,12 +86,13 @@ impl Audience {
 
     fn compute(snapshot: &Snapshot, path: &Path, kind: Kind) -> Audience {
         let mut finders = finders::of(snapshot, path, kind);
-        // That some host loads a part of a skill by itself is no reason for the others to.
+        // That some host loads a part of a skill by itself, or its own version of a command, is no reason for the others to.
         let is_partly_found =
             finders.iter().any(|it| it.miss.is_none() && (it.is_owner || is_set_up_for(snapshot, path, it)))
                 && finders.iter().any(|it| it.miss == Some(Miss::Nested));
-        if is_partly_found && kind == Kind::Skill && kept::parent_of(snapshot, folder_of(path)).is_some() {
-            finders.retain(|finder| finder.miss != Some(Miss::Nested));
+        if is_partly_found && kind == Kind::Skill {
+            let is_a_part = kept::parent_of(snapshot, folder_of(path)).is_some();
+            finders.retain(|it| it.miss != Some(Miss::Nested) || !(is_a_part || has_it_as_command(snapshot, path, it)));
         }
         let mut readers: Vec<Reader> = finders.iter().map(|finder| finder.reader).collect();
         let collection = ancestors(path).skip(1).find(|folder| file_name(folder) == kind.plural());

@@ -89,6 +89,13 @@ impl Query for Loaders {
     }
 }
 
+/// Whether Claude Code has a command for a skill that it passes over, which makes the skill another host's version of it.
+pub(super) fn has_it_as_command(snapshot: &Snapshot, skill: &Path, finder: &Finder) -> bool {
+    let command =
+        folder_of(&finder.folder).join(Kind::Command.plural()).join(format!("{}.md", file_name(folder_of(skill))));
+    finder.reader.host == Host::ClaudeCode && snapshot.is_file(&command)
+}
+
 /// Whether a host that also reads another's folder has a namesake in one of its own, which is the one meant for it.
 pub(super) fn has_own_version(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
     let Reader { host, kind, .. } = finder.reader;
@@ -103,10 +110,11 @@ pub(super) fn has_own_version(snapshot: &Snapshot, path: &Path, finder: &Finder)
     is_anothers(file_name(folder_of(&finder.folder))) && own.any(has_it)
 }
 
-/// For a file that several hosts read, such as `.mcp.json`: whether its project is set up for other hosts, and not for this one.
+/// For a file that several hosts read, such as `.mcp.json`: whether nothing shows it to be for this one. At the root it is
+/// for any host, unless the repository is set up only for others. Below the root, its own folder must be set up for it.
 pub fn is_only_for_others(snapshot: &Snapshot, path: &Path, host: Host) -> bool {
-    let projects = [folder_of(path).to_owned(), root_of(snapshot, path)];
-    let is_set_up = |host: Host| projects.iter().any(|project| has_configuration(snapshot, project, host));
+    let project = folder_of(path);
+    let is_set_up = |host: Host| has_configuration(snapshot, project, host);
     let is_named = Settings::of(snapshot, path).options.hosts.iter().flatten().any(|&named| named == host);
-    !is_named && !is_set_up(host) && Host::MEASURED.into_iter().any(is_set_up)
+    !is_named && !is_set_up(host) && (project != root_of(snapshot, path) || Host::MEASURED.into_iter().any(is_set_up))
 }

@@ -168,4 +168,14 @@ mod tests {
         crate::testing::expect(&CHECK, &files("a"), "");
         crate::testing::expect(&CHECK, &files("b"), "drops the server");
     }
+
+    #[test]
+    fn below_the_root_a_file_is_claude_codes_only_in_its_project_or_plugin() {
+        let servers = "//- .git\n//- CLAUDE.md\n//- kit/.mcp.json\n{\"servers\": {\"a\": {\"command\": \"a\"}}}\n";
+        for (sign, severity) in
+            [("plugin.json", "info"), ("CLAUDE.md", "error"), (".claude-plugin/plugin.json", "error")]
+        {
+            crate::testing::expect(&CHECK, &format!("{servers}//- kit/{sign}\n{{}}\n"), severity);
+        }
+    }
 }

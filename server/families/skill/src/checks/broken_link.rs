@@ -307,6 +307,7 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
         let lock = "//- skills-lock.json\n{\"skills\": {\"s\": {}}}\n";
         let skill = |start: &str| format!("//- .agents/skills/s/SKILL.md\n{start}{links}{page}");
         check(&CHECK, &(skill("") + lock));
+        check(&CHECK, &(skill("").replace(".agents/", "") + lock));
         check(&CHECK, &skill("---\nlicense: MIT\n---\n"));
         check(&CHECK, &skill("").replace("info", "warning"));
     }

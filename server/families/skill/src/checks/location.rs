@@ -216,4 +216,11 @@ mod tests {
             assert_eq!(found[0].severity().name(), severity, "{sender}: {path}");
         }
     }
+
+    #[test]
+    fn another_hosts_version_of_a_command_is_not_missed() {
+        let manifests = "//- .claude-plugin/plugin.json\n{}\n//- .codex-plugin/plugin.json\n{}\n";
+        check(&CHECK, &(nested("skills/ported", "") + manifests + "//- commands/a.md\nGo.\n"));
+        check(&CHECK, &(nested("skills/ported", "#     ^ error: nested\n") + manifests));
+    }
 }
