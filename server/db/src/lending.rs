@@ -22,7 +22,9 @@ impl Basis {
     pub(crate) fn of(file: &Path) -> Basis {
         const BITS_FOR_A_FILE: usize = 4;
         let hash = FxBuildHasher.hash_one(file.as_os_str()).to_le_bytes();
-        Basis(hash[..BITS_FOR_A_FILE].iter().fold(0, |bits, byte| bits | 1 << (byte % 64)))
+        // Markdown has bits of its own, so that an answer that rests on all manifests is still known to rest on no page.
+        let (first, count) = if file.as_os_str().as_encoded_bytes().ends_with(b".md") { (0, 40) } else { (40, 24) };
+        Basis(hash[..BITS_FOR_A_FILE].iter().fold(0, |bits, byte| bits | 1 << (first + byte % count)))
     }
 
     fn may_hold(self, file: Basis) -> bool {

@@ -1,5 +1,6 @@
 //! Claude Code's variables without their braces, alike in skills, agents and commands.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use kleene_db::Snapshot;
@@ -16,14 +17,18 @@ pub const OF_SKILL: &str = "CLAUDE_SKILL_DIR";
 
 /// Reports the first path from one of the variables that the host would fill in, with a fix for all of them.
 pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Severity, sink: &mut Sink<'_>) {
-    let (Some(text), Some(markdown)) = (snapshot.text(path), snapshot.markdown(path)) else { return };
+    let Some(text) = snapshot.text(path) else { return };
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
     let body = &text.as_str()[start..];
     let is_set = |name: &str| body.contains(&format!("{name}=")) || body.contains(&format!("{name}:"));
-    let unset: Vec<&str> = filled.iter().copied().filter(|name| !is_set(name)).collect();
+    let unset: Vec<&str> =
+        filled.iter().copied().filter(|name| body.contains(&format!("${name}")) && !is_set(name)).collect();
+    if unset.is_empty() {
+        return;
+    }
     let uses = pattern!(r#"\$(CLAUDE_\w+)"?/|\bcd "?\$(CLAUDE_\w+)"#).captures_iter(body);
     let names = uses.filter_map(|found| found.get(1).or(found.get(2))).filter(|name| unset.contains(&name.as_str()));
-    let about_hooks = parts_about_hooks(&text, &markdown, start);
+    let about_hooks = LazyCell::new(|| parts_about_hooks(&text, &snapshot.markdown(path).unwrap_or_default(), start));
     let names: Vec<Span> = names
         .map(|name| Span::from(name.range()).shifted(start))
         .filter(|&name| !about_hooks.iter().any(|part| part.contains(name)))
@@ -36,7 +41,7 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
     );
     let edits = names.iter().map(|&name| TextEdit::replace(name, format!("{{{}}}", &text[name])));
     let finding = sink.report(first, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]);
-    finding.offer([Fix::new("Add the braces").edit(path, edits).preferred()]);
+    finding.offer([Fix::new("Add the braces").edit(path, edits).preferred().inert()]);
 }
 
 /// A hook does have the variables. These are the sections with that word in their headings, and in any other what

@@ -40,6 +40,8 @@ pub struct Fix {
     pub stands_alone: bool,
     /// Whether it breaks something that works. Its title then starts with what.
     pub is_harmful: bool,
+    /// Whether it changes only prose in which no check finds an error, so that it need not be tried to be counted.
+    pub is_inert: bool,
     /// To be made in order. There is at most one `Edit` for each file.
     pub changes: Vec<Change>,
 }
@@ -78,6 +80,7 @@ impl Fix {
             uncovers: false,
             stands_alone: false,
             is_harmful: false,
+            is_inert: false,
             changes: Vec::new(),
         }
     }
@@ -102,6 +105,10 @@ impl Fix {
 
     pub fn standing_alone(self) -> Fix {
         Fix { stands_alone: true, ..self }
+    }
+
+    pub fn inert(self) -> Fix {
+        Fix { is_inert: true, ..self }
     }
 
     /// `harm` is a sentence that says what it breaks.

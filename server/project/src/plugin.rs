@@ -138,12 +138,21 @@ pub fn plugin_root_of(snapshot: &Snapshot, file: &Path) -> Option<PathBuf> {
 }
 
 pub fn plugin_name(snapshot: &Snapshot, plugin_root: &Path) -> String {
-    let manifest = snapshot.sound_json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
-    manifest
-        .as_ref()
-        .and_then(|it| json::string(it.root().get("name")?))
-        .unwrap_or(paths::file_name(plugin_root))
-        .to_owned()
+    snapshot.get::<PluginName>(plugin_root).0.clone()
+}
+
+/// Each of a plugin's files asks for it.
+#[derive(PartialEq)]
+struct PluginName(String);
+
+impl Query for PluginName {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, plugin_root: &Path) -> PluginName {
+        let manifest = snapshot.sound_json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
+        let name = manifest.as_ref().and_then(|it| json::string(it.root().get("name")?));
+        PluginName(name.unwrap_or(paths::file_name(plugin_root)).to_owned())
+    }
 }
 
 pub fn skill_files_under(snapshot: &Snapshot, root: &Path) -> Arc<[PathBuf]> {

@@ -127,7 +127,10 @@ pub(super) fn run(
             findings.retain(|finding| session.dropped.iter().any(|(dropped, _)| *dropped == identity(finding)));
             break None;
         }
-        let candidates = session.assess(&findings);
+        let mut candidates = session.assess(&findings);
+        if extent == Extent::Trial {
+            session.trust_inert(&mut candidates, &mut findings);
+        }
         if candidates.is_empty() {
             break None;
         }
@@ -176,6 +179,20 @@ impl Session<'_> {
         }
         findings.extend(neighbours.difference(&self.files).flat_map(|file| (self.detect)(snapshot, file).0));
         findings
+    }
+
+    /// Takes the findings with inert fixes for mended. A file that has no others is not checked again.
+    fn trust_inert(&mut self, candidates: &mut Vec<Candidate>, findings: &mut Vec<Diagnostic>) {
+        let inert: Vec<Candidate> = candidates.extract_if(.., |(_, fix)| fix.is_inert).collect();
+        let mended: FxHashSet<Identity> = inert.iter().map(|(finding, _)| identity(finding)).collect();
+        findings.retain(|finding| !mended.contains(&identity(finding)));
+        for path in inert.iter().map(|(finding, _)| &finding.place.path) {
+            let has_more = candidates.iter().any(|(other, _)| other.place.path == *path)
+                || self.dropped.iter().any(|((refused, ..), _)| refused == path);
+            if !has_more {
+                self.files.remove(path);
+            }
+        }
     }
 
     /// The fixes to try, most severe first.

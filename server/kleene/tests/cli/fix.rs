@@ -103,6 +103,17 @@ fn the_summary_does_not_promise_a_fix_that_the_loop_refuses() {
     }
 }
 
+#[test]
+fn a_fix_of_prose_is_promised_without_a_trial_and_beside_one_that_is_refused() {
+    let skill = "---\nname: c\ndescription: Prices it.\n---\nIt costs $2 a run.\n";
+    let workspace = Workspace::new(&[(".claude/skills/c/SKILL.md", skill)]);
+    assert!(workspace.run(&["check"]).stdout.contains("1 can be mended"));
+    workspace.write(".claude/agents/a.md", "---\ndescription: Reviews.\n---\n");
+    workspace.write(".claude/agents/b.md", "---\nname: a\ndescription: Reviews.\n---\n");
+    assert!(workspace.run(&["check"]).stdout.contains("1 can be mended"));
+    assert!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr.contains("Applied 1 fix"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_with_two_names_is_fixed_once() {

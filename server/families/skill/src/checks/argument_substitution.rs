@@ -55,8 +55,9 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             code(&text[span]),
             code(format!("\\{}", &text[span]))
         );
-        let fix =
-            skill.fix("Put a backslash before the `$`", group.iter().map(|it| TextEdit::insert(it.0.start(), "\\")));
+        let fix = skill
+            .fix("Put a backslash before the `$`", group.iter().map(|it| TextEdit::insert(it.0.start(), "\\")))
+            .inert();
         // Another host would show the backslash as a part of the code.
         let (severity, fix) = match block {
             Some(_) => (Severity::Info, fix),
