@@ -43,6 +43,6 @@ fn ordinary_projects_get_only_their_real_faults() {
     let codes = |folder: &str| shared(folder).codes(&["--select", "component"]);
     assert_eq!(codes("corpus/components/opencode"), ["component/permissions_key"; 15]);
     assert_eq!(codes("corpus/components/claude-plugins"), ["component/front_matter"]);
-    // It lists a folder under `agents`, which costs the whole plugin.
-    assert_eq!(codes("corpus/skills/wshobson"), ["component/manifest"]);
+    // One command has a variable without braces, and one manifest lists a folder under `agents`.
+    assert_eq!(codes("corpus/skills/wshobson"), ["component/bare_variable", "component/manifest"]);
 }

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use kleene_db::{Query, Snapshot};
+use kleene_db::Snapshot;
 
 use super::links;
-use crate::hosts::folders::{OTHER_MANIFESTS, SCANS, Scan, is_home};
+use crate::hosts::folders::{OTHER_MANIFESTS, OtherManifest, SCANS, Scan, is_home};
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::{PluginFolder, has_entry};
 use crate::paths::{ancestors, child, file_name, folder_of, folders_up_to, is_within, normalize};
 use crate::plugin::{MANIFEST_FOLDER, SKILL_FILE};
-use crate::root::{root_of, root_of_folder};
+use crate::root::root_of;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finder {
@@ -170,39 +170,32 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
 }
 
 fn in_other_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
-    let scanned = snapshot.get::<Scanned>(folder_of(if kind == Kind::Skill { folder_of(path) } else { path }));
-    let finder = |(base, folder, index): &(PathBuf, PathBuf, usize)| {
-        let scan = &OTHER_MANIFESTS[*index].scan;
-        (scan.kind == kind && is_within(folder_of(path), folder)).then(|| Finder {
-            reader: Reader { host: scan.host, kind, route: Route::Plugin },
-            base: base.clone(),
-            folder: folder.clone(),
-            is_owner: true,
-            miss: miss_of(snapshot, scan, folder, path),
-        })
-    };
-    scanned.0.iter().filter_map(finder).collect()
+    let mut finders = Vec::new();
+    for manifest in OTHER_MANIFESTS.iter().filter(|manifest| manifest.scan.kind == kind) {
+        let (root, first_step) = (root_of(snapshot, path), manifest.path.split('/').next().unwrap_or_default());
+        for base in
+            folders_up_to(folder_of(folder_of(path)), &root).filter(|base| has_entry(snapshot, base, first_step))
+        {
+            let Some(folder) = scanned_folder(snapshot, base, manifest).filter(|it| is_within(folder_of(path), it))
+            else {
+                continue;
+            };
+            finders.push(Finder {
+                reader: Reader { host: manifest.scan.host, kind, route: Route::Plugin },
+                base: base.to_owned(),
+                miss: miss_of(snapshot, &manifest.scan, &folder, path),
+                folder,
+                is_owner: true,
+            });
+        }
+    }
+    finders
 }
 
-/// For each of [`OTHER_MANIFESTS`] in a folder or above it: the plugin, the folder that is read, and the manifest's index.
-#[derive(PartialEq)]
-struct Scanned(Vec<(PathBuf, PathBuf, usize)>);
-
-impl Query for Scanned {
-    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
-
-    fn compute(snapshot: &Snapshot, base: &Path) -> Scanned {
-        let parent = folders_up_to(base, &root_of_folder(snapshot, base)).nth(1);
-        let mut scanned = parent.map(|parent| snapshot.get::<Scanned>(parent).0.clone()).unwrap_or_default();
-        for (index, manifest) in OTHER_MANIFESTS.iter().enumerate() {
-            let (path, key) = (child(base, manifest.path), manifest.scan.kind.plural());
-            let first_step = manifest.path.split('/').next().unwrap_or_default();
-            if has_entry(snapshot, base, first_step) && snapshot.is_file(&path) {
-                let fields = snapshot.sound_json(&path).filter(|_| manifest.can_redirect);
-                let named = fields.as_ref().and_then(|it| it.root().get(key)?.filled_text());
-                scanned.push((base.to_owned(), normalize(&base.join(named.unwrap_or(key))), index));
-            }
-        }
-        Scanned(scanned)
-    }
+/// The folder that a host reads in `base`, if that has its manifest.
+fn scanned_folder(snapshot: &Snapshot, base: &Path, manifest: &OtherManifest) -> Option<PathBuf> {
+    let (path, key) = (child(base, manifest.path), manifest.scan.kind.plural());
+    let fields = manifest.can_redirect.then(|| snapshot.sound_json(&path)).flatten();
+    let named = fields.as_ref().and_then(|it| it.root().get(key)?.filled_text());
+    (fields.is_some() || snapshot.is_file(&path)).then(|| normalize(&base.join(named.unwrap_or(key))))
 }

@@ -36,6 +36,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let environment = file.fields().and_then(|fields| fields.get("env"));
     for command in file.groups().flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
         let text = command.text().unwrap_or_default();
+        if !may_name_a_field(text) {
+            continue;
+        }
         let named = blanks(text).filter_map(|blank| Some((blank, field_named_by(blank.name)?)));
         let mut tried = BTreeSet::new();
         let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || may_set(text, name);
@@ -50,6 +53,16 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             sink.report(command.span(), message).data("name", blank.name);
         }
     }
+}
+
+/// Most commands do not, which spares compiling the patterns below.
+fn may_name_a_field(command: &str) -> bool {
+    let command = command.to_lowercase();
+    command.contains("tool") || HOOK_INPUT.iter().any(|field| command.contains(last_step(field)))
+}
+
+fn last_step(field: &str) -> &str {
+    field.rsplit('.').next().unwrap_or(field)
 }
 
 /// Such as `$NAME`, `${a.b}`, `{{name}}` or `process.env.NAME`.
@@ -87,7 +100,7 @@ fn field_named_by(name: &str) -> Option<&'static str> {
     let is_about_the_call = pattern!("^tool_(input|output|result)").is_match(words)
         || (words.starts_with("tool_") && (has_prefix || name.contains('.')));
     let is_named = |field: &&str| {
-        let last = field.rsplit('.').next().unwrap_or(field);
+        let last = last_step(field);
         match words.trim_end_matches('s').strip_suffix(last) {
             // A name of one word, such as `COMMAND`, may be the user's own.
             Some("" | "user_") => has_prefix || last.contains('_'),

@@ -36,23 +36,22 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let guards = file.groups().filter(|group| ["PreToolUse", "UserPromptSubmit"].contains(&group.event));
     for command in guards.flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
         let text = command.text().unwrap_or_default();
-        match idle_statuses(text) {
-            _ if can_block(text) => {}
-            statuses if statuses.is_empty() => check_scripts(file, command, sink),
-            statuses => {
-                let edits =
-                    statuses.into_iter().map(|status| TextEdit::replace(command.span_of(status), "2")).collect();
-                let finding = sink.report(command.span(), format!("This hook {CONSEQUENCE}"));
-                file.offer(finding, "Exit with 2".to_owned(), edits, Fix::preferred);
-            }
+        let statuses = idle_statuses(text);
+        if statuses.is_empty() {
+            check_scripts(file, command, sink);
+        } else if !can_block(text) {
+            let edits = statuses.into_iter().map(|status| TextEdit::replace(command.span_of(status), "2")).collect();
+            let finding = sink.report(command.span(), format!("This hook {CONSEQUENCE}"));
+            file.offer(finding, "Exit with 2".to_owned(), edits, Fix::preferred);
         }
     }
 }
 
 fn check_scripts(file: &ConfigFile<'_>, command: Node<'_>, sink: &mut Sink<'_>) {
-    for script in file.scripts_in(command.text().unwrap_or_default()) {
-        let Some(text) = file.snapshot.text(&script.path).filter(|text| !can_block(text)) else { continue };
-        if let Some(&status) = idle_statuses(&text).first() {
+    let line = command.text().unwrap_or_default();
+    for script in file.scripts_in(line) {
+        let Some(text) = file.snapshot.text(&script.path) else { continue };
+        if let Some(&status) = idle_statuses(&text).first().filter(|_| !can_block(&text) && !can_block(line)) {
             let finding = sink.report(command.span(), format!("{} {CONSEQUENCE}", code(&script.name)));
             finding.related_in(&script.path, status, "the status");
         }
@@ -61,6 +60,13 @@ fn check_scripts(file: &ConfigFile<'_>, command: Node<'_>, sink: &mut Sink<'_>) 
 
 /// Each `1` of the first exit that follows a message of blocking, within four lines.
 fn idle_statuses(program: &str) -> Vec<Span> {
+    // The pattern is slow to compile, and few programs have a use for it.
+    let words = program.to_lowercase();
+    if !["exit 1", "exit(1"].iter().any(|it| words.contains(it))
+        || !["block", "denied"].iter().any(|it| words.contains(it))
+    {
+        return Vec::new();
+    }
     let exits = pattern!(
         r"\b(?:echo|print|log|error|write)[^\n;]{0,40}?(?:\bblocked\b|\b(?:block|denied):)(?:.*?\n){0,4}?.*?\bexit[ (](\w+)"
     );
