@@ -30,7 +30,7 @@ check! {
     when: |file| file.can_have_hooks(),
 }
 
-const CONSEQUENCE: &str = "says that it blocks, but exits with 1, and Claude Code then goes on. Exit with 2.";
+const CONSEQUENCE: &str = "says that it blocks, but exits with 1, and Claude Code then goes on. Exit with 2, and write the reason to standard error.";
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let guards = file.groups().filter(|group| ["PreToolUse", "UserPromptSubmit"].contains(&group.event));
