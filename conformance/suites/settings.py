@@ -86,7 +86,7 @@ def cases() -> list[Case]:
     own["if/on-stop"] = with_hooks({"Stop": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     for event in ["SessionEnd", "UserPromptSubmit"]:
         own[f"prompt/{event}"] = with_hooks({event: [{"hooks": [{"type": "prompt", "prompt": "Judge this."}]}]})
-    for event in ["SessionStart", "SessionEnd", "PermissionRequest", "Stop"]:
+    for event in ["SessionStart", "SessionEnd", "PreCompact", "PermissionRequest", "Stop"]:
         for kind in ["prompt", "agent"]:
             own[f"asks/{kind}/{event}"] = {"hooks": {event: [{"hooks": [{"type": kind, "prompt": "Judge this."}]}]}}
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
@@ -163,4 +163,8 @@ def asks_model(case: Case) -> bool:
         # In this mode, writing a file needs permission.
         calls = once([claude_input("Write a.txt", box.workspace)])
         ran = box.run(*CLAUDE_CODE.greeting, "--permission-mode", "default", script=calls)
+        if case.id.endswith("PreCompact"):
+            ran = box.run("-p", "/compact", "--continue")
+            if not ran.requests:
+                raise RuntimeError(f"the host did not compact: {ran.stdout}")
     return "Judge this." in json.dumps(ran.requests)

@@ -27,6 +27,9 @@ STARTS: dict[str, tuple[str, str, str, Outcome]] = {
         for kind in ["command", "agent"]
         for name, variable in {"in-braces": "${CLAUDE_PLUGIN_ROOT}", "bare": "$CLAUDE_PLUGIN_ROOT"}.items()
     },
+    "agent/initial-prompt": ("initialPrompt: The first words.\n", "Go.", "The first words", "ignored"),
+    "agent/may-delegate": ("", "Go.", "subagent_type", "ignored"),
+    "agent/one-delegate-denied": ("disallowedTools: Agent(Explore)\n", "Go.", "subagent_type", "ignored"),
     "command/import": ("", "Read @${CLAUDE_PLUGIN_ROOT}/notes.md now.", "words of the notes", "dangling"),
     "command/import-missing": ("", "Read @${CLAUDE_PLUGIN_ROOT}/gone.md now.", "words of the notes", "dangling"),
 }

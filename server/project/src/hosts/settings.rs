@@ -79,7 +79,7 @@ pub fn is_event(name: &str) -> bool {
 /// False where a hook of this type was seen not to run. Those that ask a model need a conversation.
 pub fn is_run(hook_type: &str, event: &str) -> bool {
     match event {
-        "SessionStart" | "SessionEnd" | "Notification" => !["prompt", "agent"].contains(&hook_type),
+        "SessionStart" | "SessionEnd" | "PreCompact" | "Notification" => !["prompt", "agent"].contains(&hook_type),
         "PermissionRequest" => hook_type != "agent",
         _ => true,
     }

@@ -20,7 +20,7 @@ check! {
     /// An agent, a command or OpenCode's configuration has a key that its host ignores.
     ///
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
-    /// `permission`, and in a plugin no `hooks`, `mcpServers` or `permissionMode`. What such a key was to forbid is
+    /// `permission`, and in a plugin no `hooks`, `initialPrompt`, `mcpServers` or `permissionMode`. What such a key was to forbid is
     /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
     /// lacks, the finding is info. A key of your own is left alone.
     ///
@@ -52,7 +52,7 @@ check! {
     traits: Traits { layer: Layer::Structure, gravity: Gravity::Medium, mender: Mender::Agent },
 }
 
-const NOT_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
+const NOT_IN_PLUGINS: [&str; 4] = ["hooks", "initialPrompt", "mcpServers", "permissionMode"];
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let (file, Some(fields)) = (component.file, component.file.fields()) else { return };
@@ -234,6 +234,7 @@ allowed-tools: Read
             (guard("mcp__db__run"), "tools: Read, mcp__db", "warning"),
             (guard("*"), "tools: Read", "warning"),
             (guard("Write"), "", "warning"),
+            ("initialPrompt: Read the plan.".to_owned(), "", "warning"),
             (guard("Write"), "tools: TodoWrite", "info"),
             (guard("Write|Edit"), "disallowedTools: Write, Edit", "info"),
             (guard("Agent"), "tools: Task", "warning"),

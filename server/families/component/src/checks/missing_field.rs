@@ -58,7 +58,9 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
             None => impact.report(sink, file.anchor(), &fault, advice).offer(naming(file).filter(|_| key == "name")),
         };
     }
-    let is_undescribed = file.is_whole() && file.field("name").is_some() && file.field("description").is_none();
+    let is_blank = |description: Node<'_>| description.is_null() || description.text().is_some_and(str::is_empty);
+    let has_fields = file.fields().is_some_and(|fields| fields.entries().next().is_some());
+    let is_undescribed = file.is_whole() && has_fields && file.field("description").is_none_or(is_blank);
     let is_stocked = file.place.kind == ComponentKind::Agent && file.place.host == ComponentHost::ClaudePlugin;
     if is_undescribed && is_stocked && hosts.losses_by(&Cause::Missing("description")).is_empty() {
         let message = "This agent has no `description`, so Claude Code gives it a stock one. Say when to use it.";
@@ -91,5 +93,14 @@ mod tests {
             "//- .claude/agents/a.md\n---\ndescription: Reviews.\n---\n",
             "//- .claude/agents/a.md\n---\ndescription: Reviews.\nname: a\n---\n",
         );
+    }
+
+    #[test]
+    fn a_stock_description_is_told_of_with_or_without_a_name() {
+        for fields in ["model: sonnet", "name: a\ndescription: >-\nmodel: sonnet"] {
+            let files =
+                format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n//- agents/a.md\n---\n{fields}\n---\n");
+            assert_eq!(codes(&files), ["missing_field"], "{fields}");
+        }
     }
 }

@@ -93,8 +93,7 @@ fn check_denied(file: &File, entry: Entry<'_>, sink: &mut Sink<'_>) {
     let is_whole = |name: &str| tools.iter().any(|tool| tool.name == name && !tool.has_pattern);
     let mut seen = Vec::new();
     for tool in tools.iter().filter(|tool| tool.has_pattern && tool.may_exist() && !is_whole(tool.name)) {
-        // A pattern of `Agent` names the agents that it may not start.
-        if !seen.contains(&tool.name) && !["Agent", "Task"].contains(&tool.name) {
+        if !seen.contains(&tool.name) {
             seen.push(tool.name);
             let message = format!(
                 "Claude Code drops the pattern and takes all of {} away. To forbid only some calls, use `permissions.deny` in the settings.",
@@ -144,6 +143,7 @@ mod tests {
             "tools: Read, bash\n#            ^^^^ warning: Did you mean `Bash`",
             "tools: Read, context7\n#            ^^^^^^^^ info: does not get it",
             "disallowedTools: Bash(rm *), Bash(mv *)\n#                ^^^^ warning: all of `Bash` away",
+            "disallowedTools: Task(Explore)\n#                ^^^^ warning: all of `Task` away",
             "tools: Read, db_query\n#            ^^^^^^^^ warning: `mcp__server__tool`",
             "tools: []",
             "tools: [FutureTool, mcp__db__query, Bash(git log *)]",

@@ -17,7 +17,8 @@ pub(crate) fn is_idle(key: &str, value: Node<'_>, agent: Node<'_>) -> bool {
         _ if value.leaves().all(Node::is_null) => true,
         "permissionMode" => !governs_a_tool(value.text(), &tools),
         "mcpServers" => !value.is_mapping() && has_servers_anyway(value, &tools),
-        _ => only_prints(value) || (value.is_mapping() && !value.entries().any(|event| may_fire(event, &tools))),
+        "hooks" => only_prints(value) || (value.is_mapping() && !value.entries().any(|event| may_fire(event, &tools))),
+        _ => false,
     }
 }
 
