@@ -41,7 +41,7 @@ check! {
     /// SKILL.md lists it or has it under `references/`. In a page that shows how to write skills or plugins, only the
     /// first of those counts. A script that is only listed or talked about is info. So is a path between
     /// quotation marks, one inside a sentence that is not in Latin script, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
-    /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/`, and is a plugin's or names paths
+    /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/` and the page names paths
     /// of the project that it works on, a script may be that project's too, and is info.
     ///
     /// ```markdown bad
@@ -159,15 +159,14 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(given).collect()
 }
 
-/// Whether the skill bundles no script, and works on some other project: it is a plugin's, or its page speaks of that tree.
+/// Whether the skill bundles no script, and the page speaks of the tree of some project.
 fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
     let has_folder = |folder: &str| content.snapshot.is_folder(&content.folder.join(folder));
     let is_foreign =
         |folder: &str| !SKILL_FOLDERS.contains(&folder) && !COMMON_FOLDERS.contains(&folder) && !has_folder(folder);
     let written = content.markdown().code_spans.iter().filter_map(|code| first_path(&content.text[code.span]));
     let mut folders = written.filter_map(judged).filter(|path| path.start == Start::Relative).filter_map(first_folder);
-    let is_in_plugin = || !PluginFolder::around(content.snapshot, &content.folder).is_empty();
-    !has_folder("scripts") && (is_in_plugin() || folders.any(is_foreign))
+    !has_folder("scripts") && folders.any(is_foreign)
 }
 
 /// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
@@ -493,7 +492,6 @@ Run `scripts/setup.sh`.
         for (more, severity) in [
             ("It reads `references/a.md`.\n//- skills/a/references/a.md", "warning"),
             ("It reads `src/lib/ads.ts`.", "info"),
-            ("//- .claude-plugin/plugin.json\n{}", "info"),
             ("It reads `src/lib/ads.ts`.\n//- skills/a/scripts/a.py", "warning"),
         ] {
             check(
