@@ -12,11 +12,13 @@ SAMPLE = None
 
 MANIFESTS = {"codex": {}, "codex-skills": {"skills": "./skills/"}, "codex-other": {"skills": "./other/"}}
 MARKETPLACE = {"name": "shop", "plugins": [{"name": "kit", "source": {"source": "local", "path": "./kit"}}]}
-CODEX_SKILLS = {"sound": SOUND, "no-description": file_with("name: NAME\n")}
+CODEX_SKILLS = {"sound": SOUND, "nested": SOUND, "no-description": file_with("name: NAME\n")}
 GEMINI_FILES = {
     "skills/sound": SOUND,
+    "skills/nested": SOUND,
     "skills/no-name": file_with(DESCRIPTION),
     "agents/sound": SOUND,
+    "agents/nested": SOUND,
     "agents/tools-with-commas": after_description("tools: Read, Grep\n"),
     "agents/color": after_description("color: blue\n"),
 }
@@ -33,8 +35,9 @@ def cases() -> list[Case]:
 
 
 def case(case_id: str, text: str) -> Case:
-    group, folder, _ = case_id.split("/")
-    path = f"kit/{folder}/{token_of(case_id)}" + (".md" if folder == "agents" else "/SKILL.md")
+    group, folder, name = case_id.split("/")
+    place = f"{folder}/group" if name.startswith("nested") else folder
+    path = f"kit/{place}/{token_of(case_id)}" + (".md" if folder == "agents" else "/SKILL.md")
     manifest = "kit/.codex-plugin/plugin.json" if group in MANIFESTS else "kit/gemini-extension.json"
     fields = {"name": "kit", "version": "1.0.0"} | MANIFESTS.get(group, {})
     return Case(case_id, path, {path: filled(text, case_id), manifest: json.dumps(fields)})
