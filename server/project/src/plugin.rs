@@ -9,7 +9,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, json};
 
 use crate::hosts::Kind;
-use crate::manifests::ListedPlugin;
+use crate::manifests::{ListedPlugin, plugin_manifest};
 use crate::paths;
 use crate::phrases::{self, Phrase};
 use crate::root::root_of;
@@ -149,7 +149,7 @@ impl Query for PluginName {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
     fn compute(snapshot: &Snapshot, plugin_root: &Path) -> PluginName {
-        let manifest = snapshot.sound_json(&plugin_root.join(MANIFEST_FOLDER).join("plugin.json"));
+        let manifest = snapshot.sound_json(&plugin_manifest(plugin_root));
         let name = manifest.as_ref().and_then(|it| json::string(it.root().get("name")?));
         PluginName(name.unwrap_or(paths::file_name(plugin_root)).to_owned())
     }

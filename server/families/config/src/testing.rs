@@ -14,6 +14,12 @@ pub(crate) fn with_group(event: &str, fields: &str) -> String {
     format!("{SETTINGS}{{\"hooks\": {{\"{event}\": [{{{fields}}}]}}}}\n")
 }
 
+/// Settings with one hook.
+pub(crate) fn with_command(event: &str, command: &str) -> String {
+    let command = kleene_syntax::yaml::double_quoted(command);
+    with_group(event, &format!(r#""hooks": [{{"type": "command", "command": {command}}}]"#))
+}
+
 /// A line for each finding of a check: its severity, what it underlines and its message.
 pub(crate) fn said(check: &kleene_lint::Check, files: &str) -> String {
     let found = Fixture::new(files).all_diagnostics().into_iter().filter(|found| found.code() == check.code);

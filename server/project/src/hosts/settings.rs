@@ -1,5 +1,6 @@
 //! What Claude Code wants of its settings, of hooks and of MCP servers.
 
+use kleene_syntax::pattern;
 use kleene_syntax::yaml::{Entry, Node};
 
 use super::shape::OtherKeys::{Dropped, Take};
@@ -76,7 +77,12 @@ pub fn is_event(name: &str) -> bool {
     EVENTS.split(' ').any(|event| event == name)
 }
 
-/// False where a hook of this type was seen not to run. Those that ask a model need a conversation.
+/// Such a matcher is held against a tool's name exactly. Any other is a regular expression.
+pub fn is_list_of_names(matcher: &str) -> bool {
+    pattern!("^[a-z0-9_|, -]+$").is_match(matcher)
+}
+
+/// False where a hook of this type was seen not to run.
 pub fn is_run(hook_type: &str, event: &str) -> bool {
     match event {
         "SessionStart" | "SessionEnd" | "PreCompact" | "Notification" => !["prompt", "agent"].contains(&hook_type),

@@ -34,6 +34,11 @@ pub fn may_be_claude_tool(name: &str) -> bool {
     is_own || name == "*" || name.starts_with("mcp__")
 }
 
+/// `Task` is another name of `Agent`.
+pub fn is_same_tool(one: &str, other: &str) -> bool {
+    one == other || [one, other].iter().all(|name| ["Agent", "Task"].contains(name))
+}
+
 /// The tool that a name spells in another letter case, or with separators.
 pub fn respelt(name: &str) -> Option<&'static str> {
     let letters = name.replace(['_', '-'], "");

@@ -170,30 +170,27 @@ fn in_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
 }
 
 fn in_other_plugins(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
+    let root = root_of(snapshot, path);
+    let finder = |manifest: &OtherManifest, base: &Path| {
+        let folder = scanned_folder(snapshot, base, manifest).filter(|it| is_within(folder_of(path), it))?;
+        Some(Finder {
+            reader: Reader { host: manifest.scan.host, kind, route: Route::Plugin },
+            base: base.to_owned(),
+            miss: miss_of(snapshot, &manifest.scan, &folder, path),
+            folder,
+            is_owner: true,
+        })
+    };
     let mut finders = Vec::new();
     for manifest in OTHER_MANIFESTS.iter().filter(|manifest| manifest.scan.kind == kind) {
-        let (root, first_step) = (root_of(snapshot, path), manifest.path.split('/').next().unwrap_or_default());
-        for base in
-            folders_up_to(folder_of(folder_of(path)), &root).filter(|base| has_entry(snapshot, base, first_step))
-        {
-            let Some(folder) = scanned_folder(snapshot, base, manifest).filter(|it| is_within(folder_of(path), it))
-            else {
-                continue;
-            };
-            finders.push(Finder {
-                reader: Reader { host: manifest.scan.host, kind, route: Route::Plugin },
-                base: base.to_owned(),
-                miss: miss_of(snapshot, &manifest.scan, &folder, path),
-                folder,
-                is_owner: true,
-            });
-        }
+        finders.extend(folders_up_to(folder_of(folder_of(path)), &root).filter_map(|base| finder(manifest, base)));
     }
     finders
 }
 
 /// The folder that a host reads in `base`, if that has its manifest.
 fn scanned_folder(snapshot: &Snapshot, base: &Path, manifest: &OtherManifest) -> Option<PathBuf> {
+    has_entry(snapshot, base, manifest.path.split('/').next()?).then_some(())?;
     let (path, key) = (child(base, manifest.path), manifest.scan.kind.plural());
     let fields = manifest.can_redirect.then(|| snapshot.sound_json(&path)).flatten();
     let named = fields.as_ref().and_then(|it| it.root().get(key)?.filled_text());

@@ -7,7 +7,7 @@ use kleene_syntax::pattern;
 
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
-use super::senders::{instructions_naming, sender_to};
+use super::senders::{instructions_naming, sender_to_skill};
 use crate::hosts::Kind;
 use crate::hosts::folders::is_home;
 use crate::manifests::{PluginFolder, marketplace_manifest};
@@ -83,7 +83,7 @@ pub(super) fn reason(
     }
     let sender = || {
         let home = folder_of(&finders.first()?.folder);
-        instructions_naming(snapshot, &root, path).or_else(|| sender_to(snapshot, home, path, kind))
+        instructions_naming(snapshot, &root, path).or_else(|| sender_to_skill(snapshot, home, path))
     };
     parent_of(snapshot, folder).map(Keeping::PartOfSkill).or_else(|| sender().map(Keeping::NamedBy)).or_else(|| {
         is_unclaimed.then_some(())?;

@@ -13,18 +13,21 @@ use crate::skills::{enclosing_skill, is_named_as_documentation, is_skills_folder
 
 const INSTRUCTIONS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 
-/// The first file of instructions that names a file. `home` is the host's folder or the plugin.
-pub fn sender_to(snapshot: &Snapshot, home: &Path, file: &Path, kind: Kind) -> Option<PathBuf> {
-    let leads_there = |(written, sender): &&(String, PathBuf)| match kind {
-        // A skill's file has a name that many share, so its path has to fit.
-        Kind::Skill => written.contains('/') && file.ends_with(written),
-        Kind::Agent | Kind::Command => {
-            let folder = Path::new(written).parent().and_then(Path::file_name);
-            sender != file && folder.is_none_or(|folder| file.iter().any(|step| step == folder))
-        }
+/// The first file of instructions that has a skill's path. `home` is the host's folder or the plugin.
+pub(super) fn sender_to_skill(snapshot: &Snapshot, home: &Path, skill: &Path) -> Option<PathBuf> {
+    // A skill's file has a name that many share, so its path has to fit.
+    let fits = |(written, _): &&(String, PathBuf)| written.contains('/') && skill.ends_with(written);
+    snapshot.get::<Senders>(home).0.get(file_name(skill))?.iter().find(fits).map(|(_, sender)| sender.clone())
+}
+
+/// Whether other instructions in `home` name an agent or a command. True while a quick snapshot puts off reading them.
+pub fn is_named_in(snapshot: &Snapshot, home: &Path, file: &Path) -> bool {
+    let leads_there = |(written, sender): &(String, PathBuf)| {
+        let folder = Path::new(written).parent().and_then(Path::file_name);
+        sender != file && folder.is_none_or(|folder| file.iter().any(|step| step == folder))
     };
-    let senders = snapshot.get::<Senders>(home);
-    senders.0.get(file_name(file))?.iter().find(leads_there).map(|(_, sender)| sender.clone())
+    let senders = snapshot.get_slow::<Senders>(home);
+    senders.is_none_or(|senders| senders.0.get(file_name(file)).into_iter().flatten().any(leads_there))
 }
 
 /// The project's own instructions, if they have the whole path of a file.

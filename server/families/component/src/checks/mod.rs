@@ -2,7 +2,7 @@
 
 pub(crate) mod allow_only;
 pub(crate) mod bare_variable;
-mod behavior;
+pub(crate) mod behavior;
 pub(crate) mod broad_deny;
 pub(crate) mod config_structure;
 pub(crate) mod delegation;

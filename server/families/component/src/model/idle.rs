@@ -1,8 +1,8 @@
 //! Whether a key that Claude Code ignores in a plugin's agent would have changed anything.
 
 use kleene_permissions::{Program, programs};
-use kleene_project::hosts::settings::TOOL_EVENTS;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, tools_in};
+use kleene_project::hosts::settings::{TOOL_EVENTS, is_list_of_names};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, is_same_tool, tools_in};
 use kleene_syntax::pattern;
 use kleene_syntax::yaml::{Entry, Node};
 use regex::Regex;
@@ -35,11 +35,8 @@ impl Tools<'_> {
 
     /// The name of a server in a list stands for all its tools.
     fn may_have_named(&self, tool: &str) -> bool {
-        let is_delegation = |name: &str| ["Agent", "Task"].contains(&name);
         let is_it = |name: &str| {
-            name == tool
-                || (is_delegation(name) && is_delegation(tool))
-                || (name.starts_with("mcp__") && tool.starts_with(name.trim_end_matches('*')))
+            is_same_tool(name, tool) || (name.starts_with("mcp__") && tool.starts_with(name.trim_end_matches('*')))
         };
         !self.denied.contains(&tool) && self.may_have(is_it)
     }
@@ -67,7 +64,7 @@ fn has_servers_anyway(servers: Node<'_>, tools: &Tools<'_>) -> bool {
 fn may_fire(event: Entry<'_>, tools: &Tools<'_>) -> bool {
     let matches_a_tool = |group: Node<'_>| {
         let Some(matcher) = group.get("matcher").and_then(Node::filled_text) else { return true };
-        if pattern!("^[a-z0-9_|, -]+$").is_match(matcher) {
+        if is_list_of_names(matcher) {
             return matcher.split(['|', ',']).any(|tool| tools.may_have_named(tool.trim()));
         }
         let expression = Regex::new(matcher);

@@ -3,7 +3,7 @@
 use kleene_db::Snapshot;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::skills::is_named_as_documentation;
-use kleene_project::standing::sender_to;
+use kleene_project::standing::is_named_in;
 
 use super::file::File;
 use super::place::{ComponentHost, ComponentKind};
@@ -44,5 +44,5 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
 
 /// Whether other instructions in its host's folder send the model to it.
 pub(crate) fn is_named_by_another(snapshot: &Snapshot, file: &File) -> bool {
-    file.place.kind.hosted().is_some_and(|kind| sender_to(snapshot, &file.place.base, &file.path, kind).is_some())
+    is_named_in(snapshot, &file.place.base, &file.path)
 }

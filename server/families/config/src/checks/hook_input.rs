@@ -114,12 +114,7 @@ fn field_named_by(name: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{expect, with_group};
-
-    fn with_command(command: &str) -> String {
-        let command = kleene_syntax::yaml::double_quoted(command);
-        with_group("PreToolUse", &format!(r#""hooks": [{{"type": "command", "command": {command}}}]"#))
-    }
+    use crate::testing::{expect, with_command};
 
     #[test]
     fn a_name_of_the_input_is_reported_once_with_its_field() {
@@ -136,7 +131,7 @@ mod tests {
             ("python3 -c \"log(os.environ.get('CLAUDE_TOOL_INPUT'))\"", "`environ.get('CLAUDE_TOOL_INPUT')`"),
             ("fmt {{ file_path }}", "`{{ file_path }}`"),
         ] {
-            expect(&CHECK, &with_command(command), words);
+            expect(&CHECK, &with_command("PreToolUse", command), words);
         }
     }
 
@@ -156,9 +151,9 @@ mod tests {
             "log ${CLAUDE_TOOL_NAME:-$(jq -r .tool_name)}",
             "$CLAUDE_PROJECT_DIR/fmt $COMMAND $LOG_FILE_PATH $TOOL_HOME $CLAUDE_SOUNDS",
         ] {
-            expect(&CHECK, &with_command(command), "");
+            expect(&CHECK, &with_command("PreToolUse", command), "");
         }
-        let with_env = with_command("log $FILE_PATH").replacen('{', r#"{"env": {"FILE_PATH": "a"}, "#, 1);
+        let with_env = with_command("PreToolUse", "log $FILE_PATH").replacen('{', r#"{"env": {"FILE_PATH": "a"}, "#, 1);
         expect(&CHECK, &with_env, "");
     }
 }

@@ -1,6 +1,6 @@
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::settings::TOOL_EVENTS;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, mistyped};
+use kleene_project::hosts::settings::{TOOL_EVENTS, is_list_of_names};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, is_same_tool, may_be_claude_tool, mistyped};
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, double_quoted};
@@ -37,9 +37,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         let is_about_a_tool = TOOL_EVENTS.contains(&group.event);
         let matcher = group.fields.get("matcher").and_then(|it| Some((it, it.filled_text()?)));
         match matcher.filter(|&(_, text)| is_about_a_tool && text != "*") {
-            Some((matcher, text)) if pattern!("^[a-z0-9_|, -]+$").is_match(text) => {
-                check_names(file, matcher, text, sink)
-            }
+            Some((matcher, text)) if is_list_of_names(text) => check_names(file, matcher, text, sink),
             Some((matcher, text)) => check_expression(file, &group, matcher, text, sink),
             None => matcher.into_iter().for_each(|(matcher, text)| check_occasion(group.event, matcher, text, sink)),
         }
@@ -78,9 +76,7 @@ fn check_occasion(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_
 
 fn check_condition(matched: &str, rule: Node<'_>, sink: &mut Sink<'_>) {
     let tool = rule.text().and_then(|text| text.split('(').next()).filter(|tool| CLAUDE_TOOLS.contains(tool));
-    let is_matched = |tool: &str| {
-        matched.split('|').any(|it| it == tool || [it, tool].iter().all(|it| ["Task", "Agent"].contains(it)))
-    };
+    let is_matched = |tool: &str| matched.split('|').any(|it| is_same_tool(it, tool));
     if let Some(tool) = tool.filter(|tool| !is_matched(tool)) {
         let message = format!(
             "This `if` is about {}, which the matcher leaves out, so the hook never fires. Make the two agree.",

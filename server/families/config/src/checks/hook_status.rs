@@ -9,7 +9,7 @@ use crate::model::file::ConfigFile;
 check! {
     /// A hook says that it blocks a call, but ends with a status that lets the call through.
     ///
-    /// Only status 2 stops a tool or a prompt, and then the model is told what the hook wrote to standard error. After
+    /// Status 2 stops a tool or a prompt. For a tool, the model is then told what the hook wrote to standard error. After
     /// status 1, Claude Code goes on and tells the model nothing.
     ///
     /// This is reported where the command, or the script that it runs, prints a word such as "Blocked" and then exits
@@ -83,11 +83,7 @@ fn can_block(program: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_fix, expect, with_group};
-
-    fn with_command(event: &str, command: &str) -> String {
-        with_group(event, &format!(r#""hooks": [{{"type": "command", "command": "{command}"}}]"#))
-    }
+    use crate::testing::{check_fix, expect, with_command};
 
     #[test]
     fn only_the_status_after_the_message_is_mended() {
