@@ -13,8 +13,8 @@ check! {
     ///
     /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
     /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
-    /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook is dropped at an event without a
-    /// conversation, such as `SessionStart`.
+    /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook does not run at `SessionStart`,
+    /// `SessionEnd`, `PreCompact` or `Notification`, and an `agent` hook does not run at `PermissionRequest`.
     ///
     /// ```text bad
     /// //- .claude/settings.json
