@@ -14,7 +14,7 @@ end
 return {
   cmd = { 'kleene', 'lsp' },
   -- The server picks its own files from these by their paths, and leaves the rest alone.
-  filetypes = { 'yaml', 'markdown', 'json', 'jsonc', 'typescript', 'javascript' },
+  filetypes = { 'yaml', 'markdown', 'json', 'jsonc', 'toml', 'typescript', 'javascript' },
   -- A function, because `root_markers` cannot skip a buffer.
   root_dir = function(buffer, start)
     local path = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer))

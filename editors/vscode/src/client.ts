@@ -14,7 +14,7 @@ import { SECTION, serverSettings } from './settings.ts';
 import { literal } from './text.ts';
 
 /** By glob, because VS Code and other extensions give these files many language ids. */
-const DOCUMENTS = ['**/*.{yaml,yml,md,json,jsonc}', '**/{.opencode,tool,tools}/**/*.{ts,js}'];
+const DOCUMENTS = ['**/*.{yaml,yml,md,json,jsonc,toml}', '**/{.opencode,tool,tools}/**/*.{ts,js}'];
 
 /** Tells the server which of the editor's own commands a completion may run. */
 const EDITOR_COMMANDS: StaticFeature = {

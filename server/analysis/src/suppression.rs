@@ -4,8 +4,9 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_lint::Check;
+use kleene_project::data::data_tree;
 use kleene_project::directives::PREFIX;
-use kleene_project::paths::{is_json, is_markdown, is_script};
+use kleene_project::paths::{is_json, is_markdown, is_script, is_toml};
 use kleene_syntax::{Span, Text, TextEdit, yaml};
 
 /// The edit behind "ignore here".
@@ -23,7 +24,8 @@ pub(crate) fn suppress_at(snapshot: &Snapshot, path: &Path, check: &Check, offse
         return None;
     }
     if !is_markdown(path) {
-        return Some(yaml::edit::comment_above(&*snapshot.sound_yaml(path)?, offset, &directive));
+        let tree = if is_toml(path) { data_tree(snapshot, path) } else { snapshot.sound_yaml(path) };
+        return Some(yaml::edit::comment_above(&*tree?, offset, &directive));
     }
     let text = snapshot.text(path)?;
     if let Some(front_matter) = snapshot.front_matter(path).filter(|front_matter| offset < front_matter.body_start) {

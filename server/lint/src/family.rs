@@ -22,6 +22,8 @@ pub enum Format {
     Markdown,
     /// The family itself reports on its syntax, since hosts differ in what they take.
     Json,
+    /// The family itself reports on its syntax, and its parser has a limit of its own on nesting.
+    Toml,
     /// Source code, whose syntax the family itself reports on.
     Other,
 }

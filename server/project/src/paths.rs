@@ -107,6 +107,10 @@ pub fn is_json(path: &Path) -> bool {
     matches!(extension(path), "json" | "jsonc")
 }
 
+pub fn is_toml(path: &Path) -> bool {
+    extension(path) == "toml"
+}
+
 pub fn is_markdown(path: &Path) -> bool {
     extension(path).eq_ignore_ascii_case("md")
 }

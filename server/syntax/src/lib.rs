@@ -1,4 +1,4 @@
-//! Text, spans, YAML, JSON and Markdown trees, front matter and edits. This crate knows no checks.
+//! Text, spans, YAML, JSON, TOML and Markdown trees, front matter and edits. This crate knows no checks.
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
@@ -17,6 +17,7 @@ pub mod quotations;
 pub mod sentences;
 pub mod source_code;
 mod span;
+pub mod toml;
 pub mod unicode_form;
 pub mod wording;
 pub mod words;

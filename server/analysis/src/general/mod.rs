@@ -47,6 +47,7 @@ impl Query for FileUnit {
         let (yaml, front_matter, too_deep) = match format_of(snapshot, path) {
             Some(Format::Yaml) => (snapshot.yaml(path), None, None),
             Some(Format::Json) => (None, None, snapshot.json(path).and_then(|document| document.too_deep())),
+            Some(Format::Toml) => (None, None, None),
             Some(Format::Other) => (None, None, limits::brackets_past(&text, limits::NESTING)),
             Some(Format::Markdown) | None => (None, snapshot.front_matter(path), limits::markdown_too_deep(&text)),
         };

@@ -24,16 +24,18 @@ use kleene_lint::ide::Hover;
 use kleene_lint::names::{Occurrence, PathUse, Renaming};
 use kleene_lint::report::Report;
 use kleene_lint::{Check, Diagnose, Family, Format, Group, Unit};
+use kleene_project::paths::is_toml;
 use kleene_project::root::root_of;
 use kleene_syntax::Span;
 use kleene_syntax::source_code::Refusal;
 
 use crate::gap::Gap;
-use crate::ide::{completion, hover, navigation};
+use crate::ide::{completion, hover, navigation, toml_hover};
 use crate::model::component::Component;
 use crate::model::file::File;
 use crate::model::place::{ComponentKind, place_of};
 use crate::model::registry;
+use crate::model::toml_file::{TomlFile, TomlPlace};
 
 struct FileUnit(Arc<Unit>);
 
@@ -70,6 +72,24 @@ impl Query for FileUnit {
     }
 }
 
+struct TomlUnit(Arc<Unit>);
+
+impl Query for TomlUnit {
+    const IS_TRANSIENT: bool = true;
+
+    fn compute(snapshot: &Snapshot, path: &Path) -> TomlUnit {
+        let mut unit = Unit::new(vec![path.to_owned()]);
+        if let Some(file) = TomlFile::read(snapshot, path) {
+            unit.run(snapshot, path, &file, checks::OF_TOML.iter().copied());
+            unit.is_partial |= file.document.is_some() && file.fields().is_none();
+            if !unit.findings.is_empty() && file.is_kept() {
+                unit.demote_to_info();
+            }
+        }
+        TomlUnit(Arc::new(unit))
+    }
+}
+
 #[derive(Default)]
 pub struct Components;
 
@@ -79,10 +99,13 @@ impl Family for Components {
     }
 
     fn checks(&self) -> Vec<&'static Check> {
-        checks::ALL.iter().map(|it| &it.check).collect()
+        checks::ALL.iter().map(|it| &it.check).chain(checks::OF_TOML.iter().map(|it| &it.check)).collect()
     }
 
     fn claim(&self, snapshot: &Snapshot, path: &Path) -> Option<Format> {
+        if TomlPlace::of(snapshot, path).is_some() {
+            return Some(if is_toml(path) { Format::Toml } else { Format::Markdown });
+        }
         Some(match place_of(snapshot, path)?.kind {
             ComponentKind::Config => Format::Yaml,
             ComponentKind::Agent | ComponentKind::Command | ComponentKind::Workflow => Format::Markdown,
@@ -96,7 +119,9 @@ impl Family for Components {
     }
 
     fn units(&self, snapshot: &Snapshot, path: &Path) -> Vec<Arc<Unit>> {
-        place_of(snapshot, path).map(|_| snapshot.get::<FileUnit>(path).0.clone()).into_iter().collect()
+        let unit = place_of(snapshot, path).map(|_| snapshot.get::<FileUnit>(path).0.clone());
+        let of_toml = || TomlPlace::of(snapshot, path).map(|_| snapshot.get::<TomlUnit>(path).0.clone());
+        unit.or_else(of_toml).into_iter().collect()
     }
 
     fn defines_names(&self, snapshot: &Snapshot, path: &Path) -> bool {
@@ -120,6 +145,9 @@ impl Family for Components {
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
+        if let Some(file) = TomlFile::read(snapshot, path) {
+            return toml_hover::hover(&file, offset, &snapshot.get::<TomlUnit>(path).0);
+        }
         hover::hover(snapshot, &*File::read(snapshot, path)?, offset)
     }
 

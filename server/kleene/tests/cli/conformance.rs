@@ -88,6 +88,7 @@ suites!(
     hook_commands,
     plugin_servers,
     extensions,
+    toml_files,
     settings,
     servers,
     instructions,

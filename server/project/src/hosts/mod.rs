@@ -11,6 +11,7 @@ mod reading;
 mod repair;
 pub mod settings;
 pub mod shape;
+pub mod toml_files;
 pub mod tools;
 
 use std::path::Path;

@@ -25,6 +25,9 @@ pub(crate) mod required_connection;
 pub(crate) mod required_field;
 pub(crate) mod role;
 pub(crate) mod schema_structure;
+pub(crate) mod toml_field;
+pub(crate) mod toml_location;
+pub(crate) mod toml_syntax;
 pub(crate) mod tool_list;
 pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
@@ -37,6 +40,7 @@ use kleene_lint::{Declaration, Input, Sink};
 
 use crate::Component;
 use crate::gap::Traits;
+use crate::model::toml_file::TomlFile;
 
 impl Input for Component<'static> {
     type Borrowed<'a> = Component<'a>;
@@ -47,6 +51,15 @@ impl Input for Component<'static> {
         !component.file.has_broken_json()
     }
 }
+
+impl Input for TomlFile<'static> {
+    type Borrowed<'a> = TomlFile<'a>;
+    type Run = fn(&TomlFile<'_>, &mut Sink<'_>);
+    type Traits = ();
+}
+
+pub(crate) static OF_TOML: &[&Declaration<TomlFile<'static>>] =
+    &[&toml_location::CHECK, &toml_syntax::CHECK, &toml_field::CHECK];
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &location::CHECK,

@@ -3,3 +3,4 @@
 pub(crate) mod completion;
 pub(crate) mod hover;
 pub(crate) mod navigation;
+pub(crate) mod toml_hover;

@@ -13,3 +13,4 @@ pub(crate) mod purpose;
 pub(crate) mod references;
 pub(crate) mod registry;
 pub(crate) mod script;
+pub(crate) mod toml_file;

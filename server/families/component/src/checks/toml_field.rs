@@ -1,0 +1,133 @@
+use kleene_lint::complaint::Complaint;
+use kleene_lint::fix::Fix;
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::Host;
+use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
+use kleene_project::hosts::toml_files::{CODEX_AGENT, GEMINI_COMMAND, is_foreign_to_codex};
+use kleene_syntax::TextEdit;
+use kleene_syntax::wording::{and, code};
+use kleene_syntax::yaml::{Entry, Node, double_quoted};
+
+use crate::model::toml_file::TomlFile;
+
+check! {
+    /// An agent of Codex or a command of Gemini CLI lacks a key, or has one that its host refuses.
+    ///
+    /// A command needs a `prompt`. An agent needs a `name`, a `description` and `developer_instructions`. If
+    /// `.codex/config.toml` names it as the `config_file` of a role, it needs only a description, there or here.
+    ///
+    /// Codex drops an agent for any key that is not one of its settings. Kleene does not know all of those, so it
+    /// reports only the keys of Claude Code's agents, keys that are not in snake case, and stand-ins for a missing key.
+    ///
+    /// ```text bad
+    /// //- .codex/agents/scout.toml
+    /// description = "Finds code."
+    /// developer_instructions = "Search."
+    /// ```
+    ///
+    /// ```text good
+    /// //- .codex/agents/scout.toml
+    /// name = "scout"
+    /// description = "Finds code."
+    /// developer_instructions = "Search."
+    /// ```
+    code: "component/toml_field",
+    severity: Error,
+    reads: TomlFile,
+}
+
+fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
+    let Some(fields) = file.fields().filter(|_| !file.is_astray()) else { return };
+    let shape: &Shape = if file.place.host == Host::Codex { &CODEX_AGENT } else { &GEMINI_COMMAND };
+    let (mut missing, role) = (Vec::new(), file.role());
+    for mismatch in shape.mismatches(fields) {
+        match mismatch.fault {
+            Fault::Missing(field) if is_needed(field.key, role) => missing.push(field.key),
+            Fault::Missing(_) => {}
+            Fault::UnknownKey(_) if !is_foreign_to_codex(&mismatch.path()) => {}
+            Fault::UnknownKey(_) | Fault::Expected(_) => report_refused(file, &mismatch, sink),
+        }
+    }
+    if !missing.is_empty() {
+        report_missing(file, fields, &missing, sink);
+    }
+}
+
+/// Of its file, a role needs only the description that it lacks itself.
+fn is_needed(key: &str, role: Option<Node<'_>>) -> bool {
+    role.is_none_or(|role| key == "description" && role.get(key).is_none())
+}
+
+fn report_refused(file: &TomlFile<'_>, mismatch: &Mismatch<'_>, sink: &mut Sink<'_>) {
+    let Complaint { span, fault, advice, fix } = Complaint::of(file.path, mismatch);
+    // With the agent, a wider sandbox would come to life.
+    let fix = fix.filter(|fix| mismatch.path() != "sandbox_mode" || fix.title.contains("read-only"));
+    sink.report(span, format!("{fault} {} {advice}", file.loss())).data("hosts", file.hosts()).offer(fix);
+}
+
+fn report_missing(file: &TomlFile<'_>, fields: Node<'_>, missing: &[&str], sink: &mut Sink<'_>) {
+    let fault = format!("This {} lacks {}. {}", file.place.kind.noun(), and(missing.iter().map(code)), file.loss());
+    let stands_in = |entry: &Entry<'_>| matches!(missing, [key] if key.ends_with(&format!("_{}", entry.name())));
+    let table = fields.entries().find(|entry| missing.iter().all(|key| entry.value.get(key).is_some()));
+    let (span, advice, fix) = if let Some(entry) = fields.entries().find(stands_in) {
+        let fix = Fix::change_to(missing[0]).edit(file.path, [TextEdit::replace(entry.key.span(), missing[0])]);
+        (entry.key.span(), format!("Rename {} to that.", code(entry.name())), Some(fix))
+    } else if let Some(table) = table {
+        (table.key.span(), format!("Move the keys of {} to the top of the file.", code(table.name())), None)
+    } else {
+        let advice = if missing.len() > 1 { "Add them." } else { "Add it." };
+        (file.anchor(), advice.to_owned(), missing.contains(&"name").then(|| name_after_file(file)))
+    };
+    sink.report(span, format!("{fault} {advice}")).data("hosts", file.hosts()).offer(fix.map(Fix::uncovering));
+}
+
+fn name_after_file(file: &TomlFile<'_>) -> Fix {
+    let name = file.path.file_stem().unwrap_or_default().to_string_lossy();
+    let line = format!("name = {}{}", double_quoted(&name), file.text.newline());
+    Fix::new(format!("Name it {}", code(&name))).edit(file.path, [TextEdit::insert(0, line)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_fix, codes};
+
+    const NAME: &str = "name = \"scout\"\n";
+    const REST: &str = "description = 'Finds.'\ndeveloper_instructions = 'Search.'\n";
+
+    fn agent(text: &str) -> String {
+        format!("//- .codex/agents/scout.toml\n{text}")
+    }
+
+    #[test]
+    fn a_missing_key_is_added_or_taken_from_its_stand_in() {
+        let sound = agent(&format!("{NAME}{REST}"));
+        check_fix(&CHECK, "Name it", &agent(REST), &sound);
+        check_fix(&CHECK, "Change to", &sound.replace("developer_", ""), &sound);
+    }
+
+    #[test]
+    fn keys_in_a_table_are_one_finding() {
+        check(&CHECK, &agent(&format!("[agent]\n#^^^^^ error: Move the keys of `agent`\n{NAME}{REST}")));
+    }
+
+    #[test]
+    fn a_key_that_may_be_a_setting_is_left_alone() {
+        check(&CHECK, &agent(&format!("{NAME}{REST}web_search = 'live'\nmaxTurns = 3\n#<^^^^^^ error: no key\n")));
+    }
+
+    #[test]
+    fn no_fix_brings_a_wide_sandbox_to_life() {
+        let with_mode = |mode: &str| agent(&format!("{NAME}{REST}sandbox_mode = \"{mode}\"\n"));
+        check_fix(&CHECK, "Change to", &with_mode("readonly"), &with_mode("read-only"));
+        let fixture = crate::testing::Fixture::new(&with_mode("danger-fullaccess"));
+        assert!(fixture.all_diagnostics()[0].fixes(&fixture.snapshot()).is_empty());
+    }
+
+    #[test]
+    fn a_directive_counts_but_not_inside_a_text() {
+        let directive = "# kleene: ignore[component/toml_field]";
+        assert_eq!(codes(&agent(&format!("{NAME}{REST}{directive}\ncolor = 'red'\n"))), [""; 0]);
+        assert_eq!(codes(&agent(&format!("{NAME}{REST}color = '{directive}'\n"))), ["toml_field"]);
+    }
+}

@@ -1,0 +1,131 @@
+use kleene_lint::finding::DoesNotParse;
+use kleene_lint::fix::{Change, Fix};
+use kleene_lint::{Sink, check};
+use kleene_project::hosts::Host;
+use kleene_syntax::encoding::Encoding;
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, TextEdit, pattern, toml};
+
+use crate::model::toml_file::TomlFile;
+
+check! {
+    /// An agent of Codex or a command of Gemini CLI is not TOML that its host can read.
+    ///
+    /// The usual cause is a backslash in a text between `"` or `"""`, where it starts an escape. The fix doubles each
+    /// such backslash. Between `'''`, a backslash is plain text.
+    ///
+    /// Gemini CLI reads an older TOML than Codex. It refuses the escapes `\e` and `\x`, a quotation mark right before the closing `"""`, and a byte order mark.
+    ///
+    /// ```text bad
+    /// //- .gemini/commands/find.toml
+    /// prompt = "Search for \d+."
+    /// ```
+    ///
+    /// ```text good
+    /// //- .gemini/commands/find.toml
+    /// prompt = "Search for \\d+."
+    /// ```
+    code: "component/toml_syntax",
+    severity: Error,
+    reads: TomlFile,
+}
+
+fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
+    let Some(document) = &file.document else { return };
+    check_encoding(file, sink);
+    let escapes = unknown_escapes(file, document);
+    let error = document.errors.first();
+    // The parser's error for an escape comes after the backslash.
+    let escape = escapes.first().filter(|escape| error.is_none_or(|it| escape.start() < it.span.start()));
+    let finding = if let Some(&escape) = escape {
+        let written = code(&file.text[escape]);
+        let message = format!("{written} is no escape that this TOML has. {} Double the backslash.", file.loss());
+        let edits = escapes.iter().map(|escape| TextEdit::insert(escape.start(), "\\"));
+        let fix = Fix::new("Double each such backslash").preferred().uncovering().edit(file.path, edits);
+        sink.report(escape, message).offer([fix])
+    } else if let Some(toml::Error { span, cause }) = error {
+        let span = if span.is_empty() { file.text.trim(file.text.line_at(span.start())) } else { *span };
+        sink.report(span, format!("This is not valid TOML: {cause}. {} Mend the syntax.", file.loss()))
+    } else if let Some(quotes) = last_quotes(file, document) {
+        let message = format!("A text ends in a quotation mark. {} Put a backslash before it.", file.loss());
+        let edits = (quotes.start()..quotes.end()).map(|at| TextEdit::insert(at, "\\"));
+        sink.report(quotes, message).offer([Fix::new("Escape it").preferred().uncovering().edit(file.path, edits)])
+    } else {
+        return;
+    };
+    finding.data("hosts", file.hosts()).detail(DoesNotParse);
+}
+
+/// Each backslash, with the character after it, that starts no escape of the host's TOML.
+fn unknown_escapes(file: &TomlFile<'_>, document: &toml::Document) -> Vec<Span> {
+    let escapes =
+        pattern!(r#"(?s-i)\\(?:[btnfr"\\]|[ \t]*\r?\n|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|(e|x[[:xdigit:]]{2})|(.))"#);
+    let is_older = file.place.host == Host::Gemini;
+    let texts = document.tree.scalars().map(|scalar| scalar.span()).filter(|&span| file.text[span].starts_with('"'));
+    let unknown = texts.flat_map(|text| {
+        let found = escapes.captures_iter(&file.text[text]);
+        let found = found.filter(move |it| it.get(2).is_some() || (is_older && it.get(1).is_some()));
+        found.map(move |it| Span::from(it.get_match().range()).shifted(text.start()))
+    });
+    unknown.collect()
+}
+
+/// Quotation marks right before a closing `"""`, where an older TOML ends the text too soon.
+fn last_quotes(file: &TomlFile<'_>, document: &toml::Document) -> Option<Span> {
+    let ending = pattern!(r#"(?s)^"""(?:[^\\]|\\.)*?("{1,2})"""$"#);
+    document.tree.scalars().filter(|_| file.place.host == Host::Gemini).find_map(|text| {
+        let quotes = ending.captures(&file.text[text.span()])?.get(1)?;
+        Some(Span::from(quotes.range()).shifted(text.span().start()))
+    })
+}
+
+fn check_encoding(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
+    let Some(source) = file.snapshot.source(file.path) else { return };
+    let is_read = match source.encoding {
+        Encoding::Utf8 => true,
+        Encoding::Utf8WithBom => file.place.host == Host::Codex,
+        Encoding::Utf16Le | Encoding::Utf16Be => false,
+    };
+    if !is_read {
+        let encode = Change::Encode { path: file.path.to_owned(), encoding: Encoding::Utf8 };
+        let message =
+            format!("This file is saved as {}. {} Save it as plain UTF-8.", source.encoding.name(), file.loss());
+        let fix = Fix::new("Save as UTF-8 without a byte order mark").preferred().uncovering().change(encode);
+        sink.report(file.anchor(), message).data("hosts", file.hosts()).offer([fix]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, check_fix, codes};
+
+    fn command(text: &str) -> String {
+        format!("//- .gemini/commands/a.toml\n{text}\n")
+    }
+
+    #[test]
+    fn one_fix_mends_every_backslash_and_keeps_the_sound_escapes() {
+        let (before, after) =
+            (r#"prompt = """\d \\d \n \é \x1b C:\users""""#, r#"prompt = """\\d \\d \n \\é \\x1b C:\\users""""#);
+        check_fix(&CHECK, "Double", &command(before), &command(after));
+        check(&CHECK, &command(r"prompt = '''\d'''"));
+    }
+
+    #[test]
+    fn only_codex_takes_the_newer_escapes() {
+        check(&CHECK, &command("prompt = \"\\e\"\n#         ^^ error: Gemini CLI does not load the command"));
+        check(&CHECK, "//- .codex/agents/a.toml\nname = \"\\e\"\n");
+    }
+
+    #[test]
+    fn a_file_that_does_not_parse_has_one_finding() {
+        assert_eq!(codes(&command("---\ndescription: Ships.\n---\nShip \"it\\d\".")), ["toml_syntax"]);
+    }
+
+    #[test]
+    fn a_last_quotation_mark_is_escaped_for_gemini() {
+        check_fix(&CHECK, "Escape", &command(r#"prompt = """a "b"""""#), &command(r#"prompt = """a "b\"""""#));
+        check(&CHECK, &command("prompt = \"\"\"\"\"\""));
+    }
+}
