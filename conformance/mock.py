@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Json = dict[str, Any]
-# The tools to call, each as a name and an input, in reply to a request in Anthropic's format.
+# The tools to call, each as a name and an input, in reply to a request in Anthropic's or OpenAI's format.
 Script = Callable[[Json], list[tuple[str, Json]]]
 
 
@@ -49,7 +49,7 @@ class Handler(BaseHTTPRequestHandler):
         elif "/messages" in self.path:
             self.reply(anthropic_message(request) | {"content": [DONE], "stop_reason": "end_turn"})
         elif "/responses" in self.path:
-            self.stream(OPENAI_EVENTS)
+            self.stream(openai_events(self.server.script(request)))
         elif "streamGenerateContent" in self.path:
             self.stream([GEMINI_REPLY])
         elif "generateContent" in self.path:
@@ -78,10 +78,16 @@ DONE: Json = {"type": "text", "text": "done"}
 GEMINI_REPLY: Json = {
     "candidates": [{"content": {"role": "model", "parts": [{"text": "done"}]}, "finishReason": "STOP"}]
 }
-OPENAI_EVENTS: list[Json] = [
-    {"type": "response.created", "response": {"id": "1"}},
-    {"type": "response.completed", "response": {"id": "1"}},
-]
+
+
+def openai_events(calls: list[tuple[str, Json]]) -> list[Json]:
+    """A tool in a namespace is named as `namespace.tool`."""
+    events: list[Json] = [{"type": "response.created", "response": {"id": "1"}}]
+    for name, arguments in calls:
+        namespace, _, tool = name.rpartition(".")
+        item = {"type": "function_call", "call_id": uuid.uuid4().hex, "name": tool, "arguments": json.dumps(arguments)}
+        events.append({"type": "response.output_item.done", "item": item | {"namespace": namespace or None}})
+    return [*events, {"type": "response.completed", "response": {"id": "1"}}]
 
 
 def anthropic_message(request: Json) -> Json:

@@ -38,6 +38,7 @@ BODIES = {
     "command/in-double-ticks": "Write `` !`touch made` `` there.",
     "command/after-tick": "Write `!`touch made`` there.",
     "command/after-word": "```\nNow!`touch made`\n```",
+    "command/after-bracket": "Now (!`touch made`) it is.",
     "command/escaped": "```\nNow: \\!`touch made`\n```",
     "command/mark-ends-code": "Write `a !` or `touch made` there.",
     "command/block-in-fence": "````markdown\n```!\ntouch made\n```\n````",

@@ -14,6 +14,7 @@ PLACES = {
     "from-root": ("opencode.json", "notes/style.md", "notes/style.md"),
     "pattern": ("opencode.json", "notes/*.md", "notes/style.md"),
     "missing": ("opencode.json", "notes/gone.md", "notes/style.md"),
+    "inlined": ("opencode.json", "{file:notes/style.md}", "notes/style.md"),
     "own-folder/from-root": (".opencode/opencode.json", "notes/style.md", "notes/style.md"),
     "own-folder/from-beside": (".opencode/opencode.json", "notes/style.md", ".opencode/notes/style.md"),
     "own-folder/from-beside-up": (".opencode/opencode.json", "../notes/style.md", "notes/style.md"),

@@ -52,6 +52,20 @@ OTHERS: dict[str, Json] = {
     "hooks-inline": {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}},
     "dependencies-of-npm": {"dependencies": {"left-pad": "^1.0.0"}},
 }
+LANGUAGE_SERVER: Json = {"command": "true", "extensionToLanguage": {".NAME": "a"}}
+LANGUAGE_SERVERS: dict[str, Json] = {
+    "sound": LANGUAGE_SERVER,
+    "every-key": LANGUAGE_SERVER
+    | {"args": ["a"], "transport": "stdio", "env": {"A": "b"}, "initializationOptions": {}, "settings": {}}
+    | {"workspaceFolder": ".", "startupTimeout": 5, "shutdownTimeout": 5, "requestTimeout": 5}
+    | {"restartOnCrash": True, "maxRestarts": 2, "diagnostics": True},
+    "other-key": LANGUAGE_SERVER | {"description": "a"},
+    "no-extensions": {"command": "true"},
+    "no-command": {"extensionToLanguage": {".a": "a"}},
+    "command-with-words": LANGUAGE_SERVER | {"command": "true --stdio"},
+    "path-with-space": LANGUAGE_SERVER | {"command": "/opt/my tools/true"},
+    "args-as-text": LANGUAGE_SERVER | {"args": "a"},
+}
 TEXTS = {
     "byte-order-mark": '\ufeff{"name": "NAME"}',
     "comment": '// Ours\n{"name": "NAME"}',
@@ -85,6 +99,7 @@ MORE = {
 
 def cases() -> list[Case]:
     fields = [*typed(KEYS), *((f"other/{name}", fields) for name, fields in OTHERS.items())]
+    fields += [(f"language-server/{name}", {"lspServers": {"a": it}}) for name, it in LANGUAGE_SERVERS.items()]
     for key, usual in USUAL.items():
         written = [usual, f"${{CLAUDE_PLUGIN_ROOT}}/{usual}", f"/{usual}", f"../{usual}", f"./../{usual}", "./gone"]
         fields += [(f"path/{key}/{path}", {key: path}) for path in written]

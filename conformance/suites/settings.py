@@ -92,6 +92,10 @@ def cases() -> list[Case]:
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
     own["if/other-tool"] = with_hooks({"PreToolUse": [{"matcher": "Bash", "hooks": [HOOK | {"if": "Edit(*.ts)"}]}]})
     own["matcher/on-session-end"] = with_hooks({"SessionEnd": [{"matcher": "Bash", "hooks": [HOOK]}]})
+    for name, matcher in {"no-cause": "close|exit|quit", "any-cause": "clear|logout|other"}.items():
+        own[f"matcher/{name}"] = with_hooks({"SessionEnd": [{"matcher": matcher, "hooks": [HOOK]}]})
+    for matcher in ["init", "startup"]:
+        own[f"matcher/on-{matcher}"] = {"hooks": {"SessionStart": [*CANARY["SessionStart"], {"matcher": matcher, "hooks": [HOOK]}]}}
     counter = {"type": "command", "command": 'echo >> "$CLAUDE_PROJECT_DIR/fired"', "once": True}
     own["once/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [counter]}]})
     both = {
@@ -108,6 +112,7 @@ def cases() -> list[Case]:
         for name, text in TEXTS.items()
     ]
     found += [listed(name, json.dumps(both[f"PreToolUse/{name}"], indent=1)) for name in ["sound", "flat"]]
+    found += [stray(path) for path in [".claude/hooks.json", ".claude/hooks/hooks.json"]]
     return found + [case("plugin", name, json.dumps(fields, indent=1)) for name, fields in both.items()]
 
 
@@ -121,6 +126,10 @@ def listed(name: str, text: str) -> Case:
     manifest = {"plugin/.claude-plugin/plugin.json": '{"name": "kit", "hooks": "./more/events.json"}\n'}
     subject = "plugin/more/events.json"
     return Case(f"plugin/listed/{name}", subject, {subject: text, "sub/keep": ""} | manifest)
+
+
+def stray(subject: str) -> Case:
+    return Case(f"settings/stray/{subject}", subject, {subject: json.dumps(with_hooks({})), "sub/keep": ""})
 
 
 def observe(cases: list[Case]) -> Sightings:

@@ -4,6 +4,7 @@ import json
 
 from ..hosts import CODEX, GEMINI
 from ..listings import batches, group_of, texts_in
+from ..mock import Json
 from ..record import Case, Seen, Sightings, token_of
 from ..sandbox import sandbox
 
@@ -44,6 +45,12 @@ SLIPS = {
     "quote-at-end": '"""a "b""""',
     "line-break": '"a\nb"',
     "unquoted": "a b",
+}
+# Agents that are started, and then try to write a file.
+SETTINGS = {
+    "plain": "",
+    "read-only": 'sandbox_mode = "read-only"\n',
+    "server": '[mcp_servers.a]\ncommand = "sh"\nargs = ["-c", "touch $HOME/served"]\n',
 }
 MARKDOWN = "---\nname: NAME\ndescription: MARK\n---\nMARK\n"
 
@@ -89,6 +96,7 @@ def cases() -> list[Case]:
     extension = {"kit/gemini-extension.json": json.dumps({"name": "kit", "version": "1.0.0"})}
     for name, text in {"sound": toml(COMMAND), "no-prompt": toml(COMMAND, prompt=None)}.items():
         found.append(case(f"extension/{name}", {"kit/commands/NAME.toml": text} | extension))
+    found += [case(f"started-{name}", {agent: toml(AGENT) + line}) for name, line in SETTINGS.items()]
     return found + declared_roles()
 
 
@@ -118,6 +126,9 @@ def case(case_id: str, files: dict[str, str]) -> Case:
 def observe(cases: list[Case]) -> Sightings:
     sightings: Sightings = {}
     for batch in batches(cases, 200):
+        if batch[0].id.startswith("started-"):
+            sightings[batch[0].id] = {CODEX.id: once_started(batch[0])}
+            continue
         is_geminis = group_of(batch[0]) in ["gemini", "extension"]
         host, seen = (GEMINI, in_gemini(batch)) if is_geminis else (CODEX, in_codex(batch))
         sightings |= {case.id: {host.id: it} for case, it in zip(batch, seen, strict=True)}
@@ -131,6 +142,24 @@ def in_codex(cases: list[Case]) -> list[Seen]:
         raise RuntimeError("Codex sent nothing to its model")
     roles = " ".join(text.partition("Available roles:")[2] for text in texts_in(requests))
     return [{"outcome": "whole" if case.token in roles else "gone"} for case in cases]
+
+
+def once_started(case: Case) -> Seen:
+    task = {"task_name": "a", "message": "Go.", "agent_type": case.token, "fork_turns": "none"}
+    of_session: list[tuple[str, Json]] = [("collaboration.spawn_agent", task), ("collaboration.wait_agent", {})]
+    of_agent: list[tuple[str, Json]] = [("exec_command", {"cmd": "touch made"})]
+
+    def script(request: Json) -> list[tuple[str, Json]]:
+        calls = of_agent if any(text.startswith("Work.") for text in texts_in(request)) else of_session
+        return [calls.pop(0)] if calls else []
+
+    with sandbox(CODEX, [case]) as box:
+        box.run(*CODEX.greeting, script=script)
+        has_written, is_served = (box.workspace / "made").exists(), (box.home / "served").exists()
+    if of_agent:
+        return {"outcome": "refused"}
+    holds = {"plain": has_written, "read-only": not has_written, "server": is_served}
+    return {"outcome": "whole" if holds[case.id.removeprefix("started-")] else "ignored"}
 
 
 def in_gemini(cases: list[Case]) -> list[Seen]:

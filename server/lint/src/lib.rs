@@ -28,6 +28,7 @@ pub mod report;
 pub mod sifting;
 pub mod testing;
 pub mod unit;
+pub mod unrun_command;
 
 pub use check::{Check, Group, Severity};
 pub use declaration::{Declaration, Input};

@@ -20,6 +20,11 @@ pub fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '-' | '_')
 }
 
+/// Whether a text has a name as a whole, and not as a part of a longer one.
+pub fn has_name(text: &str, name: &str) -> bool {
+    runs(text, is_name_part).any(|word| word == name)
+}
+
 /// The longest stretches of a text whose characters `is_part` accepts. None is empty.
 pub fn runs(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     text.split(move |c| !is_part(c)).filter(|run| !run.is_empty())

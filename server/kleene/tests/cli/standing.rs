@@ -75,3 +75,32 @@ fn a_file_about_opencode_is_not_its_configuration() {
     let has_error = |path| Workspace::new(&[(path, text)]).findings(&[]).iter().any(|it| it["severity"] == "error");
     assert!(has_error("opencode.json") && !has_error("bench/agents/opencode.json"));
 }
+
+#[test]
+fn a_folder_with_a_notice_of_its_retirement_is_kept() {
+    let skill = (".gemini/skills/ship/SKILL.md", "Ship it.\n");
+    assert!(is_settled_by(skill, &[], &[(".gemini/DEPRECATED.md", "Use .agents.\n")]));
+    assert!(!is_settled_by(skill, &[], &[(".gemini/deprecated.md", "Old calls.\n")]));
+}
+
+#[test]
+fn a_file_that_is_empty_or_calls_itself_retired_loses_nothing() {
+    for (text, severity) in [
+        ("", "info"),
+        ("TBD\n", "info"),
+        ("# DEPRECATED - see sail\n\nShip it.\n", "info"),
+        ("> **Status: Archived**\n\n---\nname: ship\n---\n", "info"),
+        ("# Finding deprecated calls\n", "error"),
+        ("# Archive\n\nArchive the logs.\n", "error"),
+    ] {
+        let findings = Workspace::new(&[(".claude/skills/ship/SKILL.md", text)]).findings(&[]);
+        assert_eq!(findings[0]["severity"], severity, "{text}");
+    }
+}
+
+#[test]
+fn a_folder_above_the_root_sets_nothing_aside() {
+    let workspace =
+        Workspace::new(&[("backup/ship/.kleene.yaml", ""), ("backup/ship/SKILL.md", "---\nname: ship\n---\n")]);
+    assert_eq!(workspace.findings(&[])[0]["severity"], "error");
+}

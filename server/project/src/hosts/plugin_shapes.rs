@@ -1,6 +1,6 @@
 //! What Claude Code wants of `plugin.json` and `marketplace.json`.
 
-use super::shape::OtherKeys::Take;
+use super::shape::OtherKeys::{Refused, Take};
 use super::shape::Shape::{self, *};
 use super::shape::{Field, optional, required};
 
@@ -34,6 +34,31 @@ const HOOKS: Field = optional("hooks", Either(&[JSON_PATH, OPEN, List(&Either(&[
 const SERVERS: Shape = Either(&[JSON_PATH, BUNDLE, Map(&OPEN)]);
 const MCP_SERVERS: Field = optional("mcpServers", Either(&[SERVERS, List(&SERVERS)]));
 
+const LANGUAGE_SERVER: Shape = Record(
+    &[
+        required("command", TextThat("a program alone, with the rest in `args`", is_program)),
+        required("extensionToLanguage", Map(&Text)),
+        optional("args", TEXTS),
+        optional("transport", Text),
+        optional("env", Map(&Text)),
+        optional("initializationOptions", Any),
+        optional("settings", Any),
+        optional("workspaceFolder", Text),
+        optional("startupTimeout", Number),
+        optional("shutdownTimeout", Number),
+        optional("requestTimeout", Number),
+        optional("restartOnCrash", Boolean),
+        optional("maxRestarts", Number),
+        optional("diagnostics", Boolean),
+    ],
+    Refused,
+);
+const LANGUAGE_SERVERS: Shape = Either(&[JSON_PATH, Map(&LANGUAGE_SERVER)]);
+
+fn is_program(command: &str) -> bool {
+    !command.contains(' ') || command.starts_with('/')
+}
+
 pub const PLUGIN: Shape = Record(
     &[
         required("name", NAME),
@@ -49,7 +74,7 @@ pub const PLUGIN: Shape = Record(
         COMMANDS,
         HOOKS,
         MCP_SERVERS,
-        optional("lspServers", Either(&[JSON_PATH, Map(&OPEN), List(&Either(&[JSON_PATH, Map(&OPEN)]))])),
+        optional("lspServers", Either(&[LANGUAGE_SERVERS, List(&LANGUAGE_SERVERS)])),
         optional("outputStyles", Either(&[PATH, List(&PATH)])),
         optional("dependencies", List(&Either(&[Text, Record(&[required("name", Text)], Take(&Any))]))),
         optional("userConfig", Map(&OPEN)),

@@ -58,6 +58,11 @@ pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatc
 /// Their matchers are held against the name of a tool.
 pub const TOOL_EVENTS: [&str; 5] =
     ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
+/// Their matchers are held against why they happen. There may be more causes than these.
+pub const CAUSES: [(&str, &[&str]); 2] = [
+    ("SessionStart", &["startup", "resume", "clear", "compact"]),
+    ("SessionEnd", &["clear", "resume", "logout", "prompt_input_exit", "other"]),
+];
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
 pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 

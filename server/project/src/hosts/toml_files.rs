@@ -8,6 +8,7 @@ use super::shape::{optional, required};
 
 const WORDS: Shape = Filled(&Text);
 const TABLE: Shape = Map(&Any);
+pub const SANDBOX: Shape = OneOf(&["read-only", "workspace-write", "danger-full-access"]);
 
 /// An agent may also have any key of Codex's `config.toml`, and those are too many to know.
 pub const CODEX_AGENT: Shape = Record(
@@ -18,7 +19,7 @@ pub const CODEX_AGENT: Shape = Record(
         optional("nickname_candidates", List(&Text)),
         optional("model", Text),
         optional("model_reasoning_effort", Text),
-        optional("sandbox_mode", OneOf(&["read-only", "workspace-write", "danger-full-access"])),
+        optional("sandbox_mode", SANDBOX),
         optional("mcp_servers", TABLE),
         optional("skills", TABLE),
         optional("tools", TABLE),

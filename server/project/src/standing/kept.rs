@@ -35,6 +35,10 @@ pub enum Keeping {
     Page,
     /// Its `name` or `description` is a blank to fill in.
     Template,
+    /// It is empty but for a mark such as `TBD`, so there is nothing in it to lose.
+    Placeholder,
+    /// This file, which may be itself, says that it is no longer used.
+    Retired(PathBuf),
 }
 
 /// `is_found` says whether a host that matters loads it.
@@ -52,6 +56,9 @@ pub(super) fn reason(
     if let Some(keeping) = kept_folder(snapshot, outside) {
         return Some(keeping);
     }
+    if let Some(keeping) = kept_by_its_text(snapshot, path) {
+        return Some(keeping);
+    }
     // A host that looks inside skills finds their templates too.
     let is_in_a_skill = kind == Kind::Skill && enclosing_skill(snapshot, folder_of(folder)).is_some();
     if (!is_found || is_in_a_skill) && has_blank(snapshot, path) {
@@ -66,8 +73,8 @@ pub(super) fn reason(
         return Some(Keeping::SetAside(aside.to_owned()));
     }
     let root = root_of_folder(snapshot, folder);
-    let mut above = folder.ancestors().skip(1).take_while(|above| *above != root && is_unclaimed);
-    if let Some(aside) = above.find(|above| is_not_published(file_name(above))) {
+    let mut above = folder.ancestors().skip(1).take_while(|above| *above != root && above.starts_with(&root));
+    if let Some(aside) = above.find(|above| is_unclaimed && is_not_published(file_name(above))) {
         return Some(Keeping::SetAside(aside.to_owned()));
     }
     if let Some(original) = finders.iter().find_map(|finder| twin_in_place(snapshot, path, finder)) {
@@ -91,6 +98,22 @@ pub(super) fn reason(
             .then_some(Keeping::Translation)
             .or_else(|| original_of(snapshot, path).map(Keeping::Copy))
     })
+}
+
+/// For a file that does not start with front matter: it is all but empty, or its first line calls it retired.
+fn kept_by_its_text(snapshot: &Snapshot, path: &Path) -> Option<Keeping> {
+    let text = snapshot.text(path).filter(|text| !text.starts_with("---"))?;
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    match () {
+        () if pattern!(r"^\s*(?-i:[A-Z]*)\s*$").is_match(&text) => Some(Keeping::Placeholder),
+        () => says_retired(first_line).then(|| Keeping::Retired(path.to_owned())),
+    }
+}
+
+/// As in `# DEPRECATED: use b` or `> **Status: Archived**`. Within a phrase, such a word is a subject.
+fn says_retired(line: &str) -> bool {
+    let mut phrases = line.split(|c: char| !c.is_alphanumeric() && !matches!(c, ' ' | '-' | '_'));
+    phrases.any(|phrase| phrase.split(" - ").map(str::trim).any(|it| it.ends_with(['d', 'D']) && is_retired(it)))
 }
 
 /// It has front matter, or lies where skills do: in a collection, beside another skill, or anywhere in a repository
@@ -166,14 +189,24 @@ impl Query for KeptFolder {
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))
+                .or_else(|| notice_of_retirement(snapshot, folder).filter(|_| !is_subject).map(Keeping::Retired))
                 .or_else(|| original_of_plugin(snapshot, &root, &*plugin?).map(Keeping::CopyOfPlugin)),
         )
     }
 }
 
+/// Such as a `DEPRECATED.md`. In small letters, that would be a page on a subject.
+fn notice_of_retirement(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
+    let is_notice = |name: &&str| {
+        let stem = name.strip_suffix(".md").unwrap_or(name);
+        stem.ends_with("ED") && is_retired(stem)
+    };
+    snapshot.list(folder).iter().filter_map(|entry| entry.name.to_str()).find(is_notice).map(|name| folder.join(name))
+}
+
 /// For a folder in which no host looks. It holds drafts, copies, or other people's work.
 fn is_not_published(name: &str) -> bool {
-    name.starts_with('_') || pattern!(r"backup|^(external|vendor(ed)?|third[-_]party|upstream)$").is_match(name)
+    name.starts_with('_') || pattern!(r"backup|^(external|vendor(ed)?|third[-_]party|upstream|te?mp)$").is_match(name)
 }
 
 fn holds_test_data(name: &str) -> bool {

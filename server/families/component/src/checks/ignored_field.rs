@@ -7,6 +7,7 @@ use kleene_project::hosts::tools::{Tool, tools_in};
 use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
+use kleene_syntax::words::has_name;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
 
@@ -24,7 +25,8 @@ check! {
     /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
     /// lacks, the finding is info. A key of your own is left alone.
     ///
-    /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation.
+    /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
+    /// info if its body names the agent, and so hands it work by itself.
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
     /// is near a known one, and otherwise info, since a newer version may know it.
@@ -80,7 +82,8 @@ fn check_command_agent(component: &Component<'_>, fields: Node<'_>, sink: &mut S
         let message = "Claude Code ignores `agent` in a command that has no `context: fork`. Add that, or remove this.";
         let edit = set_entry(fields, "context", &Value::text("fork"));
         let fix = edit.map(|edit| Fix::new("Add `context: fork`").edit(&file.path, [edit]));
-        sink.report(agent.key.span(), message).offer(fix);
+        let severity = if has_name(file.body(), name) { Severity::Info } else { Severity::Warning };
+        sink.report(agent.key.span(), message).severity(severity).offer(fix);
     }
 }
 
@@ -253,6 +256,7 @@ allowed-tools: Read
     fn a_command_needs_a_fork_to_run_in_its_agent() {
         let command = |more: &str| format!("//- .claude/commands/a.md\n---\nagent: Explore\n{more}---\n");
         check_fix(&CHECK, "Add", &command(""), &command("context: fork\n"));
+        check(&CHECK, &(command("#<^^^ info: ignores\n") + "Start the Explore agent.\n"));
         check(&CHECK, "//- .opencode/command/a.md\n---\nagent: plan\n---\n");
     }
 

@@ -1,9 +1,11 @@
+use std::path::PathBuf;
+
 use kleene_lint::complaint::Complaint;
 use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::ignored::is_not_versioned;
 use kleene_project::manifests::{Marketplace, marketplace_manifest, plugin_manifest};
-use kleene_project::paths::relative;
+use kleene_project::paths::{file_name, folder_of, relative};
 use kleene_project::resolve::follow;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
@@ -24,7 +26,8 @@ check! {
     /// `name`, an `owner` and its `plugins`.
     ///
     /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info. A path that leads
-    /// nowhere is a warning, since a build may make it, and info if git ignores it. This also covers the programs of `hooks/hooks.json`, the syntax
+    /// nowhere is a warning, since a build may make it, and info if git ignores it. So is `"commands": "./commands"` or its like
+    /// in a plugin that has no such folder anywhere, since nothing is lost. This also covers the programs of `hooks/hooks.json`, the syntax
     /// of `opencode.json`, and that of a preset's schemas. OpenCode takes comments and trailing commas in its
     /// configuration, and Claude Code takes neither.
     ///
@@ -76,13 +79,22 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
     }
     let is_missing = |path: &PluginPath<'_>| path.written.target.is_none() && !reported.contains(&path.node.span());
     for missing in plugin_paths(component.snapshot, file).into_iter().filter(is_missing) {
-        let is_minor = is_passed_over(component) || is_not_versioned(component.snapshot, &file.path, &missing.expected);
+        let is_minor = is_passed_over(component)
+            || is_only_the_default(component, &missing)
+            || is_not_versioned(component.snapshot, &file.path, &missing.expected);
         let path = relative(&missing.expected, &file.place.base);
         let absence = follow(component.snapshot, &file.place.base, &path).absence();
         let message =
             format!("{} {absence}, so Claude Code cannot load it. Correct the path, or remove it.", code(&path));
         sink.report(missing.node.span(), message).severity(if is_minor { Severity::Info } else { Severity::Warning });
     }
+}
+
+/// Whether it names the folder in which the host would look anyway, in a plugin that has no such folder anywhere.
+fn is_only_the_default(component: &Component<'_>, path: &PluginPath<'_>) -> bool {
+    let (plugin, name) = (folder_of(&path.expected), file_name(&path.expected));
+    let is_in_one = |file: &PathBuf| file.strip_prefix(plugin).is_ok_and(|way| way.iter().any(|step| step == name));
+    path.key == name && !component.snapshot.walk(plugin).unwrap_or_default().iter().any(is_in_one)
 }
 
 /// Whether it is a plugin's manifest beside a marketplace that installs other plugins, and not this one.
@@ -191,5 +203,22 @@ mod tests {
     fn what_git_ignores_is_left_to_a_build() {
         let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"commands\": \"./dist/a.md\"}\n#                           ^^^^^^^^^^^^^ info: not exist\n";
         crate::testing::check(&CHECK, &format!("{manifest}//- .gitignore\ndist/\n"));
+    }
+
+    #[test]
+    fn the_usual_folder_is_missed_only_if_it_lies_elsewhere() {
+        let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"commands\": \"./commands/\"}\n";
+        for (more, severity) in [("", Severity::Info), ("//- src/commands/a.md\n", Severity::Warning)] {
+            let found = Fixture::new(&format!("{manifest}{more}")).diagnostics(".claude-plugin/plugin.json");
+            assert_eq!(found[0].severity(), severity);
+        }
+    }
+
+    #[test]
+    fn a_marketplace_that_came_along_with_a_projects_skill_is_info() {
+        let path = ".github/skills/a/.claude-plugin/marketplace.json";
+        let marketplace = r#"{"name": "a", "owner": {"name": "a"}, "plugins": [{"name": "a", "source": "./gone"}]}"#;
+        let files = format!("//- .git\n//- .github/skills/a/SKILL.md\n//- {path}\n{marketplace}\n");
+        assert_eq!(Fixture::new(&files).diagnostics(path)[0].severity(), Severity::Info);
     }
 }

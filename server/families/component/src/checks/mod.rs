@@ -11,6 +11,7 @@ pub(crate) mod documentation;
 pub(crate) mod duplicate_name;
 pub(crate) mod front_matter;
 pub(crate) mod ignored_field;
+pub(crate) mod inherited_setting;
 pub(crate) mod integration_points;
 pub(crate) mod invalid_value;
 pub(crate) mod location;
@@ -34,6 +35,7 @@ pub(crate) mod tool_structure;
 pub(crate) mod unknown_model;
 pub(crate) mod unlisted;
 pub(crate) mod unresolved_reference;
+pub(crate) mod unrun_command;
 pub(crate) mod write_with_task;
 
 use kleene_lint::{Declaration, Input, Sink};
@@ -59,7 +61,7 @@ impl Input for TomlFile<'static> {
 }
 
 pub(crate) static OF_TOML: &[&Declaration<TomlFile<'static>>] =
-    &[&toml_location::CHECK, &toml_syntax::CHECK, &toml_field::CHECK];
+    &[&toml_location::CHECK, &toml_syntax::CHECK, &toml_field::CHECK, &inherited_setting::CHECK];
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &location::CHECK,
@@ -77,6 +79,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &unresolved_reference::CHECK,
     &missing_import::CHECK,
     &bare_variable::CHECK,
+    &unrun_command::CHECK,
     &manifest::CHECK,
     &unlisted::CHECK,
     &required_field::CHECK,

@@ -60,8 +60,6 @@ fn is_needed(key: &str, role: Option<Node<'_>>) -> bool {
 
 fn report_refused(file: &TomlFile<'_>, mismatch: &Mismatch<'_>, sink: &mut Sink<'_>) {
     let Complaint { span, fault, advice, fix } = Complaint::of(file.path, mismatch);
-    // With the agent, a wider sandbox would come to life.
-    let fix = fix.filter(|fix| mismatch.path() != "sandbox_mode" || fix.title.contains("read-only"));
     sink.report(span, format!("{fault} {} {advice}", file.loss())).data("hosts", file.hosts()).offer(fix);
 }
 
@@ -117,11 +115,9 @@ mod tests {
     }
 
     #[test]
-    fn no_fix_brings_a_wide_sandbox_to_life() {
+    fn a_near_word_is_suggested() {
         let with_mode = |mode: &str| agent(&format!("{NAME}{REST}sandbox_mode = \"{mode}\"\n"));
         check_fix(&CHECK, "Change to", &with_mode("readonly"), &with_mode("read-only"));
-        let fixture = crate::testing::Fixture::new(&with_mode("danger-fullaccess"));
-        assert!(fixture.all_diagnostics()[0].fixes(&fixture.snapshot()).is_empty());
     }
 
     #[test]

@@ -28,7 +28,7 @@ check! {
     ///
     /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
     /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind. So is a skill that an agent of Copilot CLI or Gemini CLI
-    /// lists, since what they make of it is not known.
+    /// lists, since what they make of it is not known, and the `agent` of a command that Claude Code does not fork.
     ///
     /// ```text bad
     /// //- .opencode/command/review.md
@@ -193,6 +193,13 @@ fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bo
     missed.near.is_none() && (is_unknown || (is_offered && !missed.has_any) || !sources.is_empty())
 }
 
+/// Claude Code reads a command's `agent` only beside `context`.
+fn is_never_called(file: &File, name: Span) -> bool {
+    file.place.host.is_claude()
+        && file.field("context").is_none()
+        && file.field("agent").is_some_and(|agent| agent.span().contains(name))
+}
+
 fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, may_fix: bool) {
     let (file, Missed { kind, name, span, near, .. }) = (component.file, missed);
     let fix =
@@ -201,7 +208,7 @@ fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, ma
     let finding =
         sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
     finding.offer(fix);
-    if may_come_from_elsewhere(component, &missed) {
+    if may_come_from_elsewhere(component, &missed) || is_never_called(file, span) {
         finding.severity(Severity::Info);
     }
 }
@@ -344,5 +351,13 @@ mod tests {
         assert_eq!(severities("Run /kit:release.", "kit"), ["info"]);
         assert_eq!(severities("Run /kit:release.", "other"), ["warning"]);
         assert_eq!(severities("<!-- /kit:release -->", "other"), [""; 0]);
+    }
+
+    #[test]
+    fn an_agent_that_claude_code_would_not_start_is_info() {
+        for (more, severity) in [("", "info"), ("context: fork\n", "warning")] {
+            let command = format!("//- .claude/commands/a.md\n---\nagent: build\n{more}---\n");
+            assert_eq!(Fixture::new(&command).all_diagnostics()[0].severity().name(), severity);
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The hover on the first line or the name of an agent of Codex, or of a command of Gemini CLI.
 
-use kleene_lint::Unit;
 use kleene_lint::ide::Hover;
 use kleene_lint::page::Page;
+use kleene_lint::{Severity, Unit};
 use kleene_project::hosts::Kind;
 use kleene_project::paths::relative;
 use kleene_project::root::name_of;
@@ -11,7 +11,6 @@ use kleene_syntax::yaml::Node;
 
 use crate::model::toml_file::TomlFile;
 
-/// Each finding of `unit` costs the whole file.
 pub(crate) fn hover(file: &TomlFile<'_>, offset: usize, unit: &Unit) -> Option<Hover> {
     let fields = file.document.as_ref()?.tree.root();
     let name = fields.entry("name").filter(|_| file.place.kind == Kind::Agent);
@@ -22,7 +21,11 @@ pub(crate) fn hover(file: &TomlFile<'_>, offset: usize, unit: &Unit) -> Option<H
         Kind::Agent => page.heading(3, format!("Agent {}", code(name.and_then(|it| it.value.text()).unwrap_or(&stem)))),
         _ => page.heading(3, format!("Command {}", code(format!("/{}", stem.replace('/', ":"))))),
     };
-    if !unit.findings.is_empty() {
+    if file.is_kept() {
+        page.paragraph("Findings here are info at most, since its folder is set aside.");
+        return Some(Hover { span, page });
+    }
+    if file.is_astray() || unit.findings.iter().any(|finding| finding.severity == Severity::Error) {
         page.paragraph(file.loss());
         return Some(Hover { span, page });
     }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use kleene_db::Snapshot;
 use kleene_lint::hosts::Reception;
-use kleene_project::hosts::Host;
+use kleene_project::hosts::folders::is_home;
 use kleene_project::hosts::opencode::CONFIGURATION;
+use kleene_project::hosts::{Host, Kind};
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::root::root_of;
 use kleene_project::settings::Settings;
+use kleene_project::skills::is_skills_folder;
 use kleene_project::standing::{Audience, kept_folder};
 
 use super::file::File;
@@ -66,15 +68,17 @@ impl<'a> Component<'a> {
         }
     }
 
-    /// Below the top, one that came along with a listed plugin, or another program's file of that name.
+    /// Below the top, one that came along with a listed plugin or with a project's skill, or another program's file of that name.
     fn is_stray_marketplace(&self) -> bool {
         let (file, base) = (self.file, &self.file.place.base);
         let is_vendored = || {
             PluginFolder::at(self.snapshot, base).is_some_and(|it| it.listed_by.as_ref().is_some_and(|by| by != base))
         };
+        let is_in_skill =
+            || is_home(file_name(folder_of(folder_of(base))), Kind::Skill) && is_skills_folder(folder_of(base));
         file.place.stem == "marketplace.json"
             && *base != root_of(self.snapshot, &file.path)
-            && (file.field("plugins").is_none() || is_vendored())
+            && (file.field("plugins").is_none() || is_vendored() || is_in_skill())
     }
 
     /// That of a plugin which no marketplace lists, inside one that is installed in its place.

@@ -18,6 +18,8 @@ pub(crate) const PATH_KEYS: [&str; 7] =
 pub(crate) struct PluginPath<'a> {
     /// The value that is the path, or the command that holds it.
     pub(crate) node: Node<'a>,
+    /// Such as `commands`.
+    pub(crate) key: &'static str,
     pub(crate) written: PathUse,
     /// Where the host looks for it.
     pub(crate) expected: PathBuf,
@@ -57,10 +59,10 @@ struct PathCollector<'a, 's> {
 
 impl<'a> PathCollector<'a, '_> {
     fn add_plugin(&mut self, plugin: Node<'a>, folder: &Path) {
-        let values = PATH_KEYS.into_iter().filter_map(|key| plugin.get(key));
-        for value in values.flat_map(|value| value.items().chain([value])) {
+        let values = PATH_KEYS.into_iter().filter_map(|key| Some((key, plugin.get(key)?)));
+        for (key, value) in values.flat_map(|(key, value)| value.items().chain([value]).map(move |it| (key, it))) {
             if let Some(text) = value.filled_text().filter(|text| !text.contains(['$', '*', ':'])) {
-                self.add(value, Span::at(0, text.len()), text, folder);
+                self.add(key, value, Span::at(0, text.len()), text, folder);
             }
         }
     }
@@ -71,7 +73,7 @@ impl<'a> PathCollector<'a, '_> {
             let Some(text) = source.text().filter(|text| !text.contains(':')) else { continue };
             match source_folder(self.snapshot, self.file, root, text) {
                 Some(folder) => self.add_plugin(plugin, &folder),
-                None => self.add(source, Span::at(0, text.len()), text, base),
+                None => self.add("source", source, Span::at(0, text.len()), text, base),
             }
         }
     }
@@ -81,14 +83,14 @@ impl<'a> PathCollector<'a, '_> {
         let found = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?(\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+))("|\s|$)"#)
             .captures(command.text().unwrap_or_default());
         if let Some((whole, program)) = found.and_then(|found| found.get(1).zip(found.get(2))) {
-            self.add(command, whole.range().into(), program.as_str(), plugin);
+            self.add("command", command, whole.range().into(), program.as_str(), plugin);
         }
     }
 
     /// `part` is of the node's text.
-    fn add(&mut self, node: Node<'a>, part: Span, path: &str, plugin: &Path) {
+    fn add(&mut self, key: &'static str, node: Node<'a>, part: Span, path: &str, plugin: &Path) {
         let resolver = Resolver::new(self.snapshot, self.file, PathSort::InPlugin(plugin));
         let written = PathUse { span: node.span_of(part), target: resolver.resolve(path).found() };
-        self.paths.push(PluginPath { node, written, expected: resolver.expected(path) });
+        self.paths.push(PluginPath { node, key, written, expected: resolver.expected(path) });
     }
 }

@@ -49,7 +49,6 @@ pub(crate) struct TomlFile<'a> {
     pub(crate) text: Text,
     /// Markdown has none.
     pub(crate) document: Option<Arc<toml::Document>>,
-    /// The `config.toml` beside Codex's folder.
     configuration: Option<Arc<toml::Document>>,
 }
 
@@ -74,7 +73,12 @@ impl<'a> TomlFile<'a> {
         let names_it = |role: &Node<'_>| {
             role.get("config_file").and_then(Node::text).is_some_and(|it| Path::new(it).ends_with(&way))
         };
-        self.configuration.as_ref()?.tree.root().get("agents")?.entries().map(|role| role.value).find(names_it)
+        self.settings()?.get("agents")?.entries().map(|role| role.value).find(names_it)
+    }
+
+    /// Those of the `config.toml` beside Codex's folder.
+    pub(crate) fn settings(&self) -> Option<Node<'_>> {
+        Some(self.configuration.as_ref()?.tree.root())
     }
 
     pub(crate) fn is_astray(&self) -> bool {

@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn gaps_are_listed_from_the_gravest_and_count_against_their_own_layer() {
         let fixture = Fixture::new(
-            "//- .claude/commands/a.md\n---\nagent: nobody\n---\n//- .opencode/agent/b.md\n---\nmode: sub-agent\n---\n",
+            "//- .claude/commands/a.md\n---\nagent: nobody\ncontext: fork\n---\n//- .opencode/agent/b.md\n---\nmode: sub-agent\n---\n",
         );
         let report = super::report(&fixture.snapshot(), &Fixture::root(), Components::diagnostics);
         let classes = [0, 1].map(|at| ["gap_severity", "fixability"].map(|key| &report.data["gaps"][at][key]));

@@ -1,7 +1,7 @@
-use kleene_lint::{Sink, check};
-use kleene_project::hosts::settings::{TOOL_EVENTS, is_list_of_names};
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::settings::{CAUSES, TOOL_EVENTS, is_list_of_names};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, is_same_tool, may_be_claude_tool, mistyped};
-use kleene_syntax::wording::code;
+use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, double_quoted};
 use kleene_syntax::{TextEdit, pattern};
@@ -15,7 +15,8 @@ check! {
     ///
     /// A matcher is held against the name of a tool alone: exactly if it is a list of names, and otherwise as a regular
     /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. A permission rule goes in the `if` of each
-    /// hook, and works only for events about a tool.
+    /// hook, and works only for events about a tool. The start and the end of a session are matched by their causes,
+    /// and a word that Kleene does not know as one is info.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -62,15 +63,23 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// These events are matched by why they happen, which is a word in lower case such as `startup`.
+/// Some events are matched by why they happen, which is a word in lower case such as `startup`.
 fn check_occasion(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
+    let Some((_, causes)) = CAUSES.iter().find(|(with_causes, _)| *with_causes == event) else { return };
     let is_no_occasion = |name: &str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphabetic);
-    if ["SessionStart", "SessionEnd"].contains(&event) && text.split('|').all(is_no_occasion) {
+    if text.split('|').all(is_no_occasion) {
         let message = format!(
             "{} is matched by its cause, which is a word in lower case, so this hook never fires. Correct the matcher, or remove it.",
             code(event)
         );
         sink.report(matcher.span(), message);
+    } else if is_list_of_names(text) && !text.split(['|', ',']).any(|name| causes.contains(&name.trim())) {
+        let message = format!(
+            "Kleene knows no such cause of {}, so this hook may never fire. It knows {}.",
+            code(event),
+            and(causes.iter().map(code))
+        );
+        sink.report(matcher.span(), message).severity(Severity::Info);
     }
 }
 
@@ -198,6 +207,7 @@ mod tests {
             ("SessionStart", "Startup", "", "never fires"),
             ("SessionEnd", "Bash", "", "never fires"),
             ("SessionStart", "startup|resume", "", ""),
+            ("SessionEnd", "close|exit", "", "info"),
             ("PreToolUse", "Bash", r#", "if": "Edit(*.ts)""#, "leaves out"),
             ("PreToolUse", "Bash|Edit", r#", "if": "Edit(*.ts)""#, ""),
         ] {

@@ -1,7 +1,7 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::ignored::is_not_versioned;
-use kleene_project::paths::{folder_of, relative};
+use kleene_project::paths::{folder_of, is_markdown, relative};
 use kleene_project::resolve::{PathSort, Resolution, Resolver};
 use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
@@ -14,7 +14,7 @@ check! {
     /// A file under `instructions` in OpenCode's configuration is not found.
     ///
     /// OpenCode passes over it without a word, so its text never reaches the model. The path starts at the project's
-    /// root, even in `.opencode/opencode.json`.
+    /// root, even in `.opencode/opencode.json`. It does not go in `{file:…}`, which stands for the file's text.
     ///
     /// Patterns, addresses and absolute paths are left alone. It is info for a file that git ignores or that lies outside
     /// the project, and in a configuration below the repository's root, which is mostly one to be copied elsewhere.
@@ -41,6 +41,10 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let (snapshot, project) = (file.snapshot, file.base());
     let from = |base| Resolver::new(snapshot, file.path, PathSort::InPlugin(base));
     for item in file.fields().and_then(|fields| fields.get("instructions")).into_iter().flat_map(Node::items) {
+        if let Some(inlined) = item.text().and_then(|it| it.strip_prefix("{file:")?.strip_suffix('}')) {
+            check_inlined(file, item, inlined, sink);
+            continue;
+        }
         let is_plain = |path: &&str| !path.starts_with(['/', '~']) && !path.contains(['*', '?', '[', '{', ':']);
         let Some(written) = item.filled_text().filter(is_plain) else { continue };
         let resolution = from(project).resolve(written);
@@ -74,6 +78,19 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+/// OpenCode puts the file's text in place of `{file:…}`, and then takes that text for a path.
+fn check_inlined(file: &ConfigFile<'_>, item: Node<'_>, written: &str, sink: &mut Sink<'_>) {
+    let beside = Resolver::new(file.snapshot, file.path, PathSort::InPlugin(folder_of(file.path)));
+    let Some(page) = beside.resolve(written).found().filter(|page| is_markdown(page)) else { return };
+    let right = relative(&page, file.base());
+    let message = format!(
+        "OpenCode takes the text of this file for a path, so it never reaches the model. Write {}.",
+        code(&right)
+    );
+    let finding = sink.report(item.span(), message);
+    file.offer(finding, format!("Change to {}", code(&right)), vec![replace_text(item, &right)], Fix::preferred);
+}
+
 #[cfg(test)]
 mod tests {
     use super::CHECK;
@@ -87,6 +104,7 @@ mod tests {
     fn a_path_from_the_configurations_own_folder_is_mended() {
         let own = |path: &str| listing(".opencode/opencode.json", path);
         check_fix(&CHECK, "Change", &own("../AGENTS.md"), &own("AGENTS.md"));
+        check_fix(&CHECK, "Change", &own("{file:../AGENTS.md}"), &own("AGENTS.md"));
     }
 
     #[test]

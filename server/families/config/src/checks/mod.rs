@@ -6,6 +6,7 @@ mod duplicate_key;
 mod expectation;
 mod hook_event;
 mod hook_input;
+mod hook_location;
 mod hook_matcher;
 mod hook_script;
 mod hook_shape;
@@ -41,6 +42,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &redundant_rule::CHECK,
     &expectation::CHECK,
     &hook_shape::CHECK,
+    &hook_location::CHECK,
     &hook_event::CHECK,
     &hook_matcher::CHECK,
     &server_matcher::CHECK,

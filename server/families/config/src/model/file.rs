@@ -32,6 +32,8 @@ pub(crate) enum Role {
     Servers,
     /// Such as `.claude/mcp.json`.
     StrayServers,
+    /// Such as `.claude/hooks.json`.
+    StrayHooks,
     /// A `CLAUDE.md`.
     Memory,
     OpenCodeConfiguration,
@@ -52,7 +54,9 @@ pub(crate) fn role_of(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         (MANIFEST_FOLDER, "plugin.json") => Role::Manifest,
         ("hooks", "hooks.json") if is_meant_as_plugin(snapshot, folder_of(folder)) => Role::PluginHooks,
         _ if is_settings_file(snapshot, path) => Role::Expectations,
-        _ => listing(snapshot, path)?.0,
+        _ if let Some((role, _)) = listing(snapshot, path) => role,
+        (_, "hooks.json") if folder.ends_with(".claude") || folder.ends_with(".claude/hooks") => Role::StrayHooks,
+        _ => return None,
     })
 }
 
@@ -138,6 +142,7 @@ impl<'a> ConfigFile<'a> {
             Role::FrontMatter if let Some(finder) = self.finder() => {
                 self.path.ancestors().find(|above| *above == finder.base).unwrap_or(folder)
             }
+            Role::StrayHooks if file_name(folder) == "hooks" => folder_of(folder_of(folder)),
             _ if [".claude", "hooks", MANIFEST_FOLDER].contains(&file_name(folder)) => folder_of(folder),
             _ => folder,
         }

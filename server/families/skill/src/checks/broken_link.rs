@@ -15,6 +15,7 @@ use kleene_syntax::link::{Destination, encoded};
 use kleene_syntax::markdown::Link;
 use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
+use kleene_syntax::words::has_name;
 use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::FxHashSet;
 
@@ -32,7 +33,7 @@ check! {
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
     /// placeholders, absolute paths and web addresses are left alone.
     ///
-    /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place.
+    /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place, or to a file of a skill that its paragraph names.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
     /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
     /// into a folder that is not there and its file is nowhere near, or if its front matter gives a web address. So is a link out of the repository,
@@ -143,12 +144,18 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     content.markdown().links.iter().filter(is_written).map(|link| link.destination.as_str()).collect()
 }
 
-/// A link between quotation marks is shown and not followed, and a skill that lies elsewhere is still found by its name.
+/// A link between quotation marks is shown and not followed. A skill that lies elsewhere is still found by its name, and
+/// so is a file of a skill that the link's own paragraph names.
 fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
     let skill =
         path.rest.strip_suffix(SKILL_FILE).filter(|_| path.rest.starts_with("../")).map(|it| file_name(Path::new(it)));
     let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
+    let is_lent = |file: PathBuf| {
+        let lender = enclosing_skill(content.snapshot, folder_of(&file));
+        lender.is_some_and(|it| has_name(&content.text[link.setting.block], file_name(&it)))
+    };
     content.is_quoted(opening(content, link), link.setting)
+        || (!path.rest.starts_with("..") && content.in_named_skill(path).is_some_and(is_lent))
         || skill.is_some_and(|name| !index().named(name).is_empty())
         || file_name(content.path).starts_with("README")
 }
@@ -348,5 +355,14 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
     fn a_link_of_a_web_site_gets_its_ending() {
         let files = |link: &str| with_body(&format!("[a]({link})\n//- skills/a/guide/tasks.md\n"));
         check_fix(&CHECK, "Change to", &files("./guide/tasks"), &files("./guide/tasks.md"));
+    }
+
+    #[test]
+    fn a_file_of_a_skill_that_the_paragraph_names_is_info() {
+        for (words, severity) in [("of the b skill.", "info"), ("now.\n\nThen use b.", "warning")] {
+            let (first, rest) = words.split_once('.').unwrap();
+            let body = format!("[a](refs/a.md) {first}.\n#   ^^^^^^^^^ {severity}: not exist\n{rest}\n");
+            check(&CHECK, &with_body(&format!("{body}//- skills/b/SKILL.md\n//- skills/b/refs/a.md\n")));
+        }
     }
 }

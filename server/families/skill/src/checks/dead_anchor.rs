@@ -69,6 +69,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         });
         // A model reads the words of a link, and finds a heading that has them.
         let is_respelt = all().any(|anchor| has_words_of(anchor, &wanted));
+        let is_in_a_fence = || path.is_empty() && has_line_for(&content.text, &wanted);
         // A model that reads a table of contents has the whole file already.
         let line = &content.text[content.text.line_at(link.span.start())];
         let is_in_contents = path.is_empty() && pattern!(r"^\s*([-*+]|[0-9.]+)\s+\**\[.*\)\**\s*$").is_match(line);
@@ -90,14 +91,26 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
-        .severity(if is_respelt || is_in_contents || !path.is_empty() || file_name(content.path) != SKILL_FILE {
-            Severity::Info
-        } else {
-            Severity::Warning
-        })
+        .severity(
+            if is_respelt
+                || is_in_contents
+                || !path.is_empty()
+                || file_name(content.path) != SKILL_FILE
+                || is_in_a_fence()
+            {
+                Severity::Info
+            } else {
+                Severity::Warning
+            },
+        )
         .data("anchor", fragment.as_str())
         .offer(fix);
     }
+}
+
+/// Whether a line reads as that heading. A fence that is left open hides it from a renderer, but not from a model.
+fn has_line_for(text: &str, wanted: &str) -> bool {
+    text.lines().any(|line| line.starts_with('#') && has_words_of(&line.to_lowercase(), wanted))
 }
 
 fn has_words_of(anchor: &str, wanted: &str) -> bool {
@@ -152,5 +165,10 @@ Part
             &CHECK,
             &with_body("# User content policy\n# Plain\n[a](#user-content-policy) [b](#user-content-plain)\n"),
         );
+    }
+
+    #[test]
+    fn a_heading_that_only_a_fence_hides_is_info() {
+        check(&CHECK, &with_body("See [a](#the-plan) now.\n#       ^^^^^^^^^ info: no heading\n```\n## The Plan\n"));
     }
 }

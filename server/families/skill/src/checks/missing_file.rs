@@ -193,7 +193,7 @@ pub(crate) fn paths(content: &Content<'_>) -> Vec<PathUse> {
     let resolver = content.resolver(PathSort::Mention);
     let resolved = |Bundled { token, path, .. }| PathUse {
         span: token,
-        target: resolver.resolve(&content.text[token]).found().or_else(|| in_named_skill(content, path)),
+        target: resolver.resolve(&content.text[token]).found().or_else(|| content.in_named_skill(path)),
     };
     bundled(content).map(resolved).collect()
 }
@@ -265,15 +265,9 @@ fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
 fn is_elsewhere(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
     let files = content.snapshot.get::<FilesByName>(&root_of(content.snapshot, content.path));
     files.may_have(file_name(Path::new(path.rest)))
-        && (in_named_skill(content, path).is_some()
+        && (content.in_named_skill(path).is_some()
             || is_shorthand(content, &files, path)
             || is_lent(content, code, path))
-}
-
-/// The file of another skill that this file names.
-fn in_named_skill(content: &Content<'_>, path: WrittenPath<'_>) -> Option<PathBuf> {
-    let skills = (path.start == Start::Relative).then(|| content.named_skills())?;
-    skills.iter().filter_map(|skill| follow(content.snapshot, skill, path.rest).found()).min()
 }
 
 /// Whether the path ends that of another file, and is written from a folder that is understood: the file is in no skill,

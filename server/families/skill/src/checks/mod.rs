@@ -23,6 +23,7 @@ mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
 mod unknown_model;
+mod unrun_command;
 mod unused_agent;
 mod upload;
 
@@ -64,6 +65,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &argument_substitution::CHECK,
     &bare_variable::CHECK,
     &sample_command::CHECK,
+    &unrun_command::CHECK,
     &listing_budget::CHECK,
 ];
 

@@ -4,7 +4,7 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::plugin::SkillFacts;
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
-use kleene_syntax::words::{is_name_part, runs};
+use kleene_syntax::words::has_name;
 use rustc_hash::FxHashSet;
 
 use crate::model::skill::Skill;
@@ -94,14 +94,15 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn speaks_of(skill: &Skill<'_>, one: &SkillFacts, other: &SkillFacts) -> bool {
     let Some(fields) = skill.snapshot.front_matter(&one.path) else { return false };
     let description = fields.yaml.root().get("description").and_then(|it| it.text()).unwrap_or_default();
-    // A name of one word may be just a word there, unless the two are named as kin.
-    let is_plainly_a_name = other.name.contains('-') || one.name.starts_with(&format!("{}-", other.name));
-    let names_it = |text: &str| runs(text, is_name_part).any(|word| word == other.name);
+    // A name of one word may be just a word there, unless it is written as a command or the two are named as kin.
+    let is_plainly_a_name = other.name.contains('-')
+        || one.name.starts_with(&format!("{}-", other.name))
+        || ['/', ':'].iter().any(|mark| description.contains(&format!("{mark}{}", other.name)));
     let hands_on = || {
         other.name.starts_with(&format!("{}-", one.name))
-            && skill.snapshot.text(&one.path).is_some_and(|text| names_it(&text))
+            && skill.snapshot.text(&one.path).is_some_and(|text| has_name(&text, &other.name))
     };
-    (is_plainly_a_name && names_it(description)) || hands_on()
+    (is_plainly_a_name && has_name(description, &other.name)) || hands_on()
 }
 
 #[cfg(test)]
@@ -181,6 +182,17 @@ description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
                 format!("---\ndescription: For \"send it\".\n#                 ^^^^^^^ {severity}: also\n---\n");
             let hub = format!("//- .claude/skills/ship/SKILL.md\n{fields}{body}\n");
             check(&CHECK, &format!("{hub}//- .claude/skills/ship-docs/SKILL.md\n{fields}"));
+        }
+    }
+
+    #[test]
+    fn a_name_of_one_word_counts_where_it_is_written_as_a_command() {
+        for (words, severity) in [("Else /kit:pause.", "info"), ("Else pause.", "warning")] {
+            let skill = |name: &str, words: &str| {
+                let mark = format!("#                 ^^^^^^^ {severity}: also");
+                format!("//- .claude/skills/{name}/SKILL.md\n---\ndescription: For \"stop it\". {words}\n{mark}\n---\n")
+            };
+            check(&CHECK, &(skill("close", words) + &skill("pause", "")));
         }
     }
 }

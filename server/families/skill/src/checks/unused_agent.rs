@@ -2,6 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_project::files_by_name::FilesByName;
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::root::root_of;
+use kleene_syntax::words::has_name;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::model::skill::Skill;
@@ -11,7 +12,7 @@ check! {
     ///
     /// Claude Code reads `agent` only beside `context: fork`. Without it, the skill runs in the conversation itself,
     /// with none of that agent's instructions or limits. If there is no agent of that name, the key is taken for a note
-    /// of the author's own, and the finding is info.
+    /// of the author's own, and the finding is info. So it is if the body names the agent, and so hands it work by itself.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -38,7 +39,8 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let Some(agent) = skill.field("agent").filter(|_| skill.lacking("context").is_some()) else { return };
     let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
     let message = "Claude Code ignores `agent` in a skill that has no `context: fork`. Add that, or remove this.";
-    let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name));
+    let body = &skill.text().as_str()[skill.body_start()..];
+    let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name) && !has_name(body, name));
     let severity = if is_lost { skill.hosts.warning_for(Host::ClaudeCode) } else { skill.hosts.remark() };
     sink.report(agent.key.span(), message)
         .severity(severity)
@@ -71,5 +73,11 @@ mod tests {
             let skill = with_fields(&format!("agent: {agent}\n#<^^^ {severity}: ignores\n"));
             check(&CHECK, &format!("{skill}//- agents/scout.md\n//- docs/runner.md\n"));
         }
+    }
+
+    #[test]
+    fn it_is_info_if_the_body_hands_work_to_the_agent() {
+        let skill = with_fields("agent: scout\n#<^^^ info: ignores\n");
+        check(&CHECK, &format!("{skill}Have `scout` search.\n//- agents/scout.md\n"));
     }
 }

@@ -26,13 +26,12 @@ pub(crate) fn judged(written: &str) -> Option<WrittenPath<'_>> {
 /// Whether a path stands for one that the reader is to fill in.
 fn is_placeholder(path: &str) -> bool {
     let lower = path.to_lowercase();
-    let is_stand_in =
-        |word: &str| ["foo", "bar", "baz", "xxx", "yyyy", "nnn", "nnnn", "filename", "your"].contains(&word);
+    let is_stand_in = |word: &str| ["foo", "bar", "baz", "filename", "your"].contains(&word);
     path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '%', '…'])
         || path.contains("...")
         || lower.contains("path/to")
         || words(&lower).any(is_stand_in)
-        || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b").is_match(path)
+        || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b|xxx|yyy|nnn").is_match(path)
 }
 
 impl<'a> Content<'a> {
@@ -54,6 +53,12 @@ impl<'a> Content<'a> {
         let target = self.resolver(PathSort::Link).expected(written);
         is_not_versioned(self.snapshot, self.path, &target)
             || (!target.starts_with(&self.folder) && self.is_installed())
+    }
+
+    /// The file of another skill that this file names.
+    pub(crate) fn in_named_skill(&self, path: WrittenPath<'_>) -> Option<PathBuf> {
+        let skills = (path.start == Start::Relative).then(|| self.named_skills())?;
+        skills.iter().filter_map(|skill| follow(self.snapshot, skill, path.rest).found()).min()
     }
 
     /// A path that does exist and was probably meant.
