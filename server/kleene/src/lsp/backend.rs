@@ -207,6 +207,7 @@ impl LanguageServer for Backend {
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let RenameParams { text_document_position, new_name, .. } = params;
+        self.tell(Event::AwaitWatcher);
         let answer = self
             .at_cursor(text_document_position, move |view, cursor| Some(navigation::rename(view, cursor, &new_name)));
         let (edit, warning) = answer.await?.transpose().map_err(refusal)?.unwrap_or_default();
@@ -219,6 +220,7 @@ impl LanguageServer for Backend {
         if moved.is_empty() {
             return Ok(None);
         }
+        self.tell(Event::AwaitWatcher);
         let answer =
             self.ask(|worker, reply| worker.answer_for_workspace(reply, move |view| moves::edit(view, &moved)));
         let (edit, warning) = answer.await?;

@@ -289,3 +289,16 @@ fn a_command_gets_quotes_for_a_space_wherever_the_manifest_keeps_it() {
         &[(".claude-plugin/plugin.json", manifest), ("config/events.json", hooks), ("bin/a.sh", "")],
     );
 }
+
+#[test]
+fn a_link_in_a_file_that_was_only_just_written_follows_too() {
+    let project = Project::empty();
+    project.write("guide.md", "# Guide\n");
+    let mut client = Client::start(&project);
+    let moves = [("guide.md", "docs/guide.md")];
+    // From here on, the server knows the folder.
+    will_rename(&mut client, &project, &moves);
+    project.write("index.md", "[a](guide.md)\n");
+    let edit = will_rename(&mut client, &project, &moves);
+    assert!(edit.to_string().contains("docs/guide.md"), "{edit}");
+}

@@ -15,6 +15,7 @@ use crate::workspace::watch::Changes;
 pub(super) struct DiskChanges {
     /// Those that an answer depends on, and that the database has not heard of.
     pending: BTreeSet<PathBuf>,
+    pub(super) awaited_reports: usize,
     requests: Running,
     survey: Running,
     pub(super) was_survey_interrupted: bool,
@@ -80,8 +81,14 @@ impl Worker {
         }
     }
 
+    pub(super) fn await_watcher(&mut self) {
+        self.disk_changes.awaited_reports += 1;
+        let events = self.events.clone();
+        self.disk.after_reporting(move || _ = events.send(Event::WatcherCaughtUp));
+    }
+
     pub(super) fn has_pending_changes(&self) -> bool {
-        !self.disk_changes.pending.is_empty()
+        !self.disk_changes.pending.is_empty() || self.disk_changes.awaited_reports > 0
     }
 
     pub(super) fn wait_for_changes(&mut self, request: Task) {

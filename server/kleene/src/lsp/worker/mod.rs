@@ -50,6 +50,9 @@ pub(super) enum Event {
     /// The client saw these change on disk.
     Written(Vec<Url>),
     Watched(Changes),
+    /// A request follows whose edits would miss a file that the watcher has yet to report.
+    AwaitWatcher,
+    WatcherCaughtUp,
     /// Some work no longer holds changes on disk back.
     HoldEnded,
     Folders {
@@ -190,6 +193,8 @@ impl Worker {
             }
             Event::Written(uris) => self.note_written(&uris),
             Event::Watched(changes) => self.note_changes(changes),
+            Event::AwaitWatcher => self.await_watcher(),
+            Event::WatcherCaughtUp => self.disk_changes.awaited_reports -= 1,
             Event::Folders { added, removed } => {
                 Arc::make_mut(&mut self.documents).roots.change_folders(&added, &removed);
                 self.configure();

@@ -44,6 +44,8 @@ enum Message {
     /// The system has dropped events.
     Overflow,
     Refresh,
+    /// To be called once the burst that it falls in has been reported.
+    Then(Box<dyn FnOnce() + Send>),
 }
 
 /// The real disk, which reports changes to whatever has been asked of it.
@@ -67,6 +69,11 @@ impl WatchedDisk {
     /// Looks, in the background, for changes that the system did not report, as on a network drive.
     pub(crate) fn refresh(&self) {
         _ = self.messages.send(Message::Refresh);
+    }
+
+    /// Calls `then`, on another thread, once the changes up to now have been reported.
+    pub(crate) fn after_reporting(&self, then: impl FnOnce() + Send + 'static) {
+        _ = self.messages.send(Message::Then(Box::new(then)));
     }
 
     /// For paths that someone else saw change.
@@ -125,12 +132,14 @@ fn report_bursts(inbox: &Receiver<Message>, watches: &Mutex<Watches>, report: im
         let start = Instant::now();
         let rest = || inbox.recv_timeout(QUIET.min(LONGEST_BURST.checked_sub(start.elapsed())?)).ok();
         let (mut written, mut replaced, mut wants_refresh) = (BTreeSet::new(), BTreeSet::new(), false);
+        let mut waiting = Vec::new();
         for message in first.into_iter().chain(std::iter::from_fn(rest)) {
             match message {
                 Message::Written(path) => _ = written.insert(path),
                 Message::Replaced(path) => _ = replaced.insert(path),
                 Message::Overflow => replaced.extend(lock(watches).tops()),
                 Message::Refresh => wants_refresh = true,
+                Message::Then(then) => waiting.push(then),
             }
         }
         if !written.is_empty() || !replaced.is_empty() {
@@ -141,6 +150,7 @@ fn report_bursts(inbox: &Receiver<Message>, watches: &Mutex<Watches>, report: im
             let changes = lock(watches).unreported_changes(std::mem::take(&mut suspects));
             report(changes);
         }
+        waiting.into_iter().for_each(|then| then());
         if wants_refresh {
             suspects = lock(watches).stamps();
             suspects.retain(|(path, stamp)| Stamp::of(path) != *stamp);
