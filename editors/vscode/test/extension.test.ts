@@ -312,6 +312,12 @@ void describe('in the editor', () => {
     });
   });
 
+  step('an agent in TOML has a squiggle', async () => {
+    write(inProject('.codex/agents/scout.toml'), 'name = "scout"\n');
+    await code.openFile('scout.toml');
+    await code.squiggles('error', 1);
+  });
+
   step('accepting a key opens its values', async () => {
     await code.openFile('.kleene.yaml');
     await page.keyboard.press('Control+End');

@@ -32,7 +32,7 @@ go_to() {
 
 servers() { hx --health "$1" | sed -n '/language servers/,/debug adapter/p' | grep -v kleene; }
 
-languages=(yaml markdown json jsonc)
+languages=(yaml markdown json jsonc toml)
 defaults=$(for language in "${languages[@]}"; do servers "$language" | sort; done)
 mkdir -p ~/.config/helix
 cat "$1" >>~/.config/helix/languages.toml
@@ -132,6 +132,16 @@ wait_until on_screen '● +1 +@docs/gone.md'
 type_in ggll
 take_action 3
 wait_until grep -qx '  config/missing_import: off' .kleene.yaml
+
+echo 'An agent in TOML'
+mkdir -p .codex/agents
+printf 'description = "Finds."\ndeveloper_instructions = "Search."\n' >.codex/agents/scout.toml
+enter ':open .codex/agents/scout.toml'
+wait_until on_screen '● +1 +description'
+type_in ' a'
+wait_until on_screen 'Name it .scout'
+press Enter
+wait_until on_screen ' 1 +name = "scout"'
 
 echo 'A key opens its values'
 enter ':open .kleene.yaml'

@@ -228,6 +228,16 @@ local function only_tools_among_scripts_attach()
   assert(#vim.lsp.get_clients({ bufnr = other }) == 0)
 end
 
+local function an_agent_in_toml_is_checked()
+  vim.fn.mkdir('.codex/agents', 'p')
+  vim.fn.writefile({ 'name = "scout"' }, '.codex/agents/scout.toml')
+  vim.cmd.edit('.codex/agents/scout.toml')
+  wait('a finding in TOML', function()
+    local found = vim.diagnostic.get(0)[1]
+    return found and found.code == 'component/toml_field'
+  end)
+end
+
 local function health_reports(part)
   vim.cmd.checkhealth('kleene')
   wait('a health report with ' .. part, function()
@@ -252,6 +262,7 @@ a_check_is_explained_and_silenced()
 a_key_opens_its_values()
 a_link_follows_a_moved_file()
 only_tools_among_scripts_attach()
+an_agent_in_toml_is_checked()
 health_reports('OK running in ' .. vim.fn.getcwd())
 vim.lsp.config('kleene', { cmd = { 'no-such-kleene', 'lsp' } })
 health_reports('Put it on PATH')
