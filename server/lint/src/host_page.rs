@@ -36,7 +36,7 @@ impl Reception {
                     Keeping::Page => "it has no front matter and does not lie among skills".to_owned(),
                     Keeping::Template => "it is a template with blanks to fill in".to_owned(),
                     Keeping::Placeholder => "it is all but empty".to_owned(),
-                    Keeping::Retired(notice) => format!("{} says that it is no longer used", name(notice)),
+                    Keeping::Retired => "it says that it is no longer used".to_owned(),
                     Keeping::Translation => "it is a translation".to_owned(),
                 };
                 page.paragraph(format!("Findings here are info at most, since {reason}."));

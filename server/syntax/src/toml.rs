@@ -68,7 +68,7 @@ impl Builder<'_> {
             value: self.value(value),
             merged: false,
         });
-        let kind = NodeKind::Mapping { pairs: pairs.collect(), flow: true };
+        let kind = NodeKind::Mapping { pairs: pairs.collect(), flow: self.text[span].starts_with('{') };
         self.add(span, kind)
     }
 

@@ -25,6 +25,13 @@ pub fn has_name(text: &str, name: &str) -> bool {
     runs(text, is_name_part).any(|word| word == name)
 }
 
+/// Whether a text has a name where it cannot be an ordinary word: it is of several parts, or marked as a name.
+pub fn plainly_has_name(text: &str, name: &str) -> bool {
+    let is_marked =
+        || [format!("`{name}`"), format!("\"{name}\""), format!("@{name}")].iter().any(|it| text.contains(it));
+    (name.contains('-') && has_name(text, name)) || is_marked()
+}
+
 /// The longest stretches of a text whose characters `is_part` accepts. None is empty.
 pub fn runs(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     text.split(move |c| !is_part(c)).filter(|run| !run.is_empty())

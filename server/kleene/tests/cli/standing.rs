@@ -77,20 +77,14 @@ fn a_file_about_opencode_is_not_its_configuration() {
 }
 
 #[test]
-fn a_folder_with_a_notice_of_its_retirement_is_kept() {
-    let skill = (".gemini/skills/ship/SKILL.md", "Ship it.\n");
-    assert!(is_settled_by(skill, &[], &[(".gemini/DEPRECATED.md", "Use .agents.\n")]));
-    assert!(!is_settled_by(skill, &[], &[(".gemini/deprecated.md", "Old calls.\n")]));
-}
-
-#[test]
 fn a_file_that_is_empty_or_calls_itself_retired_loses_nothing() {
     for (text, severity) in [
         ("", "info"),
         ("TBD\n", "info"),
         ("# DEPRECATED - see sail\n\nShip it.\n", "info"),
         ("> **Status: Archived**\n\n---\nname: ship\n---\n", "info"),
-        ("# Finding deprecated calls\n", "error"),
+        ("# Find unused, deprecated, and dead code\n", "error"),
+        ("# Deprecated calls\n", "error"),
         ("# Archive\n\nArchive the logs.\n", "error"),
     ] {
         let findings = Workspace::new(&[(".claude/skills/ship/SKILL.md", text)]).findings(&[]);
@@ -103,4 +97,15 @@ fn a_folder_above_the_root_sets_nothing_aside() {
     let workspace =
         Workspace::new(&[("backup/ship/.kleene.yaml", ""), ("backup/ship/SKILL.md", "---\nname: ship\n---\n")]);
     assert_eq!(workspace.findings(&[])[0]["severity"], "error");
+}
+
+#[cfg(unix)]
+#[test]
+fn hooks_that_a_link_gives_to_a_plugin_are_not_astray() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}"#;
+    let manifest = (".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    let workspace = Workspace::new(&[manifest, (".claude/hooks/hooks.json", hooks)]);
+    assert_eq!(workspace.codes(&[]), ["config/hook_location"]);
+    std::os::unix::fs::symlink(".claude/hooks", workspace.path("hooks")).unwrap();
+    assert_eq!(workspace.codes(&[]), [""; 0]);
 }

@@ -37,8 +37,8 @@ pub enum Keeping {
     Template,
     /// It is empty but for a mark such as `TBD`, so there is nothing in it to lose.
     Placeholder,
-    /// This file, which may be itself, says that it is no longer used.
-    Retired(PathBuf),
+    /// Its first line says that it is no longer used.
+    Retired,
 }
 
 /// `is_found` says whether a host that matters loads it.
@@ -100,20 +100,15 @@ pub(super) fn reason(
     })
 }
 
-/// For a file that does not start with front matter: it is all but empty, or its first line calls it retired.
+/// For a file that does not start with front matter.
 fn kept_by_its_text(snapshot: &Snapshot, path: &Path) -> Option<Keeping> {
     let text = snapshot.text(path).filter(|text| !text.starts_with("---"))?;
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    // As in `# DEPRECATED: use b` or `> **Status: Archived**`. With words after it, such a word is a subject.
+    let notice = pattern!(r"^[^a-z]*(status[^a-z\n]+)?(deprecated|archived|retired) *([*:(\]\r\n—]|- |$)");
     match () {
         () if pattern!(r"^\s*(?-i:[A-Z]*)\s*$").is_match(&text) => Some(Keeping::Placeholder),
-        () => says_retired(first_line).then(|| Keeping::Retired(path.to_owned())),
+        () => notice.is_match(&text.as_str()[..text.floor_char_boundary(80)]).then_some(Keeping::Retired),
     }
-}
-
-/// As in `# DEPRECATED: use b` or `> **Status: Archived**`. Within a phrase, such a word is a subject.
-fn says_retired(line: &str) -> bool {
-    let mut phrases = line.split(|c: char| !c.is_alphanumeric() && !matches!(c, ' ' | '-' | '_'));
-    phrases.any(|phrase| phrase.split(" - ").map(str::trim).any(|it| it.ends_with(['d', 'D']) && is_retired(it)))
 }
 
 /// It has front matter, or lies where skills do: in a collection, beside another skill, or anywhere in a repository
@@ -189,19 +184,9 @@ impl Query for KeptFolder {
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))
-                .or_else(|| notice_of_retirement(snapshot, folder).filter(|_| !is_subject).map(Keeping::Retired))
                 .or_else(|| original_of_plugin(snapshot, &root, &*plugin?).map(Keeping::CopyOfPlugin)),
         )
     }
-}
-
-/// Such as a `DEPRECATED.md`. In small letters, that would be a page on a subject.
-fn notice_of_retirement(snapshot: &Snapshot, folder: &Path) -> Option<PathBuf> {
-    let is_notice = |name: &&str| {
-        let stem = name.strip_suffix(".md").unwrap_or(name);
-        stem.ends_with("ED") && is_retired(stem)
-    };
-    snapshot.list(folder).iter().filter_map(|entry| entry.name.to_str()).find(is_notice).map(|name| folder.join(name))
 }
 
 /// For a folder in which no host looks. It holds drafts, copies, or other people's work.

@@ -7,7 +7,7 @@ use kleene_project::hosts::tools::{Tool, tools_in};
 use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
-use kleene_syntax::words::has_name;
+use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
 
@@ -82,7 +82,7 @@ fn check_command_agent(component: &Component<'_>, fields: Node<'_>, sink: &mut S
         let message = "Claude Code ignores `agent` in a command that has no `context: fork`. Add that, or remove this.";
         let edit = set_entry(fields, "context", &Value::text("fork"));
         let fix = edit.map(|edit| Fix::new("Add `context: fork`").edit(&file.path, [edit]));
-        let severity = if has_name(file.body(), name) { Severity::Info } else { Severity::Warning };
+        let severity = if plainly_has_name(file.body(), name) { Severity::Info } else { Severity::Warning };
         sink.report(agent.key.span(), message).severity(severity).offer(fix);
     }
 }
@@ -256,7 +256,8 @@ allowed-tools: Read
     fn a_command_needs_a_fork_to_run_in_its_agent() {
         let command = |more: &str| format!("//- .claude/commands/a.md\n---\nagent: Explore\n{more}---\n");
         check_fix(&CHECK, "Add", &command(""), &command("context: fork\n"));
-        check(&CHECK, &(command("#<^^^ info: ignores\n") + "Start the Explore agent.\n"));
+        check(&CHECK, &(command("#<^^^ info: ignores\n") + "Start `Explore`.\n"));
+        check(&CHECK, &(command("#<^^^ warning: ignores\n") + "Explore the code.\n"));
         check(&CHECK, "//- .opencode/command/a.md\n---\nagent: plan\n---\n");
     }
 

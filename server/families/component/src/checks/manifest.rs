@@ -5,7 +5,7 @@ use kleene_lint::finding::DoesNotParse;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::ignored::is_not_versioned;
 use kleene_project::manifests::{Marketplace, marketplace_manifest, plugin_manifest};
-use kleene_project::paths::{file_name, folder_of, relative};
+use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::follow;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
@@ -92,9 +92,10 @@ fn check_fields_and_paths(component: &Component<'_>, root: Node<'_>, sink: &mut 
 
 /// Whether it names the folder in which the host would look anyway, in a plugin that has no such folder anywhere.
 fn is_only_the_default(component: &Component<'_>, path: &PluginPath<'_>) -> bool {
-    let (plugin, name) = (folder_of(&path.expected), file_name(&path.expected));
-    let is_in_one = |file: &PathBuf| file.strip_prefix(plugin).is_ok_and(|way| way.iter().any(|step| step == name));
-    path.key == name && !component.snapshot.walk(plugin).unwrap_or_default().iter().any(is_in_one)
+    let plugin = folder_of(&path.expected);
+    let is_in_one = |file: &PathBuf| relative(file, plugin).split('/').any(|step| step.eq_ignore_ascii_case(path.key));
+    path.node.text().is_some_and(|written| written.trim_start_matches("./").trim_end_matches('/') == path.key)
+        && !component.snapshot.walk(plugin).unwrap_or_default().iter().any(is_in_one)
 }
 
 /// Whether it is a plugin's manifest beside a marketplace that installs other plugins, and not this one.
@@ -207,9 +208,14 @@ mod tests {
 
     #[test]
     fn the_usual_folder_is_missed_only_if_it_lies_elsewhere() {
-        let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"commands\": \"./commands/\"}\n";
-        for (more, severity) in [("", Severity::Info), ("//- src/commands/a.md\n", Severity::Warning)] {
-            let found = Fixture::new(&format!("{manifest}{more}")).diagnostics(".claude-plugin/plugin.json");
+        for (path, more, severity) in [
+            ("./commands/", "", Severity::Info),
+            ("./commands/", "//- src/Commands/a.md\n", Severity::Warning),
+            ("./src/commands", "", Severity::Warning),
+        ] {
+            let files =
+                format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\", \"commands\": \"{path}\"}}\n{more}");
+            let found = Fixture::new(&files).diagnostics(".claude-plugin/plugin.json");
             assert_eq!(found[0].severity(), severity);
         }
     }

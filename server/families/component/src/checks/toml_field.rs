@@ -5,7 +5,8 @@ use kleene_project::hosts::Host;
 use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
 use kleene_project::hosts::toml_files::{CODEX_AGENT, GEMINI_COMMAND, is_foreign_to_codex};
 use kleene_syntax::TextEdit;
-use kleene_syntax::wording::{and, code};
+use kleene_syntax::wording::{and, code, nearest};
+use kleene_syntax::words::name_parts;
 use kleene_syntax::yaml::{Entry, Node, double_quoted};
 
 use crate::model::toml_file::TomlFile;
@@ -17,7 +18,7 @@ check! {
     /// `.codex/config.toml` names it as the `config_file` of a role, it needs only a description, there or here.
     ///
     /// Codex drops an agent for any key that is not one of its settings. Kleene does not know all of those, so it
-    /// reports only the keys of Claude Code's agents, keys that are not in snake case, and stand-ins for a missing key.
+    /// reports only the keys of Claude Code's agents, keys that are not in snake case, and near misses of a missing key.
     ///
     /// ```text bad
     /// //- .codex/agents/scout.toml
@@ -39,18 +40,38 @@ check! {
 fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields().filter(|_| !file.is_astray()) else { return };
     let shape: &Shape = if file.place.host == Host::Codex { &CODEX_AGENT } else { &GEMINI_COMMAND };
-    let (mut missing, role) = (Vec::new(), file.role());
-    for mismatch in shape.mismatches(fields) {
-        match mismatch.fault {
-            Fault::Missing(field) if is_needed(field.key, role) => missing.push(field.key),
-            Fault::Missing(_) => {}
-            Fault::UnknownKey(_) if !is_foreign_to_codex(&mismatch.path()) => {}
-            Fault::UnknownKey(_) | Fault::Expected(_) => report_refused(file, &mismatch, sink),
+    let (mismatches, role) = (shape.mismatches(fields), file.role());
+    let lacking = |it: &Mismatch<'_>| if let Fault::Missing(field) = it.fault { Some(field.key) } else { None };
+    let mut missing: Vec<&str> = mismatches.iter().filter_map(lacking).filter(|key| is_needed(key, role)).collect();
+    for mismatch in &mismatches {
+        match (mismatch.fault, mismatch.entry) {
+            (Fault::Expected(_), _) => report_refused(file, mismatch, sink),
+            (Fault::UnknownKey(_), Some(entry)) => {
+                if let Some(meant) = missing.extract_if(.., |key| stands_for(entry.name(), key)).next() {
+                    report_stand_in(file, entry, meant, sink);
+                } else if is_foreign_to_codex(entry.name()) {
+                    report_refused(file, mismatch, sink);
+                }
+            }
+            _ => {}
         }
     }
     if !missing.is_empty() {
         report_missing(file, fields, &missing, sink);
     }
+}
+
+/// As `Name` does for `name`, and `instructions` for `developer_instructions`.
+fn stands_for(written: &str, key: &str) -> bool {
+    let written = name_parts(written).join("_");
+    key.ends_with(&format!("_{written}")) || written == key || nearest(&written, [key]).is_some()
+}
+
+fn report_stand_in(file: &TomlFile<'_>, entry: Entry<'_>, meant: &str, sink: &mut Sink<'_>) {
+    let (noun, span) = (file.place.kind.noun(), entry.key.span());
+    let message = format!("This {noun} lacks {}. {} Rename {} to that.", code(meant), file.loss(), code(entry.name()));
+    let fix = Fix::change_to(meant).uncovering().edit(file.path, [TextEdit::replace(span, meant)]);
+    sink.report(span, message).data("hosts", file.hosts()).offer([fix]);
 }
 
 /// Of its file, a role needs only the description that it lacks itself.
@@ -65,12 +86,8 @@ fn report_refused(file: &TomlFile<'_>, mismatch: &Mismatch<'_>, sink: &mut Sink<
 
 fn report_missing(file: &TomlFile<'_>, fields: Node<'_>, missing: &[&str], sink: &mut Sink<'_>) {
     let fault = format!("This {} lacks {}. {}", file.place.kind.noun(), and(missing.iter().map(code)), file.loss());
-    let stands_in = |entry: &Entry<'_>| matches!(missing, [key] if key.ends_with(&format!("_{}", entry.name())));
     let table = fields.entries().find(|entry| missing.iter().all(|key| entry.value.get(key).is_some()));
-    let (span, advice, fix) = if let Some(entry) = fields.entries().find(stands_in) {
-        let fix = Fix::change_to(missing[0]).edit(file.path, [TextEdit::replace(entry.key.span(), missing[0])]);
-        (entry.key.span(), format!("Rename {} to that.", code(entry.name())), Some(fix))
-    } else if let Some(table) = table {
+    let (span, advice, fix) = if let Some(table) = table {
         (table.key.span(), format!("Move the keys of {} to the top of the file.", code(table.name())), None)
     } else {
         let advice = if missing.len() > 1 { "Add them." } else { "Add it." };
@@ -101,7 +118,10 @@ mod tests {
     fn a_missing_key_is_added_or_taken_from_its_stand_in() {
         let sound = agent(&format!("{NAME}{REST}"));
         check_fix(&CHECK, "Name it", &agent(REST), &sound);
-        check_fix(&CHECK, "Change to", &sound.replace("developer_", ""), &sound);
+        for (key, written) in [("developer_", ""), ("developer_i", "developerI"), ("description", "descripton")] {
+            assert_eq!(codes(&sound.replace(key, written)), ["toml_field"]);
+            check_fix(&CHECK, "Change to", &sound.replace(key, written), &sound);
+        }
     }
 
     #[test]
@@ -124,6 +144,7 @@ mod tests {
     fn a_directive_counts_but_not_inside_a_text() {
         let directive = "# kleene: ignore[component/toml_field]";
         assert_eq!(codes(&agent(&format!("{NAME}{REST}{directive}\ncolor = 'red'\n"))), [""; 0]);
+        assert_eq!(codes(&agent(&format!("{directive}\n{REST}"))), [""; 0]);
         assert_eq!(codes(&agent(&format!("{NAME}{REST}color = '{directive}'\n"))), ["toml_field"]);
     }
 }

@@ -1,3 +1,6 @@
+use std::path::Path;
+
+use kleene_db::{Query, Snapshot};
 use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Kind;
@@ -5,6 +8,8 @@ use kleene_project::paths::{file_name, folder_of, is_toml, relative};
 use kleene_project::root::{name_of, root_of};
 use kleene_project::skills::is_named_as_documentation;
 use kleene_syntax::wording::code;
+use kleene_syntax::words::{is_name_part, runs};
+use rustc_hash::FxHashSet;
 
 use crate::model::toml_file::TomlFile;
 
@@ -50,7 +55,8 @@ fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
 }
 
 fn check_markdown(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
-    if is_named_as_documentation(file_name(file.path)) || has_toml_for_it(file) {
+    let name = file_name(file.path);
+    if is_named_as_documentation(name) || file.snapshot.get::<Served>(folder_of(file.place.folder)).0.contains(name) {
         return;
     }
     let (host, kind) = (file.place.host.label(), file.place.kind);
@@ -67,13 +73,23 @@ fn check_markdown(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-fn has_toml_for_it(file: &TomlFile<'_>) -> bool {
-    let snapshot = file.snapshot;
-    let others = snapshot.walk(folder_of(file.place.folder)).unwrap_or_default();
-    others.iter().filter(|other| is_toml(other)).any(|other| {
-        other.file_stem() == file.path.file_stem()
-            || snapshot.text(other).is_some_and(|text| text.contains(file_name(file.path)))
-    })
+/// The names of the Markdown files that the TOML files in a host's folder have, or are called after.
+#[derive(PartialEq)]
+struct Served(FxHashSet<String>);
+
+impl Query for Served {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, home: &Path) -> Served {
+        let mut names = FxHashSet::default();
+        for file in snapshot.walk(home).unwrap_or_default().iter().filter(|file| is_toml(file)) {
+            let text = snapshot.text(file).unwrap_or_default();
+            let pages = runs(&text, |c| is_name_part(c) || c == '.').map(|word| word.trim_end_matches('.'));
+            names.extend(pages.filter(|word| word.ends_with(".md")).map(str::to_owned));
+            names.insert(file_name(&file.with_extension("md")).to_owned());
+        }
+        Served(names)
+    }
 }
 
 /// Whether the instructions of the project have the model read such files by itself.
@@ -96,6 +112,7 @@ mod tests {
         check(&CHECK, &command("#<^^^^^^ info: only TOML\n", "//- GEMINI.md\nSee .gemini/commands/.\n"));
         check(&CHECK, &command("", "//- .gemini/commands/ship.toml\nprompt = 'Ship.'\n"));
         check(&CHECK, &command("", "//- .gemini/commands/go.toml\nprompt = '@{.gemini/commands/ship.md}'\n"));
+        check(&CHECK, &command("#<^^^^^^ error: only TOML\n", "//- .gemini/commands/go.toml\nprompt = 'reship.md'\n"));
         check(&CHECK, "//- .gemini/commands/README.md\nOur commands.\n");
     }
 

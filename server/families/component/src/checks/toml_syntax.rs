@@ -4,7 +4,8 @@ use kleene_lint::{Sink, check};
 use kleene_project::hosts::Host;
 use kleene_syntax::encoding::Encoding;
 use kleene_syntax::wording::code;
-use kleene_syntax::{Span, TextEdit, pattern, toml};
+use kleene_syntax::yaml::Node;
+use kleene_syntax::{Span, Text, TextEdit, edit, pattern, toml};
 
 use crate::model::toml_file::TomlFile;
 
@@ -12,7 +13,7 @@ check! {
     /// An agent of Codex or a command of Gemini CLI is not TOML that its host can read.
     ///
     /// The usual cause is a backslash in a text between `"` or `"""`, where it starts an escape. The fix doubles each
-    /// such backslash. Between `'''`, a backslash is plain text.
+    /// such backslash, unless the text also has a `\n` or its like, which may or may not be meant as one. Between `'''`, a backslash is plain text.
     ///
     /// Gemini CLI reads an older TOML than Codex. It refuses the escapes `\e` and `\x`, a quotation mark right before the closing `"""`, and a byte order mark.
     ///
@@ -38,18 +39,20 @@ fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
     // The parser's error for an escape comes after the backslash.
     let escape = escapes.first().filter(|escape| error.is_none_or(|it| escape.start() < it.span.start()));
     let finding = if let Some(&escape) = escape {
+        let fix = doubling(file, document, &escapes);
+        let advice = match fix {
+            Some(_) => "Double the backslash.",
+            None => "Double each backslash that is meant as text, or put the text between `'''`.",
+        };
         let written = code(&file.text[escape]);
-        let message = format!("{written} is no escape that this TOML has. {} Double the backslash.", file.loss());
-        let edits = escapes.iter().map(|escape| TextEdit::insert(escape.start(), "\\"));
-        let fix = Fix::new("Double each such backslash").preferred().uncovering().edit(file.path, edits);
-        sink.report(escape, message).offer([fix])
+        sink.report(escape, format!("{written} is no escape that this TOML has. {} {advice}", file.loss())).offer(fix)
     } else if let Some(toml::Error { span, cause }) = error {
         let span = if span.is_empty() { file.text.trim(file.text.line_at(span.start())) } else { *span };
         sink.report(span, format!("This is not valid TOML: {cause}. {} Mend the syntax.", file.loss()))
-    } else if let Some(quotes) = last_quotes(file, document) {
+    } else if let quotes @ [first, ..] = &last_quotes(file, document)[..] {
         let message = format!("A text ends in a quotation mark. {} Put a backslash before it.", file.loss());
-        let edits = (quotes.start()..quotes.end()).map(|at| TextEdit::insert(at, "\\"));
-        sink.report(quotes, message).offer([Fix::new("Escape it").preferred().uncovering().edit(file.path, edits)])
+        let edits = quotes.iter().flat_map(|it| it.start()..it.end()).map(|at| TextEdit::insert(at, "\\"));
+        sink.report(*first, message).offer([Fix::new("Escape it").preferred().uncovering().edit(file.path, edits)])
     } else {
         return;
     };
@@ -70,13 +73,27 @@ fn unknown_escapes(file: &TomlFile<'_>, document: &toml::Document) -> Vec<Span> 
     unknown.collect()
 }
 
+/// There is none if such a text also has a `\n` or its like, which may be an escape or a part of `C:\new`.
+fn doubling(file: &TomlFile<'_>, document: &toml::Document, escapes: &[Span]) -> Option<Fix> {
+    let is_in_doubt = |text: Span| {
+        let mut pairs = pattern!(r"(?s)\\.").find_iter(&file.text[text]);
+        escapes.iter().any(|&escape| text.contains(escape))
+            && pairs.any(|it| it.as_str().ends_with(['b', 'f', 'n', 'r', 't']))
+    };
+    let edits: Vec<TextEdit> = escapes.iter().map(|escape| TextEdit::insert(escape.start(), "\\")).collect();
+    let is_mended = || toml::Document::parse(&Text::new(edit::apply(&file.text, &edits))).errors.is_empty();
+    (!document.tree.scalars().map(Node::span).any(is_in_doubt) && is_mended())
+        .then(|| Fix::new("Double each such backslash").preferred().uncovering().edit(file.path, edits.clone()))
+}
+
 /// Quotation marks right before a closing `"""`, where an older TOML ends the text too soon.
-fn last_quotes(file: &TomlFile<'_>, document: &toml::Document) -> Option<Span> {
+fn last_quotes(file: &TomlFile<'_>, document: &toml::Document) -> Vec<Span> {
     let ending = pattern!(r#"(?s)^"""(?:[^\\]|\\.)*?("{1,2})"""$"#);
-    document.tree.scalars().filter(|_| file.place.host == Host::Gemini).find_map(|text| {
+    let of_text = |text: Node<'_>| {
         let quotes = ending.captures(&file.text[text.span()])?.get(1)?;
         Some(Span::from(quotes.range()).shifted(text.span().start()))
-    })
+    };
+    document.tree.scalars().filter(|_| file.place.host == Host::Gemini).filter_map(of_text).collect()
 }
 
 fn check_encoding(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
@@ -98,7 +115,7 @@ fn check_encoding(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix, codes};
+    use crate::testing::{Fixture, check, check_fix, codes};
 
     fn command(text: &str) -> String {
         format!("//- .gemini/commands/a.toml\n{text}\n")
@@ -107,7 +124,7 @@ mod tests {
     #[test]
     fn one_fix_mends_every_backslash_and_keeps_the_sound_escapes() {
         let (before, after) =
-            (r#"prompt = """\d \\d \n \é \x1b C:\users""""#, r#"prompt = """\\d \\d \n \\é \\x1b C:\\users""""#);
+            (r#"prompt = """\d \\d \" \é \x1b C:\users""""#, r#"prompt = """\\d \\d \" \\é \\x1b C:\\users""""#);
         check_fix(&CHECK, "Double", &command(before), &command(after));
         check(&CHECK, &command(r"prompt = '''\d'''"));
     }
@@ -127,5 +144,13 @@ mod tests {
     fn a_last_quotation_mark_is_escaped_for_gemini() {
         check_fix(&CHECK, "Escape", &command(r#"prompt = """a "b"""""#), &command(r#"prompt = """a "b\"""""#));
         check(&CHECK, &command("prompt = \"\"\"\"\"\""));
+    }
+
+    #[test]
+    fn there_is_no_fix_where_a_backslash_may_be_an_escape() {
+        for text in [r#"prompt = "C:\Users\tom""#, r#"prompt = "C:\dir\""#] {
+            let fixture = Fixture::new(&command(text));
+            assert!(fixture.all_diagnostics()[0].fixes(&fixture.snapshot()).is_empty(), "{text}");
+        }
     }
 }

@@ -14,7 +14,11 @@ use crate::model::toml_file::TomlFile;
 pub(crate) fn hover(file: &TomlFile<'_>, offset: usize, unit: &Unit) -> Option<Hover> {
     let fields = file.document.as_ref()?.tree.root();
     let name = fields.entry("name").filter(|_| file.place.kind == Kind::Agent);
-    let span = name.map(|entry| entry.span()).into_iter().chain([file.anchor()]).find(|span| span.touches(offset))?;
+    let span = name
+        .map(|entry| entry.span())
+        .into_iter()
+        .chain([file.anchor(), file.text.line(0)])
+        .find(|span| span.touches(offset))?;
     let stem = relative(&file.path.with_extension(""), file.place.folder);
     let mut page = Page::default();
     match file.place.kind {
@@ -22,7 +26,7 @@ pub(crate) fn hover(file: &TomlFile<'_>, offset: usize, unit: &Unit) -> Option<H
         _ => page.heading(3, format!("Command {}", code(format!("/{}", stem.replace('/', ":"))))),
     };
     if file.is_kept() {
-        page.paragraph("Findings here are info at most, since its folder is set aside.");
+        page.paragraph("Findings here are info at most, since it is empty or its folder is set aside.");
         return Some(Hover { span, page });
     }
     if file.is_astray() || unit.findings.iter().any(|finding| finding.severity == Severity::Error) {

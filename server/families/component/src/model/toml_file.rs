@@ -85,9 +85,10 @@ impl<'a> TomlFile<'a> {
         file_name(self.place.folder) != self.place.kind.plural() && self.role().is_none()
     }
 
-    /// The place for what concerns the whole file.
+    /// The place for what concerns the whole file. It is below any comment, so that a directive can stand above it.
     pub(crate) fn anchor(&self) -> Span {
-        self.text.trim(self.text.line(0))
+        let first = self.fields().and_then(|fields| fields.entries().next());
+        self.text.trim(self.text.line_at(first.map_or(0, |entry| entry.key.span().start())))
     }
 
     /// What any fault here comes to, as a sentence.
@@ -100,6 +101,6 @@ impl<'a> TomlFile<'a> {
     }
 
     pub(crate) fn is_kept(&self) -> bool {
-        kept_folder(self.snapshot, folder_of(self.place.folder)).is_some()
+        self.text.as_str().trim().is_empty() || kept_folder(self.snapshot, folder_of(self.place.folder)).is_some()
     }
 }

@@ -110,7 +110,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 
 /// Whether a line reads as that heading. A fence that is left open hides it from a renderer, but not from a model.
 fn has_line_for(text: &str, wanted: &str) -> bool {
-    text.lines().any(|line| line.starts_with('#') && has_words_of(&line.to_lowercase(), wanted))
+    text.lines().any(|line| line.starts_with('#') && anchor_for(line.trim_start_matches('#').trim()) == wanted)
 }
 
 fn has_words_of(anchor: &str, wanted: &str) -> bool {
@@ -170,5 +170,9 @@ Part
     #[test]
     fn a_heading_that_only_a_fence_hides_is_info() {
         check(&CHECK, &with_body("See [a](#the-plan) now.\n#       ^^^^^^^^^ info: no heading\n```\n## The Plan\n"));
+        check(
+            &CHECK,
+            &with_body("See [a](#setup) now.\n#       ^^^^^^ warning: no heading\n```\n# run setup.py\n```\n"),
+        );
     }
 }

@@ -456,7 +456,7 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
 Never run deploy scripts (e.g., `./scripts/deploy.sh`). A `scripts/rotate.py` would help.
 Save the result to `assets/report.html`. Run your project's `scripts/test.sh`. Edit `src/main.rs`.
 The outputs are in `references/out.md`. A chart renders `templates/deployment.yaml`.
-Use `references/<topic>.md`, `scripts/*.py` or `references/`. Run `scripts/shared.sh`.
+Use `references/Sxxxxx.md`, `references/<topic>.md`, `scripts/*.py` or `references/`. Run `scripts/shared.sh`.
 The `b-kit` skill has `references/models.md`.
 
 Move the details there:

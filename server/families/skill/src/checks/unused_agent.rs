@@ -2,7 +2,7 @@ use kleene_lint::{Sink, check};
 use kleene_project::files_by_name::FilesByName;
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::root::root_of;
-use kleene_syntax::words::has_name;
+use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
 use crate::model::skill::Skill;
@@ -40,7 +40,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
     let message = "Claude Code ignores `agent` in a skill that has no `context: fork`. Add that, or remove this.";
     let body = &skill.text().as_str()[skill.body_start()..];
-    let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name) && !has_name(body, name));
+    let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name) && !plainly_has_name(body, name));
     let severity = if is_lost { skill.hosts.warning_for(Host::ClaudeCode) } else { skill.hosts.remark() };
     sink.report(agent.key.span(), message)
         .severity(severity)

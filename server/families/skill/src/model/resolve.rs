@@ -26,12 +26,14 @@ pub(crate) fn judged(written: &str) -> Option<WrittenPath<'_>> {
 /// Whether a path stands for one that the reader is to fill in.
 fn is_placeholder(path: &str) -> bool {
     let lower = path.to_lowercase();
-    let is_stand_in = |word: &str| ["foo", "bar", "baz", "filename", "your"].contains(&word);
+    let is_stand_in = |word: &str| {
+        ["foo", "bar", "baz", "filename", "your"].contains(&word) || pattern!(r"^.?(x{3,}|y{4}|n{3,})$").is_match(word)
+    };
     path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '%', '…'])
         || path.contains("...")
         || lower.contains("path/to")
         || words(&lower).any(is_stand_in)
-        || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b|xxx|yyy|nnn").is_match(path)
+        || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b").is_match(path)
 }
 
 impl<'a> Content<'a> {
