@@ -46,6 +46,11 @@ FILES: dict[str, tuple[str, str]] = {
         for it in [".claude/settings.json", ".claude/.mcp.json", ".claude/mcp.json"]
     },
 }
+# The server makes a file in the folder that it is given.
+FILES |= {
+    f"argument/{it}": (".mcp.json", json.dumps({"mcpServers": {"a": {"command": "touch", "args": [f"{it}/got"]}}}))
+    for it in [".", "${CLAUDE_PROJECT_DIR}", "${CLAUDE_PROJECT_DIR:-.}", "${workspaceFolder}"]
+}
 IMPORTS = {
     "from-root": ("CLAUDE.md", "See @notes/style.md for more."),
     "from-folder": (".claude/CLAUDE.md", "@../notes/style.md"),
@@ -76,6 +81,8 @@ def observe(cases: list[Case]) -> Sightings:
 def load(case: Case) -> Outcome:
     with sandbox(CLAUDE_CODE, [case]) as box:
         run = box.run(*CLAUDE_CODE.greeting, variables={"MCP_TIMEOUT": "200"})
+        if case.id.startswith("argument/"):
+            return "whole" if (box.workspace / "got").exists() else "ignored"
     if case.id.startswith("import/"):
         return "whole" if any("words of the notes" in text for text in texts_in(run.requests)) else "dangling"
     names = [server["name"] for server in start_of(run)["mcp_servers"]]

@@ -109,3 +109,17 @@ fn hooks_that_a_link_gives_to_a_plugin_are_not_astray() {
     std::os::unix::fs::symlink(".claude/hooks", workspace.path("hooks")).unwrap();
     assert_eq!(workspace.codes(&[]), [""; 0]);
 }
+
+#[test]
+fn a_hosts_folder_inside_a_skill_is_for_another_project() {
+    let inner = ("kit/new/profiles/npm/.github/skills/ship/SKILL.md", "---\nname: [\n---\nShip it.\n");
+    assert!(is_settled_by(inner, &[], &[("kit/new/SKILL.md", &SKILL.replace("ship", "new").replace("Ship", "Make"))]));
+}
+
+#[test]
+fn copilots_instructions_do_not_put_it_in_force_for_claude_codes_agents() {
+    let agent = (".claude/agents/a.md", "---\nname: a\ndescription: Use when: asked\n---\nGo.\n");
+    for (sign, severity) in [(".github/copilot-instructions.md", "info"), (".github/agents/README.md", "error")] {
+        assert_eq!(Workspace::new(&[agent, (sign, "Be brief.\n")]).findings(&[])[0]["severity"], severity);
+    }
+}

@@ -8,8 +8,8 @@ use kleene_syntax::pattern;
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
 use super::senders::{instructions_naming, sender_to_skill};
-use crate::hosts::Kind;
 use crate::hosts::folders::is_home;
+use crate::hosts::{Host, Kind};
 use crate::manifests::{PluginFolder, marketplace_manifest};
 use crate::paths::{file_name, folder_of, folders_up_to, relative};
 use crate::plugin::{SKILL_FILE, SkillFacts, skill_files_under};
@@ -18,7 +18,7 @@ use crate::skills::{enclosing_skill, is_skills_folder};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Keeping {
-    /// It lies in this folder, whose name says that it holds test data or what is no longer used.
+    /// It lies in this folder, which by its name or its place holds test data, a template or what is no longer used.
     SetAside(PathBuf),
     /// It lies in an older copy of the plugin in this folder.
     CopyOfPlugin(PathBuf),
@@ -180,7 +180,15 @@ impl Query for KeptFolder {
         let is_sample =
             || holds_samples(name) && (is_unlisted_plugin() || enclosing_skill(snapshot, folder_of(folder)).is_some());
         let is_subject = is_skills_folder(folder_of(folder));
-        let is_aside = !is_subject && (holds_test_data(name) || is_retired(name) || is_sample());
+        // Nobody starts a host in a skill, or in the folder of another tool.
+        let is_for_another_project = || {
+            let around = folder_of(folder);
+            let is_in_skill =
+                || enclosing_skill(snapshot, around).is_some_and(|skill| skill != root && skill != around);
+            Host::owning(name).is_some() && around != root && (file_name(around).starts_with('.') || is_in_skill())
+        };
+        let is_aside =
+            !is_subject && (is_for_another_project() || holds_test_data(name) || is_retired(name) || is_sample());
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))

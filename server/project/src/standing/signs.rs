@@ -18,8 +18,13 @@ use crate::skills::enclosing_skill;
 /// A host that is named this many times less often than another is named in passing.
 const IN_PASSING: usize = 4;
 
-pub(super) fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
-    host.facts().configuration.iter().any(|sign| match sign.split_once('/') {
+fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
+    signs_of(snapshot, project, host).next().is_some()
+}
+
+/// The files and folders that show a project to be set up for a host.
+pub(super) fn signs_of(snapshot: &Snapshot, project: &Path, host: Host) -> impl Iterator<Item = &'static str> {
+    host.facts().configuration.iter().copied().filter(move |sign| match sign.split_once('/') {
         Some((folder, name)) => {
             has_entry(snapshot, project, folder) && has_entry(snapshot, &project.join(folder), name)
         }

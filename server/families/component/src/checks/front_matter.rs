@@ -22,7 +22,8 @@ check! {
     /// documented way to write one, and is reported only where a host in force minds it.
     ///
     /// A file without front matter in a folder of agents is taken for documentation if it is named like `README.md`
-    /// or `copilot-instructions.md`, or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file.
+    /// or `copilot-instructions.md`, or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file,
+    /// or if it lacks the ending `.agent.md` that others beside it have.
     ///
     /// The fixes are those of a skill's front matter. There is none where it would bring to life a field that can
     /// grant something, such as `allowed-tools`, `hooks` or a `permission` that does not only deny.
@@ -69,7 +70,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let fault = format!("This {} has no front matter that a host can find.", file.place.kind.name());
         let advice = "Start the file with its fields between two `---` lines.";
         let finding = hosts.impact_of(&Cause::Syntax).report(sink, file.anchor(), &fault, advice);
-        if purpose == Purpose::ReadByPath {
+        if purpose == Purpose::MayBeAPage {
             finding.severity(Severity::Info);
         }
     }
@@ -276,6 +277,15 @@ mod tests {
             let files = format!("//- .claude/agents/shared.md\nBe brief.\n//- .claude/rules/a.md\nRead `{path}`.\n");
             let found = crate::testing::Fixture::new(&files).diagnostics(".claude/agents/shared.md");
             assert_eq!(found[0].severity().name(), severity, "{path}");
+        }
+    }
+
+    #[test]
+    fn among_files_with_the_ending_of_agents_one_without_it_may_be_a_page() {
+        let agent = "//- .github/agents/a.agent.md\n---\ndescription: A.\n---\n";
+        for (name, severity) in [("matrix.md", "info"), ("b.agent.md", "error")] {
+            let files = format!("{agent}//- .github/agents/{name}\n# Who does what\n");
+            assert_eq!(crate::testing::Fixture::new(&files).all_diagnostics()[0].severity().name(), severity);
         }
     }
 }

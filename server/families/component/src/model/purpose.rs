@@ -11,8 +11,8 @@ use super::place::{ComponentHost, ComponentKind};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     ToLoad,
-    /// It has no fields, and another file tells the model to read it.
-    ReadByPath,
+    /// It has no fields, and another file tells the model to read it, or it is named unlike the agents beside it.
+    MayBeAPage,
     Documentation,
 }
 
@@ -37,9 +37,16 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
         // Copilot knows a file of instructions by this ending.
         () if file.place.stem.ends_with("instructions") => Purpose::Documentation,
         () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,
-        () if is_named_by_another(snapshot, file) => Purpose::ReadByPath,
+        () if lacks_the_ending_of_agents(snapshot, file) || is_named_by_another(snapshot, file) => Purpose::MayBeAPage,
         () => Purpose::ToLoad,
     }
+}
+
+/// Whether the agents beside it are named like `scout.agent.md`, and it is not.
+fn lacks_the_ending_of_agents(snapshot: &Snapshot, file: &File) -> bool {
+    let has_it = |name: &str| name.ends_with(".agent.md");
+    !has_it(file_name(&file.path))
+        && snapshot.list(folder_of(&file.path)).iter().any(|it| has_it(&it.name.to_string_lossy()))
 }
 
 /// Whether other instructions in its host's folder send the model to it.

@@ -17,7 +17,8 @@ check! {
     ///
     /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
     /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores,
-    /// or one outside the repository, may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself.
+    /// or one outside the repository, may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself,
+    /// and one that the `CLAUDE.md` above `.claude` imports too.
     ///
     /// ```text bad
     /// //- .claude/CLAUDE.md
@@ -62,7 +63,11 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             Some(path) => {
                 let right = relative(&path, folder);
                 let fix = Fix::change_to(&right).preferred().edit(file.path, [TextEdit::replace(span, &right)]);
-                sink.report(span, format!("{fault} Write {}.", code(format!("@{right}")))).offer([fix]);
+                let finding = sink.report(span, format!("{fault} Write {}.", code(format!("@{right}")))).offer([fix]);
+                let of_project = snapshot.text(&file.base().join("CLAUDE.md")).filter(|_| folder != file.base());
+                if of_project.is_some_and(|text| text.contains(&format!("@{written}"))) {
+                    finding.severity(Severity::Info);
+                }
             }
             None if pattern!(r"\.(mdx?|txt)$").is_match(written) => {
                 let finding = sink.report(span, format!("{fault} Correct the path, or remove it."));
@@ -120,5 +125,10 @@ mod tests {
     #[test]
     fn a_rule_is_loaded_without_its_import() {
         expect(&CHECK, "//- .claude/CLAUDE.md\n@.claude/rules/a.md\n//- .claude/rules/a.md\n", "info");
+    }
+
+    #[test]
+    fn it_is_info_if_the_projects_own_file_imports_the_same() {
+        expect(&CHECK, "//- .claude/CLAUDE.md\n@a.md\n//- CLAUDE.md\n@a.md\n//- a.md\n", "info");
     }
 }

@@ -19,6 +19,7 @@ mod missing_import;
 mod missing_instructions;
 mod redundant_rule;
 mod server_matcher;
+mod server_variable;
 mod unexpanded_variable;
 mod unknown_key;
 
@@ -50,6 +51,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_input::CHECK,
     &hook_status::CHECK,
     &mcp_server::CHECK,
+    &server_variable::CHECK,
     &unexpanded_variable::CHECK,
     &missing_import::CHECK,
     &missing_instructions::CHECK,

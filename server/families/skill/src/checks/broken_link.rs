@@ -36,7 +36,7 @@ check! {
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place, or to a file of a skill that its paragraph names.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
     /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
-    /// into a folder that is not there and its file is nowhere near, or if its front matter gives a web address. So is a link out of the repository,
+    /// into a folder that is not there and its file is nowhere near, if a broken one has no file ending, or if its front matter gives a web address. So is a link out of the repository,
     /// or to a file that git ignores, since those differ from one checkout to the next. In a skill that no host loads from here, so is
     /// a link to a file that lies outside every skill, since a build may copy it in.
     ///
@@ -116,7 +116,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 }
 
 /// Pages beside a SKILL.md are often templates, or copies from another place. Such a page gives itself away: most of its
-/// links lead nowhere, or one of those leads where the skill would keep no file.
+/// links lead nowhere, or one of those leads where the skill would keep no file, or to a page of a site.
 fn is_from_elsewhere(content: &Content<'_>) -> bool {
     if file_name(content.path) == SKILL_FILE {
         return false;
@@ -129,8 +129,10 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         let target = resolver.expected(written);
         let has_its_folder = target.starts_with(&content.folder) && content.snapshot.is_folder(folder_of(&target));
         let has_moved = || judged(written).is_some_and(|path| content.suggest(path).is_some());
+        // A site leaves the endings off its pages.
+        let is_of_a_site = target.extension().is_none() && !written.ends_with('/');
         // Any project has a README, so that one is near says nothing.
-        !is_named_as_documentation(file_name(&target)) && (has_its_folder || has_moved())
+        !is_of_a_site && !is_named_as_documentation(file_name(&target)) && (has_its_folder || has_moved())
     };
     (broken.len() >= 3 && broken.len() > sound.len()) || !broken.iter().all(has_a_place)
 }
@@ -333,6 +335,7 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
             ("../scripts/b.py", "warning"),
             ("../../../docs/b.md", "info"),
             ("api/b.md", "info"),
+            ("./b", "info"),
             ("../README.md", "info"),
         ] {
             let page = format!("//- skills/a/references/a.md\n[c](c.md)\n[b]({other})\n//- skills/a/scripts/a.py\n");

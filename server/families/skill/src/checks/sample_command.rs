@@ -9,8 +9,8 @@ check! {
     /// A `` !`command` `` that is shown as an example, but that Claude Code runs.
     ///
     /// Claude Code runs it wherever it stands: in a code block, in a comment or between double backticks. Unless
-    /// the command is permitted, the skill then does not start. In a skill whose `allowed-tools` has `Bash`, or in a
-    /// block with nothing else, the command may be meant to run, so that is info. The fix puts a backslash before the `!`.
+    /// the command is permitted, the skill then does not start. In a skill whose `allowed-tools` has `Bash`, in one that
+    /// runs commands in its prose too, and in a block with nothing else, the command may be meant to run, so that is info. The fix puts a backslash before the `!`.
     ///
     /// ````markdown bad
     /// //- skills/ship/SKILL.md
@@ -36,13 +36,11 @@ check! {
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let (text, start) = (skill.text(), skill.body_start());
     let tools = skill.field("allowed-tools").into_iter().flat_map(|entry| entry.value.leaves());
-    let may_be_meant = tools.filter_map(|tool| tool.text()).any(|tool| tool.contains("Bash"));
-    let commands = pattern!(r"(?:^|\s)(!`[^`\n]+`)|(```!)\s*\n").captures_iter(&text.as_str()[start..]);
-    for found in commands.filter_map(|found| found.get(1).or(found.get(2))) {
-        let span = Span::from(found.range()).shifted(start);
-        if !is_only_shown(skill, span) {
-            continue;
-        }
+    let found = pattern!(r"(?:^|\s)(!`[^`\n]+`)|(```!)\s*\n").captures_iter(&text.as_str()[start..]);
+    let commands = found.filter_map(|it| it.get(1).or(it.get(2))).map(|it| Span::from(it.range()).shifted(start));
+    let (shown, meant): (Vec<Span>, Vec<Span>) = commands.partition(|&span| is_only_shown(skill, span));
+    let may_be_meant = !meant.is_empty() || tools.filter_map(|tool| tool.text()).any(|tool| tool.contains("Bash"));
+    for span in shown {
         let is_inline = text[span].starts_with('!');
         let advice =
             if is_inline { "Write `\\!` to show it only." } else { "Move the example to a file beside the skill." };
@@ -95,5 +93,10 @@ mod tests {
         check(&CHECK, &with_body("```\nNow: !`date`\n#    ^^^^^^^ warning: even here\n```\n"));
         check(&CHECK, &with_body("```\n!`date`\n#<^^^^^ info: even here\n```\n"));
         check(&CHECK, &(with_fields("allowed-tools: Bash(date)\n") + "```\n!`date`\n#<^^^^^ info: even here\n```\n"));
+    }
+
+    #[test]
+    fn beside_one_in_prose_it_may_be_meant_too() {
+        check(&CHECK, &with_body("Here: !`pwd`\n```\nNow: !`date`\n#    ^^^^^^^ info: even here\n```\n"));
     }
 }
