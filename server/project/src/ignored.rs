@@ -4,16 +4,35 @@ use std::path::Path;
 
 use ignore::gitignore::GitignoreBuilder;
 use kleene_db::Snapshot;
+use kleene_syntax::pattern;
 
+use crate::paths::{file_name, folder_of};
 use crate::root::root_of;
 
-/// Whether a path that `file` names lies outside its repository, or a `.gitignore` leaves it out. It need not exist.
+/// Whether a path that `file` names may be there for others: it leads out of the repository or into a submodule, git
+/// ignores it, or each user makes it from a sample beside it. It need not exist.
 pub fn is_not_versioned(snapshot: &Snapshot, file: &Path, target: &Path) -> bool {
     let root = root_of(snapshot, file);
-    !target.starts_with(&root) || is_git_ignored(snapshot, &root, target)
+    let is_outside = |path: &Path| {
+        !path.starts_with(&root) || is_git_ignored(snapshot, &root, path) || is_in_submodule(snapshot, &root, path)
+    };
+    is_outside(target) || is_outside(&snapshot.real_path_in(&root, target)) || has_sample(snapshot, target)
 }
 
-fn is_git_ignored(snapshot: &Snapshot, root: &Path, file: &Path) -> bool {
+fn is_in_submodule(snapshot: &Snapshot, root: &Path, path: &Path) -> bool {
+    let modules = snapshot.text(&root.join(".gitmodules")).unwrap_or_default();
+    let mut folders = pattern!(r"(?m)^\s*path\s*=\s*(.*\S)").captures_iter(&modules);
+    folders.any(|folder| path.starts_with(root.join(&folder[1])))
+}
+
+/// Such as `keys.md.example` or `keys.example.md`, for `keys.md`.
+fn has_sample(snapshot: &Snapshot, path: &Path) -> bool {
+    let mark = pattern!(r"\.(example|sample|template|dist)\b");
+    let is_its_sample = |name: &str| name != file_name(path) && mark.replace(name, "") == file_name(path);
+    snapshot.list(folder_of(path)).iter().filter_map(|entry| entry.name.to_str()).any(is_its_sample)
+}
+
+pub fn is_git_ignored(snapshot: &Snapshot, root: &Path, file: &Path) -> bool {
     let verdict_in = |folder: &Path| {
         let mut rules = GitignoreBuilder::new(folder);
         snapshot.text(&folder.join(".gitignore"))?.lines().for_each(|line| _ = rules.add_line(None, line));

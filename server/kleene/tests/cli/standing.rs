@@ -123,3 +123,28 @@ fn copilots_instructions_do_not_put_it_in_force_for_claude_codes_agents() {
         assert_eq!(Workspace::new(&[agent, (sign, "Be brief.\n")]).findings(&[])[0]["severity"], severity);
     }
 }
+
+#[test]
+fn a_path_into_a_submodule_or_to_a_file_with_a_sample_may_be_there_for_others() {
+    let memory = ("CLAUDE.md", "@shared/rules.md\n");
+    assert!(is_settled_by(memory, &[], &[(".gitmodules", "[submodule \"a\"]\r\n\tpath = shared\r\n")]));
+    assert!(!is_settled_by(memory, &[], &[(".gitmodules", "[submodule \"a\"]\n\tpath = share\n")]));
+    assert!(is_settled_by(memory, &[], &[("shared/rules.example.md", "")]));
+    assert!(!is_settled_by(memory, &[], &[("shared/other.md.example", "")]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_may_lead_into_a_submodule_that_is_not_checked_out() {
+    let workspace = Workspace::new(&[("CLAUDE.md", "@rules/a.md\n"), (".gitmodules", "path = shared\n")]);
+    std::os::unix::fs::symlink("shared/rules", workspace.path("rules")).unwrap();
+    assert_eq!(workspace.findings(&[])[0]["severity"], "info");
+}
+
+#[test]
+fn a_skill_in_one_package_with_a_registry_of_skills_is_that_programs() {
+    let skill = ("apps/cli/bundled-skills/mail/SKILL.md", "---\nid: mail\n---\nRead the mail.\n");
+    let around = [(".git/HEAD", ""), ("CLAUDE.md", "Be brief.\n"), ("apps/cli/package.json", "{}")];
+    assert!(is_settled_by(skill, &around, &[("apps/cli/src/skills/registry.ts", "read('manifest.json');\n")]));
+    assert!(!is_settled_by(skill, &around, &[("apps/web/src/skills/registry.ts", "read('manifest.json');\n")]));
+}

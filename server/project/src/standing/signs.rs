@@ -17,6 +17,7 @@ use crate::skills::enclosing_skill;
 
 /// A host that is named this many times less often than another is named in passing.
 const IN_PASSING: usize = 4;
+const PACKAGE_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
 
 fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
     signs_of(snapshot, project, host).next().is_some()
@@ -64,8 +65,8 @@ impl Query for Advertised {
     }
 }
 
-/// The source file with which a repository reads a skill itself. Where some host is in sight too, it must lie in one
-/// package with the skill's collection.
+/// The source file with which a repository reads a skill itself. Where some host is in sight too, it must lie above
+/// the skill, or in one package with a skill that lacks the `description` which every host wants.
 pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Option<PathBuf> {
     let loaders = snapshot.get::<Loaders>(root);
     let shows_a_host = || {
@@ -74,7 +75,19 @@ pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Opti
             || !snapshot.get::<Advertised>(root).0.is_empty()
     };
     let is_beside = |loader: &Path| folder_of(loader) != root && skill.starts_with(folder_of(loader));
-    loaders.0.iter().find(|loader| is_beside(loader) || !shows_a_host()).cloned()
+    let names_the_file =
+        |loader: &Path| snapshot.text(loader).is_some_and(|text| pattern!(r"skill\.md").is_match(&text));
+    let shares_a_package = |loader: &Path| {
+        let shared = loader.ancestors().find(|folder| skill.starts_with(folder)).filter(|folder| *folder != root);
+        shared.is_some_and(|folder| PACKAGE_FILES.iter().any(|name| has_entry(snapshot, folder, name)))
+    };
+    let lacks_description =
+        || snapshot.front_matter(skill).is_some_and(|it| it.yaml.root().get("description").is_none());
+    let reads_it = |loader: &&PathBuf| {
+        (shares_a_package(loader) && lacks_description())
+            || (names_the_file(loader) && (is_beside(loader) || !shows_a_host()))
+    };
+    loaders.0.iter().find(reads_it).cloned()
 }
 
 #[derive(PartialEq)]
@@ -88,7 +101,6 @@ impl Query for Loaders {
             pattern!(r"(load|registry|manager)[a-z]*\.(py|[cm]?[jt]s|go|rs|rb|java|kt|cs)$").is_match(file_name(file))
                 && relative(file, root).to_lowercase().contains("skill")
                 && enclosing_skill(snapshot, folder_of(file)).is_none()
-                && snapshot.text(file).is_some_and(|text| pattern!(r"skill\.md").is_match(&text))
         };
         Loaders(snapshot.walk(root).unwrap_or_default().iter().filter(is_loader).cloned().collect())
     }

@@ -6,6 +6,7 @@ use kleene_project::hosts::keys::rules_of;
 use kleene_project::hosts::loading::Cause;
 use kleene_project::hosts::opencode::CONFIGURATION;
 use kleene_project::hosts::shape::Mismatch;
+use kleene_project::ignored::is_not_versioned;
 use kleene_project::paths::folder_of;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::code;
@@ -25,7 +26,8 @@ check! {
     /// is too long. Gemini CLI also drops an agent for any key that it does not know. Where one folder is both a plugin of
     /// Claude Code and an extension of Gemini CLI, an agent that only one of them takes gets one finding and no fix.
     ///
-    /// What `{file:…}` and `{env:…}` stand for is not judged. No fix grants anything.
+    /// What `{file:…}` and `{env:…}` stand for is not judged. A missing file is info if git ignores it, or if it is
+    /// for a provider or a server, whose keys each user supplies. No fix grants anything.
     ///
     /// ```text bad
     /// //- .opencode/agent/a.md
@@ -127,9 +129,18 @@ fn check_included_files(component: &Component<'_>, value: Node<'_>, sink: &mut S
                 code(&found[1]),
                 resolution.absence()
             );
-            sink.report(value.span_of(found.get_match().range().into()), message).data("hosts", vec!["opencode"]);
+            let finding = sink.report(value.span_of(found.get_match().range().into()), message);
+            finding.data("hosts", vec!["opencode"]);
+            if is_private(file, value) || is_not_versioned(snapshot, &file.path, &resolver.expected(&found[1])) {
+                finding.severity(Severity::Info);
+            }
         }
     }
+}
+
+/// The keys and addresses of providers and servers go into files in order to keep them out of the repository.
+fn is_private(file: &File, value: Node<'_>) -> bool {
+    ["provider", "mcp"].into_iter().filter_map(|key| file.field(key)).any(|it| it.span().contains(value.span()))
 }
 
 #[cfg(test)]
@@ -199,5 +210,14 @@ mod tests {
             |path: &str, field: &str| format!("//- agents/{path}\n---\nname: a\ndescription: A.\n{field}\n---\nGo.\n");
         let files = manifests.to_owned() + &agent("a.md", "tools: [read_file]") + &agent("claude/a.md", "color: blue");
         assert_eq!(codes(&files), [""; 0]);
+    }
+
+    #[test]
+    fn a_private_file_may_be_there_for_its_user() {
+        let key = r#"{"provider": {"a": {"options": {"apiKey": "{file:key}"}}}}"#;
+        for files in [key, "{\"username\": \"{file:me}\"}\n//- .gitignore\nme"] {
+            let found = Fixture::new(&format!("//- opencode.json\n{files}\n")).diagnostics("opencode.json");
+            assert_eq!(found[0].severity().name(), "info");
+        }
     }
 }

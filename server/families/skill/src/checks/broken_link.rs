@@ -19,7 +19,7 @@ use kleene_syntax::words::has_name;
 use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::FxHashSet;
 
-use crate::model::content::Content;
+use crate::model::content::{Content, markdown_files};
 use crate::model::links::may_have_broken_link;
 use crate::model::peers::SkillIndex;
 use crate::model::place;
@@ -39,6 +39,8 @@ check! {
     /// into a folder that is not there and its file is nowhere near, if a broken one has no file ending, or if its front matter gives a web address. So is a link out of the repository,
     /// or to a file that git ignores, since those differ from one checkout to the next. In a skill that no host loads from here, so is
     /// a link to a file that lies outside every skill, since a build may copy it in.
+    ///
+    /// Of a link that many pages of a skill repeat, only the first three are warnings.
     ///
     /// In a skill that was installed from elsewhere, it is a warning only if the SKILL.md misses a file of its own
     /// folder, which shows that the copy is not whole.
@@ -109,6 +111,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             && (*is_from_elsewhere
                 || outputs.contains(link.destination.as_str())
                 || costs_little(content, link, path)
+                || is_boilerplate(content, link)
                 || (fix.is_none() && (content.is_not_shipped(&destination.path) || may_be_built_in(content, path))));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
@@ -160,6 +163,15 @@ fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bo
         || (!path.rest.starts_with("..") && content.in_named_skill(path).is_some_and(is_lent))
         || skill.is_some_and(|name| !index().named(name).is_empty())
         || file_name(content.path).starts_with("README")
+}
+
+/// Whether several pages before this one have the same link, as the header of an exported site does. That is one fault.
+fn is_boilerplate(content: &Content<'_>, link: &Link) -> bool {
+    const MOST_REPORTED: usize = 3;
+    let (pages, written) = (markdown_files(content.snapshot, &content.folder), format!("]({})", link.destination));
+    let earlier = pages.iter().take_while(|page| *page != content.path);
+    let mut repeats = earlier.filter(|page| content.snapshot.text(page).is_some_and(|text| text.contains(&written)));
+    file_name(content.path) != SKILL_FILE && repeats.nth(MOST_REPORTED - 1).is_some()
 }
 
 /// Whether no host loads the skill from here, and the file is outside every skill, from where a build may copy it in.
@@ -367,5 +379,13 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
             let body = format!("[a](refs/a.md) {first}.\n#   ^^^^^^^^^ {severity}: not exist\n{rest}\n");
             check(&CHECK, &with_body(&format!("{body}//- skills/b/SKILL.md\n//- skills/b/refs/a.md\n")));
         }
+    }
+
+    #[test]
+    fn of_a_link_on_every_page_only_the_first_are_warnings() {
+        let page =
+            |(name, severity)| format!("//- skills/a/{name}.md\n[a](all.md)\n#   ^^^^^^ {severity}: not exist\n");
+        let pages = [("b", "warning"), ("c", "warning"), ("d", "warning"), ("e", "info")].map(page).concat();
+        check(&CHECK, &with_body(&format!("See b.md, c.md, d.md and e.md.\n{pages}")));
     }
 }

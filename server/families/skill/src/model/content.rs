@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{FileKind, Query, Snapshot};
-use kleene_project::ignored::is_not_versioned;
+use kleene_project::ignored::is_git_ignored;
 use kleene_project::paths::{file_name, folder_of, is_markdown, is_skipped, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
@@ -48,7 +48,9 @@ impl Query for MarkdownFiles {
         for _ in 0..MOST_MEMBERS {
             let Some(folder) = folders.pop() else { break };
             // To list a folder is to watch it, and a build may be writing there.
-            if folder != skill && is_not_versioned(snapshot, &skill.join(SKILL_FILE), &folder.join(SKILL_FILE)) {
+            if folder != skill
+                && is_git_ignored(snapshot, &root_of(snapshot, &skill.join(SKILL_FILE)), &folder.join(SKILL_FILE))
+            {
                 continue;
             }
             for entry in snapshot.list(&folder).iter().filter(|entry| !is_skipped(&entry.name)) {
