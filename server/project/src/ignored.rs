@@ -9,20 +9,22 @@ use kleene_syntax::pattern;
 use crate::paths::{file_name, folder_of};
 use crate::root::root_of;
 
-/// Whether a path that `file` names may be there for others: it leads out of the repository or into a submodule, git
+/// Whether a path that `file` names may be there for others: it leads out of the repository or into a submodule that is not checked out, git
 /// ignores it, or each user makes it from a sample beside it. It need not exist.
 pub fn is_not_versioned(snapshot: &Snapshot, file: &Path, target: &Path) -> bool {
     let root = root_of(snapshot, file);
     let is_outside = |path: &Path| {
-        !path.starts_with(&root) || is_git_ignored(snapshot, &root, path) || is_in_submodule(snapshot, &root, path)
+        !path.starts_with(&root)
+            || is_git_ignored(snapshot, &root, path)
+            || is_in_absent_submodule(snapshot, &root, path)
     };
     is_outside(target) || is_outside(&snapshot.real_path_in(&root, target)) || has_sample(snapshot, target)
 }
 
-fn is_in_submodule(snapshot: &Snapshot, root: &Path, path: &Path) -> bool {
+fn is_in_absent_submodule(snapshot: &Snapshot, root: &Path, path: &Path) -> bool {
     let modules = snapshot.text(&root.join(".gitmodules")).unwrap_or_default();
     let mut folders = pattern!(r"(?m)^\s*path\s*=\s*(.*\S)").captures_iter(&modules);
-    folders.any(|folder| path.starts_with(root.join(&folder[1])))
+    folders.any(|folder| path.starts_with(root.join(&folder[1])) && snapshot.list(&root.join(&folder[1])).is_empty())
 }
 
 /// Such as `keys.md.example` or `keys.example.md`, for `keys.md`.

@@ -112,6 +112,7 @@ fn hooks_that_a_link_gives_to_a_plugin_are_not_astray() {
 
 #[test]
 fn a_hosts_folder_inside_a_skill_is_for_another_project() {
+    assert!(is_settled_by(("kit/ship/starter/.claude/settings.json", "{,}"), &[], &[("kit/ship/SKILL.md", SKILL)]));
     let inner = ("kit/new/profiles/npm/.github/skills/ship/SKILL.md", "---\nname: [\n---\nShip it.\n");
     assert!(is_settled_by(inner, &[], &[("kit/new/SKILL.md", &SKILL.replace("ship", "new").replace("Ship", "Make"))]));
 }
@@ -129,6 +130,7 @@ fn a_path_into_a_submodule_or_to_a_file_with_a_sample_may_be_there_for_others() 
     let memory = ("CLAUDE.md", "@shared/rules.md\n");
     assert!(is_settled_by(memory, &[], &[(".gitmodules", "[submodule \"a\"]\r\n\tpath = shared\r\n")]));
     assert!(!is_settled_by(memory, &[], &[(".gitmodules", "[submodule \"a\"]\n\tpath = share\n")]));
+    assert!(!is_settled_by(memory, &[], &[(".gitmodules", "path = shared\n"), ("shared/rulez.md", "")]));
     assert!(is_settled_by(memory, &[], &[("shared/rules.example.md", "")]));
     assert!(!is_settled_by(memory, &[], &[("shared/other.md.example", "")]));
 }

@@ -23,7 +23,7 @@ check! {
     ///
     /// A file without front matter in a folder of agents is taken for documentation if it is named like `README.md`
     /// or `copilot-instructions.md`, or lies in a subfolder without agents. It is info if an agent, a command or a skill names the file,
-    /// or if it lacks the ending `.agent.md` that others beside it have.
+    /// or if it lacks the ending `.agent.md` that others in `.github/agents` have.
     ///
     /// The fixes are those of a skill's front matter. There is none where it would bring to life a field that can
     /// grant something, such as `allowed-tools`, `hooks` or a `permission` that does not only deny.

@@ -43,19 +43,19 @@ fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
     let (mismatches, role) = (shape.mismatches(fields), file.role());
     let lacking = |it: &Mismatch<'_>| if let Fault::Missing(field) = it.fault { Some(field.key) } else { None };
     let mut missing: Vec<&str> = mismatches.iter().filter_map(lacking).filter(|key| is_needed(key, role)).collect();
-    for mismatch in &mismatches {
-        match (mismatch.fault, mismatch.entry) {
-            (Fault::Expected(_), _) => report_refused(file, mismatch, sink),
-            (Fault::UnknownKey(_), Some(entry)) => {
-                if let Some(meant) = missing.extract_if(.., |key| stands_for(entry.name(), key)).next() {
-                    report_stand_in(file, entry, meant, sink);
-                } else if is_foreign_to_codex(entry.name()) {
-                    report_refused(file, mismatch, sink);
-                }
-            }
-            _ => {}
+    let mut stand_ins = Vec::new();
+    for entry in fields.entries().filter(|it| shape.field(it.name()).is_none() && it.value.text().is_some()) {
+        if let Some(meant) = missing.extract_if(.., |key| stands_for(entry.name(), key)).next() {
+            report_stand_in(file, entry, meant, sink);
+            stand_ins.push(entry.name());
         }
     }
+    let is_refused = |it: &&Mismatch<'_>| match it.fault {
+        Fault::Expected(_) => true,
+        Fault::UnknownKey(_) => is_foreign_to_codex(&it.path()) && !stand_ins.contains(&it.path().as_str()),
+        Fault::Missing(_) => false,
+    };
+    mismatches.iter().filter(is_refused).for_each(|mismatch| report_refused(file, mismatch, sink));
     if !missing.is_empty() {
         report_missing(file, fields, &missing, sink);
     }
@@ -122,6 +122,12 @@ mod tests {
             assert_eq!(codes(&sound.replace(key, written)), ["toml_field"]);
             check_fix(&CHECK, "Change to", &sound.replace(key, written), &sound);
         }
+    }
+
+    #[test]
+    fn a_command_has_stand_ins_too() {
+        let command = |key: &str| format!("//- .gemini/commands/a.toml\n{key} = 'Go.'\n");
+        check_fix(&CHECK, "Change to", &command("promt"), &command("prompt"));
     }
 
     #[test]

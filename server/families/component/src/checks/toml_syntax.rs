@@ -78,7 +78,7 @@ fn doubling(file: &TomlFile<'_>, document: &toml::Document, escapes: &[Span]) ->
     let is_in_doubt = |text: Span| {
         let mut pairs = pattern!(r"(?s)\\.").find_iter(&file.text[text]);
         escapes.iter().any(|&escape| text.contains(escape))
-            && pairs.any(|it| it.as_str().ends_with(['b', 'f', 'n', 'r', 't']))
+            && pairs.any(|it| it.as_str().ends_with(['b', 'f', 'n', 'r', 't', '\\', '\'', ' ', '\r', '\n']))
     };
     let edits: Vec<TextEdit> = escapes.iter().map(|escape| TextEdit::insert(escape.start(), "\\")).collect();
     let is_mended = || toml::Document::parse(&Text::new(edit::apply(&file.text, &edits))).errors.is_empty();
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn one_fix_mends_every_backslash_and_keeps_the_sound_escapes() {
         let (before, after) =
-            (r#"prompt = """\d \\d \" \é \x1b C:\users""""#, r#"prompt = """\\d \\d \" \\é \\x1b C:\\users""""#);
+            (r#"prompt = """\d \" \é \x1b C:\users""""#, r#"prompt = """\\d \" \\é \\x1b C:\\users""""#);
         check_fix(&CHECK, "Double", &command(before), &command(after));
         check(&CHECK, &command(r"prompt = '''\d'''"));
     }
@@ -148,7 +148,9 @@ mod tests {
 
     #[test]
     fn there_is_no_fix_where_a_backslash_may_be_an_escape() {
-        for text in [r#"prompt = "C:\Users\tom""#, r#"prompt = "C:\dir\""#] {
+        for text in
+            [r#"prompt = "C:\Users\tom""#, r#"prompt = "C:\dir\""#, r#"prompt = "\\a\share""#, r#"prompt = "It\'s""#]
+        {
             let fixture = Fixture::new(&command(text));
             assert!(fixture.all_diagnostics()[0].fixes(&fixture.snapshot()).is_empty(), "{text}");
         }

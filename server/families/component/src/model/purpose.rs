@@ -42,10 +42,11 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
     }
 }
 
-/// Whether the agents beside it are named like `scout.agent.md`, and it is not.
+/// Whether Copilot's agents beside it are named like `scout.agent.md`, and it is not.
 fn lacks_the_ending_of_agents(snapshot: &Snapshot, file: &File) -> bool {
     let has_it = |name: &str| name.ends_with(".agent.md");
-    !has_it(file_name(&file.path))
+    file.place.host == ComponentHost::Copilot
+        && !has_it(file_name(&file.path))
         && snapshot.list(folder_of(&file.path)).iter().any(|it| has_it(&it.name.to_string_lossy()))
 }
 

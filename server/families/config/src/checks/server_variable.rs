@@ -10,8 +10,8 @@ check! {
     /// A server in a project's `.mcp.json` has a path from `${CLAUDE_PROJECT_DIR}` or `${workspaceFolder}`.
     ///
     /// Claude Code fills in only variables of its own environment, which has neither, so the server gets those very
-    /// characters. A server starts in the project's root, so `.` does what was meant. What follows `-c` is left alone,
-    /// since a shell reads it.
+    /// characters. A server starts in the project's root, so `./` mostly does what was meant. The arguments of a shell
+    /// are left alone, since it may fill them in itself.
     ///
     /// ```text bad
     /// //- .mcp.json
@@ -30,17 +30,28 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for server in file.fields().and_then(|it| it.get("mcpServers")).into_iter().flat_map(Node::entries) {
+        if server.value.get("command").and_then(Node::text).is_some_and(|it| pattern!(r"(^|/)(ba|z)?sh$").is_match(it))
+        {
+            continue;
+        }
         let words = ["command", "args"].into_iter().filter_map(|key| server.value.get(key)).flat_map(Node::leaves);
-        let variables: Vec<Span> =
-            words.take_while(|word| word.text() != Some("-c")).flat_map(|word| variables_in(file, word)).collect();
+        let variables: Vec<Span> = words.flat_map(|word| variables_in(file, word)).collect();
         let Some(&first) = variables.first() else { continue };
         let message = format!(
-            "Claude Code does not fill in {} here, so {} gets those very characters. Write `.` for the project's root.",
+            "Claude Code does not fill in {} here, so {} gets those very characters. Write a path from the project's root, where it starts.",
             code(&file.text[first]),
             code(server.name())
         );
-        let edits = variables.iter().map(|&span| TextEdit::replace(span, ".")).collect();
-        file.offer(sink.report(first, message), "Change to `.`".to_owned(), edits, |fix| fix);
+        let finding = sink.report(first, message);
+        // Within an address or a mount, a path has to be absolute.
+        let starts_a_path = |span: &Span| {
+            file.text.as_str()[..span.start()].ends_with(['"', '='])
+                && file.text.as_str()[span.end()..].starts_with('/')
+        };
+        if variables.iter().all(starts_a_path) {
+            let edits = variables.iter().map(|&span| TextEdit::replace(span, ".")).collect();
+            file.offer(finding, "Change to `.`".to_owned(), edits, |fix| fix);
+        }
     }
 }
 
@@ -66,7 +77,8 @@ mod tests {
 
     #[test]
     fn a_default_a_shell_and_a_plugin_are_left_alone() {
-        expect(&CHECK, &server(r#""${CLAUDE_PROJECT_DIR:-.}/a", "-c", "${CLAUDE_PROJECT_DIR}/b""#), "");
+        expect(&CHECK, &server(r#""${CLAUDE_PROJECT_DIR:-.}/a""#), "");
+        expect(&CHECK, &server(r#""-lc", "${CLAUDE_PROJECT_DIR}/b""#).replace(r#": "a""#, r#": "bash""#), "");
         let plugin = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n";
         expect(&CHECK, &(server(r#""${CLAUDE_PROJECT_DIR}/a""#) + plugin), "");
     }

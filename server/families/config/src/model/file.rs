@@ -184,6 +184,7 @@ impl<'a> ConfigFile<'a> {
     }
 
     pub(crate) fn is_kept(&self) -> bool {
-        kept_folder(self.snapshot, self.base()).is_some()
+        let home = self.path.ancestors().find(|folder| Host::owning(file_name(folder)).is_some());
+        [self.base()].into_iter().chain(home).any(|folder| kept_folder(self.snapshot, folder).is_some())
     }
 }

@@ -19,11 +19,11 @@ use kleene_syntax::words::has_name;
 use kleene_syntax::{Span, TextEdit, pattern};
 use rustc_hash::FxHashSet;
 
-use crate::model::content::{Content, markdown_files};
+use crate::model::content::Content;
 use crate::model::links::may_have_broken_link;
 use crate::model::peers::SkillIndex;
-use crate::model::place;
 use crate::model::resolve::judged;
+use crate::model::{place, repeats};
 
 check! {
     /// A link in a skill's Markdown to a file that is not there.
@@ -36,11 +36,12 @@ check! {
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place, or to a file of a skill that its paragraph names.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
     /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
-    /// into a folder that is not there and its file is nowhere near, if a broken one has no file ending, or if its front matter gives a web address. So is a link out of the repository,
+    /// into a folder that is not there and its file is nowhere near, if a broken one is a bare `./name`, or if its front matter gives a web address. So is a link out of the repository,
     /// or to a file that git ignores, since those differ from one checkout to the next. In a skill that no host loads from here, so is
     /// a link to a file that lies outside every skill, since a build may copy it in.
     ///
-    /// Of a link that many pages of a skill repeat, only the first three are warnings.
+    /// A broken link that more than ten pages of a skill repeat, as the header of an exported site does, is a warning on the
+    /// first three alone.
     ///
     /// In a skill that was installed from elsewhere, it is a warning only if the SKILL.md misses a file of its own
     /// folder, which shows that the copy is not whole.
@@ -111,7 +112,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             && (*is_from_elsewhere
                 || outputs.contains(link.destination.as_str())
                 || costs_little(content, link, path)
-                || is_boilerplate(content, link)
+                || repeats::is_reported_elsewhere(content, &destination.path)
                 || (fix.is_none() && (content.is_not_shipped(&destination.path) || may_be_built_in(content, path))));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
@@ -133,7 +134,7 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         let has_its_folder = target.starts_with(&content.folder) && content.snapshot.is_folder(folder_of(&target));
         let has_moved = || judged(written).is_some_and(|path| content.suggest(path).is_some());
         // A site leaves the endings off its pages.
-        let is_of_a_site = target.extension().is_none() && !written.ends_with('/');
+        let is_of_a_site = written.strip_prefix("./").is_some_and(|name| !name.contains(['.', '/']));
         // Any project has a README, so that one is near says nothing.
         !is_of_a_site && !is_named_as_documentation(file_name(&target)) && (has_its_folder || has_moved())
     };
@@ -163,15 +164,6 @@ fn costs_little(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bo
         || (!path.rest.starts_with("..") && content.in_named_skill(path).is_some_and(is_lent))
         || skill.is_some_and(|name| !index().named(name).is_empty())
         || file_name(content.path).starts_with("README")
-}
-
-/// Whether several pages before this one have the same link, as the header of an exported site does. That is one fault.
-fn is_boilerplate(content: &Content<'_>, link: &Link) -> bool {
-    const MOST_REPORTED: usize = 3;
-    let (pages, written) = (markdown_files(content.snapshot, &content.folder), format!("]({})", link.destination));
-    let earlier = pages.iter().take_while(|page| *page != content.path);
-    let mut repeats = earlier.filter(|page| content.snapshot.text(page).is_some_and(|text| text.contains(&written)));
-    file_name(content.path) != SKILL_FILE && repeats.nth(MOST_REPORTED - 1).is_some()
 }
 
 /// Whether no host loads the skill from here, and the file is outside every skill, from where a build may copy it in.
@@ -383,9 +375,12 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
 
     #[test]
     fn of_a_link_on_every_page_only_the_first_are_warnings() {
-        let page =
-            |(name, severity)| format!("//- skills/a/{name}.md\n[a](all.md)\n#   ^^^^^^ {severity}: not exist\n");
-        let pages = [("b", "warning"), ("c", "warning"), ("d", "warning"), ("e", "info")].map(page).concat();
-        check(&CHECK, &with_body(&format!("See b.md, c.md, d.md and e.md.\n{pages}")));
+        for (count, warnings) in [(10, 10), (11, 3)] {
+            let names: Vec<String> = (0..count).map(|it| format!("p{it}.md")).collect();
+            let pages: String =
+                names.iter().map(|name| format!("//- skills/a/{name}\n[a](all.md \"All\")\n")).collect();
+            let found = Fixture::new(&with_body(&format!("See {}.\n{pages}", names.join(", ")))).all_diagnostics();
+            assert_eq!(found.iter().filter(|it| it.severity().name() == "warning").count(), warnings);
+        }
     }
 }

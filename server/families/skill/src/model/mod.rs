@@ -8,5 +8,6 @@ pub(crate) mod name;
 pub(crate) mod origin;
 pub(crate) mod peers;
 pub(crate) mod place;
+pub(crate) mod repeats;
 pub(crate) mod resolve;
 pub(crate) mod skill;
