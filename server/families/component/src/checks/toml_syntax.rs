@@ -48,7 +48,9 @@ fn run(file: &TomlFile<'_>, sink: &mut Sink<'_>) {
         sink.report(escape, format!("{written} is no escape that this TOML has. {} {advice}", file.loss())).offer(fix)
     } else if let Some(toml::Error { span, cause }) = error {
         let span = if span.is_empty() { file.text.trim(file.text.line_at(span.start())) } else { *span };
-        sink.report(span, format!("This is not valid TOML: {cause}. {} Mend the syntax.", file.loss()))
+        let is_left_open = pattern!(r#"^[\w\s]+=\s*"[^"]+$"#).is_match(&file.text[file.text.line_at(span.start())]);
+        let advice = if is_left_open { "Put a text of several lines between `\"\"\"`." } else { "Mend the syntax." };
+        sink.report(span, format!("This is not valid TOML: {cause}. {} {advice}", file.loss()))
     } else if let quotes @ [first, ..] = &last_quotes(file, document)[..] {
         let message = format!("A text ends in a quotation mark. {} Put a backslash before it.", file.loss());
         let edits = quotes.iter().flat_map(|it| it.start()..it.end()).map(|at| TextEdit::insert(at, "\\"));
@@ -154,5 +156,11 @@ mod tests {
             let fixture = Fixture::new(&command(text));
             assert!(fixture.all_diagnostics()[0].fixes(&fixture.snapshot()).is_empty(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_text_of_several_lines_needs_three_quotes() {
+        let found = Fixture::new(&command("prompt = \"Go.\n\nNow.\"")).all_diagnostics();
+        assert!(found[0].message().ends_with("between `\"\"\"`."), "{}", found[0].message());
     }
 }
