@@ -83,6 +83,7 @@ suites!(
     commands,
     bodies,
     starts,
+    preloads,
     models,
     plugin_tools,
     hook_commands,

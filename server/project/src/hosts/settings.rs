@@ -14,6 +14,8 @@ const TEXTS: Shape = List(&Text);
 const OPEN: Shape = Map(&Any);
 
 pub const MODES: &[&str] = &["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"];
+/// Some of the keys that count only in the settings of the home folder.
+pub const USERS_KEYS: [&str; 2] = ["autoMode", "footerLinksRegexes"];
 
 pub const PERMISSIONS: Shape = Record(
     &[

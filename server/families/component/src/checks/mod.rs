@@ -34,6 +34,7 @@ pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
 pub(crate) mod unknown_model;
 pub(crate) mod unlisted;
+pub(crate) mod unloaded_skill;
 pub(crate) mod unresolved_reference;
 pub(crate) mod unrun_command;
 pub(crate) mod write_with_task;
@@ -77,6 +78,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &allow_only::CHECK,
     &permission_write::CHECK,
     &unresolved_reference::CHECK,
+    &unloaded_skill::CHECK,
     &missing_import::CHECK,
     &bare_variable::CHECK,
     &unrun_command::CHECK,
