@@ -91,9 +91,11 @@ impl Reception {
         let failing: Vec<Host> = losses.iter().map(|&(host, _)| host).collect();
         let mut finding = self.concerned().map(|loading| loading.reader.host).peekable();
         let is_lost_to_all_that_find_it = finding.peek().is_some() && finding.all(|host| failing.contains(&host));
+        let is_lost_to_all = readers.iter().all(|reader| failing.contains(&reader.host));
         let severity = match () {
             () if failing.iter().any(|host| in_force.contains(host)) => Severity::Error,
-            () if readers.iter().all(|reader| failing.contains(&reader.host)) => Severity::Error,
+            () if is_lost_to_all && self.audience.is_for_unknown_host() => Severity::Warning,
+            () if is_lost_to_all => Severity::Error,
             () if is_lost_to_all_that_find_it => Severity::Error,
             () if failing.iter().any(|&host| self.audience.minds(host)) => Severity::Warning,
             () => self.remark(),

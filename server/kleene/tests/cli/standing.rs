@@ -150,3 +150,11 @@ fn a_skill_in_one_package_with_a_registry_of_skills_is_that_programs() {
     assert!(is_settled_by(skill, &around, &[("apps/cli/src/skills/registry.ts", "read('manifest.json');\n")]));
     assert!(!is_settled_by(skill, &around, &[("apps/web/src/skills/registry.ts", "read('manifest.json');\n")]));
 }
+
+#[test]
+fn what_every_known_host_would_lose_is_no_error_in_the_folder_of_another() {
+    for (folder, severity) in [(".cursor/skills", "warning"), ("skills", "error")] {
+        let workspace = Workspace::new(&[(".git/HEAD", ""), (&format!("{folder}/ship/SKILL.md"), "Ship it.\n")]);
+        assert_eq!(workspace.findings(&[])[0]["severity"], severity);
+    }
+}

@@ -155,6 +155,11 @@ impl Audience {
         matches!(self.standing, Standing::Kept(_))
     }
 
+    /// Whether it lies in the folder of a program that was not measured, which may take it as it is.
+    pub fn is_for_unknown_host(&self) -> bool {
+        self.meant.is_empty()
+    }
+
     pub fn is_judged_for(&self, host: Host) -> bool {
         self.readers.iter().any(|reader| reader.host == host)
     }
