@@ -95,7 +95,8 @@ def cases() -> list[Case]:
     for name, matcher in {"no-cause": "close|exit|quit", "any-cause": "clear|logout|other"}.items():
         own[f"matcher/{name}"] = with_hooks({"SessionEnd": [{"matcher": matcher, "hooks": [HOOK]}]})
     for matcher in ["init", "startup"]:
-        own[f"matcher/on-{matcher}"] = {"hooks": {"SessionStart": [*CANARY["SessionStart"], {"matcher": matcher, "hooks": [HOOK]}]}}
+        groups = [*CANARY["SessionStart"], {"matcher": matcher, "hooks": [HOOK]}]
+        own[f"matcher/on-{matcher}"] = {"hooks": {"SessionStart": groups}}
     counter = {"type": "command", "command": 'echo >> "$CLAUDE_PROJECT_DIR/fired"', "once": True}
     own["once/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [counter]}]})
     both = {
