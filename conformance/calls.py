@@ -24,6 +24,10 @@ def once(calls: list[tuple[str, Json]]) -> Script:
     return lambda _: turns.pop() if turns else []
 
 
+def starting(agent: str) -> tuple[str, Json]:
+    return "Agent", {"subagent_type": agent, "description": "a test", "prompt": "Work.", "run_in_background": False}
+
+
 def claude_input(call: str, workspace: Path) -> tuple[str, Json]:
     tool, _, argument = call.partition(" ")
     if tool == "Bash":

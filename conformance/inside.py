@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from . import hosts
-from .calls import claude_decisions, once, opencode_decisions, opencode_server
+from .calls import claude_decisions, once, opencode_decisions, opencode_server, starting
 from .hosts import CLAUDE_CODE, OPENCODE, Host
 from .listings import texts_in
 from .mock import Json, Script
@@ -36,10 +36,6 @@ def workspace(host: Host, files: dict[str, str]) -> Iterator[Sandbox]:
         box.environment = box.prepare()
         box.environment["PATH"] += f":{KLEENE.parent}"
         yield box
-
-
-def starting(agent: str) -> tuple[str, Json]:
-    return "Agent", {"subagent_type": agent, "description": "a test", "prompt": "Work.", "run_in_background": False}
 
 
 def in_turn(*calls: tuple[str, Json]) -> Script:

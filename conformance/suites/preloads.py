@@ -1,6 +1,6 @@
 """Which of the skills that an agent lists Claude Code gives to it."""
 
-from ..calls import once
+from ..calls import once, starting
 from ..hosts import CLAUDE_CODE
 from ..listings import plugin_arguments, plugin_files, texts_in
 from ..record import Case, Outcome, Sightings
@@ -29,7 +29,6 @@ def observe(cases: list[Case]) -> Sightings:
 def outcome_of(case: Case) -> Outcome:
     home = case.id.split("/")[0]
     agent = "kit:worker" if home == "plugin" else "worker"
-    task = {"subagent_type": agent, "description": "a test", "prompt": "Go.", "run_in_background": False}
     with sandbox(CLAUDE_CODE, [case]) as box:
-        run = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=once([("Agent", task)]))
+        run = box.run(*CLAUDE_CODE.greeting, *plugin_arguments(home), script=once([starting(agent)]))
     return "whole" if any("words of the skill" in text for text in texts_in(run.requests)) else "ignored"

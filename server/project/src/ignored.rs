@@ -18,11 +18,15 @@ pub fn is_not_versioned(snapshot: &Snapshot, file: &Path, target: &Path) -> bool
             || is_git_ignored(snapshot, &root, path)
             || is_in_absent_submodule(snapshot, &root, path)
     };
-    is_outside(target) || is_outside(&snapshot.real_path_in(&root, target)) || has_sample(snapshot, target)
+    let is_linked_outside = || {
+        let real = snapshot.real_path_in(&root, target);
+        real != target && is_outside(&real)
+    };
+    is_outside(target) || is_linked_outside() || has_sample(snapshot, target)
 }
 
 fn is_in_absent_submodule(snapshot: &Snapshot, root: &Path, path: &Path) -> bool {
-    let modules = snapshot.text(&root.join(".gitmodules")).unwrap_or_default();
+    let Some(modules) = snapshot.text(&root.join(".gitmodules")) else { return false };
     let mut folders = pattern!(r"(?m)^\s*path\s*=\s*(.*\S)").captures_iter(&modules);
     folders.any(|folder| path.starts_with(root.join(&folder[1])) && snapshot.list(&root.join(&folder[1])).is_empty())
 }

@@ -1,5 +1,7 @@
 //! Which keys and types each host takes in front matter.
 
+use kleene_syntax::yaml::{Entry, Node};
+
 use super::Host::*;
 use super::Kind::*;
 use super::loading::Loss;
@@ -212,4 +214,9 @@ pub fn rules_of(Reader { host, kind, route }: Reader) -> Rules {
             ..strict(&UPLOAD)
         },
     }
+}
+
+/// The entry with which a skill lets only a user start it.
+pub fn only_for_users(fields: Node<'_>) -> Option<Entry<'_>> {
+    fields.entry("disable-model-invocation").filter(|entry| entry.value.text() == Some("true"))
 }

@@ -44,6 +44,8 @@ pub struct HostFacts {
     pub home: Option<&'static str>,
     /// A project that has one of these is set up for it.
     pub configuration: &'static [&'static str],
+    /// These set it up for skills too, but not for another host's agents and commands.
+    pub configuration_for_skills: &'static [&'static str],
 }
 
 /// In the order of [`Host`].
@@ -55,6 +57,7 @@ pub const HOSTS: [HostFacts; 6] = [
         measured_on: Some("2.1.358"),
         home: Some(".claude"),
         configuration: &[".claude", "CLAUDE.md"],
+        configuration_for_skills: &[],
     },
     HostFacts {
         host: Codex,
@@ -63,6 +66,7 @@ pub const HOSTS: [HostFacts; 6] = [
         measured_on: Some("0.177.3"),
         home: Some(".codex"),
         configuration: &[".codex"],
+        configuration_for_skills: &[],
     },
     HostFacts {
         host: OpenCode,
@@ -71,6 +75,7 @@ pub const HOSTS: [HostFacts; 6] = [
         measured_on: Some("1.19.5"),
         home: Some(".opencode"),
         configuration: &[".opencode", "opencode.json", "opencode.jsonc"],
+        configuration_for_skills: &[],
     },
     HostFacts {
         host: Copilot,
@@ -78,7 +83,9 @@ pub const HOSTS: [HostFacts; 6] = [
         label: "Copilot CLI",
         measured_on: Some("1.0.102"),
         home: Some(".github"),
-        configuration: &[".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/skills"],
+        configuration: &[".github/agents", ".github/skills"],
+        // Its instructions also serve its editor and its reviews, and skills are all that the hosts mean to share.
+        configuration_for_skills: &[".github/copilot-instructions.md", ".github/instructions"],
     },
     HostFacts {
         host: Gemini,
@@ -88,6 +95,7 @@ pub const HOSTS: [HostFacts; 6] = [
         home: Some(".gemini"),
         // The folder alone may be that of Gemini's code review, which loads no skill.
         configuration: &[".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands", "GEMINI.md"],
+        configuration_for_skills: &[],
     },
     HostFacts {
         host: ClaudeAi,
@@ -96,6 +104,7 @@ pub const HOSTS: [HostFacts; 6] = [
         measured_on: None,
         home: None,
         configuration: &[],
+        configuration_for_skills: &[],
     },
 ];
 

@@ -16,7 +16,7 @@ use kleene_db::{Query, Snapshot};
 pub use links::{aliases, links_into};
 pub use senders::is_named_in;
 pub use signs::is_only_for_others;
-use signs::{has_it_as_command, has_own_version, is_of_unknown_host, likely_hosts, own_loader, signs_of};
+use signs::{has_configuration_for, has_it_as_command, has_own_version, is_of_unknown_host, likely_hosts, own_loader};
 
 use crate::hosts::{Host, Kind, Reader, Route};
 use crate::manifests::is_meant_as_plugin;
@@ -192,7 +192,5 @@ fn is_set_up_for(snapshot: &Snapshot, path: &Path, finder: &Finder) -> bool {
     let mut projects =
         [finder.base.as_path()].into_iter().chain(folder_of(path).starts_with(&root).then_some(root.as_path()));
     let Reader { host, kind, .. } = finder.reader;
-    // Copilot's instructions also serve its editor and its reviews, and skills are all that the hosts mean to share.
-    let counts = |sign: &str| kind == Kind::Skill || !sign.contains("instructions");
-    projects.any(|project| signs_of(snapshot, project, host).any(counts))
+    projects.any(|project| has_configuration_for(snapshot, project, host, kind))
 }

@@ -19,13 +19,15 @@ use crate::skills::enclosing_skill;
 const IN_PASSING: usize = 4;
 const PACKAGE_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
 
+/// Whether it is set up for a host in any way.
 fn has_configuration(snapshot: &Snapshot, project: &Path, host: Host) -> bool {
-    signs_of(snapshot, project, host).next().is_some()
+    has_configuration_for(snapshot, project, host, Kind::Skill)
 }
 
-/// The files and folders that show a project to be set up for a host.
-pub(super) fn signs_of(snapshot: &Snapshot, project: &Path, host: Host) -> impl Iterator<Item = &'static str> {
-    host.facts().configuration.iter().copied().filter(move |sign| match sign.split_once('/') {
+pub(super) fn has_configuration_for(snapshot: &Snapshot, project: &Path, host: Host, kind: Kind) -> bool {
+    let facts = host.facts();
+    let more = if kind == Kind::Skill { facts.configuration_for_skills } else { &[] };
+    facts.configuration.iter().chain(more).any(|sign| match sign.split_once('/') {
         Some((folder, name)) => {
             has_entry(snapshot, project, folder) && has_entry(snapshot, &project.join(folder), name)
         }
@@ -75,23 +77,27 @@ pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Opti
             || !snapshot.get::<Advertised>(root).0.is_empty()
     };
     let is_beside = |loader: &Path| folder_of(loader) != root && skill.starts_with(folder_of(loader));
-    let names_the_file =
-        |loader: &Path| snapshot.text(loader).is_some_and(|text| pattern!(r"skill\.md").is_match(&text));
     let shares_a_package = |loader: &Path| {
         let shared = loader.ancestors().find(|folder| skill.starts_with(folder)).filter(|folder| *folder != root);
         shared.is_some_and(|folder| PACKAGE_FILES.iter().any(|name| has_entry(snapshot, folder, name)))
     };
     let lacks_description =
         || snapshot.front_matter(skill).is_some_and(|it| it.yaml.root().get("description").is_none());
-    let reads_it = |loader: &&PathBuf| {
-        (shares_a_package(loader) && lacks_description())
-            || (names_the_file(loader) && (is_beside(loader) || !shows_a_host()))
+    let reads_it = |Loader { path, names_the_file }: &&Loader| {
+        (lacks_description() && shares_a_package(path)) || (*names_the_file && (is_beside(path) || !shows_a_host()))
     };
-    loaders.0.iter().find(reads_it).cloned()
+    loaders.0.iter().find(reads_it).map(|loader| loader.path.clone())
 }
 
 #[derive(PartialEq)]
-struct Loaders(Vec<PathBuf>);
+struct Loader {
+    path: PathBuf,
+    /// Whether its text has `SKILL.md`.
+    names_the_file: bool,
+}
+
+#[derive(PartialEq)]
+struct Loaders(Vec<Loader>);
 
 impl Query for Loaders {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
@@ -103,7 +109,11 @@ impl Query for Loaders {
                 && relative(file, root).to_lowercase().contains("skill")
                 && enclosing_skill(snapshot, folder_of(file)).is_none()
         };
-        Loaders(snapshot.walk(root).unwrap_or_default().iter().filter(is_loader).cloned().collect())
+        let read = |file: &PathBuf| Loader {
+            path: file.clone(),
+            names_the_file: snapshot.text(file).is_some_and(|text| pattern!(r"skill\.md").is_match(&text)),
+        };
+        Loaders(snapshot.walk(root).unwrap_or_default().iter().filter(is_loader).map(read).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 use kleene_project::hosts::Kind;
+use kleene_project::hosts::keys::only_for_users;
 use kleene_project::plugin::SKILL_FILE;
 use kleene_syntax::wording::code;
 
@@ -51,9 +52,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for (name, span) in listed(file.field("skills")) {
         let skill = file.place.base.join(Kind::Skill.plural()).join(name).join(SKILL_FILE);
         let Some(fields) = component.snapshot.front_matter(&skill) else { continue };
-        if let Some(switch) =
-            fields.yaml.root().entry("disable-model-invocation").filter(|it| it.value.text() == Some("true"))
-        {
+        if let Some(switch) = only_for_users(fields.yaml.root()) {
             let message = format!(
                 "{} has `disable-model-invocation: true`, so Claude Code does not give it to this agent. Remove it here, or that key there.",
                 code(name)

@@ -69,10 +69,12 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         });
         // A model reads the words of a link, and finds a heading that has them.
         let is_respelt = all().any(|anchor| has_words_of(anchor, &wanted));
-        let is_in_a_fence = || path.is_empty() && has_line_for(&content.text, &wanted);
         // A model that reads a table of contents has the whole file already.
         let line = &content.text[content.text.line_at(link.span.start())];
         let is_in_contents = path.is_empty() && pattern!(r"^\s*([-*+]|[0-9.]+)\s+\**\[.*\)\**\s*$").is_match(line);
+        let is_within_the_skill_file = path.is_empty() && file_name(content.path) == SKILL_FILE;
+        let is_minor =
+            is_respelt || is_in_contents || !is_within_the_skill_file || has_line_for(&content.text, &wanted);
         let advice = if suggestion.is_some() {
             did_you_mean(suggestion.map(|anchor| format!("#{anchor}")).as_deref())
         } else {
@@ -91,18 +93,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 code(format!("#{fragment}"))
             ),
         )
-        .severity(
-            if is_respelt
-                || is_in_contents
-                || !path.is_empty()
-                || file_name(content.path) != SKILL_FILE
-                || is_in_a_fence()
-            {
-                Severity::Info
-            } else {
-                Severity::Warning
-            },
-        )
+        .severity(if is_minor { Severity::Info } else { Severity::Warning })
         .data("anchor", fragment.as_str())
         .offer(fix);
     }

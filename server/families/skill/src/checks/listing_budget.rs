@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::keys::LISTING_LIMIT;
+use kleene_project::hosts::keys::{LISTING_LIMIT, only_for_users};
 use kleene_project::hosts::{Host, Kind, Route};
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, folder_of, relative};
@@ -111,7 +111,7 @@ impl Query for DescribedLength {
         let length = snapshot.front_matter(path).and_then(|front_matter| {
             let text = |key: &str| front_matter.yaml.root().get(key).and_then(|value| value.text()).unwrap_or_default();
             let length = text("description").trim().chars().chain(text("when_to_use").chars()).count();
-            (text("disable-model-invocation") != "true").then_some(length.min(LISTING_LIMIT))
+            only_for_users(front_matter.yaml.root()).is_none().then_some(length.min(LISTING_LIMIT))
         });
         if !snapshot.is_one_run() {
             snapshot.release(path);

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::keys::only_for_users;
 use kleene_project::plugin::SkillFacts;
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
@@ -47,11 +48,8 @@ check! {
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let own = skill.snapshot.get::<SkillFacts>(skill.path);
     // The words of a request start only a skill that the model may pick.
-    let is_picked = |path: &Path| {
-        let fields = skill.snapshot.front_matter(path);
-        fields
-            .is_none_or(|it| it.yaml.root().get("disable-model-invocation").is_none_or(|it| it.text() != Some("true")))
-    };
+    let is_picked =
+        |path: &Path| skill.snapshot.front_matter(path).is_none_or(|it| only_for_users(it.yaml.root()).is_none());
     let (mut seen, mut reported) = (FxHashSet::default(), FxHashSet::default());
     for phrase in own
         .triggers
