@@ -145,10 +145,10 @@ impl Family for Components {
     }
 
     fn hover(&self, snapshot: &Snapshot, path: &Path, offset: usize) -> Option<Hover> {
-        if let Some(file) = TomlFile::read(snapshot, path) {
-            return toml_hover::hover(&file, offset, &snapshot.get::<TomlUnit>(path).0);
+        match File::read(snapshot, path) {
+            Some(file) => hover::hover(snapshot, &file, offset),
+            None => toml_hover::hover(&TomlFile::read(snapshot, path)?, offset, &snapshot.get::<TomlUnit>(path).0),
         }
-        hover::hover(snapshot, &*File::read(snapshot, path)?, offset)
     }
 
     fn hover_needs_full_effort(&self, snapshot: &Snapshot, path: &Path) -> bool {

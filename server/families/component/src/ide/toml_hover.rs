@@ -56,4 +56,11 @@ mod tests {
             assert!(words.iter().all(|it| hover.contains(it)), "{hover}");
         }
     }
+
+    #[test]
+    fn markdown_there_that_a_plugin_lists_is_that_plugins_agent() {
+        let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"agents\": [\"./.codex/agents/a.md\"]}\n";
+        let hover = hover_text(&format!("{manifest}//- .codex/agents/a.md\n$0---\nname: a\ndescription: A.\n---\n"));
+        assert!(hover.contains("Claude Code"), "{hover}");
+    }
 }
