@@ -8,7 +8,7 @@ mod tests;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
-use crate::{Span, Text};
+use crate::{Span, Text, pattern};
 
 /// Every list is in order of position, except that a link by reference points to its definition.
 #[derive(Debug, Default)]
@@ -65,6 +65,18 @@ pub struct CodeBlock {
     pub span: Span,
     /// Whether it is a fence that runs on to the end of the text, or to the end of the next fence.
     pub is_unclosed: bool,
+}
+
+impl CodeBlock {
+    /// The first word after its opening fence. It is empty if there is none.
+    pub fn language<'a>(&self, text: &'a str) -> &'a str {
+        pattern!(r"^[`~]{3,} *([\w+#-]*)").captures(&text[self.span]).map_or("", |it| it.extract::<1>().1[0])
+    }
+}
+
+/// Whether the language of a fence is that of a shell.
+pub fn is_shell(language: &str) -> bool {
+    pattern!(r"^(\w{0,2}sh|\w*shell|console)$").is_match(language)
 }
 
 impl Document {

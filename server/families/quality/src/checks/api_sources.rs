@@ -44,6 +44,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
     }
     let citations = &pack.citations;
     let outcomes = pack.apis.iter().zip(citations).map(|(api, is_cited)| match is_cited {
+        Verdict::Unmet if pack.own_code.is_some() => Outcome::Moot,
         Verdict::Unmet => {
             let fault = format!("{} has no source", code(&api.path));
             Outcome::Unmet(Defect::new(MAJOR, api.line.span, fault, "Add the URL of its section in the docs"))

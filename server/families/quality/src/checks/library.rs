@@ -56,6 +56,7 @@ fn run(pack: &Pack<'_>) -> Assessment {
             "The library has no version, and its API may differ in another",
             "Add the version",
         )),
+        None if pack.own_code.is_some() => Assessment::moot("The pack is about the project's own code"),
         None => Assessment::lacking(pack.outline, &WANTED),
     }
 }

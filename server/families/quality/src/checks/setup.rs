@@ -7,7 +7,7 @@ use crate::model::outline::{Statement, weighed};
 use crate::model::pack::Pack;
 use crate::model::shapes::{code_spans, installs, is_command, only_looks, runs_a_check};
 use crate::model::topic::Topic;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::{Evidence, Verdict};
 use crate::scoring::assessment::{Assessment, MAJOR, Wanted};
 use crate::scoring::criterion::{Category, Criterion, Traits};
 
@@ -68,7 +68,10 @@ fn run(pack: &Pack<'_>) -> Assessment {
         })
     };
     let called = weighed(4, statements.iter().filter(|it| it.is_under(Topic::Setup)));
-    Assessment::by_best(pack.outline, &WANTED, statements.iter().map(by_shape).chain([called]))
+    match Evidence::best(statements.iter().map(by_shape).chain([called])) {
+        None if pack.own_code.is_some() => Assessment::moot("The pack is about the project's own code"),
+        best => Assessment::by_best(pack.outline, &WANTED, best),
+    }
 }
 
 #[cfg(test)]

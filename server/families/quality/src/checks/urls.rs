@@ -20,6 +20,9 @@ check! {
     /// placeholder such as `example.com`, and is not on a site where anyone may post. An address without `https://` is
     /// unsure. The defect is major for sources that are named without an address, and critical for a pack with none.
     ///
+    /// A pack that cites only files of its own project has sources, but none that the rubric counts. That is one major
+    /// defect here. `library`, `setup` and `api_sources` then lose their points without a defect of their own.
+    ///
     /// ```markdown bad
     /// //- pack.md
     /// # ResearchPack: Caching
@@ -77,6 +80,14 @@ fn without_addresses(pack: &Pack<'_>) -> Assessment {
     {
         return Assessment::by_best(pack.outline, &WANTED, [site.evidence(Verdict::Unsure)]);
     }
+    if let Some(place) = pack.own_code {
+        return Assessment::failed(Defect::new(
+            MAJOR,
+            place,
+            "The pack cites only the project's own code, and the rubric has no points for that",
+            "To pass its gate, add the libraries that this code uses, with their versions, setup and official docs",
+        ));
+    }
     let listed = weighed(3, statements.iter().filter(|it| it.is_under(Topic::Sources)));
     let is_citation = |it: &&Statement| it.is_prose() && work().is_match(&it.text);
     match statements
@@ -99,8 +110,10 @@ fn without_addresses(pack: &Pack<'_>) -> Assessment {
 
 #[cfg(test)]
 mod tests {
+    use kleene_lint::Severity;
+
     use super::CHECK;
-    use crate::testing::check_points;
+    use crate::testing::{Fixture, check_points};
 
     #[test]
     fn each_plausible_address_earns_its_part() {
@@ -117,5 +130,37 @@ mod tests {
 # ^^^^^^^^^^^^^^^^^^^^^^^ warning: malformed or a placeholder
 ",
         );
+    }
+
+    const STUDY: &str = "# ResearchPack: Fines\n## Key APIs\n- `fines.owed(card: Card): Money` in `/home/ann/desk/src/fines.ts`\n\
+        - `cards.find(id: string): Card` in `src/cards.ts`\n";
+
+    fn faults_of(document: &str, files: &str) -> Vec<&'static str> {
+        let found = Fixture::new(&format!("//- a.md\n{document}{files}")).diagnostics("a.md");
+        found.iter().filter(|it| it.severity() != Severity::Info).map(|it| it.check().name()).collect()
+    }
+
+    #[test]
+    fn a_study_of_the_projects_own_code_has_one_fault_for_its_sources() {
+        let files = "//- src/fines.ts\n//- src/cards.ts\n";
+        let about_outside = |names: Vec<&'static str>| -> Vec<&str> {
+            names.into_iter().filter(|it| ["library", "setup", "urls", "api_sources"].contains(it)).collect()
+        };
+        assert_eq!(about_outside(faults_of(STUDY, files)), ["urls"]);
+        assert_eq!(about_outside(faults_of(STUDY, "//- src/fines.ts\n")).len(), 5);
+        let on_a_library = STUDY.replace("## Key", "**Library**: tinylru 2.1.0\n## Key");
+        assert!(faults_of(&on_a_library, files).contains(&"api_sources"));
+    }
+
+    #[test]
+    fn the_projects_own_files_earn_nothing() {
+        let marked = "\
+# ResearchPack: Fines
+- See `src/fines.ts` and `src/cards.ts`.
+# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: only the project's own code
+//- src/fines.ts
+//- src/cards.ts
+";
+        check_points(&CHECK, 0.0, marked);
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod known_calls;
 pub(crate) mod library;
 pub(crate) mod manifests;
 pub(crate) mod outline;
+pub(crate) mod own_code;
 pub(crate) mod pack;
 pub(crate) mod pairing;
 pub(crate) mod placeholders;

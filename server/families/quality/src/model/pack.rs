@@ -4,14 +4,15 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_project::settings::Rubric;
-use kleene_syntax::pattern;
 use kleene_syntax::words::words;
+use kleene_syntax::{Span, pattern};
 use rustc_hash::FxHashSet;
 
 use super::apis::{self, Api};
 use super::citations::citations;
 use super::library::Library;
 use super::outline::{Outline, Statement, any_holds, nearest, weighed};
+use super::own_code;
 use super::shapes::{code_spans, is_command, paths_in};
 use super::sources::{self, Url, is_cited};
 use super::substance::substance;
@@ -35,6 +36,8 @@ pub(crate) struct Pack<'a> {
     /// Where it explains a name from code that has not the form of a call: an option, a flag, a component.
     pub(crate) possible_apis: Vec<&'a Statement>,
     pub(crate) urls: Vec<Url<'a>>,
+    /// Where it first cites the project's own code, if it has no other source and no library for its subject.
+    pub(crate) own_code: Option<Span>,
     pub(crate) themes: Themes<'a>,
 }
 
@@ -47,7 +50,9 @@ impl<'a> Pack<'a> {
         let (apis, urls) = (key_apis(outline, apis), sources::urls(outline));
         let hollow_apis = hollow.len().min(KEY_APIS.saturating_sub(apis.len()));
         let (citations, possible_apis) = (citations(outline, &apis, &urls), possible_apis(outline, &apis));
-        Pack { snapshot, path, outline, library, apis, hollow_apis, citations, possible_apis, urls, themes }
+        let looks_outside = !urls.is_empty() || library.as_ref().is_some_and(|it| it.is_certain);
+        let own_code = if looks_outside { None } else { own_code::first_cited(snapshot, path, outline) };
+        Pack { snapshot, path, outline, library, apis, hollow_apis, citations, possible_apis, urls, own_code, themes }
     }
 
     /// The type that it gives itself after a label.
@@ -90,6 +95,7 @@ impl<'a> Pack<'a> {
         match (says_api, says_themes) {
             (false, true) => vec![thematic, Rubric::Api],
             (true, false) => vec![Rubric::Api],
+            (false, false) if self.own_code.is_some() => vec![Rubric::Api],
             (false, false) if self.themes.all.len() < 2 || (has_library && signs_of_api > 2 * signs_of_themes + 3) => {
                 vec![Rubric::Api]
             }

@@ -1,7 +1,7 @@
 //! A line as it reads, without the placeholders that earn nothing.
 
 use kleene_syntax::labelled::{self, Fence, Label, LineKind};
-use kleene_syntax::{Span, Text, pattern};
+use kleene_syntax::{Span, Text, markdown, pattern};
 
 use super::is_numbered;
 use crate::model::placeholders::{is_put_off, without_placeholders};
@@ -121,7 +121,7 @@ pub(crate) fn plain(written: &str) -> String {
 
 /// Whether a fence in a language holds commands.
 pub(crate) fn is_shell(language: &str) -> bool {
-    pattern!(r"^(\w{0,2}sh|\w*shell|console|sql)$").is_match(language)
+    markdown::is_shell(language) || language.eq_ignore_ascii_case("sql")
 }
 
 pub(crate) fn is_comment(code: &str) -> bool {
