@@ -5,7 +5,7 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_project::hosts::Host;
-use kleene_syntax::markdown::Document;
+use kleene_syntax::markdown::{Document, is_shell};
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
@@ -15,7 +15,7 @@ use crate::{Severity, Sink};
 pub const OF_PLUGIN: [&str; 2] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
 pub const OF_SKILL: &str = "CLAUDE_SKILL_DIR";
 
-/// Reports the first path from one of the variables that the host would fill in, with a fix for all of them.
+/// Reports the first use of one of the variables that the host would fill in, with a fix for all of them.
 pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Severity, sink: &mut Sink<'_>) {
     let Some(text) = snapshot.text(path) else { return };
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
@@ -26,12 +26,12 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
     if unset.is_empty() {
         return;
     }
-    let uses = pattern!(r#"\$(CLAUDE_\w+)"?/|\bcd "?\$(CLAUDE_\w+)"#).captures_iter(body);
-    let names = uses.filter_map(|found| found.get(1).or(found.get(2))).filter(|name| unset.contains(&name.as_str()));
-    let about_hooks = LazyCell::new(|| parts_about_hooks(&text, &snapshot.markdown(path).unwrap_or_default(), start));
-    let names: Vec<Span> = names
+    let markdown = snapshot.markdown(path).unwrap_or_default();
+    let about_hooks = LazyCell::new(|| parts_about_hooks(&text, &markdown, start));
+    let names: Vec<Span> = (pattern!(r"\$(CLAUDE_\w+)").captures_iter(body))
+        .filter_map(|found| found.get(1).filter(|name| unset.contains(&name.as_str())))
         .map(|name| Span::from(name.range()).shifted(start))
-        .filter(|&name| !about_hooks.iter().any(|part| part.contains(name)))
+        .filter(|&name| is_used(&text, &markdown, name) && !about_hooks.iter().any(|part| part.contains(name)))
         .collect();
     let Some(&first) = names.first() else { return };
     let message = format!(
@@ -42,6 +42,17 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
     let edits = names.iter().map(|&name| TextEdit::replace(name, format!("{{{}}}", &text[name])));
     let finding = sink.report(first, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]);
     finding.offer([Fix::new("Add the braces").edit(path, edits).preferred().inert()]);
+}
+
+/// Whether its value is wanted, as the start of a path or in a shell's command. Elsewhere it may only be spoken of.
+fn is_used(text: &Text, markdown: &Document, name: Span) -> bool {
+    let (before, after) = (text.before_on_line(name.start()), &text.as_str()[name.end()..]);
+    let is_path = pattern!(r#"^"?/"#).is_match(after) || pattern!(r#"\bcd "?\$$"#).is_match(before);
+    let is_in_shell = || markdown.code_block_at(name.start()).is_some_and(|block| is_shell(block.language(text)));
+    // A script that tests the variable is ready for it to be empty.
+    let is_tested =
+        || text.contains(&format!("-n \"${}\"", &text[name])) || text.contains(&format!("-z \"${}\"", &text[name]));
+    is_path || (is_in_shell() && !pattern!(r"(^|\s)#|\\\$$").is_match(before) && !is_tested())
 }
 
 /// A hook does have the variables. These are the sections with that word in their headings, and in any other what

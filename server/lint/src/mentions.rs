@@ -25,10 +25,7 @@ pub struct Word<'a> {
 pub fn words<'a>(snapshot: &Snapshot, path: &Path, text: &'a str) -> impl Iterator<Item = Word<'a>> + use<'a> {
     let markdown = is_markdown(path).then(|| snapshot.markdown(path)).flatten();
     let is_program = |block: &CodeBlock| {
-        let language =
-            text[block.span].trim_start_matches(['`', '~']).split(char::is_whitespace).next().unwrap_or_default();
-        text[block.span].starts_with(['`', '~'])
-            && !["", "text", "txt", "md", "markdown", "yaml", "json", "dot", "mermaid"].contains(&language)
+        !["", "text", "txt", "md", "markdown", "yaml", "json", "dot", "mermaid"].contains(&block.language(text))
     };
     runs(text, |c| is_name_part(c) || c == ':').filter_map(move |run| {
         let whole = run.trim_matches([':', '_']);

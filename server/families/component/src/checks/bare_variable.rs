@@ -5,7 +5,7 @@ use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::place::ComponentHost;
 
 check! {
-    /// A plugin's agent or command has a path that starts with `$CLAUDE_PLUGIN_ROOT`, without braces.
+    /// A plugin's agent or command has `$CLAUDE_PLUGIN_ROOT` without braces, in a path or in a fence of shell commands.
     ///
     /// Claude Code fills in only `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}`. The shell of its `Bash` tool has
     /// neither variable, so such a path starts at `/`. A file that sets the variable itself is left alone. So is a

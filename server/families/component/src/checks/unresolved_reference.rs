@@ -155,9 +155,8 @@ fn is_markup(component: &Component<'_>, kind: ComponentKind, name: Span) -> bool
     if kind == ComponentKind::Command {
         return markdown.comments.iter().any(|comment| comment.contains(name));
     }
-    let block = markdown.code_block_at(name.start()).map_or("", |block| &file.text[block.span]);
-    let language = pattern!(r"^[`~]{3,} *(\w+)").captures(block).map(|it| it.extract::<1>().1[0]);
-    language.is_some_and(|language| !["markdown", "md", "text", "yaml"].contains(&language))
+    let block = markdown.code_block_at(name.start());
+    block.is_some_and(|block| !["", "markdown", "md", "text", "yaml"].contains(&block.language(&file.text)))
 }
 
 /// A heading such as `### /acme:create-file` declares a step that only this file knows. The title names the file itself.

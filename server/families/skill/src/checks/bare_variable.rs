@@ -5,10 +5,10 @@ use kleene_project::hosts::{Host, Route};
 use crate::model::skill::Skill;
 
 check! {
-    /// A path that starts with a variable such as `$CLAUDE_PLUGIN_ROOT`, without braces.
+    /// A variable such as `$CLAUDE_PLUGIN_ROOT` without braces, in a path or in a fence of shell commands.
     ///
     /// Claude Code fills in only `${CLAUDE_PLUGIN_ROOT}`, `${CLAUDE_PLUGIN_DATA}` and `${CLAUDE_SKILL_DIR}`. The shell of
-    /// its `Bash` tool has none of these variables, so such a path starts at `/`. A skill that sets the variable itself is
+    /// its `Bash` tool has none of these variables, so the value is empty, and a path starts at `/`. A skill that sets the variable itself is
     /// left alone. So is a section about hooks, which do have it.
     ///
     /// ```markdown bad
@@ -56,5 +56,18 @@ mod tests {
     fn hooks_in_another_section_are_no_excuse() {
         let body = |name: &str| with_body(&format!("# A\n## Hooks\n$CLAUDE_PLUGIN_ROOT/a\n## Use\n${name}/b\n"));
         check_fix(&CHECK, "braces", &body("CLAUDE_PLUGIN_DATA"), &body("{CLAUDE_PLUGIN_DATA}"));
+    }
+
+    #[test]
+    fn a_shell_command_wants_the_value_unless_it_tests_for_it() {
+        let body = |name: &str| with_body(&format!("```bash\nROOT=\"${name}\"\n```\n"));
+        check_fix(&CHECK, "braces", &body("CLAUDE_SKILL_DIR"), &body("{CLAUDE_SKILL_DIR}"));
+        for text in [
+            "It has no $CLAUDE_SKILL_DIR.",
+            "```sh\nls # or $CLAUDE_SKILL_DIR\n```",
+            "```sh\nif [ -z \"$CLAUDE_SKILL_DIR\" ]; then ls; fi\n```",
+        ] {
+            check(&CHECK, &with_body(&format!("{text}\n")));
+        }
     }
 }
