@@ -1,29 +1,18 @@
 use std::cell::LazyCell;
-use std::path::{Path, PathBuf};
 
 use kleene_lint::fix::Fix;
 use kleene_lint::names::PathUse;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::files_by_name::FilesByName;
-use kleene_project::manifests::PluginFolder;
-use kleene_project::paths::{file_name, folder_of};
-use kleene_project::plugin::SKILL_FILE;
-use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
-use kleene_project::root::root_of;
-use kleene_project::skills::enclosing_skill;
-use kleene_syntax::link::without_place;
+use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath};
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
-use kleene_syntax::words::{is_name_part, name_parts, runs};
-use kleene_syntax::{Span, TextEdit, pattern};
-use memchr::{memchr, memchr_iter};
+use kleene_syntax::{TextEdit, pattern};
 use rustc_hash::FxHashSet;
 
+use crate::model::bundled::{Bundled, COMMON_FOLDERS, bundled, first_folder, may_miss_a_file, with_ticks};
 use crate::model::content::Content;
-use crate::model::context::Position;
-use crate::model::peers::SkillIndex;
-use crate::model::resolve::judged;
+use crate::model::ownership::{is_certainly_its_own, is_elsewhere, may_run_foreign_scripts, shows_how_to_write};
 
 check! {
     /// A bundled file that a skill names in backticks, but does not have.
@@ -40,9 +29,9 @@ check! {
     /// shows that it is the skill's own: the reader is told to open or run it, it follows a label, or the
     /// SKILL.md lists it or has it under `references/`. In a page that shows how to write skills or plugins, only the
     /// first of those counts. A script that is only listed or talked about is info. So is a path between
-    /// quotation marks, one inside a sentence that is not in Latin script, one that the page has the agent write, one that git ignores, one of another skill, and one in a page that the
-    /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/` and the page names paths
-    /// of the project that it works on, a script may be that project's too, and is info.
+    /// quotation marks, one inside a sentence that is not in Latin script, one that the page has the agent write, one that git ignores, one of another skill or owner, and one in a page that the
+    /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/`, a script may be one of the
+    /// project that it works on. That is a warning only in a SKILL.md that names no folder of such a project.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -60,32 +49,8 @@ check! {
     when: may_miss_a_file,
 }
 
-const SKILL_FOLDERS: &[&str] = &["scripts", "references", "reference"];
-/// Skills have these too, but so do the projects that skills work on.
-const COMMON_FOLDERS: &[&str] = &["assets", "templates", "examples", "resources"];
 /// Even where a skill has one of these, a path in it is more often one of the project, or made at run time.
 const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs", "config", "data", "output", "logs"];
-/// The end of a code span, and the words that may place it in the skill.
-const IN_THIS: &str = "` in this ";
-
-/// Whether the text between two backticks reads as a bundled path that is broken, or is said to be "in this" folder.
-fn may_miss_a_file(content: &Content<'_>) -> bool {
-    let (text, resolver) = (content.text.as_str(), content.resolver(PathSort::Mention));
-    let is_missed = |written: &str| {
-        is_bundled(content, WrittenPath::read(written))
-            && judged(written).is_some()
-            && resolver.resolve(written).is_broken()
-    };
-    let mut ticks = memchr_iter(b'`', text.as_bytes());
-    let Some(mut last) = ticks.next() else { return false };
-    ticks.any(|end| {
-        let start = std::mem::replace(&mut last, end);
-        let (before, code) = (&text[..start], &text[start + 1..end]);
-        let is_fence = (before == "``" || before.ends_with("\n``")) && code.contains('\n');
-        let path = || memchr(b'/', code.as_bytes()).and_then(|_| first_path(code));
-        text[end..].starts_with(IN_THIS) || (!is_fence && path().is_some_and(is_missed))
-    })
-}
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
@@ -159,30 +124,6 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(given).collect()
 }
 
-/// Whether the skill bundles no script, and the page speaks of the tree of some project.
-fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
-    let has_folder = |folder: &str| content.snapshot.is_folder(&content.folder.join(folder));
-    let is_foreign =
-        |folder: &str| !SKILL_FOLDERS.contains(&folder) && !COMMON_FOLDERS.contains(&folder) && !has_folder(folder);
-    let written = content.markdown().code_spans.iter().filter_map(|code| first_path(&content.text[code.span]));
-    let mut folders = written.filter_map(judged).filter(|path| path.start == Start::Relative).filter_map(first_folder);
-    !has_folder("scripts") && folders.any(is_foreign)
-}
-
-/// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
-fn shows_how_to_write(content: &Content<'_>) -> bool {
-    let shows_front_matter = || {
-        let mut blocks =
-            content.markdown().code_blocks.iter().map(|block| content.text[block.span].lines().skip(1).map(str::trim));
-        blocks.any(|mut lines| {
-            lines.next() == Some("---")
-                && lines.next().is_some_and(|it| it.starts_with("name:") || it.starts_with("description:"))
-        })
-    };
-    let draws_several_skills = content.text.matches("─ SKILL.md").nth(1).is_some();
-    content.text.contains("plugin.json") || draws_several_skills || shows_front_matter()
-}
-
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
 fn is_state(path: WrittenPath<'_>) -> bool {
     first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
@@ -196,153 +137,6 @@ pub(crate) fn paths(content: &Content<'_>) -> Vec<PathUse> {
         target: resolver.resolve(&content.text[token]).found().or_else(|| content.in_named_skill(path)),
     };
     bundled(content).map(resolved).collect()
-}
-
-/// A path in backticks that is meant as one of the skill's own.
-struct Bundled<'a> {
-    code_span: &'a CodeSpan,
-    token: Span,
-    path: WrittenPath<'a>,
-}
-
-fn bundled<'a>(content: &'a Content<'_>) -> impl Iterator<Item = Bundled<'a>> {
-    // The target of a link is what counts, and `broken_link` judges that.
-    content.markdown().code_spans.iter().filter(|code_span| !code_span.is_in_link).filter_map(|code_span| {
-        let token = path_in(content, code_span)?;
-        let path = judged(&content.text[token])?;
-        let is_the_skills = is_said_to_be_here(content, code_span) || is_bundled(content, path);
-        is_the_skills.then_some(Bundled { code_span, token, path })
-    })
-}
-
-fn path_in(content: &Content<'_>, code: &CodeSpan) -> Option<Span> {
-    let source =
-        Some(&content.text[code.span]).filter(|source| source.contains('/') || is_said_to_be_here(content, code))?;
-    let path = first_path(source)?;
-    Some(Span::at(code.span.start() + source.find(path)?, path.len()))
-}
-
-/// The path that some code is, or the program that it runs. A command's arguments may be files to write.
-fn first_path(code: &str) -> Option<&str> {
-    const RUNNERS: &[&str] = &[
-        "python", "python3", "bash", "sh", "zsh", "node", "bun", "deno", "uv", "run", "npx", "tsx", "ruby", "pwsh",
-        "source", "cat",
-    ];
-    let word = code.split_whitespace().find(|word| !word.starts_with('-') && !RUNNERS.contains(word))?;
-    let path =
-        Some(word).filter(|word| word.contains('.')).map(|word| without_place(word.trim_matches(['"', '\''])))?;
-    let has_extension = Path::new(path)
-        .extension()
-        .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric) && !ending.is_empty());
-    // With a quotation mark inside, it is not the path that the shell makes of it.
-    (has_extension && !path.contains(['`', '"'])).then_some(path)
-}
-
-/// "See `x.md` in this directory".
-fn is_said_to_be_here(content: &Content<'_>, code: &CodeSpan) -> bool {
-    let place = content.text.as_str()[code.span.end()..].strip_prefix(IN_THIS);
-    place.is_some_and(|place| ["directory", "folder", "skill"].iter().any(|word| place.starts_with(word)))
-}
-
-fn first_folder(path: WrittenPath<'_>) -> Option<&str> {
-    path.rest.trim_start_matches("./").split_once('/').map(|(folder, _)| folder)
-}
-
-fn is_bundled(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
-    let has_its_like = |folder: &str| {
-        let entries = content.snapshot.list(&content.folder.join(folder));
-        entries.iter().any(|entry| Path::new(&entry.name).extension() == Path::new(path.rest).extension())
-    };
-    match first_folder(path) {
-        Some(folder) if folder.is_empty() || folder.starts_with('.') => false,
-        _ if path.start != Start::Relative => true,
-        Some(folder) => SKILL_FOLDERS.contains(&folder) || COMMON_FOLDERS.contains(&folder) || has_its_like(folder),
-        None => false,
-    }
-}
-
-/// Whether it means a file of another skill, or of the project.
-fn is_elsewhere(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
-    let files = content.snapshot.get::<FilesByName>(&root_of(content.snapshot, content.path));
-    files.may_have(file_name(Path::new(path.rest)))
-        && (content.in_named_skill(path).is_some()
-            || is_shorthand(content, &files, path)
-            || is_lent(content, code, path))
-}
-
-/// Whether the path ends that of another file, and is written from a folder that is understood: the file is in no skill,
-/// and so the project's own, or the page has more of its path elsewhere.
-fn is_shorthand(content: &Content<'_>, files: &FilesByName, path: WrittenPath<'_>) -> bool {
-    let (snapshot, tail) = (content.snapshot, path.rest.trim_start_matches("./"));
-    let is_spelt_out = |file: &Path| {
-        let folder = file.ancestors().nth(Path::new(tail).iter().count());
-        folder.is_some_and(|folder| content.text.contains(&format!("{}/{tail}", file_name(folder))))
-    };
-    let is_it = |file: &PathBuf| {
-        file.ends_with(tail) && (enclosing_skill(snapshot, folder_of(file)).is_none() || is_spelt_out(file))
-    };
-    path.start == Start::Relative && files.named(file_name(Path::new(tail))).any(is_it)
-}
-
-/// Whether a skill that has the file is named just before it, where even a name of one word is a name.
-fn is_lent(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
-    let before = content.text_before(code.span, code.setting);
-    let index = || content.snapshot.get::<SkillIndex>(&root_of(content.snapshot, content.path));
-    let has_it = |skill: &PathBuf| follow(content.snapshot, folder_of(skill), path.rest).found().is_some();
-    let words: Vec<&str> = runs(before, is_name_part).collect();
-    path.start == Start::Relative && words.iter().rev().take(4).any(|word| index().named(word).iter().any(has_it))
-}
-
-fn with_ticks(content: &Content<'_>, code: &CodeSpan) -> Span {
-    // The closing ones, since an escaped backtick may stand before those that open it.
-    let ticks = content.text.as_str()[code.span.end()..].bytes().take_while(|&byte| byte == b'`').count();
-    Span::new(code.span.start() - ticks, code.span.end() + ticks)
-}
-
-fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
-    let (element, folder) = (with_ticks(content, code), first_folder(path).unwrap_or_default());
-    let is_in_the_skill_file = file_name(content.path) == SKILL_FILE;
-    let position = content.position_of(element, code.setting);
-    let sentence = content.sentence_around(element, code.setting);
-    let is_plain = matches!(position, Position::Alone | Position::Entry) || sentence.can_be_read();
-    let is_listed = position != Position::InSentence;
-    // Only skills have such a folder. Any other may be that of a project which the skill works on.
-    let is_a_reference = folder.starts_with("reference") && !path.rest.starts_with("./");
-    let is_labelled = position == Position::Alone
-        && content.snapshot.is_folder(&content.folder.join(folder))
-        && content.text.as_str()[..element.start()].trim_end_matches([' ', '*']).ends_with(':');
-    let is_shown = content.is_quoted(element, code.setting)
-        || (content.is_about_skills() && !is_a_reference)
-        || is_in_another_skill(content, path)
-        || follows_a_skills_name(content, code);
-    // Outside a plugin, the plugin that is meant may be any.
-    if path.start == Start::PluginRoot {
-        return !PluginFolder::around(content.snapshot, &content.folder).is_empty();
-    }
-    path.start != Start::Relative
-        || is_said_to_be_here(content, code)
-        || !is_shown
-            && (sentence.points_to_it()
-                || is_labelled
-                || (is_in_the_skill_file && is_plain && (is_a_reference || (is_listed && folder != "scripts"))))
-}
-
-/// "The `b-kit` skill has `references/b.md`" or "`b-kit` → `references/b.md`", where the repository does not have that skill.
-fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
-    let names = pattern!(
-        r"skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
-    );
-    let mut found = names.captures_iter(content.text_before(code.span, code.setting));
-    found.any(|name| name.extract::<1>().1[0] != file_name(&content.folder))
-}
-
-/// Whether a skill beside this one has the file, and the two have names of one family.
-fn is_in_another_skill(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
-    let (parent, own) = (folder_of(&content.folder), name_parts(file_name(&content.folder)));
-    let is_kin = |name: &str| name_parts(name).iter().filter(|part| own.contains(part)).count() > 1;
-    let siblings = content.snapshot.list(parent);
-    let mut kin = siblings.iter().filter(|entry| entry.name.to_str().is_some_and(is_kin));
-    kin.any(|entry| follow(content.snapshot, &parent.join(&entry.name), path.rest).found().is_some())
 }
 
 fn is_meant(content: &Content<'_>, code: &CodeSpan, path: WrittenPath<'_>) -> bool {
@@ -486,6 +280,8 @@ Run `scripts/setup.sh`.
         for (more, severity) in [
             ("It reads `references/a.md`.\n//- skills/a/references/a.md", "warning"),
             ("It reads `src/lib/ads.ts`.", "info"),
+            ("Set `out: runs/first`.", "info"),
+            ("It calls `/ads:plan` and `https://ads.test/a`.", "warning"),
             ("It reads `src/lib/ads.ts`.\n//- skills/a/scripts/a.py", "warning"),
         ] {
             check(
@@ -517,5 +313,23 @@ Run `scripts/setup.sh`.
     fn a_file_whose_text_the_page_gives_is_the_agents_to_write() {
         let page = "```ts\n// scripts/b.ts\nrun();\n```\nRun `scripts/b.ts`.\n#    ^^^^^^^^^^^^ info: not exist\n";
         check(&CHECK, &with_body(page));
+    }
+
+    #[test]
+    fn in_a_skill_without_scripts_a_page_may_mean_any() {
+        let page = |severity: &str| {
+            format!("//- skills/a/b.md\nRun `scripts/b.py`.\n#    ^^^^^^^^^^^^ {severity}: not exist\n")
+        };
+        check(&CHECK, &with_body(&format!("See b.md.\n{}", page("info"))));
+        check(&CHECK, &with_body(&format!("See b.md.\n{}//- skills/a/scripts/a.py\n", page("warning"))));
+    }
+
+    #[test]
+    fn a_possessive_says_whose_file_it_is() {
+        for (owner, severity) in [("Vite's", "info"), ("The `kit` plugin’s", "info"), ("This skill's", "warning")] {
+            let indent = " ".repeat(owner.chars().count() + 1);
+            let line = format!("{owner} `references/b.md`.\n#{indent}^^^^^^^^^^^^^^^ {severity}: not exist\n");
+            check(&CHECK, &with_body(&line));
+        }
     }
 }
