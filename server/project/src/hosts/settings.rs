@@ -62,7 +62,7 @@ pub const TOOL_EVENTS: [&str; 5] =
     ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
 /// Their matchers are held against why they happen. There may be more causes than these.
 pub const CAUSES: [(&str, &[&str]); 2] = [
-    ("SessionStart", &["startup", "resume", "clear", "compact"]),
+    ("SessionStart", &["startup", "resume", "clear", "compact", "fork"]),
     ("SessionEnd", &["clear", "resume", "logout", "prompt_input_exit", "other"]),
 ];
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.

@@ -10,7 +10,7 @@ check! {
     /// An MCP server of OpenCode has `${NAME}` where OpenCode expands only `{env:NAME}`.
     ///
     /// The server gets those very characters in place of the value, so a token or a path is wrong. In a `command`
-    /// this is info, since a shell or the program itself may expand it.
+    /// this is info, since a shell or the program itself may expand it. So it is for a server that is turned off.
     ///
     /// ```text bad
     /// //- opencode.json
@@ -30,10 +30,11 @@ check! {
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let servers = file.fields().and_then(|fields| fields.get("mcp")).into_iter().flat_map(Node::entries);
     for server in servers {
+        let is_off = server.value.get("enabled").and_then(Node::text) == Some("false");
         for field in server.value.entries() {
             let severity = match field.name() {
-                "environment" | "headers" => Severity::Warning,
-                "command" => Severity::Info,
+                "environment" | "headers" if !is_off => Severity::Warning,
+                "environment" | "headers" | "command" => Severity::Info,
                 _ => continue,
             };
             let openings: Vec<Span> = field.value.leaves().flat_map(|value| openings_in(file, value)).collect();
@@ -47,7 +48,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 code(field.name())
             );
             let finding = sink.report(field.key.span(), message).severity(severity);
-            if severity != Severity::Info {
+            if field.name() != "command" {
                 let edits = openings.into_iter().map(|opening| TextEdit::replace(opening, "{env:")).collect();
                 file.offer(finding, "Write the variables as `{env:NAME}`".to_owned(), edits, Fix::preferred);
             }
@@ -82,5 +83,11 @@ mod tests {
     #[test]
     fn a_program_may_expand_its_own_arguments() {
         expect(&CHECK, &with_server(r#""command": ["sh", "-c", "serve ${HOME}"]"#), "info");
+    }
+
+    #[test]
+    fn a_server_that_is_off_gets_nothing() {
+        expect(&CHECK, &with_server(r#""enabled": false, "headers": {"A": "${PIN}"}"#), "info");
+        expect(&CHECK, &with_server(r#""enabled": true, "headers": {"A": "${PIN}"}"#), "warning");
     }
 }
