@@ -158,3 +158,34 @@ fn what_every_known_host_would_lose_is_no_error_in_the_folder_of_another() {
         assert_eq!(workspace.findings(&[])[0]["severity"], severity);
     }
 }
+
+#[test]
+fn a_skill_without_a_folder_is_kept_if_a_hook_reads_it() {
+    let (flat, manifest) = (("skills/ship.md", SKILL), [(".claude-plugin/plugin.json", r#"{"name": "kit"}"#)]);
+    assert!(is_settled_by(flat, &manifest, &[("hooks/start", "cat \"${ROOT}/skills/ship.md\"\n")]));
+    assert!(!is_settled_by(flat, &manifest, &[("hooks/start", "cat \"${ROOT}/notes/ship.md\"\n")]));
+}
+
+#[test]
+fn a_skill_without_a_folder_is_kept_if_it_loads_as_a_command() {
+    let flat = (".claude/skills/ship.md", SKILL);
+    assert!(is_settled_by(flat, &[], &[(".claude/commands/ship.md", SKILL)]));
+    assert!(!is_settled_by(flat, &[], &[(".claude/commands/ship.md", "Sail away.\n")]));
+}
+
+#[test]
+fn another_tools_source_of_a_skill_that_loads_is_kept() {
+    let source = (".forge/skills/ship/SKILL.md", "Ship it.\n");
+    assert!(is_settled_by(source, &[], &[(".claude/skills/ship/SKILL.md", SKILL)]));
+    assert!(!is_settled_by(("skills/ship/SKILL.md", source.1), &[], &[(".claude/skills/ship/SKILL.md", SKILL)]));
+}
+
+#[test]
+fn a_hosts_folder_for_other_things_offers_only_a_collection() {
+    let is_reported = |path: &str| {
+        let findings = Workspace::new(&[(path, &format!("<!-- A copy. -->\n{SKILL}"))]).findings(&[]);
+        findings.iter().any(|it| it["severity"] != "info")
+    };
+    assert!(!is_reported(".opencode/plugins/ship/SKILL.md"));
+    assert!(is_reported(".github/plugins/kit/skills/ship/SKILL.md"));
+}

@@ -6,10 +6,10 @@ use kleene_db::{Query, Snapshot};
 use kleene_syntax::pattern;
 use rustc_hash::FxHashMap;
 
-use super::finders::{self, Finder};
+use super::finders::{self, Finder, Miss};
 use super::kept::kept_folder;
 use super::links::Plugins;
-use crate::hosts::{Kind, Route};
+use crate::hosts::{Host, Kind, Route};
 use crate::manifests::PluginFolder;
 use crate::paths::{file_name, folder_of, relative};
 use crate::plugin::{SKILL_FILE, skill_files_under};
@@ -69,14 +69,17 @@ impl Query for Namesakes {
         }
         for skills in by_name.values_mut().filter(|skills| skills.len() > 1) {
             skills.sort_by_cached_key(|skill| {
-                let is_loaded = finders::by_own_path(snapshot, skill, Kind::Skill).iter().any(|it| it.miss.is_none());
                 let is_link = snapshot.real_path_in(root, skill) != *skill;
                 let is_kept = kept_folder(snapshot, folder_of(folder_of(skill))).is_some();
-                (is_link, is_kept, !is_loaded, relative(skill, root).starts_with('.'), depth(skill))
+                (is_link, is_kept, !is_loaded(snapshot, skill), relative(skill, root).starts_with('.'), depth(skill))
             });
         }
         Namesakes(by_name)
     }
+}
+
+fn is_loaded(snapshot: &Snapshot, skill: &Path) -> bool {
+    finders::by_own_path(snapshot, skill, Kind::Skill).iter().any(|it| it.miss.is_none())
 }
 
 pub(super) fn better_namesakes(snapshot: &Snapshot, skill: &Path) -> Vec<PathBuf> {
@@ -91,14 +94,26 @@ pub(super) fn original_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> 
         let plugins = PluginFolder::around(snapshot, folder_of(skill));
         plugins.iter().any(|it| it.folder != root_of_folder(snapshot, &it.folder) && it.loads(Kind::Skill, other))
     };
+    // In the folder and the form of some other tool, it is the source from which the hosts' version is made.
+    let is_made_from_it = |other: &Path| {
+        let is_described =
+            || snapshot.front_matter(skill).is_some_and(|it| it.yaml.root().get("description").is_some());
+        relative(skill, &root_of_folder(snapshot, folder_of(skill))).starts_with('.')
+            && !(file_name(skill) == SKILL_FILE && is_described())
+            && is_loaded(snapshot, other)
+    };
     better_namesakes(snapshot, skill)
         .into_iter()
-        .find(|other| have_one_text(snapshot, skill, other) || is_shipped_instead(other))
+        .find(|other| have_one_text(snapshot, skill, other) || is_shipped_instead(other) || is_made_from_it(other))
 }
 
 /// The same file, or another version of it, in the place where a host looks, so that it does not miss this one.
 pub(super) fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -> Option<PathBuf> {
     let twin = match finder.reader.kind {
+        // Without a folder it has the form of a command, which Claude Code loads as a skill.
+        Kind::Skill if finder.miss == Some(Miss::Flat) && finder.reader.host == Host::ClaudeCode => {
+            folder_of(&finder.folder).join(Kind::Command.plural()).join(file_name(path))
+        }
         Kind::Skill => finder.folder.join(file_name(folder_of(path))).join(SKILL_FILE),
         Kind::Agent | Kind::Command => finder.folder.join(file_name(path)),
     };

@@ -24,7 +24,7 @@ pub enum Keeping {
     CopyOfPlugin(PathBuf),
     /// The skill in this folder reaches it by its path.
     PartOfSkill(PathBuf),
-    /// This file of instructions sends the agent to it by its path.
+    /// This file of instructions sends the agent to it by its path, or this hook reads it.
     NamedBy(PathBuf),
     /// It is for the repository's own program, which reads it in this file.
     ReadBy(PathBuf),
@@ -97,7 +97,15 @@ pub(super) fn reason(
         is_translated(snapshot, outside)
             .then_some(Keeping::Translation)
             .or_else(|| original_of(snapshot, path).map(Keeping::Copy))
+            .or_else(|| host_folder_for_other_things(&root, path).map(Keeping::SetAside))
     })
+}
+
+/// Such as `.opencode/plugins`. Nobody installs a skill from there, unless it lies in a collection.
+fn host_folder_for_other_things(root: &Path, skill: &Path) -> Option<PathBuf> {
+    let is_in_home = |folder: &&Path| *folder != root && is_home(file_name(folder_of(folder)), Kind::Skill);
+    let folder = folders_up_to(folder_of(folder_of(skill)), root).find(is_in_home)?;
+    (!is_in_collection(skill, root)).then(|| folder.to_owned())
 }
 
 /// For a file that does not start with front matter.

@@ -12,8 +12,10 @@ use crate::plugin::SKILL_FILE;
 use crate::skills::{enclosing_skill, is_named_as_documentation, is_skills_folder};
 
 const INSTRUCTIONS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
+/// The programs in this folder may hand a file's text to the model.
+const HOOKS: &str = "hooks";
 
-/// The first file of instructions that has a skill's path. `home` is the host's folder or the plugin.
+/// The first file of instructions, or the first hook, that has a skill's path. `home` is the host's folder or the plugin.
 pub(super) fn sender_to_skill(snapshot: &Snapshot, home: &Path, skill: &Path) -> Option<PathBuf> {
     // A skill's file has a name that many share, so its path has to fit.
     let fits = |(written, _): &&(String, PathBuf)| written.contains('/') && skill.ends_with(written);
@@ -63,10 +65,15 @@ impl Query for Senders {
     fn compute(snapshot: &Snapshot, home: &Path) -> Senders {
         let mut senders: FxHashMap<String, Vec<(String, PathBuf)>> = FxHashMap::default();
         // All in a host's folder is there for the agent. A plugin may be a whole repository, with its documentation.
-        let collections = [Kind::Skill, Kind::Agent, Kind::Command].map(|kind| home.join(kind.plural()));
+        let collections =
+            [Kind::Skill.plural(), Kind::Agent.plural(), Kind::Command.plural(), HOOKS].map(|it| home.join(it));
+        let hooks = home.join(HOOKS);
+        let sends = |file: &&PathBuf| {
+            if is_markdown(file) { instructs(snapshot, home, file) } else { file.starts_with(&hooks) }
+        };
         let folders = if file_name(home).starts_with('.') { &[home.to_owned()][..] } else { &collections };
         for files in folders.iter().filter_map(|folder| snapshot.walk(folder)) {
-            for file in files.iter().filter(|file| is_markdown(file) && instructs(snapshot, home, file)) {
+            for file in files.iter().filter(sends) {
                 for written in &snapshot.get::<Mentions>(file).0 {
                     let name = file_name(Path::new(written)).to_owned();
                     senders.entry(name).or_default().push((written.clone(), file.clone()));
