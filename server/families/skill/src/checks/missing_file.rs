@@ -326,7 +326,9 @@ Run `scripts/setup.sh`.
 
     #[test]
     fn a_possessive_says_whose_file_it_is() {
-        for (owner, severity) in [("Vite's", "info"), ("The `kit` plugin’s", "info"), ("This skill's", "warning")] {
+        for (owner, severity) in
+            [("Vite's", "info"), ("The `kit` plugin’s", "info"), ("This skill's", "warning"), ("It's", "warning")]
+        {
             let indent = " ".repeat(owner.chars().count() + 1);
             let line = format!("{owner} `references/b.md`.\n#{indent}^^^^^^^^^^^^^^^ {severity}: not exist\n");
             check(&CHECK, &with_body(&line));

@@ -9,6 +9,7 @@ use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
+use kleene_syntax::english::closed_class;
 use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::pattern;
 use kleene_syntax::words::{has_name, is_name_part, name_parts, runs};
@@ -90,11 +91,13 @@ fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
 
 /// "The `b` plugin's `references/b.md`". A possessive says whose it is, and a skill calls itself "this" or by its name.
 fn has_another_owner(content: &Content<'_>, code: &CodeSpan) -> bool {
-    let possessive = pattern!(r"((?:\S+ )?\S+)['’]s (?:own )?(?:`[^`]+`,? (?:and |or )?)*`+$");
-    let owner = possessive.captures(content.text_before(code.span, code.setting)).map(|it| it[1].to_lowercase());
-    owner.is_some_and(|owner| {
-        !owner.starts_with("this ") && !owner.starts_with("the skill") && !has_name(&owner, file_name(&content.folder))
-    })
+    let possessive = pattern!(r"((?:\S+ )?)(\S+)['’]s (?:own )?(?:`[^`]+`,? (?:and |or )?)*`+$");
+    let Some(found) = possessive.captures(content.text_before(code.span, code.setting)) else { return false };
+    let [before, owner] = found.extract::<2>().1.map(str::to_lowercase);
+    let is_itself =
+        before == "this " || (before == "the " && owner == "skill") || has_name(&owner, file_name(&content.folder));
+    // "It's" and "there's" own nothing.
+    !is_itself && closed_class(&owner).is_none()
 }
 
 /// Whether a skill beside this one has the file, and the two have names of one family.
