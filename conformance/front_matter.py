@@ -63,6 +63,11 @@ TEXTS = {
     "block-with-tab": "|\n  FROM does\n  \tit UPTO",
     "tag": "FROM wraps <b>it</b> & more UPTO",
     "other-script": "FROM 用于发布 🚀 UPTO",
+    "escaped-emoji": '"FROM ships \\ud83d\\ude80 UPTO"',
+    "trailing-comma": '"FROM does it UPTO",',
+    **{f"holds-{ord(mark):x}": f"FROM does{mark}it UPTO" for mark in "\x1b\x7f\x85\x9d\u2028"},
+    **{f"holds-{ord(mark):x}-quoted": f'"FROM does{mark}it UPTO"' for mark in "\x1b\x9d\u2028"},
+    "block-with-tab-alone": "|\n  FROM does\n\t\n  it UPTO",
 }
 
 # Values of every type. None is true, since `disable-model-invocation` would then hide the case.
@@ -148,6 +153,11 @@ LAYOUTS = {
     "nested-key-twice": after_description("metadata:\n  a: b\n  a: c\n"),
     "tab-before-key": after_description("metadata:\n\ta: b\n"),
     "tab-before-item": after_description("tags:\n\t- a\n"),
+    "tab-alone": after_description("\t\n"),
+    "tab-alone-after-quotes": after_description('note: "a"\n\t\n'),
+    "tab-alone-after-spaces": after_description("  \t\n"),
+    "after-zero-width-space": "\u200b" + SOUND,
+    "map-at-margin": after_description('metadata: {\n"a": "b"\n}\n'),
     "no-break-space": after_description("metadata:\n\u00a0\u00a0a: b\n"),
     "stray-line": after_description("Some words.\n"),
     "uneven-indentation": after_description("metadata:\n    a: b\n  c: d\n"),

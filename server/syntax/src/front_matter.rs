@@ -1,6 +1,6 @@
 //! The YAML block between two `---` lines at the top of a Markdown file.
 
-use crate::{Span, Text, yaml};
+use crate::{Span, Text, pattern, yaml};
 
 /// How far down misplaced front matter is looked for.
 const LATE_LINES: usize = 20;
@@ -13,6 +13,8 @@ pub struct FrontMatter {
     pub open: Span,
     /// The closing `---`. Without one, the YAML is taken to end at the first line that cannot be part of it.
     pub close: Option<Span>,
+    /// Without a closing `---`, the line that was meant as one, such as `----`.
+    pub miswritten_close: Option<Span>,
     pub yaml: yaml::Document,
     /// Where the Markdown goes on.
     pub body_start: usize,
@@ -25,7 +27,7 @@ impl FrontMatter {
         let top = rest.by_ref().take(LATE_LINES);
         let open = top
             .take_while(|&line| !["```", "~~~"].iter().any(|fence| text[line].trim_start().starts_with(fence)))
-            .find(|&line| text[line].trim_end().trim_start_matches([' ', '\t', '\u{feff}']) == "---")?;
+            .find(|&line| text[line].trim_end().trim_start_matches(|c| is_invisible(c) || c == '\u{feff}') == "---")?;
         let mut lines = vec![open];
         let close = rest.find(|&line| text[*lines.push_mut(line)].trim_end() == "---").map(|_| lines.len() - 1);
         let line = |number: usize| text[lines[number]].trim_end();
@@ -43,14 +45,17 @@ impl FrontMatter {
                 && !yaml::Document::parse_part(text, up_to(Some(close))).errors().is_empty()
         };
         let close = close.filter(|&close| !prose.is_some_and(|prose| is_rule(prose, close)));
-        let block = up_to(close.or(prose));
-        let yaml = yaml::Document::parse_part(text, block);
+        let mut in_reach = (1..prose.unwrap_or(lines.len())).filter(|_| close.is_none());
+        let miswritten = in_reach.find(|&number| looks_like_a_delimiter(line(number)));
+        let block = up_to(close.or(miswritten).or(prose));
+        let yaml = yaml::Document::parse_for_hosts(text, block);
         if is_late && !TELLING_KEYS.iter().any(|key| yaml.root().get(key).is_some()) {
             return None;
         }
         Some(FrontMatter {
-            open: text.trim(open),
+            open: text.trim(Span::new(open.end() - text[open].trim_start_matches(is_invisible).len(), open.end())),
             close: close.map(|number| text.trim(lines[number])),
+            miswritten_close: miswritten.map(|number| Span::at(lines[number].start(), line(number).len())),
             yaml,
             body_start: close.map_or(block.end(), |number| lines[number].end()),
         })
@@ -62,6 +67,11 @@ impl FrontMatter {
     }
 }
 
+/// White space, or a space of no width, as comes from a web page or a chat.
+pub fn is_invisible(character: char) -> bool {
+    character.is_whitespace() || character == '\u{200b}'
+}
+
 /// Spares a parse of prose as YAML, which is slow because it fails again and again.
 fn may_have_key(block: &str, key: &str) -> bool {
     block.match_indices(key).any(|(at, _)| {
@@ -69,6 +79,11 @@ fn may_have_key(block: &str, key: &str) -> bool {
         let after = block[at + key.len()..].trim_start_matches(['"', '\'']).trim_start();
         before.is_none_or(|c| c.is_whitespace() || matches!(c, '{' | ',')) && after.starts_with(':')
     })
+}
+
+/// A row of dashes or dots, or a `---` with the body's first words glued to it.
+fn looks_like_a_delimiter(line: &str) -> bool {
+    pattern!(r"^\s*[-–—]{2,}$|^\.\.\.$|^---").is_match(line)
 }
 
 fn starts_prose(line: &str, previous: &str) -> bool {
@@ -122,6 +137,14 @@ mod tests {
                 find(&format!("---\nname: a\n{lines}---\nbody")),
                 Some((false, true, Some("a".into()), "body".into()))
             );
+        }
+    }
+
+    #[test]
+    fn the_fields_end_at_a_line_that_was_meant_to_close_them() {
+        for line in ["----", "--", " ---", "...", "---# Title"] {
+            let rest = format!("{line}\nUse: it\n");
+            assert_eq!(find(&format!("---\nname: a\n{rest}")), Some((false, false, Some("a".into()), rest)));
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use kleene_syntax::front_matter::is_invisible;
 use kleene_syntax::wording::code;
-use kleene_syntax::yaml::{Error, ErrorKind, Node, ScalarStyle, ValueFault};
+use kleene_syntax::yaml::{Error, ErrorKind, Node, ScalarStyle, ValueFault, with_surrogates_joined};
 use kleene_syntax::{Span, TextEdit};
 
 use super::quoting::{quote, requote};
-use super::{Fault, FaultKind};
+use super::{Fault, FaultKind, closer_of};
 use crate::fix::Fix;
 
 /// What a key takes, which tells whether a broken value was meant as text.
@@ -24,7 +25,10 @@ pub type KnownKeys = fn(&str) -> Option<ValueForm>;
 impl Fault<'_> {
     /// `path` is the file that has the fault.
     pub fn fix(&self, path: &Path, known: KnownKeys) -> Option<Fix> {
+        let is_in_conflict = self.front_matter.yaml.errors().iter().any(|it| it.kind == ErrorKind::ConflictMarker);
         match self.kind {
+            // Both sides of a merge are still there, and the author has to choose.
+            _ if is_in_conflict => None,
             FaultKind::Late => self.move_up(path).map(Fix::uncovering),
             FaultKind::Unclosed => Some(self.close(path)),
             FaultKind::NotAMap => None,
@@ -37,7 +41,7 @@ impl Fault<'_> {
     fn move_up(&self, path: &Path) -> Option<Fix> {
         let (text, before) = (self.text(), self.before_opening());
         let mut edits = vec![TextEdit::delete(before)];
-        if !text[before].trim().is_empty() {
+        if !text[before].chars().all(is_invisible) {
             let close = text.line_at(self.front_matter.close?.start()).end();
             edits.push(TextEdit::insert(close, [text.newline(), text[before].trim_end()].concat()));
         }
@@ -47,6 +51,12 @@ impl Fault<'_> {
     /// Unsafe, since where the fields end is a guess.
     fn close(&self, path: &Path) -> Fix {
         let text = self.text();
+        if let Some(line) = self.front_matter.miswritten_close {
+            let glued = text[line].trim_start_matches([' ', '\t', '-', '–', '—', '.']);
+            let closing = if glued.is_empty() { "---".to_owned() } else { format!("---{}", text.newline()) };
+            let marks = Span::at(line.start(), line.len() - glued.len());
+            return Fix::new("Close the front matter").preferred().edit(path, [TextEdit::replace(marks, closing)]);
+        }
         let closing = TextEdit::insert(text.line(self.last_line()).end(), format!("{}---", text.newline()));
         Fix::new("Close the front matter").preferred().edit(path, [closing])
     }
@@ -63,6 +73,9 @@ impl Fault<'_> {
         match &error.kind {
             ErrorKind::Value { fault, value } => Some(self.mend_value(path, known, fault, *value)),
             ErrorKind::Tab => Some(self.replace_tabs(path)),
+            ErrorKind::BlankWithTab => {
+                Some(Fix::new("Empty the line").safe().edit(path, [TextEdit::delete(error.span)]))
+            }
             ErrorKind::MissingSpace => {
                 Some(Fix::new("Add the space").safe().edit(path, [TextEdit::insert(error.span.end(), " ")]))
             }
@@ -122,6 +135,14 @@ impl Fault<'_> {
         let swallows_a_key = source.lines().skip(1).any(is_key);
         let in_quotes = || Fix::new("Put the value in quotes").edit(path, requote(text, value));
         match fault {
+            ValueFault::SurrogatePair => {
+                let whole = TextEdit::replace(value, with_surrogates_joined(source));
+                Fix::new("Write the character itself").safe().edit(path, [whole])
+            }
+            // As after each field in JSON.
+            ValueFault::TextAfter(_) if text[Span::new(cause.end(), value.end())].trim() == "," => {
+                Fix::new("Remove the comma").safe().edit(path, [TextEdit::delete(Span::new(cause.end(), value.end()))])
+            }
             ValueFault::MissingComma if may_be_a_list => {
                 let item_end = text.trim(Span::new(value.start(), cause.start())).end();
                 Fix::new("Add the comma").safe().edit(path, [TextEdit::insert(item_end, ",")])
@@ -129,11 +150,7 @@ impl Fault<'_> {
             ValueFault::Unclosed(opener)
                 if cause.start() == value.start() && (may_be_a_list || matches!(opener, '"' | '\'')) =>
             {
-                let closer = match opener {
-                    '[' => ']',
-                    '{' => '}',
-                    quote => *quote,
-                };
+                let closer = closer_of(*opener);
                 let fix = Fix::new(format!("Close it with `{closer}`")).preferred();
                 fix.edit(path, [TextEdit::insert(value.end(), closer)])
             }

@@ -28,7 +28,7 @@ pub enum FaultKind<'a> {
     /// It is YAML, but a list or a text.
     NotAMap,
     Yaml(&'a Error),
-    /// A quoted value seems unclosed only because its later lines are not indented.
+    /// A value in quotes or brackets seems unclosed only because its later lines are not indented.
     Unindented {
         error: &'a Error,
         value: Span,
@@ -54,7 +54,7 @@ pub fn yaml_faults(front_matter: &FrontMatter) -> Vec<Fault<'_>> {
         if error.span.start() < explained_up_to {
             continue;
         }
-        let kind = match quoted_to_the_margin(front_matter, error) {
+        let kind = match closed_at_the_margin(front_matter, error) {
             Some(value) => {
                 explained_up_to = value.end();
                 FaultKind::Unindented { error, value }
@@ -66,14 +66,22 @@ pub fn yaml_faults(front_matter: &FrontMatter) -> Vec<Fault<'_>> {
     faults
 }
 
-/// The whole of a value whose closing quote ends a later line.
-fn quoted_to_the_margin(front_matter: &FrontMatter, error: &Error) -> Option<Span> {
-    let ErrorKind::Value { fault: ValueFault::Unclosed(quote @ ('"' | '\'')), value } = error.kind else { return None };
+/// The whole of a value whose closing quote or bracket ends a later line.
+fn closed_at_the_margin(front_matter: &FrontMatter, error: &Error) -> Option<Span> {
+    let ErrorKind::Value { fault: ValueFault::Unclosed(opener), value } = error.kind else { return None };
     let text = front_matter.yaml.text();
     let rest = text.as_str().get(value.end()..front_matter.close?.start())?;
-    let (at, _) = rest.match_indices(quote).find(|&(at, _)| !rest[..at].ends_with('\\'))?;
+    let (at, _) = rest.match_indices(closer_of(opener)).find(|&(at, _)| !rest[..at].ends_with('\\'))?;
     let whole = Span::new(value.start(), value.end() + at + 1);
-    (text[value].starts_with(quote) && text.trim(text.line_at(whole.end())).end() == whole.end()).then_some(whole)
+    (text[value].starts_with(opener) && text.trim(text.line_at(whole.end())).end() == whole.end()).then_some(whole)
+}
+
+fn closer_of(opener: char) -> char {
+    match opener {
+        '[' => ']',
+        '{' => '}',
+        quote => quote,
+    }
 }
 
 impl<'a> Fault<'a> {

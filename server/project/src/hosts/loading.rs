@@ -11,8 +11,11 @@ use super::keys::{Limit, Rules, claude_keys, rules_of};
 use super::reading::{block_of, fields_in, tolerates};
 use super::repair::repaired_line;
 use super::shape::{Fault, Shape, is_date};
-use super::{Kind, Reader};
+use super::{Kind, Reader, Route};
 use crate::directives::is_directive;
+
+/// To a terminal, this starts a command that takes the rest of the text. It is also the last byte of `”` in UTF-8.
+const TERMINAL_COMMAND: char = '\u{9d}';
 
 /// In order from the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -297,6 +300,8 @@ impl<'a> Loader<'a> {
             self.lose(Cause::Hash, Loss::Cut);
         } else if self.loading.early_end.zip(written).is_some_and(|(end, entry)| entry.span().end() > end) {
             self.lose(Cause::Dashes, Loss::Cut);
+        } else if told.contains(TERMINAL_COMMAND) && self.strips_terminal_commands() {
+            self.lose(Cause::Syntax, Loss::Cut);
         } else if (meant.contains(" #") && !told.contains(" #")) || goes_on.is_some_and(|line| !told.contains(line)) {
             self.lose(Cause::Syntax, Loss::Cut);
         }
@@ -321,6 +326,11 @@ impl<'a> Loader<'a> {
             .skip(1)
             .find(|it| !it.trim().is_empty())?;
         Some(line.trim()).filter(|line| !line.contains(':') && !line.starts_with('#'))
+    }
+
+    fn strips_terminal_commands(&self) -> bool {
+        let Reader { host, kind, route } = self.loading.reader;
+        host == ClaudeCode && (kind != Kind::Agent || route == Route::Plugin)
     }
 
     fn reads(&self, key: &str) -> bool {

@@ -37,6 +37,15 @@ pub(super) fn tolerates(host: Host, fault: &ErrorKind) -> bool {
             true
         }
         (ClaudeCode | OpenCode, ErrorKind::Tab) => true,
+        (ClaudeCode, ErrorKind::Control { .. }) => true,
+        (OpenCode | Gemini, ErrorKind::Control { character, is_quoted }) => *is_quoted && *character >= ' ',
+        // Their parsers are written for JavaScript, and for YAML 1.2.
+        (
+            ClaudeCode | OpenCode | Gemini,
+            ErrorKind::BlankWithTab
+            | ErrorKind::UnicodeBreak
+            | ErrorKind::Value { fault: ValueFault::SurrogatePair, .. },
+        ) => true,
         (Codex, ErrorKind::DuplicateKey { key, .. }) => !["name", "description", "metadata"].contains(&key.as_str()),
         _ => false,
     }
@@ -44,7 +53,7 @@ pub(super) fn tolerates(host: Host, fault: &ErrorKind) -> bool {
 
 fn parse(host: Host, block: &str) -> Option<Document> {
     let sound = |source: &str| {
-        let document = Document::parse(&Text::new(source));
+        let document = Document::parse_for_hosts(&Text::new(source), Span::at(0, source.len()));
         document.errors().iter().all(|error| tolerates(host, &error.kind)).then_some(document)
     };
     // No parser minds a bracket that closes at the margin, and only Claude Code's a value that goes on there.

@@ -189,7 +189,8 @@ impl<'a> Line<'a> {
             return self.blame(Span::at(self.content.start(), 2), ErrorKind::SlashComment);
         }
         let word = first_word(self.text, self.rest);
-        match self.text[word].find(':').or(self.text[word].starts_with('-').then_some(0)) {
+        let is_glued_item = self.text[word].starts_with('-') && !self.text[word].starts_with("--");
+        match self.text[word].find(':').or(is_glued_item.then_some(0)) {
             Some(at) => self.blame(Span::at(word.start() + at, 1), ErrorKind::MissingSpace),
             None => self.blame(word, ErrorKind::MissingColon),
         }

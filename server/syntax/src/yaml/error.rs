@@ -19,6 +19,15 @@ pub enum ErrorKind {
     Tab,
     /// Indentation with a no-break space or the like, as comes from a web page.
     FalseSpace,
+    /// A line that holds only white space, with a tab at its start.
+    BlankWithTab,
+    /// A character that cannot be printed, as is left when text is decoded in the wrong encoding.
+    Control {
+        character: char,
+        is_quoted: bool,
+    },
+    /// A character that ends a line in YAML 1.1, inside a value without quotes.
+    UnicodeBreak,
     SlashComment,
     Indentation,
     MissingColon,
@@ -48,6 +57,8 @@ pub enum ValueFault {
     /// Text goes on after the quote or bracket that closes the value.
     TextAfter(char),
     Escape,
+    /// An emoji or the like as two escapes, as JSON writes it.
+    SurrogatePair,
     MissingComma,
     Other(String),
 }
@@ -66,11 +77,14 @@ impl ErrorKind {
                 ValueFault::TextAfter('"' | '\'') => "Put the whole value in quotes, and escape the quotes inside it.",
                 ValueFault::TextAfter(_) => "Put the whole value in quotes.",
                 ValueFault::Escape => "Double the backslash, or use single quotes.",
+                ValueFault::SurrogatePair => "Write the character itself.",
                 ValueFault::MissingComma => "Add the comma.",
                 ValueFault::Other(_) => "Mend the value, or put it in quotes.",
             },
             ErrorKind::Tab => "Indent with spaces.",
             ErrorKind::FalseSpace => "Indent with plain spaces.",
+            ErrorKind::BlankWithTab => "Empty the line.",
+            ErrorKind::Control { .. } | ErrorKind::UnicodeBreak => "Remove it, or type the text around it anew.",
             ErrorKind::SlashComment => "Start it with `#`.",
             ErrorKind::MissingDash => "Start it with `- `, in line with the other items.",
             ErrorKind::Indentation => "Line it up with the entries that it belongs with.",
@@ -94,6 +108,11 @@ impl fmt::Display for ErrorKind {
             ErrorKind::Value { fault, .. } => fault.fmt(f),
             ErrorKind::Tab => f.write_str("this line is indented with a tab"),
             ErrorKind::FalseSpace => f.write_str("this line is indented with a character that only looks like a space"),
+            ErrorKind::BlankWithTab => f.write_str("this line looks empty, but holds a tab"),
+            ErrorKind::Control { character, .. } => {
+                write!(f, "this is the control character U+{:04X}", u32::from(*character))
+            }
+            ErrorKind::UnicodeBreak => f.write_str("this invisible character ends the line"),
             ErrorKind::SlashComment => f.write_str("`//` does not start a comment"),
             ErrorKind::Indentation => f.write_str("this line's indentation does not fit the lines around it"),
             ErrorKind::MissingDash => f.write_str("this line stands among the items of a list but has no dash"),
@@ -124,6 +143,7 @@ impl fmt::Display for ValueFault {
             ValueFault::Unclosed(opener) => write!(f, "this `{opener}` is never closed"),
             ValueFault::TextAfter(closer) => write!(f, "this `{closer}` ends the value, but more text follows"),
             ValueFault::Escape => f.write_str("this backslash starts an escape that double quotes do not have"),
+            ValueFault::SurrogatePair => f.write_str("this escape is only half of a character"),
             ValueFault::MissingComma => f.write_str("a comma is missing before this item"),
             ValueFault::Other(message) => f.write_str(message),
         }

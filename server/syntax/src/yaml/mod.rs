@@ -8,6 +8,7 @@ mod cause;
 mod cursor;
 pub mod edit;
 mod error;
+mod invisible;
 pub(crate) mod node;
 mod recover;
 mod scalar;
@@ -22,7 +23,7 @@ pub use cursor::{Cursor, Slot};
 pub use error::{Error, ErrorKind, ValueFault};
 pub use node::{Entry, Node, NodeRef, ScalarStyle, ScalarType};
 use node::{NodeData, NodeId};
-pub use scalar::{double_quoted, quoted_if_needed};
+pub use scalar::{double_quoted, quoted_if_needed, with_surrogates_joined};
 
 use crate::{Span, Text};
 
@@ -48,6 +49,13 @@ impl Document {
     /// Parses some whole lines of a text. Spans are offsets into all of it.
     pub fn parse_part(text: &Text, part: Span) -> Document {
         recover::parse(text, part)
+    }
+
+    /// As [`Document::parse_part`], with an error too for each invisible character at which the parser of some host stops.
+    pub fn parse_for_hosts(text: &Text, part: Span) -> Document {
+        let mut document = Document::parse_part(text, part);
+        document.errors.extend(invisible::errors(&document, part));
+        document
     }
 
     /// For a tree that was read from JSON, which has no anchors and keeps its own errors.

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use regex::{Captures, Regex};
+
 use super::{ScalarStyle, ScalarType};
-use crate::{Span, Text};
+use crate::{Span, Text, pattern};
 
 const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
 
@@ -121,9 +123,20 @@ fn escape(written: &str) -> (usize, bool) {
 }
 
 /// JSON writes a character such as an emoji as two escapes.
+pub(super) fn surrogate_pairs() -> &'static Regex {
+    pattern!(r"\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})")
+}
+
 fn is_surrogate_pair(written: &str) -> bool {
-    let unit = |at: usize| u16::from_str_radix(written.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    matches!((unit(0), unit(6)), (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)))
+    written.get(..12).is_some_and(|start| surrogate_pairs().is_match(start))
+}
+
+/// The text with the character itself for each such pair of escapes.
+pub fn with_surrogates_joined(source: &str) -> Cow<'_, str> {
+    surrogate_pairs().replace_all(source, |pair: &Captures<'_>| {
+        let units = pair.extract::<2>().1.map(|hex| u16::from_str_radix(hex, 16).unwrap_or_default());
+        String::from_utf16_lossy(&units)
+    })
 }
 
 pub(super) fn plain_type(text: &str) -> ScalarType {

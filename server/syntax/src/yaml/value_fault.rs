@@ -55,6 +55,9 @@ pub(super) fn value_fault(text: &Text, value: Span, offset: usize, message: Stri
             (None, _) => (at(0), Some(ValueFault::Unclosed(first))),
             (Some(end), Some(escape)) if escape < end => (at(escape), Some(ValueFault::Escape)),
             (Some(end), _) if end < source.len() => (at(end - 1), Some(ValueFault::TextAfter(first))),
+            _ if let Some(pair) = scalar::surrogate_pairs().find(source) => {
+                (Span::from(pair.range()).shifted(value.start()), Some(ValueFault::SurrogatePair))
+            }
             _ => other(message),
         },
         '[' | '{' => flow_fault(source).map_or_else(|| other(message), |(index, fault)| (at(index), Some(fault))),

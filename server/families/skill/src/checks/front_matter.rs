@@ -8,7 +8,8 @@ check! {
     /// A SKILL.md whose front matter is missing, is never closed, or does not start on the first line.
     ///
     /// Hosts look for `---` at the very start of the file. Even a blank line or a comment before it hides
-    /// the name and the description. Kleene still checks such front matter, and a safe fix moves it up.
+    /// the name and the description. Kleene still checks such front matter, and a safe fix moves it up. Some hosts
+    /// take a line such as `----` for the closing one, and others do not.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -75,5 +76,13 @@ mod tests {
             &skill(&format!("{FIELDS}\n# Title\n\nSome text.\n")),
             &skill(&format!("{FIELDS}---\n\n# Title\n\nSome text.\n")),
         );
+    }
+
+    #[test]
+    fn a_line_that_was_meant_to_close_it_becomes_the_closing_line() {
+        let skill = |end: &str| format!("//- skills/a/SKILL.md\n---\nname: a\ndescription: Ships.\n{end}\nShip.\n");
+        for (written, mended) in [("-----", "---"), (" ---", "---"), ("...", "---"), ("---# Title", "---\n# Title")] {
+            check_fix(&CHECK, "Close", &skill(written), &skill(mended));
+        }
     }
 }

@@ -11,6 +11,9 @@ check! {
     /// drop the skill, so the finding says which. It sits on the character at fault, and the rest of the file
     /// is still checked. The safe fix quotes the value and keeps its text.
     ///
+    /// The parsers of some hosts also stop at what cannot be seen: a control character, as text in the wrong encoding
+    /// has, or a line that holds only a tab.
+    ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
     /// ---
@@ -44,7 +47,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check, check_fix, fix_titles, with_fields};
+    use crate::testing::{Fixture, check, check_fix, fix_titles, with_fields};
 
     #[test]
     fn each_host_repairs_its_own_kinds_of_value() {
@@ -116,5 +119,25 @@ mod tests {
     #[test]
     fn a_quoted_value_that_goes_on_at_the_margin_is_one_warning() {
         check(&CHECK, &with_fields("description: \"One.\n#            ^ warning: not indented\nAnd two.\"\n"));
+    }
+
+    #[test]
+    fn what_came_from_json_is_mended_as_json() {
+        let with_note = |note: &str| with_fields(&format!("note: {note}\n"));
+        check_fix(&CHECK, "character itself", &with_note(r#""a \ud83d\ude80""#), &with_note("\"a 🚀\""));
+        check_fix(&CHECK, "Remove the comma", &with_note("\"a\","), &with_note("\"a\""));
+        check_fix(&CHECK, "Indent", &with_note("{\n\"a\": 1\n}"), &with_note("{\n  \"a\": 1\n  }"));
+    }
+
+    #[test]
+    fn a_line_with_only_a_tab_is_emptied() {
+        check_fix(&CHECK, "Empty", &with_fields("\t\nlicense: MIT\n"), &with_fields("\nlicense: MIT\n"));
+    }
+
+    #[test]
+    fn nothing_is_mended_inside_a_merge_conflict() {
+        let fixture = Fixture::new(&with_fields("<<<<<<< a\nlicense: MIT\n=======\nlicense: MIT\n>>>>>>> b\n"));
+        let found = fixture.diagnostics("skills/a/SKILL.md");
+        assert!(found.len() > 1 && found.iter().all(|it| it.fixes(&fixture.snapshot()).is_empty()));
     }
 }
