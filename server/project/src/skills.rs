@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kleene_db::{Query, Snapshot};
+use kleene_syntax::yaml::Node;
 
 use crate::hosts::Kind;
 use crate::hosts::folders::is_home;
@@ -41,19 +42,35 @@ pub fn is_skill(snapshot: &Snapshot, path: &Path) -> bool {
     name == SKILL_FILE || is_meant()
 }
 
-/// Such as `.claude/skills/tidy.md`: it is written as a skill and lies among them, but has no folder.
+/// Such as `.claude/skills/tidy.md` or `.claude/skills/tidy/SKILLS.md`: it is written as a skill and lies among them, but
+/// is no SKILL.md.
 pub fn is_flat_skill(snapshot: &Snapshot, path: &Path) -> bool {
     let (folder, name) = (folder_of(path), file_name(path));
+    let Some(skills) = [folder, folder_of(folder)].into_iter().find(|it| is_skills_folder(it)) else { return false };
     let is_read = || {
-        is_home(file_name(folder_of(folder)), Kind::Skill) || PluginFolder::at(snapshot, folder_of(folder)).is_some()
+        is_home(file_name(folder_of(skills)), Kind::Skill) || PluginFolder::at(snapshot, folder_of(skills)).is_some()
     };
-    is_skills_folder(folder)
-        && is_markdown(path)
-        && !is_named_as_documentation(name)
+    let is_meant = |fields: Node<'_>| {
+        // In a folder, it has to be that folder's own skill, and not one of its pages.
+        let is_its_folders = || {
+            let names = [fields.get("name").and_then(Node::text), name.strip_suffix(".md")];
+            name.starts_with("SKILL") || names.contains(&Some(file_name(folder)))
+        };
+        fields.get("description").is_some()
+            && if folder == skills { !is_named_as_documentation(name) } else { is_its_folders() }
+    };
+    is_markdown(path)
+        && !name.eq_ignore_ascii_case(SKILL_FILE)
+        && enclosing_skill(snapshot, folder).is_none_or(|skill| !skill.starts_with(skills))
         && is_read()
-        && !snapshot.is_file(&folder.join(SKILL_FILE))
-        && !snapshot.is_file(&path.with_extension("").join(SKILL_FILE))
-        && snapshot.front_matter(path).is_some_and(|found| found.yaml.root().get("description").is_some())
+        && !snapshot.is_file(&place_for_flat_skill(path))
+        && snapshot.front_matter(path).is_some_and(|found| is_meant(found.yaml.root()))
+}
+
+/// Where the hosts would find it.
+pub fn place_for_flat_skill(path: &Path) -> PathBuf {
+    let has_a_folder = !is_skills_folder(folder_of(path));
+    if has_a_folder { path.with_file_name(SKILL_FILE) } else { path.with_extension("").join(SKILL_FILE) }
 }
 
 /// `README.md` and `_template.md`, in a folder of files that are named in lower case.

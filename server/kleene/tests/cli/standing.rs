@@ -189,3 +189,12 @@ fn a_hosts_folder_for_other_things_offers_only_a_collection() {
     assert!(!is_reported(".opencode/plugins/ship/SKILL.md"));
     assert!(is_reported(".github/plugins/kit/skills/ship/SKILL.md"));
 }
+
+#[test]
+fn a_skill_under_another_name_is_lost_unless_its_folder_has_a_skill_file() {
+    for name in ["SKILLS.md", "ship.md", "README.md"] {
+        let misnamed = format!(".claude/skills/ship/{name}");
+        assert!(is_settled_by((&misnamed, SKILL), &[], &[(".claude/skills/ship/SKILL.md", SKILL)]), "{name}");
+    }
+    assert!(Workspace::new(&[(".claude/skills/shared/notes.md", SKILL)]).findings(&[]).is_empty());
+}

@@ -6,8 +6,8 @@ use kleene_project::hosts::Kind;
 use kleene_project::hosts::loading::Loss;
 use kleene_project::manifests::{Marketplace, PluginFolder, marketplace_manifest};
 use kleene_project::paths::{file_name, folder_of, relative};
-use kleene_project::plugin::SKILL_FILE;
 use kleene_project::root::root_of;
+use kleene_project::skills::place_for_flat_skill;
 use kleene_project::standing::{Finder, Miss, Standing};
 use kleene_syntax::wording::code;
 
@@ -17,7 +17,7 @@ check! {
     /// A skill in a place or a shape in which a host that it is meant for does not find it.
     ///
     /// Claude Code and Gemini CLI read only `skills/<name>/SKILL.md`, and what a plugin's manifest lists. No host reads
-    /// `skills/<name>.md`. Codex does not follow a SKILL.md that is a link, though a linked folder works everywhere.
+    /// `skills/<name>.md`, or a file of another name in the place of a SKILL.md. Codex does not follow a SKILL.md that is a link, though a linked folder works everywhere.
     /// A skill that a plugin or a marketplace leaves out while it ships those around it is a warning. One that
     /// another skill, an agent, a command or the `CLAUDE.md` reaches by its path, or that is set aside under a name with `.` or `_`, is info.
     ///
@@ -52,7 +52,7 @@ fn report_miss(skill: &Skill<'_>, sink: &mut Sink<'_>, miss: Miss, finders: &[&F
     let (folder, skills) = (folder_of(skill.path), &finders[0].folder);
     let name = |path: &Path| code(relative(path, &root_of(skill.snapshot, skill.path)));
     let (from, to) = match miss {
-        Miss::Flat => (skill.path, skill.path.with_extension("").join(SKILL_FILE)),
+        Miss::Flat => (skill.path, place_for_flat_skill(skill.path)),
         _ => (folder, skills.join(skill.folder_name())),
     };
     let (fault, advice) = match miss {
