@@ -54,7 +54,8 @@ pub fn is_flat_skill(snapshot: &Snapshot, path: &Path) -> bool {
         // In a folder, it has to be that folder's own skill, and not one of its pages.
         let is_its_folders = || {
             let names = [fields.get("name").and_then(Node::text), name.strip_suffix(".md")];
-            name.starts_with("SKILL") || names.contains(&Some(file_name(folder)))
+            // Of variants such as `SKILL.short.md`, a build picks one.
+            name.matches('.').count() == 1 && (name.starts_with("SKILL") || names.contains(&Some(file_name(folder))))
         };
         fields.get("description").is_some()
             && if folder == skills { !is_named_as_documentation(name) } else { is_its_folders() }

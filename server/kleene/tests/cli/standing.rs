@@ -196,5 +196,7 @@ fn a_skill_under_another_name_is_lost_unless_its_folder_has_a_skill_file() {
         let misnamed = format!(".claude/skills/ship/{name}");
         assert!(is_settled_by((&misnamed, SKILL), &[], &[(".claude/skills/ship/SKILL.md", SKILL)]), "{name}");
     }
-    assert!(Workspace::new(&[(".claude/skills/shared/notes.md", SKILL)]).findings(&[]).is_empty());
+    for other in [".claude/skills/shared/notes.md", ".claude/skills/ship/SKILL.short.md"] {
+        assert!(Workspace::new(&[(other, SKILL)]).findings(&[]).is_empty(), "{other}");
+    }
 }
