@@ -59,10 +59,35 @@ LIMITS = {
     "only-search": ("tools: Grep, Glob\n", []),
     "permission": ("permission:\n  bash: deny\n", NO_BASH),
 }
+# These are tried in a plugin, which no other host reads.
+CLAUDE_LIMITS = {
+    "lines": ("tools: |\n  Read\n  Bash\n", ["Bash", "Read"]),
+    "lines-with-commas": ("tools: |\n  Read,\n  Bash\n", ["Bash", "Read"]),
+    "semicolon": ("tools: Bash; Read\n", ["Bash", "Read"]),
+    "full-stop": ("tools: Read, Bash.\n", ["Bash", "Read"]),
+    "unclosed": ("tools: Read, Bash(git *, Edit\n", ["Bash", "Edit", "Read"]),
+    "exception": ('tools: "*, !Bash"\n', NO_BASH),
+    "denied-lines": ("disallowedTools: |\n  Bash\n  Write\n", ["Edit", "Read"]),
+    "denied-semicolon": ("disallowedTools: Bash; Write\n", ["Edit", "Read"]),
+    "denied-list-as-text": ('disallowedTools: "[Bash, Write]"\n', ["Edit", "Read"]),
+    "denied-star": ('disallowedTools: ["*", Bash]\n', []),
+    "denied-start": ("disallowedTools: Ba*\n", NO_BASH),
+    "denied-foreign": ("disallowedTools: Shell\n", NO_BASH),
+    "permissions": ("permissions:\n  deny: [Bash]\n", NO_BASH),
+    "read-only": ("readonly: true\n", ["Bash", "Read"]),
+    "in-metadata": ("metadata:\n  tools: Read\n", ONLY_READ),
+    "in-text": ("notes: >\n  Reviews.\n  tools: Read\n", ONLY_READ),
+}
+# A listing does not show that Copilot CLI gives these no tools, so `tool_limits` has them.
+LISTED_WITHOUT_TOOLS = [".github/limit/commas-in-item", ".github/limit/list-as-text"]
 OTHERS = {
     "hooks": "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: 'true'\n",
     "servers": "mcp-servers:\n  a:\n    type: local\n    command: 'true'\n    args: []\n    tools: ['*']\n",
     "servers-without-tools": "mcp-servers:\n  a:\n    type: local\n    command: 'true'\n    args: []\n",
+    "invocable-as-word": "user-invocable: yes\n",
+    "invocable-as-boolean": "user-invocable: false\n",
+    "not-for-models-as-text": 'disable-model-invocation: "false"\n',
+    "infer-as-word": "infer: yes\n",
     "model-of-another-host": "model: Some Model 4 (copilot)\n",
 }
 
@@ -75,7 +100,8 @@ def cases() -> list[Case]:
         found += [agent(f"{home}/{name}", text) for name, text in typed(keys)]
         found += [agent(f"{home}/limit/{name}", after_description(lines)) for name, (lines, _) in LIMITS.items()]
         found += [agent(f"{home}/other/{name}", after_description(lines)) for name, lines in OTHERS.items()]
-    return found
+    found += [agent(f"plugin/limit/{name}", after_description(lines)) for name, (lines, _) in CLAUDE_LIMITS.items()]
+    return [case for case in found if case.id not in LISTED_WITHOUT_TOOLS]
 
 
 def agent(case_id: str, text: str, last_line: str = "") -> Case:
@@ -131,7 +157,7 @@ def with_tools(case: Case, seen: Seen, starts: dict[str, Json]) -> Seen:
         return seen
     if not start:
         seen["outcome"] = "refused"
-    elif kind == "limit" and tools != LIMITS[name][1]:
+    elif kind == "limit" and tools != (LIMITS | CLAUDE_LIMITS)[name][1]:
         seen["outcome"] = "ignored" if tools else "partial"
     elif (kind == "type" and name.startswith("tools/") and not tools and "empty" not in name) or (
         kind not in ("limit", "type") and LAST_LINE.strip() in case.files[case.subject] and tools != ONLY_READ

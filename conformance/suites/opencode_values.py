@@ -17,6 +17,8 @@ KEYS = ["model", "logLevel", "share", "autoupdate", "instructions", "skills", "s
 KEYS += ["permission.bash", "permission.webfetch", "agent", "agent.a", "agent.a.mode", "agent.a.tools", "command.c"]
 KEYS += ["mcp", "mcp.m", "lsp", "formatter", "compaction.auto", "watcher.ignore", "provider.p", "provider.p.models"]
 KEYS += ["server.port", "snapshot", "theme", "experimental.batch_tool"]
+KEYS += ["formatter.f.command", "lsp.rust.command", "provider.p.models.m.limit", "provider.p.options.timeout"]
+KEYS += ["references.r", "agent.a.prompt"]
 AGENT_KEYS = ["name", "description", "mode", "model", "temperature", "tools", "permission", "color", "steps"]
 AGENT_KEYS += ["hidden", "options", "prompt", "mine"]
 FIELDS = {"agents": AGENT_KEYS, "commands": ["description", "agent", "model", "subtask"], "modes": ["tools"]}
@@ -54,6 +56,63 @@ CONFIGS: dict[str, Json] = {
     "file-missing": {"agent": {"a": {"prompt": "{file:./gone.md}"}}},
     "file-is-folder": {"agent": {"a": {"prompt": "{file:.}"}}},
     "variable": {"username": "{env:HOME}"},
+    "server-arguments": {"mcp": {"m": {"type": "local", "command": ["true"], "args": ["PROBE"]}}},
+    "server-secret-as-number": {"mcp": {"m": {"type": "remote", "url": "a", "oauth": {"clientId": 1}}}},
+    "formatter-env": {"formatter": {"f": {"command": ["true"], "env": {"A": "PROBE"}}}},
+    "lsp-off": {"lsp": {"rust": {"disabled": True, "command": "true"}}},
+    "lsp-on": {"lsp": {"rust": {"disabled": False}}},
+    "lsp-without-command": {"lsp": {"rust": {"initialization": {}}}},
+    "plugin-with-options": {"plugin": [["./a.js", {"a": 1}]]},
+    "policy-without-effect": {"experimental": {"policies": [{"action": "provider.use", "resource": "a"}]}},
+    "origins-as-text": {"server": {"cors": "a"}},
+    "output-of-no-lines": {"tool_output": {"max_lines": 0}},
+    "image-width-as-text": {"attachment": {"image": {"max_width": "1"}}},
+    "enterprise-url-as-number": {"enterprise": {"url": 1}},
+    "provider-env-as-text": {"provider": {"p": {"env": "KEY"}}},
+    "provider-key-empty": {"provider": {"p": {"options": {"apiKey": None}}}},
+    "reference-to-folder": {"references": {"r": {"path": "PROBE"}}},
+}
+MODELS: dict[str, Json] = {
+    "sound": {"limit": {"context": 9, "output": 1}, "cost": {"input": 0, "output": 0.5}, "interleaved": "mine"},
+    "limit-without-output": {"limit": {"context": 9}},
+    "cost-without-output": {"cost": {"input": 1}},
+    "modality-unknown": {"modalities": {"input": ["file"]}},
+    "status-unknown": {"status": "stable"},
+    "reasoning-as-map": {"reasoning": {"effort": "high"}},
+    "variant-as-text": {"variants": {"high": "high"}},
+    "variants-as-list": {"variants": [{"id": "high"}]},
+    "header-as-number": {"headers": {"A": 1}},
+    "key-unknown": {"tools": True},
+}
+# With `enabled`, OpenCode takes a faulty server for a mere switch.
+SWITCHED_ON: dict[str, Json] = {
+    "sound": {"type": "local", "command": ["PROBE"]},
+    "command-as-text": {"type": "local", "command": "PROBE"},
+    "variable-as-number": {"type": "local", "command": ["PROBE"], "environment": {"PORT": 5432}},
+    "without-type": {"command": ["PROBE"]},
+    "of-other-type": {"type": "http", "url": "PROBE"},
+    "without-url": {"type": "remote", "uri": "PROBE"},
+    "oauth-true": {"type": "remote", "url": "PROBE", "oauth": True},
+    "timeout-as-text": {"type": "remote", "url": "PROBE", "timeout": "5"},
+}
+DEFAULT_AGENTS: dict[str, Json] = {
+    "primary": {"default_agent": "plan"},
+    "subagent": {"default_agent": "explore"},
+    "hidden": {"default_agent": "title"},
+    "made-primary": {"default_agent": "explore", "agent": {"explore": {"mode": "primary"}}},
+    "own": {"default_agent": "a", "agent": {"a": {}}},
+    "own-subagent": {"default_agent": "a", "agent": {"a": {"mode": "subagent"}}},
+    "own-hidden": {"default_agent": "a", "agent": {"a": {"hidden": True}}},
+    "disabled": {"default_agent": "build", "agent": {"build": {"disable": True}}},
+}
+# OpenCode fills these in before it parses the text.
+SUBSTITUTIONS = {
+    "unquoted": '{"subagent_depth": {env:DO_NOT_TRACK}}',
+    "quoted-number": '{"subagent_depth": "{env:DO_NOT_TRACK}"}',
+    "unquoted-part": '{"snapshot": {env:UNSET}true}',
+    "in-line-comment": '{\n  // "username": "{file:./gone.md}"\n}',
+    "in-late-comment": '{"snapshot": true // or {file:./gone.md}\n}',
+    "in-block-comment": '{/* "username": "{file:./gone.md}" */}',
 }
 # Each server writes down what it was given, which is to be the value of LANG.
 VARIABLES = {"own": "{env:LANG}", "of-a-shell": "${LANG}", "of-an-editor": "${env:LANG}"}
@@ -77,7 +136,12 @@ AGENTS = {
 def cases() -> list[Case]:
     configs = [*json_values.typed(KEYS), *((f"other/{name}", config) for name, config in CONFIGS.items())]
     configs += [(f"variable/{name}", {"mcp": {"m": server}}) for name, server in SERVERS.items()]
+    configs += [(f"model/{name}", {"provider": {"p": {"models": {"m": model}}}}) for name, model in MODELS.items()]
+    configs += [(f"on/{name}", {"mcp": {"m": server | {"enabled": True}}}) for name, server in SWITCHED_ON.items()]
+    configs += [("on/nested", {"mcp": {"servers": {"m": SWITCHED_ON["command-as-text"]}}})]
+    configs += [(f"default/{name}", config) for name, config in DEFAULT_AGENTS.items()]
     found = [one(f"config/{name}", "opencode.json", json.dumps(config, indent=1)) for name, config in configs]
+    found += [one(f"config/substitution/{name}", "opencode.json", text) for name, text in SUBSTITUTIONS.items()]
     for kind, keys in FIELDS.items():
         texts = [*front_matter.typed(keys)]
         if kind == "agents":
@@ -105,6 +169,8 @@ def observe(cases: list[Case]) -> Sightings:
 def load(project: Path, case: Case) -> Outcome:
     try:
         text = json.dumps(ask_opencode(project, "/config"))
+        if "/default/" in case.id or "/type/name/" in case.id:
+            send_message(project)
     except urllib.error.HTTPError:
         return "stops"
     if "/variable/" in case.id:
@@ -113,4 +179,12 @@ def load(project: Path, case: Case) -> Outcome:
     kind = case.id.split("/")[0]
     if kind != "config":
         return "whole" if json.loads(text).get("command" if kind == "commands" else "agent") else "gone"
-    return "ignored" if "PROBE" in case.files[case.subject] and "PROBE" not in text else "whole"
+    if "PROBE" in case.files[case.subject] and "PROBE" not in text:
+        return "partial" if "/on/" in case.id else "ignored"
+    return "whole"
+
+
+def send_message(project: Path) -> None:
+    """Only with the first message does OpenCode choose an agent and list the others."""
+    session = ask_opencode(project, "/session", {"title": "a test"})["id"]
+    ask_opencode(project, f"/session/{session}/message", {"parts": [{"type": "text", "text": "hi"}]})

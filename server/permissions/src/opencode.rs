@@ -88,7 +88,8 @@ impl Sources {
         })
     }
 
-    fn inline<'a>(&'a self, agent: &'a str) -> impl Iterator<Item = Fields<'a>> {
+    /// What the configurations say of an agent, in the order in which they are merged.
+    pub fn inline<'a>(&'a self, agent: &'a str) -> impl Iterator<Item = Fields<'a>> {
         let of_file = move |(path, document): &'a (PathBuf, Arc<Document>)| {
             ["agent", "mode"]
                 .into_iter()

@@ -86,6 +86,7 @@ suites!(
     preloads,
     models,
     plugin_tools,
+    tool_limits,
     hook_commands,
     plugin_servers,
     extensions,

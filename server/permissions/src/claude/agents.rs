@@ -1,7 +1,7 @@
 //! An agent has only the tools that its own fields leave it.
 
 use kleene_db::Snapshot;
-use kleene_project::hosts::tools::tools_in;
+use kleene_project::hosts::tools::{denied_by, tools_in};
 
 use super::subject;
 use crate::pattern::Pattern;
@@ -20,8 +20,8 @@ pub fn limit_to_agent(set: &mut RuleSet, snapshot: &Snapshot, name: &str, tool: 
     };
     let limit = [("tools", false), ("disallowedTools", true)].into_iter().find_map(|(key, denies_if_listed)| {
         let entry = front_matter.yaml.root().entry(key)?;
-        let is_listed =
-            tools_in(entry.value).iter().any(|it| it.name == tool || it.name == "*" || is_server_of(it.name));
+        let tools = if denies_if_listed { denied_by(entry.value) } else { tools_in(entry.value) };
+        let is_listed = tools.iter().any(|it| it.name == tool || it.name == "*" || is_server_of(it.name));
         (is_listed == denies_if_listed).then_some(entry)
     });
     set.rules.extend(limit.map(|entry| Rule {

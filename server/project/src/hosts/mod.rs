@@ -2,6 +2,7 @@
 //!
 //! Every fact here is held against `conformance/record`, which is what the real hosts did.
 
+pub mod abilities;
 pub mod folders;
 pub mod keys;
 pub mod loading;

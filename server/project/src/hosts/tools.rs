@@ -1,9 +1,11 @@
 //! The names of the hosts' tools, and the lists in which they are written.
 
-use kleene_syntax::Span;
 use kleene_syntax::wording::nearest;
 use kleene_syntax::yaml::Node;
+use kleene_syntax::{Span, pattern};
 
+use super::Host;
+use super::abilities::Ability;
 use super::shape::Shape;
 
 /// Any other name of their form may be a newer tool.
@@ -51,38 +53,77 @@ pub fn mistyped(name: &str) -> Option<&'static str> {
     (!CLAUDE_TOOLS.contains(&name)).then(|| respelt(name).or_else(slip)).flatten()
 }
 
+/// Only letters that are swapped, doubled or left out count, since `MCPSearch` is a tool as much as `WebSearch` is.
+pub fn is_slip_for(name: &str, tool: &str) -> bool {
+    let has_its_letters = name.to_lowercase().chars().all(|c| tool.to_lowercase().contains(c));
+    name.len() > 3 && name.len().abs_diff(tool.len()) <= 1 && has_its_letters && nearest(name, [tool]).is_some()
+}
+
+/// The tool that a name in the form of Claude Code's own is a slip for, or is another host's name for.
+pub fn stands_for(name: &str) -> Option<&'static str> {
+    let slip = || CLAUDE_TOOLS.iter().copied().find(|tool| is_slip_for(name, tool));
+    let counterpart = || Some(Ability::named(name)?.name_in(Host::ClaudeCode));
+    (may_be_claude_tool(name) && !CLAUDE_TOOLS.contains(&name)).then(|| slip().or_else(counterpart)).flatten()
+}
+
 /// A tool in a list, such as `Bash(git log *)`.
 #[derive(Clone, Copy)]
 pub struct Mention {
     pub name: Span,
-    pub has_pattern: bool,
+    pub pattern: Option<Span>,
 }
 
-/// The words of a list of tools that are outside parentheses.
+/// Claude Code ends a name only at a comma or a space outside parentheses, and so not at the end of a line.
 pub fn mentions(text: &str) -> Vec<Mention> {
     let (mut found, mut depth, mut start) = (Vec::new(), 0_usize, 0);
-    for (at, separator) in text.match_indices([',', ' ', '\n', '(', ')']).chain([(text.len(), "")]) {
-        if depth == 0 && start < at {
-            found.push(Mention { name: Span::new(start, at), has_pattern: separator == "(" });
+    for (at, mark) in text.match_indices([',', ' ', '(', ')']).chain([(text.len(), "")]) {
+        match mark {
+            "(" => depth += 1,
+            ")" => depth = depth.saturating_sub(1),
+            "," | " " if depth > 0 => {}
+            _ => {
+                let written = text[start..at].trim_start();
+                found.extend(mention(written.trim_end(), at - written.len()));
+                start = at + mark.len();
+            }
         }
-        depth = (depth + usize::from(separator == "(")).saturating_sub(usize::from(separator == ")"));
-        start = at + separator.len();
     }
     found
+}
+
+fn mention(written: &str, start: usize) -> Option<Mention> {
+    let parts = written.strip_suffix(')').and_then(|it| it.split_once('('));
+    let name = parts.map_or(written, |(name, _)| name);
+    let pattern = parts.map(|(_, pattern)| Span::at(start + name.len() + 1, pattern.len()));
+    (!name.is_empty()).then(|| Mention { name: Span::at(start, name.len()), pattern })
 }
 
 /// A name in an agent's `tools` or `disallowedTools`.
 pub struct Tool<'a> {
     pub name: &'a str,
     pub span: Span,
-    /// As `Bash(rm *)` has.
-    pub has_pattern: bool,
+    /// The `rm *` of `Bash(rm *)`.
+    pub pattern: Option<&'a str>,
 }
 
 impl Tool<'_> {
     pub fn may_exist(&self) -> bool {
-        may_be_claude_tool(self.name)
+        may_be_claude_tool(self.name) && !self.name.contains(['\n', '\t', ';'])
     }
+}
+
+/// What an agent's `disallowedTools` forbid. A `*` among them voids them all.
+pub fn denied_by(list: Node<'_>) -> Vec<Tool<'_>> {
+    Some(tools_in(list)).filter(|tools| tools.iter().all(|tool| tool.name != "*")).unwrap_or_default()
+}
+
+/// Copilot CLI splits a text at commas alone, and an item of a list not at all.
+pub fn copilot_tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
+    let items = list.items().filter_map(|item| Some(Tool { name: item.text()?, span: item.span(), pattern: None }));
+    let text = list.filled_text().unwrap_or_default();
+    let names: Vec<Span> = pattern!(r"[^,\s]([^,]*[^,\s])?").find_iter(text).map(|it| it.range().into()).collect();
+    let parts = names.iter().zip(list.spans_of(&names));
+    items.chain(parts.map(|(&name, span)| Tool { name: &text[name], span, pattern: None })).collect()
 }
 
 /// It reads a text or the texts in a list, and finds no tool in anything else.
@@ -92,7 +133,11 @@ pub fn tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
     let tools = texts.flat_map(|(item, text)| {
         let found = mentions(text);
         let spans = item.spans_of(&found.iter().map(|mention| mention.name).collect::<Vec<_>>());
-        found.into_iter().zip(spans).map(|(it, span)| Tool { name: &text[it.name], span, has_pattern: it.has_pattern })
+        found.into_iter().zip(spans).map(|(it, span)| Tool {
+            name: &text[it.name],
+            span,
+            pattern: it.pattern.map(|part| &text[part]),
+        })
     });
     tools.collect()
 }

@@ -21,6 +21,8 @@ pub enum Fault {
     NoValue,
     Comment,
     TrailingComma,
+    /// `{env:NAME}` or `{file:path}` outside quotes.
+    Substitution,
     /// With the bracket that could stand there too.
     MissingComma(char),
     MissingColon,
@@ -39,6 +41,7 @@ impl fmt::Display for Fault {
             Fault::NoValue => f.write_str("expected a value"),
             Fault::Comment => f.write_str("a comment is not allowed"),
             Fault::TrailingComma => f.write_str("trailing comma"),
+            Fault::Substitution => f.write_str("a substitution outside quotes is not allowed"),
             Fault::MissingComma(closer) => write!(f, "expected `,` or `{closer}`"),
             Fault::MissingColon => f.write_str("expected `:`"),
             Fault::UnclosedString => f.write_str("a string is not closed on its line"),
@@ -106,11 +109,12 @@ fn missing_mark(offset: usize, tokens: &[Spanned<'_>], nodes: &[NodeData]) -> Op
     })
 }
 
-/// The first comment or trailing comma.
+/// The first comment, trailing comma or substitution.
 pub(super) fn first_leniency(tokens: &[Spanned<'_>]) -> Option<Error> {
     tokens.iter().enumerate().find_map(|(index, Spanned { token, span })| {
         let fault = match token {
             Token::CommentLine(_) | Token::CommentBlock(_) => Fault::Comment,
+            Token::Word(word) if word.contains('{') => Fault::Substitution,
             Token::CloseBrace | Token::CloseBracket if tokens[..index].last()?.token == Token::Comma => {
                 Fault::TrailingComma
             }

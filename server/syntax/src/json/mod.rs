@@ -7,6 +7,7 @@ mod build;
 mod error;
 mod escapes;
 mod place;
+mod substitutions;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -24,7 +25,7 @@ use crate::{Span, Text, yaml};
 pub enum Dialect {
     /// As Claude Code reads it.
     Strict,
-    /// With comments and trailing commas, as OpenCode reads it.
+    /// With comments, trailing commas and substitutions outside quotes, as OpenCode reads it.
     Lenient,
 }
 
@@ -33,7 +34,7 @@ pub struct Document {
     tree: Arc<yaml::Document>,
     /// The first that no dialect takes.
     error: Option<Error>,
-    /// The first comment or trailing comma.
+    /// The first that only the lenient dialect takes.
     leniency: Option<Error>,
     too_deep: Option<usize>,
     repeats: Vec<Repeat>,
@@ -51,7 +52,10 @@ pub struct Repeat {
 impl Document {
     pub fn parse(text: &Text) -> Document {
         let source = for_the_parser(text);
-        let tokens = tokens::scan(&source);
+        let substituted = substitutions::find(&source);
+        let source = substitutions::masked(source, &substituted);
+        let mut tokens = tokens::scan(&source);
+        substitutions::unmask(&mut tokens.list, text, &substituted);
         let built = build::build(&tokens.list);
         // The parser recurses, so it is given only what is within the limit.
         let error = built.too_deep.is_none().then(|| error::first_error(&source, &tokens, &built.nodes)).flatten();

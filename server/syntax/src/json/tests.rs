@@ -118,3 +118,13 @@ proptest! {
         prop_assert!(document.error(Dialect::Strict).is_none_or(|error| text.is_char_boundary(error.offset)));
     }
 }
+
+#[test]
+fn only_the_lenient_dialect_takes_a_substitution_outside_quotes() {
+    let document = Document::parse(&Text::new(r#"{"a": {env:É}, "b": [8{file:./b}0], "c": "{env:C}"} // {env:D}"#));
+    assert!(document.is_sound(Dialect::Lenient));
+    assert_eq!(document.error(Dialect::Strict), Some(&Error { offset: 6, fault: Fault::Substitution }));
+    let values: Vec<_> = document.root().leaves().map(literal).collect();
+    assert_eq!(values, [Some("{env:É}"), Some("8{file:./b}0"), None]);
+    assert!(!Document::parse(&Text::new(r#"{"a": {env:A} "b": 1}"#)).is_sound(Dialect::Lenient));
+}

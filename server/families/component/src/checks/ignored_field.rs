@@ -2,19 +2,21 @@ use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::keys::claude_keys;
-use kleene_project::hosts::opencode::CONFIGURATION;
+use kleene_project::hosts::opencode::{Cost, faults_in};
+use kleene_project::hosts::shape::Mismatch;
 use kleene_project::hosts::tools::{Tool, tools_in};
 use kleene_project::hosts::{Host, Kind};
-use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
 use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
+use kleene_syntax::{Span, TextEdit};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
 use crate::model::idle::is_idle;
+use crate::model::limits::Limit;
 use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
@@ -29,7 +31,8 @@ check! {
     /// info if its body names the agent, and so hands it work by itself.
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
-    /// is near a known one, and otherwise info, since a newer version may know it.
+    /// is near a known one, and otherwise info, since a newer version may know it. A server's `args` is a warning too,
+    /// since the program starts without them.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -120,31 +123,52 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
 fn meant_key(key: &str) -> Option<&'static str> {
     let (known, letters) = (claude_keys(Kind::Agent), key.replace(['-', '_'], ""));
-    let is_about_tools = letters.to_lowercase().contains("tool");
-    match () {
-        () if known.contains(&key) => None,
-        () if is_about_tools && pattern!("^(allow(ed)?)?tools?(allow(ed|list)?)?$").is_match(&letters) => Some("tools"),
-        () if is_about_tools
-            && pattern!("^(disallow|den|block|forbid|exclud|disabl)[a-z]*tools?$").is_match(&letters) =>
-        {
-            Some("disallowedTools")
-        }
-        () => known.iter().copied().find(|known| known.eq_ignore_ascii_case(&letters)),
+    match Limit::under(key) {
+        _ if known.contains(&key) => None,
+        Some(Limit::Allowed) => Some("tools"),
+        Some(Limit::Denied) => Some("disallowedTools"),
+        _ => known.iter().copied().find(|known| known.eq_ignore_ascii_case(&letters)),
     }
 }
 
 fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
     // `permissions` has a check of its own.
-    for mismatch in CONFIGURATION.mismatches(root).iter().filter(|it| !it.is_refused() && it.path() != "permissions") {
+    for (mismatch, _) in
+        faults_in(root).iter().filter(|(it, cost)| matches!(cost, Cost::Key) && it.path() != "permissions")
+    {
         // JSON has no comments, so people write them as keys such as `_comment` or `//`.
         if mismatch.entry.is_some_and(|entry| !entry.name().starts_with(char::is_alphanumeric)) {
             continue;
         }
-        let Complaint { span, advice, fix, .. } = Complaint::of(&file.path, mismatch);
-        let severity = if fix.is_some() { Severity::Warning } else { Severity::Info };
+        let Complaint { span, mut advice, mut fix, .. } = Complaint::of(&file.path, mismatch);
+        let mut severity = if fix.is_some() { Severity::Warning } else { Severity::Info };
+        if let Some(holder) = holder_of_lost_arguments(root, mismatch) {
+            (severity, advice) = (Severity::Warning, "Put its items at the end of `command`.".to_owned());
+            fix = joined_command(file, holder);
+        }
         let message = format!("OpenCode knows no key {}, and drops it without a word. {advice}", code(mismatch.path()));
         sink.report(span, message).severity(severity).offer(fix);
     }
+}
+
+/// Other hosts have the program under `command` and the rest under `args`.
+fn holder_of_lost_arguments<'a>(root: Node<'a>, mismatch: &Mismatch<'_>) -> Option<Node<'a>> {
+    let (_, above) = mismatch.steps.split_last().filter(|(key, _)| *key == "args")?;
+    let holder = above.iter().try_fold(root, |map, key| map.get(key))?;
+    let command = holder.get("command").filter(|command| command.is_sequence())?;
+    let is_lost = |argument: Node<'_>| command.leaves().all(|word| word.text() != argument.text());
+    mismatch.value.leaves().any(is_lost).then_some(holder)
+}
+
+fn joined_command(file: &File, holder: Node<'_>) -> Option<Fix> {
+    let (command, arguments) = (holder.get("command")?, holder.entry("args")?);
+    let last = command.items().next_back().filter(|_| arguments.value.is_sequence())?;
+    let added: String = arguments.value.items().flat_map(|item| [", ", &file.text[item.span()]]).collect();
+    let before = holder.entries().take_while(|entry| entry.name() != "args").last()?;
+    let removed = Span::new(before.span().end(), arguments.span().end());
+    let has_comment = holder.document().comments().iter().any(|comment| removed.contains(*comment));
+    let edits = [TextEdit::replace(Span::empty(last.span().end()), added), TextEdit::replace(removed, "")];
+    (!has_comment).then(|| Fix::new("Move the arguments to `command`").preferred().edit(&file.path, edits))
 }
 
 #[cfg(test)]
@@ -165,6 +189,15 @@ mod tests {
     fn a_key_that_opencode_drops_is_a_warning_only_near_a_known_one() {
         let config = "//- opencode.jsonc\n{\n\"permision\": {},\n#<^^^^^^^^^ warning: Did you mean `permission`\n\"mine\": 1\n#<^^^^ info: drops it\n}\n";
         check(&CHECK, config);
+    }
+
+    #[test]
+    fn the_arguments_of_a_server_join_its_command() {
+        let config =
+            |fields: &str| format!("//- opencode.json\n{{\"mcp\": {{\"a\": {{\"type\": \"local\", {fields}}}}}}}\n");
+        let joined = config(r#""command": ["a", "-b", "c"]"#);
+        check_fix(&CHECK, "Move", &config(r#""command": ["a"], "args": ["-b", "c"]"#), &joined);
+        check_fix(&CHECK, "Move", &config(r#""args": ["c"], "command": ["a", "-b"]"#), &joined);
     }
 
     #[test]

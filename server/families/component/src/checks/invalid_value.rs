@@ -1,17 +1,19 @@
 use kleene_lint::complaint::Complaint;
 use kleene_lint::hosts::Reception;
 use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::opencode::{Sources, project_of};
 use kleene_project::hosts::Host;
+use kleene_project::hosts::folders::MODES;
 use kleene_project::hosts::keys::rules_of;
 use kleene_project::hosts::loading::Cause;
-use kleene_project::hosts::opencode::CONFIGURATION;
-use kleene_project::hosts::shape::Mismatch;
+use kleene_project::hosts::opencode::{Cost, HIDDEN_AGENTS, SUBAGENTS, faults_in, has_substitution};
+use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
 use kleene_project::ignored::is_not_versioned;
-use kleene_project::paths::folder_of;
+use kleene_project::paths::{file_name, folder_of};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
-use kleene_syntax::{json, pattern};
+use kleene_syntax::{Span, json, pattern};
 
 use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
@@ -26,7 +28,11 @@ check! {
     /// is too long. Gemini CLI also drops an agent for any key that it does not know. Where one folder is both a plugin of
     /// Claude Code and an extension of Gemini CLI, an agent that only one of them takes gets one finding and no fix.
     ///
-    /// What `{file:…}` and `{env:…}` stand for is not judged. A missing file is info if git ignores it, or if it is
+    /// OpenCode takes a faulty MCP server that has `enabled` for a mere switch, and so drops it without a word. That is
+    /// info if the server is off. It fails at the first message if `default_agent` is a subagent, hidden or disabled.
+    ///
+    /// What `{file:…}` and `{env:…}` stand for is not judged, but in quotes it is always text. OpenCode reads such a file
+    /// in a comment too, unless the line starts with `//`. A missing file is info if git ignores it, or if it is
     /// for a provider or a server, whose keys each user supplies. No fix grants anything.
     ///
     /// ```text bad
@@ -57,7 +63,10 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         (Some(hosts), _) if component.purpose() == Purpose::ToLoad => check_front_matter(file, hosts, sink),
         (_, Some(document)) if file.is_opencode_config() && !file.has_broken_json() => {
             check_configuration(file, document.root(), sink);
-            document.root().leaves().for_each(|value| check_included_files(component, value, sink));
+            check_included_files(component, document.root(), sink);
+            if let Some(default) = file.field("default_agent") {
+                check_default_agent(component, default, sink);
+            }
         }
         _ => {}
     }
@@ -109,29 +118,79 @@ fn owner_that_takes_it(hosts: &Reception) -> Option<Host> {
 }
 
 fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
-    let is_unknown =
-        |it: &Mismatch<'_>| json::string(it.value).is_some_and(|text| pattern!(r"\{(file|env):").is_match(text));
-    for mismatch in CONFIGURATION.mismatches(root).iter().filter(|it| it.is_refused() && !is_unknown(it)) {
-        let Complaint { span, fault, advice, fix } = Complaint::of(&file.path, mismatch);
-        sink.report(span, format!("{fault} {STOPS} {advice}")).data("hosts", vec!["opencode"]).offer(fix);
+    for (mismatch, cost) in faults_in(root) {
+        let (severity, consequence) = match cost {
+            Cost::Start => (Severity::Error, STOPS),
+            Cost::Server(server) if is_off(server.value) => {
+                (Severity::Info, "OpenCode would drop the server if it were on.")
+            }
+            Cost::Server(_) => (Severity::Error, "OpenCode drops the server without a word."),
+            Cost::Key => continue,
+        };
+        let Complaint { span, fault, advice, fix } = Complaint::of(&file.path, &mismatch);
+        let advice = match mismatch.fault {
+            Fault::Expected(Shape::List(_)) if fix.is_none() && mismatch.path().ends_with(".command") => {
+                "Make the program and each argument an item."
+            }
+            Fault::Expected(Shape::Boolean | Shape::Number | Shape::Integer(_)) if has_substitution(mismatch.value) => {
+                "Take the quotes off, since a substitution in quotes gives text."
+            }
+            _ => &advice,
+        };
+        let finding = sink.report(span, format!("{fault} {consequence} {advice}"));
+        finding.severity(severity).data("hosts", vec!["opencode"]).offer(fix);
     }
 }
 
-fn check_included_files(component: &Component<'_>, value: Node<'_>, sink: &mut Sink<'_>) {
+fn is_off(server: Node<'_>) -> bool {
+    let says = |key: &str, word: &str| server.get(key).and_then(json::literal) == Some(word);
+    says("enabled", "false") || (server.get("enabled").is_none() && says("disabled", "true"))
+}
+
+/// `component/unresolved_reference` reports an agent that the project lacks, since the user may have it.
+fn check_default_agent(component: &Component<'_>, default: Node<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, Some(name)) = (component.snapshot, json::string(default)) else { return };
+    let sources = Sources::of(snapshot, project_of(&component.file.path));
+    let file = sources.file_of(snapshot, name).and_then(|path| File::read(snapshot, &path));
+    let definitions = || sources.inline(name).map(|it| it.map).chain(file.as_deref().and_then(File::fields));
+    let value = |key: &str| definitions().filter_map(|agent| agent.get(key)?.text()).last();
+    // What is defined as a mode is primary, whatever it says.
+    let is_mode = component.file.field("mode").is_some_and(|modes| modes.get(name).is_some())
+        || file.as_ref().is_some_and(|it| MODES.contains(&file_name(folder_of(&it.path))));
+    let fault = match () {
+        () if value("disable") == Some("true") => "disabled",
+        () if !is_mode && value("mode").map_or(SUBAGENTS.contains(&name), |mode| mode == "subagent") => "a subagent",
+        () if value("hidden").map_or(HIDDEN_AGENTS.contains(&name), |hidden| hidden == "true") => "hidden",
+        () => return,
+    };
+    let message = format!(
+        "The default agent {} is {fault}. OpenCode fails at the first message. Name a primary agent that is shown.",
+        code(name)
+    );
+    sink.report(default.span(), message).data("hosts", vec!["opencode"]);
+}
+
+/// OpenCode fills these in before it parses the text, and passes over only a line that starts with `//`.
+fn check_included_files(component: &Component<'_>, root: Node<'_>, sink: &mut Sink<'_>) {
     let (snapshot, file) = (component.snapshot, component.file);
     // A path from the home folder or from a variable is on the user's own machine.
-    for found in pattern!(r"\{file:([^}{~/][^}{]*)\}").captures_iter(json::string(value).unwrap_or_default()) {
+    for found in pattern!(r"(?-i)\{file:([^}{~/\n][^}{\n]*)\}").captures_iter(&file.text) {
+        let span: Span = found.get_match().range().into();
+        if file.text.before_on_line(span.start()).trim_start().starts_with("//") {
+            continue;
+        }
         let resolver = Resolver::new(snapshot, &file.path, PathSort::InPlugin(folder_of(&file.path)));
-        let resolution = resolver.resolve_among(&found[1], &|path| snapshot.is_file(path));
+        let path = json::unescaped(&found[1]).unwrap_or_default();
+        let resolution = resolver.resolve_among(&path, &|path| snapshot.is_file(path));
         if resolution.is_broken() {
-            let message = format!(
-                "The file {} {}. {STOPS} Correct the path, or add the file.",
-                code(&found[1]),
-                resolution.absence()
-            );
-            let finding = sink.report(value.span_of(found.get_match().range().into()), message);
+            let advice = match root.document().comments().iter().any(|comment| comment.contains(span)) {
+                true => "It reads a file in a comment too, unless the line starts with `//`.",
+                false => "Correct the path, or add the file.",
+            };
+            let finding =
+                sink.report(span, format!("The file {} {}. {STOPS} {advice}", code(&path), resolution.absence()));
             finding.data("hosts", vec!["opencode"]);
-            if is_private(file, value) || is_not_versioned(snapshot, &file.path, &resolver.expected(&found[1])) {
+            if is_private(file, span) || is_not_versioned(snapshot, &file.path, &resolver.expected(&path)) {
                 finding.severity(Severity::Info);
             }
         }
@@ -139,8 +198,8 @@ fn check_included_files(component: &Component<'_>, value: Node<'_>, sink: &mut S
 }
 
 /// The keys and addresses of providers and servers go into files in order to keep them out of the repository.
-fn is_private(file: &File, value: Node<'_>) -> bool {
-    ["provider", "mcp"].into_iter().filter_map(|key| file.field(key)).any(|it| it.span().contains(value.span()))
+fn is_private(file: &File, span: Span) -> bool {
+    ["provider", "mcp"].into_iter().filter_map(|key| file.field(key)).any(|it| it.span().contains(span))
 }
 
 #[cfg(test)]
@@ -173,6 +232,40 @@ mod tests {
         assert_eq!(codes(&config("./b.md")), ["invalid_value"]);
         for path in ["./a.md", "~/.secrets/key", "/run/key"] {
             assert_eq!(codes(&config(path)), [""; 0], "{path}");
+        }
+    }
+
+    #[test]
+    fn a_configuration_is_judged_by_what_opencode_loses() {
+        let server = |fields: &str| format!(r#""mcp": {{"db": {{"type": "local", {fields}}}}}"#);
+        for (fields, expected) in [
+            (
+                server(r#""command": "a b", "enabled": true"#),
+                "error: drops the server without a word. Make the program",
+            ),
+            (server(r#""command": "a b", "enabled": false"#), "info: if it were on"),
+            (server(r#""command": "a b""#), "error: does not start"),
+            (server(r#""command": ["a"], "enabled": true, "timeout": {env:WAIT}"#), ""),
+            (server(r#""enabled": {env:ON}, "command": ["a"]"#), ""),
+            (r#""mcp": {"db": {"enabled": true}}"#.into(), ""),
+            (r#""server": {"port": {env:PORT}}"#.into(), ""),
+            (r#""server": {"port": "{env:PORT}"}"#.into(), "error: Take the quotes off"),
+            (r#""provider": {"a": {"models": {"b": {"limit": {"context": 9}}}}}"#.into(), "error: has no `output`"),
+            ("/* {file:gone} */".into(), "error: in a comment too"),
+            ("// {file:gone}".into(), ""),
+            (r#""default_agent": "explore""#.into(), "error: is a subagent"),
+            (r#""default_agent": "explore", "agent": {"explore": {"mode": "all"}}"#.into(), ""),
+            (r#""default_agent": "scout""#.into(), "error: is hidden"),
+        ] {
+            let scout = "//- .opencode/agent/scout.md\n---\nhidden: true\n---\n";
+            let found =
+                Fixture::new(&format!("{scout}//- opencode.json\n{{\n{fields}\n}}\n")).diagnostics("opencode.json");
+            let said: Vec<_> = found.iter().map(|it| (it.severity().name(), it.message())).collect();
+            let is_right = match expected.split_once(": ") {
+                Some((severity, words)) => said.len() == 1 && said[0].0 == severity && said[0].1.contains(words),
+                None => said.is_empty(),
+            };
+            assert!(is_right, "{fields}: {said:?}");
         }
     }
 

@@ -35,6 +35,7 @@ pub(crate) mod tool_structure;
 pub(crate) mod unknown_model;
 pub(crate) mod unlisted;
 pub(crate) mod unloaded_skill;
+pub(crate) mod unread_limit;
 pub(crate) mod unresolved_reference;
 pub(crate) mod unrun_command;
 pub(crate) mod write_with_task;
@@ -70,6 +71,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &missing_field::CHECK,
     &duplicate_name::CHECK,
     &ignored_field::CHECK,
+    &unread_limit::CHECK,
     &tool_list::CHECK,
     &invalid_value::CHECK,
     &unknown_model::CHECK,

@@ -204,8 +204,10 @@ fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, ma
     let fix =
         near.filter(|_| may_fix).map(|near| Fix::change_to(near).edit(&file.path, [TextEdit::replace(span, near)]));
     let advice = if near.is_some() { did_you_mean(near) } else { " Add it, or correct the name.".to_owned() };
-    let finding =
-        sink.report(span, format!("There is no {kind} {} in this project.{advice}", code(name))).data("name", name);
+    let is_default = file.field("default_agent").is_some_and(|default| default.span().contains(span));
+    let cost = if is_default { " Unless the user has one, OpenCode fails at the first message." } else { "" };
+    let message = format!("There is no {kind} {} in this project.{cost}{advice}", code(name));
+    let finding = sink.report(span, message).data("name", name);
     finding.offer(fix);
     if may_come_from_elsewhere(component, &missed) || is_never_called(file, span) {
         finding.severity(Severity::Info);

@@ -6,7 +6,7 @@ use kleene_lint::page::Page;
 use kleene_permissions::opencode::Access;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::loading::Loading;
-use kleene_project::hosts::tools::{Tool, tools_in};
+use kleene_project::hosts::tools::{Tool, denied_by, stands_for, tools_in};
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::Node;
 
@@ -70,8 +70,9 @@ fn limits(snapshot: &Snapshot, agent: &File, loading: &Loading) -> Page {
             );
         }
         Host::ClaudeCode => {
-            let list = |key: &str| Some(tools_in(fields?.entry(key).filter(|&entry| loading.gets(entry))?.value));
-            page.paragraph(claude_tools(list("tools"), &list("disallowedTools").unwrap_or_default()));
+            let list = |key: &str| Some(fields?.entry(key).filter(|&entry| loading.gets(entry))?.value);
+            let denied = list("disallowedTools").map(denied_by).unwrap_or_default();
+            page.paragraph(claude_tools(list("tools").map(tools_in), &denied));
         }
         _ => {}
     }
@@ -90,9 +91,11 @@ fn claude_tools(allowed: Option<Vec<Tool<'_>>>, denied: &[Tool<'_>]) -> String {
         Some(tools) if !tools.is_empty() && !tools.iter().any(Tool::may_exist) => {
             return "Claude Code refuses to start it, since it has none of these tools.".to_owned();
         }
-        Some(tools) => names(&tools, &|name| denied.iter().all(|it| it.name != name)).unwrap_or("no tool".to_owned()),
+        Some(tools) => names(&tools, &|name| stands_for(name).is_none() && denied.iter().all(|it| it.name != name))
+            .unwrap_or("no tool".to_owned()),
         None => {
-            let except = names(denied, &|_| true).map(|names| format!(", except {names}"));
+            // To forbid a name that is no tool of its own limits nothing.
+            let except = names(denied, &|name| stands_for(name).is_none()).map(|names| format!(", except {names}"));
             format!("every tool of the session{}", except.unwrap_or_default())
         }
     };
@@ -128,6 +131,10 @@ mod tests {
             ("tools: Read, Bash(git *)\ndisallowedTools: Bash(rm *)", "it may use `Read`."),
             ("disallowedTools: bash, Edit", "every tool of the session, except `Edit`."),
             ("note: a --- b\ntools: Read", "every tool of the session."),
+            ("disallowedTools: Bash, *", "every tool of the session."),
+            ("disallowedTools: Shell", "every tool of the session."),
+            ("disallowedTools: |\n  Bash\n  Write", "every tool of the session."),
+            ("tools: |\n  Read\n  Bash", "refuses to start it"),
             ("tools: {Read: true}", "it may use no tool."),
             ("tools: [codebase]", "refuses to start it"),
             ("tools: Read", "Claude Code (in force) loads it from `.claude/agents`"),

@@ -2,17 +2,14 @@
 
 use kleene_permissions::{Program, programs};
 use kleene_project::hosts::settings::{TOOL_EVENTS, is_list_of_names};
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, is_same_tool, tools_in};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, denied_by, is_same_tool, tools_in};
 use kleene_syntax::pattern;
 use kleene_syntax::yaml::{Entry, Node};
 use regex::Regex;
 
 /// Whether the agent would do the same if the key were read.
 pub(crate) fn is_idle(key: &str, value: Node<'_>, agent: Node<'_>) -> bool {
-    let names =
-        |key: &str| agent.get(key).map(tools_in).unwrap_or_default().iter().map(|it| it.name).collect::<Vec<_>>();
-    let listed = Some(names("tools")).filter(|names| !names.is_empty() && !names.contains(&"*"));
-    let tools = Tools { listed, denied: names("disallowedTools") };
+    let tools = Tools::of(agent);
     match key {
         _ if value.leaves().all(Node::is_null) => true,
         "permissionMode" => !governs_a_tool(value.text(), &tools),
@@ -22,23 +19,32 @@ pub(crate) fn is_idle(key: &str, value: Node<'_>, agent: Node<'_>) -> bool {
     }
 }
 
-struct Tools<'a> {
+/// Those of an agent of Claude Code.
+pub(crate) struct Tools<'a> {
     /// With `None`, the agent has all that are not denied.
     listed: Option<Vec<&'a str>>,
     denied: Vec<&'a str>,
 }
 
-impl Tools<'_> {
+impl<'a> Tools<'a> {
+    pub(crate) fn of(agent: Node<'a>) -> Tools<'a> {
+        let listed: Vec<&str> = agent.get("tools").into_iter().flat_map(tools_in).map(|it| it.name).collect();
+        Tools {
+            listed: Some(listed).filter(|names| !names.is_empty() && !names.contains(&"*")),
+            denied: agent.get("disallowedTools").into_iter().flat_map(denied_by).map(|it| it.name).collect(),
+        }
+    }
+
     fn may_have(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.listed.as_ref().is_none_or(|names| names.iter().any(|name| is_wanted(name) && !self.denied.contains(name)))
     }
 
     /// The name of a server in a list stands for all its tools.
-    fn may_have_named(&self, tool: &str) -> bool {
+    pub(crate) fn may_have_named(&self, tool: &str) -> bool {
         let is_it = |name: &str| {
             is_same_tool(name, tool) || (name.starts_with("mcp__") && tool.starts_with(name.trim_end_matches('*')))
         };
-        !self.denied.contains(&tool) && self.may_have(is_it)
+        !self.denied.iter().any(|name| is_same_tool(name, tool)) && self.may_have(is_it)
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod component;
 pub(crate) mod draft7;
 pub(crate) mod file;
 pub(crate) mod idle;
+pub(crate) mod limits;
 pub(crate) mod links;
 pub(crate) mod manifest_faults;
 pub(crate) mod permissions;

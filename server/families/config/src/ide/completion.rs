@@ -62,7 +62,7 @@ fn of_opencode(keys: &[&str], is_key: bool) -> Vec<&'static str> {
     let within = if let ["agent", _, rest @ ..] = keys { rest } else { keys };
     match (within, is_key) {
         ([], true) if keys.is_empty() => keys_of(&CONFIGURATION),
-        ([], true) => keys_of(&kleene_project::hosts::opencode::AGENT),
+        ([], true) => keys_of(&kleene_project::hosts::opencode::INLINE_AGENT),
         (["permission" | "tools"], true) => OPENCODE_TOOLS.split(' ').collect(),
         (["permission", ..], false) => vec!["allow", "ask", "deny"],
         _ => Vec::new(),
