@@ -300,9 +300,10 @@ impl<'a> Loader<'a> {
             self.lose(Cause::Hash, Loss::Cut);
         } else if self.loading.early_end.zip(written).is_some_and(|(end, entry)| entry.span().end() > end) {
             self.lose(Cause::Dashes, Loss::Cut);
-        } else if told.contains(TERMINAL_COMMAND) && self.strips_terminal_commands() {
-            self.lose(Cause::Syntax, Loss::Cut);
-        } else if (meant.contains(" #") && !told.contains(" #")) || goes_on.is_some_and(|line| !told.contains(line)) {
+        } else if (meant.contains(" #") && !told.contains(" #"))
+            || goes_on.is_some_and(|line| !told.contains(line))
+            || (told.contains(TERMINAL_COMMAND) && self.strips_terminal_commands())
+        {
             self.lose(Cause::Syntax, Loss::Cut);
         }
         let more = fields.get("when_to_use").and_then(Node::filled_text).filter(|_| self.reads("when_to_use"));
