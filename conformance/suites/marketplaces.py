@@ -18,6 +18,7 @@ ENTRY_KEYS = ["name", "source", "version", "description", "author", "homepage", 
 ENTRY_KEYS += ["category", "tags", "strict", "skills", "commands", "agents", "mine"]
 HOOKS: Json = {"SessionStart": [{"hooks": [{"type": "command", "command": 'touch "$CLAUDE_PROJECT_DIR/fired"'}]}]}
 SOURCES = ["./kit/", "kit", "/kit", "../kit", "./gone", "./kit/../kit", "https://example.invalid/kit.git", "a/kit"]
+SOURCES += ["./", "./kit/.claude-plugin", "./kit/.claude-plugin/plugin.json"]
 OTHERS: dict[str, Json] = {
     "sound": {},
     "name-with-space": {"name": "my shelf"},
@@ -34,6 +35,14 @@ MAKERS_NAMES += ["claude-code-marketplace", "claude-code-plugins", "claude-plugi
 MAKERS_NAMES += ["claude-community", "claude-code-skills", "healthcare", "knowledge-work-plugins", "life-sciences"]
 MAKERS_NAMES += ["official-claude-tools", "claude-tools-official", "official-tools"]
 OTHERS |= {f"name/{name}": {"name": name} for name in MAKERS_NAMES}
+ODD_NAMES = ["caf\u00e9", "a:b", "a+b", "-a", "_a", "a..b", "1_B.c"]
+OTHERS |= {f"name/{name}": {"name": name} for name in [*ODD_NAMES, "inline", "builtin", "skills-dir"]}
+OTHERS |= {f"owner-with-null/{key}": {"owner": {"name": "A", key: None}} for key in ["email", "url"]}
+OTHERS |= {f"number/{it}": {it: 3} for it in ["$schema", "forceRemoveDeletedPlugins", "renames"]}
+OTHERS |= {
+    "number/dependencies": {"allowCrossMarketplaceDependenciesOn": 3},
+    "root-as-null": {"metadata": {"pluginRoot": None}},
+}
 ENTRIES: dict[str, Json] = {
     "name-with-space": {"name": "my kit"},
     "name-with-maker": {"name": "claude-kit"},
@@ -55,6 +64,11 @@ ENTRIES: dict[str, Json] = {
     "not-strict-with-commands": {"strict": False, "commands": ["./skills"]},
     "not-strict-without-manifest": {"strict": False, "source": "./all/kit", "skills": ["./skills/s"]},
 }
+MANIFEST_KEYS = ["$schema", "displayName", "defaultEnabled", "userConfig", "channels", "monitors", "themes", "types"]
+MANIFEST_KEYS += ["workflows", "outputStyles", "lspServers", "dependencies", "settings", "experimental", "metadata"]
+ENTRIES |= {f"number/{key}": {key: 3} for key in MANIFEST_KEYS}
+ENTRIES |= {f"name/{name}": {"name": name} for name in ODD_NAMES}
+ENTRIES |= {"option-without-type": {"userConfig": {"a": {"description": "a"}}}}
 SKILL = "---\nname: s\ndescription: Does it.\n---\nGo.\n"
 PLUGIN = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}\n', "kit/skills/s/SKILL.md": SKILL}
 BARE_PLUGINS = {"all/kit/skills/s/SKILL.md": SKILL, "all/inner/skills/s/SKILL.md": SKILL}

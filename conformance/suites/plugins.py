@@ -14,6 +14,8 @@ SAMPLE = None
 KEYS = ["name", "version", "description", "author", "author.name", "homepage", "repository", "license", "keywords"]
 KEYS += ["commands", "agents", "skills", "hooks", "mcpServers", "lspServers", "outputStyles", "dependencies"]
 KEYS += ["userConfig", "settings", "displayName", "category", "mine"]
+KEYS += ["$schema", "themes", "workflows", "monitors", "channels", "types", "experimental", "engines", "metadata"]
+KEYS += ["experimental.themes", "experimental.monitors", "experimental.outputStyles", "experimental.evals"]
 PATHS = {
     "skills": [
         "./skills",
@@ -26,6 +28,8 @@ PATHS = {
         "./",
         ".",
         "./empty",
+        "./skills/*",
+        "./skills/**/SKILL.md",
     ],
     "commands": ["./commands", "./commands/", "./commands/c.md", "./more/m.md", "./commands/*.md", "./empty"],
     "agents": ["./agents", "./agents/", "./agents/a.md", "./more/b.md", "./agents/*.md", "./gone.md"],
@@ -39,6 +43,8 @@ OTHERS: dict[str, Json] = {
     "name-with-capitals": {"name": "NAME-Kit"},
     "name-with-scope": {"name": "@a/NAME"},
     "name-with-maker": {"name": "claude-NAME"},
+    "name-with-colon": {"name": "NAME:kit"},
+    "name-with-accent": {"name": "NAME-\u00e9"},
     "name-with-dot": {"name": "NAME.kit"},
     "author-whole": {"author": {"name": "A", "email": "a", "url": "b"}},
     "author-without-name": {"author": {"email": "a@example.invalid"}},
@@ -51,7 +57,41 @@ OTHERS: dict[str, Json] = {
     "agents-both": {"agents": ["./agents/a.md", "./more/b.md"]},
     "hooks-inline": {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}},
     "dependencies-of-npm": {"dependencies": {"left-pad": "^1.0.0"}},
+    "enabled": {"defaultEnabled": True},
+    "enabled-as-text": {"defaultEnabled": "true"},
+    "author-with-null": {"author": {"name": "A", "email": None}},
 }
+OPTION: Json = {"type": "string", "title": "A", "description": "a"}
+OPTIONS: dict[str, Json] = {
+    **{kind: OPTION | {"type": kind} for kind in ["string", "number", "boolean", "directory", "file", "integer"]},
+    **{f"no-{key}": {other: value for other, value in OPTION.items() if other != key} for key in OPTION},
+    **{f"null/{key}": OPTION | {key: None} for key in ["required", "default", "multiple", "sensitive", "min", "max"]},
+    "every-key": OPTION | {"required": False, "default": ["a"], "multiple": True, "sensitive": False, "min": 0},
+    "other-key": OPTION | {"enum": ["a"]},
+    "choice": OPTION | {"options": ["a", "b"], "default": "a"},
+    "choice-required": OPTION | {"options": ["a", "b"], "required": True},
+    "choice-without-default": OPTION | {"options": ["a", "b"]},
+    "choice-with-other-default": OPTION | {"options": ["a", "b"], "default": "c"},
+}
+COMMAND: Json = {"source": "./commands/c.md"}
+COMMANDS: dict[str, Json] = {
+    "every-key": COMMAND | {"description": "a", "argumentHint": "a", "model": "haiku", "allowedTools": [], "mine": 1},
+    "content": {"content": "Go."},
+    "path": {"path": "./commands/c.md"},
+    "bare-source": {"source": "commands/c.md"},
+    "tools-as-text": COMMAND | {"allowedTools": "Read"},
+}
+MONITOR: Json = {"name": "m", "command": "true", "description": "a"}
+MONITORS: dict[str, Json] = {
+    **{f"when/{it}": MONITOR | {"when": it} for it in ["always", "on-skill-invoke:s", "daily"]},
+    "other-key": MONITOR | {"interval": 5},
+    "no-description": {"name": "m", "command": "true"},
+}
+OTHERS |= {f"option/{name}": {"userConfig": {"a": it}} for name, it in OPTIONS.items()}
+OTHERS |= {f"option-name/{name}": {"userConfig": {name: OPTION}} for name in ["_A1", "api-key", "1a"]}
+OTHERS |= {f"command/{name}": {"commands": {"c": it}} for name, it in COMMANDS.items()}
+OTHERS |= {f"monitor/{name}": {"monitors": [it]} for name, it in MONITORS.items()}
+OTHERS |= {f"channel/{key}": {"channels": [{"server": "a", key: "b"}]} for key in ["displayName", "description"]}
 LANGUAGE_SERVER: Json = {"command": "true", "extensionToLanguage": {".NAME": "a"}}
 LANGUAGE_SERVERS: dict[str, Json] = {
     "sound": LANGUAGE_SERVER,
@@ -142,7 +182,7 @@ def outcome_in(start: Json, case: Case) -> Outcome:
     }
     has_error = any(error["plugin"].startswith(f"{name}@") for error in start.get("plugin_errors", []))
     # It complains of the path, and loads that skill from its usual place.
-    if has_error and "./skills/s/SKILL.md" in manifest and "s" in loaded:
+    if has_error and any(path in manifest for path in ["./skills/s/SKILL.md", "./skills/*"]) and "s" in loaded:
         return "ignored"
     if has_error or not listed <= loaded:
         return "dangling" if "./gone" in manifest else "partial"

@@ -53,6 +53,16 @@ GROUPS: dict[str, object] = {
     "timeout-of-zero": [{"hooks": [HOOK | {"timeout": 0}]}],
     "matcher-as-list": [{"matcher": ["Bash"], "hooks": [HOOK]}],
     "matcher-as-map": [{"matcher": {"tools": ["Bash"]}, "hooks": [HOOK]}],
+    "async-as-text": [{"hooks": [HOOK | {"async": "false"}]}],
+    "once-as-text": [{"hooks": [HOOK | {"once": "true"}]}],
+    "other-shell": [{"hooks": [HOOK | {"shell": "sh"}]}],
+    "args-as-text": [{"hooks": [HOOK | {"args": "a"}]}],
+    "if-as-list": [{"hooks": [HOOK | {"if": ["Bash"]}]}],
+    "status-as-null": [{"hooks": [HOOK | {"statusMessage": None}]}],
+    "other-failure": [{"hooks": [HOOK | {"onFailure": "warn"}]}],
+    "url-as-variable": [{"hooks": [{"type": "http", "url": "${URL}/a"}]}],
+    "no-server": [{"hooks": [{"type": "mcp_tool", "tool": "a"}]}],
+    "every-key": [{"hooks": [HOOK | {"shell": "bash", "async": False, "onFailure": "block", "statusMessage": "a"}]}],
     "own-keys": [{"description": "a", "hooks": [HOOK | {"note": "a"}]}],
     "sound-beside-flat": [{"hooks": [HOOK]}, {"type": "command", "command": "true"}],
 }
@@ -66,6 +76,8 @@ SCRIPTS = {
     "after-cd": 'cd "$CLAUDE_PROJECT_DIR" && sh .claude/fire.sh',
 }
 TEXTS = {"comment": "// Ours\n{}", "trailing-comma": "{},}", "byte-order-mark": "\ufeff{}"}
+
+STRAY_IN_PLUGIN = ["hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json", "hooks/hook.json"]
 
 
 def nested(path: str, value: object) -> Json:
@@ -104,6 +116,7 @@ def cases() -> list[Case]:
     }
     both |= {f"event/{it}": with_hooks({it: GROUPS["sound"]}) for it in ["BeforePush", "stop", "PreTooluse"]}
     both |= {"PermissionRequest/flat": with_hooks({"PermissionRequest": [HOOK]})}
+    both |= {f"null/{it}": with_hooks({it: None}) for it in ["PreToolUse", "Stop"]}
     both |= {"PostToolUse/flat": with_hooks({"PostToolUse": [HOOK]})}
     both |= {"hooks-as-list": {"hooks": [HOOK]}, "no-wrapper": with_hooks({}) | {"Stop": GROUPS["sound"]}}
     found = [case("settings", name, json.dumps(fields, indent=1)) for name, fields in (own | both).items()]
@@ -114,6 +127,10 @@ def cases() -> list[Case]:
     ]
     found += [listed(name, json.dumps(both[f"PreToolUse/{name}"], indent=1)) for name in ["sound", "flat"]]
     found += [stray(path) for path in [".claude/hooks.json", ".claude/hooks/hooks.json"]]
+    found += [stray_in_plugin(path) for path in STRAY_IN_PLUGIN]
+    found += [case("plugin", "text/byte-order-mark", f"\ufeff{sound}")]
+    for key in ["description", "modules", "version"]:
+        found += [case("plugin", f"type/{key}/number", json.dumps(with_hooks({}) | {key: 1}))]
     return found + [case("plugin", name, json.dumps(fields, indent=1)) for name, fields in both.items()]
 
 
@@ -131,6 +148,11 @@ def listed(name: str, text: str) -> Case:
 
 def stray(subject: str) -> Case:
     return Case(f"settings/stray/{subject}", subject, {subject: json.dumps(with_hooks({})), "sub/keep": ""})
+
+
+def stray_in_plugin(path: str) -> Case:
+    files = {f"plugin/{path}": json.dumps(with_hooks({})), "sub/keep": ""} | plugin_files("plugin")
+    return Case(f"plugin/stray/{path}", f"plugin/{path}", files)
 
 
 def observe(cases: list[Case]) -> Sightings:
@@ -160,7 +182,7 @@ def run(case: Case) -> Outcome:
     if (
         has_fired
         or "Judge this." in json.dumps(ran.requests)
-        or kind in ("type", "text", "mode")
+        or kind in ("type", "text", "mode", "null")
         or case.id.removeprefix("settings/") in OTHERS
     ):
         return "whole"

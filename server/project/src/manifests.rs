@@ -193,7 +193,7 @@ pub fn is_meant_as_plugin(snapshot: &Snapshot, folder: &Path) -> bool {
 }
 
 /// Such as a `.codex-plugin` or a `.cursor-plugin`.
-pub(crate) fn has_other_manifest(snapshot: &Snapshot, folder: &Path) -> bool {
+pub fn has_other_manifest(snapshot: &Snapshot, folder: &Path) -> bool {
     let is_for_manifest = |name: &str| name.starts_with('.') && name.ends_with("-plugin") && name != MANIFEST_FOLDER;
     snapshot.list(folder).iter().any(|entry| entry.name.to_str().is_some_and(is_for_manifest))
 }

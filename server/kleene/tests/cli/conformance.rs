@@ -92,6 +92,7 @@ suites!(
     extensions,
     toml_files,
     settings,
+    settings_keys,
     servers,
     instructions,
     namesakes,

@@ -11,6 +11,7 @@ pub mod plugin_shapes;
 mod reading;
 mod repair;
 pub mod settings;
+mod settings_keys;
 pub mod shape;
 pub mod toml_files;
 pub mod tools;

@@ -3,7 +3,10 @@
 use kleene_syntax::pattern;
 use kleene_syntax::yaml::{Entry, Node};
 
-use super::shape::OtherKeys::{Dropped, Take};
+use super::plugin_shapes::URL;
+use super::settings_keys::SHELL;
+pub use super::settings_keys::{MODES, PERMISSIONS, SETTINGS};
+use super::shape::OtherKeys::Take;
 use super::shape::Shape::{self, *};
 use super::shape::{Field, Mismatch, optional, required};
 
@@ -11,45 +14,9 @@ use super::shape::{Field, Mismatch, optional, required};
 pub const SETTINGS_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 
 const TEXTS: Shape = List(&Text);
-const OPEN: Shape = Map(&Any);
 
-pub const MODES: &[&str] = &["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"];
 /// Some of the keys that count only in the settings of the home folder.
 pub const USERS_KEYS: [&str; 2] = ["autoMode", "footerLinksRegexes"];
-
-pub const PERMISSIONS: Shape = Record(
-    &[
-        optional("allow", List(&Any)),
-        optional("ask", List(&Any)),
-        optional("deny", List(&Any)),
-        optional("defaultMode", OneOf(MODES)),
-        optional("additionalDirectories", TEXTS),
-    ],
-    Dropped,
-);
-
-/// It has many more keys. These are the ones that were tried.
-pub const SETTINGS: Shape = Record(
-    &[
-        optional("$schema", Text),
-        optional("permissions", PERMISSIONS),
-        optional("hooks", OPEN),
-        optional("env", OPEN),
-        optional("model", Text),
-        optional("outputStyle", Text),
-        optional("statusLine", Record(&[required("type", OneOf(&["command"])), required("command", Text)], Take(&Any))),
-        optional("enabledPlugins", Map(&Either(&[Boolean, TEXTS]))),
-        optional("extraKnownMarketplaces", Any),
-        optional("enableAllProjectMcpServers", Either(&[Boolean, Null])),
-        optional("enabledMcpjsonServers", Either(&[TEXTS, Text])),
-        optional("includeCoAuthoredBy", Boolean),
-        optional("alwaysThinkingEnabled", Boolean),
-        optional("attribution", Either(&[OPEN, Boolean])),
-        optional("cleanupPeriodDays", Number),
-        optional("sandbox", OPEN),
-    ],
-    Dropped,
-);
 
 /// As `claude doctor` lists them.
 pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit \
@@ -98,18 +65,81 @@ pub fn is_run(hook_type: &str, event: &str) -> bool {
     }
 }
 
+const COMMAND_HOOK: &[Field] = &[
+    required("type", OneOf(&["command"])),
+    required("command", Text),
+    optional("args", TEXTS),
+    optional("shell", SHELL),
+    optional("async", Boolean),
+    optional("asyncRewake", Boolean),
+    ON_FAILURE,
+    IF,
+    TIMEOUT,
+    STATUS,
+    ONCE,
+];
+const PROMPT_HOOK: &[Field] = &[
+    required("type", OneOf(&["prompt"])),
+    required("prompt", Text),
+    optional("model", Text),
+    optional("continueOnBlock", Boolean),
+    IF,
+    TIMEOUT,
+    STATUS,
+    ONCE,
+];
+const AGENT_HOOK: &[Field] = &[
+    required("type", OneOf(&["agent"])),
+    required("prompt", Text),
+    optional("model", Text),
+    IF,
+    TIMEOUT,
+    STATUS,
+    ONCE,
+];
+const HTTP_HOOK: &[Field] = &[
+    required("type", OneOf(&["http"])),
+    required("url", URL),
+    optional("headers", Map(&Text)),
+    optional("allowedEnvVars", TEXTS),
+    ON_FAILURE,
+    IF,
+    TIMEOUT,
+    STATUS,
+    ONCE,
+];
+const TOOL_HOOK: &[Field] = &[
+    required("type", OneOf(&["mcp_tool"])),
+    required("server", Text),
+    required("tool", Text),
+    optional("input", Map(&Any)),
+    ON_FAILURE,
+    IF,
+    TIMEOUT,
+    STATUS,
+    ONCE,
+];
+const ON_FAILURE: Field = optional("onFailure", OneOf(&["continue", "block"]));
+const IF: Field = optional("if", Text);
 const TIMEOUT: Field = optional("timeout", Positive);
+const STATUS: Field = optional("statusMessage", Text);
+const ONCE: Field = optional("once", Boolean);
+
 const HOOK: Shape = Either(&[
-    Record(&[required("type", OneOf(&["command"])), required("command", Text), TIMEOUT], Take(&Any)),
-    Record(&[required("type", OneOf(&["prompt", "agent"])), required("prompt", Text), TIMEOUT], Take(&Any)),
-    Record(&[required("type", OneOf(&["http"])), required("url", Text), TIMEOUT], Take(&Any)),
-    Record(&[required("type", OneOf(&["mcp_tool"]))], Take(&Any)),
+    Record(COMMAND_HOOK, Take(&Any)),
+    Record(PROMPT_HOOK, Take(&Any)),
+    Record(AGENT_HOOK, Take(&Any)),
+    Record(HTTP_HOOK, Take(&Any)),
+    Record(TOOL_HOOK, Take(&Any)),
 ]);
 const GROUPS: Shape = List(&Record(&[optional("matcher", Text), required("hooks", List(&HOOK))], Take(&Any)));
 
-/// What is wrong with the hooks of one event. Those of an unknown event are not looked at.
+/// The keys beside `hooks` in a plugin's file of hooks.
+pub const PLUGIN_HOOKS: Shape = Record(&[optional("description", Text), optional("modules", TEXTS)], Take(&Any));
+
+/// What is wrong with the hooks of one event. Those of an unknown event are not looked at, and `null` stands for none.
 pub fn hook_mismatches(event: Entry<'_>) -> Vec<Mismatch<'_>> {
-    if is_event(event.name()) { GROUPS.mismatches_of(event) } else { Vec::new() }
+    if is_event(event.name()) && !event.value.is_null() { GROUPS.mismatches_of(event) } else { Vec::new() }
 }
 
 /// Whether Claude Code skips a whole file of settings.

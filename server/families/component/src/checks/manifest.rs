@@ -23,12 +23,15 @@ check! {
     ///
     /// One field of the wrong type can cost the whole plugin or marketplace. Each path must start with `./`, stay
     /// inside the plugin and be no pattern. `agents` takes files, and `skills` takes folders. A marketplace needs a
-    /// `name`, an `owner` and its `plugins`.
+    /// `name`, an `owner` and its `plugins`. Its name and those of its entries are in ASCII, and each local `source` is
+    /// the folder of a plugin. An option in `userConfig` needs a `type`, a `title`, a `description` and a name that a
+    /// variable could have. Options, `monitors` and `channels` take no keys but their own.
     ///
-    /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info. A path that leads
-    /// nowhere is a warning, since a build may make it, and info if git ignores it. So is `"commands": "./commands"` or its like
-    /// in a plugin that has no such folder anywhere, since nothing is lost. This also covers the programs of `hooks/hooks.json`, the syntax
-    /// of `opencode.json`, and that of a preset's schemas. OpenCode takes comments and trailing commas in its
+    /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info, and so is
+    /// `./skills/*`, since those skills are found anyway. A path that leads nowhere is a warning, since a build may
+    /// make it, and info if git ignores it. So is `"commands": "./commands"` or its like in a plugin that has no such
+    /// folder anywhere, since nothing is lost. This also covers the programs of `hooks/hooks.json`, the syntax of
+    /// `opencode.json`, and that of a preset's schemas. OpenCode takes comments and trailing commas in its
     /// configuration, and Claude Code takes neither.
     ///
     /// ```text bad
@@ -165,6 +168,44 @@ mod tests {
 
     fn messages(files: &str) -> Vec<String> {
         Fixture::new(files).all_diagnostics().iter().map(|found| found.message().to_owned()).collect()
+    }
+
+    #[test]
+    fn options_with_one_fault_are_one_finding() {
+        let option = r#"{"type": "string", "description": "d"}"#;
+        let found = messages(&format!(
+            r#"//- {PLUGIN}{}{{"name": "kit", "userConfig": {{"a": {option}, "b-c": {option}}}}}"#,
+            '\n'
+        ));
+        assert_eq!(found.len(), 2);
+        assert!(found.iter().any(|it| it.contains("has no `title`") && it.ends_with("for 1 more.")));
+        assert!(found.iter().any(|it| it.starts_with("The option `b-c` has a name")));
+    }
+
+    #[test]
+    fn a_pattern_costs_only_the_skills_that_are_not_found_anyway() {
+        for (pattern, skill, severity) in
+            [("*", "a", Severity::Info), ("**", "a", Severity::Info), ("**", "a/b", Severity::Error)]
+        {
+            let manifest = format!(r#"{{"name": "kit", "skills": ["./skills/{pattern}"]}}"#);
+            let fixture = Fixture::new(&format!("//- {PLUGIN}\n{manifest}\n//- skills/{skill}/SKILL.md\n"));
+            assert_eq!(fixture.diagnostics(PLUGIN)[0].severity(), severity);
+        }
+    }
+
+    #[test]
+    fn a_source_that_misses_its_plugin_is_led_there() {
+        let marketplace = |source: &str| {
+            let plugins = format!(r#""plugins": [{{"name": "kit", "source": "{source}"}}]"#);
+            format!(
+                "//- .claude-plugin/marketplace.json\n{{\"name\": \"a\", \"owner\": {{\"name\": \"A\"}}, {plugins}}}\n\
+                 //- plugins/kit/{PLUGIN}\n{{\"name\": \"kit\"}}\n"
+            )
+        };
+        for source in ["./", "./plugins", "./plugins/kit/.claude-plugin", "./plugins/kit/.claude-plugin/plugin.json"] {
+            check_fix(&CHECK, "", &marketplace(source), &marketplace("./plugins/kit"));
+        }
+        assert_eq!(codes(&format!("{}//- .mcp.json\n{{}}\n", marketplace("./"))), [""; 0]);
     }
 
     #[test]

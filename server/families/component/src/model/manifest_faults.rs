@@ -7,11 +7,13 @@ use kleene_lint::Severity;
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::{Change, Fix};
 use kleene_project::hosts::Kind;
-use kleene_project::hosts::plugin_shapes::{MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS, is_reserved};
+use kleene_project::hosts::plugin_shapes::{
+    MARKETPLACE, MARKETPLACE_ENTRY, PLUGIN, SOURCE_KINDS, is_option_name, is_reserved,
+};
 use kleene_project::hosts::shape::{Fault, Mismatch, Shape};
 use kleene_project::manifests::{plugin_manifest, plugin_root, source_folder};
-use kleene_project::paths::{file_name, is_markdown, relative};
-use kleene_project::plugin::SKILL_FILE;
+use kleene_project::paths::{file_name, folder_of, is_markdown, relative};
+use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::skills::is_named_as_documentation;
 use kleene_syntax::wording::{code, or};
@@ -48,6 +50,8 @@ impl ManifestFault {
 const PLUGIN_LOST: &str = "Claude Code loads nothing of the plugin.";
 const MARKETPLACE_LOST: &str = "Claude Code does not add the marketplace.";
 const FOUND_ANYWAY: &str = "Claude Code reports an error for it, but finds the skill in `skills/` by itself.";
+const FOUND_WITHOUT: &str = "Claude Code reports an error for it, but finds the skills in `skills/` by itself.";
+const INSTALLED_EMPTY: &str = "Claude Code installs a plugin with nothing in it.";
 const NOT_INSTALLED: &str = "Claude Code cannot install this plugin.";
 const PART_LOST: &str = "Claude Code loads nothing from it.";
 const FIELD_DROPPED: &str = "The plugin loads without it.";
@@ -98,6 +102,7 @@ impl Search<'_> {
                 Some(source) => self.remote_source(source),
                 None => {}
             }
+            self.source_beside_plugin(entry, folder.as_deref());
             self.hooks_by_path(entry);
             if folder.is_some_and(|folder| self.snapshot.is_file(&plugin_manifest(&folder))) {
                 self.second_manifest(entry);
@@ -119,11 +124,64 @@ impl Search<'_> {
                 false => self.add(&cause_of(&mismatch), complaint, FIELD_DROPPED).severity = Severity::Info,
             }
         }
+        self.options(fields, refusal);
         for (key, list) in PATH_KEYS.into_iter().filter_map(|key| Some((key, fields.get(key)?))) {
             for path in list.items().chain([list]).filter(|path| !refused.contains(&path.span())) {
-                self.path(key, path, folder);
+                if key == Kind::Skill.plural() && self.is_idle_pattern(path, list, folder) {
+                    let fault = format!("{} is a pattern, and not a path.", code(path.text().unwrap_or_default()));
+                    let complaint = Complaint { span: path.span(), fault, advice: "Remove it.".to_owned(), fix: None };
+                    self.add("idle pattern", complaint, FOUND_WITHOUT).severity = Severity::Info;
+                } else {
+                    self.path(key, path, folder);
+                }
             }
         }
+    }
+
+    /// What a shape cannot say of `userConfig`.
+    fn options(&mut self, fields: Node<'_>, refusal: &'static str) {
+        for option in fields.get("userConfig").into_iter().flat_map(Node::entries) {
+            let mut add = |cause: &str, span: Span, fault: &str, advice: &str| {
+                let fault = format!("The option {} {fault}.", code(option.name()));
+                self.add(cause, Complaint { span, fault, advice: advice.to_owned(), fix: None }, refusal);
+            };
+            if option.value.is_mapping() && !is_option_name(option.name()) {
+                let advice = "Use ASCII letters, digits and `_`, with no digit first.";
+                add("option name", option.key.span(), "has a name that no variable could have", advice);
+            }
+            let Some(choices) = option.value.entry("options").filter(|it| it.value.is_sequence()) else { continue };
+            let is_required = option.value.get("required").is_some_and(|it| Shape::Only(true).takes(it));
+            match option.value.get("default") {
+                Some(default)
+                    if default.text().is_some() && choices.value.items().all(|it| it.text() != default.text()) =>
+                {
+                    add(
+                        "option default",
+                        default.span(),
+                        "has a `default` that its `options` lack",
+                        "Choose one of them.",
+                    );
+                }
+                None if !is_required => {
+                    let advice = "Add one, or `\"required\": true`.";
+                    add("option choice", choices.key.span(), "has `options` but no `default`", advice);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a pattern under `skills` stands only for what the host finds by itself.
+    fn is_idle_pattern(&self, path: Node<'_>, list: Node<'_>, folder: Option<&Path>) -> bool {
+        let is_usual = |text: &str| pattern!(r"^\./skills/\*\*?(/|/SKILL\.md)?$").is_match(text);
+        let Some(text) = json::string(path).filter(|text| is_usual(text)) else { return false };
+        let Some(skills) = folder.map(|folder| folder.join(Kind::Skill.plural())) else { return false };
+        // An entry for the marketplace's own folder gets only the skills that it names, if it names any.
+        let is_selection =
+            self.manifest != plugin_manifest(self.base) && folder == Some(self.base) && list.items().len() > 1;
+        let is_nested = |file: &PathBuf| file_name(file) == SKILL_FILE && folder_of(folder_of(file)) != skills;
+        let wants_nested = text.contains("**") && self.snapshot.walk(&skills).unwrap_or_default().iter().any(is_nested);
+        !is_selection && !wants_nested
     }
 
     /// A path that has the right form.
@@ -206,6 +264,53 @@ impl Search<'_> {
         self.add("local source", Complaint { span: source.span(), fault, advice, fix }, NOT_INSTALLED);
     }
 
+    /// A source that names a plugin's manifest, or an empty folder above the plugin, in place of its folder.
+    fn source_beside_plugin(&mut self, entry: Node<'_>, folder: Option<&Path>) {
+        let Some(source) = entry.get("source") else { return };
+        let Some(text) = json::string(source).filter(|text| text.starts_with('.') && !text.contains("..")) else {
+            return;
+        };
+        let named = self.base.join(text.trim_start_matches("./"));
+        let (fault, consequence, meant) = match folder {
+            None if self.snapshot.is_file(&named) => {
+                let is_plugin = |it: &&Path| self.snapshot.is_file(&plugin_manifest(it));
+                let meant = named.ancestors().take_while(|it| it.starts_with(self.base)).find(is_plugin);
+                ("is a file, and not a plugin's folder", NOT_INSTALLED, meant.map(Path::to_owned))
+            }
+            Some(folder) if let Some(meant) = self.plugin_meant(entry, folder) => {
+                ("is not the folder of the plugin", INSTALLED_EMPTY, Some(meant))
+            }
+            _ => return,
+        };
+        let meant =
+            meant.map(|it| if it == self.base { "./".to_owned() } else { format!("./{}", relative(&it, self.base)) });
+        let fix = meant
+            .map(|it| Fix::change_to(&it).preferred().uncovering().edit(self.manifest, [replace_text(source, &it)]));
+        let advice = fix.as_ref().map_or("Name the folder.".to_owned(), |fix| format!("{}.", fix.title));
+        let complaint =
+            Complaint { span: source.span(), fault: format!("The source {} {fault}.", code(text)), advice, fix };
+        self.add(fault, complaint, consequence);
+    }
+
+    /// The plugin of an entry's name, where the entry and its folder give the host nothing to load.
+    fn plugin_meant(&self, entry: Node<'_>, folder: &Path) -> Option<PathBuf> {
+        const CONTENTS: [&str; 7] = ["skills", "agents", "commands", "hooks", "output-styles", ".mcp.json", SKILL_FILE];
+        let has_contents = self.snapshot.list(folder).iter().any(|it| CONTENTS.iter().any(|name| it.name == *name));
+        let lists_contents = PATH_KEYS.iter().any(|key| entry.get(key).is_some());
+        if has_contents || lists_contents || self.snapshot.is_file(&plugin_manifest(folder)) {
+            return None;
+        }
+        if file_name(folder) == MANIFEST_FOLDER {
+            return Some(folder_of(folder).to_owned());
+        }
+        let name = json::string(entry.get("name")?)?;
+        let is_meant = |plugin: &PathBuf| {
+            let manifest = self.snapshot.json(&plugin_manifest(plugin));
+            manifest.is_some_and(|it| it.root().get("name").and_then(json::string) == Some(name))
+        };
+        [folder.join(name), folder.join("plugins").join(name), folder.join("plugin")].into_iter().find(is_meant)
+    }
+
     fn remote_source(&mut self, source: Node<'_>) {
         let Some((kind, name)) = source.get("source").and_then(|kind| Some((kind, json::string(kind)?))) else {
             return;
@@ -264,9 +369,12 @@ impl Search<'_> {
     }
 }
 
-/// Its keys, without the places in lists.
+/// Its keys, without the places in lists and the names of options and commands.
 fn cause_of(mismatch: &Mismatch<'_>) -> String {
-    let keys = mismatch.steps.iter().map(String::as_str).filter(|step| step.parse::<usize>().is_err());
+    let is_name = |index: usize| index > 0 && ["userConfig", "commands"].contains(&mismatch.steps[index - 1].as_str());
+    let steps =
+        mismatch.steps.iter().enumerate().filter(|&(index, step)| !is_name(index) && step.parse::<usize>().is_err());
+    let keys = steps.map(|(_, step)| step.as_str());
     let missing = if let Fault::Missing(field) = mismatch.fault { field.key } else { "" };
     keys.chain([missing]).collect::<Vec<_>>().join(".")
 }

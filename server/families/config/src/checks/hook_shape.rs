@@ -1,8 +1,10 @@
 use kleene_lint::complaint::Complaint;
+use kleene_lint::fix::{Change, Fix};
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::settings::{GUARD_EVENTS, hook_mismatches, is_event, is_run};
+use kleene_project::hosts::settings::{GUARD_EVENTS, PLUGIN_HOOKS, hook_mismatches, is_event, is_run};
 use kleene_project::hosts::shape::{Fault, Mismatch};
 use kleene_syntax::TextEdit;
+use kleene_syntax::encoding::Encoding;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::{Entry, Node};
 
@@ -15,6 +17,9 @@ check! {
     /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
     /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook does not run at `SessionStart`,
     /// `SessionEnd`, `PreCompact` or `Notification`, and an `agent` hook does not run at `PermissionRequest`.
+    ///
+    /// Each key of a hook has its type, so `"async": "false"` or `"shell": "sh"` is such a fault. A plugin's file of hooks
+    /// is lost for a byte order mark, or for a `description` that is no text.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -35,6 +40,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
     check_top(file, fields, sink);
     check_prompts(file, sink);
+    if file.role == Role::PluginHooks && file.groups().next().is_some() {
+        check_plugin_file(file, fields, sink);
+    }
     for event in file.events() {
         let mismatches = hook_mismatches(event);
         // Those of one event mostly have one cause.
@@ -68,6 +76,20 @@ fn loss(file: &ConfigFile<'_>, event: Entry<'_>) -> String {
         Role::FrontMatter if file.is_agent() => "Claude Code does not load the agent.".to_owned(),
         Role::FrontMatter => "Claude Code drops all the hooks of this file.".to_owned(),
         _ => "Claude Code loads nothing of the plugin: no skill, agent, command or hook.".to_owned(),
+    }
+}
+
+fn check_plugin_file(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
+    const LOSS: &str = "Claude Code loads none of its hooks.";
+    if file.snapshot.source(file.path).is_some_and(|source| source.encoding == Encoding::Utf8WithBom) {
+        let encode = Change::Encode { path: file.path.to_owned(), encoding: Encoding::Utf8 };
+        let fix = Fix::new("Save as UTF-8 without a byte order mark").preferred().uncovering().change(encode);
+        let message = format!("This file starts with a byte order mark. {LOSS} Save it as plain UTF-8.");
+        sink.report(fields.first_line(), message).offer([fix]);
+    }
+    for mismatch in PLUGIN_HOOKS.mismatches(fields) {
+        let Complaint { span, fault, advice, .. } = Complaint::of(file.path, &mismatch);
+        sink.report(span, format!("{fault} {LOSS} {advice}"));
     }
 }
 
@@ -116,7 +138,7 @@ fn check_top(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
 #[cfg(test)]
 mod tests {
     use super::CHECK;
-    use crate::testing::{check_fix, expect, with_group};
+    use crate::testing::{SETTINGS, check_fix, expect, with_group};
 
     const FLAT: &str = r#""type": "command", "command": "guard""#;
 
@@ -129,6 +151,26 @@ mod tests {
             "//- skills/a/SKILL.md\n---\nhooks:\n  Stop:\n    - command: guard\n---\n",
             "stands where a group belongs",
         );
+    }
+
+    #[test]
+    fn each_key_of_a_hook_has_its_type() {
+        let hook = |more: &str| with_group("Stop", &format!("\"hooks\": [{{{FLAT}, {more}}}]"));
+        expect(&CHECK, &hook(r#""async": "false""#), "must be `true` or `false`");
+        expect(&CHECK, &hook(r#""shell": "sh""#), "must be `bash` or `powershell`");
+        expect(&CHECK, &hook(r#""async": true, "shell": "bash", "note": 1"#), "");
+    }
+
+    #[test]
+    fn an_event_may_be_null() {
+        expect(&CHECK, &format!("{SETTINGS}{{\"hooks\": {{\"PreToolUse\": null}}}}\n"), "");
+    }
+
+    #[test]
+    fn a_plugins_file_is_lost_for_its_description() {
+        let hooks = format!(r#"{{"description": ["a"], "hooks": {{"Stop": [{{"hooks": [{{{FLAT}}}]}}]}}}}"#);
+        let files = format!("//- .claude-plugin/plugin.json\n{{}}\n//- hooks/hooks.json\n{hooks}\n");
+        expect(&CHECK, &files, "loads none of its hooks");
     }
 
     #[test]

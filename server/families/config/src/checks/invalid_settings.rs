@@ -10,7 +10,9 @@ check! {
     /// Claude Code skips a whole file of settings or of MCP servers, for one fault in it.
     ///
     /// A comment, a trailing comma, an unknown `defaultMode` or a known key with a value of the wrong type is enough.
-    /// Every denial and every hook in the file then stops working, and nothing says so.
+    /// Every denial and every hook in the file then stops working, and nothing says so. That holds for most keys, down to
+    /// those of `sandbox` and `attribution`. Kleene is silent on the few that cost only themselves, such as `theme`, and
+    /// on any key that it does not know.
     ///
     /// There is a fix only if the allows that it brings to life let no call through that is stopped now.
     ///
@@ -59,6 +61,21 @@ mod tests {
             &format!("{SETTINGS}{{\"env\": {{\"KEY\": \"secret\"}},}}\n"),
             r#"{"env": {"KEY": ********},} This is not valid"#,
         );
+    }
+
+    #[test]
+    fn only_a_key_that_costs_the_file_is_reported() {
+        let settings = |fields: &str| format!("{SETTINGS}{{{fields}}}\n");
+        expect(&CHECK, &settings(r#""sandbox": {"excludedCommands": "git"}"#), "must be a list of texts");
+        expect(&CHECK, &settings(r#""cleanupPeriodDays": 0"#), "from 1 up");
+        expect(&CHECK, &settings(r#""theme": 1, "effortLevel": "max", "sandbox": {"mine": 1}, "mine": 1"#), "");
+    }
+
+    #[test]
+    fn false_does_not_become_a_signature() {
+        let files = format!("{SETTINGS}{{\"attribution\": {{\"commit\": false}}}}\n");
+        expect(&CHECK, &files, "for none");
+        assert_eq!(fix_titles(&CHECK, &files), [""; 0]);
     }
 
     #[test]

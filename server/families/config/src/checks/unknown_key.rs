@@ -1,6 +1,7 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::settings::SETTINGS;
 use kleene_project::hosts::shape::Fault;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::{code, nearest};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
@@ -32,10 +33,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for mismatch in file.fields().into_iter().flat_map(|settings| SETTINGS.mismatches(settings)) {
         let (Fault::UnknownKey(fields), Some(entry)) = (mismatch.fault, mismatch.entry) else { continue };
         let (key, is_at_top) = (entry.name(), mismatch.steps.len() == 1);
-        // Many real keys differ by one word, as `enabled…` and `disabled…` do.
-        let slip = nearest(key, fields.iter().map(|field| field.key)).filter(|it| {
-            it.len().abs_diff(key.len()) <= 2 && it[..1].eq_ignore_ascii_case(&key[..key.ceil_char_boundary(1)])
-        });
+        let slip = nearest(key, fields.iter().map(|field| field.key)).filter(|known| is_slip(key, known));
         let advice = match (slip, key) {
             (Some(meant), _) => format!("Did you mean {}?", code(meant)),
             (_, "allow" | "ask" | "deny" | "defaultMode") if is_at_top => "It belongs under `permissions`.".to_owned(),
@@ -55,6 +53,14 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         }
     }
     report_once(file, sink);
+}
+
+/// Many real keys differ by one word, as `enabled…` and `disabled…` do, or `defaultView` and `defaultShell`.
+fn is_slip(key: &str, known: &str) -> bool {
+    let in_words = |name: &str| pattern!("(?-i)[A-Z]").replace_all(name, "_$0").into_owned();
+    known.len().abs_diff(key.len()) <= 2
+        && known[..1].eq_ignore_ascii_case(&key[..key.ceil_char_boundary(1)])
+        && nearest(&in_words(key), [in_words(known).as_str()]).is_some()
 }
 
 fn report_once(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
@@ -81,6 +87,13 @@ mod tests {
     fn a_key_in_the_wrong_place() {
         expect(&CHECK, &format!("{SETTINGS}{{\"deny\": [\"Bash\"]}}\n"), "belongs under `permissions`");
         expect(&CHECK, &format!("{SETTINGS}{{\"disabledMcpjsonServers\": []}}\n"), "");
+    }
+
+    #[test]
+    fn another_word_is_no_slip() {
+        expect(&CHECK, &format!("{SETTINGS}{{\"defaultAgent\": \"a\"}}\n"), "");
+        expect(&CHECK, &format!("{SETTINGS}{{\"defaultMode\": \"plan\"}}\n"), "belongs under `permissions`");
+        expect(&CHECK, &format!("{SETTINGS}{{\"defaultShel\": \"bash\"}}\n"), "Did you mean `defaultShell`?");
     }
 
     #[test]

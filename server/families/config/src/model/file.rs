@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kleene_db::Snapshot;
 use kleene_permissions::opencode::project_of;
 use kleene_project::hosts::{Host, Kind, Reader, Route, is_host_settings};
-use kleene_project::manifests::{PluginFolder, is_meant_as_plugin};
+use kleene_project::manifests::{PluginFolder, has_other_manifest, is_meant_as_plugin};
 use kleene_project::paths::{extension, file_name, folder_of, relative};
 use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
@@ -34,6 +34,8 @@ pub(crate) enum Role {
     StrayServers,
     /// Such as `.claude/hooks.json`.
     StrayHooks,
+    /// Such as a plugin's `.claude-plugin/hooks.json`, which its manifest does not name.
+    StrayPluginHooks,
     /// A `CLAUDE.md`.
     Memory,
     OpenCodeConfiguration,
@@ -56,8 +58,25 @@ pub(crate) fn role_of(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         _ if is_settings_file(snapshot, path) => Role::Expectations,
         _ if let Some((role, _)) = listing(snapshot, path) => role,
         (_, "hooks.json") if folder.ends_with(".claude") || folder.ends_with(".claude/hooks") => Role::StrayHooks,
+        _ if plugin_beside(snapshot, path).is_some() => Role::StrayPluginHooks,
         _ => return None,
     })
+}
+
+/// The plugin in which a file lies just beside the place for hooks.
+fn plugin_beside<'a>(snapshot: &Snapshot, path: &'a Path) -> Option<&'a Path> {
+    const PLACES: [&str; 4] =
+        [".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json", "hooks/hook.json", "hooks.json"];
+    let place = PLACES.into_iter().find(|place| file_name(path).starts_with("hook") && path.ends_with(place))?;
+    let plugin = path.ancestors().nth(place.split('/').count())?;
+    // Other hosts keep the hooks of their plugins at the top.
+    let is_another_hosts = || place == "hooks.json" && is_plugin_of_others(snapshot, plugin);
+    (PluginFolder::at(snapshot, plugin).is_some() && !is_another_hosts()).then_some(plugin)
+}
+
+fn is_plugin_of_others(snapshot: &Snapshot, plugin: &Path) -> bool {
+    let manifests = ["plugin.json", "gemini-extension.json", ".github/plugin/plugin.json", ".plugin/plugin.json"];
+    has_other_manifest(snapshot, plugin) || manifests.iter().any(|name| snapshot.is_file(&plugin.join(name)))
 }
 
 /// What a plugin's manifest names a file as, and that plugin's folder.
@@ -142,6 +161,7 @@ impl<'a> ConfigFile<'a> {
             Role::FrontMatter if let Some(finder) = self.finder() => {
                 self.path.ancestors().find(|above| *above == finder.base).unwrap_or(folder)
             }
+            Role::StrayPluginHooks => plugin_beside(self.snapshot, self.path).unwrap_or(folder),
             Role::StrayHooks if file_name(folder) == "hooks" => folder_of(folder_of(folder)),
             _ if [".claude", "hooks", MANIFEST_FOLDER].contains(&file_name(folder)) => folder_of(folder),
             _ => folder,
