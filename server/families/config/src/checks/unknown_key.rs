@@ -33,7 +33,11 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for mismatch in file.fields().into_iter().flat_map(|settings| SETTINGS.mismatches(settings)) {
         let (Fault::UnknownKey(fields), Some(entry)) = (mismatch.fault, mismatch.entry) else { continue };
         let (key, is_at_top) = (entry.name(), mismatch.steps.len() == 1);
-        let slip = nearest(key, fields.iter().map(|field| field.key)).filter(|known| is_slip(key, known));
+        // With a value that the known key refuses, as in `"languages": []`, it is more likely the author's own key.
+        let candidates = fields.iter().filter(|field| {
+            !is_at_top || ["permissions", "hooks"].contains(&field.key) || field.shape.takes(entry.value)
+        });
+        let slip = nearest(key, candidates.map(|field| field.key)).filter(|known| is_slip(key, known));
         let advice = match (slip, key) {
             (Some(meant), _) => format!("Did you mean {}?", code(meant)),
             (_, "allow" | "ask" | "deny" | "defaultMode") if is_at_top => "It belongs under `permissions`.".to_owned(),
@@ -92,6 +96,7 @@ mod tests {
     #[test]
     fn another_word_is_no_slip() {
         expect(&CHECK, &format!("{SETTINGS}{{\"defaultAgent\": \"a\"}}\n"), "");
+        expect(&CHECK, &format!("{SETTINGS}{{\"languages\": [\"go\"]}}\n"), "");
         expect(&CHECK, &format!("{SETTINGS}{{\"defaultMode\": \"plan\"}}\n"), "belongs under `permissions`");
         expect(&CHECK, &format!("{SETTINGS}{{\"defaultShel\": \"bash\"}}\n"), "Did you mean `defaultShell`?");
     }
