@@ -81,9 +81,9 @@ fn may_have_key(block: &str, key: &str) -> bool {
     })
 }
 
-/// A row of dashes or dots, or a `---` with the body's first words glued to it.
+/// A row of dashes, dots or backticks, or a `---` with the body's first words glued to it.
 fn looks_like_a_delimiter(line: &str) -> bool {
-    pattern!(r"^\s*[-–—]{2,}$|^\.\.\.$|^---").is_match(line)
+    pattern!(r"^\s*[-–—]{2,}$|^[–—.`]+$|^---").is_match(line)
 }
 
 fn starts_prose(line: &str, previous: &str) -> bool {

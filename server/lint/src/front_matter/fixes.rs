@@ -30,6 +30,8 @@ impl Fault<'_> {
             // Both sides of a merge are still there, and the author has to choose.
             _ if is_in_conflict => None,
             FaultKind::Late => self.move_up(path).map(Fix::uncovering),
+            // Closed as it is, it would be empty, and the fault would only be hidden.
+            FaultKind::Unclosed if self.front_matter.yaml.root().is_null() => None,
             FaultKind::Unclosed => Some(self.close(path)),
             FaultKind::NotAMap => None,
             FaultKind::Yaml(error) => self.mend_yaml(path, known, error).map(Fix::uncovering),
@@ -52,7 +54,7 @@ impl Fault<'_> {
     fn close(&self, path: &Path) -> Fix {
         let text = self.text();
         if let Some(line) = self.front_matter.miswritten_close {
-            let glued = text[line].trim_start_matches([' ', '\t', '-', '–', '—', '.']);
+            let glued = text[line].trim_start_matches([' ', '\t', '-', '–', '—', '.', '`']);
             let closing = if glued.is_empty() { "---".to_owned() } else { format!("---{}", text.newline()) };
             let marks = Span::at(line.start(), line.len() - glued.len());
             return Fix::new("Close the front matter").preferred().edit(path, [TextEdit::replace(marks, closing)]);
@@ -73,9 +75,7 @@ impl Fault<'_> {
         match &error.kind {
             ErrorKind::Value { fault, value } => Some(self.mend_value(path, known, fault, *value)),
             ErrorKind::Tab => Some(self.replace_tabs(path)),
-            ErrorKind::BlankWithTab => {
-                Some(Fix::new("Empty the line").safe().edit(path, [TextEdit::delete(error.span)]))
-            }
+            ErrorKind::IdleTab => Some(Fix::new("Remove the tab").safe().edit(path, [TextEdit::delete(error.span)])),
             ErrorKind::MissingSpace => {
                 Some(Fix::new("Add the space").safe().edit(path, [TextEdit::insert(error.span.end(), " ")]))
             }

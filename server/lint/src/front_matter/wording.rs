@@ -20,7 +20,7 @@ impl Fault<'_> {
             FaultKind::NotAMap => {
                 format!("The front matter is {}, and not a map of keys.", self.front_matter.yaml.root().describe())
             }
-            FaultKind::Yaml(Error { kind: kind @ (ErrorKind::BlankWithTab | ErrorKind::UnicodeBreak), .. }) => {
+            FaultKind::Yaml(Error { kind: kind @ (ErrorKind::IdleTab | ErrorKind::UnicodeBreak), .. }) => {
                 format!("Some readers of YAML stop here: {kind}.")
             }
             FaultKind::Yaml(error) => format!("The front matter is not valid YAML: {}.", error.kind),

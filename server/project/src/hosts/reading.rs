@@ -1,5 +1,7 @@
 //! From a file's text to the fields that one host gets out of it.
 
+use std::borrow::Cow;
+
 use kleene_syntax::yaml::{Document, ErrorKind, ValueFault, double_quoted};
 use kleene_syntax::{Span, Text, pattern};
 
@@ -36,15 +38,12 @@ pub(super) fn tolerates(host: Host, fault: &ErrorKind) -> bool {
         (ClaudeCode, ErrorKind::DuplicateKey { .. } | ErrorKind::Value { fault: ValueFault::Indicator(','), .. }) => {
             true
         }
-        (ClaudeCode | OpenCode, ErrorKind::Tab) => true,
         (ClaudeCode, ErrorKind::Control { .. }) => true,
         (OpenCode | Gemini, ErrorKind::Control { character, is_quoted }) => *is_quoted && *character >= ' ',
         // Their parsers are written for JavaScript, and for YAML 1.2.
         (
             ClaudeCode | OpenCode | Gemini,
-            ErrorKind::BlankWithTab
-            | ErrorKind::UnicodeBreak
-            | ErrorKind::Value { fault: ValueFault::SurrogatePair, .. },
+            ErrorKind::IdleTab | ErrorKind::UnicodeBreak | ErrorKind::Value { fault: ValueFault::SurrogatePair, .. },
         ) => true,
         (Codex, ErrorKind::DuplicateKey { key, .. }) => !["name", "description", "metadata"].contains(&key.as_str()),
         _ => false,
@@ -52,6 +51,7 @@ pub(super) fn tolerates(host: Host, fault: &ErrorKind) -> bool {
 }
 
 fn parse(host: Host, block: &str) -> Option<Document> {
+    let block = &*if host == OpenCode { without_leading_tabs(block)? } else { block.into() };
     let sound = |source: &str| {
         let document = Document::parse_for_hosts(&Text::new(source), Span::at(0, source.len()));
         document.errors().iter().all(|error| tolerates(host, &error.kind)).then_some(document)
@@ -62,6 +62,13 @@ fn parse(host: Host, block: &str) -> Option<Document> {
         _ => serde_yaml::to_string(&serde_yaml::from_str::<serde_yaml::Value>(block).ok()?).ok(),
     };
     sound(block).or_else(|| sound(&lenient()?))
+}
+
+/// To OpenCode's parser, tabs are white space and no indentation, so such a line stands at the margin. It gives up on a
+/// list with a tab before any item but the first.
+fn without_leading_tabs(block: &str) -> Option<Cow<'_, str>> {
+    let has_later_item = pattern!(r"(?m)^\s*- .*\n\t+- ").is_match(block);
+    (!has_later_item).then(|| pattern!(r"(?m)^\t+(\S)").replace_all(block, "$1"))
 }
 
 /// Where YAML fails it, Gemini CLI takes the lines that look like a name and a description.

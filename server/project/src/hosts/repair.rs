@@ -34,6 +34,10 @@ pub(super) fn repaired_line(host: Host, line: &str) -> Cow<'_, str> {
 }
 
 fn by_claude_code(line: &str) -> Option<String> {
+    if line.starts_with('\t') {
+        let rest = line.trim_start_matches('\t');
+        return Some("  ".repeat(line.len() - rest.len()) + rest);
+    }
     let (_, [key, value]) = pattern!(r"^([a-zA-Z_-]+):\s+(\S.*)$").captures(line)?.extract();
     let is_quoted = ['"', '\''].into_iter().any(|quote| value.starts_with(quote) && value.ends_with(quote));
     let is_suspect =

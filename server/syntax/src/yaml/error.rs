@@ -19,8 +19,8 @@ pub enum ErrorKind {
     Tab,
     /// Indentation with a no-break space or the like, as comes from a web page.
     FalseSpace,
-    /// A line that holds only white space, with a tab at its start.
-    BlankWithTab,
+    /// A tab at the start of a line that is blank or a comment.
+    IdleTab,
     /// A character that cannot be printed, as is left when text is decoded in the wrong encoding.
     Control {
         character: char,
@@ -83,7 +83,7 @@ impl ErrorKind {
             },
             ErrorKind::Tab => "Indent with spaces.",
             ErrorKind::FalseSpace => "Indent with plain spaces.",
-            ErrorKind::BlankWithTab => "Empty the line.",
+            ErrorKind::IdleTab => "Remove it.",
             ErrorKind::Control { .. } | ErrorKind::UnicodeBreak => "Remove it, or type the text around it anew.",
             ErrorKind::SlashComment => "Start it with `#`.",
             ErrorKind::MissingDash => "Start it with `- `, in line with the other items.",
@@ -108,7 +108,7 @@ impl fmt::Display for ErrorKind {
             ErrorKind::Value { fault, .. } => fault.fmt(f),
             ErrorKind::Tab => f.write_str("this line is indented with a tab"),
             ErrorKind::FalseSpace => f.write_str("this line is indented with a character that only looks like a space"),
-            ErrorKind::BlankWithTab => f.write_str("this line looks empty, but holds a tab"),
+            ErrorKind::IdleTab => f.write_str("a tab starts this line"),
             ErrorKind::Control { character, .. } => {
                 write!(f, "this is the control character U+{:04X}", u32::from(*character))
             }

@@ -28,8 +28,10 @@ fn error_at(document: &Document, span: Span, character: char) -> Option<Error> {
         '\n' | '\r' => None,
         '\t' => {
             let line = text.line_at(span.start());
-            let is_blank = line.start() == span.start() && text[line].trim().is_empty();
-            (is_blank && !is_quoted()).then_some(Error { span: line, kind: ErrorKind::BlankWithTab })
+            let rest = text[line].trim_start();
+            let is_idle = line.start() == span.start() && (rest.is_empty() || rest.starts_with('#'));
+            let indent = Span::at(line.start(), line.len() - rest.len());
+            (is_idle && !is_quoted()).then_some(Error { span: indent, kind: ErrorKind::IdleTab })
         }
         '\u{85}' | '\u{2028}' | '\u{2029}' => {
             let ends_its_line = text[Span::new(span.end(), text.line_at(span.start()).end())].trim().is_empty();

@@ -12,7 +12,7 @@ check! {
     /// is still checked. The safe fix quotes the value and keeps its text.
     ///
     /// The parsers of some hosts also stop at what cannot be seen: a control character, as text in the wrong encoding
-    /// has, or a line that holds only a tab.
+    /// has, or a tab at the start of a blank line or a comment.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -130,8 +130,9 @@ mod tests {
     }
 
     #[test]
-    fn a_line_with_only_a_tab_is_emptied() {
-        check_fix(&CHECK, "Empty", &with_fields("\t\nlicense: MIT\n"), &with_fields("\nlicense: MIT\n"));
+    fn a_tab_before_nothing_is_removed() {
+        check_fix(&CHECK, "Remove the tab", &with_fields("\t# Note\n"), &with_fields("# Note\n"));
+        check_fix(&CHECK, "Remove the tab", &with_fields("\t\nlicense: MIT\n"), &with_fields("\nlicense: MIT\n"));
     }
 
     #[test]
