@@ -268,4 +268,11 @@ mod tests {
         let files = format!("//- .git\n//- .github/skills/a/SKILL.md\n//- {path}\n{marketplace}\n");
         assert_eq!(Fixture::new(&files).diagnostics(path)[0].severity(), Severity::Info);
     }
+
+    #[test]
+    fn the_source_of_a_named_command_is_a_path_too() {
+        let plugin = format!("//- {PLUGIN}\n{}\n", r#"{"name": "kit", "commands": {"go": {"source": "./go.md"}}}"#);
+        assert_eq!(codes(&plugin), ["manifest"]);
+        assert!(Fixture::new(&format!("{plugin}//- go.md\nGo.\n")).diagnostics(PLUGIN).is_empty());
+    }
 }

@@ -60,7 +60,9 @@ struct PathCollector<'a, 's> {
 impl<'a> PathCollector<'a, '_> {
     fn add_plugin(&mut self, plugin: Node<'a>, folder: &Path) {
         let values = PATH_KEYS.into_iter().filter_map(|key| Some((key, plugin.get(key)?)));
-        for (key, value) in values.flat_map(|(key, value)| value.items().chain([value]).map(move |it| (key, it))) {
+        let paths = values.flat_map(|(key, value)| value.items().chain([value]).map(move |it| (key, it)));
+        let commands = plugin.get("commands").into_iter().flat_map(Node::entries);
+        for (key, value) in paths.chain(commands.filter_map(|it| Some(("commands", it.value.get("source")?)))) {
             if let Some(text) = value.filled_text().filter(|text| !text.contains(['$', '*', ':'])) {
                 self.add(key, value, Span::at(0, text.len()), text, folder);
             }
