@@ -73,13 +73,22 @@ CLAUDE_LIMITS = {
     "denied-star": ('disallowedTools: ["*", Bash]\n', []),
     "denied-start": ("disallowedTools: Ba*\n", NO_BASH),
     "denied-foreign": ("disallowedTools: Shell\n", NO_BASH),
+    "all-in-words": ("tools: All available tools\n", WATCHED_TOOLS),
+    "all-with-capitals": ("tools: All Tools\n", WATCHED_TOOLS),
+    "all-but": ("tools: All but Bash\n", NO_BASH),
+    "only-former": ("tools: LS, MultiEdit, NotebookRead, SlashCommand, TodoRead, View\n", ["Edit", "Read"]),
+    "one-former": ("tools: Read, LS\n", ONLY_READ),
+    "split-pattern": ("tools: [Bash(git add, git commit), Read]\n", ["Bash", "Read"]),
+    "gloss": ("tools:\n  - Read: reads files\n  - Bash\n", ["Bash", "Read"]),
+    "backticks": ("tools: Read, `Bash`\n", ["Bash", "Read"]),
+    "denied-twice": ("disallowedTools: Write\ndisallowed-tools: Bash\n", ["Edit", "Read"]),
     "permissions": ("permissions:\n  deny: [Bash]\n", NO_BASH),
     "read-only": ("readonly: true\n", ["Bash", "Read"]),
     "in-metadata": ("metadata:\n  tools: Read\n", ONLY_READ),
     "in-text": ("notes: >\n  Reviews.\n  tools: Read\n", ONLY_READ),
 }
 # A listing does not show that Copilot CLI gives these no tools, so `tool_limits` has them.
-LISTED_WITHOUT_TOOLS = [".github/limit/commas-in-item", ".github/limit/list-as-text"]
+LISTED_WITHOUT_TOOLS = [".github/limit/commas-in-item", ".github/limit/list-as-text", ".github/limit/all"]
 OTHERS = {
     "hooks": "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: 'true'\n",
     "servers": "mcp-servers:\n  a:\n    type: local\n    command: 'true'\n    args: []\n    tools: ['*']\n",

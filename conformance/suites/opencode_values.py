@@ -62,6 +62,11 @@ CONFIGS: dict[str, Json] = {
     "lsp-off": {"lsp": {"rust": {"disabled": True, "command": "true"}}},
     "lsp-on": {"lsp": {"rust": {"disabled": False}}},
     "lsp-without-command": {"lsp": {"rust": {"initialization": {}}}},
+    "lsp-own": {"lsp": {"go": {"command": ["PROBE"], "extensions": [".go"]}}},
+    "lsp-own-without-extensions": {"lsp": {"go": {"command": ["PROBE"]}}},
+    "lsp-built-in": {"lsp": {"gopls": {"command": ["PROBE"]}}},
+    "provider-key-outside": {"provider": {"p": {"apiKey": "PROBE"}}},
+    "provider-address-outside": {"provider": {"p": {"baseURL": "PROBE"}}},
     "plugin-with-options": {"plugin": [["./a.js", {"a": 1}]]},
     "policy-without-effect": {"experimental": {"policies": [{"action": "provider.use", "resource": "a"}]}},
     "origins-as-text": {"server": {"cors": "a"}},
@@ -103,6 +108,7 @@ DEFAULT_AGENTS: dict[str, Json] = {
     "own": {"default_agent": "a", "agent": {"a": {}}},
     "own-subagent": {"default_agent": "a", "agent": {"a": {"mode": "subagent"}}},
     "own-hidden": {"default_agent": "a", "agent": {"a": {"hidden": True}}},
+    "own-renamed": {"default_agent": "a", "agent": {"a": {"name": "Boss"}}},
     "disabled": {"default_agent": "build", "agent": {"build": {"disable": True}}},
 }
 # OpenCode fills these in before it parses the text.
@@ -121,6 +127,8 @@ for form, variable in VARIABLES.items():
     writer = ["sh", "-c", 'echo "$A$0" > given.txt']
     SERVERS[f"environment/{form}"] = {"type": "local", "command": [*writer, ""], "environment": {"A": variable}}
     SERVERS[f"argument/{form}"] = {"type": "local", "command": [*writer, variable]}
+PRIMARY = "---\nmode: primary\nname: {}\n---\nWork.\n"
+PRIMARY_NAMES = {"list": "[a]", "map": "{a: b}", "number": "3"}
 AGENTS = {
     "tools-of-claude": "tools: Read, Grep\n",
     "tools-as-switches": "tools:\n  bash: false\n",
@@ -146,6 +154,7 @@ def cases() -> list[Case]:
         texts = [*front_matter.typed(keys)]
         if kind == "agents":
             texts += [(f"other/{name}", front_matter.after_description(lines)) for name, lines in AGENTS.items()]
+            texts += [(f"primary-name/{it}", PRIMARY.format(name)) for it, name in PRIMARY_NAMES.items()]
         found += [one(f"{kind}/{name}", f".opencode/{kind}/a.md", text) for name, text in texts]
     return found
 
@@ -169,10 +178,15 @@ def observe(cases: list[Case]) -> Sightings:
 def load(project: Path, case: Case) -> Outcome:
     try:
         text = json.dumps(ask_opencode(project, "/config"))
-        if "/default/" in case.id or "/type/name/" in case.id:
+        if "/default/" in case.id or "/type/name/" in case.id or "/primary-name/" in case.id:
             send_message(project)
     except urllib.error.HTTPError:
         return "stops"
+    if "/primary-name/" in case.id:
+        try:
+            send_message(project, agent="a")
+        except urllib.error.HTTPError:
+            return "refused"
     if "/variable/" in case.id:
         ask_opencode(project, "/mcp")
         return "whole" if (project / "given.txt").read_text() == "C.UTF-8\n" else "ignored"
@@ -184,7 +198,7 @@ def load(project: Path, case: Case) -> Outcome:
     return "whole"
 
 
-def send_message(project: Path) -> None:
+def send_message(project: Path, **choices: str) -> None:
     """Only with the first message does OpenCode choose an agent and list the others."""
     session = ask_opencode(project, "/session", {"title": "a test"})["id"]
-    ask_opencode(project, f"/session/{session}/message", {"parts": [{"type": "text", "text": "hi"}]})
+    ask_opencode(project, f"/session/{session}/message", {"parts": [{"type": "text", "text": "hi"}], **choices})

@@ -49,9 +49,9 @@ impl Ability {
         }
     }
 
-    /// A name such as `edit/editFiles` gives a part of it.
+    /// A name such as `edit/editFiles` gives a part of it, but `edit/*` gives nothing.
     pub fn is_given_in_copilot_by(&self, name: &str) -> bool {
-        let set = name.split('/').next().unwrap_or(name);
+        let set = name.split_once('/').filter(|(_, part)| *part != "*").map_or(name, |(set, _)| set);
         name == "*" || self.copilot.iter().any(|known| known.eq_ignore_ascii_case(set))
     }
 

@@ -8,6 +8,7 @@ use kleene_syntax::{Span, Text, pattern};
 
 use super::Host::{self, *};
 use super::keys::{Limit, Rules, claude_keys, rules_of};
+use super::opencode::costs_only_agent;
 use super::reading::{block_of, fields_in, tolerates};
 use super::repair::repaired_line;
 use super::shape::{Fault, Shape, is_date};
@@ -279,7 +280,8 @@ impl<'a> Loader<'a> {
                 _ if as_written.is_none() => self.unread(),
                 _ => Cause::Value(mismatch.path()),
             };
-            self.lose(cause, on_mismatch);
+            let is_contained = on_mismatch == Loss::Stops && costs_only_agent(fields, key);
+            self.lose(cause, if is_contained { Loss::NotStarted } else { on_mismatch });
         }
     }
 

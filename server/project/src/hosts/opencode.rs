@@ -11,6 +11,11 @@ use super::shape::{Fault, Field, Mismatch, optional, required};
 pub const SUBAGENTS: [&str; 2] = ["general", "explore"];
 pub const HIDDEN_AGENTS: [&str; 3] = ["compaction", "title", "summary"];
 
+/// The language servers that it has by itself.
+pub const LANGUAGE_SERVERS: &str = "astro,bash,biome,clangd,clojure-lsp,csharp,dart,deno,dockerfile,elixir-ls,eslint,\
+    fsharp,gleam,gopls,haskell-language-server,jdtls,julials,kotlin-ls,lua-ls,nixd,ocaml-lsp,oxlint,php intelephense,\
+    prisma,pyright,razor,ruby-lsp,rust,sourcekit-lsp,svelte,terraform,texlab,tinymist,ty,typescript,vue,yaml-ls,zls";
+
 const COUNT: Shape = Integer(1);
 const TEXTS: Shape = List(&Text);
 const OPEN: Shape = Map(&Any);
@@ -159,7 +164,7 @@ const MODEL: Shape = Record(
     Take(&Any),
 );
 const WAIT: Shape = Either(&[COUNT, Only(false)]);
-const PROVIDER_OPTIONS: Shape = Record(
+pub const PROVIDER_OPTIONS: Shape = Record(
     &[
         optional("apiKey", Text),
         optional("baseURL", Text),
@@ -333,6 +338,8 @@ pub const CONFIGURATION: Shape = Record(
 pub enum Cost<'a> {
     /// OpenCode does not start.
     Start,
+    /// It starts, but cannot run the agent.
+    Agent,
     /// It drops this MCP server without a word.
     Server(Entry<'a>),
     /// It drops a key that it does not know.
@@ -345,7 +352,15 @@ pub fn faults_in(configuration: Node<'_>) -> Vec<(Mismatch<'_>, Cost<'_>)> {
     let is_in_lost = |it: &Mismatch<'_>| lost.iter().any(|(_, server)| server.span().contains(it.span()));
     let mut faults = Vec::new();
     for mismatch in CONFIGURATION.mismatches(configuration).into_iter().filter(|it| !is_in_lost(it)) {
-        let cost = if mismatch.is_refused() { Cost::Start } else { Cost::Key };
+        let cost = match &mismatch.steps[..] {
+            _ if !mismatch.is_refused() => Cost::Key,
+            [group, name, key]
+                if configuration.get(group).and_then(|it| it.get(name)).is_some_and(|it| costs_only_agent(it, key)) =>
+            {
+                Cost::Agent
+            }
+            _ => Cost::Start,
+        };
         faults.push((mismatch, cost));
     }
     for &(steps, server) in &lost {
@@ -357,6 +372,14 @@ pub fn faults_in(configuration: Node<'_>) -> Vec<(Mismatch<'_>, Cost<'_>)> {
     }
     faults.retain(|(mismatch, _)| !may_fit_once_filled(mismatch));
     faults
+}
+
+/// Whether OpenCode still answers with a faulty value under this key. It trips over a `name` only when it lists the
+/// subagents or runs that agent, and one whose name is a number comes first and so is the default.
+pub fn costs_only_agent(agent: Node<'_>, key: &str) -> bool {
+    key == "name"
+        && agent.get("mode").and_then(Node::text) == Some("primary")
+        && agent.get(key).is_some_and(|name| !Integer(0).takes(name))
 }
 
 /// The servers in which a fault does not stop OpenCode, each with the keys above it. It takes a faulty one that has

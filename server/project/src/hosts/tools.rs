@@ -26,6 +26,12 @@ pub const CLAUDE_TOOLS: &[&str] = &[
     "Write",
 ];
 
+/// Those of earlier versions, which many lists still have.
+pub const FORMER_CLAUDE_TOOLS: &[&str] = &["LS", "MultiEdit", "NotebookRead", "SlashCommand", "TodoRead", "View"];
+
+/// Words that people write in place of a list, and that only look like the names of tools.
+const PLAIN_WORDS: &[&str] = &["All", "Any", "Available", "Default", "Everything", "Full", "No", "None", "Tools"];
+
 /// The keys of OpenCode's `permission`. A project may add tools of its own.
 pub const OPENCODE_TOOLS: &str =
     "bash edit read glob grep list task skill webfetch websearch todowrite external_directory";
@@ -108,7 +114,8 @@ pub struct Tool<'a> {
 
 impl Tool<'_> {
     pub fn may_exist(&self) -> bool {
-        may_be_claude_tool(self.name) && !self.name.contains(['\n', '\t', ';'])
+        let is_ruled_out = FORMER_CLAUDE_TOOLS.contains(&self.name) || PLAIN_WORDS.contains(&self.name);
+        may_be_claude_tool(self.name) && !is_ruled_out && !self.name.contains(['\n', '\t', ';', '('])
     }
 }
 
@@ -119,7 +126,10 @@ pub fn denied_by(list: Node<'_>) -> Vec<Tool<'_>> {
 
 /// Copilot CLI splits a text at commas alone, and an item of a list not at all.
 pub fn copilot_tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
-    let items = list.items().filter_map(|item| Some(Tool { name: item.text()?, span: item.span(), pattern: None }));
+    let items = list.items().filter_map(|item| {
+        let name = item.text()?;
+        Some(Tool { name, span: item.span_of(Span::at(0, name.len())), pattern: None })
+    });
     let text = list.filled_text().unwrap_or_default();
     let names: Vec<Span> = pattern!(r"[^,\s]([^,]*[^,\s])?").find_iter(text).map(|it| it.range().into()).collect();
     let parts = names.iter().zip(list.spans_of(&names));

@@ -29,7 +29,8 @@ check! {
     /// Claude Code and an extension of Gemini CLI, an agent that only one of them takes gets one finding and no fix.
     ///
     /// OpenCode takes a faulty MCP server that has `enabled` for a mere switch, and so drops it without a word. That is
-    /// info if the server is off. It fails at the first message if `default_agent` is a subagent, hidden or disabled.
+    /// info if the server is off. It fails at the first message if `default_agent` is a subagent, hidden or disabled,
+    /// or has a `name` other than its key. A primary agent whose `name` is a list or a map costs only that agent.
     ///
     /// What `{file:…}` and `{env:…}` stand for is not judged, but in quotes it is always text. OpenCode reads such a file
     /// in a comment too, unless the line starts with `//`. A missing file is info if git ignores it, or if it is
@@ -121,6 +122,7 @@ fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
     for (mismatch, cost) in faults_in(root) {
         let (severity, consequence) = match cost {
             Cost::Start => (Severity::Error, STOPS),
+            Cost::Agent => (Severity::Error, "OpenCode refuses to start the agent."),
             Cost::Server(server) if is_off(server.value) => {
                 (Severity::Info, "OpenCode would drop the server if it were on.")
             }
@@ -157,10 +159,21 @@ fn check_default_agent(component: &Component<'_>, default: Node<'_>, sink: &mut 
     // What is defined as a mode is primary, whatever it says.
     let is_mode = component.file.field("mode").is_some_and(|modes| modes.get(name).is_some())
         || file.as_ref().is_some_and(|it| MODES.contains(&file_name(folder_of(&it.path))));
+    // It picks the agent by its key, and then looks it up again by its `name`.
+    let is_unknown =
+        |other: &str| other != name && !sources.defines(other) && sources.file_of(snapshot, other).is_none();
     let fault = match () {
         () if value("disable") == Some("true") => "disabled",
         () if !is_mode && value("mode").map_or(SUBAGENTS.contains(&name), |mode| mode == "subagent") => "a subagent",
         () if value("hidden").map_or(HIDDEN_AGENTS.contains(&name), |hidden| hidden == "true") => "hidden",
+        () if file.is_none() && value("name").is_some_and(is_unknown) => {
+            let message = format!(
+                "The default agent {} has another `name`. OpenCode fails at the first message. Remove that `name`.",
+                code(name)
+            );
+            sink.report(default.span(), message).data("hosts", vec!["opencode"]);
+            return;
+        }
         () => return,
     };
     let message = format!(
@@ -255,6 +268,9 @@ mod tests {
             ("// {file:gone}".into(), ""),
             (r#""default_agent": "explore""#.into(), "error: is a subagent"),
             (r#""default_agent": "explore", "agent": {"explore": {"mode": "all"}}"#.into(), ""),
+            (r#""default_agent": "a", "agent": {"a": {"name": "Boss"}}"#.into(), "error: another `name`"),
+            (r#""default_agent": "a", "agent": {"a": {"name": "a"}}"#.into(), ""),
+            (r#""agent": {"a": {"mode": "primary", "name": ["a"]}}"#.into(), "error: refuses to start the agent"),
             (r#""default_agent": "scout""#.into(), "error: is hidden"),
         ] {
             let scout = "//- .opencode/agent/scout.md\n---\nhidden: true\n---\n";
@@ -266,6 +282,15 @@ mod tests {
                 None => said.is_empty(),
             };
             assert!(is_right, "{fields}: {said:?}");
+        }
+    }
+
+    #[test]
+    fn the_name_of_a_primary_agent_costs_only_that_agent() {
+        for (mode, words) in [("primary", "refuses to start the agent"), ("all", "does not start at all")] {
+            let agent =
+                format!("//- .opencode/agent/a.md\n---\nmode: {mode}\nname: [a]\n#     ^^^ error: {words}\n---\n");
+            crate::testing::check(&CHECK, &agent);
         }
     }
 

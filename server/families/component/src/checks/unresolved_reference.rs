@@ -15,7 +15,7 @@ use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::{File, listed};
 use crate::model::place::{ComponentHost, ComponentKind};
 use crate::model::references::{Reference, Usage, references, tool_file};
-use crate::model::registry::SkillNames;
+use crate::model::registry::{Registry, SkillNames};
 
 check! {
     /// A name of an agent, a command, a tool or a skill leads nowhere.
@@ -25,6 +25,7 @@ check! {
     /// Fields are always checked: a command's `agent`, `default_agent`, `permission.task`, `parent` and `skills`. Prose, configs and
     /// listed tools are checked only for names with the project's own prefix. A user's own agents are outside the
     /// repository, so this is a warning. The agents and skills of a plugin that is not in the project are not checked.
+    /// An agent of OpenCode that has a `name` does not answer to that of its file.
     ///
     /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
     /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind. So is a skill that an agent of Copilot CLI or Gemini CLI
@@ -109,6 +110,15 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
     let mut guesses: FxHashMap<(ComponentKind, &str), Option<&str>> = FxHashMap::default();
     for Reference { kind, name, span, usage, .. } in found {
         let is_field = matches!(usage, Usage::Calls | Usage::Parent);
+        let is_call = kind == ComponentKind::Agent && usage == Usage::Calls && !built_in.contains(&name);
+        if let Some(written) = is_call.then(|| name_in_place_of(&registry, file, name)).flatten() {
+            let message = format!(
+                "OpenCode knows this agent only by its `name`, {}, and not by that of its file. Write that, or remove the `name`.",
+                code(written)
+            );
+            sink.report(span, message).data("name", name);
+            continue;
+        }
         let exists = |kind: ComponentKind, name: &str| {
             registry
                 .find(kind, name, &file.place)
@@ -146,6 +156,17 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             report(component, sink, Missed { kind: kind.name(), name, span, near, has_any }, !is_grant);
         }
     }
+}
+
+/// The `name` of OpenCode's agent in the file of this stem, if no agent goes by the stem itself.
+fn name_in_place_of<'a>(registry: &'a Registry, file: &File, stem: &str) -> Option<&'a str> {
+    let found = registry.find(ComponentKind::Agent, stem, &file.place)?;
+    let is_named = || {
+        let mut agents = registry.members.iter().filter(|it| it.place.kind == ComponentKind::Agent);
+        agents.any(|it| it.name == stem && it.place.shares_host(&file.place))
+    };
+    let is_opencodes = [&file.place, &found.place].iter().all(|place| place.host == ComponentHost::OpenCode);
+    (is_opencodes && !is_named()).then_some(&found.name)
 }
 
 /// In a comment, `/name` closes a marker. In a block of some programming language, `@name` is that language's own.
@@ -230,6 +251,16 @@ mod tests {
         let found = Fixture::new(claude).diagnostics(".opencode/command/go.md");
         assert!(found.len() == 1 && !found[0].message().contains("Did you mean `scout`"));
         assert_eq!(codes(&format!("{claude}//- opencode.json\n{{\"agent\": {{\"scout\": {{}}}}}}")), [""; 0]);
+    }
+
+    #[test]
+    fn an_agent_of_opencode_answers_only_to_its_name() {
+        let files = |fields: &str| {
+            format!("//- opencode.json\n{{{fields}}}\n//- .opencode/agent/a.md\n---\nname: Boss\n---\nLead.\n")
+        };
+        assert_eq!(codes(&files(r#""default_agent": "a""#)), ["unresolved_reference"]);
+        assert_eq!(codes(&files(r#""default_agent": "Boss""#)), [""; 0]);
+        assert_eq!(codes(&files(r#""default_agent": "a", "agent": {"a": {}}"#)), [""; 0]);
     }
 
     #[test]

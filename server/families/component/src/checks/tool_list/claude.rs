@@ -6,11 +6,13 @@ use kleene_lint::{Severity, Sink};
 use kleene_project::hosts::Host;
 use kleene_project::hosts::abilities::{Ability, EDIT, RUN, WRITE};
 use kleene_project::hosts::loading::Loss;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, is_same_tool, respelt, stands_for, tools_in};
-use kleene_syntax::TextEdit;
+use kleene_project::hosts::tools::{
+    CLAUDE_TOOLS, FORMER_CLAUDE_TOOLS, Tool, is_same_tool, respelt, stands_for, tools_in,
+};
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::yaml::edit::replace_text;
-use kleene_syntax::yaml::{Entry, Node};
+use kleene_syntax::yaml::{Entry, Node, ScalarStyle, double_quoted};
+use kleene_syntax::{Span, TextEdit};
 
 use super::{list_under, shown, words_in};
 use crate::Component;
@@ -18,6 +20,7 @@ use crate::model::file::File;
 use crate::model::idle::Tools;
 
 const SEPARATORS: &str = "Only a comma or a space ends a name.";
+const MARKS: &str = "Write the name with no marks around it.";
 
 pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
     let (file, Some(hosts), Some(agent)) = (component.file, &component.hosts, component.file.fields()) else { return };
@@ -39,9 +42,12 @@ fn check_allowed(file: &File, hosts: &Reception, agent: Node<'_>, entry: Entry<'
         let fault = format!("`tools` is {}, with no names of tools in it.", list.describe());
         losing(Loss::NoTools).report(sink, entry.token(), &fault, "Write a list, such as `Read, Grep`.");
     } else if !tools.is_empty() && !tools.iter().any(Tool::may_exist) {
-        let advice = match list.text() {
-            Some("none") => "For no tools, write `[]`.",
-            Some("all") => "For every tool, remove the key.",
+        let advice = match tools[0].name {
+            "none" | "None" => "For no tools, write `[]`.",
+            "all" | "All" => "For every tool, remove the key.",
+            _ if tools.iter().any(|tool| unclosed(tool).is_some()) => closing_advice(list),
+            _ if tools.iter().any(|tool| unmarked(tool).is_some()) => MARKS,
+            _ if tools.iter().all(is_former) => "Replace former tools with `Read`, `Edit`, `Glob` or `Skill`.",
             _ if tools.iter().any(|tool| buried_in(tool).is_some()) => SEPARATORS,
             _ => "Use its own names, such as `Read`, `Grep` and `Bash`.",
         };
@@ -116,12 +122,27 @@ fn check_denied(file: &File, agent: Node<'_>, entry: Entry<'_>, sink: &mut Sink<
 
 /// One finding for the list, on the first such name. `matters` says whether naming a tool here would change anything.
 fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, outcome: &str, sink: &mut Sink<'_>) {
+    let mut glossed = list.items().flat_map(Node::entries).filter(|it| it.value.text() != Some("false"));
+    if let Some(item) = glossed.find(|it| is_surely_tool(it.name()) && matters(it.name())) {
+        let message = format!(
+            "With a `:` after {}, this item is a map and not a name, so {outcome}. Write the name alone.",
+            code(item.name())
+        );
+        sink.report(item.key.span(), message).severity(Severity::Warning);
+        return;
+    }
+    let tools = tools_in(list);
     let judge = |tool: &Tool<'_>| {
         if let Some(meant) = respelt(tool.name).or_else(|| stands_for(tool.name).filter(|it| matters(it))) {
             return Some((Severity::Warning, did_you_mean(Some(meant))));
         }
         let (is_meant, advice) = match buried_in(tool) {
-            _ if tool.may_exist() || tool.name.starts_with('!') => return None,
+            _ if tool.may_exist() || is_former(tool) || tool.name.starts_with('!') => return None,
+            _ if let Some(meant) = unclosed(tool) => (matters(meant), closing_advice(list)),
+            _ if let Some(meant) = unmarked(tool) => (matters(meant), MARKS),
+            _ if tool.name.eq_ignore_ascii_case("all") && tool.span == tools[0].span => {
+                (CLAUDE_TOOLS.iter().any(|it| matters(it)), "Name each tool.")
+            }
             Some(_) => (words_in(tool.name).any(&matters), SEPARATORS),
             None if let Some(start) = tool.name.strip_suffix('*').filter(|it| it.starts_with(char::is_uppercase)) => {
                 (CLAUDE_TOOLS.iter().any(|it| it.starts_with(start) && matters(it)), "Name each tool in full.")
@@ -131,7 +152,6 @@ fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, o
         };
         Some((if is_meant { Severity::Warning } else { Severity::Info }, format!(" {advice}")))
     };
-    let tools = tools_in(list);
     let judged = tools.iter().filter_map(|tool| Some((tool, judge(tool)?)));
     let Some((first, (severity, advice))) = judged.min_by_key(|(_, (severity, _))| *severity == Severity::Info) else {
         return;
@@ -143,6 +163,49 @@ fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, o
 /// A tool whose name has run together with another, or with a mark, as in `Read;`.
 fn buried_in<'a>(tool: &Tool<'a>) -> Option<&'a str> {
     words_in(tool.name).find(|word| *word != tool.name && is_surely_tool(word))
+}
+
+/// The `Bash` of `` `Bash` ``, `**Bash**` or `Bash:`.
+fn unmarked<'a>(tool: &Tool<'a>) -> Option<&'a str> {
+    let name = tool.name.trim_end_matches(':').trim_matches('`');
+    let name = name.strip_prefix("**").and_then(|it| it.strip_suffix("**")).unwrap_or(name);
+    (name != tool.name && is_surely_tool(name)).then_some(name)
+}
+
+/// The `Agent` of `Agent(Explore`.
+fn unclosed<'a>(tool: &Tool<'a>) -> Option<&'a str> {
+    let (name, rest) = tool.name.split_once('(')?;
+    (is_surely_tool(name) && !rest.contains(')')).then_some(name)
+}
+
+fn closing_advice(list: Node<'_>) -> &'static str {
+    if list.is_flow() && list.items().any(ends_pattern) {
+        "In brackets a comma ends an item, even within parentheses. Put the whole item in quotes."
+    } else {
+        "Close the parenthesis."
+    }
+}
+
+fn ends_pattern(item: Node<'_>) -> bool {
+    item.text().is_some_and(|text| text.ends_with(')') && !text.contains('('))
+}
+
+/// Only for `Agent`, since any other tool would then be given without its pattern.
+fn quoting(file: &File, list: Node<'_>) -> Option<Fix> {
+    let opens = |item: &Node<'_>| {
+        let parts = item.text().and_then(|text| text.split_once('('));
+        parts.is_some_and(|(name, rest)| is_same_tool(name, "Agent") && !rest.contains(')'))
+    };
+    let mut items = list.items().skip_while(|item| !opens(item));
+    let first = items.next().filter(|item| list.is_flow() && item.style() == Some(ScalarStyle::Plain))?;
+    let span = Span::new(first.span().start(), items.find(|item| ends_pattern(*item))?.span().end());
+    let (written, fix) = (&file.text[span], Fix::new("Put the item in quotes").preferred());
+    let is_plain = !written.contains(['\n', '"', '\'']) && written.matches('(').count() == 1;
+    is_plain.then(|| fix.edit(&file.path, [TextEdit::replace(span, double_quoted(written))]))
+}
+
+fn is_former(tool: &Tool<'_>) -> bool {
+    FORMER_CLAUDE_TOOLS.contains(&tool.name)
 }
 
 fn is_surely_tool(name: &str) -> bool {
@@ -161,8 +224,12 @@ fn mending(file: &File, list: Node<'_>) -> Option<Fix> {
         );
     }
     let unknown = tools.iter().filter(|tool| !tool.may_exist());
-    let edits: Vec<TextEdit> = unknown.filter_map(|it| Some(TextEdit::replace(it.span, respelt(it.name)?))).collect();
-    (!edits.is_empty()).then(|| Fix::new("Spell the tools as Claude Code does").preferred().edit(&file.path, edits))
+    let edits: Vec<TextEdit> =
+        unknown.filter_map(|it| Some(TextEdit::replace(it.span, respelt(it.name).or(unmarked(it))?))).collect();
+    if edits.is_empty() {
+        return quoting(file, list);
+    }
+    Some(Fix::new("Spell the tools as Claude Code does").preferred().edit(&file.path, edits))
 }
 
 #[cfg(test)]
@@ -200,6 +267,14 @@ mod tests {
             "tools: Bash, Bash(git log *)",
             "tools: |\n  Read,\n  Bash",
             "tools: '*'",
+            "tools: All available tools\n#      ^^^^^^^^^^^^^^^^^^^ error: For every tool, remove the key",
+            "tools: All but Bash\n#      ^^^ warning: Name each tool",
+            "tools: LS, MultiEdit\n#      ^^^^^^^^^^^^^ error: former tools",
+            "tools: LS, FutureTool",
+            "tools: [Read, Bash(git add, git commit)]\n#             ^^^^^^^^^^^^ warning: in quotes",
+            "tools: [Read, 'Agent(Explore, Plan)']",
+            "tools:\n  - Read: reads files\n#   ^^^^ warning: the name alone\n  - Bash",
+            "tools: Read, **Bash**\n#            ^^^^^^^^ warning: no marks",
         ] {
             check(&CHECK, &agent(lines));
         }
@@ -214,7 +289,14 @@ mod tests {
     }
 
     #[test]
+    fn a_pattern_that_a_comma_has_split_is_quoted() {
+        let quoted = agent("tools: [Read, \"Agent(Explore, Plan)\", Bash]");
+        check_fix(&CHECK, "quotes", &agent("tools: [Read, Agent(Explore, Plan), Bash]"), &quoted);
+    }
+
+    #[test]
     fn names_are_respelt_together() {
+        check_fix(&CHECK, "Spell", &agent("tools: Read, `Bash`"), &agent("tools: Read, Bash"));
         check_fix(&CHECK, "Spell", &agent("tools: read, web_fetch"), &agent("tools: Read, WebFetch"));
         check_fix(&CHECK, "Spell", &agent("disallowedTools: [bash]"), &agent("disallowedTools: [Bash]"));
     }

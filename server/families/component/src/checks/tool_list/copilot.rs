@@ -1,5 +1,7 @@
 //! Copilot CLI's `tools`. The editor reads the same file and has many more, so an unknown name alone says nothing.
 
+use std::cmp::Ordering;
+
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink};
 use kleene_project::hosts::Host;
@@ -10,8 +12,11 @@ use kleene_syntax::TextEdit;
 use kleene_syntax::wording::did_you_mean;
 use kleene_syntax::yaml::edit::replace_text;
 
+use kleene_syntax::yaml::Node;
+
 use super::{list_under, shown, words_in};
 use crate::Component;
+use crate::model::file::File;
 
 pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
     let (file, Some(hosts), Some(entry)) = (component.file, &component.hosts, list_under(component.file, "tools"))
@@ -25,6 +30,9 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
     };
     let judge = |tool: &Tool<'_>| match tool.name.split_once('(') {
         Some((name, _)) => is_lacking(name).then(|| ("It takes no pattern after a name.".to_owned(), None)),
+        None if tool.name.eq_ignore_ascii_case("all") && tools.len() == 1 => {
+            Some(("For every tool, remove the key.".to_owned(), None))
+        }
         None if is_garbled(tool) && words_in(tool.name).any(is_lacking) => {
             let advice = if list.is_sequence() { "Make each name an item." } else { "Only a comma ends a name." };
             let parted = list.text().filter(|text| words_in(text).all(is_known)).map(|text| {
@@ -41,7 +49,7 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
     let mut faulty: Vec<_> = tools.iter().filter_map(|tool| Some((tool, judge(tool)?))).collect();
     let is_all_lost = faulty.len() == tools.len();
     faulty.truncate(1);
-    let Some((tool, (advice, fix))) = faulty.pop() else { return };
+    let Some((tool, (advice, fix))) = faulty.pop() else { return check_marked(file, &tools, is_lacking, sink) };
     let fault = format!("Copilot CLI has no tool {}", shown(tool));
     if is_all_lost {
         hosts
@@ -52,6 +60,28 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
         let message = format!("{fault}, so the agent does not get it. {advice}");
         sink.report(tool.span, message).severity(Severity::Warning).offer(fix);
     }
+}
+
+/// The editor may take these names, so they are no error.
+fn check_marked(file: &File, tools: &[Tool<'_>], is_lacking: impl Fn(&str) -> bool, sink: &mut Sink<'_>) {
+    let marked = || tools.iter().filter_map(|tool| Some((tool, unmarked(tool.name)?)));
+    let Some((tool, meant)) = marked().find(|(_, meant)| is_lacking(meant)) else { return };
+    let has_any = ABILITIES.iter().any(|it| tools.iter().any(|tool| it.is_given_in_copilot_by(tool.name)));
+    let is_for_editor = file.field("target").and_then(Node::text) == Some("vscode");
+    let message = format!(
+        "Copilot CLI has no tool {}, so there the agent does not get it.{}",
+        shown(tool),
+        did_you_mean(Some(meant))
+    );
+    let edits: Vec<TextEdit> = marked().map(|(tool, meant)| TextEdit::replace(tool.span, meant)).collect();
+    let finding =
+        sink.report(tool.span, message).offer(Some(Fix::new("Write the names alone").edit(&file.path, edits)));
+    finding.severity(if has_any || is_for_editor { Severity::Info } else { Severity::Warning });
+}
+
+/// The `search` of `#search`, as a prompt names it, or of `search/*`, as the tools of a server are named.
+fn unmarked(name: &str) -> Option<&str> {
+    name.strip_prefix('#').or(name.strip_suffix("/*")).filter(|name| is_known(name))
 }
 
 fn known_names() -> impl Iterator<Item = &'static str> {
@@ -69,8 +99,19 @@ fn is_garbled(tool: &Tool<'_>) -> bool {
     !is_title && words_in(tool.name).all(|word| word != tool.name && is_known(word))
 }
 
+/// A letter that is added or replaced often makes another word, such as `tasks` or `blob`, which may be a tool elsewhere.
 fn mistyped(name: &str) -> Option<&'static str> {
-    known_names().find(|known| is_slip_for(name, known)).filter(|_| !is_known(name))
+    let letters = |word: &str| word.to_lowercase().chars().collect::<Vec<_>>();
+    let is_no_word = |known: &str| {
+        let (mut written, mut meant) = (letters(name), letters(known));
+        match written.len().cmp(&meant.len()) {
+            Ordering::Less => return true,
+            Ordering::Equal => [&mut written, &mut meant].into_iter().for_each(|it| it.sort_unstable()),
+            Ordering::Greater => [&mut written, &mut meant].into_iter().for_each(Vec::dedup),
+        }
+        written == meant
+    };
+    known_names().find(|known| is_slip_for(name, known) && is_no_word(known)).filter(|_| !is_known(name))
 }
 
 #[cfg(test)]
@@ -90,9 +131,16 @@ mod tests {
             "tools: read, Bash(git *)\n#            ^^^^^^^^^^^ warning: no pattern",
             "tools: [read, todos, agents, dash, Web Search, search/codebase]",
             "tools: read, execute, Bash(git *)",
+            "tools: [read, tasks, edits, blob, writer, github/*]",
+            "tools: [read, eddit]\n#             ^^^^^ warning: Did you mean `edit`",
+            "tools: [all]\n#       ^^^ error: no tools at all",
+            "tools: [read/*, edit/*]\n#       ^^^^^^ warning: Did you mean `read`",
+            "tools: [read, edit/*]\n#             ^^^^^^ info: Did you mean `edit`",
+            "tools: ['#search']\n#        ^^^^^^^ info: Did you mean `search`\ntarget: vscode",
         ] {
             check(&CHECK, &agent(lines));
         }
+        check_fix(&CHECK, "alone", &agent("tools: ['#search', 'edit/*']"), &agent("tools: ['search', 'edit']"));
         check_fix(&CHECK, "commas", &agent("tools: read search"), &agent("tools: \"read, search\""));
     }
 }

@@ -16,8 +16,8 @@ use crate::model::place::ComponentKind;
 check! {
     /// An agent's list of tools does not do what it says.
     ///
-    /// Claude Code matches a tool's name exactly. If no name under `tools` is one of its own, as with `none` or the
-    /// tools of another host, it refuses to start the agent. A map gives the agent no tools. A name in the wrong case
+    /// Claude Code matches a tool's name exactly. If no name under `tools` is one of its own, as with `All tools`,
+    /// the tools of another host or only such as it no longer has, it refuses to start the agent. A map gives the agent no tools. A name in the wrong case
     /// forbids nothing, and `Bash(rm *)` under `disallowedTools` takes all of `Bash` away.
     ///
     /// Only a comma or a space ends a name, and so not a `;` or the end of a line in a block of text. A `*` under
@@ -25,8 +25,15 @@ check! {
     /// that changes nothing, and for an agent with a hook that may see to the rest. A name that has the form of Claude
     /// Code's own may be a newer tool, and is left alone unless it is a slip or another host's name for one.
     ///
+    /// A name is also lost in backticks, before a `:` and a gloss, and in brackets if its pattern has a comma and no
+    /// quotes, as in `[Read, Agent(Explore, Plan)]`.
+    ///
     /// Copilot CLI ends a name only at a comma, and has no patterns. Only a slip counts as an unknown name there, since
-    /// the editor has many more tools. In OpenCode, a tool stays on if it is switched off by another host's name for it.
+    /// the editor has many more tools. It has no `all`. Nor does it take `#search` or `read/*`, which the editor may: that
+    /// is a warning if it leaves the agent none of the tools that are known here, and otherwise info.
+    ///
+    /// In OpenCode, a tool stays on if it is switched off by another host's name for it. `write`, `edit` and `patch` are
+    /// one switch, so a `false` for the last of them takes away those before it too.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md

@@ -3,7 +3,7 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink};
 use kleene_project::hosts::Host;
-use kleene_project::hosts::abilities::Ability;
+use kleene_project::hosts::abilities::{Ability, EDIT};
 use kleene_project::hosts::tools::CLAUDE_TOOLS;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::edit::replace_text;
@@ -15,6 +15,7 @@ use crate::model::place::ComponentKind;
 
 pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
     for agent in component.file.opencode_agents() {
+        check_shared_switch(component, agent, sink);
         let set_to = |key: &str, word: &'static str| {
             agent.get(key).into_iter().flat_map(Node::entries).filter(move |it| it.value.text() == Some(word))
         };
@@ -31,6 +32,24 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
                 check_denial(component, agent, denial, ability, sink);
             }
         }
+    }
+}
+
+/// `config/dead_rule` has the other order, in which a `false` is lost.
+fn check_shared_switch(component: &Component<'_>, agent: Node<'_>, sink: &mut Sink<'_>) {
+    let all = agent.get("tools").into_iter().flat_map(Node::entries);
+    let switches: Vec<Entry<'_>> = all.filter(|it| ["write", "edit", "patch"].contains(&it.name())).collect();
+    let last = switches.last().filter(|it| it.value.text() == Some("false"));
+    let lost = switches.iter().find(|it| it.name() != "patch" && it.value.text() == Some("true"));
+    let (Some(last), Some(lost)) = (last, lost) else { return };
+    let is_decided =
+        agent.get("permission").is_some_and(|it| it.get("edit").or(it.get("*")).is_some() || !it.is_mapping());
+    if !is_decided && !is_able(component, agent, &EDIT) {
+        let message = format!(
+            "OpenCode has one switch for `write`, `edit` and `patch`, and the last decides, so this takes {} away too. Set them alike, or use `permission.edit`.",
+            code(lost.name())
+        );
+        sink.report(last.key.span(), message).severity(Severity::Warning);
     }
 }
 
@@ -55,6 +74,18 @@ mod tests {
 
     fn agent(lines: &str) -> String {
         format!("//- .opencode/agents/a.md\n---\n{lines}\n---\n")
+    }
+
+    #[test]
+    fn the_last_switch_for_editing_decides() {
+        for lines in [
+            "tools:\n  edit: true\n  patch: false\n# ^^^^^ warning: takes `edit` away too",
+            "tools: {patch: false, edit: true}",
+            "tools: {edit: true, multiedit: false}",
+            "tools: {write: true, edit: false}\npermission: {edit: ask}",
+        ] {
+            check(&CHECK, &agent(lines));
+        }
     }
 
     #[test]

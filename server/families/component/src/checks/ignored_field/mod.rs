@@ -1,3 +1,5 @@
+mod opencode;
+
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
@@ -16,7 +18,7 @@ use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
 use crate::model::idle::is_idle;
-use crate::model::limits::Limit;
+use crate::model::limits::{Limit, is_able};
 use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
@@ -32,7 +34,11 @@ check! {
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
     /// is near a known one, and otherwise info, since a newer version may know it. A server's `args` is a warning too,
-    /// since the program starts without them.
+    /// since the program starts without them. So is a provider's `apiKey` or `baseURL` outside its `options`, a language
+    /// server of your own without `extensions`, which it drops, and an extension without its dot, which no file has.
+    ///
+    /// An agent of OpenCode has its prompt under `prompt` in the configuration, and not under `system`. In a Markdown file
+    /// the body is the prompt, even if it is empty. A `prompt` there is a warning, or info beside a body.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -63,10 +69,14 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     let (file, Some(fields)) = (component.file, component.file.fields()) else { return };
     if file.is_opencode_config() && !file.has_broken_json() {
         check_configuration(file, fields, sink);
+        opencode::check_configuration(file, sink);
+    }
+    if component.kind() == ComponentKind::Agent && file.place.host == ComponentHost::OpenCode && file.is_whole() {
+        opencode::check_agent_file(file, fields, sink);
     }
     // Without a name, the file is documentation.
     if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
-        fields.entries().for_each(|entry| check_agent_key(file, fields, entry, sink));
+        fields.entries().for_each(|entry| check_agent_key(component, fields, entry, sink));
     }
     if component.kind() == ComponentKind::Command && file.place.host.is_claude() && fields.get("context").is_none() {
         check_command_agent(component, fields, sink);
@@ -90,8 +100,8 @@ fn check_command_agent(component: &Component<'_>, fields: Node<'_>, sink: &mut S
     }
 }
 
-fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
-    let (key, span) = (entry.name(), entry.key.span());
+fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
+    let (file, key, span) = (component.file, entry.name(), entry.key.span());
     let ignored = |advice: &str| format!("Claude Code ignores an agent's {}. {advice}.", code(key));
     if file.place.host == ComponentHost::ClaudePlugin && NOT_IN_PLUGINS.contains(&meant_key(key).unwrap_or(key)) {
         let advice = "Remove it, or move the agent to `.claude/agents`";
@@ -114,7 +124,8 @@ fn check_agent_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut S
         let rename = Fix::new(format!("Rename to {}", code(meant))).preferred().uncovering();
         let finding = sink.report(span, ignored(&format!("For an agent it is called {}", code(meant))));
         finding.offer(can_rename.then(|| rename.edit(&file.path, [replace_text(entry.key, meant)])));
-        if !is_free {
+        let forbids_more = || Limit::Denied.takes_away(entry.value).iter().any(|it| is_able(component, fields, it));
+        if !(is_free || (meant == "disallowedTools" && forbids_more())) {
             finding.severity(Severity::Info);
         }
     }
@@ -183,6 +194,15 @@ mod tests {
             check_fix(&CHECK, "Rename", &agent(written), &agent(meant));
         }
         check(&CHECK, &agent("favourite_tools"));
+    }
+
+    #[test]
+    fn a_second_list_of_denials_counts_if_it_has_more() {
+        for (denied, severity) in [("Write", "warning"), ("Write, Bash", "info")] {
+            let lists =
+                format!("disallowedTools: {denied}\ndisallowed-tools: Bash\n#<^^^^^^^^^^^^^^ {severity}: ignores");
+            check(&CHECK, &format!("//- .claude/agents/a.md\n---\nname: a\n{lists}\n---\n"));
+        }
     }
 
     #[test]
