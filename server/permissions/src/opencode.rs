@@ -18,6 +18,8 @@ const CONFIGURATIONS: [&str; 4] =
 const AGENT_FOLDERS: [&str; 4] = [".opencode/agent", ".opencode/agents", ".opencode/mode", ".opencode/modes"];
 /// The tools that `edit` governs.
 const EDITORS: [&str; 5] = ["edit", "write", "patch", "apply_patch", "multiedit"];
+/// Under `tools`, only these switches stand for `edit`.
+const EDIT_SWITCHES: [&str; 3] = ["edit", "write", "patch"];
 
 /// A line has an action, a tool and a pattern.
 const DEFAULTS: &str = "allow * *\nask doom_loop *\nask external_directory *\ndeny question *\n\
@@ -156,7 +158,7 @@ struct Row {
 impl Table {
     fn add_switches(&mut self, fields: Fields<'_>, scope: Scope, replaced: &mut Vec<Replaced>) {
         for switch in fields.map.get("tools").into_iter().flat_map(Node::entries) {
-            let tool = if EDITORS.contains(&switch.name()) { "edit" } else { switch.name() };
+            let tool = if EDIT_SWITCHES.contains(&switch.name()) { "edit" } else { switch.name() };
             let action = if switch.value.text() == Some("false") { Action::Deny } else { Action::Allow };
             let text = format!("tools.{}", switch.name());
             let rule =

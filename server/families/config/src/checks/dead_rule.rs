@@ -152,4 +152,12 @@ mod tests {
         expect(&CHECK, &(agent("permission: {bash: allow}") + project), "cancels 1 denial there");
         expect(&CHECK, &(agent("permission: {bash: {'rm tmp/*': allow}}") + project), "");
     }
+
+    #[test]
+    fn only_some_switches_stand_for_edit() {
+        let with =
+            |other: &str| format!("//- .opencode/agents/a.md\n---\ntools: {{edit: false, {other}: true}}\n---\n");
+        expect(&CHECK, &with("patch"), "takes the place of this switch");
+        expect(&CHECK, &with("multiedit"), "");
+    }
 }
