@@ -31,7 +31,8 @@ check! {
     /// first of those counts. A script that is only listed or talked about is info. So is a path between
     /// quotation marks, one inside a sentence that is not in Latin script, one that the page has the agent write, one that git ignores, one of another skill or owner, and one in a page that the
     /// SKILL.md does not name or that was copied from the web. If the skill has no `scripts/`, a script may be one of the
-    /// project that it works on. That is a warning only in a SKILL.md that names no folder of such a project.
+    /// project that it works on. That is a warning only in a SKILL.md that names no folder of such a project, or
+    /// where a file under `references/` is missing too.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -281,6 +282,7 @@ Run `scripts/setup.sh`.
             ("It reads `references/a.md`.\n//- skills/a/references/a.md", "warning"),
             ("It reads `src/lib/ads.ts`.", "info"),
             ("Set `out: runs/first`.", "info"),
+            ("See `references/a.md` on `src/a`.\n#    ^^^^^^^^^^^^^^^ warning: not exist", "warning"),
             ("It calls `/ads:plan` and `https://ads.test/a`.", "warning"),
             ("It reads `src/lib/ads.ts`.\n//- skills/a/scripts/a.py", "warning"),
         ] {

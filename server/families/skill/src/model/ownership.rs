@@ -6,7 +6,7 @@ use kleene_project::files_by_name::FilesByName;
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::plugin::SKILL_FILE;
-use kleene_project::resolve::{Start, WrittenPath, follow};
+use kleene_project::resolve::{PathSort, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::enclosing_skill;
 use kleene_syntax::english::closed_class;
@@ -14,7 +14,7 @@ use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::pattern;
 use kleene_syntax::words::{has_name, is_name_part, name_parts, runs};
 
-use super::bundled::{COMMON_FOLDERS, SKILL_FOLDERS, first_folder, is_said_to_be_here, with_ticks};
+use super::bundled::{Bundled, COMMON_FOLDERS, SKILL_FOLDERS, bundled, first_folder, is_said_to_be_here, with_ticks};
 use super::content::Content;
 use super::context::Position;
 use super::peers::SkillIndex;
@@ -109,8 +109,8 @@ fn is_in_another_skill(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     kin.any(|entry| follow(content.snapshot, &parent.join(&entry.name), path.rest).found().is_some())
 }
 
-/// Whether the skill bundles no script, so that `scripts/` may be a folder of the project that it works on. Only a
-/// SKILL.md that names no other folder shows that it is not.
+/// Whether the skill bundles no script, so that `scripts/` may be a folder of the project that it works on. It is the
+/// skill's in a SKILL.md that names no other folder, and in a page that misses one of the skill's references too.
 pub(crate) fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
     let has_folder = |folder: &str| content.snapshot.is_folder(&content.folder.join(folder));
     let is_foreign =
@@ -118,7 +118,13 @@ pub(crate) fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
     let code = content.markdown().code_spans.iter().map(|code| &content.text[code.span]);
     let starts = code.flat_map(|code| pattern!(r"(?:^|\s)(?:\./)?([\w.-]+)/").captures_iter(code));
     let mut folders = starts.map(|start| start.extract::<1>().1[0]).filter(|folder| *folder != "..");
-    !has_folder("scripts") && (file_name(content.path) != SKILL_FILE || folders.any(is_foreign))
+    let resolver = content.resolver(PathSort::Mention);
+    let is_lost_reference = |it: Bundled<'_>| {
+        first_folder(it.path) == Some("references") && resolver.resolve(&content.text[it.token]).is_broken()
+    };
+    !has_folder("scripts")
+        && (file_name(content.path) != SKILL_FILE || folders.any(is_foreign))
+        && !bundled(content).any(is_lost_reference)
 }
 
 /// Whether the page shows the files of another skill or of a plugin, as a guide to writing them does.
