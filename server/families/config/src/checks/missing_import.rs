@@ -40,10 +40,8 @@ check! {
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let (snapshot, folder, root) = (file.snapshot, folder_of(file.path), root_of(file.snapshot, file.path));
     let from = |base| Resolver::new(snapshot, file.path, PathSort::InPlugin(base));
-    for found in
-        pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)(?:$|[^a-z0-9_/*{<\[-])").captures_iter(&file.text)
-    {
-        let Some((written, span)) = found.get(1).map(|it| (it.as_str(), Span::from(it.range()))) else { continue };
+    for span in imports(&file.text) {
+        let written = &file.text[span];
         if !from(folder).resolve(written).is_broken() || written.contains(".local.") || is_only_shown(file, span) {
             continue;
         }
@@ -78,6 +76,13 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             None => {}
         }
     }
+}
+
+/// The path of each. What follows one is not a part of its match, since the next may start there.
+fn imports(text: &str) -> impl Iterator<Item = Span> {
+    let found = pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)").captures_iter(text);
+    let paths = found.filter_map(|it| Some(Span::from(it.get(1)?.range())));
+    paths.filter(|path| !text[path.end()..].starts_with(['_', '/', '*', '{', '<', '[', '-']))
 }
 
 fn is_only_shown(file: &ConfigFile<'_>, span: Span) -> bool {
@@ -130,5 +135,10 @@ mod tests {
     #[test]
     fn it_is_info_if_the_projects_own_file_imports_the_same() {
         expect(&CHECK, "//- .claude/CLAUDE.md\n@a.md\n//- CLAUDE.md\n@a.md\n//- a.md\n", "info");
+    }
+
+    #[test]
+    fn imports_in_a_row_are_each_found() {
+        assert_eq!(super::imports("@a.md\n@b.md @c.md @d.md/e\r\n@f.md").count(), 4);
     }
 }
