@@ -200,3 +200,33 @@ fn a_skill_under_another_name_is_lost_unless_its_folder_has_a_skill_file() {
         assert!(Workspace::new(&[(other, SKILL)]).findings(&[]).is_empty(), "{other}");
     }
 }
+
+#[test]
+fn many_skills_without_front_matter_are_prompts_unless_a_host_is_in_sight() {
+    let paths: Vec<String> = (0..4).map(|it| format!("skills/s{it}/SKILL.md")).collect();
+    let others: Vec<(&str, &str)> = paths.iter().map(|path| (path.as_str(), path.as_str())).collect();
+    let bare = ("skills/ship/SKILL.md", "Ship it.\n");
+    assert!(is_settled_by(bare, &[], &others));
+    assert!(!is_settled_by(bare, &[("README.md", "For Codex.\n")], &others));
+}
+
+#[test]
+fn a_parent_may_call_its_part_by_a_short_name() {
+    let part = ("kits/office/skills/office-slides/SKILL.md", "Make slides.\n");
+    let parent = |body: &str| format!("---\nname: office\ndescription: Files.\n---\n{body}\n");
+    assert!(is_settled_by(part, &[], &[("kits/office/SKILL.md", &parent("Load `slides`."))]));
+    assert!(!is_settled_by(part, &[], &[("kits/office/SKILL.md", &parent("Write."))]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_codex_does_not_follow_is_no_loss_if_it_finds_the_target() {
+    let has_error = |target: &str| {
+        let workspace = Workspace::new(&[(target, SKILL), (".codex/skills/ship/notes.txt", "")]);
+        std::os::unix::fs::symlink(format!("../../../{target}"), workspace.path(".codex/skills/ship/SKILL.md"))
+            .unwrap();
+        workspace.findings(&[]).iter().any(|it| it["severity"] == "error")
+    };
+    assert!(has_error("store/ship/SKILL.md"));
+    assert!(!has_error(".agents/skills/ship/SKILL.md"));
+}

@@ -45,7 +45,10 @@ pub(super) fn of(snapshot: &Snapshot, path: &Path, kind: Kind) -> Vec<Finder> {
     let linked = links::aliases(snapshot, path).into_iter().flat_map(|alias| by_own_path(snapshot, &alias, kind));
     finders.extend(linked.filter(|finder| finder.miss.is_none()));
     // One way to it is enough. A plugin that ships it shows that it was not meant for the folder around it.
-    let found: Vec<Host> = finders.iter().filter(|it| it.miss.is_none()).map(|it| it.reader.host).collect();
+    let is_link = finders.iter().any(|finder| finder.miss == Some(Miss::LinkedFile));
+    let target = is_link.then(|| by_own_path(snapshot, &snapshot.real_path_in(&root_of(snapshot, path), path), kind));
+    let ways = finders.iter().chain(target.iter().flatten());
+    let found: Vec<Host> = ways.filter(|it| it.miss.is_none()).map(|it| it.reader.host).collect();
     finders.retain(|finder| finder.miss.is_none() || !found.contains(&finder.reader.host));
     finders.sort_by_key(|finder| finder.reader.host);
     finders.dedup();

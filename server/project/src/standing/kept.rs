@@ -8,6 +8,7 @@ use kleene_syntax::pattern;
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
 use super::senders::{instructions_naming, sender_to_skill};
+use super::signs::shows_a_host;
 use crate::hosts::folders::is_home;
 use crate::hosts::{Host, Kind};
 use crate::manifests::{PluginFolder, marketplace_manifest};
@@ -33,6 +34,8 @@ pub enum Keeping {
     Translation,
     /// Only its name is that of a skill, as with an index or a fragment.
     Page,
+    /// No skill of its repository has front matter, and nothing there speaks of a host.
+    Prompt,
     /// Its `name` or `description` is a blank to fill in.
     Template,
     /// It is empty but for a mark such as `TBD`, so there is nothing in it to lose.
@@ -97,8 +100,19 @@ pub(super) fn reason(
         is_translated(snapshot, outside)
             .then_some(Keeping::Translation)
             .or_else(|| original_of(snapshot, path).map(Keeping::Copy))
+            .or_else(|| is_for_no_host(snapshot, &root, path).then_some(Keeping::Prompt))
             .or_else(|| host_folder_for_other_things(&root, path).map(Keeping::SetAside))
     })
+}
+
+/// Whether it is one of many prompts that are only called skills: none has front matter, and no host is in sight.
+fn is_for_no_host(snapshot: &Snapshot, root: &Path, skill: &Path) -> bool {
+    const MANY: usize = 5;
+    let are_all_bare = || {
+        let skills = skill_files_under(snapshot, root);
+        skills.len() >= MANY && skills.iter().all(|skill| snapshot.front_matter(skill).is_none())
+    };
+    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && are_all_bare()
 }
 
 /// Such as `.opencode/plugins`. Nobody installs a skill from there, unless it lies in a collection.
@@ -232,7 +246,9 @@ pub(super) fn parent_of(snapshot: &Snapshot, skill: &Path) -> Option<PathBuf> {
     let first = way.split('/').next().unwrap_or_default();
     let name_of = |folder: &Path| snapshot.get::<SkillFacts>(&folder.join(SKILL_FILE)).name.clone();
     let is_variant = || name_of(skill) == name_of(&parent);
-    let is_named = text.contains(file_name(skill)) || text.contains(&format!("{first}/")) || is_variant();
+    // A parent may call `office-slides` just `slides`.
+    let name = file_name(skill).strip_prefix(&format!("{}-", file_name(&parent))).unwrap_or(file_name(skill));
+    let is_named = text.contains(name) || text.contains(&format!("{first}/")) || is_variant();
     // A repository that is one skill may publish more in a `skills/` of its own.
     let is_published = is_skills_folder(folder_of(skill)) && root_of_folder(snapshot, &parent) == parent;
     (!is_published && (is_named || way.split('/').any(holds_samples))).then_some(parent)

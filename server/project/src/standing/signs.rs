@@ -67,15 +67,17 @@ impl Query for Advertised {
     }
 }
 
+/// Whether a repository is set up for any host, or speaks of one.
+pub(super) fn shows_a_host(snapshot: &Snapshot, root: &Path) -> bool {
+    Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host))
+        || has_entry(snapshot, root, MANIFEST_FOLDER)
+        || !snapshot.get::<Advertised>(root).0.is_empty()
+}
+
 /// The source file with which a repository reads a skill itself. Where some host is in sight too, it must lie above
 /// the skill, or in one package with a skill that lacks the `description` which every host wants.
 pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Option<PathBuf> {
     let loaders = snapshot.get::<Loaders>(root);
-    let shows_a_host = || {
-        Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host))
-            || has_entry(snapshot, root, MANIFEST_FOLDER)
-            || !snapshot.get::<Advertised>(root).0.is_empty()
-    };
     let is_beside = |loader: &Path| folder_of(loader) != root && skill.starts_with(folder_of(loader));
     let shares_a_package = |loader: &Path| {
         let shared = loader.ancestors().find(|folder| skill.starts_with(folder)).filter(|folder| *folder != root);
@@ -84,7 +86,8 @@ pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Opti
     let lacks_description =
         || snapshot.front_matter(skill).is_some_and(|it| it.yaml.root().get("description").is_none());
     let reads_it = |Loader { path, names_the_file }: &&Loader| {
-        (lacks_description() && shares_a_package(path)) || (*names_the_file && (is_beside(path) || !shows_a_host()))
+        (lacks_description() && shares_a_package(path))
+            || (*names_the_file && (is_beside(path) || !shows_a_host(snapshot, root)))
     };
     loaders.0.iter().find(reads_it).map(|loader| loader.path.clone())
 }

@@ -83,7 +83,7 @@ pub(crate) fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path:
 /// "The `b-kit` skill has `references/b.md`" or "`b-kit` → `references/b.md`", where the repository does not have that skill.
 fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
     let names = pattern!(
-        r"skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
+        r"([a-z0-9-]+)/skill\.md|skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
     );
     let mut found = names.captures_iter(content.text_before(code.span, code.setting));
     found.any(|name| name.extract::<1>().1[0] != file_name(&content.folder))
