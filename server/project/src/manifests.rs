@@ -69,13 +69,21 @@ impl Query for Marketplace {
     fn compute(snapshot: &Snapshot, path: &Path) -> Marketplace {
         let mut marketplace = Marketplace::default();
         let Some(document) = snapshot.json(path) else { return marketplace };
-        for entry in document.root().get("plugins").into_iter().flat_map(Node::items) {
+        let entries: Vec<Node<'_>> = document.root().get("plugins").into_iter().flat_map(Node::items).collect();
+        // Among several plugins, one from a code host is from another repository unless something shows that it is not.
+        let may_be_the_root = |entry: Node<'_>| {
+            entries.len() == 1
+                || snapshot.is_file(&plugin_manifest(folder_of(folder_of(path))))
+                || [Kind::Skill, Kind::Agent, Kind::Command].iter().any(|kind| entry.get(kind.plural()).is_some())
+        };
+        for &entry in &entries {
             let folder = match entry.get("source").and_then(json::string) {
                 Some(source) => source_folder(snapshot, path, document.root(), source),
                 // A source such as a GitHub repository may be this very one, or a folder of it.
                 None => {
                     let inside = entry.get("source").and_then(|source| json::string(source.get("path")?));
-                    source_folder(snapshot, path, document.root(), inside.unwrap_or("./"))
+                    let inside = inside.or_else(|| may_be_the_root(entry).then_some("./"));
+                    inside.and_then(|inside| source_folder(snapshot, path, document.root(), inside))
                 }
             };
             if let Some(folder) = folder {

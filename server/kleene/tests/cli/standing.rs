@@ -230,3 +230,17 @@ fn a_link_that_codex_does_not_follow_is_no_loss_if_it_finds_the_target() {
     assert!(has_error("store/ship/SKILL.md"));
     assert!(!has_error(".agents/skills/ship/SKILL.md"));
 }
+
+#[test]
+fn a_plugin_from_a_code_host_is_the_repository_itself_only_if_it_stands_alone() {
+    let has_error = |names: &[&str]| {
+        let entry = |name: &&str| serde_json::json!({"name": name, "source": {"source": "github", "repo": format!("a/{name}")}});
+        let plugins: Vec<_> = names.iter().map(entry).collect();
+        let shop = serde_json::json!({"name": "shop", "owner": {"name": "A"}, "plugins": plugins}).to_string();
+        let workspace =
+            Workspace::new(&[(".claude-plugin/marketplace.json", &shop), ("skills/work/ship/SKILL.md", SKILL)]);
+        workspace.findings(&[]).iter().any(|it| it["severity"] == "error")
+    };
+    assert!(has_error(&["kit"]));
+    assert!(!has_error(&["kit", "tools"]));
+}
