@@ -67,7 +67,8 @@ pub fn is_slip_for(name: &str, tool: &str) -> bool {
 
 /// The tool that a name in the form of Claude Code's own is a slip for, or is another host's name for.
 pub fn stands_for(name: &str) -> Option<&'static str> {
-    let slip = || CLAUDE_TOOLS.iter().copied().find(|tool| is_slip_for(name, tool));
+    let has_stray_letter = |tool: &str| name.strip_prefix(tool).is_some_and(|rest| rest.len() == 1);
+    let slip = || CLAUDE_TOOLS.iter().copied().find(|tool| is_slip_for(name, tool) || has_stray_letter(tool));
     let counterpart = || Some(Ability::named(name)?.name_in(Host::ClaudeCode));
     (may_be_claude_tool(name) && !CLAUDE_TOOLS.contains(&name)).then(|| slip().or_else(counterpart)).flatten()
 }
@@ -150,4 +151,14 @@ pub fn tools_in(list: Node<'_>) -> Vec<Tool<'_>> {
         })
     });
     tools.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::stands_for;
+
+    #[test]
+    fn a_stray_last_letter_is_a_slip() {
+        assert_eq!(["EditW", "EditNote"].map(stands_for), [Some("Edit"), None]);
+    }
 }

@@ -230,6 +230,7 @@ Worked examples live in `references/a.md`. Moved to `references/b.md`. See `c.md
             "`c.md`\n//- skills/a/c.md\n| Good |\n|-|\n| `references/b.md` |\n#  ^^^^^^^^^^^^^^^ info: not exist",
             "The skill `b-kit` has more. See `references/b.md`.\n#                                ^^^^^^^^^^^^^^^ info: not exist",
             "Read `kit/SKILL.md` and `references/b.md`.\n#                        ^^^^^^^^^^^^^^^ info: not exist",
+            "Use `$b-kit` and see `references/b.md`.\n#                     ^^^^^^^^^^^^^^^ info: not exist",
             "See `b-kit` → `references/b.md`.\n#              ^^^^^^^^^^^^^^^ info: not exist",
             "- `references/b.md`에 적는다.\n#  ^^^^^^^^^^^^^^^ info: not exist",
             "- `references/b.md` — 규칙\n#  ^^^^^^^^^^^^^^^ warning: not exist",

@@ -83,7 +83,7 @@ pub(crate) fn is_certainly_its_own(content: &Content<'_>, code: &CodeSpan, path:
 /// "The `b-kit` skill has `references/b.md`" or "`b-kit` → `references/b.md`", where the repository does not have that skill.
 fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
     let names = pattern!(
-        r"([a-z0-9-]+)/skill\.md|skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
+        r"`\$([a-z0-9]+-[a-z0-9-]+)`|([a-z0-9-]+)/skill\.md|skill[*\s]+`([a-z0-9:-]+)`|`([a-z0-9:-]+)`[*\s]+skill\b|`([a-z0-9]+-[a-z0-9-]+)`(?:[^`.]*\([^()]*|[^`.|:]{0,20}`)$"
     );
     let mut found = names.captures_iter(content.text_before(code.span, code.setting));
     found.any(|name| name.extract::<1>().1[0] != file_name(&content.folder))
@@ -91,8 +91,13 @@ fn follows_a_skills_name(content: &Content<'_>, code: &CodeSpan) -> bool {
 
 /// "The `b` plugin's `references/b.md`". A possessive says whose it is, and a skill calls itself "this" or by its name.
 fn has_another_owner(content: &Content<'_>, code: &CodeSpan) -> bool {
+    let lead = content.text_before(code.span, code.setting);
+    // Most have none, and the pattern is slow to build.
+    if !lead.contains("'s ") && !lead.contains("’s ") {
+        return false;
+    }
     let possessive = pattern!(r"((?:\S+ )?)(\S+)['’]s (?:own )?(?:`[^`]+`,? (?:and |or )?)*`+$");
-    let Some(found) = possessive.captures(content.text_before(code.span, code.setting)) else { return false };
+    let Some(found) = possessive.captures(lead) else { return false };
     let [before, owner] = found.extract::<2>().1.map(str::to_lowercase);
     let is_itself =
         before == "this " || (before == "the " && owner == "skill") || has_name(&owner, file_name(&content.folder));
@@ -116,7 +121,7 @@ pub(crate) fn may_run_foreign_scripts(content: &Content<'_>) -> bool {
     let is_foreign =
         |folder: &str| !SKILL_FOLDERS.contains(&folder) && !COMMON_FOLDERS.contains(&folder) && !has_folder(folder);
     let code = content.markdown().code_spans.iter().map(|code| &content.text[code.span]);
-    let starts = code.flat_map(|code| pattern!(r"(?:^|\s)(?:\./)?([\w.-]+)/").captures_iter(code));
+    let starts = code.flat_map(|code| pattern!(r"(?:^|\s)(?:\./)?([a-z0-9_.-]+)/").captures_iter(code));
     let mut folders = starts.map(|start| start.extract::<1>().1[0]).filter(|folder| *folder != "..");
     let resolver = content.resolver(PathSort::Mention);
     let is_lost_reference = |it: Bundled<'_>| {
