@@ -244,3 +244,31 @@ fn a_plugin_from_a_code_host_is_the_repository_itself_only_if_it_stands_alone() 
     assert!(has_error(&["kit"]));
     assert!(!has_error(&["kit", "tools"]));
 }
+
+#[test]
+fn a_prompt_among_the_agents_is_kept_if_a_workflow_reads_it() {
+    let prompt = (".github/agents/mend.agent.md", "Mend the build.\n");
+    let workflow = (".github/workflows/mend.yml", "run: claude -p \"$(cat .github/agents/mend.agent.md)\"\n");
+    assert!(is_settled_by(prompt, &[], &[workflow]));
+}
+
+#[test]
+fn a_skill_that_only_a_user_starts_needs_no_description_for_claude_code() {
+    let has_error = |more: &str| {
+        let text = format!("---\nname: ship\n{more}---\nShip it.\n");
+        Workspace::new(&[(".claude/skills/ship/SKILL.md", &text)])
+            .findings(&[])
+            .iter()
+            .any(|it| it["severity"] == "error")
+    };
+    assert!(has_error("") && !has_error("disable-model-invocation: true\n"));
+}
+
+#[test]
+fn another_hosts_name_for_a_tool_costs_nothing_beside_the_right_one() {
+    let is_reported = |tools: &str| {
+        let text = format!("---\nname: a\ndescription: Reads.\ntools: {tools}\n---\nRead.\n");
+        Workspace::new(&[(".claude/agents/a.md", &text)]).findings(&[]).iter().any(|it| it["severity"] != "info")
+    };
+    assert!(is_reported("Grep, read") && !is_reported("Read, read"));
+}

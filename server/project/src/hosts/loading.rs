@@ -7,7 +7,7 @@ use kleene_syntax::yaml::{Entry, Error, Node, ScalarStyle};
 use kleene_syntax::{Span, Text, pattern};
 
 use super::Host::{self, *};
-use super::keys::{Limit, Rules, claude_keys, rules_of};
+use super::keys::{Limit, Rules, claude_keys, only_for_users, rules_of};
 use super::opencode::costs_only_agent;
 use super::reading::{block_of, fields_in, tolerates};
 use super::repair::repaired_line;
@@ -291,7 +291,9 @@ impl<'a> Loader<'a> {
             let is_lost = !matches!(self.absence_of("description"), Cause::Missing(_) | Cause::Value(_));
             let is_miscased =
                 fields.entries().any(|it| it.name() != "description" && it.name().eq_ignore_ascii_case("description"));
-            if is_lost && written.is_some() || is_miscased || !self.rules.description_is_optional {
+            // A model is told nothing of a skill that only a user may start.
+            let is_picked = !self.reads("disable-model-invocation") || only_for_users(fields).is_none();
+            if is_lost && written.is_some() || is_miscased || (!self.rules.description_is_optional && is_picked) {
                 self.lose(self.absence_of("description"), Loss::Undescribed);
             }
             return;

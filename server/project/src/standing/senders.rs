@@ -15,7 +15,7 @@ const INSTRUCTIONS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 /// The programs in this folder may hand a file's text to the model.
 const HOOKS: &str = "hooks";
 
-/// The first file of instructions, or the first hook, that has a skill's path. `home` is the host's folder or the plugin.
+/// The first file of instructions, or the first program, that has a skill's path. `home` is the host's folder or the plugin.
 pub(super) fn sender_to_skill(snapshot: &Snapshot, home: &Path, skill: &Path) -> Option<PathBuf> {
     // A skill's file has a name that many share, so its path has to fit.
     let fits = |(written, _): &&(String, PathBuf)| written.contains('/') && skill.ends_with(written);
@@ -67,9 +67,8 @@ impl Query for Senders {
         // All in a host's folder is there for the agent. A plugin may be a whole repository, with its documentation.
         let collections =
             [Kind::Skill.plural(), Kind::Agent.plural(), Kind::Command.plural(), HOOKS].map(|it| home.join(it));
-        let hooks = home.join(HOOKS);
         let sends = |file: &&PathBuf| {
-            if is_markdown(file) { instructs(snapshot, home, file) } else { file.starts_with(&hooks) }
+            if is_markdown(file) { instructs(snapshot, home, file) } else { is_program_of(home, file) }
         };
         let folders = if file_name(home).starts_with('.') { &[home.to_owned()][..] } else { &collections };
         for files in folders.iter().filter_map(|folder| snapshot.walk(folder)) {
@@ -82,6 +81,11 @@ impl Query for Senders {
         }
         Senders(senders)
     }
+}
+
+/// A hook, or a workflow of GitHub's. Other files that are not Markdown, such as an index, only list what they name.
+fn is_program_of(home: &Path, file: &Path) -> bool {
+    file.starts_with(home.join(HOOKS)) || folder_of(file).ends_with(".github/workflows")
 }
 
 /// A README instructs no agent, and neither does a skill that is itself out of place.

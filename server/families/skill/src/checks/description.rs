@@ -9,6 +9,7 @@ check! {
     ///
     /// It is all that a model sees when it picks a skill. The specification allows 1,024 characters. Past
     /// those, Codex cuts it and Copilot CLI drops the skill. Claude Code cuts it, with `when_to_use`, at 1,536.
+    /// Claude Code needs none for a skill with `disable-model-invocation`, of which it tells its model nothing.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md

@@ -134,7 +134,9 @@ fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, o
     let tools = tools_in(list);
     let judge = |tool: &Tool<'_>| {
         if let Some(meant) = respelt(tool.name).or_else(|| stands_for(tool.name).filter(|it| matters(it))) {
-            return Some((Severity::Warning, did_you_mean(Some(meant))));
+            // Beside the right name, it is there for another host.
+            let is_listed = tools.iter().any(|other| other.name == meant);
+            return (!is_listed).then(|| (Severity::Warning, did_you_mean(Some(meant))));
         }
         let (is_meant, advice) = match buried_in(tool) {
             _ if tool.may_exist() || is_former(tool) || tool.name.starts_with('!') => return None,
