@@ -59,7 +59,9 @@ pub fn is_list_of_names(matcher: &str) -> bool {
 /// False where a hook of this type was seen not to run.
 pub fn is_run(hook_type: &str, event: &str) -> bool {
     match event {
-        "SessionStart" | "SessionEnd" | "PreCompact" | "Notification" => !["prompt", "agent"].contains(&hook_type),
+        "SessionStart" | "SessionEnd" | "PreCompact" | "PostCompact" | "Notification" => {
+            !["prompt", "agent"].contains(&hook_type)
+        }
         "PermissionRequest" => hook_type != "agent",
         _ => true,
     }

@@ -16,7 +16,7 @@ check! {
     /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
     /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
     /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook does not run at `SessionStart`,
-    /// `SessionEnd`, `PreCompact` or `Notification`, and an `agent` hook does not run at `PermissionRequest`.
+    /// `SessionEnd`, `PreCompact`, `PostCompact` or `Notification`, and an `agent` hook does not run at `PermissionRequest`.
     ///
     /// Each key of a hook has its type, so `"async": "false"` or `"shell": "sh"` is such a fault. A plugin's file of hooks
     /// is lost for a byte order mark, or for a `description` that is no text.
@@ -182,5 +182,12 @@ mod tests {
     fn a_plugins_events_go_under_hooks() {
         let plugin = |text: &str| format!("//- .claude-plugin/plugin.json\n{{}}\n//- hooks/hooks.json\n{text}\n");
         check_fix(&CHECK, "under", &plugin(r#"{"Stop": []}"#), &plugin(r#"{"hooks": {"Stop": []}}"#));
+    }
+
+    #[test]
+    fn no_model_is_asked_after_a_compaction() {
+        let asking = r#""hooks": [{"type": "prompt", "prompt": "Judge this."}]"#;
+        expect(&CHECK, &with_group("PostCompact", asking), "runs no `prompt` hook");
+        expect(&CHECK, &with_group("Stop", asking), "");
     }
 }

@@ -1,6 +1,8 @@
 use kleene_lint::{Sink, check};
+use kleene_project::manifests::plugin_manifest;
 use kleene_project::plugin::plugin_name;
 use kleene_syntax::wording::code;
+use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::ConfigFile;
@@ -34,13 +36,16 @@ check! {
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
-    let Some(document) = file.snapshot.sound_json(&file.base().join(".mcp.json")) else { return };
-    let servers = document.root().get("mcpServers").unwrap_or(document.root());
+    let [apart, manifest] =
+        [file.base().join(".mcp.json"), plugin_manifest(file.base())].map(|it| file.snapshot.sound_json(&it));
+    let apart = apart.as_ref().map(|it| it.root().get("mcpServers").unwrap_or(it.root()));
+    let inline = manifest.as_ref().and_then(|it| it.root().get("mcpServers"));
+    let servers = || apart.into_iter().chain(inline).flat_map(Node::entries);
     let plugin = plugin_name(file.snapshot, file.base());
     for matcher in file.groups().filter_map(|group| group.fields.get("matcher")) {
         // One that has both forms is meant for a user's own server of that name too.
         let Some(text) = matcher.text().filter(|text| !text.contains("plugin_")) else { continue };
-        let Some(server) = servers.entries().find(|it| text.contains(&format!("mcp__{}__", it.name()))) else {
+        let Some(server) = servers().find(|it| text.contains(&format!("mcp__{}__", it.name()))) else {
             continue;
         };
         let (bare, full) = (format!("mcp__{}__", server.name()), format!("mcp__plugin_{plugin}_{}__", server.name()));
@@ -76,5 +81,12 @@ mod tests {
     fn another_server_or_both_forms_are_left_alone() {
         expect(&CHECK, &matching("mcp__mail__send"), "");
         expect(&CHECK, &matching("mcp__ads__pay|mcp__plugin_kit_ads__pay"), "");
+    }
+
+    #[test]
+    fn a_server_in_the_manifest_has_the_same_prefix() {
+        let inline =
+            matching("mcp__mail__send").replace("\"kit\"", r#""kit", "mcpServers": {"mail": {"command": "a"}}"#);
+        expect(&CHECK, &inline, "mcp__plugin_kit_mail__");
     }
 }
