@@ -27,11 +27,14 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
         return;
     }
     let markdown = snapshot.markdown(path).unwrap_or_default();
+    // A script that tests a variable is ready for it to be empty.
+    let is_tested = |name: &&str| ["-n", "-z"].iter().any(|test| text.contains(&format!("{test} \"${name}\"")));
+    let tested: Vec<&str> = unset.iter().copied().filter(is_tested).collect();
     let about_hooks = LazyCell::new(|| parts_about_hooks(&text, &markdown, start));
     let names: Vec<Span> = (pattern!(r"\$(CLAUDE_\w+)").captures_iter(body))
         .filter_map(|found| found.get(1).filter(|name| unset.contains(&name.as_str())))
         .map(|name| Span::from(name.range()).shifted(start))
-        .filter(|&name| is_used(&text, &markdown, name) && !about_hooks.iter().any(|part| part.contains(name)))
+        .filter(|&name| is_used(&text, &markdown, name, &tested) && !about_hooks.iter().any(|part| part.contains(name)))
         .collect();
     let Some(&first) = names.first() else { return };
     let message = format!(
@@ -45,14 +48,11 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
 }
 
 /// Whether its value is wanted, as the start of a path or in a shell's command. Elsewhere it may only be spoken of.
-fn is_used(text: &Text, markdown: &Document, name: Span) -> bool {
+fn is_used(text: &Text, markdown: &Document, name: Span, tested: &[&str]) -> bool {
     let (before, after) = (text.before_on_line(name.start()), &text.as_str()[name.end()..]);
     let is_path = pattern!(r#"^"?/"#).is_match(after) || pattern!(r#"\bcd "?\$$"#).is_match(before);
     let is_in_shell = || markdown.code_block_at(name.start()).is_some_and(|block| is_shell(block.language(text)));
-    // A script that tests the variable is ready for it to be empty.
-    let is_tested =
-        || text.contains(&format!("-n \"${}\"", &text[name])) || text.contains(&format!("-z \"${}\"", &text[name]));
-    is_path || (is_in_shell() && !pattern!(r"(^|\s)#|\\\$$").is_match(before) && !is_tested())
+    is_path || (is_in_shell() && !pattern!(r"(^|\s)#|\\\$$").is_match(before) && !tested.contains(&&text[name]))
 }
 
 /// A hook does have the variables. These are the sections with that word in their headings, and in any other what

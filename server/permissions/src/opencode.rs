@@ -19,7 +19,7 @@ const AGENT_FOLDERS: [&str; 4] = [".opencode/agent", ".opencode/agents", ".openc
 /// The tools that `edit` governs.
 const EDITORS: [&str; 5] = ["edit", "write", "patch", "apply_patch", "multiedit"];
 /// Under `tools`, only these switches stand for `edit`.
-const EDIT_SWITCHES: [&str; 3] = ["edit", "write", "patch"];
+pub const EDIT_SWITCHES: [&str; 3] = ["edit", "write", "patch"];
 
 /// A line has an action, a tool and a pattern.
 const DEFAULTS: &str = "allow * *\nask doom_loop *\nask external_directory *\ndeny question *\n\

@@ -107,12 +107,20 @@ pub(super) fn reason(
 
 /// Whether it is one of many prompts that are only called skills: none has front matter, and no host is in sight.
 fn is_for_no_host(snapshot: &Snapshot, root: &Path, skill: &Path) -> bool {
-    const MANY: usize = 5;
-    let are_all_bare = || {
+    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && snapshot.get::<AreAllBare>(root).0
+}
+
+#[derive(PartialEq)]
+struct AreAllBare(bool);
+
+impl Query for AreAllBare {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, root: &Path) -> AreAllBare {
+        const MANY: usize = 5;
         let skills = skill_files_under(snapshot, root);
-        skills.len() >= MANY && skills.iter().all(|skill| snapshot.front_matter(skill).is_none())
-    };
-    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && are_all_bare()
+        AreAllBare(skills.len() >= MANY && skills.iter().all(|skill| snapshot.front_matter(skill).is_none()))
+    }
 }
 
 /// Such as `.opencode/plugins`. Nobody installs a skill from there, unless it lies in a collection.

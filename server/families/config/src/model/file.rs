@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use kleene_db::Snapshot;
 use kleene_permissions::opencode::project_of;
+use kleene_project::hosts::folders::GEMINI_MANIFEST;
 use kleene_project::hosts::{Host, Kind, Reader, Route, is_host_settings};
 use kleene_project::manifests::{PluginFolder, has_other_manifest, is_meant_as_plugin};
 use kleene_project::paths::{extension, file_name, folder_of, relative};
@@ -75,7 +76,7 @@ fn plugin_beside<'a>(snapshot: &Snapshot, path: &'a Path) -> Option<&'a Path> {
 }
 
 fn is_plugin_of_others(snapshot: &Snapshot, plugin: &Path) -> bool {
-    let manifests = ["plugin.json", "gemini-extension.json", ".github/plugin/plugin.json", ".plugin/plugin.json"];
+    let manifests = ["plugin.json", GEMINI_MANIFEST, ".github/plugin/plugin.json", ".plugin/plugin.json"];
     has_other_manifest(snapshot, plugin) || manifests.iter().any(|name| snapshot.is_file(&plugin.join(name)))
 }
 

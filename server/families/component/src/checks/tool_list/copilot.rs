@@ -46,10 +46,11 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
             (did_you_mean(Some(meant)).trim().to_owned(), Some(fix))
         }),
     };
-    let mut faulty: Vec<_> = tools.iter().filter_map(|tool| Some((tool, judge(tool)?))).collect();
+    let faulty: Vec<_> = tools.iter().filter_map(|tool| Some((tool, judge(tool)?))).collect();
     let is_all_lost = faulty.len() == tools.len();
-    faulty.truncate(1);
-    let Some((tool, (advice, fix))) = faulty.pop() else { return check_marked(file, &tools, is_lacking, sink) };
+    let Some((tool, (advice, fix))) = faulty.into_iter().next() else {
+        return check_marked(file, &tools, is_lacking, sink);
+    };
     let fault = format!("Copilot CLI has no tool {}", shown(tool));
     if is_all_lost {
         hosts

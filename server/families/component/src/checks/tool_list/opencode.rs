@@ -2,6 +2,7 @@
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink};
+use kleene_permissions::opencode::EDIT_SWITCHES;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::abilities::{Ability, EDIT};
 use kleene_project::hosts::tools::CLAUDE_TOOLS;
@@ -38,7 +39,7 @@ pub(super) fn check(component: &Component<'_>, sink: &mut Sink<'_>) {
 /// `config/dead_rule` has the other order, in which a `false` is lost.
 fn check_shared_switch(component: &Component<'_>, agent: Node<'_>, sink: &mut Sink<'_>) {
     let all = agent.get("tools").into_iter().flat_map(Node::entries);
-    let switches: Vec<Entry<'_>> = all.filter(|it| ["write", "edit", "patch"].contains(&it.name())).collect();
+    let switches: Vec<Entry<'_>> = all.filter(|it| EDIT_SWITCHES.contains(&it.name())).collect();
     let last = switches.last().filter(|it| it.value.text() == Some("false"));
     let lost = switches.iter().find(|it| it.name() != "patch" && it.value.text() == Some("true"));
     let (Some(last), Some(lost)) = (last, lost) else { return };
