@@ -130,6 +130,7 @@ LAYOUTS = {
     "closed-by-two": f"---\n{FIELDS}--\n{BODY}",
     "closed-indented": f"---\n{FIELDS}  ---\n{BODY}",
     "closed-before-text": f"---\n{FIELDS}---# Title\n{BODY}",
+    "closed-before-key": f"---\nname: NAME\nMORE{DESCRIPTION}--- MIT\nlicense: MIT\n---\n{BODY}",
     "closed-on-last-line": f"---\nname: NAME\nMORE{DESCRIPTION.strip()}---\n{BODY}",
     "closed-at-end": f"---\n{FIELDS}---",
     "opened-by-four": f"----\n{FIELDS}---\n{BODY}",

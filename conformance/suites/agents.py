@@ -31,6 +31,7 @@ LIMITS = {
     "list": ("tools: [Read, Grep]\n", ONLY_READ),
     "commas": ("tools: Read, Grep\n", ONLY_READ),
     "spaces": ("tools: Read Grep\n", ONLY_READ),
+    "all-in-backticks": ("tools: `Read`, `Grep`\n", ONLY_READ),
     "commas-in-item": ('tools: ["Read, Grep"]\n', ONLY_READ),
     "list-as-text": ("tools: '[Read, Grep]'\n", ONLY_READ),
     "star": ("tools: *\n", WATCHED_TOOLS),

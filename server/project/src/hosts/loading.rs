@@ -330,7 +330,8 @@ impl<'a> Loader<'a> {
             .lines()
             .skip(1)
             .find(|it| !it.trim().is_empty())?;
-        Some(line.trim()).filter(|line| !line.contains(':') && !line.starts_with('#'))
+        let is_markup = |line: &str| line.starts_with('#') || line.starts_with("---");
+        Some(line.trim()).filter(|line| !line.contains(':') && !is_markup(line))
     }
 
     fn strips_terminal_commands(&self) -> bool {

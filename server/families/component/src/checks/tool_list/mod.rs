@@ -67,10 +67,12 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// In front matter with a fault, a value may be a guess.
+/// In front matter with a fault, a value may be a guess. One that starts with a mark of Markdown can only be text.
 fn list_under<'a>(file: &'a File, key: &str) -> Option<Entry<'a>> {
     let entry = file.fields().filter(|_| file.name().is_some() && file.is_whole())?.entry(key)?;
-    (entry.value.style() != Some(ScalarStyle::Recovered)).then_some(entry)
+    let is_marked =
+        || file.text[entry.value.span()].starts_with('`') || file.text[entry.value.span()].starts_with("**");
+    (entry.value.style() != Some(ScalarStyle::Recovered) || is_marked()).then_some(entry)
 }
 
 /// The end of a line must not pass for a space, which may end a name.
