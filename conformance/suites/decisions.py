@@ -52,6 +52,10 @@ FORMS: list[tuple[Json, str]] = [
         for action in ["deny", "ask"]
         for allowed in [[], ["Bash(zork:*)"], ["Bash(zork:*)", "Bash(blip:*)"]]
     ),
+    *(
+        ({"deny": [rule]}, "zork, zork a, blip a")
+        for rule in ["Bash(zork:*, blip:*)", "Bash(zork *), Bash(blip *)", "Bash(^zork)", "Bash(zork.*)"]
+    ),
 ]
 
 

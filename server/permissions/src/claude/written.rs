@@ -109,6 +109,31 @@ fn of_server(action: Action, tool: &str, content: Option<&str>) -> Reading {
 }
 
 fn of_content(action: Action, tool: &str, content: &str) -> Reading {
+    let reading = of_one(action, tool, content);
+    match rules_run_together(tool, content) {
+        Some(rules) => reading.but("a comma does not separate rules", rules),
+        None => reading,
+    }
+}
+
+/// The rules in `Bash(a *), Read(b)` or `Bash(a *, b *)`. A command may have commas, so each of its parts must end in a star.
+fn rules_run_together(tool: &str, content: &str) -> Option<Vec<String>> {
+    let whole = content.contains(',').then(|| format!("{tool}({content})"))?;
+    let rules: Vec<String> = whole.split_inclusive("),").map(|it| it.trim_end_matches(',').trim().to_owned()).collect();
+    let is_a_rule = |text: &String| text.split_once('(').is_some_and(|(name, _)| CLAUDE_TOOLS.contains(&name));
+    if rules.len() > 1 {
+        return rules.iter().all(is_a_rule).then_some(rules);
+    }
+    let stands_alone = |part: &str| match tool {
+        "Bash" => part.ends_with(" *") || part.ends_with(":*"),
+        "Read" | "Edit" => part.contains(['.', '/']) && !part.contains([' ', '{', '}']),
+        _ => false,
+    };
+    let parts = content.split(',').map(str::trim);
+    parts.clone().all(stands_alone).then(|| parts.map(|part| format!("{tool}({part})")).collect())
+}
+
+fn of_one(action: Action, tool: &str, content: &str) -> Reading {
     let start = || Pattern::of(&subject(tool, ""));
     match tool {
         "Bash" => of_command(content),
@@ -148,6 +173,9 @@ fn of_command(written: &str) -> Reading {
     };
     let rule = |content: String| [format!("Bash({content})")];
     match content.strip_suffix(":*") {
+        _ if let Some(meant) = without_regular_expression(written) => {
+            Reading::void("a rule is no regular expression", rule(meant))
+        }
         Some(prefix) if prefix.ends_with(' ') || prefix.is_empty() => {
             Reading::void("a space stands before `:*`", rule(format!("{} *", prefix.trim_end()).trim().to_owned()))
         }
@@ -179,6 +207,18 @@ fn of_command(written: &str) -> Reading {
     }
 }
 
+/// `rm *` for `^rm` or `rm.*`. No program's name starts with `^` or ends in a dot.
+fn without_regular_expression(command: &str) -> Option<String> {
+    let name = command.split(' ').next().filter(|name| name.starts_with('^') || name.ends_with(".*"))?;
+    pattern!(r"^\^?[a-z]\w*(\.\*)?$").is_match(name).then_some(())?;
+    let plain = command.trim_start_matches('^').replace(".*", " *").replace("  ", " ");
+    Some(match plain.strip_suffix('$') {
+        Some(exact) => exact.to_owned(),
+        None if plain.ends_with('*') => plain,
+        None => format!("{} *", plain.trim_end()),
+    })
+}
+
 fn of_path(action: Action, tool: &str, content: &str) -> Reading {
     let tools = match (tool, action) {
         ("Read", Action::Deny) => READERS_AND_WRITERS,
@@ -189,6 +229,10 @@ fn of_path(action: Action, tool: &str, content: &str) -> Reading {
     let (form, path) = content.strip_prefix('!').map_or((Form::Usual, content), |path| (Form::Negation, path));
     let pattern = paths::pattern(Pattern::of(FILE).part(tools, [tool, tool]).text(GAP), action, path);
     let reading = Reading { meaning: Some((pattern, form)), flaw: None };
+    if let Some(start) = content.strip_suffix(":*") {
+        let meant = if start.ends_with('*') { start.to_owned() } else { format!("{start}*") };
+        return reading.but("`:*` has no meaning in a path", [rule(&meant)]);
+    }
     if let Some((_, [before, choices, after])) =
         pattern!(r"^([^{]*)\{([^{}]*,[^{}]*)\}([^{]*)$").captures(content).map(|it| it.extract())
     {

@@ -14,6 +14,7 @@ check! {
     ///
     /// In Claude Code, only `Edit(…)` governs writing to a path and only `Read(…)` searching in one, so `Write(path)`
     /// does nothing. `WebFetch` takes only `domain:`. A path with one leading slash starts at the project's root.
+    /// A rule is no list and no regular expression, and a path takes no `:*`.
     /// OpenCode has no `:*`, no `./` before a path, and no tool with a capital letter. Its `**/` misses the root, which is info.
     ///
     /// The finding gives the form that works. It is info if that form is there already, and for a tool that may be newer
@@ -216,6 +217,34 @@ mod tests {
             (r#""edit": {"/etc/*": "deny"}"#, "without `/`"),
         ] {
             expect(&CHECK, &permission(rules), said);
+        }
+    }
+
+    #[test]
+    fn rules_that_run_together_are_split() {
+        for (written, advice) in [
+            ("Bash(touch:*, rm:*)", "Write `Bash(touch:*)` and `Bash(rm:*)`"),
+            ("Bash(touch:*), Read(a)", "Write `Bash(touch:*)` and `Read(a)`"),
+            ("Read(.env, keys/**)", "Write `Read(.env)` and `Read(keys/**)`"),
+            ("Bash(cut -d, -f1 *)", ""),
+            ("Bash(node -e f(a), g(b))", ""),
+            ("Read(Notes, old/**)", ""),
+        ] {
+            expect(&CHECK, &with_rules(&format!(r#""deny": ["{written}"]"#)), advice);
+        }
+    }
+
+    #[test]
+    fn the_marks_of_another_kind_of_pattern_are_plain_characters() {
+        for (written, advice) in [
+            ("Bash(^rm)", "Write `Bash(rm *)`"),
+            ("Bash(rm.*)", "Write `Bash(rm *)`"),
+            ("Bash(^git push .*)", "Write `Bash(git push *)`"),
+            ("Read(.env:*)", "Write `Read(.env*)`"),
+            ("Bash(cat .*)", ""),
+            ("Bash(./.*)", ""),
+        ] {
+            expect(&CHECK, &with_rules(&format!(r#""deny": ["{written}"]"#)), advice);
         }
     }
 }
