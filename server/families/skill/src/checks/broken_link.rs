@@ -383,4 +383,9 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
             assert_eq!(found.iter().filter(|it| it.severity().name() == "warning").count(), warnings);
         }
     }
+
+    #[test]
+    fn a_bar_is_a_placeholder_only_by_itself() {
+        check(&CHECK, &with_body("[a](type-bar.md) [b](docs/bar.md)\n#   ^^^^^^^^^^^ warning: not exist\n"));
+    }
 }

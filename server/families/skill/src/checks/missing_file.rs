@@ -112,7 +112,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// What some sentence has the agent write, which is then absent wherever the page names it.
+/// What some sentence or command has the agent write, which is then absent wherever the page names it.
 fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
     let is_written = |it: &Bundled<'_>| {
         content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
@@ -122,7 +122,9 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
         let first = content.text[block.span].lines().nth(1)?.trim();
         Some(first.strip_prefix("//").or(first.strip_prefix('#'))?.trim_start())
     });
-    bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(given).collect()
+    let redirected = pattern!(r#"(?m)\S +>>? *"?([\w./-]+)"#).captures_iter(content.text.as_str());
+    let made = given.chain(redirected.map(|found| found.extract::<1>().1[0]));
+    bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(made).collect()
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
@@ -336,6 +338,14 @@ Run `scripts/setup.sh`.
             let indent = " ".repeat(owner.chars().count() + 1);
             let line = format!("{owner} `references/b.md`.\n#{indent}^^^^^^^^^^^^^^^ {severity}: not exist\n");
             check(&CHECK, &with_body(&line));
+        }
+    }
+
+    #[test]
+    fn a_command_may_make_the_file() {
+        for (command, severity) in [("dump > references/b.md", "info"), ("> references/b.md", "warning")] {
+            let line = format!("Read `references/b.md`.\n#     ^^^^^^^^^^^^^^^ {severity}: not exist\n");
+            check(&CHECK, &with_body(&format!("```sh\n{command}\n```\n{line}")));
         }
     }
 }

@@ -27,12 +27,14 @@ pub(crate) fn judged(written: &str) -> Option<WrittenPath<'_>> {
 fn is_placeholder(path: &str) -> bool {
     let lower = path.to_lowercase();
     let is_stand_in = |word: &str| {
-        ["foo", "bar", "baz", "filename", "your"].contains(&word) || pattern!(r"^.?(x{3,}|y{4}|n{3,})$").is_match(word)
+        ["foo", "baz", "filename", "your"].contains(&word) || pattern!(r"^.?(x{3,}|y{4}|n{3,})$").is_match(word)
     };
     path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '%', '…'])
         || path.contains("...")
         || lower.contains("path/to")
         || words(&lower).any(is_stand_in)
+        // As a part of a name, it is the English word.
+        || lower.split(['/', '.']).any(|name| name == "bar")
         || pattern!(r"(?-i:\b[A-Z]+[-_](ID|NAME))\b").is_match(path)
 }
 
