@@ -1,4 +1,4 @@
-"""How the command of a hook in Claude Code gets at the data of a call, and with which status it stops one."""
+"""How the command of a hook in Claude Code gets at the data of a call, and how it stops one."""
 
 import json
 
@@ -19,6 +19,17 @@ READS = {
     "field": "echo '${tool_input.file_path}'",
     "template": "echo '{{file_path}}'",
 }
+REFUSAL = {"permissionDecision": "deny"}
+ANSWERS = {
+    "whole-form": {"hookSpecificOutput": {"hookEventName": "PreToolUse", **REFUSAL}},
+    "without-event": {"hookSpecificOutput": REFUSAL},
+    "at-the-top": REFUSAL,
+    "permission-block": {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "block"}},
+    "decision-block": {"decision": "block"},
+    "decision-deny": {"decision": "deny"},
+}
+REFUSING = f"echo '{json.dumps(ANSWERS['whole-form'])}'\n"
+FOLDERS = ["CLAUDE_PROJECT_DIR", "CLAUDE_PROJECT_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"]
 # It is in the prompt, the path, the command and the output.
 MARK = "quince"
 CALLS = [f"Write {MARK}.txt", f"Bash echo {MARK}"]
@@ -30,6 +41,11 @@ def cases() -> list[Case]:
         for event in ["PreToolUse", "PostToolUse", "UserPromptSubmit"]
         for name, read in READS.items()
     ]
+    for name, read in {"stdin": "cat", "variable": 'echo "$CLAUDE_TOOL_INPUT"'}.items():
+        script = f'{read} >> "$CLAUDE_PROJECT_DIR/got"\n'
+        found.append(case(f"script/PreToolUse/{name}", 'sh "$CLAUDE_PROJECT_DIR"/hook.sh', script))
+    found += [case(f"guard/PreToolUse/from-{it}", f'sh "${{{it}}}/hook.sh" || true', REFUSING) for it in FOLDERS]
+    found += [case(f"guard/PreToolUse/{name}", f"echo '{json.dumps(it)}'") for name, it in ANSWERS.items()]
     return found + [
         case(f"guard/{event}/exit-{status}", f'echo "Blocked" >&2; exit {status}')
         for event in ["PreToolUse", "UserPromptSubmit"]
@@ -37,9 +53,10 @@ def cases() -> list[Case]:
     ]
 
 
-def case(case_id: str, command: str) -> Case:
+def case(case_id: str, command: str, script: str = "") -> Case:
     hooks = {case_id.split("/")[1]: [{"hooks": [{"type": "command", "command": command}]}]}
-    return Case(case_id, ".claude/settings.json", {".claude/settings.json": json.dumps({"hooks": hooks}, indent=1)})
+    files = {".claude/settings.json": json.dumps({"hooks": hooks}, indent=1)}
+    return Case(case_id, ".claude/settings.json", files | ({"hook.sh": script} if script else {}))
 
 
 def observe(cases: list[Case]) -> Sightings:

@@ -1,9 +1,9 @@
-"""MCP servers in each shape and place, and imports in a CLAUDE.md."""
+"""MCP servers in each shape and place."""
 
 import json
 
 from ..hosts import CLAUDE_CODE
-from ..listings import start_of, texts_in
+from ..listings import start_of
 from ..mock import Json
 from ..record import Case, Outcome, Sightings
 from ..sandbox import sandbox
@@ -13,6 +13,7 @@ SAMPLE = 8
 # Nothing listens there, in a network with only loopback.
 URL = "http://127.0.0.1:9/mcp"
 LOCAL: Json = {"command": "true"}
+TIMEOUTS = {"in-ms": 30000, "as-text": "30", "zero": 0, "fraction": 1.5}
 SERVERS: dict[str, object] = {
     "local": LOCAL,
     "stdio": LOCAL | {"type": "stdio", "args": ["a"], "env": {"A": "b"}},
@@ -23,6 +24,8 @@ SERVERS: dict[str, object] = {
     "arguments-as-text": LOCAL | {"args": "a"},
     "argument-as-number": LOCAL | {"args": [1]},
     "variable-as-number": LOCAL | {"env": {"A": 1}},
+    **{f"timeout-{name}": LOCAL | {"timeout": it} for name, it in TIMEOUTS.items()},
+    "remote-timeout-as-text": {"type": "http", "url": URL, "timeout": "30"},
     "no-type": {"url": URL},
     "no-url": {"type": "http"},
     "header-as-number": {"type": "http", "url": URL, "headers": {"A": 1}},
@@ -49,29 +52,12 @@ FILES: dict[str, tuple[str, str]] = {
 # The server makes a file in the folder that it is given.
 FILES |= {
     f"argument/{it}": (".mcp.json", json.dumps({"mcpServers": {"a": {"command": "touch", "args": [f"{it}/got"]}}}))
-    for it in [".", "${CLAUDE_PROJECT_DIR}", "${CLAUDE_PROJECT_DIR:-.}", "${workspaceFolder}"]
-}
-IMPORTS = {
-    "from-root": ("CLAUDE.md", "See @notes/style.md for more."),
-    "from-folder": (".claude/CLAUDE.md", "@../notes/style.md"),
-    "from-wrong-folder": (".claude/CLAUDE.md", "@notes/style.md"),
-    "missing": ("CLAUDE.md", "@notes/gone.md"),
-    "before-full-stop": ("CLAUDE.md", "See @notes/style.md."),
-    "before-comma": ("CLAUDE.md", "See @notes/style.md, and go on."),
-    "with-anchor": ("CLAUDE.md", "See @notes/style.md#part"),
-    "rule-from-wrong-folder": (".claude/CLAUDE.md", "@.claude/rules/style.md"),
-    "in-bold": ("CLAUDE.md", "See **@notes/style.md** now"),
+    for it in [".", "${CLAUDE_PROJECT_DIR}", "${CLAUDE_PROJECT_DIR:-.}", "${CLAUDE_PLUGIN_ROOT}", "${workspaceFolder}"]
 }
 
 
 def cases() -> list[Case]:
-    servers = [Case(name, path, {path: text}) for name, (path, text) in FILES.items()]
-    return servers + [importing(name, path, text) for name, (path, text) in IMPORTS.items()]
-
-
-def importing(name: str, path: str, text: str) -> Case:
-    notes = ".claude/rules/style.md" if name.startswith("rule") else "notes/style.md"
-    return Case(f"import/{name}", path, {path: text + "\n", notes: "The words of the notes.\n"})
+    return [Case(name, path, {path: text}) for name, (path, text) in FILES.items()]
 
 
 def observe(cases: list[Case]) -> Sightings:
@@ -83,7 +69,5 @@ def load(case: Case) -> Outcome:
         run = box.run(*CLAUDE_CODE.greeting, variables={"MCP_TIMEOUT": "200"})
         if case.id.startswith("argument/"):
             return "whole" if (box.workspace / "got").exists() else "ignored"
-    if case.id.startswith("import/"):
-        return "whole" if any("words of the notes" in text for text in texts_in(run.requests)) else "dangling"
     names = [server["name"] for server in start_of(run)["mcp_servers"]]
     return "whole" if "a" in names else "partial" if names else "gone"

@@ -3,6 +3,7 @@
 //!
 //! It is a part of the `kleene` binary and offers no stable Rust API.
 
+pub mod arguments;
 pub mod bare_variable;
 mod check;
 pub mod checks;

@@ -1,5 +1,6 @@
 //! The programs that a line of shell starts. Both hosts judge each by itself.
 
+use kleene_syntax::Span;
 use tree_sitter::{Node, Parser, Tree};
 
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ pub struct Program {
     pub assignments: Vec<String>,
     /// Its name and its arguments, as they are written.
     pub words: Vec<String>,
+    /// Where each of those is in the line.
+    pub spans: Vec<Span>,
     /// Whether it is inside `$(…)`.
     pub is_nested: bool,
     /// Its text with its redirections, if it has any.
@@ -77,6 +80,7 @@ fn program(command: Node<'_>, line: &str) -> Program {
     Program {
         text: text(command),
         assignments: assignments.into_iter().map(text).collect(),
+        spans: words.iter().map(|word| word.byte_range().into()).collect(),
         words: words.into_iter().map(text).collect(),
         is_nested: false,
         redirected: statement.map(text),

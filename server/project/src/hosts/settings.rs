@@ -158,8 +158,16 @@ pub const LOCAL_SERVER: Shape = Record(
         required("command", Filled(&Text)),
         optional("args", TEXTS),
         optional("env", Map(&Text)),
+        optional("timeout", Integer(1)),
     ],
     Take(&Any),
 );
-pub const REMOTE_SERVER: Shape =
-    Record(&[required("type", REMOTE_TYPES), required("url", Text), optional("headers", Map(&Text))], Take(&Any));
+pub const REMOTE_SERVER: Shape = Record(
+    &[
+        required("type", REMOTE_TYPES),
+        required("url", Text),
+        optional("headers", Map(&Text)),
+        optional("timeout", Integer(1)),
+    ],
+    Take(&Any),
+);

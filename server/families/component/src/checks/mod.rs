@@ -1,7 +1,8 @@
 //! The checks for the hosts, and then those of the preset.
 
 pub(crate) mod allow_only;
-pub(crate) mod bare_variable;
+pub(crate) mod argument_number;
+mod bare_variable;
 pub(crate) mod behavior;
 pub(crate) mod broad_deny;
 pub(crate) mod config_structure;
@@ -83,6 +84,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &unloaded_skill::CHECK,
     &missing_import::CHECK,
     &bare_variable::CHECK,
+    &argument_number::CHECK,
     &unrun_command::CHECK,
     &manifest::CHECK,
     &unlisted::CHECK,

@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
 
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::settings::HOOK_INPUT;
-use kleene_syntax::pattern;
 use kleene_syntax::wording::code;
+use kleene_syntax::{Span, Text, pattern};
 
 use crate::model::file::ConfigFile;
+use crate::model::script::Script;
 
 check! {
     /// A hook expects the call in a variable or a placeholder, which Claude Code never fills in.
@@ -14,8 +15,10 @@ check! {
     /// `{{file_path}}` hold nothing of it: a formatter gets no file, and a guard lets every call through.
     ///
     /// A variable is reported if it is named after a field of that JSON. It is left alone if the command or the `env` of
-    /// the file may set it, or if it has a default. Any other variable may be the user's own. The text of a script that the
-    /// hook runs is not read.
+    /// the file may set it, or if it has a default. Any other variable may be the user's own.
+    ///
+    /// A script that the hook runs is held to the same, for names that start with `CLAUDE_` or `TOOL_`, unless it reads
+    /// standard input. A variable that is given to a script which does read it is info.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -33,26 +36,70 @@ check! {
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
-    let environment = file.fields().and_then(|fields| fields.get("env"));
     for command in file.groups().flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
-        let text = command.text().unwrap_or_default();
-        if !may_name_a_field(text) {
+        let line = command.text().unwrap_or_default();
+        let scripts = file.scripts_in(line).into_iter();
+        let scripts: Vec<(Script, Text)> =
+            scripts.filter_map(|script| file.snapshot.text(&script.path).map(|text| (script, text))).collect();
+        let gets_the_call = || scripts.iter().any(|(_, text)| may_read_standard_input(text));
+        if let Some((blank, field)) = unfilled(file, line, |_| true) {
+            let finding = match gets_the_call() {
+                true => sink.report(command.span(), beside_input(blank)).severity(Severity::Info),
+                false => sink.report(command.span(), without_input("this hook", blank, field)),
+            };
+            finding.data("name", blank.name);
             continue;
         }
-        let named = blanks(text).filter_map(|blank| Some((blank, field_named_by(blank.name)?)));
-        let mut tried = BTreeSet::new();
-        let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || may_set(text, name);
-        if let Some((blank, field)) =
-            named.filter(|(blank, _)| tried.insert(blank.name)).find(|(blank, _)| !is_set(blank.name))
-        {
-            let example = if field.is_empty() { String::new() } else { format!(", as `jq -r .{field}` does") };
-            let message = format!(
-                "Claude Code does not fill in {}, so this hook works on nothing. Read the value from the JSON on standard input{example}.",
-                code(blank.written)
-            );
-            sink.report(command.span(), message).data("name", blank.name);
+        // A script has variables of its own, such as `file_path`.
+        let is_the_hosts = |name: &str| ["CLAUDE_", "TOOL_"].iter().any(|start| name.starts_with(start));
+        for (script, text) in &scripts {
+            let Some((blank, field)) = unfilled(file, text, |name| is_the_hosts(name) && !line.contains(name)) else {
+                continue;
+            };
+            if !gets_the_call() {
+                let finding = sink.report(command.span(), without_input(&code(&script.name), blank, field));
+                finding.data("name", blank.name).related_in(&script.path, blank.span, "the variable");
+            }
         }
     }
+}
+
+/// The first blank that is named after a field of the input, and that nothing may set.
+fn unfilled<'a>(
+    file: &ConfigFile<'_>,
+    program: &'a str,
+    counts: impl Fn(&str) -> bool,
+) -> Option<(Blank<'a>, &'static str)> {
+    may_name_a_field(program).then_some(())?;
+    let environment = file.fields().and_then(|fields| fields.get("env"));
+    let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || may_set(program, name);
+    let named =
+        blanks(program).filter(|blank| counts(blank.name)).filter_map(|it| Some((it, field_named_by(it.name)?)));
+    let mut tried = BTreeSet::new();
+    named.filter(|(blank, _)| tried.insert(blank.name)).find(|(blank, _)| !is_set(blank.name))
+}
+
+fn without_input(subject: &str, blank: Blank<'_>, field: &str) -> String {
+    let example = if field.is_empty() { String::new() } else { format!(", as `jq -r .{field}` does") };
+    format!(
+        "Claude Code does not fill in {}, so {subject} works on nothing. Read the value from the JSON on standard input{example}.",
+        code(blank.written)
+    )
+}
+
+fn beside_input(blank: Blank<'_>) -> String {
+    format!(
+        "Claude Code does not fill in {}. The script reads standard input, and may take the value from there. If it does, remove this.",
+        code(blank.written)
+    )
+}
+
+/// By the name of that stream, or by a program that reads it and is given nothing else.
+fn may_read_standard_input(script: &str) -> bool {
+    let reader = pattern!(
+        r"(?m)stdin|\(0\b|\binput\(|fileinput|(?:^\s*|\$\( ?|`|\bwhile |\bif |IFS=\S* )(?:timeout \S+ )?(cat\b *(?:[)`|>-]|2>|$)|(?:jq|read)\b.*)"
+    );
+    reader.captures_iter(script).any(|found| found.get(1).is_none_or(|program| !program.as_str().contains('<')))
 }
 
 /// Most commands do not, which spares compiling the patterns below.
@@ -69,6 +116,7 @@ fn last_step(field: &str) -> &str {
 #[derive(Clone, Copy)]
 struct Blank<'a> {
     written: &'a str,
+    span: Span,
     name: &'a str,
 }
 
@@ -77,7 +125,10 @@ fn blanks(command: &str) -> impl Iterator<Item = Blank<'_>> {
         r#"(?x) \$([a-z]\w*) | \$\{([a-z][\w.]*)(?::?-|[%\#/][^}]*)?\} | \{\{\ ?([a-z][\w.]*)\ ?\}\}
         | \b(?:env\.|environ\[["']|(?:getenv|environ\.get)\(["'])([a-z]\w*)(?:["'][\])])?"#
     );
-    forms.captures_iter(command).map(|found| found.extract()).map(|(written, [name])| Blank { written, name })
+    forms.captures_iter(command).map(|found| {
+        let (written, [name]) = found.extract();
+        Blank { written, span: found.get_match().range().into(), name }
+    })
 }
 
 /// There are many ways to set a variable, so any place where its name is not plainly read counts as one.
@@ -155,5 +206,20 @@ mod tests {
         }
         let with_env = with_command("PreToolUse", "log $FILE_PATH").replacen('{', r#"{"env": {"FILE_PATH": "a"}, "#, 1);
         expect(&CHECK, &with_env, "");
+    }
+
+    #[test]
+    fn a_script_gets_the_call_only_if_it_reads_its_input() {
+        for (arguments, script, words) in [
+            ("", "echo \"$CLAUDE_TOOL_INPUT\" | jq -r .command", "so `guard.sh` works on nothing"),
+            ("", "jq -r .command <<< \"$TOOL_INPUT\"", "so `guard.sh` works on nothing"),
+            ("", "call=$(cat); echo \"$CLAUDE_TOOL_INPUT$call\"", ""),
+            ("", "check \"$file_path\" \"$FILE_PATH\"", ""),
+            (" \"$TOOL_INPUT\"", "check \"$1\"", "warning"),
+            (" \"$TOOL_INPUT\"", "check \"$(jq -r .tool_input.command)\"", "info"),
+        ] {
+            let hook = with_command("PreToolUse", &format!("sh guard.sh{arguments}"));
+            expect(&CHECK, &format!("{hook}//- guard.sh\n{script}\n"), words);
+        }
     }
 }

@@ -10,7 +10,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::{ConfigFile, Role};
-use crate::model::script::{Script, Start};
+use crate::model::script::{Script, Start, may_be_made};
 
 check! {
     /// A hook runs a script that is missing, not executable, or lost once the agent changes folder.
@@ -18,7 +18,8 @@ check! {
     /// A hook starts in the folder where the agent last was, so a relative path stops working after one `cd`. When a
     /// hook cannot start, Claude Code goes on, and a guard lets the call through. In settings, a path should start at
     /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`. That holds for the hooks of a skill too, which do
-    /// not start in the skill's folder.
+    /// not start in the skill's folder. A hook is given no `$CLAUDE_PROJECT_ROOT` or `${workspaceFolder}`, and outside a
+    /// plugin no `${CLAUDE_PLUGIN_ROOT}`. Any other variable in capitals may be the user's own.
     ///
     /// Three faults may never show, and are info: an absolute path to one of the project's own scripts, which fails in
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
@@ -88,8 +89,15 @@ fn report_missing(file: &ConfigFile<'_>, command: Node<'_>, script: &Script, sin
 }
 
 fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script, sink: &mut Sink<'_>) {
-    let cannot_start =
-        || script.is_direct && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false);
+    // A command that has the path twice may change the file's mode first.
+    let is_run_as_it_is = script.is_direct && script.places.len() == 1 && script.start != Start::OneCheckout;
+    if is_run_as_it_is && !file.is_in_template() && file.snapshot.is_executable(&script.path) == Some(false) {
+        let message = format!(
+            "{} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that.",
+            code(&script.name)
+        );
+        sink.report(command.span(), message);
+    }
     let (when, severity) = match script.start {
         Start::OneCheckout => ("in any other checkout", Severity::Info),
         Start::QuotedVariable => ("while single quotes keep the variable from being expanded", Severity::Warning),
@@ -99,14 +107,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script,
             ("once the agent has changed folder", Severity::Info)
         }
         Start::CurrentFolder => ("once the agent has changed folder", Severity::Warning),
-        Start::Variable if cannot_start() => {
-            let message = format!(
-                "{} is not executable, so this hook fails and Claude Code goes on without it. Run `chmod +x` on it, and commit that.",
-                code(&script.name)
-            );
-            sink.report(command.span(), message);
-            return;
-        }
+        Start::UnsetVariable => ("from a variable that this hook is not given", Severity::Warning),
         Start::Variable if script.word.starts_with('$') => ("where the path to it has a space", Severity::Info),
         Start::Variable => return,
     };
@@ -130,7 +131,10 @@ fn report_start<'s>(
         code(format!("\"{expanded}\""))
     );
     let path = if way.contains(' ') { format!("\"{expanded}/{way}\"") } else { format!("\"{expanded}\"/{way}") };
-    let mended = command.text().unwrap_or_default().replacen(&script.word, &path, 1);
+    let mut mended = command.text().unwrap_or_default().to_owned();
+    for place in script.places.iter().rev() {
+        mended.replace_range(place.range(), &path);
+    }
     let finding = sink.report(command.span(), message);
     file.offer(
         finding,
@@ -139,12 +143,6 @@ fn report_start<'s>(
         Fix::preferred,
     );
     finding
-}
-
-fn may_be_made(path: &Path) -> bool {
-    path.iter().any(|step| {
-        ["node_modules", ".venv", "venv", "dist", "build", "target", "bin", "vendor"].iter().any(|made| step == *made)
-    })
 }
 
 #[cfg(test)]
@@ -236,5 +234,30 @@ mod tests {
             r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/gone.sh"}]}]}}"#;
         let manifest = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\", \"hooks\": \"./cfg/h.json\"}\n";
         expect(&CHECK, &format!("{manifest}//- cfg/h.json\n{hooks}\n"), "does not exist");
+    }
+
+    #[test]
+    fn a_path_that_a_command_has_twice_is_anchored_once_in_each_place() {
+        for command in ["chmod +x P && P", "bash P || sh P", "echo 'running .claude/a.sh'; sh P"] {
+            let with = |path: &str| running(&command.replace('P', path));
+            expect(&CHECK, &with(".claude/a.sh"), "changed folder");
+            check_fix(&CHECK, "Start", &with(".claude/a.sh"), &with("\"$CLAUDE_PROJECT_DIR\"/.claude/a.sh"));
+        }
+    }
+
+    #[test]
+    fn a_variable_that_only_looks_like_the_hosts_is_replaced() {
+        let anchored = running("sh \"$CLAUDE_PROJECT_DIR\"/.claude/a.sh");
+        for variable in ["$CLAUDE_PROJECT_ROOT", "${CLAUDE_PLUGIN_ROOT}", "${workspaceFolder}"] {
+            check_fix(&CHECK, "Start", &running(&format!("sh \"{variable}/.claude/a.sh\"")), &anchored);
+        }
+        for command in [
+            "sh \"$REPO/.claude/a.sh\"",
+            "root=$(git rev-parse --show-toplevel); sh \"$root/.claude/a.sh\"",
+            "sh \"${CLAUDE_PROJECT_ROOT:-.}/.claude/a.sh\"",
+            "sh \"$CLAUDE_CONFIG_DIR/b.sh\"",
+        ] {
+            expect(&CHECK, &running(command), "");
+        }
     }
 }

@@ -42,7 +42,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let from = |base| Resolver::new(snapshot, file.path, PathSort::InPlugin(base));
     for span in imports(&file.text) {
         let written = &file.text[span];
-        if !from(folder).resolve(written).is_broken() || written.contains(".local.") || is_only_shown(file, span) {
+        if !from(folder).resolve(written).is_broken() || written.contains(".local.") || file.only_shows(span) {
             continue;
         }
         let elsewhere = [file.base(), &root]
@@ -83,15 +83,6 @@ fn imports(text: &str) -> impl Iterator<Item = Span> {
     let found = pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)").captures_iter(text);
     let paths = found.filter_map(|it| Some(Span::from(it.get(1)?.range())));
     paths.filter(|path| !text[path.end()..].starts_with(['_', '/', '*', '{', '<', '[', '-']))
-}
-
-fn is_only_shown(file: &ConfigFile<'_>, span: Span) -> bool {
-    let (markdown, before) =
-        (file.snapshot.markdown(file.path).unwrap_or_default(), &file.text.as_str()[..span.start()]);
-    let is_in_comment = before.rfind("<!--").is_some_and(|open| !before[open..].contains("-->"));
-    is_in_comment
-        || markdown.code_block_at(span.start()).is_some()
-        || markdown.code_spans.iter().any(|it| it.span.contains(span))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod broken_link;
 mod dead_rule;
 mod duplicate_key;
 mod expectation;
+mod hook_decision;
 mod hook_event;
 mod hook_input;
 mod hook_location;
@@ -11,6 +12,7 @@ mod hook_matcher;
 mod hook_script;
 mod hook_shape;
 mod hook_status;
+mod idle_import;
 mod ignored_mode;
 mod ineffective_rule;
 mod invalid_settings;
@@ -18,7 +20,9 @@ mod mcp_server;
 mod missing_import;
 mod missing_instructions;
 mod redundant_rule;
+mod server_command;
 mod server_matcher;
+mod server_switch;
 mod server_variable;
 mod unexpanded_variable;
 mod unknown_key;
@@ -50,10 +54,14 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_script::CHECK,
     &hook_input::CHECK,
     &hook_status::CHECK,
+    &hook_decision::CHECK,
     &mcp_server::CHECK,
+    &server_command::CHECK,
+    &server_switch::CHECK,
     &server_variable::CHECK,
     &unexpanded_variable::CHECK,
     &missing_import::CHECK,
+    &idle_import::CHECK,
     &missing_instructions::CHECK,
     &broken_link::CHECK,
 ];

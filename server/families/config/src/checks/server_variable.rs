@@ -7,9 +7,9 @@ use kleene_syntax::{Span, TextEdit, pattern};
 use crate::model::file::{ConfigFile, Role};
 
 check! {
-    /// A server in a project's `.mcp.json` has a path from `${CLAUDE_PROJECT_DIR}` or `${workspaceFolder}`.
+    /// A server in a project's `.mcp.json` has a path from `${CLAUDE_PROJECT_DIR}`, `${CLAUDE_PLUGIN_ROOT}` or `${workspaceFolder}`.
     ///
-    /// Claude Code fills in only variables of its own environment, which has neither, so the server gets those very
+    /// Claude Code fills in only variables of its own environment, which has none of these, so the server gets those very
     /// characters. A server starts in the project's root, so `./` mostly does what was meant. The arguments of a shell
     /// are left alone, since it may fill them in itself.
     ///
@@ -29,7 +29,7 @@ check! {
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
-    for server in file.fields().and_then(|it| it.get("mcpServers")).into_iter().flat_map(Node::entries) {
+    for server in file.servers() {
         if server.value.get("command").and_then(Node::text).is_some_and(|it| pattern!(r"(^|/)(ba|z)?sh$").is_match(it))
         {
             continue;
@@ -56,7 +56,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
 }
 
 fn variables_in<'a>(file: &'a ConfigFile<'_>, word: Node<'_>) -> impl Iterator<Item = Span> + use<'a> {
-    let (span, variable) = (word.span(), pattern!(r"(?-i)\$\{(CLAUDE_PROJECT_DIR|workspaceFolder)\}"));
+    let (span, variable) =
+        (word.span(), pattern!(r"(?-i)\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|workspaceFolder)\}"));
     variable.find_iter(&file.text[span]).map(move |found| Span::from(found.range()).shifted(span.start()))
 }
 

@@ -17,7 +17,7 @@ use kleene_project::standing::{Audience, Finder, holds_samples, is_only_for_othe
 use kleene_syntax::Text;
 use kleene_syntax::front_matter::FrontMatter;
 use kleene_syntax::json::Dialect;
-use kleene_syntax::yaml::{Document, Node};
+use kleene_syntax::yaml::{Document, Entry, Node};
 
 use super::rules::Judged;
 
@@ -151,6 +151,11 @@ impl<'a> ConfigFile<'a> {
     /// `None` if it does not parse.
     pub(crate) fn fields(&self) -> Option<Node<'_>> {
         self.data.as_deref().or(self.front_matter.as_ref().map(|it| &it.yaml)).map(Document::root)
+    }
+
+    /// Those under `mcpServers`.
+    pub(crate) fn servers(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.fields().and_then(|fields| fields.get("mcpServers")).into_iter().flat_map(Node::entries)
     }
 
     /// The project or the plugin that it configures.

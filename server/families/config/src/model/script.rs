@@ -1,17 +1,19 @@
-//! The files that the command of a hook runs.
+//! The files that the command of a hook or of a server runs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kleene_permissions::{Program, programs};
 use kleene_project::paths::file_name;
 use kleene_project::resolve::{PathSort, Resolver};
-use kleene_syntax::pattern;
+use kleene_syntax::{Span, pattern};
 
 use super::file::ConfigFile;
 
 pub(crate) struct Script {
     /// With its quotes.
     pub(crate) word: String,
+    /// Each place in the command that has this word, be it to run the file or not.
+    pub(crate) places: Vec<Span>,
     /// From the project's or the plugin's folder.
     pub(crate) name: String,
     pub(crate) path: PathBuf,
@@ -27,9 +29,45 @@ pub(crate) enum Start {
     Variable,
     /// Between single quotes, where the shell does not expand it.
     QuotedVariable,
+    /// At a variable that is meant as the host's, and that the host does not set.
+    UnsetVariable,
     CurrentFolder,
     /// It is absolute, and ends as the path of one of the project's files does.
     OneCheckout,
+}
+
+/// The word of a command that names what is run, past programs such as `timeout` and `python3`.
+pub(crate) struct Target {
+    pub(crate) index: usize,
+    is_direct: bool,
+    /// After `-c`, a word is a command of its own.
+    pub(crate) is_code: bool,
+}
+
+impl Target {
+    pub(crate) fn among(words: &[impl AsRef<str>]) -> Option<Target> {
+        let is_a_wrapper = |word: &str| pattern!(r"^(timeout|nice|nohup|exec|\d+[smh]?)$").is_match(word);
+        let is_a_runner = |word: &str| {
+            pattern!(r"^(-.*|(ba|z)?sh|source|\.|python[0-9.]*|node|bun|deno|uv|npx|tsx|ruby|perl|pwsh|run)$")
+                .is_match(word)
+        };
+        let index = words.iter().map(AsRef::as_ref).position(|word| !is_a_wrapper(word) && !is_a_runner(word))?;
+        let before = || words[..index].iter().map(AsRef::as_ref);
+        let is_code = before().any(|word| pattern!("^-([a-z]*c|m|e)$").is_match(word));
+        Some(Target { index, is_direct: before().all(is_a_wrapper), is_code })
+    }
+
+    /// Without a slash, a program is looked for on the PATH, but a script that is given to one is not.
+    pub(crate) fn is_a_path(&self, word: &str) -> bool {
+        word.contains('/') || (!self.is_direct && pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(word))
+    }
+}
+
+/// Whether a path leads through a folder that a build or an install makes.
+pub(crate) fn may_be_made(path: &Path) -> bool {
+    path.iter().any(|step| {
+        ["node_modules", ".venv", "venv", "dist", "build", "target", "bin", "vendor"].iter().any(|made| step == *made)
+    })
 }
 
 impl ConfigFile<'_> {
@@ -38,53 +76,64 @@ impl ConfigFile<'_> {
         if self.is_of_plugin() { "CLAUDE_PLUGIN_ROOT" } else { "CLAUDE_PROJECT_DIR" }
     }
 
-    /// None for a command that tests for files or changes folder itself.
+    /// Each once. None for a command that tests for files or changes folder itself.
     pub(crate) fn scripts_in(&self, command: &str) -> Vec<Script> {
         let programs = programs(command).unwrap_or_default();
         let takes_care = |it: &Program| it.words.first().is_some_and(|name| ["cd", "pushd", "test"].contains(&&**name));
         if programs.iter().any(takes_care) || pattern!(r"(^|[;&|(\s])(\[\[?|if) ").is_match(command) {
             return Vec::new();
         }
-        programs.iter().filter(|it| !it.is_nested).filter_map(|it| self.script_of(it)).collect()
+        let mut scripts: Vec<Script> = Vec::new();
+        for mut script in programs.iter().filter(|it| !it.is_nested).filter_map(|it| self.script_of(command, it)) {
+            if scripts.iter().all(|other| other.word != script.word) {
+                let spans = programs.iter().flat_map(|program| &program.spans);
+                script.places = spans.copied().filter(|span| command[span.range()] == script.word).collect();
+                script.places.sort_by_key(|span| span.start());
+                scripts.push(script);
+            }
+        }
+        scripts
     }
 
-    fn script_of(&self, program: &Program) -> Option<Script> {
-        let is_a_wrapper = |word: &str| pattern!(r"^(timeout|nice|nohup|exec|\d+[smh]?)$").is_match(word);
-        let is_a_runner = |word: &str| {
-            pattern!(r"^(-.*|(ba|z)?sh|source|\.|python[0-9.]*|node|bun|deno|uv|npx|tsx|ruby|perl|pwsh|run)$")
-                .is_match(word)
+    fn script_of(&self, command: &str, program: &Program) -> Option<Script> {
+        let target = Target::among(&program.words)?;
+        let word = &program.words[target.index];
+        let plain = word.replace(['"', '\'', '{', '}'], "");
+        let (name, start) = match plain.strip_prefix('$').and_then(|it| it.split_once('/')) {
+            Some((variable, name)) if variable == self.variable() => {
+                (name, if word.starts_with('\'') && !target.is_code { Start::QuotedVariable } else { Start::Variable })
+            }
+            Some((variable, name)) if self.is_unset(variable, command) => (name, Start::UnsetVariable),
+            _ if plain.starts_with('/') => (self.end_in_project(&plain)?, Start::OneCheckout),
+            _ => (plain.trim_start_matches("./"), Start::CurrentFolder),
         };
-        let place = program.words.iter().position(|word| !is_a_wrapper(word) && !is_a_runner(word))?;
-        let is_for_inner_shell = program.words[..place].iter().any(|word| pattern!("^-[a-z]*c$").is_match(word));
-        let is_direct = program.words[..place].iter().all(|word| is_a_wrapper(word));
-        let (word, plain) = (&program.words[place], program.words[place].replace(['"', '\'', '{', '}'], ""));
-        let (name, start) =
-            match plain.strip_prefix('$').and_then(|it| it.strip_prefix(self.variable())?.strip_prefix('/')) {
-                Some(name) if word.starts_with('\'') && !is_for_inner_shell => (name, Start::QuotedVariable),
-                Some(name) => (name, Start::Variable),
-                None if plain.starts_with('/') => (self.end_in_project(&plain)?, Start::OneCheckout),
-                None => (plain.trim_start_matches("./"), Start::CurrentFolder),
-            };
-        // Without a slash, a program is looked for on the PATH, but a script that is given to one is not.
-        let is_path =
-            plain.contains('/') || (!is_direct && pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(name));
-        // After `-c`, words with a space are a command of their own.
-        let is_code = program.words[..place].iter().any(|word| ["-c", "-m", "-e"].contains(&&**word));
-        let may_have_space = start != Start::CurrentFolder && !is_code;
+        let may_have_space = start != Start::CurrentFolder && !target.is_code;
         let is_plain =
             pattern!(r"^[a-z0-9_.][a-z0-9_./ -]*$").is_match(name) && (may_have_space || !name.contains(' '));
-        (is_path && is_plain).then(|| {
-            let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
-            let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();
-            Script {
-                word: word.clone(),
-                name: name.to_owned(),
-                path: resolver.expected(name),
-                exists,
-                start,
-                is_direct,
-            }
+        (target.is_a_path(&plain) && is_plain).then_some(())?;
+        let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
+        let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();
+        // Only the file shows which folder such a variable stands for.
+        (exists || start != Start::UnsetVariable).then(|| Script {
+            word: word.clone(),
+            places: Vec::new(),
+            name: name.to_owned(),
+            path: resolver.expected(name),
+            exists,
+            start,
+            is_direct: target.is_direct,
         })
+    }
+
+    /// A name in capitals may be in the user's environment, unless it is named as one of the host's.
+    fn is_unset(&self, variable: &str, command: &str) -> bool {
+        let is_the_hosts = variable.starts_with("CLAUDE_") || variable.contains(char::is_lowercase);
+        let is_given = variable == "CLAUDE_PROJECT_DIR"
+            || (self.is_of_plugin() && variable == "CLAUDE_PLUGIN_DATA")
+            || self.fields().is_some_and(|it| it.get("env").and_then(|env| env.get(variable)).is_some());
+        let is_only_read = command.matches(variable).count()
+            == command.matches(&format!("${variable}")).count() + command.matches(&format!("${{{variable}}}")).count();
+        is_the_hosts && !is_given && is_only_read && pattern!(r"^\w+$").is_match(variable)
     }
 
     /// The end of an absolute path that is a file of the project. The user's own `.claude`, and the personal settings,

@@ -1,4 +1,4 @@
-use kleene_lint::{Severity, Sink, check};
+use kleene_lint::{Severity, Sink, arguments, check};
 use kleene_project::hosts::Host;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, TextEdit};
@@ -33,12 +33,10 @@ check! {
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text();
-    let start = skill.body_start();
-    let body = &text.as_str()[start..];
-    if skill.field("argument-hint").or(skill.field("arguments")).is_some() || body.contains("$ARGUMENTS") {
+    if skill.declares_arguments() || text.as_str()[skill.body_start()..].contains("$ARGUMENTS") {
         return;
     }
-    let found = body.match_indices('$').filter(|&(at, _)| is_replaced(body, at)).map(|(at, _)| Span::at(start + at, 2));
+    let found = arguments::places(text, skill.body_start());
     let block_of = |span: Span| {
         let markdown = skill.snapshot.markdown(skill.path)?;
         let inline = || markdown.code_spans.get(markdown.code_spans.partition_point(|it| it.span.end() < span.end()));
@@ -68,24 +66,6 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         };
         sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer([fix]);
     }
-}
-
-fn is_replaced(body: &str, dollar: usize) -> bool {
-    let (before, after) = (&body[..dollar], &body[dollar + 1..]);
-    let Some(rest) = after.strip_prefix(|c: char| c.is_ascii_digit()) else { return false };
-    let digits_after =
-        |mark: char| rest.strip_prefix(mark).map_or(0, |it| it.bytes().take_while(u8::is_ascii_digit).count());
-    let is_amount = digits_after('.') > 0 || digits_after(',') == 3;
-    let is_word_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_in_awk = || {
-        let nearby = &before[before.floor_char_boundary(dollar.saturating_sub(200))..];
-        nearby.rfind("awk").is_some_and(|awk| nearby[awk..].matches('\'').count() % 2 == 1)
-    };
-    !(is_amount
-        || rest.starts_with(is_word_part)
-        || before.ends_with(is_word_part)
-        || before.ends_with('\\')
-        || is_in_awk())
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! One file for each check.
 
+mod argument_number;
 mod argument_substitution;
 mod bare_variable;
 mod body_size;
@@ -63,6 +64,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &trigger_collision::CHECK,
     &body_size::CHECK,
     &argument_substitution::CHECK,
+    &argument_number::CHECK,
     &bare_variable::CHECK,
     &sample_command::CHECK,
     &unrun_command::CHECK,

@@ -45,6 +45,10 @@ impl<'a> Skill<'a> {
         Settings::of(self.snapshot, self.path)
     }
 
+    pub(crate) fn declares_arguments(&self) -> bool {
+        self.field("argument-hint").or(self.field("arguments")).is_some()
+    }
+
     pub(crate) fn body_start(&self) -> usize {
         self.front_matter.as_ref().map_or(0, |front_matter| front_matter.body_start)
     }

@@ -1,0 +1,61 @@
+"""Which forms of an import in a CLAUDE.md bring a file's text to the model."""
+
+from ..hosts import CLAUDE_CODE
+from ..listings import texts_in
+from ..record import Case, Outcome, Sightings
+from ..sandbox import sandbox
+
+SAMPLE = 6
+
+NOTES = "notes/style.md"
+# Each with the file that imports, its text, and the file that is meant.
+PATHS = {
+    "from-root": ("CLAUDE.md", f"See @{NOTES} for more.", NOTES),
+    "from-folder": (".claude/CLAUDE.md", f"@../{NOTES}", NOTES),
+    "from-wrong-folder": (".claude/CLAUDE.md", f"@{NOTES}", NOTES),
+    "missing": ("CLAUDE.md", "@notes/gone.md", NOTES),
+    "rule-from-wrong-folder": (".claude/CLAUDE.md", "@.claude/rules/style.md", ".claude/rules/style.md"),
+}
+FORMS = {
+    "before-full-stop": "See @PATH.",
+    "before-comma": "See @PATH, and go on.",
+    "before-colon": "- @PATH: the style",
+    "before-bracket": "Go on (see @PATH).",
+    "before-other-script": "详见 @PATH。",
+    "before-long-dash": "See @PATH—now",
+    "with-anchor": "See @PATH#part",
+    "in-bold": "See **@PATH** now",
+    "in-link-text": "[@PATH](PATH)",
+    "in-table": "| a |\n|-|\n| @PATH |",
+    "in-quotes": 'See "@PATH" now',
+    "in-tags": "<rules>\n@PATH\n</rules>",
+    "in-spaced-tags": "<rules>\n\n@PATH\n\n</rules>",
+    "after-bracket": "The style (@PATH) holds.",
+    "after-colon": "Style:@PATH",
+    "after-other-script": "详见@PATH",
+    "after-import": "@import PATH",
+    "after-include": "@include ./PATH",
+}
+ENDINGS = ["txt", "json", "yaml", "toml", "ts", "sql", "rst", "mdc", "mdx", "jsonc", "prisma", "tf", "ipynb", "pdf"]
+
+
+def cases() -> list[Case]:
+    inputs = {f"path/{name}": it for name, it in PATHS.items()}
+    inputs |= {f"form/{name}": ("CLAUDE.md", text.replace("PATH", NOTES), NOTES) for name, text in FORMS.items()}
+    inputs |= {f"ending/{it}": ("CLAUDE.md", f"@notes/style.{it}", f"notes/style.{it}") for it in ENDINGS}
+    return [
+        Case(name, path, {path: text + "\n", notes: "The words of the notes.\n"})
+        for name, (path, text, notes) in inputs.items()
+    ]
+
+
+def observe(cases: list[Case]) -> Sightings:
+    return {case.id: {CLAUDE_CODE.id: {"outcome": outcome_of(case)}} for case in cases}
+
+
+def outcome_of(case: Case) -> Outcome:
+    with sandbox(CLAUDE_CODE, [case]) as box:
+        texts = texts_in(box.run(*CLAUDE_CODE.greeting).requests)
+    if any("words of the notes" in text for text in texts):
+        return "whole"
+    return "dangling" if case.id.startswith("path/") else "ignored"

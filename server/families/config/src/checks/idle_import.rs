@@ -1,0 +1,143 @@
+use std::path::Path;
+
+use kleene_lint::fix::Fix;
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::paths::{extension, folder_of};
+use kleene_project::resolve::{PathSort, Resolver};
+use kleene_syntax::wording::code;
+use kleene_syntax::{Span, Text, TextEdit, pattern};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A `CLAUDE.md` names a file with `@`, and the file is there, but Claude Code does not import it.
+    ///
+    /// An import is `@` and a path, with white space before it, and after it white space or an ASCII mark. There is no
+    /// `@import` keyword, and a line inside an HTML block is not read. Claude Code also passes over files with endings
+    /// that it does not take for text, such as `.mdc` and `.mdx`.
+    ///
+    /// This is a warning for a line that holds nothing else. In a sentence the path may only be a pointer, so that is info.
+    ///
+    /// ```text bad
+    /// //- CLAUDE.md
+    /// @import notes/style.md
+    /// //- notes/style.md
+    /// ```
+    ///
+    /// ```text good
+    /// //- CLAUDE.md
+    /// @notes/style.md
+    /// //- notes/style.md
+    /// ```
+    code: "config/idle_import",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.role == Role::Memory && file.text.contains('@') && !file.is_in_template(),
+}
+
+/// Each is in the record. Of any other ending nothing is said.
+const PASSED_OVER: [&str; 7] = ["mdc", "mdx", "jsonc", "prisma", "tf", "ipynb", "pdf"];
+
+/// Why the host does not import a file.
+struct Hindrance {
+    reason: String,
+    advice: &'static str,
+    edit: Option<TextEdit>,
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, text) = (file.snapshot, &file.text);
+    let resolver = Resolver::new(snapshot, file.path, PathSort::InPlugin(folder_of(file.path)));
+    for found in pattern!(r"(?:^|[^\w\\])(@(?:[a-z]+ +)??)([\w./-]+\.\w+)").captures_iter(text) {
+        let [Some(mark), Some(path)] = [1, 2].map(|group| found.get(group).map(|it| Span::from(it.range()))) else {
+            continue;
+        };
+        let Some(Hindrance { reason, advice, edit }) = hindrance(text, mark, path) else { continue };
+        let exists = resolver.resolve_among(&text[path], &|it| snapshot.is_file(it)).found().is_some();
+        if !exists || file.only_shows(path) {
+            continue;
+        }
+        let whole = mark.cover(path);
+        let is_alone = text[text.line_at(whole.start())].trim_start_matches(['-', '*', ' ']).trim_end() == &text[whole];
+        let message = format!("{reason}, so the text of {} never reaches the model. {advice}", code(&text[path]));
+        sink.report(whole, message)
+            .severity(if is_alone { Severity::Warning } else { Severity::Info })
+            .offer(edit.map(|edit| Fix::new(advice.trim_end_matches('.')).edit(file.path, [edit])));
+    }
+}
+
+/// `mark` is the `@`, with any word that follows it.
+fn hindrance(text: &Text, mark: Span, path: Span) -> Option<Hindrance> {
+    let (before, after) = (text.before_on_line(mark.start()), &text.as_str()[path.end()..]);
+    let (keyword, ending) = (text[mark][1..].trim_end(), extension(Path::new(&text[path])));
+    let is_foreign = |c: char| !c.is_ascii() && !c.is_whitespace();
+    let (reason, advice, edit) = match keyword {
+        "import" | "include" => (
+            format!("Claude Code has no `@{keyword}`"),
+            "Write the path right after the `@`.",
+            Some(TextEdit::replace(mark, "@")),
+        ),
+        _ if !keyword.is_empty() => return None,
+        _ if PASSED_OVER.contains(&ending) => (
+            format!("Claude Code imports no `.{ending}` file"),
+            "Import a `.md` file, or tell the agent to read this one.",
+            None,
+        ),
+        _ if before.ends_with(|c| "(:\"".contains(c) || is_foreign(c)) => (
+            "An import needs a space before it".to_owned(),
+            "Put a space before the `@`.",
+            (!before.ends_with("](")).then(|| TextEdit::insert(mark.start(), " ")),
+        ),
+        _ if after.starts_with(is_foreign) => (
+            "Claude Code takes what follows for a part of the path".to_owned(),
+            "Put a space after the path.",
+            Some(TextEdit::insert(path.end(), " ")),
+        ),
+        _ if is_in_html(text, mark) => {
+            ("Claude Code reads no import in an HTML block".to_owned(), "Put an empty line after the tag above.", None)
+        }
+        _ => return None,
+    };
+    Some(Hindrance { reason, advice, edit })
+}
+
+/// A tag on a line of its own starts a block, which runs to the next empty line.
+fn is_in_html(text: &Text, place: Span) -> bool {
+    let above = (0..text.line_of(place.start())).rev().map(|line| text[text.line(line)].trim());
+    above.take_while(|line| !line.is_empty()).last().is_some_and(|first| pattern!(r"^<[a-z][\w-]*>$").is_match(first))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check_fix, expect};
+
+    fn memory(text: &str) -> String {
+        format!("//- docs/a.md\n//- docs/a.mdc\n//- CLAUDE.md\n{text}\n")
+    }
+
+    #[test]
+    fn the_form_is_mended_where_an_edit_does_it() {
+        for (written, right) in [
+            ("@include docs/a.md", "@docs/a.md"),
+            ("Rules:@docs/a.md", "Rules: @docs/a.md"),
+            ("详见 @docs/a.md。", "详见 @docs/a.md 。"),
+        ] {
+            check_fix(&CHECK, "", &memory(written), &memory(right));
+        }
+    }
+
+    #[test]
+    fn only_a_line_that_holds_nothing_else_is_surely_an_import() {
+        for (text, words) in [
+            ("- @docs/a.mdc", "warning"),
+            ("See @docs/a.mdc for more.", "info"),
+            ("<rules>\n@docs/a.md\n</rules>", "HTML block"),
+            ("<rules>\n\n@docs/a.md\n\n</rules>", ""),
+            ("See @docs/a.md, (see @docs/a.md) or **@docs/a.md**.", ""),
+            ("Ask @ada docs/a.md or me@docs/a.mdc about `@import docs/a.md` and @import docs/gone.md", ""),
+        ] {
+            expect(&CHECK, &memory(text), words);
+        }
+    }
+}
