@@ -21,6 +21,7 @@ BODIES = {
     "dollar/range": "It costs $2-3 a run.",
     "dollar/other-script": "It costs $2元.",
     "dollar/after-word": "It costs US$2 a run.",
+    "dollar/after-small-letter": "Tag it v$2 now.",
     "dollar/escaped": "It costs \\$2 a run.",
     "dollar/doubled": "It costs $$2 a run.",
     "dollar/braces": "Copy ${2} away.",

@@ -14,6 +14,7 @@ VARIABLES += ["CLAUDE_TOOL_NAME", "TOOL_INPUT", "TOOL_NAME", "FILE_PATH", "CLAUD
 VARIABLES += ["CLAUDE_USER_PROMPT"]
 READS = {
     "stdin": "cat",
+    "stdin-by-path": "cat /dev/stdin",
     **{it: f'echo "${it}"' for it in VARIABLES},
     "in-braces": 'echo "${CLAUDE_TOOL_INPUT}"',
     "field": "echo '${tool_input.file_path}'",

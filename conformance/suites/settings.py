@@ -102,6 +102,9 @@ def cases() -> list[Case]:
         for kind in ["prompt", "agent"]:
             own[f"asks/{kind}/{event}"] = {"hooks": {event: [{"hooks": [{"type": kind, "prompt": "Judge this."}]}]}}
     own["if/on-tool"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": "Bash(echo *)"}]}]})
+    for name, rule in {"joined": "Bash(echo *)|Bash(git *)", "tools": "Bash|Write", "bare": "echo *"}.items():
+        own[f"if/{name}"] = with_hooks({"PreToolUse": [{"hooks": [HOOK | {"if": rule}]}]})
+    own["matcher/any-case"] = with_hooks({"PreToolUse": [{"matcher": "(?i)bash", "hooks": [HOOK]}]})
     own["if/other-tool"] = with_hooks({"PreToolUse": [{"matcher": "Bash", "hooks": [HOOK | {"if": "Edit(*.ts)"}]}]})
     own["matcher/on-session-end"] = with_hooks({"SessionEnd": [{"matcher": "Bash", "hooks": [HOOK]}]})
     for name, matcher in {"no-cause": "close|exit|quit", "any-cause": "clear|logout|other"}.items():

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use kleene_db::Snapshot;
 use kleene_project::hosts::Host;
+use kleene_syntax::markdown::is_shell;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
@@ -30,7 +31,8 @@ fn is_replaced(body: &str, dollar: usize) -> bool {
     };
     !(is_amount
         || rest.starts_with(is_word_part)
-        || before.ends_with(is_word_part)
+        // As in `US$2`.
+        || before.ends_with(|c: char| c.is_ascii_uppercase())
         || before.ends_with('\\')
         || is_in_awk())
 }
@@ -39,44 +41,66 @@ fn is_replaced(body: &str, dollar: usize) -> bool {
 pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, sink: &mut Sink<'_>) {
     let (Some(text), front_matter) = (snapshot.text(path), snapshot.front_matter(path)) else { return };
     let start = front_matter.as_ref().map_or(0, |front_matter| front_matter.body_start);
-    let fields = front_matter.as_ref().map(|it| it.yaml.root());
-    let number_at = |place: Span| usize::from(text.as_bytes()[place.end() - 1] - b'0');
+    let field = |key: &str| front_matter.as_ref().and_then(|it| it.yaml.root().get(key));
     let all: Vec<Span> = places(&text, start).collect();
-    let has_first = all.iter().any(|&place| number_at(place) == 0) || text.contains("$ARGUMENTS[0]");
-    if all.is_empty() || has_first || shows_amounts(&text.as_str()[start..]) {
+    let has_first = all.iter().any(|&place| number_at(&text, place) == 0) || text.contains("$ARGUMENTS[0]");
+    if all.is_empty() || has_first || field("arguments").is_some() {
         return;
     }
-    let markdown = snapshot.markdown(path).unwrap_or_default();
-    let block_of = |place: Span| markdown.code_block_at(place.start()).map(|block| &text[block.span]);
-    let slots = fields.and_then(|it| it.get("argument-hint")).map(|hint| slots_in(&text, hint));
-    // A shell and a database have such places too. A script or a function numbers its own.
-    let is_for_the_host = |place: &Span| match block_of(*place) {
-        Some(block) => slots.is_some() && !pattern!(r"#!/|\w ?\(\) *\{|\bfunction\b|\bshift\b").is_match(block),
-        None => true,
+    let (markdown, slots) = (snapshot.markdown(path).unwrap_or_default(), field("argument-hint").map(slots_in));
+    if slots.is_none() && has_amount(&text.as_str()[start..]) {
+        return;
+    }
+    // A database has such places too, and a script or a function numbers its own.
+    let is_an_argument = |place: &Span| match markdown.code_block_at(place.start()) {
+        Some(block) => {
+            let has_its_own = pattern!(r"#!/|\w ?\(\) *\{|\bfunction\b|\bshift\b").is_match(&text[block.span]);
+            let language = block.language(&text);
+            slots.is_some() && (language.is_empty() || is_shell(language)) && !has_its_own
+        }
+        None => !speaks_of_money(&text[text.line_at(place.start())]),
     };
-    let used: Vec<Span> = all.into_iter().filter(is_for_the_host).collect();
-    let numbers: BTreeSet<usize> = used.iter().map(|&place| number_at(place)).collect();
-    let Some(&first) = used.iter().find(|&&place| number_at(place) == 1 && block_of(place).is_none()) else { return };
-    if numbers.last() != Some(&numbers.len()) || slots.is_some_and(|slots| numbers.len() > slots) {
-        return;
-    }
-    let message = "Claude Code numbers arguments from 0, so `$1` is the second, and stays as it is if there is only one. Write `$0` for the first.";
-    let edits = used.iter().map(|&place| TextEdit::replace(place, format!("${}", number_at(place) - 1)));
-    // With an argument to spare in the hint, the second may be meant.
-    let is_certain = slots.is_none_or(|slots| slots == numbers.len()) || !text.contains("$ARGUMENTS");
+    let used: Vec<Span> = all.into_iter().filter(is_an_argument).collect();
+    let is_first = |place: &&Span| number_at(&text, **place) == 1 && markdown.code_block_at(place.start()).is_none();
+    let Some((&first, count)) = used.iter().find(is_first).zip(count_from_one(&text, &used)) else { return };
+
+    let message = "Claude Code numbers arguments from 0, so `$1` is the second, and stays as it is if there is only one. Lower each number by one, or write `\\$1` if no argument is meant.";
+    // Beside `$ARGUMENTS` the model still gets every word.
+    let is_only_way = !text.contains("$ARGUMENTS");
+    let lowered = used.iter().map(|&place| TextEdit::replace(place, format!("${}", number_at(&text, place) - 1)));
+    let fix = Fix::new("Number the arguments from 0").edit(path, lowered);
     sink.report(first, message)
-        .severity(if is_certain { severity } else { Severity::Info })
+        .severity(if is_only_way { severity } else { Severity::Info })
         .data("hosts", vec![Host::ClaudeCode.facts().id])
-        .offer([Fix::new("Number the arguments from 0").edit(path, edits).preferred()]);
+        .offer([if is_only_way && slots == Some(count) { fix.preferred() } else { fix }]);
 }
 
-/// Beside `$20` or `$1/month`, a `$1` is likely a price too.
-fn shows_amounts(body: &str) -> bool {
-    pattern!(r"\$\d(\d|[.,-]\d|[km+]|/(mo|day|h)| per )").is_match(body)
+/// Whether places could stand for arguments that are numbered from 1, and not for prices.
+pub fn may_be_arguments(text: &Text, places: &[Span]) -> bool {
+    count_from_one(text, places).is_some() && !places.iter().any(|it| speaks_of_money(&text[text.line_at(it.start())]))
+}
+
+fn number_at(text: &Text, place: Span) -> usize {
+    usize::from(text.as_bytes()[place.end() - 1] - b'0')
+}
+
+/// How many numbers the places have, if those run from 1 with no gap.
+fn count_from_one(text: &Text, places: &[Span]) -> Option<usize> {
+    let numbers: BTreeSet<usize> = places.iter().map(|&place| number_at(text, place)).collect();
+    numbers.iter().copied().eq(1..=numbers.len()).then_some(numbers.len())
+}
+
+fn speaks_of_money(line: &str) -> bool {
+    has_amount(line) || pattern!(r"\b(cost|price)").is_match(line)
+}
+
+/// Such as `$20`, `$1.50` or `$1/month`.
+fn has_amount(text: &str) -> bool {
+    pattern!(r"\$\d(\d|[.,-]\d|[km+]|/(mo|day|h)| (per|each) )").is_match(text)
 }
 
 /// How many arguments a hint shows, as `<from> [to date]` shows two. Options count too, since each is a word.
-fn slots_in(text: &Text, hint: Node<'_>) -> usize {
-    let written = text[hint.span()].trim_matches(['"', '\'']);
+fn slots_in(hint: Node<'_>) -> usize {
+    let written = hint.document().text()[hint.span()].trim_matches(['"', '\'']);
     pattern!(r"<[^>]*>|\[[^\]]*\]|[^\s<>\[\]|]+").find_iter(written).count()
 }

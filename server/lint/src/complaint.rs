@@ -79,6 +79,13 @@ fn found(value: Node<'_>) -> String {
     }
 }
 
+/// Prose on the lines below its key is a map to YAML if it has a colon. No key of a real map has a space.
+fn sentence_taken_for_map(value: Node<'_>) -> Option<String> {
+    let is_prose = !value.is_flow() && !value.is_alias() && value.entries().next()?.name().contains(' ');
+    let source = &value.document().text()[value.span()];
+    (is_prose && !source.contains('#')).then(|| source.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
 /// Every edit is as right in JSON as in YAML.
 fn mend(path: &Path, mismatch: &Mismatch<'_>, shape: &'static Shape) -> Option<Fix> {
     let value = mismatch.value;
@@ -96,6 +103,9 @@ fn mend(path: &Path, mismatch: &Mismatch<'_>, shape: &'static Shape) -> Option<F
     let takes_text =
         takes(|it| matches!(it, Shape::Text | Shape::Undated | Shape::Filled(Shape::Text | Shape::Undated)));
     let Some(text) = value.filled_text().filter(|_| !value.is_null()) else {
+        if takes_text && let Some(words) = sentence_taken_for_map(value) {
+            return Some(write("Put it in quotes, since its `: ` starts a key", double_quoted(&words)));
+        }
         // As in `argument-hint: [file]`.
         let is_words = value.is_flow() && is_on_one_line && !source.contains(['"', ',']) && source.len() > 2;
         return (takes_text && is_words).then(|| write("Put it in quotes", double_quoted(source)));

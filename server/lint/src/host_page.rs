@@ -1,9 +1,10 @@
 //! The hover that says which hosts load a file, from where, and what the model of each is told.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kleene_db::Snapshot;
 use kleene_project::hosts::loading::Loading;
+use kleene_project::hosts::obstacles::obstacle;
 use kleene_project::hosts::{Host, Kind, Route};
 use kleene_project::paths::relative;
 use kleene_project::root::root_of;
@@ -17,7 +18,8 @@ use crate::page::Page;
 const SHOWN_AT_EACH_END: usize = 120;
 
 impl Reception {
-    pub fn page(&self, snapshot: &Snapshot, path: &Path) -> Page {
+    /// `short_of_room` is a host whose list of skills has no room for this one's description.
+    pub fn page(&self, snapshot: &Snapshot, path: &Path, short_of_room: Option<Host>) -> Page {
         let (root, mut page) = (root_of(snapshot, path), Page::default());
         let name = |path: &Path| code(relative(path, &root));
         match &self.audience.standing {
@@ -43,13 +45,13 @@ impl Reception {
                 page.paragraph(format!("Findings here are info at most, since {reason}."));
             }
         }
-        page.list(self.loadings.iter().map(|loading| self.line_for(loading, &root)));
+        page.list(self.loadings.iter().map(|loading| self.line_for(snapshot, loading, &root)));
         let unconcerned = Host::MEASURED.into_iter().filter(|&host| !self.audience.is_judged_for(host));
         let unconcerned: Vec<&str> = unconcerned.map(Host::label).collect();
         if !unconcerned.is_empty() && self.audience.standing == Standing::Loaded {
             page.paragraph(format!("It is not seen by {}.", and(unconcerned)));
         }
-        page.append(self.told());
+        page.append(self.told(snapshot, short_of_room));
         page
     }
 
@@ -57,7 +59,13 @@ impl Reception {
         self.audience.finders.iter().find(|finder| finder.reader.host == host)
     }
 
-    fn line_for(&self, loading: &Loading, root: &Path) -> String {
+    /// The file that keeps a host from loading this one, in every place where it finds it.
+    pub fn obstacle_for(&self, snapshot: &Snapshot, host: Host) -> Option<PathBuf> {
+        let finders = self.audience.finders.iter().filter(|it| it.reader.host == host && it.miss.is_none());
+        finders.map(|finder| obstacle(snapshot, finder.reader, &finder.base)).collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    fn line_for(&self, snapshot: &Snapshot, loading: &Loading, root: &Path) -> String {
         let (host, kind) = (loading.reader.host, self.audience.kind);
         let who =
             format!("{}{}", host.label(), if self.audience.in_force.contains(&host) { " (in force)" } else { "" });
@@ -69,6 +77,9 @@ impl Reception {
             (Some(place), _) if self.audience.is_missed_by(host) => {
                 format!("{who} looks in {place}, but does not find it.")
             }
+            (Some(place), _) if let Some(file) = self.obstacle_for(snapshot, host) => {
+                format!("{who} would find it in {place}, but a fault in {} stops that.", code(relative(&file, root)))
+            }
             (Some(place), None) => format!("{who} loads it from {place}."),
             (Some(place), Some(loss)) => format!("{who} finds it in {place}, but {}.", predicate(kind, loss, false)),
             (None, None) => format!("{who} would load it."),
@@ -77,17 +88,26 @@ impl Reception {
     }
 
     /// Hosts that are told the same share a paragraph.
-    fn told(&self) -> Page {
-        let is_loaded = |loading: &&Loading| !self.audience.is_missed_by(loading.reader.host) && loading.is_loaded();
+    fn told(&self, snapshot: &Snapshot, short_of_room: Option<Host>) -> Page {
+        let is_loaded = |loading: &&Loading| {
+            let host = loading.reader.host;
+            !self.audience.is_missed_by(host) && loading.is_loaded() && self.obstacle_for(snapshot, host).is_none()
+        };
+        let mut page = Page::default();
         let mut groups: Vec<(Option<&str>, Vec<&str>)> = Vec::new();
         for loading in self.loadings.iter().filter(is_loaded) {
             let (told, label) = (loading.told.as_deref(), loading.reader.host.label());
+            if short_of_room == Some(loading.reader.host) {
+                page.paragraph(format!(
+                    "In {label}, the model is told only its name, since the list of skills is full."
+                ));
+                continue;
+            }
             match groups.iter_mut().find(|group| group.0 == told) {
                 Some(group) => group.1.push(label),
                 None => groups.push((told, vec![label])),
             }
         }
-        let mut page = Page::default();
         let verb = if self.audience.kind == Kind::Command { "it is described as" } else { "the model is told" };
         for (told, labels) in groups {
             page.paragraph(match told {

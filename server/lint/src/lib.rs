@@ -26,6 +26,7 @@ pub mod names;
 pub mod page;
 pub mod record;
 pub mod report;
+pub mod sample_command;
 pub mod sifting;
 pub mod testing;
 pub mod unit;

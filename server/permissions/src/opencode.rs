@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kleene_db::Snapshot;
 use kleene_project::hosts::Host;
+use kleene_project::hosts::opencode::CONFIGURATIONS;
 use kleene_project::paths::{file_name, folder_of, normalize, relative};
 use kleene_syntax::Span;
 use kleene_syntax::yaml::{Document, Entry, Node};
@@ -12,9 +13,6 @@ use kleene_syntax::yaml::{Document, Entry, Node};
 use crate::pattern::{GAP, Pattern};
 use crate::{Action, Call, Form, Rule, RuleSet, Scope, Verdict, programs};
 
-/// In the order in which they are merged.
-const CONFIGURATIONS: [&str; 4] =
-    ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
 const AGENT_FOLDERS: [&str; 4] = [".opencode/agent", ".opencode/agents", ".opencode/mode", ".opencode/modes"];
 /// The tools that `edit` governs.
 const EDITORS: [&str; 5] = ["edit", "write", "patch", "apply_patch", "multiedit"];

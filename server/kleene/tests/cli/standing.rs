@@ -272,3 +272,21 @@ fn another_hosts_name_for_a_tool_costs_nothing_beside_the_right_one() {
     };
     assert!(is_reported("Grep, read") && !is_reported("Read, read"));
 }
+
+#[test]
+fn a_skill_in_no_hosts_form_is_for_the_program_that_reads_such_files() {
+    let skill = ("skills/plot/SKILL.md", "# Plot\n\nBuild it up.\n");
+    let around = [(".git/HEAD", ""), ("CLAUDE.md", "Be brief.\n")];
+    assert!(is_settled_by(skill, &around, &[("src/skills/loader.ts", "read(join(folder, 'SKILL.md'));\n")]));
+    assert!(!is_settled_by(skill, &around, &[("src/skills/loader.ts", "read('skills.json');\n")]));
+}
+
+#[test]
+fn a_page_without_front_matter_needs_the_name_and_the_place_of_a_skill() {
+    let (git, text) = ((".git/HEAD", ""), "# Deploy\n\nPaste this into a chat.\n");
+    assert!(is_settled_by(("SKILL.md", text), &[git], &[("Cargo.toml", "[package]\n")]));
+    for (path, is_reported) in [("skills/a/skill.md", false), (".claude/skills/a/skill.md", true)] {
+        let findings = Workspace::new(&[git, (path, text)]).findings(&[]);
+        assert_eq!(findings.iter().any(|it| it["severity"] != "info"), is_reported, "{path}");
+    }
+}

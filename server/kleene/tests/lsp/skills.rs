@@ -83,3 +83,24 @@ fn a_broken_value_is_quoted_and_the_key_has_a_hover() {
     client.apply(&fix);
     client.expect(&uri, &[]);
 }
+
+#[test]
+fn the_hover_knows_what_another_file_costs_a_skill() {
+    let long = format!("---\nname: a\ndescription: {}\n---\n", "x".repeat(1000));
+    let crowd = (0..30).map(|it| (format!(".claude/skills/{it}/SKILL.md"), long.as_str())).collect();
+    let one = |path: &str, text| vec![(path.to_owned(), text)];
+    for (skill, others, words) in [
+        (SKILL, one(".claude-plugin/plugin.json", r#"{"name": "p", "agents": "./agents/"}"#), "stops that"),
+        (SKILL, one(".claude-plugin/plugin.json", r#"{"name": "p"}"#), "Does a thing"),
+        (".opencode/skills/a/SKILL.md", one("opencode.json", r#"{"permission": 1}"#), "stops that"),
+        (".claude/skills/a/SKILL.md", crowd, "only its name"),
+    ] {
+        let project = Project::empty();
+        project.write(skill, if others.len() > 1 { &long } else { SOUND });
+        others.iter().for_each(|(path, text)| project.write(path, text));
+        let mut client = Client::start(&project);
+        let uri = client.open(&project, skill);
+        let hover = client.hover(&uri, "---").to_string();
+        assert!(hover.contains(words) && hover.contains("Does a thing") == (words == "Does a thing"), "{hover}");
+    }
+}

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use kleene_project::hosts::loading::{Cause, Loss, swallowed};
+use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::front_matter::FrontMatter;
-use kleene_syntax::wording::quoted;
+use kleene_syntax::wording::{code, quoted};
 use kleene_syntax::yaml::{Entry, Node, ScalarStyle, double_quoted};
 use kleene_syntax::{Span, TextEdit};
 
@@ -62,7 +63,14 @@ fn at_dashes(sink: &mut Sink<'_>, path: &Path, front_matter: &FrontMatter, hosts
     });
     let fixes = keeping.into_iter().chain([Fix::new("Change `---` to a dash").uncovering().edit(path, all)]);
     let fixes = fixes.filter(|_| !wakes_a_grant(front_matter, dashes));
-    impact.report(sink, dashes, &fault, "Use another dash.").data("lost", in_value).offer(fixes);
+    let is_limit =
+        |it: &Entry<'_>| it.span().start() > dashes.start() && ["tools", "disallowedTools"].contains(&it.name());
+    let is_cut_for_claude = hosts.audience.kind == Kind::Agent && impact.failing.contains(&Host::ClaudeCode);
+    let advice = match front_matter.yaml.root().entries().find(is_limit).filter(|_| is_cut_for_claude) {
+        Some(limit) => format!("{} is lost too, and limits nothing. Use another dash.", code(limit.name())),
+        None => "Use another dash.".to_owned(),
+    };
+    impact.report(sink, dashes, &fault, &advice).data("lost", in_value).offer(fixes);
 }
 
 /// Written as an escape, a dash is the same text to YAML and no marker to a host.

@@ -126,7 +126,7 @@ fn rules_run_together(tool: &str, content: &str) -> Option<Vec<String>> {
     }
     let stands_alone = |part: &str| match tool {
         "Bash" => part.ends_with(" *") || part.ends_with(":*"),
-        "Read" | "Edit" => part.contains(['.', '/']) && !part.contains([' ', '{', '}']),
+        "Read" | "Edit" => part.contains(['.', '*']) && !part.contains([' ', '{', '}']),
         _ => false,
     };
     let parts = content.split(',').map(str::trim);

@@ -6,6 +6,7 @@ pub mod abilities;
 pub mod folders;
 pub mod keys;
 pub mod loading;
+pub mod obstacles;
 pub mod opencode;
 pub mod plugin_shapes;
 mod reading;

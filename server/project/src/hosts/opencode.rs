@@ -9,6 +9,9 @@ use super::shape::{Fault, Field, Mismatch, optional, required};
 
 /// Of its own agents, those that no session can start with.
 pub const SUBAGENTS: [&str; 2] = ["general", "explore"];
+/// A project's, in the order in which they are merged.
+pub const CONFIGURATIONS: [&str; 4] =
+    ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
 pub const HIDDEN_AGENTS: [&str; 3] = ["compaction", "title", "summary"];
 
 /// The language servers that it has by itself.

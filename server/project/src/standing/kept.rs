@@ -8,7 +8,7 @@ use kleene_syntax::pattern;
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
 use super::senders::{instructions_naming, sender_to_skill};
-use super::signs::shows_a_host;
+use super::signs::{is_a_package, shows_a_host};
 use crate::hosts::folders::is_home;
 use crate::hosts::{Host, Kind};
 use crate::manifests::{PluginFolder, marketplace_manifest};
@@ -88,7 +88,7 @@ pub(super) fn reason(
         let originals = (file_name(path) == SKILL_FILE).then(|| better_namesakes(snapshot, path));
         return originals?.into_iter().next().map(Keeping::Copy);
     }
-    if !shows_itself_a_skill(snapshot, &root, path) {
+    if !shows_itself_a_skill(snapshot, &root, path, is_unclaimed) {
         return Some(Keeping::Page);
     }
     let sender = || {
@@ -141,14 +141,16 @@ fn kept_by_its_text(snapshot: &Snapshot, path: &Path) -> Option<Keeping> {
     }
 }
 
-/// It has front matter, or lies where skills do: in a collection, beside another skill, or anywhere in a repository
-/// that keeps its skills in no collection.
-fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path) -> bool {
+/// It has front matter, or has a skill's very name and lies where skills do: in a collection, beside another skill, at
+/// the root of what is no program, or anywhere in a repository that keeps its skills in no collection.
+fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path, is_unclaimed: bool) -> bool {
     let (folder, group) = (folder_of(file), folder_of(folder_of(file)));
     let is_another = |other: PathBuf| other != folder && snapshot.is_file(&other.join(SKILL_FILE));
     match () {
-        () if snapshot.front_matter(file).is_some() || is_in_collection(file, root) => true,
-        () if folder == root => skill_files_under(snapshot, root).len() <= 1,
+        () if snapshot.front_matter(file).is_some() => true,
+        () if is_unclaimed && file_name(file) != SKILL_FILE => false,
+        () if is_in_collection(file, root) => true,
+        () if folder == root => skill_files_under(snapshot, root).len() <= 1 && !is_a_package(snapshot, root),
         () if is_home(file_name(folder), Kind::Skill) => false,
         () => {
             !snapshot.get::<HasCollection>(root).0

@@ -74,20 +74,24 @@ pub(super) fn shows_a_host(snapshot: &Snapshot, root: &Path) -> bool {
         || !snapshot.get::<Advertised>(root).0.is_empty()
 }
 
+pub(super) fn is_a_package(snapshot: &Snapshot, folder: &Path) -> bool {
+    PACKAGE_FILES.iter().any(|name| has_entry(snapshot, folder, name))
+}
+
 /// The source file with which a repository reads a skill itself. Where some host is in sight too, it must lie above
-/// the skill, or in one package with a skill that lacks the `description` which every host wants.
+/// the skill, or the skill must lack the `description` which every host wants.
 pub(super) fn own_loader(snapshot: &Snapshot, root: &Path, skill: &Path) -> Option<PathBuf> {
     let loaders = snapshot.get::<Loaders>(root);
     let is_beside = |loader: &Path| folder_of(loader) != root && skill.starts_with(folder_of(loader));
     let shares_a_package = |loader: &Path| {
         let shared = loader.ancestors().find(|folder| skill.starts_with(folder)).filter(|folder| *folder != root);
-        shared.is_some_and(|folder| PACKAGE_FILES.iter().any(|name| has_entry(snapshot, folder, name)))
+        shared.is_some_and(|folder| is_a_package(snapshot, folder))
     };
     let lacks_description =
-        || snapshot.front_matter(skill).is_some_and(|it| it.yaml.root().get("description").is_none());
-    let reads_it = |Loader { path, names_the_file }: &&Loader| {
-        (lacks_description() && shares_a_package(path))
-            || (*names_the_file && (is_beside(path) || !shows_a_host(snapshot, root)))
+        || snapshot.front_matter(skill).is_none_or(|it| it.yaml.root().get("description").is_none());
+    let reads_it = |Loader { path, names_the_file }: &&Loader| match names_the_file {
+        true => lacks_description() || is_beside(path) || !shows_a_host(snapshot, root),
+        false => lacks_description() && shares_a_package(path),
     };
     loaders.0.iter().find(reads_it).map(|loader| loader.path.clone())
 }

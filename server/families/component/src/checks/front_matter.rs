@@ -288,4 +288,11 @@ mod tests {
             assert_eq!(crate::testing::Fixture::new(&files).all_diagnostics()[0].severity().name(), severity);
         }
     }
+
+    #[test]
+    fn dashes_that_cut_off_the_tools_say_so() {
+        let fields =
+            "name: a\ndescription: Reads --- only\n#                  ^^^ error: `tools` is lost too\ntools: Read\n";
+        crate::testing::check(&CHECK, &format!("//- .claude/agents/a.md\n---\n{fields}---\n"));
+    }
 }

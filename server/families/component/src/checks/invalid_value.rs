@@ -86,7 +86,10 @@ fn check_front_matter(file: &File, hosts: &Reception, sink: &mut Sink<'_>) {
         let (first, path) = (&group[0], group[0].path());
         let impact = hosts.impact_of(&Cause::Value(path.clone()));
         // In brackets is how Claude Code's documentation writes one.
-        if path == "argument-hint" && impact.severity == Severity::Info {
+        let is_usual_hint = path == "argument-hint";
+        // `component/tool_list` says what it costs in Claude Code.
+        let is_said = path == "tools" && first.value.is_mapping() && file.place.host.is_claude();
+        if (is_usual_hint || is_said) && impact.severity == Severity::Info {
             continue;
         }
         let Complaint { span, fault, mut advice, mut fix } = Complaint::of(&file.path, first);
@@ -337,5 +340,19 @@ mod tests {
             let found = Fixture::new(&format!("//- opencode.json\n{files}\n")).diagnostics("opencode.json");
             assert_eq!(found[0].severity().name(), "info");
         }
+    }
+
+    #[test]
+    fn a_sentence_with_a_colon_below_its_key_is_quoted() {
+        let agent = |text: &str| format!("//- .github/agents/a.agent.md\n---\ndescription:\n  {text}\n---\n");
+        let (written, quoted) =
+            ("Writes code. Two modes: spec\n    or fix.", "\"Writes code. Two modes: spec or fix.\"");
+        crate::testing::check_fix(&CHECK, "Put it in quotes", &agent(written), &agent(quoted));
+    }
+
+    #[test]
+    fn a_map_of_tools_is_one_finding() {
+        let agent = "//- .claude/agents/a.md\n---\nname: a\ndescription: A.\ntools:\n  write: false\n---\nGo.\n";
+        assert_eq!(crate::testing::codes(agent), ["tool_list"]);
     }
 }

@@ -26,7 +26,8 @@ pub(crate) mod permissions_key;
 pub(crate) mod required_connection;
 pub(crate) mod required_field;
 pub(crate) mod role;
-pub(crate) mod schema_structure;
+pub(crate) mod sample_command;
+mod schema_structure;
 pub(crate) mod toml_field;
 pub(crate) mod toml_location;
 pub(crate) mod toml_syntax;
@@ -85,6 +86,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &missing_import::CHECK,
     &bare_variable::CHECK,
     &argument_number::CHECK,
+    &sample_command::CHECK,
     &unrun_command::CHECK,
     &manifest::CHECK,
     &unlisted::CHECK,

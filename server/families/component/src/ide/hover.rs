@@ -50,7 +50,7 @@ fn describe(snapshot: &Snapshot, file: &File) -> Option<Page> {
         }
         page.append(calls(snapshot, file));
     }
-    page.append(hosts.page(snapshot, &file.path));
+    page.append(hosts.page(snapshot, &file.path, None));
     Some(page)
 }
 

@@ -8,9 +8,10 @@ check! {
     /// A `PreToolUse` hook prints its refusal in a form of JSON that Claude Code does not take for one.
     ///
     /// The call then goes through. A refusal is `permissionDecision` with `deny`, beside a `hookEventName` under
-    /// `hookSpecificOutput`. The older `decision` takes only `block`, and with `deny` it spoils the whole answer.
+    /// `hookSpecificOutput`. The older `decision` takes only `block`.
     ///
-    /// The command and the scripts that it runs are read as text. A hook that may also exit with 2 is left alone.
+    /// The command and the scripts that it runs are read as text. Only a refusal that is printed just as it is
+    /// written counts, and a hook that may also exit with 2 is left alone.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -42,7 +43,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         }
         for script in file.scripts_in(line) {
             let refusal = file.snapshot.text(&script.path).and_then(|text| idle_refusal(&text));
-            if let Some(refusal) = refusal.filter(|_| !may_refuse_otherwise(line)) {
+            if let Some(refusal) = refusal.filter(|_| !may_refuse_otherwise(line) && !line.contains('|')) {
                 let finding = sink.report(command.span(), format!("{} {CONSEQUENCE}", code(&script.name)));
                 finding.related_in(&script.path, refusal, "the refusal");
             }
@@ -54,16 +55,21 @@ fn idle_refusal(program: &str) -> Option<Span> {
     program.contains("ecision").then_some(())?;
     let refusal =
         pattern!(r#"(?-i)\b(?:decision\\?["']?: *\\?["']deny|permissionDecision\\?["']?: *\\?["'](?:deny|block))\b"#);
-    let found = refusal.find(program).filter(|_| !may_refuse_otherwise(program))?;
+    let is_printed = |at: usize| {
+        // Only the start of the object stands between the word that prints it and the refusal.
+        let before = &program[program.floor_char_boundary(at.saturating_sub(200))..at];
+        pattern!(r"\b(echo|printf?|cat <<|jq -\w*n|console\.log|json\.dump|stdout\.write)[^};]*$").is_match(before)
+    };
+    let found =
+        refusal.find_iter(program).find(|it| is_printed(it.start())).filter(|_| !may_refuse_otherwise(program))?;
     Some(found.range().into())
 }
 
-/// By its status, or in a form that is taken. A script that shares its code with others may get that form from there.
+/// By its status, or in a form that is taken.
 fn may_refuse_otherwise(program: &str) -> bool {
     let has_whole_form = ["hookSpecificOutput", "hookEventName", "deny"].iter().all(|word| program.contains(word));
-    let other_way = pattern!(
-        r#"(?m)\bexit(code =)?[ (][^01\s)]|\breturn 2\b|\bdecision\\?["']?: *\\?["']block|^\s*(source|\.) |(from |require\()["']\."#
-    );
+    let other_way =
+        pattern!(r#"exit(code ?=)?[ (]*[^01\s)(a-z]|exit[ (][a-z]|\breturn 2\b|\bdecision\\?["']?: *\\?["']block"#);
     has_whole_form || other_way.is_match(program)
 }
 
@@ -87,9 +93,21 @@ mod tests {
 
     #[test]
     fn a_script_that_may_stop_the_call_otherwise_is_left_alone() {
-        for (rest, words) in [("", "`guard.py` refuses"), ("sys.exit(2)", ""), ("sys.exit(status)", "")] {
+        for (rest, words) in
+            [("", "`guard.py` refuses"), ("sys.exit(2)", ""), ("sys.exit(status)", ""), ("raise SystemExit(2)", "")]
+        {
             let script = format!("print(json.dumps({{'decision': 'deny'}}))\n{rest}\n");
             expect(&CHECK, &(with_command("PreToolUse", "python3 guard.py") + "//- guard.py\n" + &script), words);
+        }
+    }
+
+    #[test]
+    fn a_refusal_that_is_handed_on_may_get_its_form_there() {
+        for (command, script) in [
+            ("python3 guard.py", "emit({'permissionDecision': 'deny'})"),
+            ("python3 guard.py | wrap", "print(json.dumps({'permissionDecision': 'deny'}))"),
+        ] {
+            expect(&CHECK, &format!("{}//- guard.py\n{script}\n", with_command("PreToolUse", command)), "");
         }
     }
 }

@@ -45,44 +45,51 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         if let Some((blank, field)) = unfilled(file, line, |_| true) {
             let finding = match gets_the_call() {
                 true => sink.report(command.span(), beside_input(blank)).severity(Severity::Info),
-                false => sink.report(command.span(), without_input("this hook", blank, field)),
+                false => sink.report(command.span(), without_input("this hook works on nothing", blank, field)),
             };
             finding.data("name", blank.name);
             continue;
         }
-        // A script has variables of its own, such as `file_path`.
-        let is_the_hosts = |name: &str| ["CLAUDE_", "TOOL_"].iter().any(|start| name.starts_with(start));
-        for (script, text) in &scripts {
-            let Some((blank, field)) = unfilled(file, text, |name| is_the_hosts(name) && !line.contains(name)) else {
-                continue;
+        for (script, text) in scripts.iter().filter(|_| !gets_the_call()) {
+            // A script has variables of its own, such as `file_path`.
+            let is_the_hosts = |name: &str| ["CLAUDE_", "TOOL_"].iter().any(|start| name.starts_with(start));
+            let counts = |blank: &Blank<'_>| {
+                is_the_hosts(blank.name) && !line.contains(blank.name) && is_relied_on(text, blank.span)
             };
-            if !gets_the_call() {
-                let finding = sink.report(command.span(), without_input(&code(&script.name), blank, field));
+            if let Some((blank, field)) = unfilled(file, text, counts) {
+                let message = without_input(&format!("it is empty in {}", code(&script.name)), blank, field);
+                let finding = sink.report(command.span(), message);
                 finding.data("name", blank.name).related_in(&script.path, blank.span, "the variable");
             }
         }
     }
 }
 
+/// It is in no comment, and nothing is called to take its place.
+fn is_relied_on(script: &Text, variable: Span) -> bool {
+    let after = &script[Span::new(variable.end(), script.line_at(variable.end()).end())];
+    !pattern!(r"(^|\s)(#|//)|^\s*\*").is_match(script.before_on_line(variable.start()))
+        && !pattern!(r"(\bor\b|\|\||\?\?).*\w\(").is_match(after)
+}
+
 /// The first blank that is named after a field of the input, and that nothing may set.
 fn unfilled<'a>(
     file: &ConfigFile<'_>,
     program: &'a str,
-    counts: impl Fn(&str) -> bool,
+    counts: impl Fn(&Blank<'_>) -> bool,
 ) -> Option<(Blank<'a>, &'static str)> {
     may_name_a_field(program).then_some(())?;
     let environment = file.fields().and_then(|fields| fields.get("env"));
     let is_set = |name: &str| environment.is_some_and(|it| it.get(name).is_some()) || may_set(program, name);
-    let named =
-        blanks(program).filter(|blank| counts(blank.name)).filter_map(|it| Some((it, field_named_by(it.name)?)));
+    let named = blanks(program).filter(counts).filter_map(|it| Some((it, field_named_by(it.name)?)));
     let mut tried = BTreeSet::new();
     named.filter(|(blank, _)| tried.insert(blank.name)).find(|(blank, _)| !is_set(blank.name))
 }
 
-fn without_input(subject: &str, blank: Blank<'_>, field: &str) -> String {
+fn without_input(outcome: &str, blank: Blank<'_>, field: &str) -> String {
     let example = if field.is_empty() { String::new() } else { format!(", as `jq -r .{field}` does") };
     format!(
-        "Claude Code does not fill in {}, so {subject} works on nothing. Read the value from the JSON on standard input{example}.",
+        "Claude Code does not fill in {}, so {outcome}. Read the value from the JSON on standard input{example}.",
         code(blank.written)
     )
 }
@@ -127,6 +134,8 @@ fn blanks(command: &str) -> impl Iterator<Item = Blank<'_>> {
     );
     forms.captures_iter(command).map(|found| {
         let (written, [name]) = found.extract();
+        // Of a call with a default, the match is only the start.
+        let written = if written.contains('(') && !written.ends_with(')') { name } else { written };
         Blank { written, span: found.get_match().range().into(), name }
     })
 }
@@ -211,9 +220,11 @@ mod tests {
     #[test]
     fn a_script_gets_the_call_only_if_it_reads_its_input() {
         for (arguments, script, words) in [
-            ("", "echo \"$CLAUDE_TOOL_INPUT\" | jq -r .command", "so `guard.sh` works on nothing"),
-            ("", "jq -r .command <<< \"$TOOL_INPUT\"", "so `guard.sh` works on nothing"),
+            ("", "echo \"$CLAUDE_TOOL_INPUT\" | jq -r .command", "so it is empty in `guard.sh`"),
+            ("", "jq -r .command <<< \"$TOOL_INPUT\"", "so it is empty in `guard.sh`"),
             ("", "call=$(cat); echo \"$CLAUDE_TOOL_INPUT$call\"", ""),
+            ("", "# There is no $TOOL_INPUT.", ""),
+            ("", "call = os.getenv('TOOL_INPUT') or payload()", ""),
             ("", "check \"$file_path\" \"$FILE_PATH\"", ""),
             (" \"$TOOL_INPUT\"", "check \"$1\"", "warning"),
             (" \"$TOOL_INPUT\"", "check \"$(jq -r .tool_input.command)\"", "info"),

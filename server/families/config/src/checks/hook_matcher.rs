@@ -14,7 +14,7 @@ check! {
     /// A hook's `matcher` or `if` can never match, or is ignored.
     ///
     /// A matcher is held against the name of a tool alone: exactly if it is a list of names, and otherwise as a regular
-    /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. A permission rule goes in the `if` of each
+    /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. One permission rule goes in the `if` of each
     /// hook, and works only for events about a tool. The start and the end of a session are matched by their causes,
     /// and a word that Kleene does not know as one is info.
     ///
@@ -55,6 +55,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 "Claude Code ignores `if` on a group, so its hooks fire for every call. Move it into each hook.",
             );
         }
+        for rule in group.hooks().filter_map(|hook| hook.get("if")).filter(|_| is_about_a_tool) {
+            check_form(rule, sink);
+        }
         for condition in group.hooks().filter_map(|hook| hook.entry("if")).filter(|_| !is_about_a_tool) {
             let message =
                 format!("{} is about no tool, so a hook with an `if` never fires. Remove the `if`.", code(group.event));
@@ -81,6 +84,17 @@ fn check_occasion(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_
         );
         sink.report(matcher.span(), message).severity(Severity::Info);
     }
+}
+
+fn check_form(rule: Node<'_>, sink: &mut Sink<'_>) {
+    let Some(text) = rule.filled_text() else { return };
+    let is_joined = pattern!(r"\)\W+(?:or |and )?(?-i:[A-Z])[a-z]+\(|^\w+ *[|,] *\w+").is_match(text);
+    let advice = match pattern!(r"^[\w*-]+(\(.*\))?$").is_match(text.trim()) {
+        _ if is_joined => "Give each rule a hook of its own.",
+        false => "Write a rule, such as `Bash(git *)`.",
+        true => return,
+    };
+    sink.report(rule.span(), format!("An `if` is one permission rule, so this hook never fires. {advice}"));
 }
 
 fn check_condition(matched: &str, rule: Node<'_>, sink: &mut Sink<'_>) {
@@ -129,6 +143,11 @@ fn check_expression(file: &ConfigFile<'_>, group: &Group<'_>, matcher: Node<'_>,
     let may_match = match Regex::new(text) {
         // JavaScript takes more than this library does, but no star with nothing before it.
         Err(_) => !pattern!(r"(^|[(|])\*").is_match(text),
+        Ok(_) if text.starts_with("(?i)") => {
+            let message = "JavaScript has no `(?i)`, so this hook never fires. Write each name in its own letter case.";
+            sink.report(matcher.span(), message);
+            return;
+        }
         Ok(expression) if CLAUDE_TOOLS.iter().any(|tool| expression.is_match(tool)) => true,
         // As `^bash$` does, it names one tool in other letters.
         Ok(_)
@@ -212,6 +231,20 @@ mod tests {
             ("PreToolUse", "Bash|Edit", r#", "if": "Edit(*.ts)""#, ""),
         ] {
             crate::testing::expect(&CHECK, &group(event, matcher, more), said);
+        }
+    }
+
+    #[test]
+    fn a_condition_is_one_rule() {
+        for (rule, words) in [
+            ("Bash(git *)|Bash(gh *)", "a hook of its own"),
+            ("Bash|Write", "a hook of its own"),
+            ("git commit *", "Write a rule"),
+            ("Bash(git log | grep *)", ""),
+            ("mcp__db__query", ""),
+        ] {
+            let hooks = format!(r#""hooks": [{{"if": "{rule}", "type": "command", "command": "a"}}]"#);
+            expect(&CHECK, &with_group("PreToolUse", &hooks), words);
         }
     }
 }

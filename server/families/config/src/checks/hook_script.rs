@@ -260,4 +260,11 @@ mod tests {
             expect(&CHECK, &running(command), "");
         }
     }
+
+    #[test]
+    fn a_runner_may_find_a_script_in_its_own_way() {
+        for command in ["node \"$CLAUDE_PROJECT_DIR\"/tools/guard", "bun --cwd=\"$CLAUDE_PROJECT_DIR\" .claude/a.sh"] {
+            expect(&CHECK, &running(command), "");
+        }
+    }
 }

@@ -54,7 +54,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         };
         let Some(Hindrance { reason, advice, edit }) = hindrance(text, mark, path) else { continue };
         let exists = resolver.resolve_among(&text[path], &|it| snapshot.is_file(it)).found().is_some();
-        if !exists || file.only_shows(path) {
+        let is_imported_too = || text.lines().any(|line| line.trim().strip_prefix('@') == Some(&text[path]));
+        if !exists || file.only_shows(path) || (mark.len() > 1 && is_imported_too()) {
             continue;
         }
         let whole = mark.cover(path);
@@ -133,6 +134,7 @@ mod tests {
             ("- @docs/a.mdc", "warning"),
             ("See @docs/a.mdc for more.", "info"),
             ("<rules>\n@docs/a.md\n</rules>", "HTML block"),
+            ("@import docs/a.md\n@docs/a.md", ""),
             ("<rules>\n\n@docs/a.md\n\n</rules>", ""),
             ("See @docs/a.md, (see @docs/a.md) or **@docs/a.md**.", ""),
             ("Ask @ada docs/a.md or me@docs/a.mdc about `@import docs/a.md` and @import docs/gone.md", ""),

@@ -12,6 +12,7 @@ mod hook_matcher;
 mod hook_script;
 mod hook_shape;
 mod hook_status;
+mod hook_stream;
 mod idle_import;
 mod ignored_mode;
 mod ineffective_rule;
@@ -53,6 +54,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &server_matcher::CHECK,
     &hook_script::CHECK,
     &hook_input::CHECK,
+    &hook_stream::CHECK,
     &hook_status::CHECK,
     &hook_decision::CHECK,
     &mcp_server::CHECK,

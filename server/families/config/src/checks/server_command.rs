@@ -12,7 +12,7 @@ use kleene_syntax::yaml::{Entry, Node, double_quoted};
 use kleene_syntax::{TextEdit, pattern};
 
 use crate::model::file::{ConfigFile, Role};
-use crate::model::script::{Target, may_be_made};
+use crate::model::script::{Target, has_ending_of_script, may_be_made};
 
 check! {
     /// The command of an MCP server cannot start it.
@@ -50,12 +50,18 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         // `config/mcp_server` reports a word that is no text.
         let Some(words) = nodes.iter().map(|node| node.text()).collect::<Option<Vec<&str>>>() else { continue };
         // A path may have a space, but a name on the PATH has none.
-        if pattern!(r"^[\w.-]+ +\S").is_match(words[0]) {
+        if pattern!(r"^[\w.=-]+ +\S").is_match(words[0]) && !file.snapshot.is_file(&file.base().join(words[0])) {
             report_line(file, server, command, sink);
-        } else if let Some(target) = Target::among(&words).filter(|it| !it.is_code && it.is_a_path(words[it.index])) {
-            // After an option, a path may be its value, as in `uv --directory tools run`.
-            let is_after_option = words[..target.index].iter().any(|word| word.starts_with("--"));
-            judge_script(file, server, nodes[target.index], is_after_option, sink);
+            continue;
+        }
+        let is_judged = |it: &Target| !it.is_code && !it.may_start_elsewhere && it.is_a_path(words[it.index]);
+        if let Some(Target { index, .. }) = Target::among(&words).filter(is_judged) {
+            match correction(file, server.value, words[index]) {
+                Some(correction) => report_path(file, server, nodes[index], correction, sink),
+                // After an option, a path may be its value, as in `uv --directory tools run`.
+                None if words[..index].iter().any(|word| word.starts_with("--")) => {}
+                None => check_presence(file, server, nodes[index], sink),
+            }
         }
     }
 }
@@ -67,7 +73,7 @@ fn report_line(file: &ConfigFile<'_>, server: Entry<'_>, command: Node<'_>, sink
     );
     let finding = sink.report(command.span(), message);
     let line = command.text().unwrap_or_default();
-    if server.value.get("args").is_none() && !line.contains(['"', '\'', '\\', '&', '|', ';', '<', '>']) {
+    if server.value.get("args").is_none() && !line.contains(['"', '\'', '\\', '&', '|', ';', '<', '>', '=']) {
         let words: Vec<String> = line.split_whitespace().map(double_quoted).collect();
         let split = format!("{}, \"args\": [{}]", words[0], words[1..].join(", "));
         let edits = vec![TextEdit::replace(command.span(), split)];
@@ -75,52 +81,66 @@ fn report_line(file: &ConfigFile<'_>, server: Entry<'_>, command: Node<'_>, sink
     }
 }
 
-fn judge_script(file: &ConfigFile<'_>, server: Entry<'_>, script: Node<'_>, may_be_a_value: bool, sink: &mut Sink<'_>) {
-    let (snapshot, base, written) = (file.snapshot, file.base(), script.text().unwrap_or_default());
-    let (is_plugin, is_at_root) = (is_meant_as_plugin(snapshot, base), base == root_of(snapshot, file.path));
-    let is_relative = pattern!(r"^[\w.][\w./-]*$").is_match(written);
-    let folder = server.value.get("cwd").and_then(Node::text).map(|cwd| cwd.replace("${CLAUDE_PLUGIN_ROOT}", "."));
-    let in_folder = folder.map(|folder| normalize(&base.join(folder).join(written)));
-    let found = [Some(normalize(&base.join(written))), in_folder].into_iter().flatten().find(|it| snapshot.is_file(it));
-    let (reason, right) = match found.filter(|path| is_relative && path.starts_with(base)) {
-        Some(path) if is_plugin => {
-            ("starts a server in the user's project", format!("{PLUGIN_ROOT}{}", relative(&path, base)))
-        }
-        Some(path) if path != normalize(&base.join(written)) => ("ignores `cwd`", relative(&path, base)),
-        Some(_) => return,
-        None if let Some(braced) = with_braces(written) => ("fills in only a variable with braces", braced),
-        None => {
-            let own = if is_plugin { written.strip_prefix(PLUGIN_ROOT) } else { is_relative.then_some(written) };
-            let is_judged = !may_be_a_value && (is_plugin || is_at_root) && server.value.get("cwd").is_none();
-            return own.filter(|_| is_judged).map_or((), |name| check_presence(file, server, script, name, sink));
-        }
-    };
+/// A path that leads where the written one was meant to.
+struct Correction {
+    /// What Claude Code does, for which the written one fails.
+    reason: &'static str,
+    path: String,
+    severity: Severity,
+}
+
+fn correction(file: &ConfigFile<'_>, server: Node<'_>, written: &str) -> Option<Correction> {
+    let (snapshot, base) = (file.snapshot, file.base());
+    let is_plugin = is_meant_as_plugin(snapshot, base);
+    let warning = |reason, path| Some(Correction { reason, path, severity: Severity::Warning });
+    if !is_relative(written) {
+        let (start, rest) = written.split_once('/')?;
+        let name = if start == "~" { "HOME" } else { start.strip_prefix('$').filter(|it| !it.starts_with('{'))? };
+        // A project's servers are given none of the host's variables, and start at its root.
+        let start = if name.starts_with("CLAUDE_") && !is_plugin { ".".to_owned() } else { format!("${{{name}}}") };
+        return warning("starts a server with no shell", format!("{start}/{rest}"));
+    }
+    let folder = server.get("cwd").and_then(Node::text).map(|cwd| cwd.replace("${CLAUDE_PLUGIN_ROOT}", "."));
+    let paths = [Some(base.to_owned()), folder.map(|it| base.join(it))].map(|it| Some(normalize(&it?.join(written))));
+    let found = paths.iter().flatten().find(|path| snapshot.is_file(path)).filter(|path| path.starts_with(base))?;
+    match is_plugin {
+        true => Some(Correction {
+            reason: "starts a server in the user's project",
+            path: format!("{PLUGIN_ROOT}{}", relative(found, base)),
+            severity: if base == root_of(snapshot, file.path) { Severity::Info } else { Severity::Warning },
+        }),
+        false if Some(found) == paths[0].as_ref() => None,
+        false => warning("ignores `cwd`", relative(found, base)),
+    }
+}
+
+fn is_relative(path: &str) -> bool {
+    pattern!(r"^[\w.][\w./-]*$").is_match(path)
+}
+
+fn report_path(file: &ConfigFile<'_>, server: Entry<'_>, script: Node<'_>, right: Correction, sink: &mut Sink<'_>) {
+    let Correction { reason, path, severity } = right;
     let message = format!(
         "Claude Code {reason}, so {} is not found and {} does not start. Write {}.",
-        code(written),
+        code(script.text().unwrap_or_default()),
         code(server.name()),
-        code(&right)
+        code(&path)
     );
-    let finding = sink.report(script.span(), message);
-    if is_relative && is_plugin && is_at_root {
-        finding.severity(Severity::Info);
-    }
-    file.offer(finding, format!("Change to {}", code(&right)), vec![replace_text(script, &right)], Fix::preferred);
+    let finding = sink.report(script.span(), message).severity(severity);
+    file.offer(finding, format!("Change to {}", code(&path)), vec![replace_text(script, &path)], Fix::preferred);
 }
 
-/// `${HOME}/a` for `$HOME/a` or `~/a`.
-fn with_braces(path: &str) -> Option<String> {
-    let (start, rest) = path.split_once('/')?;
-    let name = if start == "~" { "HOME" } else { start.strip_prefix('$')? };
-    pattern!(r"^\w+$").is_match(name).then(|| format!("${{{name}}}/{rest}"))
-}
-
-fn check_presence(file: &ConfigFile<'_>, server: Entry<'_>, script: Node<'_>, name: &str, sink: &mut Sink<'_>) {
-    let path = normalize(&file.base().join(name));
+fn check_presence(file: &ConfigFile<'_>, server: Entry<'_>, script: Node<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, base, written) = (file.snapshot, file.base(), script.text().unwrap_or_default());
+    let own = match is_meant_as_plugin(snapshot, base) {
+        true => written.strip_prefix(PLUGIN_ROOT),
+        // A project below the top may be a template.
+        false => Some(written).filter(|it| is_relative(it) && base == root_of(snapshot, file.path)),
+    };
     // A runner such as `npx` takes the name of a package too, and `node` adds an ending.
-    let is_a_script = pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(name);
-    let is_absent = || !file.snapshot.is_file(&path) && !is_not_versioned(file.snapshot, file.path, &path);
-    if is_a_script && !may_be_made(Path::new(name)) && is_absent() {
+    let Some(name) = own.filter(|name| has_ending_of_script(name) && !may_be_made(Path::new(name))) else { return };
+    let path = normalize(&base.join(name));
+    if server.value.get("cwd").is_none() && !snapshot.is_file(&path) && !is_not_versioned(snapshot, file.path, &path) {
         let message = format!(
             "{} does not exist, so {} does not start. Correct the path, or add the file.",
             code(name),
@@ -147,6 +167,7 @@ mod tests {
     fn a_line_is_split_into_its_words() {
         check_fix(&CHECK, "Move", &server("", r#""command": "node srv/a.js""#), &server("", &node("srv/a.js")));
         expect(&CHECK, &server("", r#""command": "/opt/my tools/a""#), "");
+        expect(&CHECK, &(server("", r#""command": "my tools/a""#) + "//- my tools/a\n"), "");
     }
 
     #[test]
@@ -154,6 +175,7 @@ mod tests {
         let in_folder = |script: &str| server("", &format!(r#"{}, "cwd": "srv""#, node(script)));
         check_fix(&CHECK, "Change", &in_folder("a.js"), &in_folder("srv/a.js"));
         check_fix(&CHECK, "Change", &server("", &node("~/a.js")), &server("", &node("${HOME}/a.js")));
+        check_fix(&CHECK, "Change", &server("", &node("$CLAUDE_PROJECT_DIR/a.js")), &server("", &node("./a.js")));
         expect(&CHECK, &server("", &node("srv/b.js")), "does not exist");
         for fields in [
             node("dist/b.js"),
@@ -175,6 +197,7 @@ mod tests {
             check_fix(&CHECK, "Change", &plugin("kit/", written), &plugin("kit/", "${CLAUDE_PLUGIN_ROOT}/srv/a.js"));
         }
         expect(&CHECK, &plugin("", "srv/a.js"), "info");
+        expect(&CHECK, &plugin("kit/", r#"--cwd=${CLAUDE_PLUGIN_ROOT}", "srv/a.js"#), "");
         expect(&CHECK, &plugin("kit/", "${CLAUDE_PLUGIN_ROOT}/b.js"), "does not exist");
         expect(&CHECK, &plugin("kit/", "tools/of-the-project.js"), "");
     }

@@ -30,12 +30,12 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for server in file.servers() {
-        if server.value.get("command").and_then(Node::text).is_some_and(|it| pattern!(r"(^|/)(ba|z)?sh$").is_match(it))
-        {
+        let words = ["command", "args"].into_iter().filter_map(|key| server.value.get(key)).flat_map(Node::leaves);
+        let words: Vec<Node<'_>> = words.collect();
+        if words.iter().filter_map(|word| word.text()).any(|word| pattern!(r"(^|/)(ba|z)?sh$").is_match(word)) {
             continue;
         }
-        let words = ["command", "args"].into_iter().filter_map(|key| server.value.get(key)).flat_map(Node::leaves);
-        let variables: Vec<Span> = words.flat_map(|word| variables_in(file, word)).collect();
+        let variables: Vec<Span> = words.into_iter().flat_map(|word| variables_in(file, word)).collect();
         let Some(&first) = variables.first() else { continue };
         let message = format!(
             "Claude Code does not fill in {} here, so {} gets those very characters. Write a path from the project's root, where it starts.",
@@ -80,6 +80,7 @@ mod tests {
     fn a_default_a_shell_and_a_plugin_are_left_alone() {
         expect(&CHECK, &server(r#""${CLAUDE_PROJECT_DIR:-.}/a""#), "");
         expect(&CHECK, &server(r#""-lc", "${CLAUDE_PROJECT_DIR}/b""#).replace(r#": "a""#, r#": "bash""#), "");
+        expect(&CHECK, &server(r#""A=1", "bash", "-c", "${CLAUDE_PROJECT_DIR}/b""#), "");
         let plugin = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n";
         expect(&CHECK, &(server(r#""${CLAUDE_PROJECT_DIR}/a""#) + plugin), "");
     }

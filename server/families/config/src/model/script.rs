@@ -9,6 +9,9 @@ use kleene_syntax::{Span, pattern};
 
 use super::file::ConfigFile;
 
+/// In bytes. The shell's parser takes quadratic time on some faulty text.
+const LONGEST_COMMAND: usize = 4096;
+
 pub(crate) struct Script {
     /// With its quotes.
     pub(crate) word: String,
@@ -42,6 +45,8 @@ pub(crate) struct Target {
     is_direct: bool,
     /// After `-c`, a word is a command of its own.
     pub(crate) is_code: bool,
+    /// An option before it, such as `--cwd=tools`, may name the folder from which it is found.
+    pub(crate) may_start_elsewhere: bool,
 }
 
 impl Target {
@@ -54,13 +59,18 @@ impl Target {
         let index = words.iter().map(AsRef::as_ref).position(|word| !is_a_wrapper(word) && !is_a_runner(word))?;
         let before = || words[..index].iter().map(AsRef::as_ref);
         let is_code = before().any(|word| pattern!("^-([a-z]*c|m|e)$").is_match(word));
-        Some(Target { index, is_direct: before().all(is_a_wrapper), is_code })
+        let may_start_elsewhere = before().any(|word| word.starts_with("--") && word.contains('='));
+        Some(Target { index, is_direct: before().all(is_a_wrapper), is_code, may_start_elsewhere })
     }
 
     /// Without a slash, a program is looked for on the PATH, but a script that is given to one is not.
     pub(crate) fn is_a_path(&self, word: &str) -> bool {
-        word.contains('/') || (!self.is_direct && pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(word))
+        word.contains('/') || (!self.is_direct && has_ending_of_script(word))
     }
+}
+
+pub(crate) fn has_ending_of_script(path: &str) -> bool {
+    pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(path)
 }
 
 /// Whether a path leads through a folder that a build or an install makes.
@@ -78,7 +88,7 @@ impl ConfigFile<'_> {
 
     /// Each once. None for a command that tests for files or changes folder itself.
     pub(crate) fn scripts_in(&self, command: &str) -> Vec<Script> {
-        let programs = programs(command).unwrap_or_default();
+        let programs = (command.len() <= LONGEST_COMMAND).then(|| programs(command)).flatten().unwrap_or_default();
         let takes_care = |it: &Program| it.words.first().is_some_and(|name| ["cd", "pushd", "test"].contains(&&**name));
         if programs.iter().any(takes_care) || pattern!(r"(^|[;&|(\s])(\[\[?|if) ").is_match(command) {
             return Vec::new();
@@ -105,6 +115,7 @@ impl ConfigFile<'_> {
             }
             Some((variable, name)) if self.is_unset(variable, command) => (name, Start::UnsetVariable),
             _ if plain.starts_with('/') => (self.end_in_project(&plain)?, Start::OneCheckout),
+            _ if target.may_start_elsewhere => return None,
             _ => (plain.trim_start_matches("./"), Start::CurrentFolder),
         };
         let may_have_space = start != Start::CurrentFolder && !target.is_code;
@@ -113,8 +124,9 @@ impl ConfigFile<'_> {
         (target.is_a_path(&plain) && is_plain).then_some(())?;
         let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
         let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();
-        // Only the file shows which folder such a variable stands for.
-        (exists || start != Start::UnsetVariable).then(|| Script {
+        // Only the file shows which folder an unset variable stands for. A runner may add an ending, or take a folder.
+        let is_missed = start != Start::UnsetVariable && (target.is_direct || has_ending_of_script(name));
+        (exists || is_missed).then(|| Script {
             word: word.clone(),
             places: Vec::new(),
             name: name.to_owned(),

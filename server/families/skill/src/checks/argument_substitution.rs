@@ -10,7 +10,8 @@ check! {
     ///
     /// Claude Code replaces `$1` and its like with the words typed after the skill's name, in prose and in
     /// code, so the model reads something else. It leaves `$1.00`, `$1,000` and `awk '{print $1}'` alone.
-    /// The fix puts a backslash before the `$`, which Claude Code takes off again.
+    /// The fix puts a backslash before the `$`, which Claude Code takes off again. `--fix` does not take it where the
+    /// numbers run from 1 and may be meant as arguments.
     ///
     /// A skill takes arguments if it has `argument-hint` or `arguments`, or uses `$ARGUMENTS`. In code,
     /// where such text is usually an example, this is info. So it is where no user can start the skill, and where only
@@ -44,26 +45,30 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         block.or_else(|| inline().map(|it| it.span).filter(|it| it.contains(span)))
     };
     let found: Vec<(Span, Option<Span>)> = found.map(|span| (span, block_of(span))).collect();
+    let in_prose: Vec<Span> = found.iter().filter(|(_, block)| block.is_none()).map(|&(span, _)| span).collect();
+    let may_be_meant = !in_prose.is_empty() && arguments::may_be_arguments(text, &in_prose);
     // One finding speaks for a whole line, or a whole piece of code.
     let place = |(span, block): &(Span, Option<Span>)| block.unwrap_or(text.line_at(span.start()));
     for group in found.chunk_by(|one, next| place(one) == place(next)) {
         let (span, block) = group[0];
         let message = format!(
-            "Claude Code replaces {} with a word typed after the skill's name, though this skill declares no arguments. Write {} to keep it.",
+            "Claude Code replaces {} with a word typed after the skill's name, though this skill declares no arguments. Write {} to keep it.{}",
             code(&text[span]),
-            code(format!("\\{}", &text[span]))
+            code(format!("\\{}", &text[span])),
+            if may_be_meant {
+                " If an argument is meant, add an `argument-hint`, and number the arguments from `$0`."
+            } else {
+                ""
+            }
         );
         let fix = skill
             .fix("Put a backslash before the `$`", group.iter().map(|it| TextEdit::insert(it.0.start(), "\\")))
             .inert();
+        let is_for_users = skill.text_of("user-invocable").is_none_or(|(text, _)| text != "false");
+        let severity =
+            if block.is_none() && is_for_users { skill.hosts.warning_for(Host::ClaudeCode) } else { Severity::Info };
         // Another host would show the backslash as a part of the code.
-        let (severity, fix) = match block {
-            Some(_) => (Severity::Info, fix),
-            None if skill.text_of("user-invocable").is_some_and(|(text, _)| text == "false") => {
-                (Severity::Info, fix.preferred())
-            }
-            None => (skill.hosts.warning_for(Host::ClaudeCode), fix.preferred()),
-        };
+        let fix = if block.is_none() && !may_be_meant { fix.preferred() } else { fix };
         sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer([fix]);
     }
 }
@@ -94,5 +99,10 @@ mod tests {
     fn it_is_info_in_backticks_and_where_no_user_gives_arguments() {
         check(&CHECK, &with_body("Not `$1`.\n#    ^^ info: replaces\n"));
         check(&CHECK, &(with_fields("user-invocable: false\n") + "Costs $5.\n#     ^^ info: replaces\n"));
+    }
+
+    #[test]
+    fn numbers_from_one_may_be_meant() {
+        check(&CHECK, &with_body("Fix #$1 by $2.\n#    ^^ warning: number the arguments from `$0`\n"));
     }
 }

@@ -1,7 +1,5 @@
-use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::Host;
-use kleene_syntax::wording::code;
-use kleene_syntax::{Span, TextEdit, pattern};
+use kleene_lint::{Sink, check, sample_command};
+use kleene_project::hosts::{Host, Kind};
 
 use crate::model::skill::Skill;
 
@@ -34,48 +32,8 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let (text, start) = (skill.text(), skill.body_start());
-    let tools = skill.field("allowed-tools").into_iter().flat_map(|entry| entry.value.leaves());
-    let found = pattern!(r"(?:^|\s)(!`[^`\n]+`)|(```!)\s*\n").captures_iter(&text.as_str()[start..]);
-    let commands = found.filter_map(|it| it.get(1).or(it.get(2))).map(|it| Span::from(it.range()).shifted(start));
-    let (shown, meant): (Vec<Span>, Vec<Span>) = commands.partition(|&span| is_only_shown(skill, span));
-    let may_be_meant = !meant.is_empty() || tools.filter_map(|tool| tool.text()).any(|tool| tool.contains("Bash"));
-    for span in shown {
-        let is_inline = text[span].starts_with('!');
-        let advice =
-            if is_inline { "Write `\\!` to show it only." } else { "Move the example to a file beside the skill." };
-        let message = format!(
-            "Claude Code runs {} even here, and does not start the skill unless that is permitted. {advice}",
-            code(&text[span])
-        );
-        let fix =
-            is_inline.then(|| skill.fix("Put a backslash before the `!`", [TextEdit::insert(span.start(), "\\")]));
-        let severity = if may_be_meant || fills_its_block(skill, span) {
-            Severity::Info
-        } else {
-            skill.hosts.warning_for(Host::ClaudeCode)
-        };
-        sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer(fix);
-    }
-}
-
-/// Such a block is there to hold the command's output.
-fn fills_its_block(skill: &Skill<'_>, command: Span) -> bool {
-    let block = skill.snapshot.markdown(skill.path).and_then(|it| Some(it.code_block_at(command.start())?.span));
-    block.is_some_and(|block| skill.text()[block].lines().all(|line| line.trim_start().starts_with(['!', '`', '~'])))
-        && skill.text()[command].starts_with('!')
-}
-
-/// Whether a reader of the Markdown would take it for an example.
-fn is_only_shown(skill: &Skill<'_>, command: Span) -> bool {
-    let Some(markdown) = skill.snapshot.markdown(skill.path) else { return false };
-    let (text, before) = (skill.text(), &skill.text().as_str()[..command.start()]);
-    let in_block = markdown.code_block_at(command.start()).is_some_and(|block| {
-        // A block that opens with the mark is itself a command.
-        text[command].starts_with('!') || text.line_of(block.span.start()) < text.line_of(command.start())
-    });
-    let in_comment = before.rfind("<!--").is_some_and(|open| !before[open..].contains("-->"));
-    in_block || in_comment || markdown.code_spans.iter().any(|code| code.span.contains(Span::at(command.start(), 1)))
+    let severity = skill.hosts.warning_for(Host::ClaudeCode);
+    sample_command::report(skill.snapshot, skill.path, Kind::Skill, severity, sink);
 }
 
 #[cfg(test)]

@@ -50,7 +50,10 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let is_read =
             known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| audience.minds(host)));
         let meant = if known.is_none() { near_miss(skill, entry) } else { None };
-        if is_read || !(is_wanted || meant.is_some()) || sink.only_counts() {
+        // Gemini CLI looks for these two in any letter case.
+        let is_scraped = meant.is_some_and(|it| ["name", "description"].contains(&it.key))
+            && skill.hosts.concerned().all(|it| it.reader.host == Host::Gemini && it.is_loaded());
+        if is_read || is_scraped || !(is_wanted || meant.is_some()) || sink.only_counts() {
             continue;
         }
         let (key, span) = (code(entry.name()), entry.key.span());
@@ -160,5 +163,10 @@ mode: fast
     #[test]
     fn a_stray_line_of_a_description_is_no_slip() {
         assert_eq!(fix_titles(&CHECK, &with_fields("description: x\n<example>\nContext: a user asks\n")), [""; 0]);
+    }
+
+    #[test]
+    fn gemini_takes_a_description_in_any_letter_case() {
+        check(&CHECK, "//- .gemini/skills/a/SKILL.md\n---\nname: a\nDescription: Ships.\n---\n");
     }
 }

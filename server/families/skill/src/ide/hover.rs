@@ -7,6 +7,7 @@ use kleene_project::hosts::keys::{DESCRIPTION_LIMIT, LISTING_LIMIT, NAME_LIMIT};
 use kleene_syntax::wording::{and, code};
 
 use crate::model::fields::{Field, field};
+use crate::model::listing::overflows;
 use crate::model::skill::Skill;
 
 pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
@@ -14,7 +15,7 @@ pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
     if let Some(span) = [Some(skill.text().line(0)), name].into_iter().flatten().find(|span| span.touches(offset)) {
         let mut page = Page::default();
         page.heading(3, format!("Skill {}", code(skill.text_of("name").map_or(skill.folder_name(), |(name, _)| name))));
-        page.append(skill.hosts.page(skill.snapshot, skill.path));
+        page.append(hosts_page(skill));
         return Some(Hover { span, page });
     }
     let entry = skill.fields()?.entries().find(|entry| !entry.merged && entry.span().touches(offset))?;
@@ -25,6 +26,11 @@ pub(crate) fn hover(skill: &Skill<'_>, offset: usize) -> Option<Hover> {
         None => _ = page.paragraph("No host that Kleene knows reads this key, and an upload to claude.ai refuses it. Keys of your own can go under `metadata`."),
     }
     Some(Hover { span: if entry.key.span().touches(offset) { entry.key.span() } else { entry.value.span() }, page })
+}
+
+fn hosts_page(skill: &Skill<'_>) -> Page {
+    let is_left_out = overflows(skill).any(|(_, overflow)| overflow.left_out.iter().any(|it| it == skill.path));
+    skill.hosts.page(skill.snapshot, skill.path, is_left_out.then_some(Host::ClaudeCode))
 }
 
 fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
@@ -63,7 +69,7 @@ fn describe(page: &mut Page, skill: &Skill<'_>, field: &Field) {
         page.paragraph(format!("This key does nothing in {}.", and(ignoring)));
     }
     if field.key == "name" {
-        page.append(skill.hosts.page(skill.snapshot, skill.path));
+        page.append(hosts_page(skill));
     }
 }
 

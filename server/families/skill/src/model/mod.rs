@@ -5,6 +5,7 @@ pub(crate) mod content;
 pub(crate) mod context;
 pub(crate) mod fields;
 pub(crate) mod links;
+pub(crate) mod listing;
 pub(crate) mod name;
 pub(crate) mod origin;
 pub(crate) mod ownership;

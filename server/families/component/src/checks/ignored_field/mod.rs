@@ -154,7 +154,8 @@ fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
         let Complaint { span, mut advice, mut fix, .. } = Complaint::of(&file.path, mismatch);
         let mut severity = if fix.is_some() { Severity::Warning } else { Severity::Info };
         if let Some(holder) = holder_of_lost_arguments(root, mismatch) {
-            (severity, advice) = (Severity::Warning, "Put its items at the end of `command`.".to_owned());
+            (severity, advice) =
+                (Severity::Warning, "Put its items at the end of the list under `command`.".to_owned());
             fix = joined_command(file, holder);
         }
         let message = format!("OpenCode knows no key {}, and drops it without a word. {advice}", code(mismatch.path()));
@@ -166,7 +167,7 @@ fn check_configuration(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
 fn holder_of_lost_arguments<'a>(root: Node<'a>, mismatch: &Mismatch<'_>) -> Option<Node<'a>> {
     let (_, above) = mismatch.steps.split_last().filter(|(key, _)| *key == "args")?;
     let holder = above.iter().try_fold(root, |map, key| map.get(key))?;
-    let command = holder.get("command").filter(|command| command.is_sequence())?;
+    let command = holder.get("command")?;
     let is_lost = |argument: Node<'_>| command.leaves().all(|word| word.text() != argument.text());
     mismatch.value.leaves().any(is_lost).then_some(holder)
 }

@@ -133,10 +133,11 @@ fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, o
     }
     let tools = tools_in(list);
     let judge = |tool: &Tool<'_>| {
-        if let Some(meant) = respelt(tool.name).or_else(|| stands_for(tool.name).filter(|it| matters(it))) {
-            // Beside the right name, it is there for another host.
-            let is_listed = tools.iter().any(|other| other.name == meant);
-            return (!is_listed).then(|| (Severity::Warning, did_you_mean(Some(meant))));
+        // Beside the right name, it is there for another host.
+        let is_listed = |meant: &str| tools.iter().any(|other| other.name == meant);
+        let counterpart = stands_for(tool.name).or_else(|| of_another_host(tool));
+        if let Some(meant) = respelt(tool.name).or(counterpart.filter(|it| matters(it) || is_listed(it))) {
+            return (!is_listed(meant)).then(|| (Severity::Warning, did_you_mean(Some(meant))));
         }
         let (is_meant, advice) = match buried_in(tool) {
             _ if tool.may_exist() || is_former(tool) || tool.name.starts_with('!') => return None,
@@ -160,6 +161,11 @@ fn report_unknown(file: &File, list: Node<'_>, matters: impl Fn(&str) -> bool, o
     };
     let message = format!("Claude Code has no tool {}, so {outcome}.{advice}", shown(first));
     sink.report(first.span, message).severity(severity).offer(mending(file, list));
+}
+
+/// `Bash` for `shell` or `run_shell_command`.
+fn of_another_host(tool: &Tool<'_>) -> Option<&'static str> {
+    Some(Ability::named(tool.name).filter(|_| !tool.may_exist() && !is_former(tool))?.name_in(Host::ClaudeCode))
 }
 
 /// A tool whose name has run together with another, or with a mark, as in `Read;`.
@@ -301,5 +307,15 @@ mod tests {
         check_fix(&CHECK, "Spell", &agent("tools: Read, `Bash`"), &agent("tools: Read, Bash"));
         check_fix(&CHECK, "Spell", &agent("tools: read, web_fetch"), &agent("tools: Read, WebFetch"));
         check_fix(&CHECK, "Spell", &agent("disallowedTools: [bash]"), &agent("disallowedTools: [Bash]"));
+    }
+
+    #[test]
+    fn a_tool_of_another_host_is_given_its_name_here() {
+        check(&CHECK, &agent("disallowedTools: shell\n#                ^^^^^ warning: Did you mean `Bash`?"));
+        check(
+            &CHECK,
+            &agent("disallowedTools: write_file\n#                ^^^^^^^^^^ warning: Did you mean `Write`?"),
+        );
+        check(&CHECK, &agent("disallowedTools: Bash, shell"));
     }
 }
