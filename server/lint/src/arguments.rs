@@ -58,7 +58,7 @@ pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, si
             let language = block.language(&text);
             slots.is_some() && (language.is_empty() || is_shell(language)) && !has_its_own
         }
-        None => !speaks_of_money(&text[text.line_at(place.start())]),
+        None => !is_near_money(&text, *place),
     };
     let used: Vec<Span> = all.into_iter().filter(is_an_argument).collect();
     let is_first = |place: &&Span| number_at(&text, **place) == 1 && markdown.code_block_at(place.start()).is_none();
@@ -77,7 +77,7 @@ pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, si
 
 /// Whether places could stand for arguments that are numbered from 1, and not for prices.
 pub fn may_be_arguments(text: &Text, places: &[Span]) -> bool {
-    count_from_one(text, places).is_some() && !places.iter().any(|it| speaks_of_money(&text[text.line_at(it.start())]))
+    count_from_one(text, places).is_some() && !places.iter().any(|&place| is_near_money(text, place))
 }
 
 fn number_at(text: &Text, place: Span) -> usize {
@@ -90,8 +90,12 @@ fn count_from_one(text: &Text, places: &[Span]) -> Option<usize> {
     numbers.iter().copied().eq(1..=numbers.len()).then_some(numbers.len())
 }
 
-fn speaks_of_money(line: &str) -> bool {
-    has_amount(line) || pattern!(r"\b(cost|price)").is_match(line)
+fn is_near_money(text: &Text, place: Span) -> bool {
+    const REACH: usize = 80;
+    let line = text.line_at(place.start());
+    let start = text.floor_char_boundary(place.start().saturating_sub(REACH)).max(line.start());
+    let near = &text[Span::new(start, text.floor_char_boundary(place.end() + REACH).min(line.end()))];
+    has_amount(near) || pattern!(r"\b(cost|price)").is_match(near)
 }
 
 /// Such as `$20`, `$1.50` or `$1/month`.

@@ -45,8 +45,12 @@ pub fn report(snapshot: &Snapshot, path: &Path, kind: Kind, severity: Severity, 
 /// Such a block is there to hold the command's output.
 fn fills_its_block(text: &Text, markdown: &Document, command: Span) -> bool {
     let block = markdown.code_block_at(command.start());
-    block.is_some_and(|block| text[block.span].lines().all(|line| line.trim_start().starts_with(['!', '`', '~'])))
-        && text[command].starts_with('!')
+    block.is_some_and(|block| {
+        text[block.span]
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .all(|line| line.is_empty() || line.starts_with(['!', '`', '~']))
+    }) && text[command].starts_with('!')
 }
 
 /// Whether a reader of the Markdown would take it for an example.

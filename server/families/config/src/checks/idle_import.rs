@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use kleene_lint::fix::Fix;
@@ -48,14 +49,15 @@ struct Hindrance {
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let (snapshot, text) = (file.snapshot, &file.text);
     let resolver = Resolver::new(snapshot, file.path, PathSort::InPlugin(folder_of(file.path)));
+    let imported: BTreeSet<&str> =
+        text.split(['\n', '\r']).filter_map(|line| line.trim_end().strip_prefix('@')).collect();
     for found in pattern!(r"(?:^|[^\w\\])(@(?:[a-z]+ +)??)([\w./-]+\.\w+)").captures_iter(text) {
         let [Some(mark), Some(path)] = [1, 2].map(|group| found.get(group).map(|it| Span::from(it.range()))) else {
             continue;
         };
         let Some(Hindrance { reason, advice, edit }) = hindrance(text, mark, path) else { continue };
         let exists = resolver.resolve_among(&text[path], &|it| snapshot.is_file(it)).found().is_some();
-        let is_imported_too = || text.lines().any(|line| line.trim().strip_prefix('@') == Some(&text[path]));
-        if !exists || file.only_shows(path) || (mark.len() > 1 && is_imported_too()) {
+        if !exists || file.only_shows(path) || (mark.len() > 1 && imported.contains(&text[path])) {
             continue;
         }
         let whole = mark.cover(path);
@@ -104,7 +106,8 @@ fn hindrance(text: &Text, mark: Span, path: Span) -> Option<Hindrance> {
 
 /// A tag on a line of its own starts a block, which runs to the next empty line.
 fn is_in_html(text: &Text, place: Span) -> bool {
-    let above = (0..text.line_of(place.start())).rev().map(|line| text[text.line(line)].trim());
+    const MOST_LINES: usize = 100;
+    let above = (0..text.line_of(place.start())).rev().take(MOST_LINES).map(|line| text[text.line(line)].trim());
     above.take_while(|line| !line.is_empty()).last().is_some_and(|first| pattern!(r"^<[a-z][\w-]*>$").is_match(first))
 }
 
