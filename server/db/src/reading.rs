@@ -48,7 +48,7 @@ impl Snapshot {
         self.kind(path) == Some(FileKind::Folder)
     }
 
-    pub(crate) fn link_target(&self, path: &Path) -> Option<PathBuf> {
+    pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
         match self.is_one_run() {
             true => self.shared.file_system.link_target(path),
             false => self.get::<LinkTarget>(path).0.clone(),

@@ -290,3 +290,33 @@ fn a_page_without_front_matter_needs_the_name_and_the_place_of_a_skill() {
         assert_eq!(findings.iter().any(|it| it["severity"] != "info"), is_reported, "{path}");
     }
 }
+
+#[test]
+fn a_plugin_inside_a_skill_or_among_a_projects_skills_is_a_copy_from_elsewhere() {
+    let agent = "---\nname: a\ndescription: A.\nallowed-tools: Read\n---\nGo.\n";
+    for (plugin, severity) in
+        [("vendors/kit", "warning"), (".claude/skills/ext/kit", "info"), ("skills/ship/kit", "info")]
+    {
+        let (manifest, path) = (format!("{plugin}/.claude-plugin/plugin.json"), format!("{plugin}/agents/a.md"));
+        let files =
+            [(".git/HEAD", ""), ("skills/ship/SKILL.md", SKILL), (&manifest, r#"{"name": "kit"}"#), (&path, agent)];
+        let findings = Workspace::new(&files).findings(&["--select", "component/ignored_field"]);
+        assert_eq!(findings[0]["severity"], severity, "{plugin}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_from_the_authors_own_checkout_puts_a_skill_in_place() {
+    for (target, severity) in [("/home/ada/.claude/skills/kit/ship", "info"), ("/home/ada/other/ship", "error")] {
+        let workspace = Workspace::new(&[(".git/HEAD", ""), (".claude/skills/kit/ship/SKILL.md", SKILL)]);
+        std::os::unix::fs::symlink(target, workspace.path(".claude/skills/ship")).unwrap();
+        assert_eq!(workspace.findings(&[])[0]["severity"], severity);
+    }
+}
+
+#[test]
+fn a_configuration_below_the_root_may_be_built_together_with_its_agent() {
+    let configuration = ("targets/opencode/opencode.json", r#"{"default_agent": "lead"}"#);
+    assert!(is_settled_by(configuration, &[(".git/HEAD", "")], &[("content/lead.md", "Lead.\n")]));
+}

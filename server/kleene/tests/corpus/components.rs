@@ -43,6 +43,10 @@ fn ordinary_projects_get_only_their_real_faults() {
     let codes = |folder: &str| shared(folder).codes(&["--select", "component"]);
     assert_eq!(codes("corpus/components/opencode"), ["component/permissions_key"; 15]);
     assert_eq!(codes("corpus/components/claude-plugins"), ["component/front_matter"]);
-    // One command has a variable without braces, and one manifest lists a folder under `agents`.
-    assert_eq!(codes("corpus/skills/wshobson"), ["component/bare_variable", "component/manifest"]);
+    // One command has a variable without braces, one manifest lists a folder under `agents`, and one command takes `$1`
+    // for its only argument.
+    assert_eq!(
+        codes("corpus/skills/wshobson"),
+        ["component/bare_variable", "component/manifest", "component/argument_number"]
+    );
 }

@@ -104,7 +104,8 @@ fn fixing_causes_no_fault_loses_no_text_and_settles() {
         for (name, old) in &files {
             let (_, new) = fixed.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).unwrap();
             let is_renamed = attempts.iter().any(|attempt| {
-                attempt["path"] == **name && attempt["title"].as_str().unwrap().starts_with("Change to")
+                let title = attempt["title"].as_str().unwrap();
+                attempt["path"] == **name && (title.starts_with("Change to") || title.starts_with("Number the"))
             });
             let mut letters = new.iter();
             assert!(

@@ -119,7 +119,17 @@ pub(super) fn twin_in_place(snapshot: &Snapshot, path: &Path, finder: &Finder) -
     };
     let name_in = |file: &Path| Some(snapshot.front_matter(file)?.yaml.root().get("name")?.text()?.to_owned());
     let have_one_name = || name_in(path).is_some_and(|name| name_in(&twin) == Some(name));
-    (twin != path && (have_one_text(snapshot, path, &twin) || have_one_name())).then_some(twin)
+    let is_twin =
+        || have_one_text(snapshot, path, &twin) || have_one_name() || is_linked_elsewhere(snapshot, &twin, path);
+    (twin != path && is_twin()).then_some(twin)
+}
+
+/// Whether a link, or one in place of its folder, leads to a file by the absolute path that it has in another checkout.
+fn is_linked_elsewhere(snapshot: &Snapshot, link: &Path, file: &Path) -> bool {
+    let root = root_of_folder(snapshot, folder_of(file));
+    [(link, file), (folder_of(link), folder_of(file))].into_iter().any(|(link, target)| {
+        snapshot.link_target(link).is_some_and(|it| it.is_absolute() && it.ends_with(relative(target, &root)))
+    })
 }
 
 /// For a file of a project inside the repository, the same text in the same place of the repository's own.

@@ -219,8 +219,18 @@ impl Query for KeptFolder {
                 || enclosing_skill(snapshot, around).is_some_and(|skill| skill != root && skill != around);
             Host::owning(name).is_some() && around != root && (file_name(around).starts_with('.') || is_in_skill())
         };
-        let is_aside =
-            !is_subject && (is_for_another_project() || holds_test_data(name) || is_retired(name) || is_sample());
+        // Nobody installs a plugin from inside a skill, or from among the skills of a project.
+        let is_vendored_plugin = || {
+            let is_of_project = |it: &Path| is_skills_folder(it) && is_home(file_name(folder_of(it)), Kind::Skill);
+            let is_in_skill = || enclosing_skill(snapshot, folder_of(folder)).is_some_and(|skill| skill != root);
+            plugin.is_some() && (folders_up_to(folder, &root).any(is_of_project) || is_in_skill())
+        };
+        let is_aside = !is_subject
+            && (is_for_another_project()
+                || is_vendored_plugin()
+                || holds_test_data(name)
+                || is_retired(name)
+                || is_sample());
         KeptFolder(
             (kept_folder(snapshot, folder_of(folder)))
                 .or_else(|| is_aside.then(|| Keeping::SetAside(folder.to_owned())))

@@ -2,6 +2,7 @@ use std::cell::LazyCell;
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::files_by_name::FilesByName;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
 use kleene_project::standing::Standing;
@@ -28,7 +29,9 @@ check! {
     /// An agent of OpenCode that has a `name` does not answer to that of its file.
     ///
     /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
-    /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind. So is a skill that an agent of Copilot CLI or Gemini CLI
+    /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind, or it is a
+    /// configuration below the root whose agent lies elsewhere in the repository. So is a command in prose with no name near
+    /// it, which may be a placeholder or a plan. So is a skill that an agent of Copilot CLI or Gemini CLI
     /// lists, since what they make of it is not known, and the `agent` of a command that Claude Code does not fork.
     ///
     /// ```text bad
@@ -81,7 +84,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         }
         let near = nearest(name, skill_names.iter().flat_map(|all| &all.0).map(String::as_str));
         let has_any = skill_names.as_ref().is_some_and(|all| !all.0.is_empty());
-        report(component, sink, Missed { kind: "skill", name, span, near, has_any }, true);
+        report(component, sink, Missed { kind: "skill", name, span, near, has_any, is_only_spoken_of: false }, true);
     }
 }
 
@@ -153,7 +156,9 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             let is_grant =
                 usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
             let has_any = registry.names_around(kind, name).next().is_some();
-            report(component, sink, Missed { kind: kind.name(), name, span, near, has_any }, !is_grant);
+            let is_only_spoken_of = kind == ComponentKind::Command && usage == Usage::Mentions;
+            let missed = Missed { kind: kind.name(), name, span, near, has_any, is_only_spoken_of };
+            report(component, sink, missed, !is_grant);
         }
     }
 }
@@ -193,6 +198,8 @@ struct Missed<'a> {
     near: Option<&'a str>,
     /// Whether the project has any of its kind.
     has_any: bool,
+    /// Whether it is a command that prose speaks of, which may be a pattern for names or a plan.
+    is_only_spoken_of: bool,
 }
 
 fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bool {
@@ -210,7 +217,16 @@ fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bo
     let is_offered = component.hosts.as_ref().is_some_and(|hosts| hosts.audience.standing == Standing::Offered);
     // What the other hosts make of such names is not known.
     let is_unknown = missed.kind == "skill" && matches!(place.host, ComponentHost::Copilot | ComponentHost::Gemini);
-    missed.near.is_none() && (is_unknown || (is_offered && !missed.has_any) || !sources.is_empty())
+    // A configuration below the root may be the source of one that a build puts beside its agents.
+    let root = root_of(component.snapshot, &component.file.path);
+    let is_built_with_it = || {
+        let files = component.snapshot.get::<FilesByName>(&root);
+        component.file.is_opencode_config()
+            && place.base != root
+            && files.named(&format!("{}.md", missed.name)).next().is_some()
+    };
+    missed.near.is_none()
+        && (is_unknown || (is_offered && !missed.has_any) || !sources.is_empty() || is_built_with_it())
 }
 
 /// Claude Code reads a command's `agent` only beside `context`.
@@ -230,7 +246,8 @@ fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, ma
     let message = format!("There is no {kind} {} in this project.{cost}{advice}", code(name));
     let finding = sink.report(span, message).data("name", name);
     finding.offer(fix);
-    if may_come_from_elsewhere(component, &missed) || is_never_called(file, span) {
+    let may_be_meant = missed.is_only_spoken_of && near.is_none();
+    if may_be_meant || may_come_from_elsewhere(component, &missed) || is_never_called(file, span) {
         finding.severity(Severity::Info);
     }
 }
@@ -374,15 +391,15 @@ mod tests {
     }
 
     #[test]
-    fn a_plugin_may_share_its_name_with_a_folder_of_commands() {
-        let severities = |line: &str, plugin: &str| {
-            let settings = format!("//- .claude/settings.json\n{{\"enabledPlugins\": {{\"{plugin}@shop\": true}}}}\n");
-            let found = Fixture::new(&format!("//- .claude/commands/kit/a.md\n{line}\n{settings}"));
-            found.diagnostics(".claude/commands/kit/a.md").iter().map(|it| it.severity().name()).collect::<Vec<_>>()
+    fn a_command_in_prose_is_missed_only_if_a_name_is_near() {
+        let severities = |line: &str| {
+            let found = Fixture::new(&format!("//- .claude/commands/kit/release.md\n{line}\n"));
+            let found = found.diagnostics(".claude/commands/kit/release.md");
+            found.iter().map(|it| it.severity().name()).collect::<Vec<_>>()
         };
-        assert_eq!(severities("Run /kit:release.", "kit"), ["info"]);
-        assert_eq!(severities("Run /kit:release.", "other"), ["warning"]);
-        assert_eq!(severities("<!-- /kit:release -->", "other"), [""; 0]);
+        assert_eq!(severities("Run /kit:relaese."), ["warning"]);
+        assert_eq!(severities("Name it as /kit:my-command."), ["info"]);
+        assert_eq!(severities("<!-- /kit:relaese -->"), [""; 0]);
     }
 
     #[test]

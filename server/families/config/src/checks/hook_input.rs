@@ -35,6 +35,9 @@ check! {
     when: |file| file.can_have_hooks(),
 }
 
+/// A script has variables of its own, such as `file_path`, so only these count there.
+const HOSTS_PREFIXES: [&str; 2] = ["CLAUDE_", "TOOL_"];
+
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for command in file.groups().flat_map(|group| group.hooks()).filter_map(|hook| hook.get("command")) {
         let line = command.text().unwrap_or_default();
@@ -50,13 +53,12 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             finding.data("name", blank.name);
             continue;
         }
-        for (script, text) in scripts.iter().filter(|_| !gets_the_call()) {
-            // A script has variables of its own, such as `file_path`.
-            let is_the_hosts = |name: &str| ["CLAUDE_", "TOOL_"].iter().any(|start| name.starts_with(start));
+        for (script, text) in scripts.iter().filter(|(_, text)| HOSTS_PREFIXES.iter().any(|it| text.contains(it))) {
+            let is_the_hosts = |name: &str| HOSTS_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
             let counts = |blank: &Blank<'_>| {
                 is_the_hosts(blank.name) && !line.contains(blank.name) && is_relied_on(text, blank.span)
             };
-            if let Some((blank, field)) = unfilled(file, text, counts) {
+            if let Some((blank, field)) = unfilled(file, text, counts).filter(|_| !gets_the_call()) {
                 let message = without_input(&format!("it is empty in {}", code(&script.name)), blank, field);
                 let finding = sink.report(command.span(), message);
                 finding.data("name", blank.name).related_in(&script.path, blank.span, "the variable");

@@ -51,8 +51,11 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
 fn check_claude(file: &ConfigFile<'_>, set: &RuleSet, sink: &mut Sink<'_>) {
     for (action, item, text) in file.fields().into_iter().flat_map(claude::listed) {
         let Some(flaw) = claude::flaw_of(action, text) else { continue };
-        let is_done =
-            !flaw.working.is_empty() && flaw.working.iter().all(|rule| claude::holds_already(set, action, rule));
+        // `Edit(path)` covers more tools than `Write(path)` was written for.
+        let is_whole_tool =
+            |rule: &Rule| rule.action == action && text.split_once('(').is_some_and(|(tool, _)| rule.text == tool);
+        let is_done = set.rules.iter().any(is_whole_tool)
+            || (!flaw.working.is_empty() && flaw.working.iter().all(|rule| claude::holds_already(set, action, rule)));
         let advice = match () {
             () if is_done => "Other rules see to that already, so remove it.".to_owned(),
             () if flaw.working.is_empty() => "Reword it, or remove it.".to_owned(),
@@ -174,6 +177,7 @@ mod tests {
     #[test]
     fn it_is_info_beside_the_form_that_works_and_for_an_unknown_tool() {
         expect(&CHECK, &with_rules(r#""deny": ["Write(a/b/**)", "Edit(a/**)"]"#), "info");
+        expect(&CHECK, &with_rules(r#""allow": ["Write(a/**)", "Write"]"#), "info");
         expect(&CHECK, &with_rules(r#""deny": ["run_shell"]"#), "info");
         expect(&CHECK, &with_rules(r#""deny": ["FutureTool(a)"]"#), "");
     }

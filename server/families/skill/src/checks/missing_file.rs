@@ -122,8 +122,13 @@ fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
         let first = content.text[block.span].lines().nth(1)?.trim();
         Some(first.strip_prefix("//").or(first.strip_prefix('#'))?.trim_start())
     });
-    let redirected = pattern!(r#"(?m)\S +>>? *"?([\w./-]+)"#).captures_iter(content.text.as_str());
-    let made = given.chain(redirected.map(|found| found.extract::<1>().1[0]));
+    // With nothing before it on its line, a `>` starts a quotation.
+    let redirected = content.text.match_indices("> ").filter_map(|(at, mark)| {
+        let target = content.text.as_str()[at + mark.len()..].split(char::is_whitespace).next()?;
+        (!content.text.before_on_line(at).trim_end_matches([' ', '>']).is_empty())
+            .then(|| target.trim_matches(['"', '`']))
+    });
+    let made = given.chain(redirected);
     bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(made).collect()
 }
 
