@@ -105,11 +105,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
     }
     let registry = component.registry();
     let built_in = file.place.host.program().built_in_agents();
-    let local: FxHashSet<&str> = found
-        .iter()
-        .filter(|found| found.kind == ComponentKind::Command && is_declared_here(file, found.span))
-        .map(|found| found.name)
-        .collect();
+    let local = commands_declared_in(file, &found);
     let mut guesses: FxHashMap<(ComponentKind, &str), Option<&str>> = FxHashMap::default();
     for Reference { kind, name, span, usage, .. } in found {
         let is_field = matches!(usage, Usage::Calls | Usage::Parent);
@@ -183,6 +179,11 @@ fn is_markup(component: &Component<'_>, kind: ComponentKind, name: Span) -> bool
     }
     let block = markdown.code_block_at(name.start());
     block.is_some_and(|block| !["", "markdown", "md", "text", "yaml"].contains(&block.language(&file.text)))
+}
+
+fn commands_declared_in<'a>(file: &File, found: &[Reference<'a>]) -> FxHashSet<&'a str> {
+    let commands = found.iter().filter(|it| it.kind == ComponentKind::Command);
+    commands.filter(|it| is_declared_here(file, it.span)).map(|it| it.name).collect()
 }
 
 /// A heading such as `### /acme:create-file` declares a step that only this file knows. The title names the file itself.
