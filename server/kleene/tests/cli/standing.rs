@@ -320,3 +320,18 @@ fn a_configuration_below_the_root_may_be_built_together_with_its_agent() {
     let configuration = ("targets/opencode/opencode.json", r#"{"default_agent": "lead"}"#);
     assert!(is_settled_by(configuration, &[(".git/HEAD", "")], &[("content/lead.md", "Lead.\n")]));
 }
+
+#[test]
+fn front_matter_of_another_kind_makes_no_skill_apart_from_the_skills() {
+    let (git, skills) = ([(".git/HEAD", "")], [(".github/skills/ship/SKILL.md", SKILL)]);
+    assert!(is_settled_by(("src/ui/SKILL.md", "---\ntitle: UI\n---\nNotes.\n"), &git, &skills));
+    assert!(!is_settled_by(("src/ui/SKILL.md", "---\nname: ui\n---\nNotes.\n"), &git, &skills));
+}
+
+#[test]
+fn the_templates_of_another_tool_are_not_published() {
+    for (folder, severity) in [(".squad/templates", "info"), ("templates", "error")] {
+        let workspace = Workspace::new(&[(".git/HEAD", ""), (&format!("{folder}/skills/a/SKILL.md"), "Ship it.\n")]);
+        assert_eq!(workspace.findings(&[])[0]["severity"], severity);
+    }
+}

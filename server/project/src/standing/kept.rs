@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
 use kleene_syntax::pattern;
+use kleene_syntax::yaml::Document;
 
 use super::copies::{better_namesakes, is_translated, original_of, original_of_plugin, twin_at_root, twin_in_place};
 use super::finders::Finder;
@@ -141,13 +142,13 @@ fn kept_by_its_text(snapshot: &Snapshot, path: &Path) -> Option<Keeping> {
     }
 }
 
-/// It has front matter, or has a skill's very name and lies where skills do: in a collection, beside another skill, at
-/// the root of what is no program, or anywhere in a repository that keeps its skills in no collection.
+/// It has a skill's front matter, or has a skill's very name and lies where skills do: in a collection, beside another
+/// skill, at the root of what is no program, or anywhere in a repository that keeps its skills in no collection.
 fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path, is_unclaimed: bool) -> bool {
     let (folder, group) = (folder_of(file), folder_of(folder_of(file)));
     let is_another = |other: PathBuf| other != folder && snapshot.is_file(&other.join(SKILL_FILE));
     match () {
-        () if snapshot.front_matter(file).is_some() => true,
+        () if snapshot.front_matter(file).is_some_and(|it| !is_unclaimed || may_be_a_skills(&it.yaml)) => true,
         () if is_unclaimed && file_name(file) != SKILL_FILE => false,
         () if is_in_collection(file, root) => true,
         () if folder == root => skill_files_under(snapshot, root).len() <= 1 && !is_a_package(snapshot, root),
@@ -157,6 +158,12 @@ fn shows_itself_a_skill(snapshot: &Snapshot, root: &Path, file: &Path, is_unclai
                 || snapshot.list(group).iter().any(|it| is_another(group.join(&it.name)))
         }
     }
+}
+
+/// Many pages have front matter, with a `title` and the like.
+fn may_be_a_skills(fields: &Document) -> bool {
+    let is_its_key = |key: &str| ["name", "description"].iter().any(|it| it.eq_ignore_ascii_case(key));
+    !fields.errors().is_empty() || fields.root().entries().any(|entry| is_its_key(entry.name()))
 }
 
 fn is_in_collection(skill: &Path, root: &Path) -> bool {
@@ -209,8 +216,11 @@ impl Query for KeptFolder {
         }
         let name = file_name(folder);
         let is_unlisted_plugin = || plugin.is_some() && snapshot.is_file(&marketplace_manifest(&root));
-        let is_sample =
-            || holds_samples(name) && (is_unlisted_plugin() || enclosing_skill(snapshot, folder_of(folder)).is_some());
+        let is_sample = || {
+            let around = folder_of(folder);
+            let is_a_tools = around != root && file_name(around).starts_with('.');
+            holds_samples(name) && (is_a_tools || is_unlisted_plugin() || enclosing_skill(snapshot, around).is_some())
+        };
         let is_subject = is_skills_folder(folder_of(folder));
         // Nobody starts a host in a skill, or in the folder of another tool.
         let is_for_another_project = || {

@@ -353,4 +353,12 @@ Run `scripts/setup.sh`.
             check(&CHECK, &with_body(&format!("```sh\n{command}\n```\n{line}")));
         }
     }
+
+    #[test]
+    fn a_file_that_git_ignores_at_the_root_may_be_there_for_others() {
+        for (ignored, severity) in [("/references/me.md", "info"), ("/references/you.md", "warning")] {
+            let line = format!("Read `references/me.md`.\n#     ^^^^^^^^^^^^^^^^ {severity}: not exist\n");
+            check(&CHECK, &with_body(&format!("{line}//- .git\n//- references/all.md\n//- .gitignore\n{ignored}\n")));
+        }
+    }
 }

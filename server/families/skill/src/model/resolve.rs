@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kleene_project::ignored::is_not_versioned;
-use kleene_project::paths::{file_name, relative};
+use kleene_project::paths::{file_name, folder_of, normalize, relative};
 use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, Start, WrittenPath, follow};
 use kleene_project::root::root_of;
@@ -55,7 +55,10 @@ impl<'a> Content<'a> {
     /// Whether it leads to what does not come with the skill wherever that goes, and so may be there for others.
     pub(crate) fn is_not_shipped(&self, written: &str) -> bool {
         let target = self.resolver(PathSort::Link).expected(written);
+        let from_root = normalize(&root_of(self.snapshot, self.path).join(written));
+        let may_start_at_root = !written.starts_with('.') && self.snapshot.is_folder(folder_of(&from_root));
         is_not_versioned(self.snapshot, self.path, &target)
+            || (may_start_at_root && is_not_versioned(self.snapshot, self.path, &from_root))
             || (!target.starts_with(&self.folder) && self.is_installed())
     }
 
