@@ -85,6 +85,7 @@ suites!(
     starts,
     preloads,
     models,
+    modes,
     plugin_tools,
     tool_limits,
     hook_commands,

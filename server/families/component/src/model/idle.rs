@@ -48,7 +48,7 @@ impl<'a> Tools<'a> {
     }
 }
 
-fn governs_a_tool(mode: Option<&str>, tools: &Tools<'_>) -> bool {
+pub(crate) fn governs_a_tool(mode: Option<&str>, tools: &Tools<'_>) -> bool {
     match mode {
         Some("default") => false,
         Some("plan") => tools
