@@ -57,6 +57,8 @@ OTHERS: dict[str, Json] = {
     "agents-both": {"agents": ["./agents/a.md", "./more/b.md"]},
     "hooks-inline": {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}},
     "dependencies-of-npm": {"dependencies": {"left-pad": "^1.0.0"}},
+    "commands-in-singular": {"command": "./more/m.md"},
+    "agents-with-capital": {"Agents": ["./more/b.md"]},
     "enabled": {"defaultEnabled": True},
     "enabled-as-text": {"defaultEnabled": "true"},
     "author-with-null": {"author": {"name": "A", "email": None}},
@@ -183,6 +185,9 @@ def outcome_in(start: Json, case: Case) -> Outcome:
     has_error = any(error["plugin"].startswith(f"{name}@") for error in start.get("plugin_errors", []))
     # It complains of the path, and loads that skill from its usual place.
     if has_error and any(path in manifest for path in ["./skills/s/SKILL.md", "./skills/*"]) and "s" in loaded:
+        return "ignored"
+    if not has_error and not listed <= loaded and PATHS.keys().isdisjoint(json.loads(manifest)):
+        # The path is under a key that lists nothing.
         return "ignored"
     if has_error or not listed <= loaded:
         return "dangling" if "./gone" in manifest else "partial"

@@ -1,3 +1,4 @@
+mod manifest;
 mod opencode;
 
 use kleene_lint::complaint::Complaint;
@@ -22,7 +23,7 @@ use crate::model::limits::{Limit, is_able};
 use crate::model::place::{ComponentHost, ComponentKind};
 
 check! {
-    /// An agent, a command or OpenCode's configuration has a key that its host ignores.
+    /// An agent, a command, a plugin's manifest or OpenCode's configuration has a key that its host ignores.
     ///
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `initialPrompt`, `mcpServers` or `permissionMode`. What such a key was to forbid is
@@ -31,6 +32,9 @@ check! {
     ///
     /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
     /// info if its body names the agent, and so hands it work by itself.
+    ///
+    /// A manifest's `mcp`, `mcp_servers` or `command` lists nothing, since the keys are `mcpServers` and `commands`. That
+    /// is info if it names only places where Claude Code looks anyway.
     ///
     /// OpenCode drops a key of its configuration that it does not know, without a word. That is a warning if the key
     /// is near a known one, and otherwise info, since a newer version may know it. A server's `args` is a warning too,
@@ -73,6 +77,9 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     }
     if component.kind() == ComponentKind::Agent && file.place.host == ComponentHost::OpenCode && file.is_whole() {
         opencode::check_agent_file(file, fields, sink);
+    }
+    if component.kind() == ComponentKind::Manifest && file.place.host.is_claude() && !file.has_broken_json() {
+        manifest::check(file, fields, sink);
     }
     // Without a name, the file is documentation.
     if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
