@@ -16,6 +16,7 @@ PATHS = {
 }
 MODELS = ["sonnet", "Opus", "haiku", "inherit", "sonnet[1m]", "opusplan", "claude-sonnet-4-5"]
 MODELS += ["sonet", "inherits", "sonnet-4.5", "haiku-4-5", "opus4", "Sonnet 4.5"]
+MODELS += ["fable", "best", "fable-5", "default", "fast", "auto"]
 # Each file, with the arguments that make OpenCode use it.
 OPENCODE_MODELS = {
     "agent": (".opencode/agents/a.md", "---\nmode: all\nmodel: MODEL\n---\nGo.\n", ["--agent", "a", "Go."]),

@@ -11,7 +11,9 @@ use crate::Sink;
 use crate::fix::Fix;
 use crate::hosts::Reception;
 
-const ALIASES: [&str; 4] = ["inherit", "sonnet", "opus", "haiku"];
+/// Those that people misspell, or put a version after.
+const ALIASES: [&str; 5] = ["inherit", "sonnet", "opus", "haiku", "fable"];
+const OTHER_ALIASES: [&str; 2] = ["best", "opusplan"];
 
 pub fn report_mangled_alias(sink: &mut Sink<'_>, path: &Path, fields: Node<'_>, hosts: &Reception) {
     let Some(value) = fields.get("model").filter(|_| hosts.audience.is_judged_for(Host::ClaudeCode)) else { return };
@@ -27,11 +29,13 @@ pub fn report_mangled_alias(sink: &mut Sink<'_>, path: &Path, fields: Node<'_>, 
         .offer([Fix::change_to(alias).edit(path, [replace_text(value, alias)])]);
 }
 
-/// The alias that a name misspells, or puts a version after. Any other name may be one that the user's provider knows.
+/// The alias that a name misspells or puts a version after, and `inherit` for a mere word such as `default`. A name with
+/// more than letters may be one that the user's provider knows.
 fn meant_alias(name: &str) -> Option<&'static str> {
     let word = name.trim_end_matches(|c: char| c.is_ascii_digit() || " .-_".contains(c));
     let is_one_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    nearest(word, ALIASES).filter(|alias| is_one_word && !alias.eq_ignore_ascii_case(name))
+    let is_alias = ALIASES.iter().chain(&OTHER_ALIASES).any(|alias| alias.eq_ignore_ascii_case(name));
+    nearest(word, ALIASES).or((word == name).then_some("inherit")).filter(|_| is_one_word && !is_alias)
 }
 
 #[cfg(test)]
@@ -39,7 +43,8 @@ mod tests {
     use super::meant_alias;
 
     #[test]
-    fn only_a_name_near_an_alias_is_judged() {
+    fn only_a_name_near_an_alias_or_a_mere_word_is_judged() {
+        assert_eq!(["default", "fast"].map(meant_alias), [Some("inherit"); 2]);
         assert_eq!(["sonet", "Sonnet 4.5", "opus4"].map(meant_alias), ["sonnet", "sonnet", "opus"].map(Some));
         for name in ["Opus", "opusplan", "sonnet[1m]", "claude-opus-4-5", "gpt-5", "o3", "4", "acme/opus"] {
             assert_eq!(meant_alias(name), None, "{name}");

@@ -11,8 +11,9 @@ use crate::model::place::{ComponentHost, ComponentKind};
 check! {
     /// A `model` has a form that its host cannot use.
     ///
-    /// Claude Code turns `sonnet`, `opus` and `haiku` into the ids of models. It sends a name such as `sonnet-4.5` to
-    /// the API as it is. Any other name may be one that your provider knows, and is left alone.
+    /// Claude Code turns `sonnet`, `opus` and `haiku` into the ids of models. It sends a name such as `sonnet-4.5`, or
+    /// a mere word such as `default` or `fast`, to the API as it is.
+    /// Any other name may be one that your provider knows, and is left alone.
     ///
     /// OpenCode needs `provider/model`. With a name such as `sonnet` or `inherit`, each run ends in an error.
     ///

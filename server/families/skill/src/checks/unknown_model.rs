@@ -4,7 +4,7 @@ use kleene_lint::{Sink, check};
 use crate::model::skill::Skill;
 
 check! {
-    /// A skill's `model` is a slip for one of Claude Code's aliases, or an alias with a version.
+    /// A skill's `model` is a slip for one of Claude Code's aliases, an alias with a version, or a mere word such as `default`.
     ///
     /// Claude Code sends such a name to the API as it is. Any other name may be one that your provider knows, and is
     /// left alone.
