@@ -295,4 +295,13 @@ mod tests {
             "name: a\ndescription: Reads --- only\n#                  ^^^ error: `tools` is lost too\ntools: Read\n";
         crate::testing::check(&CHECK, &format!("//- .claude/agents/a.md\n---\n{fields}---\n"));
     }
+
+    #[test]
+    fn a_file_that_is_named_as_hidden_may_be_a_page() {
+        for (name, severity) in [(".shared", "info"), ("shared", "error")] {
+            let path = format!(".claude/agents/{name}.md");
+            let found = Fixture::new(&format!("//- {path}\nBe brief.\n")).diagnostics(&path);
+            assert_eq!(found[0].severity().name(), severity);
+        }
+    }
 }

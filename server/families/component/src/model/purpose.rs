@@ -34,6 +34,7 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
             Purpose::Documentation
         }
         () if has_fields || file.place.kind != ComponentKind::Agent => Purpose::ToLoad,
+        () if file_name(&file.path).starts_with('.') => Purpose::MayBeAPage,
         // Copilot knows a file of instructions by this ending.
         () if file.place.stem.ends_with("instructions") => Purpose::Documentation,
         () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,

@@ -15,8 +15,8 @@ check! {
     /// Claude Code leaves the words as they are, so the text never reaches the model. The path starts at the folder of
     /// the file that has it, which for `.claude/CLAUDE.md` is not the project's root.
     ///
-    /// Only a path to a Markdown or text file counts, or one that exists from the root. An address, a handle, a
-    /// package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores,
+    /// A path counts if it leads to a Markdown or text file, into a folder that is there, or to a file from the root.
+    /// An address, a handle, a package such as `@scope/name`, anything in code, and a path in the home folder do not. A file that git ignores,
     /// or one outside the repository, may be personal or generated, so that is info. So is a file in `.claude/rules`, which Claude Code loads by itself,
     /// and one that the `CLAUDE.md` above `.claude` imports too.
     ///
@@ -50,6 +50,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             .find_map(|base| from(base).resolve_among(written, &|it| snapshot.is_file(it)).found());
         let fault =
             format!("{} does not exist from this file's folder, so its text never reaches the model.", code(written));
+        let is_in_a_folder =
+            || written.rsplit_once('/').is_some_and(|(above, _)| from(folder).resolve(above).found().is_some());
         match elsewhere {
             Some(path) if path.starts_with(file.base().join(".claude/rules")) => {
                 let message = format!(
@@ -67,7 +69,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                     finding.severity(Severity::Info);
                 }
             }
-            None if pattern!(r"\.(mdx?|txt)$").is_match(written) => {
+            None if pattern!(r"\.(mdx?|txt)$").is_match(written) || is_in_a_folder() => {
                 let finding = sink.report(span, format!("{fault} Correct the path, or remove it."));
                 if is_not_versioned(snapshot, file.path, &from(folder).expected(written)) {
                     finding.severity(Severity::Info);
@@ -131,5 +133,12 @@ mod tests {
     #[test]
     fn imports_in_a_row_are_each_found() {
         assert_eq!(super::imports("@a.md\n@b.md @c.md @d.md/e\r\n@f.md").count(), 4);
+    }
+
+    #[test]
+    fn any_file_counts_in_a_folder_that_is_there() {
+        let memory = |path: &str| format!("//- src/consts.hpp\n//- CLAUDE.md\n@{path}\n");
+        expect(&CHECK, &memory("src/const.hpp"), "does not exist");
+        expect(&CHECK, &memory("acme/const.js"), "");
     }
 }

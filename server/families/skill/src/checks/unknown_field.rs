@@ -1,5 +1,6 @@
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
@@ -12,6 +13,7 @@ check! {
     ///
     /// A near miss of a known key is a warning, since what it was meant to set is not set. It is info
     /// where it asks for the default. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
+    /// A line such as `Use when: …` is a warning too, since it is a key and no part of the description.
     /// No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
@@ -45,7 +47,17 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     // For an upload, `skill/upload` has said it.
     let is_wanted = !audience.named.contains(&Host::ClaudeAi)
         && (!audience.named.is_empty() || CHECK.is_asked_for(&skill.settings()));
-    for entry in skill.fields().into_iter().flat_map(Node::entries) {
+    let entries = skill.fields().into_iter().flat_map(Node::entries);
+    let (sentences, entries): (Vec<_>, Vec<_>) = entries.partition(|&entry| is_rest_of_description(skill, entry));
+    if let [first, others @ ..] = &sentences[..] {
+        let key = code(first.name());
+        let message =
+            format!("{key} is a key that no host reads, so the model never sees this. Move it into `description`.");
+        let finding = sink.report(first.key.span(), message).severity(Severity::Warning);
+        finding.data("field", first.name()).data("hosts", Vec::<String>::new());
+        others.iter().for_each(|other| _ = finding.related(other.key.span(), "lost too"));
+    }
+    for entry in entries {
         let known = field(entry.name());
         let is_read =
             known.is_some_and(|it| it.is_in_specification || it.readers.iter().any(|&host| audience.minds(host)));
@@ -96,6 +108,14 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         };
         finding.data("field", entry.name()).data("hosts", Vec::<String>::new());
     }
+}
+
+/// A sentence on when to use the skill, which its colon has made a key. Broken YAML has a finding of its own.
+fn is_rest_of_description(skill: &Skill<'_>, entry: Entry<'_>) -> bool {
+    entry.name().contains(' ')
+        && pattern!(r"\bwhen\b").is_match(entry.name())
+        && entry.value.document().is_whole()
+        && near_miss(skill, entry).is_none()
 }
 
 /// Whether a switch is set as it would be anyway, so that the slip costs nothing.
@@ -168,5 +188,14 @@ mode: fast
     #[test]
     fn gemini_takes_a_description_in_any_letter_case() {
         check(&CHECK, "//- .gemini/skills/a/SKILL.md\n---\nname: a\nDescription: Ships.\n---\n");
+    }
+
+    #[test]
+    fn a_sentence_that_became_a_key_is_lost() {
+        let skill = |line: &str| format!("//- .claude/skills/a/SKILL.md\n---\ndescription: Ships.\n{line}\n---\n");
+        check(
+            &CHECK,
+            &skill("Use when: asked to ship.\n#<^^^^^^ warning: Move it into `description`\nSkip when: idle."),
+        );
     }
 }
