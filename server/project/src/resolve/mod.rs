@@ -13,6 +13,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use kleene_db::{Query, Snapshot};
+use kleene_syntax::pattern;
 use kleene_syntax::unicode_form::plain_letters;
 use kleene_syntax::wording::code;
 use rustc_hash::FxHashMap;
@@ -233,4 +234,11 @@ impl Query for Spellings {
         let names = entries.iter().rev().map(|entry| &entry.name);
         Spellings(names.map(|name| (plain_letters(&name.to_string_lossy()).collect(), name.clone())).collect())
     }
+}
+
+/// The end of an absolute path that is a file of this checkout. A folder such as the user's own `.claude` is in none.
+pub fn end_in_checkout<'p>(snapshot: &Snapshot, checkout: &Path, path: &'p str) -> Option<&'p str> {
+    (path.starts_with('/') && !pattern!(r"^/(root|(users|home)/[^/]+)/\.").is_match(path)).then_some(())?;
+    let ends = path.match_indices('/').skip(1).map(|(slash, _)| &path[slash + 1..]);
+    ends.filter(|end| end.contains('/') && !end.starts_with('/')).find(|end| snapshot.is_file(&checkout.join(end)))
 }

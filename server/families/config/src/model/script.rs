@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kleene_permissions::{Program, programs};
 use kleene_project::paths::file_name;
-use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::resolve::{PathSort, Resolver, end_in_checkout};
 use kleene_syntax::{Span, pattern};
 
 use super::file::ConfigFile;
@@ -148,12 +148,8 @@ impl ConfigFile<'_> {
         is_the_hosts && !is_given && is_only_read && pattern!(r"^\w+$").is_match(variable)
     }
 
-    /// The end of an absolute path that is a file of the project. The user's own `.claude`, and the personal settings,
-    /// are on one machine anyway.
+    /// The personal settings are on one machine anyway.
     fn end_in_project<'p>(&self, path: &'p str) -> Option<&'p str> {
-        let is_personal =
-            file_name(self.path) == "settings.local.json" || pattern!(r"^/(root|(users|home)/[^/]+)/\.").is_match(path);
-        let ends = path.match_indices('/').skip(1).map(|(slash, _)| &path[slash + 1..]);
-        ends.filter(|end| end.contains('/') && !is_personal).find(|end| self.snapshot.is_file(&self.base().join(end)))
+        end_in_checkout(self.snapshot, self.base(), path).filter(|_| file_name(self.path) != "settings.local.json")
     }
 }

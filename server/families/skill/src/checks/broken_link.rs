@@ -5,9 +5,9 @@ use kleene_lint::fix::{Fix, Safety};
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::files_by_name::FilesByName;
 use kleene_project::hosts::Kind;
-use kleene_project::paths::{file_name, folder_of, is_markdown};
+use kleene_project::paths::{file_name, folder_of, is_markdown, relative};
 use kleene_project::plugin::SKILL_FILE;
-use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, follow};
+use kleene_project::resolve::{PathSort, Resolution, Start, WrittenPath, end_in_checkout, follow};
 use kleene_project::root::root_of;
 use kleene_project::skills::{enclosing_skill, is_named_as_documentation};
 use kleene_project::standing::{Audience, Standing};
@@ -17,10 +17,10 @@ use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::words::has_name;
 use kleene_syntax::{Span, TextEdit, pattern};
-use rustc_hash::FxHashSet;
 
 use crate::model::content::Content;
-use crate::model::links::may_have_broken_link;
+use crate::model::links::{may_have_broken_link, opening};
+use crate::model::outputs::Outputs;
 use crate::model::peers::SkillIndex;
 use crate::model::resolve::judged;
 use crate::model::{place, repeats};
@@ -31,7 +31,7 @@ check! {
     /// The agent is told to read something that it cannot open. Letter case counts on every system, since
     /// a link that works on macOS can fail on Linux. A path may start from the linking file, from the
     /// skill's folder, or from `{baseDir}`, `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. Links in code,
-    /// placeholders, absolute paths and web addresses are left alone.
+    /// placeholders and web addresses are left alone. So is an absolute path, unless it ends in a file of the repository, which is info.
     ///
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place, or to a file of a skill that its paragraph names.
     /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
@@ -68,10 +68,13 @@ const HOST_PAGES: &[&str] = &["issues", "pulls", "pull", "wiki", "releases", "di
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Link);
     let is_from_elsewhere = LazyCell::new(|| !content.is_own_page() || is_from_elsewhere(content));
-    let outputs = LazyCell::new(|| outputs(content));
+    let outputs = LazyCell::new(|| Outputs::of(content));
     for link in &content.markdown().links {
         let Some(destination) = Destination::of(link) else { continue };
-        let Some(path) = judged(&destination.path) else { continue };
+        let Some(path) = judged(&destination.path) else {
+            check_absolute(content, link, &destination.path, sink);
+            continue;
+        };
         let written = code(&destination.path);
         let (message, fix) = match resolver.resolve(&destination.path) {
             Resolution::Found(_) | Resolution::Unsure => continue,
@@ -110,13 +113,24 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         };
         let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe)
             && (*is_from_elsewhere
-                || outputs.contains(link.destination.as_str())
+                || outputs.has(&link.destination)
                 || costs_little(content, link, path)
                 || repeats::is_reported_elsewhere(content, &destination.path)
                 || (fix.is_none() && (content.is_not_shipped(&destination.path) || may_be_built_in(content, path))));
         let severity = if is_minor { Severity::Info } else { Severity::Warning };
         sink.report(link.span, message).severity(severity).data("target", destination.path.as_str()).offer(fix);
     }
+}
+
+/// A link that goes by way of the author's own checkout.
+fn check_absolute(content: &Content<'_>, link: &Link, written: &str, sink: &mut Sink<'_>) {
+    let root = root_of(content.snapshot, content.path);
+    let is_broken = || content.resolver(PathSort::Link).resolve(written).is_broken();
+    let Some(end) = end_in_checkout(content.snapshot, &root, written).filter(|_| is_broken()) else { return };
+    let right = relative(&root.join(end), folder_of(content.path));
+    let message = format!("{} holds for one checkout at most. Write {}.", code(written), code(&right));
+    let finding = sink.report(link.span, message).severity(Severity::Info);
+    finding.data("target", written).offer(retarget(content, link, &right));
 }
 
 /// Pages beside a SKILL.md are often templates, or copies from another place. Such a page gives itself away: most of its
@@ -139,15 +153,6 @@ fn is_from_elsewhere(content: &Content<'_>) -> bool {
         !is_of_a_site && !is_named_as_documentation(file_name(&target)) && (has_its_folder || has_moved())
     };
     (broken.len() >= 3 && broken.len() > sound.len()) || !broken.iter().all(has_a_place)
-}
-
-/// What some sentence has the agent write, which is then absent wherever the page links to it.
-fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
-    let is_written = |link: &&Link| {
-        let element = Span::new(opening(content, link).start(), link.span.end());
-        element.end() <= link.setting.block.end() && content.sentence_around(element, link.setting).names_an_output()
-    };
-    content.markdown().links.iter().filter(is_written).map(|link| link.destination.as_str()).collect()
 }
 
 /// A link between quotation marks is shown and not followed. A skill that lies elsewhere is still found by its name, and
@@ -199,12 +204,6 @@ fn is_in_project(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
     path.start == Start::Relative
         && !path.rest.starts_with("..")
         && project.is_some_and(|project| follow(content.snapshot, project, path.rest).found().is_some())
-}
-
-/// The bracket that starts a link.
-fn opening(content: &Content<'_>, link: &Link) -> Span {
-    let before = Span::new(link.setting.block.start(), link.span.start().min(link.setting.block.end()));
-    Span::empty(before.start() + content.text[before].rfind('[').unwrap_or(0))
 }
 
 /// Changes the path of a link, and keeps what follows it.
@@ -387,5 +386,23 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
     #[test]
     fn a_bar_is_a_placeholder_only_by_itself() {
         check(&CHECK, &with_body("[a](type-bar.md) [b](docs/bar.md)\n#   ^^^^^^^^^^^ warning: not exist\n"));
+    }
+
+    #[test]
+    fn a_command_may_make_the_file_from_the_root() {
+        for (made, severity) in [("src/a.ts", "info"), ("src/b.ts", "warning")] {
+            let link = format!("See [it](../../../src/a.ts).\n#        ^^^^^^^^^^^^^^^^^ {severity}: not exist\n");
+            let page = format!("```sh\ngit show next:a.ts > {made}\n```\n{link}");
+            check(&CHECK, &format!("//- .git\n//- src/index.ts\n//- .claude/skills/a/SKILL.md\n{page}"));
+        }
+    }
+
+    #[test]
+    fn a_link_through_one_checkout_is_made_relative() {
+        let skill = |path: &str| format!("//- .git\n//- docs/a.md\n//- skills/a/SKILL.md\nSee [it]({path}).\n");
+        check_fix(&CHECK, "Change", &skill("/home/ada/app/docs/a.md"), &skill("../../docs/a.md"));
+        for path in ["/docs/a.md", "/home/ada/app/docs/b.md"] {
+            check(&CHECK, &skill(path));
+        }
     }
 }

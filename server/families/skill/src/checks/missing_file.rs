@@ -8,10 +8,10 @@ use kleene_syntax::markdown::CodeSpan;
 use kleene_syntax::unicode_form::differ_only_in_form;
 use kleene_syntax::wording::{code, did_you_mean};
 use kleene_syntax::{TextEdit, pattern};
-use rustc_hash::FxHashSet;
 
 use crate::model::bundled::{Bundled, COMMON_FOLDERS, bundled, first_folder, may_miss_a_file, with_ticks};
 use crate::model::content::Content;
+use crate::model::outputs::Outputs;
 use crate::model::ownership::{is_certainly_its_own, is_elsewhere, may_run_foreign_scripts, shows_how_to_write};
 
 check! {
@@ -55,7 +55,7 @@ const PROJECT_FOLDERS: &[&str] = &["src", "app", "lib", "test", "tests", "docs",
 
 fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     let resolver = content.resolver(PathSort::Mention);
-    let outputs = LazyCell::new(|| outputs(content));
+    let outputs = LazyCell::new(|| Outputs::of(content));
     let may_run_foreign_scripts = LazyCell::new(|| may_run_foreign_scripts(content));
     let shows_how_to_write = LazyCell::new(|| shows_how_to_write(content));
     for Bundled { code_span, token, path } in bundled(content) {
@@ -84,7 +84,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
             ),
         };
         let may_be_made =
-            || outputs.contains(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
+            || outputs.has(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
         let may_be_foreign =
             || path.start == Start::Relative && first_folder(path) == Some("scripts") && *may_run_foreign_scripts;
         let may_be_a_lesson = || {
@@ -110,26 +110,6 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let severity = if is_certain { Severity::Warning } else { Severity::Info };
         sink.report(token, message + &advice).severity(severity).data("target", written).offer(fix);
     }
-}
-
-/// What some sentence or command has the agent write, which is then absent wherever the page names it.
-fn outputs<'a>(content: &'a Content<'_>) -> FxHashSet<&'a str> {
-    let is_written = |it: &Bundled<'_>| {
-        content.sentence_around(with_ticks(content, it.code_span), it.code_span.setting).names_an_output()
-    };
-    // A block that starts with a path in a comment gives the text of that file.
-    let given = content.markdown().code_blocks.iter().filter_map(|block| {
-        let first = content.text[block.span].lines().nth(1)?.trim();
-        Some(first.strip_prefix("//").or(first.strip_prefix('#'))?.trim_start())
-    });
-    // With nothing before it on its line, a `>` starts a quotation.
-    let redirected = content.text.match_indices("> ").filter_map(|(at, mark)| {
-        let target = content.text.as_str()[at + mark.len()..].split(char::is_whitespace).next()?;
-        (!content.text.before_on_line(at).trim_end_matches([' ', '>']).is_empty())
-            .then(|| target.trim_matches(['"', '`']))
-    });
-    let made = given.chain(redirected);
-    bundled(content).filter(is_written).map(|it| &content.text[it.token]).chain(made).collect()
 }
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.

@@ -1,7 +1,9 @@
-//! Telling without a parse that a text has no link worth judging.
+//! Where the links of a text start, and telling without a parse that it has none worth judging.
 
 use kleene_project::resolve::PathSort;
+use kleene_syntax::Span;
 use kleene_syntax::link::Destination;
+use kleene_syntax::markdown::Link;
 use memchr::memchr_iter;
 
 use super::content::Content;
@@ -15,6 +17,12 @@ pub(crate) fn may_have_broken_link(content: &Content<'_>) -> bool {
 /// True in any doubt.
 pub(crate) fn may_link_to_anchor(content: &Content<'_>) -> bool {
     may_link(&content.text, |destination| !destination.fragment.is_empty())
+}
+
+/// The bracket that starts a link.
+pub(crate) fn opening(content: &Content<'_>, link: &Link) -> Span {
+    let before = Span::new(link.setting.block.start(), link.span.start().min(link.setting.block.end()));
+    Span::empty(before.start() + content.text[before].rfind('[').unwrap_or(0))
 }
 
 fn may_link(text: &str, is_wanted: impl Fn(Destination) -> bool) -> bool {

@@ -8,6 +8,7 @@ pub(crate) mod links;
 pub(crate) mod listing;
 pub(crate) mod name;
 pub(crate) mod origin;
+pub(crate) mod outputs;
 pub(crate) mod ownership;
 pub(crate) mod peers;
 pub(crate) mod place;
