@@ -122,7 +122,9 @@ impl Fixing {
             ));
         }
         let applied = attempts.iter().filter(|attempt| attempt.fate == Fate::Applied).count();
-        let amount = format!("{} to {}", count(applied, "fix"), count(writes.len(), "file"));
+        // A file that moved is written in one place and removed in another.
+        let moves = writes.iter().filter(|write| write.renamed_from.is_some()).count();
+        let amount = format!("{} to {}", count(applied, "fix"), count(writes.len() - moves, "file"));
         say(&match (self.was_written, self.is_preview) {
             _ if writes.is_empty() => "Nothing was changed.".to_owned(),
             (true, _) => format!("Applied {amount}."),
