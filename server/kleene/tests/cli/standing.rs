@@ -335,3 +335,19 @@ fn the_templates_of_another_tool_are_not_published() {
         assert_eq!(workspace.findings(&[])[0]["severity"], severity);
     }
 }
+
+#[test]
+fn a_marketplace_shows_which_host_the_skills_beside_it_are_for() {
+    let nameless = ("skills/ship/SKILL.md", "---\ndescription: Ships.\n---\nShip it.\n");
+    let marketplace = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": []}"#;
+    assert!(is_settled_by(nameless, &[(".git/HEAD", "")], &[(".claude-plugin/marketplace.json", marketplace)]));
+}
+
+#[test]
+fn nobody_starts_a_host_deep_in_the_folder_of_another() {
+    for (around, severity) in [(".claude/ext/kit", "info"), ("ext/kit", "error")] {
+        let workspace =
+            Workspace::new(&[(".git/HEAD", ""), (&format!("{around}/.codex/skills/a/SKILL.md"), "Ship.\n")]);
+        assert_eq!(workspace.findings(&[])[0]["severity"], severity);
+    }
+}

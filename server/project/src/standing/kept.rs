@@ -227,7 +227,9 @@ impl Query for KeptFolder {
             let around = folder_of(folder);
             let is_in_skill =
                 || enclosing_skill(snapshot, around).is_some_and(|skill| skill != root && skill != around);
-            Host::owning(name).is_some() && around != root && (file_name(around).starts_with('.') || is_in_skill())
+            let is_in_tools_folder =
+                || folders_up_to(around, &root).any(|it| it != root && file_name(it).starts_with('.'));
+            Host::owning(name).is_some() && (is_in_tools_folder() || is_in_skill())
         };
         // Nobody installs a plugin from inside a skill, or from among the skills of a project.
         let is_vendored_plugin = || {

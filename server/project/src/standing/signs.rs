@@ -37,11 +37,16 @@ pub(super) fn has_configuration_for(snapshot: &Snapshot, project: &Path, host: H
 
 /// Of a file's readers, those that its repository is set up for or speaks of. If it shows none, any may be meant.
 pub(super) fn likely_hosts(snapshot: &Snapshot, root: &Path, readers: &[Reader]) -> Vec<Host> {
-    let is_shown =
-        |host: &Host| has_configuration(snapshot, root, *host) || snapshot.get::<Advertised>(root).0.contains(host);
     let hosts = readers.iter().map(|reader| reader.host);
-    let shown: Vec<Host> = hosts.clone().filter(is_shown).collect();
+    let shown: Vec<Host> = hosts.clone().filter(|&host| is_shown(snapshot, root, host)).collect();
     if shown.is_empty() { hosts.collect() } else { shown }
+}
+
+/// Whether a repository is set up for a host, publishes a plugin for it, or speaks of it.
+fn is_shown(snapshot: &Snapshot, root: &Path, host: Host) -> bool {
+    has_configuration(snapshot, root, host)
+        || (host == Host::ClaudeCode && has_entry(snapshot, root, MANIFEST_FOLDER))
+        || snapshot.get::<Advertised>(root).0.contains(&host)
 }
 
 /// Such as `.cursor/skills`, or the `skills` beside a `.cursor-plugin`, which are for a host that was not measured.
@@ -67,11 +72,8 @@ impl Query for Advertised {
     }
 }
 
-/// Whether a repository is set up for any host, or speaks of one.
 pub(super) fn shows_a_host(snapshot: &Snapshot, root: &Path) -> bool {
-    Host::MEASURED.into_iter().any(|host| has_configuration(snapshot, root, host))
-        || has_entry(snapshot, root, MANIFEST_FOLDER)
-        || !snapshot.get::<Advertised>(root).0.is_empty()
+    Host::MEASURED.into_iter().any(|host| is_shown(snapshot, root, host))
 }
 
 pub(super) fn is_a_package(snapshot: &Snapshot, folder: &Path) -> bool {

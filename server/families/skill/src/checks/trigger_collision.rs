@@ -2,6 +2,7 @@ use std::path::Path;
 
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::keys::only_for_users;
+use kleene_project::paths::{folder_of, relative};
 use kleene_project::plugin::SkillFacts;
 use kleene_project::root::name_of;
 use kleene_syntax::wording::{and, code, quoted};
@@ -15,7 +16,7 @@ check! {
     ///
     /// A model that hears those words has no ground to choose between them. Unless a host loads both from one
     /// folder or plugin, it is only info, as it is where one description names the other skill, or where a skill such
-    /// as `seo` hands work on to its `seo-schema`.
+    /// as `seo` hands work on to its `seo-schema`, or to any other by its path.
     /// A phrase is a trigger only in a sentence on when to use the skill, and not
     /// after words such as "not for".
     ///
@@ -97,8 +98,9 @@ fn speaks_of(skill: &Skill<'_>, one: &SkillFacts, other: &SkillFacts) -> bool {
         || one.name.starts_with(&format!("{}-", other.name))
         || ['/', ':'].iter().any(|mark| description.contains(&format!("{mark}{}", other.name)));
     let hands_on = || {
-        other.name.starts_with(&format!("{}-", one.name))
-            && skill.snapshot.text(&one.path).is_some_and(|text| has_name(&text, &other.name))
+        let text = skill.snapshot.text(&one.path).unwrap_or_default();
+        (other.name.starts_with(&format!("{}-", one.name)) && has_name(&text, &other.name))
+            || text.contains(&relative(&other.path, folder_of(&one.path)))
     };
     (is_plainly_a_name && has_name(description, &other.name)) || hands_on()
 }
@@ -192,5 +194,12 @@ description: Do NOT use for "tag it" or "sign it". Use for "let's ship".
             };
             check(&CHECK, &(skill("close", words) + &skill("pause", "")));
         }
+    }
+
+    #[test]
+    fn a_skill_may_hand_work_on_by_a_path() {
+        let fields = "---\ndescription: For \"send it\".\n#                 ^^^^^^^ info: also\n---\n";
+        let hub = format!("//- .claude/skills/all/SKILL.md\n{fields}Read `../ship/SKILL.md`.\n");
+        check(&CHECK, &format!("{hub}//- .claude/skills/ship/SKILL.md\n{fields}"));
     }
 }
