@@ -131,8 +131,10 @@ fn a_file_with_two_names_is_fixed_once() {
 
 #[test]
 fn a_file_that_moves_is_counted_once() {
-    let workspace =
-        Workspace::new(&[(".claude/skills/ship.md", "---\nname: ship\ndescription: Ships.\n---\nShip it.\n")]);
+    let workspace = Workspace::new(&[
+        (".git/HEAD", ""),
+        (".claude/skills/ship/skill.md", "---\nname: ship\ndescription: Ships.\n---\nShip it.\n"),
+    ]);
     assert_eq!(workspace.run(&["check", "--fix", "--unsafe-fixes"]).stderr, "Applied 1 fix to 1 file.\n");
     assert!(workspace.path(".claude/skills/ship/SKILL.md").exists());
 }
