@@ -80,7 +80,23 @@ def cases() -> list[Case]:
     written += [(f"top/no-{key}", without(SOUND, key)) for key in SOUND]
     written += [(f"entry/{name}", SOUND | {"plugins": [ENTRY | fields]}) for name, fields in entries]
     written += [(f"entry/no-{key}", SOUND | {"plugins": [without(ENTRY, key)]}) for key in ENTRY]
-    return [marketplace(case_id, json.dumps(fields, indent=1)) for case_id, fields in written]
+    return [*(marketplace(case_id, json.dumps(fields, indent=1)) for case_id, fields in written), *layouts()]
+
+
+def layouts() -> list[Case]:
+    subject = ".claude-plugin/marketplace.json"
+    skill = {"kit/more/s/SKILL.md": PLUGIN["kit/skills/s/SKILL.md"]}
+    manifest = json.dumps({"name": "kit", "skills": "./more"})
+    other = {"other/commands/c.md": "Go.\n"}
+    return [
+        Case(f"layout/{name}", subject, {subject: json.dumps(SOUND | {"plugins": plugins})} | files)
+        for name, plugins, files in [
+            ("manifest-in-its-folder", [ENTRY], skill | {"kit/.claude-plugin/plugin.json": manifest}),
+            ("manifest-at-the-top", [ENTRY], skill | {"kit/plugin.json": manifest}),
+            ("entry-twice", [ENTRY, ENTRY], PLUGIN),
+            ("name-twice", [ENTRY | {"source": "./other"}, ENTRY], PLUGIN | other),
+        ]
+    ]
 
 
 def without(fields: Json, key: str) -> Json:

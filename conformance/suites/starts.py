@@ -13,6 +13,10 @@ NOTES = "The words of the notes.\n"
 # Each with its fields, its body, a text that reaches the model if it works, and what it comes to if not.
 STARTS: dict[str, tuple[str, str, str, Outcome]] = {
     "skill/agent-in-fork": ("context: fork\nagent: kit:helper\n", "Go.", "words of the helper", "ignored"),
+    **{
+        f"{kind}/agent-without-prefix": ("context: fork\nagent: helper\n", "Go.", "words of the helper", "ignored")
+        for kind in ["skill", "command"]
+    },
     "skill/agent-alone": ("agent: kit:helper\n", "Go.", "words of the helper", "ignored"),
     "skill/root-in-braces": ("", "Run ${CLAUDE_PLUGIN_ROOT}/notes.md.", "/plugin/notes.md", "dangling"),
     "skill/root-bare": ("", "Run $CLAUDE_PLUGIN_ROOT/notes.md.", "/plugin/notes.md", "dangling"),

@@ -15,6 +15,7 @@ pub mod digest;
 mod family;
 pub mod finding;
 pub mod fix;
+pub mod fork_agent;
 pub mod front_matter;
 pub mod graph;
 mod host_page;

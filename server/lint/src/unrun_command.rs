@@ -10,10 +10,10 @@ use kleene_syntax::{Span, TextEdit, pattern};
 use crate::fix::Fix;
 use crate::{Severity, Sink};
 
-/// Reports each that follows an opening bracket. After a word, the `!` may just end a sentence.
+/// Reports each that follows an opening bracket, a label or a `=`. After a word, the `!` may just end a sentence.
 pub fn report(snapshot: &Snapshot, path: &Path, severity: Severity, sink: &mut Sink<'_>) {
     let Some(text) = snapshot.text(path) else { return };
-    for found in pattern!(r"[(（](!`([^`\n]+)`)").captures_iter(&text) {
+    for found in pattern!(r"(?:[(（=:：]|:\*\*)(!`([^`\n]+)`)").captures_iter(&text) {
         let [Some(whole), Some(command)] = [1, 2].map(|group| found.get(group).map(|it| Span::from(it.range()))) else {
             continue;
         };

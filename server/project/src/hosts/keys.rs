@@ -161,6 +161,7 @@ pub fn claude_keys(kind: super::Kind) -> &'static [&'static str] {
         Skill | Command => &[
             "allowed-tools",
             "disallowed-tools",
+            "disallowedTools",
             "argument-hint",
             "arguments",
             "when_to_use",
@@ -176,6 +177,26 @@ pub fn claude_keys(kind: super::Kind) -> &'static [&'static str] {
             "shell",
         ],
     }
+}
+
+pub const EFFORTS: &[&str] = &["low", "medium", "high", "xhigh", "max"];
+pub const CONTEXTS: &[&str] = &["fork", "inline"];
+
+/// The words that Claude Code takes under a key. With any other, it passes over the key.
+pub fn claude_choices(kind: super::Kind, key: &str) -> Option<&'static [&'static str]> {
+    match (kind, key) {
+        (_, "effort") => Some(EFFORTS),
+        (Agent, "permissionMode") => Some(super::settings::MODES),
+        (Agent, "memory") => Some(&["user", "project", "local"]),
+        (Agent, "isolation") => Some(&["worktree"]),
+        (Skill | Command, "context") => Some(CONTEXTS),
+        _ => None,
+    }
+}
+
+/// Whether a switch of a skill or a command is set as it would be anyway.
+pub fn is_as_by_default(key: &str, value: Node<'_>) -> bool {
+    matches!((key, value.text()), ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false")))
 }
 
 /// Whether, of two files with one name in one folder, it lists only one.

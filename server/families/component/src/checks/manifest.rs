@@ -24,7 +24,8 @@ check! {
     /// One field of the wrong type can cost the whole plugin or marketplace. Each path must start with `./`, stay
     /// inside the plugin and be no pattern. `agents` takes files, and `skills` takes folders. A marketplace needs a
     /// `name`, an `owner` and its `plugins`. Its name and those of its entries are in ASCII, and each local `source` is
-    /// the folder of a plugin. An option in `userConfig` needs a `type`, a `title`, a `description` and a name that a
+    /// the folder of a plugin. No two entries may have one name, and a plugin's manifest counts only in `.claude-plugin`.
+    /// An option in `userConfig` needs a `type`, a `title`, a `description` and a name that a
     /// variable could have. Options, `monitors` and `channels` take no keys but their own.
     ///
     /// A field that Claude Code only drops, such as an `author` as text in `plugin.json`, is info, and so is

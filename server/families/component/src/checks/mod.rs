@@ -34,8 +34,8 @@ pub(crate) mod toml_syntax;
 pub(crate) mod tool_list;
 pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
-pub(crate) mod unknown_mode;
 pub(crate) mod unknown_model;
+pub(crate) mod unknown_value;
 pub(crate) mod unlisted;
 pub(crate) mod unloaded_skill;
 pub(crate) mod unread_limit;
@@ -77,7 +77,7 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &unread_limit::CHECK,
     &tool_list::CHECK,
     &invalid_value::CHECK,
-    &unknown_mode::CHECK,
+    &unknown_value::CHECK,
     &unknown_model::CHECK,
     &permissions_key::CHECK,
     &permission_order::CHECK,

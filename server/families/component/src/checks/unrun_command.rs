@@ -5,7 +5,7 @@ use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::place::ComponentKind;
 
 check! {
-    /// A command has a `` !`command` `` right after a bracket, where Claude Code does not run it.
+    /// A command has a `` !`command` `` right after a bracket, a colon or a `=`, where Claude Code does not run it.
     ///
     /// The model gets the command in place of its output. One that stands in code is left alone.
     ///

@@ -20,9 +20,10 @@ use kleene_syntax::wording::{code, or};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Node, double_quoted};
 use kleene_syntax::{Span, TextEdit, json, pattern};
+use rustc_hash::FxHashMap;
 
 use super::file::File;
-use super::plugin_paths::PATH_KEYS;
+use super::plugin_paths::{PATH_KEYS, is_found_anyway};
 
 pub(crate) struct ManifestFault {
     pub(crate) complaint: Complaint,
@@ -92,6 +93,7 @@ impl Search<'_> {
             self.add(&cause_of(&mismatch), Complaint::of(self.manifest, &mismatch), MARKETPLACE_LOST);
         }
         self.reserved_name(root);
+        self.namesakes(root);
         for entry in root.get("plugins").into_iter().flat_map(Node::items) {
             let source = entry.get("source");
             let local = source.and_then(json::string);
@@ -104,8 +106,10 @@ impl Search<'_> {
             }
             self.source_beside_plugin(entry, folder.as_deref());
             self.hooks_by_path(entry);
-            if folder.is_some_and(|folder| self.snapshot.is_file(&plugin_manifest(&folder))) {
-                self.second_manifest(entry);
+            match folder {
+                Some(folder) if self.snapshot.is_file(&plugin_manifest(&folder)) => self.second_manifest(entry),
+                Some(folder) => self.stray_manifest(entry, &folder),
+                None => {}
             }
         }
     }
@@ -340,6 +344,44 @@ impl Search<'_> {
             let fault = format!("The name {} is reserved for Anthropic.", code(name.text().unwrap_or_default()));
             let complaint = Complaint { span: name.span(), fault, advice: "Choose another.".to_owned(), fix: None };
             self.add("reserved", complaint, MARKETPLACE_LOST);
+        }
+    }
+
+    /// An entry that only repeats an earlier one loses nothing.
+    fn namesakes(&mut self, marketplace: Node<'_>) {
+        let mut sources = FxHashMap::default();
+        for entry in marketplace.get("plugins").into_iter().flat_map(Node::items) {
+            let Some((name, source)) = entry.get("name").zip(entry.get("source")) else { continue };
+            let source: Vec<_> = source.leaves().filter_map(Node::text).map(|it| it.trim_end_matches('/')).collect();
+            if let Some(text) = name.text().filter(|&text| *sources.entry(text).or_insert(source.clone()) != source) {
+                let fault = format!("An earlier entry has the name {} too.", code(text));
+                let complaint =
+                    Complaint { span: name.span(), fault, advice: "Rename one of them.".to_owned(), fix: None };
+                self.add("namesake", complaint, NOT_INSTALLED);
+            }
+        }
+    }
+
+    /// A `plugin.json` at the top of a plugin, which lists what nothing else leads to.
+    fn stray_manifest(&mut self, entry: Node<'_>, folder: &Path) {
+        let path = folder.join("plugin.json");
+        let Some((stray, source)) = self.snapshot.sound_json(&path).zip(entry.get("source")) else { return };
+        let resolver = Resolver::new(self.snapshot, &path, PathSort::InPlugin(folder));
+        let is_lost = |value: Node<'_>| {
+            let is_there =
+                |text: &str| text.len() > 2 && text.starts_with("./") && resolver.resolve(text).found().is_some();
+            !is_found_anyway(value) && value.text().is_some_and(is_there)
+        };
+        let lists_more =
+            |key: &&str| entry.get(key).is_none() && stray.root().get(key).is_some_and(|it| it.leaves().any(is_lost));
+        if let Some(key) = PATH_KEYS.into_iter().find(lists_more) {
+            let fault = format!(
+                "{} lists {}, but lies outside `{MANIFEST_FOLDER}`.",
+                code(relative(&path, self.base)),
+                code(key)
+            );
+            let complaint = Complaint { span: source.span(), fault, advice: "Move it there.".to_owned(), fix: None };
+            self.add("stray manifest", complaint, PART_LOST);
         }
     }
 

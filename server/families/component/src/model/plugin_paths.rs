@@ -15,6 +15,15 @@ use super::place::ComponentKind;
 pub(crate) const PATH_KEYS: [&str; 7] =
     ["commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers"];
 
+/// Where Claude Code looks without being told.
+const USUAL_PLACES: [&str; 7] =
+    ["commands", "agents", "skills", "output-styles", "hooks/hooks.json", ".mcp.json", ".lsp.json"];
+
+pub(crate) fn is_found_anyway(value: Node<'_>) -> bool {
+    let is_usual = |path: &str| USUAL_PLACES.iter().any(|place| Path::new(path).starts_with(place));
+    value.is_null() || value.text().and_then(|text| text.strip_prefix("./")).is_some_and(is_usual)
+}
+
 pub(crate) struct PluginPath<'a> {
     /// The value that is the path, or the command that holds it.
     pub(crate) node: Node<'a>,

@@ -24,6 +24,7 @@ mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
 mod unknown_model;
+mod unread_switch;
 mod unrun_command;
 mod unused_agent;
 mod upload;
@@ -67,6 +68,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &argument_number::CHECK,
     &bare_variable::CHECK,
     &sample_command::CHECK,
+    &unread_switch::CHECK,
     &unrun_command::CHECK,
     &listing_budget::CHECK,
 ];

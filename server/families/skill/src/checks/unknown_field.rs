@@ -1,5 +1,7 @@
-use kleene_lint::{Severity, Sink, check};
+use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_project::hosts::Host;
+use kleene_project::hosts::keys::is_as_by_default;
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, tools_in};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
@@ -14,7 +16,7 @@ check! {
     /// A near miss of a known key is a warning, since what it was meant to set is not set. It is info
     /// where it asks for the default. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
     /// A line such as `Use when: …` is a warning too, since it is a key and no part of the description.
-    /// No host minds any other key, so that
+    /// A list of Claude Code's tools under `tools` is info. No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
     /// ```markdown bad
@@ -49,14 +51,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         && (!audience.named.is_empty() || CHECK.is_asked_for(&skill.settings()));
     let entries = skill.fields().into_iter().flat_map(Node::entries);
     let (sentences, entries): (Vec<_>, Vec<_>) = entries.partition(|&entry| is_rest_of_description(skill, entry));
-    if let [first, others @ ..] = &sentences[..] {
-        let key = code(first.name());
-        let message =
-            format!("{key} is a key that no host reads, so the model never sees this. Move it into `description`.");
-        let finding = sink.report(first.key.span(), message).severity(Severity::Warning);
-        finding.data("field", first.name()).data("hosts", Vec::<String>::new());
-        others.iter().for_each(|other| _ = finding.related(other.key.span(), "lost too"));
-    }
+    report_sentences(&sentences, sink);
     for entry in entries {
         let known = field(entry.name());
         let is_read =
@@ -65,7 +60,11 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         // Gemini CLI looks for these two in any letter case.
         let is_scraped = meant.is_some_and(|it| ["name", "description"].contains(&it.key))
             && skill.hosts.concerned().all(|it| it.reader.host == Host::Gemini && it.is_loaded());
-        if is_read || is_scraped || !(is_wanted || meant.is_some()) || sink.only_counts() {
+        if is_read
+            || is_scraped
+            || !(is_wanted || meant.is_some() || lists_claudes_tools(skill, entry))
+            || sink.only_counts()
+        {
             continue;
         }
         let (key, span) = (code(entry.name()), entry.key.span());
@@ -76,27 +75,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 let hosts = and(hosts.map(Host::label));
                 sink.report(span, format!("{key} is read by {readers}, and does nothing in {hosts}. Remove it if the skill is only for that."))
             }
-            (None, Some(meant)) => {
-                let caution =
-                    if meant.grants { " That key lets the skill do more, so check its value first." } else { "" };
-                let fix = (!meant.grants).then(|| {
-                    skill
-                        .fix(format!("Change to `{}`", meant.key), [replace_text(entry.key, meant.key)])
-                        .preferred()
-                        .uncovering()
-                });
-                sink.report(
-                    span,
-                    format!("No host reads {key}, so it sets nothing. Did you mean `{}`?{caution}", meant.key),
-                )
-                .severity(if meant.readers.iter().any(|&host| audience.minds(host)) && !is_default(meant, entry) {
-                    Severity::Warning
-                } else {
-                    Severity::Info
-                })
-                .data("suggestion", meant.key)
-                .offer(fix)
-            }
+            (None, Some(meant)) => report_slip(skill, entry, meant, sink),
             (None, None) => {
                 let advice = if entry.name() == "tools" {
                     "A skill's tools go in `allowed-tools`."
@@ -106,8 +85,48 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 sink.report(span, format!("No host that Kleene knows reads {key}, so it has no effect there. {advice}"))
             }
         };
-        finding.data("field", entry.name()).data("hosts", Vec::<String>::new());
+        finding.data("field", entry.name()).data("hosts", hosts_that_lose(skill, entry, meant));
     }
+}
+
+fn report_slip<'s>(skill: &Skill<'_>, entry: Entry<'_>, meant: &Field, sink: &'s mut Sink<'_>) -> &'s mut Finding {
+    let caution = if meant.grants { " That key lets the skill do more, so check its value first." } else { "" };
+    let message =
+        format!("No host reads {}, so it sets nothing. Did you mean `{}`?{caution}", code(entry.name()), meant.key);
+    let fix = skill.fix(format!("Change to `{}`", meant.key), [replace_text(entry.key, meant.key)]);
+    let is_lost = !hosts_that_lose(skill, entry, Some(meant)).is_empty();
+    sink.report(entry.key.span(), message)
+        .severity(if is_lost { Severity::Warning } else { Severity::Info })
+        .data("suggestion", meant.key)
+        .offer((!meant.grants).then(|| fix.preferred().uncovering()))
+}
+
+fn report_sentences(sentences: &[Entry<'_>], sink: &mut Sink<'_>) {
+    if let [first, others @ ..] = sentences {
+        let key = code(first.name());
+        let message =
+            format!("{key} is a key that no host reads, so the model never sees this. Move it into `description`.");
+        let finding = sink.report(first.key.span(), message).severity(Severity::Warning);
+        finding.data("field", first.name()).data("hosts", Vec::<String>::new());
+        others.iter().for_each(|other| _ = finding.related(other.key.span(), "lost too"));
+    }
+}
+
+fn hosts_that_lose(skill: &Skill<'_>, entry: Entry<'_>, meant: Option<&Field>) -> Vec<&'static str> {
+    let readers = match meant {
+        Some(meant) if !is_as_by_default(meant.key, entry.value) => meant.readers,
+        _ if lists_claudes_tools(skill, entry) => &[Host::ClaudeCode],
+        _ => &[],
+    };
+    readers.iter().filter(|&&host| skill.audience().minds(host)).map(|host| host.facts().id).collect()
+}
+
+/// As in an agent, where it is a limit.
+fn lists_claudes_tools(skill: &Skill<'_>, entry: Entry<'_>) -> bool {
+    entry.name() == "tools"
+        && skill.audience().minds(Host::ClaudeCode)
+        && skill.field("allowed-tools").is_none()
+        && tools_in(entry.value).iter().any(|tool| CLAUDE_TOOLS.contains(&tool.name))
 }
 
 /// A sentence on when to use the skill, which its colon has made a key. Broken YAML has a finding of its own.
@@ -116,14 +135,6 @@ fn is_rest_of_description(skill: &Skill<'_>, entry: Entry<'_>) -> bool {
         && pattern!(r"\bwhen\b").is_match(entry.name())
         && entry.value.document().is_whole()
         && near_miss(skill, entry).is_none()
-}
-
-/// Whether a switch is set as it would be anyway, so that the slip costs nothing.
-fn is_default(meant: &Field, entry: Entry<'_>) -> bool {
-    matches!(
-        (meant.key, entry.value.text()),
-        ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false"))
-    )
 }
 
 /// The known key that this one is a slip for: close to it, absent itself, and of the same type.
@@ -197,5 +208,11 @@ mode: fast
             &CHECK,
             &skill("Use when: asked to ship.\n#<^^^^^^ warning: Move it into `description`\nSkip when: idle."),
         );
+    }
+
+    #[test]
+    fn of_an_agents_two_lists_a_skill_has_one() {
+        let skill = |line: &str| format!("//- .claude/skills/a/SKILL.md\n---\ndescription: Ships.\n{line}\n---\n");
+        check(&CHECK, &skill("disallowedTools: Write\ntools: Read\n#<^^^ info: go in `allowed-tools`"));
     }
 }

@@ -4,7 +4,7 @@ use kleene_project::hosts::Host;
 use crate::model::skill::Skill;
 
 check! {
-    /// A `` !`command` `` right after a bracket, where Claude Code does not run it.
+    /// A `` !`command` `` right after a bracket, a colon or a `=`, where Claude Code does not run it.
     ///
     /// The model gets the command in place of its output. One that stands in code is left alone.
     ///
@@ -35,6 +35,7 @@ mod tests {
     #[test]
     fn only_one_in_prose_is_meant_to_run() {
         check_fix(&CHECK, "space", &with_body("Now （!`date`）.\n"), &with_body("Now （ !`date`）.\n"));
+        check_fix(&CHECK, "space", &with_body("**Now:**!`date`\n"), &with_body("**Now:** !`date`\n"));
         check(&CHECK, &with_body("Write `` (!`date`) `` or `(!`.\n\n```\nif (!`a`) {}\n```\n"));
     }
 }

@@ -1,7 +1,8 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Sink, check, fork_agent};
 use kleene_project::files_by_name::FilesByName;
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::root::root_of;
+use kleene_syntax::wording::code;
 use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, set_entry};
 
@@ -13,6 +14,9 @@ check! {
     /// Claude Code reads `agent` only beside `context: fork`. Without it, the skill runs in the conversation itself,
     /// with none of that agent's instructions or limits. If there is no agent of that name, the key is taken for a note
     /// of the author's own, and the finding is info. So it is if the body names the agent, and so hands it work by itself.
+    ///
+    /// In a fork, a name that Claude Code does not find stands for `general-purpose`. A plugin's agent needs the plugin's
+    /// prefix, and a built-in one its own letter case. A name that no agent's file has is info, since it may be the user's own.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -35,6 +39,12 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    if let Some(fields) = skill.fields() {
+        fork_agent::report_misnamed(skill.snapshot, skill.path, fields, &skill.hosts, sink);
+    }
+    if skill.text_of("context").is_some_and(|(context, _)| context == "fork") {
+        report_unknown(skill, sink);
+    }
     // A `context` that is there but wrong has its own finding.
     let Some(agent) = skill.field("agent").filter(|_| skill.lacking("context").is_some()) else { return };
     let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
@@ -46,6 +56,20 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         .severity(severity)
         .data("hosts", vec![Host::ClaudeCode.facts().id])
         .offer(edit.map(|it| skill.fix("Add `context: fork`", [it])));
+}
+
+/// It may be one of the user's own agents, or have a `name` unlike its file's.
+fn report_unknown(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let is_built_in = |name: &str| Host::ClaudeCode.built_in_agents().iter().any(|it| it.eq_ignore_ascii_case(name));
+    let Some((name, span)) = skill.text_of("agent").filter(|(name, _)| !is_an_agent(skill, name) && !is_built_in(name))
+    else {
+        return;
+    };
+    let message = format!(
+        "No agent here has a file {}. Unless there is an agent of that name, Claude Code runs this in `general-purpose`. Add it, or correct the name.",
+        code(format!("{name}.md"))
+    );
+    sink.report(span, message).severity(skill.hosts.remark()).data("hosts", vec![Host::ClaudeCode.facts().id]);
 }
 
 fn is_an_agent(skill: &Skill<'_>, name: &str) -> bool {
@@ -79,5 +103,14 @@ mod tests {
     fn it_is_info_if_the_body_hands_work_to_the_agent() {
         let skill = with_fields("agent: scout\n#<^^^ info: ignores\n");
         check(&CHECK, &format!("{skill}Have `scout` search.\n//- agents/scout.md\n"));
+    }
+
+    #[test]
+    fn a_fork_needs_the_name_that_the_host_has() {
+        let plugin = "//- .claude-plugin/plugin.json\n{\"name\": \"kit\"}\n//- agents/scout.md\n";
+        let skill = |agent: &str| format!("{plugin}//- skills/a/SKILL.md\n---\ncontext: fork\nagent: {agent}\n---\n");
+        check_fix(&CHECK, "Change", &skill("scout"), &skill("\"kit:scout\""));
+        check(&CHECK, &skill("kit:scout"));
+        check(&CHECK, &skill("nobody\n#      ^^^^^^ info: `nobody.md`"));
     }
 }

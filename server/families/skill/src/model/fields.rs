@@ -3,6 +3,7 @@
 use kleene_lint::front_matter::ValueForm;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::Host::*;
+use kleene_project::hosts::keys::{CONTEXTS, EFFORTS};
 use kleene_syntax::wording::{code, or};
 use kleene_syntax::yaml::{Node, ScalarType};
 
@@ -98,15 +99,10 @@ pub(crate) const FIELDS: &[Field] = &[
     extension("background", FieldType::Boolean, &[ClaudeCode], "Whether the skill runs in the background."),
     extension("disallowed-tools", FieldType::Tools, &[ClaudeCode], "Tools that are taken away while the skill runs."),
     extension("model", FieldType::Text, &[ClaudeCode], "The model to use while the skill runs."),
-    extension(
-        "effort",
-        FieldType::OneOf(&["low", "medium", "high", "xhigh", "max"]),
-        &[ClaudeCode],
-        "How hard the model thinks while the skill runs.",
-    ),
+    extension("effort", FieldType::OneOf(EFFORTS), &[ClaudeCode], "How hard the model thinks while the skill runs."),
     extension(
         "context",
-        FieldType::OneOf(&["fork", "inline"]),
+        FieldType::OneOf(CONTEXTS),
         &[ClaudeCode, Copilot],
         "With `fork`, the skill runs in a subagent, apart from the conversation.",
     ),
@@ -132,6 +128,8 @@ pub(crate) const FIELDS: &[Field] = &[
 const BOOLEANS: &[&str] = &["true", "false", "yes", "no", "on", "off", "1", "0"];
 
 pub(crate) fn field(key: &str) -> Option<&'static Field> {
+    // Claude Code takes this one key in an agent's spelling too.
+    let key = if key == "disallowedTools" { "disallowed-tools" } else { key };
     FIELDS.iter().find(|field| field.key == key)
 }
 

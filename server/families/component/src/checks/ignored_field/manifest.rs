@@ -1,7 +1,5 @@
 //! A part of a plugin that its manifest lists under a key that Claude Code does not read.
 
-use std::path::Path;
-
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink};
 use kleene_project::hosts::plugin_shapes::{MARKETPLACE_ENTRY, PLUGIN};
@@ -11,11 +9,7 @@ use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
 
 use crate::model::file::File;
-use crate::model::plugin_paths::PATH_KEYS;
-
-/// Where Claude Code looks without being told.
-const USUAL_PLACES: [&str; 7] =
-    ["commands", "agents", "skills", "output-styles", "hooks/hooks.json", ".mcp.json", ".lsp.json"];
+use crate::model::plugin_paths::{PATH_KEYS, is_found_anyway};
 
 pub(super) fn check(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
     match file.place.stem.as_str() {
@@ -52,11 +46,6 @@ fn meant_key(shape: &'static Shape, entry: Entry<'_>) -> Option<&'static str> {
         |known: &&str| known.strip_prefix(entry.name()).is_some_and(|it| it.starts_with(char::is_uppercase));
     let meant = nearest(entry.name(), PATH_KEYS).or_else(|| PATH_KEYS.into_iter().find(is_cut_short))?;
     shape.field(meant)?.takes(entry.value).then_some(meant)
-}
-
-fn is_found_anyway(value: Node<'_>) -> bool {
-    let is_usual = |path: &str| USUAL_PLACES.iter().any(|place| Path::new(path).starts_with(place));
-    value.is_null() || value.text().and_then(|text| text.strip_prefix("./")).is_some_and(is_usual)
 }
 
 #[cfg(test)]

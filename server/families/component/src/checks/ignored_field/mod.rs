@@ -1,17 +1,17 @@
+mod command;
 mod manifest;
 mod opencode;
 
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::Kind;
 use kleene_project::hosts::keys::claude_keys;
 use kleene_project::hosts::opencode::{Cost, faults_in};
 use kleene_project::hosts::shape::Mismatch;
 use kleene_project::hosts::tools::{Tool, tools_in};
-use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::wording::code;
-use kleene_syntax::words::plainly_has_name;
-use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
+use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
 use kleene_syntax::{Span, TextEdit};
 
@@ -31,7 +31,8 @@ check! {
     /// lacks, the finding is info. A key of your own is left alone.
     ///
     /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
-    /// info if its body names the agent, and so hands it work by itself.
+    /// info if its body names the agent, and so hands it work by itself. In a fork, a plugin's agent needs the plugin's prefix, and a built-in one its own
+    /// letter case. A key such as `allowed_tools` sets nothing. Nor does a command's `tools`, which is info.
     ///
     /// A manifest's `mcp`, `mcp_servers` or `command` lists nothing, since the keys are `mcpServers` and `commands`. That
     /// is info if it names only places where Claude Code looks anyway.
@@ -85,25 +86,8 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
         fields.entries().for_each(|entry| check_agent_key(component, fields, entry, sink));
     }
-    if component.kind() == ComponentKind::Command && file.place.host.is_claude() && fields.get("context").is_none() {
-        check_command_agent(component, fields, sink);
-    }
-}
-
-/// `component/unresolved_reference` reports an agent that does not exist.
-fn check_command_agent(component: &Component<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
-    let (file, Some(agent)) = (component.file, fields.entry("agent")) else { return };
-    let name = agent.value.text().unwrap_or_default();
-    let is_the_projects = || {
-        let registry = component.registry();
-        registry.find(ComponentKind::Agent, name, &file.place).is_some_and(|it| it.place.shares_host(&file.place))
-    };
-    if Host::ClaudeCode.built_in_agents().contains(&name) || is_the_projects() {
-        let message = "Claude Code ignores `agent` in a command that has no `context: fork`. Add that, or remove this.";
-        let edit = set_entry(fields, "context", &Value::text("fork"));
-        let fix = edit.map(|edit| Fix::new("Add `context: fork`").edit(&file.path, [edit]));
-        let severity = if plainly_has_name(file.body(), name) { Severity::Info } else { Severity::Warning };
-        sink.report(agent.key.span(), message).severity(severity).offer(fix);
+    if component.kind() == ComponentKind::Command && file.place.host.is_claude() {
+        command::check(component, fields, sink);
     }
 }
 

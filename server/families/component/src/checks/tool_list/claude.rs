@@ -56,8 +56,21 @@ fn check_allowed(file: &File, hosts: &Reception, agent: Node<'_>, entry: Entry<'
     } else {
         let had = Tools::of(agent);
         report_unknown(file, list, |tool| !had.may_have_named(tool), "the agent does not get it", sink);
+        check_former_editor(&tools, &had, sink);
         check_exceptions(&tools, &had, sink);
         check_patterns(agent, &tools, &had, sink);
+    }
+}
+
+/// With `Write`, the agent can still change a file as a whole.
+fn check_former_editor(tools: &[Tool<'_>], had: &Tools<'_>, sink: &mut Sink<'_>) {
+    if let Some(tool) = tools.iter().find(|tool| tool.name == "MultiEdit" && !had.may_have_named("Edit")) {
+        let message = "Claude Code no longer has `MultiEdit`, and does not give the agent `Edit` for it. List `Edit`.";
+        sink.report(tool.span, message).severity(if had.may_have_named("Write") {
+            Severity::Info
+        } else {
+            Severity::Warning
+        });
     }
 }
 
@@ -277,6 +290,7 @@ mod tests {
             "tools: '*'",
             "tools: All available tools\n#      ^^^^^^^^^^^^^^^^^^^ error: For every tool, remove the key",
             "tools: All but Bash\n#      ^^^ warning: Name each tool",
+            "tools: Read, MultiEdit\n#            ^^^^^^^^^ warning: List `Edit`",
             "tools: LS, MultiEdit\n#      ^^^^^^^^^^^^^ error: former tools",
             "tools: LS, FutureTool",
             "tools: [Read, Bash(git add, git commit)]\n#             ^^^^^^^^^^^^ warning: in quotes",
