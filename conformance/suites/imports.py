@@ -8,6 +8,7 @@ from ..sandbox import sandbox
 SAMPLE = 6
 
 NOTES = "notes/style.md"
+WORDS = "The words of the notes.\n"
 # Each with the file that imports, its text, and the file that is meant.
 PATHS = {
     "from-root": ("CLAUDE.md", f"See @{NOTES} for more.", NOTES),
@@ -35,6 +36,24 @@ FORMS = {
     "after-other-script": "详见@PATH",
     "after-import": "@import PATH",
     "after-include": "@include ./PATH",
+    "after-import-in-quotes": '@import "./PATH"',
+    "path-in-quotes": '@"PATH"',
+    "from-slash": "@/PATH",
+    "with-backslash": "@notes\\style.md",
+    "pattern": "@notes/*.md",
+    "folder": "@notes/",
+}
+SPACED = {"bare": "@my notes/style.md", "in-quotes": '@"my notes/style.md"', "escaped": "@my\\ notes/style.md"}
+# The files that lead from a CLAUDE.md to the notes, each of which imports the next.
+CHAINS = {
+    "beside": {"notes/a.md": "@style.md"},
+    "from-root": {"notes/a.md": f"@{NOTES}"},
+    "missing": {"AGENTS.md": "@notes/gone.md"},
+    "in-text-file": {"a.txt": f"@{NOTES}"},
+}
+CHAINS = {f"path/chain/{name}": files for name, files in CHAINS.items()} | {
+    f"hops/{hops}": {f"{it}.md": f"@{it + 1}.md" if it + 1 < hops else f"@{NOTES}" for it in range(1, hops)}
+    for hops in [4, 5]
 }
 ENDINGS = ["txt", "json", "yaml", "toml", "ts", "sql", "rst", "mdc", "mdx", "jsonc", "prisma", "tf", "ipynb", "pdf"]
 
@@ -43,9 +62,11 @@ def cases() -> list[Case]:
     inputs = {f"path/{name}": it for name, it in PATHS.items()}
     inputs |= {f"form/{name}": ("CLAUDE.md", text.replace("PATH", NOTES), NOTES) for name, text in FORMS.items()}
     inputs |= {f"ending/{it}": ("CLAUDE.md", f"@notes/style.{it}", f"notes/style.{it}") for it in ENDINGS}
-    return [
-        Case(name, path, {path: text + "\n", notes: "The words of the notes.\n"})
-        for name, (path, text, notes) in inputs.items()
+    inputs |= {f"space/{name}": ("CLAUDE.md", text, f"my {NOTES}") for name, text in SPACED.items()}
+    found = [Case(name, path, {path: text + "\n", notes: WORDS}) for name, (path, text, notes) in inputs.items()]
+    return found + [
+        Case(name, "CLAUDE.md", {"CLAUDE.md": f"@{next(iter(files))}\n", NOTES: WORDS} | files)
+        for name, files in CHAINS.items()
     ]
 
 

@@ -3,12 +3,13 @@ use std::path::Path;
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::paths::{extension, folder_of};
+use kleene_project::paths::{extension, folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
 use crate::model::file::{ConfigFile, Role};
+use crate::model::memory::{content_of, only_shows};
 
 check! {
     /// A `CLAUDE.md` names a file with `@`, and the file is there, but Claude Code does not import it.
@@ -16,6 +17,9 @@ check! {
     /// An import is `@` and a path, with white space before it, and after it white space or an ASCII mark. There is no
     /// `@import` keyword, and a line inside an HTML block is not read. Claude Code also passes over files with endings
     /// that it does not take for text, such as `.mdc` and `.mdx`.
+    ///
+    /// A path takes no quotes, a leading `/` is that of the file system, and a backslash only escapes a space. A folder or
+    /// a pattern imports nothing, which is info. These are reported only on a line of their own.
     ///
     /// This is a warning for a line that holds nothing else. In a sentence the path may only be a pointer, so that is info.
     ///
@@ -57,15 +61,60 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         };
         let Some(Hindrance { reason, advice, edit }) = hindrance(text, mark, path) else { continue };
         let exists = resolver.resolve_among(&text[path], &|it| snapshot.is_file(it)).found().is_some();
-        if !exists || file.only_shows(path) || (mark.len() > 1 && imported.contains(&text[path])) {
+        if !exists || only_shows(snapshot, file.path, text, path) || (mark.len() > 1 && imported.contains(&text[path]))
+        {
             continue;
         }
         let whole = mark.cover(path);
-        let is_alone = text[text.line_at(whole.start())].trim_start_matches(['-', '*', ' ']).trim_end() == &text[whole];
+        let is_alone = content_of(&text[text.line_at(whole.start())]) == &text[whole];
         let message = format!("{reason}, so the text of {} never reaches the model. {advice}", code(&text[path]));
         sink.report(whole, message)
             .severity(if is_alone { Severity::Warning } else { Severity::Info })
             .offer(edit.map(|edit| Fix::new(advice.trim_end_matches('.')).edit(file.path, [edit])));
+    }
+    for line in (0..text.line_count()).map(|line| text.line(line)) {
+        let content = content_of(&text[line]);
+        if let Some(written) = content.strip_prefix('@') {
+            let span = Span::at(line.start() + text[line].trim_end().len() - content.len(), content.len());
+            check_spelling(file, span, written, &imported, sink);
+        }
+    }
+}
+
+/// `written` is all that follows the `@` on its line.
+fn check_spelling(file: &ConfigFile<'_>, span: Span, written: &str, imported: &BTreeSet<&str>, sink: &mut Sink<'_>) {
+    let (snapshot, folder) = (file.snapshot, folder_of(file.path));
+    let written =
+        ["import ", "include "].iter().find_map(|it| written.strip_prefix(it)).unwrap_or(written).trim_start();
+    let meant = written.trim_matches(['"', '\'']).replace("\\ ", " ").replace('\\', "/");
+    let base = if meant.starts_with('/') { file.base() } else { folder };
+    let find = |path: &str| Resolver::new(snapshot, file.path, PathSort::InPlugin(base)).resolve(path).found();
+    // Neither the alias `@/lib/` nor the start of a sentence.
+    let is_one_path = !meant.starts_with('/') && !meant.contains(' ');
+    let meant = meant.trim_start_matches('/');
+    let is_shown = || only_shows(snapshot, file.path, &file.text, span);
+    if let Some(above) =
+        meant.split_once("/*").map(|(above, _)| above).or(meant.strip_suffix('/')).filter(|_| is_one_path)
+    {
+        // Claude Code loads its rules by itself.
+        if find(above).is_some_and(|it| !it.starts_with(file.base().join(".claude/rules"))) && !is_shown() {
+            let message = "Claude Code imports no folder and no pattern, so none of these files reaches the model. Import each by its name.";
+            sink.report(span, message).severity(Severity::Info);
+        }
+    // With another ending, `@/lib/a.ts` is more likely the alias of a module.
+    } else if meant.replace(' ', "\\ ") != written && ["md", "txt"].contains(&extension(Path::new(meant))) {
+        let Some(path) = find(meant).filter(|it| snapshot.is_file(it)) else { return };
+        let right = relative(&path, folder).replace(' ', "\\ ");
+        if !imported.contains(right.as_str()) && !is_shown() {
+            let right = format!("@{right}");
+            let message = format!(
+                "Claude Code does not find a path that is written so, and the text of {} never reaches the model. Write {}.",
+                code(meant),
+                code(&right)
+            );
+            sink.report(span, message)
+                .offer([Fix::change_to(&right).edit(file.path, [TextEdit::replace(span, &right)])]);
+        }
     }
 }
 
@@ -141,6 +190,34 @@ mod tests {
             ("<rules>\n\n@docs/a.md\n\n</rules>", ""),
             ("See @docs/a.md, (see @docs/a.md) or **@docs/a.md**.", ""),
             ("Ask @ada docs/a.md or me@docs/a.mdc about `@import docs/a.md` and @import docs/gone.md", ""),
+        ] {
+            expect(&CHECK, &memory(text), words);
+        }
+    }
+
+    #[test]
+    fn a_path_is_spelt_as_the_host_reads_it() {
+        for written in ["@/docs/a.md", r"@docs\a.md", "@\"docs/a.md\"", "@import \"./docs/a.md\""] {
+            check_fix(&CHECK, "Change", &memory(&format!("- {written}")), &memory("- @docs/a.md"));
+        }
+        let spaced = |text: &str| memory(text) + "//- My docs/a.md\n";
+        for written in ["@My docs/a.md", "@\"My docs/a.md\""] {
+            check_fix(&CHECK, "Change", &spaced(written), &spaced(r"@My\ docs/a.md"));
+        }
+        for text in ["@/docs/gone.md", "@/docs/a.mdc", "```\n@/docs/a.md\n```", "@/docs/a.md\n@docs/a.md"] {
+            expect(&CHECK, &memory(text), "");
+        }
+    }
+
+    #[test]
+    fn a_folder_or_a_pattern_may_only_be_a_pointer() {
+        for (text, words) in [
+            ("@docs/", "info"),
+            ("@docs/**/*.md", "info"),
+            ("@scope/*", ""),
+            ("@/docs/", ""),
+            ("@docs/* are ours", ""),
+            ("See @docs/ too", ""),
         ] {
             expect(&CHECK, &memory(text), words);
         }

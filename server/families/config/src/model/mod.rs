@@ -2,7 +2,7 @@
 
 pub(crate) mod file;
 pub(crate) mod hooks;
-mod memory;
+pub(crate) mod memory;
 pub(crate) mod question;
 pub(crate) mod rules;
 pub(crate) mod script;
