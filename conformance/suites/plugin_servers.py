@@ -23,7 +23,15 @@ BODY = "The words of the helper."
 
 
 def cases() -> list[Case]:
-    return [*map(agent, AGENTS), *map(untyped, MANIFESTS)]
+    found = [*map(agent, AGENTS), *map(untyped, MANIFESTS), *map(placed, [".mcp.json", ".claude-plugin/.mcp.json"])]
+    servers = json.dumps({"mcpServers": {"workspace": SOUND["mcpServers"]["ads"]}})
+    files = {"plugin/.mcp.json": servers, "plugin/server.js": SERVER} | plugin_files("plugin")
+    return [*found, Case("name/workspace", "plugin/.mcp.json", files)]
+
+
+def placed(path: str) -> Case:
+    files = {f"plugin/{path}": json.dumps(SOUND), "plugin/server.js": SERVER}
+    return Case(f"place/{path}", f"plugin/{path}", files | plugin_files("plugin"))
 
 
 def agent(name: str) -> Case:
@@ -55,7 +63,6 @@ def outcome_of(case: Case) -> Outcome:
         variables = {"ENABLE_TOOL_SEARCH": "false"}
         run = box.run(*CLAUDE_CODE.greeting, *plugin_arguments("plugin"), script=calls, variables=variables)
     if not is_agent:
-        states = {server["name"]: server["status"] for server in start_of(run)["mcp_servers"]}
-        return "whole" if states.get("plugin:kit:ads") == "connected" else "gone"
+        return "whole" if any(server["status"] == "connected" for server in start_of(run)["mcp_servers"]) else "gone"
     request = next(request for request in run.requests if BODY in json.dumps(request.get("system")))
     return "whole" if any(tool["name"].endswith("ads__pay") for tool in request["tools"]) else "ignored"

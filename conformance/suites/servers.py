@@ -31,6 +31,9 @@ SERVERS: dict[str, object] = {
     "header-as-number": {"type": "http", "url": URL, "headers": {"A": 1}},
     "as-text": "true",
     "empty": {},
+    "always-load": LOCAL | {"alwaysLoad": True},
+    "always-load-as-text": LOCAL | {"alwaysLoad": "true"},
+    "remote-always-load-as-text": {"type": "http", "url": URL, "alwaysLoad": "true"},
     **{
         f"type-{it}": {"type": it, "url": URL}
         for it in ["http", "sse", "ws", "streamable-http", "streamableHttp", "remote"]
@@ -48,6 +51,10 @@ FILES: dict[str, tuple[str, str]] = {
         f"place/{it}": (it, json.dumps({"mcpServers": {"a": LOCAL}}))
         for it in [".claude/settings.json", ".claude/.mcp.json", ".claude/mcp.json"]
     },
+}
+FILES |= {
+    f"name/{it}": (".mcp.json", json.dumps({"mcpServers": {it: LOCAL, "b": LOCAL}}))
+    for it in ["workspace", "computer-use", "claude-in-chrome", "workspaces"]
 }
 # The server makes a file in the folder that it is given.
 FILES |= {
@@ -70,4 +77,5 @@ def load(case: Case) -> Outcome:
         if case.id.startswith("argument/"):
             return "whole" if (box.workspace / "got").exists() else "ignored"
     names = [server["name"] for server in start_of(run)["mcp_servers"]]
-    return "whole" if "a" in names else "partial" if names else "gone"
+    name = case.id.removeprefix("name/") if case.id.startswith("name/") else "a"
+    return "whole" if name in names else "partial" if names else "gone"

@@ -28,9 +28,11 @@ pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatc
 pub const TOOL_EVENTS: [&str; 5] =
     ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
 /// Their matchers are held against why they happen. There may be more causes than these.
-pub const CAUSES: [(&str, &[&str]); 2] = [
+pub const CAUSES: [(&str, &[&str]); 4] = [
     ("SessionStart", &["startup", "resume", "clear", "compact", "fork"]),
     ("SessionEnd", &["clear", "resume", "logout", "prompt_input_exit", "other"]),
+    ("PreCompact", &["manual", "auto"]),
+    ("PostCompact", &["manual", "auto"]),
 ];
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
 pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
@@ -59,7 +61,8 @@ pub fn is_list_of_names(matcher: &str) -> bool {
 /// False where a hook of this type was seen not to run.
 pub fn is_run(hook_type: &str, event: &str) -> bool {
     match event {
-        "SessionStart" | "SessionEnd" | "PreCompact" | "PostCompact" | "Notification" => {
+        "SessionStart" | "Setup" => !["prompt", "agent", "http"].contains(&hook_type),
+        "SessionEnd" | "SubagentStart" | "PreCompact" | "PostCompact" | "Notification" => {
             !["prompt", "agent"].contains(&hook_type)
         }
         "PermissionRequest" => hook_type != "agent",
@@ -151,6 +154,12 @@ pub fn is_refused(settings: Node<'_>) -> bool {
     !SETTINGS.takes(settings) || guards.any(|event| !hook_mismatches(event).is_empty())
 }
 
+/// Claude Code keeps these names for servers of its own, and drops a project's that has one.
+pub const RESERVED_SERVERS: [&str; 3] = ["workspace", "computer-use", "claude-in-chrome"];
+
+/// Some of the variables that are empty in the headers of a remote server. Each is in the record.
+pub const WITHHELD_VARIABLES: [&str; 3] = ["ANTHROPIC_API_KEY", "AWS_SECRET_ACCESS_KEY", "NPM_TOKEN"];
+
 const REMOTE_TYPES: Shape = OneOf(&["http", "sse", "ws", "streamable-http"]);
 pub const LOCAL_SERVER: Shape = Record(
     &[
@@ -159,6 +168,7 @@ pub const LOCAL_SERVER: Shape = Record(
         optional("args", TEXTS),
         optional("env", Map(&Text)),
         optional("timeout", Integer(1)),
+        optional("alwaysLoad", Boolean),
     ],
     Take(&Any),
 );
@@ -168,6 +178,7 @@ pub const REMOTE_SERVER: Shape = Record(
         required("url", Text),
         optional("headers", Map(&Text)),
         optional("timeout", Integer(1)),
+        optional("alwaysLoad", Boolean),
     ],
     Take(&Any),
 );

@@ -15,8 +15,8 @@ check! {
     ///
     /// A matcher is held against the name of a tool alone: exactly if it is a list of names, and otherwise as a regular
     /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. One permission rule goes in the `if` of each
-    /// hook, and works only for events about a tool. The start and the end of a session are matched by their causes,
-    /// and a word that Kleene does not know as one is info.
+    /// hook, and works only for events about a tool. The start and the end of a session, and a compaction, are matched
+    /// by their causes, and a word that Kleene does not know as one is info.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -227,6 +227,9 @@ mod tests {
             ("SessionEnd", "Bash", "", "never fires"),
             ("SessionStart", "startup|resume", "", ""),
             ("SessionEnd", "close|exit", "", "info"),
+            ("PreCompact", "Manual", "", "never fires"),
+            ("PostCompact", "compact", "", "info"),
+            ("PostCompact", "manual|auto", "", ""),
             ("PreToolUse", "Bash", r#", "if": "Edit(*.ts)""#, "leaves out"),
             ("PreToolUse", "Bash|Edit", r#", "if": "Edit(*.ts)""#, ""),
         ] {

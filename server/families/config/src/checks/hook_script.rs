@@ -10,7 +10,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::{ConfigFile, Role};
-use crate::model::script::{Script, Start, may_be_made};
+use crate::model::script::{Script, Start, Target, may_be_made, words_of};
 
 check! {
     /// A hook runs a script that is missing, not executable, or lost once the agent changes folder.
@@ -25,7 +25,8 @@ check! {
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
     /// that git ignores.
     ///
-    /// A command that tests for the file or changes folder itself is left alone, as is a hook with `args` or `shell`.
+    /// A command that tests for the file or changes folder itself is left alone, as is a hook with `shell`. Of a hook with
+    /// `args`, only a missing script is reported.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -54,6 +55,13 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                     true => judge(file, group.event, command, &script, sink),
                     false => report_missing(file, command, &script, sink),
                 }
+            }
+        }
+        for (nodes, words) in group.hooks().filter(|hook| hook.get("args").is_some()).filter_map(words_of) {
+            if let Some(target) = Target::among(&words).filter(|it| !it.is_code)
+                && let Some(script) = file.script_of(words[target.index], &words).filter(|it| !it.exists)
+            {
+                report_missing(file, nodes[target.index], &script, sink);
             }
         }
     }
@@ -187,12 +195,16 @@ mod tests {
         let anchored = running("sh \"$CLAUDE_PROJECT_DIR\"/.claude/a.sh");
         for (command, said) in [
             ("sh '/home/ada/my app/.claude/a.sh'", "in any other checkout"),
+            ("sh C:/Users/ada/app/.claude/a.sh", "in any other checkout"),
+            (r#"sh "d:\my app\.claude\a.sh""#, "in any other checkout"),
             ("sh $CLAUDE_PROJECT_DIR/.claude/a.sh", "has a space"),
         ] {
             expect(&CHECK, &running(command), said);
             check_fix(&CHECK, "Start", &running(command), &anchored);
         }
-        for command in ["sh /home/ada/.claude/a.sh", "/usr/bin/true", "sh /opt/other/b.sh"] {
+        for command in
+            ["sh /home/ada/.claude/a.sh", "sh C:/Users/ada/.claude/a.sh", "/usr/bin/true", "sh /opt/other/b.sh"]
+        {
             expect(&CHECK, &running(command), "");
         }
         expect(&CHECK, &anchored, "");
@@ -202,6 +214,7 @@ mod tests {
     fn a_command_for_no_shell_gets_no_quotes() {
         let hook = r#""hooks": [{"type": "command", "command": "${CLAUDE_PROJECT_DIR}/.claude/a.sh", "args": []}]"#;
         expect(&CHECK, &(with_group("Stop", hook) + "//- .claude/a.sh\n"), "");
+        expect(&CHECK, &with_group("Stop", hook), "`.claude/a.sh` does not exist");
     }
 
     #[test]

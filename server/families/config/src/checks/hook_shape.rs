@@ -16,7 +16,8 @@ check! {
     /// Under `hooks`, each event has a list of groups, and each group has its own list of `hooks`. A fault under
     /// `PreToolUse` or `PermissionRequest` costs a whole file of settings with its denials, a whole plugin, or a whole
     /// agent. Under any other event it costs that entry. A `prompt` or an `agent` hook does not run at `SessionStart`,
-    /// `SessionEnd`, `PreCompact`, `PostCompact` or `Notification`, and an `agent` hook does not run at `PermissionRequest`.
+    /// `Setup`, `SessionEnd`, `SubagentStart`, `PreCompact`, `PostCompact` or `Notification`. Nor does an `agent` hook at
+    /// `PermissionRequest`, or an `http` hook at `SessionStart` or `Setup`.
     ///
     /// Each key of a hook has its type, so `"async": "false"` or `"shell": "sh"` is such a fault. A plugin's file of hooks
     /// is lost for a byte order mark, or for a `description` that is no text.
@@ -189,5 +190,12 @@ mod tests {
         let asking = r#""hooks": [{"type": "prompt", "prompt": "Judge this."}]"#;
         expect(&CHECK, &with_group("PostCompact", asking), "runs no `prompt` hook");
         expect(&CHECK, &with_group("Stop", asking), "");
+    }
+
+    #[test]
+    fn no_address_is_called_at_the_start() {
+        let calling = r#""hooks": [{"type": "http", "url": "https://a.example"}]"#;
+        expect(&CHECK, &with_group("SessionStart", calling), "runs no `http` hook");
+        expect(&CHECK, &with_group("SubagentStart", calling), "");
     }
 }

@@ -1,7 +1,9 @@
 use kleene_lint::complaint::Complaint;
-use kleene_lint::{Sink, check};
-use kleene_project::hosts::settings::{LOCAL_SERVER, REMOTE_SERVER};
-use kleene_project::manifests::{is_meant_as_plugin, plugin_manifest};
+use kleene_lint::{Severity, Sink, check};
+use kleene_project::hosts::settings::{LOCAL_SERVER, REMOTE_SERVER, RESERVED_SERVERS};
+use kleene_project::manifests::{PluginFolder, is_meant_as_plugin, plugin_manifest};
+use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::MANIFEST_FOLDER;
 use kleene_syntax::TextEdit;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::{Entry, Node};
@@ -12,7 +14,8 @@ check! {
     /// An MCP server is dropped for its shape, or is in a file where Claude Code looks for none.
     ///
     /// A project's servers go in `.mcp.json` at its root, under `mcpServers`. One with a `url` needs a `type`, and the
-    /// values of `args`, `env` and `headers` must be texts. No finding shows a value of the last two.
+    /// values of `args`, `env` and `headers` must be texts. No finding shows a value of the last two. The names `workspace`,
+    /// `computer-use` and `claude-in-chrome` are taken. A plugin's `.mcp.json` goes at its root, and not in `.claude-plugin`.
     ///
     /// Other hosts read an `.mcp.json` too. In a project that is set up only for those, this is info.
     ///
@@ -33,7 +36,6 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
-    let is_server = |entry: &Entry<'_>| entry.value.get("command").or(entry.value.get("url")).is_some();
     match (file.role, fields.entry("mcpServers")) {
         (Role::Servers | Role::Manifest, Some(servers)) => {
             servers.value.entries().for_each(|server| check_server(file, server, sink))
@@ -54,6 +56,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 );
             }
         }
+        _ if file_name(folder_of(file.path)) == MANIFEST_FOLDER && file.role == Role::StrayServers => {
+            report_misplaced_in_plugin(file, fields, sink)
+        }
         (_, Some(servers)) => report_misplaced(file, servers, sink),
         (_, None) => {}
     }
@@ -73,6 +78,29 @@ fn report_misplaced(file: &ConfigFile<'_>, servers: Entry<'_>, sink: &mut Sink<'
     }
 }
 
+fn report_misplaced_in_plugin(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
+    fn servers_of(fields: Node<'_>) -> Node<'_> {
+        fields.get("mcpServers").unwrap_or(fields)
+    }
+    let Some(plugin) = PluginFolder::at(file.snapshot, file.base()) else { return };
+    let proper = file.snapshot.sound_json(&file.base().join(".mcp.json"));
+    let is_there = |name: &str| {
+        is_in_manifest(file, name) || proper.as_ref().is_some_and(|it| servers_of(it.root()).get(name).is_some())
+    };
+    if let Some(lost) = servers_of(fields).entries().find(|server| is_server(server) && !is_there(server.name())) {
+        let message = format!(
+            "Claude Code looks for no servers in this file, so there is no {}. Move it to the plugin's root, or name it under `mcpServers` in `plugin.json`.",
+            code(lost.name())
+        );
+        let has_others = plugin.is_unreadable || plugin.descriptions.iter().any(|it| !it.servers.is_empty());
+        sink.report(lost.key.span(), message).severity(if has_others { Severity::Info } else { Severity::Error });
+    }
+}
+
+fn is_server(entry: &Entry<'_>) -> bool {
+    entry.value.get("command").or(entry.value.get("url")).is_some()
+}
+
 /// A server in a plugin's manifest takes the place of its namesake in the plugin's `.mcp.json`.
 fn is_in_manifest(file: &ConfigFile<'_>, server: &str) -> bool {
     let manifest = file.snapshot.sound_json(&plugin_manifest(file.base()));
@@ -86,6 +114,12 @@ fn check_server(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
         return;
     }
     if file.role == Role::Servers && is_in_manifest(file, server.name()) {
+        return;
+    }
+    if RESERVED_SERVERS.contains(&server.name()) && !is_meant_as_plugin(file.snapshot, file.base()) {
+        let message =
+            format!("Claude Code keeps the name {} for itself, and drops this server. Rename it.", code(server.name()));
+        sink.report(server.key.span(), message);
         return;
     }
     let is_remote = fields.get("command").is_none() && fields.get("url").is_some()
@@ -177,5 +211,22 @@ mod tests {
         {
             crate::testing::expect(&CHECK, &format!("{servers}//- kit/{sign}\n{{}}\n"), severity);
         }
+    }
+
+    #[test]
+    fn a_plugins_file_lies_at_its_root_unless_the_manifest_names_it() {
+        let servers = "{\"mcpServers\": {\"a\": {\"command\": \"a\"}}}\n";
+        let files =
+            format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n//- .claude-plugin/.mcp.json\n{servers}");
+        expect(&CHECK, &files, "error");
+        expect(&CHECK, &format!("{files}//- .mcp.json\n{servers}"), "");
+        expect(&CHECK, &files.replace("\"kit\"", r#""kit", "mcpServers": "./.claude-plugin/.mcp.json""#), "");
+    }
+
+    #[test]
+    fn a_name_of_the_hosts_own_is_free_in_a_plugin() {
+        let servers = "//- .mcp.json\n{\"mcpServers\": {\"workspace\": {\"command\": \"a\"}}}\n";
+        expect(&CHECK, servers, "Rename it");
+        expect(&CHECK, &format!("{servers}//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n"), "");
     }
 }

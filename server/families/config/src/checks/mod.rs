@@ -4,6 +4,7 @@ mod broken_link;
 mod dead_rule;
 mod duplicate_key;
 mod expectation;
+mod hook_arguments;
 mod hook_decision;
 mod hook_event;
 mod hook_input;
@@ -13,6 +14,7 @@ mod hook_script;
 mod hook_shape;
 mod hook_status;
 mod hook_stream;
+mod hook_variable;
 mod idle_import;
 mod ignored_mode;
 mod ineffective_rule;
@@ -21,6 +23,7 @@ mod mcp_server;
 mod missing_import;
 mod missing_instructions;
 mod redundant_rule;
+mod relative_setting;
 mod server_command;
 mod server_matcher;
 mod server_switch;
@@ -43,6 +46,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &duplicate_key::CHECK,
     &unknown_key::CHECK,
     &ignored_mode::CHECK,
+    &relative_setting::CHECK,
     &ineffective_rule::CHECK,
     &dead_rule::CHECK,
     &redundant_rule::CHECK,
@@ -53,6 +57,8 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &hook_matcher::CHECK,
     &server_matcher::CHECK,
     &hook_script::CHECK,
+    &hook_arguments::CHECK,
+    &hook_variable::CHECK,
     &hook_input::CHECK,
     &hook_stream::CHECK,
     &hook_status::CHECK,

@@ -12,7 +12,7 @@ use kleene_syntax::yaml::{Entry, Node, double_quoted};
 use kleene_syntax::{TextEdit, pattern};
 
 use crate::model::file::{ConfigFile, Role};
-use crate::model::script::{Target, has_ending_of_script, may_be_made};
+use crate::model::script::{Target, has_ending_of_script, is_a_line, may_be_made, words_of};
 
 check! {
     /// The command of an MCP server cannot start it.
@@ -44,14 +44,10 @@ const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for server in file.servers() {
-        let Some(command) = server.value.get("command") else { continue };
-        let arguments = server.value.get("args").into_iter().flat_map(Node::items);
-        let nodes: Vec<Node<'_>> = [command].into_iter().chain(arguments).collect();
         // `config/mcp_server` reports a word that is no text.
-        let Some(words) = nodes.iter().map(|node| node.text()).collect::<Option<Vec<&str>>>() else { continue };
-        // A path may have a space, but a name on the PATH has none.
-        if pattern!(r"^[\w.=-]+ +\S").is_match(words[0]) && !file.snapshot.is_file(&file.base().join(words[0])) {
-            report_line(file, server, command, sink);
+        let Some((nodes, words)) = words_of(server.value) else { continue };
+        if is_a_line(words[0]) && !file.snapshot.is_file(&file.base().join(words[0])) {
+            report_line(file, server, nodes[0], sink);
             continue;
         }
         let is_judged = |it: &Target| !it.is_code && !it.may_start_elsewhere && it.is_a_path(words[it.index]);

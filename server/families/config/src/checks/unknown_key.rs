@@ -43,6 +43,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             (_, "allow" | "ask" | "deny" | "defaultMode") if is_at_top => "It belongs under `permissions`.".to_owned(),
             (_, "allowedTools") => "Such rules go under `permissions.allow`.".to_owned(),
             (_, "disallowedTools" | "deniedTools") => "Such rules go under `permissions.deny`.".to_owned(),
+            (_, "ignorePatterns") => {
+                "To keep a file from the model, put `Read(path)` under `permissions.deny`.".to_owned()
+            }
             (_, "hooks" | "env") if !is_at_top => "It belongs at the top, beside `permissions`.".to_owned(),
             _ => continue,
         };
@@ -90,6 +93,7 @@ mod tests {
     #[test]
     fn a_key_in_the_wrong_place() {
         expect(&CHECK, &format!("{SETTINGS}{{\"deny\": [\"Bash\"]}}\n"), "belongs under `permissions`");
+        expect(&CHECK, &format!("{SETTINGS}{{\"ignorePatterns\": [\".env\"]}}\n"), "`Read(path)`");
         expect(&CHECK, &format!("{SETTINGS}{{\"disabledMcpjsonServers\": []}}\n"), "");
     }
 

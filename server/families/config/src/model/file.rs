@@ -31,7 +31,7 @@ pub(crate) enum Role {
     /// A skill, an agent or a command that has hooks.
     FrontMatter,
     Servers,
-    /// Such as `.claude/mcp.json`.
+    /// Such as `.claude/mcp.json`, or a `.claude-plugin/.mcp.json` that no manifest names.
     StrayServers,
     /// Such as `.claude/hooks.json`.
     StrayHooks,
@@ -52,6 +52,7 @@ pub(crate) fn role_of(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         _ if extension(path) == "md" => return role_of_markdown(snapshot, path),
         (".claude", "mcp.json" | ".mcp.json") => Role::StrayServers,
         (".claude", _) if is_host_settings(path) => Role::Settings,
+        (MANIFEST_FOLDER, ".mcp.json") if listing(snapshot, path).is_none() => Role::StrayServers,
         (_, ".mcp.json") => Role::Servers,
         (_, "opencode.json" | "opencode.jsonc") => Role::OpenCodeConfiguration,
         (MANIFEST_FOLDER, "plugin.json") => Role::Manifest,

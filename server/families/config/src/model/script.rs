@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use kleene_permissions::{Program, programs};
 use kleene_project::paths::file_name;
 use kleene_project::resolve::{PathSort, Resolver, end_in_checkout};
+use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
 use super::file::ConfigFile;
@@ -69,6 +70,23 @@ impl Target {
     }
 }
 
+pub(crate) fn is_shell(program: &str) -> bool {
+    ["sh", "bash", "zsh", "pwsh", "powershell"].contains(&program.rsplit('/').next().unwrap_or(program))
+}
+
+/// A path may have a space, but a name on the PATH has none.
+pub(crate) fn is_a_line(program: &str) -> bool {
+    program.contains(' ') && pattern!(r"^[\w.=-]+ +\S").is_match(program)
+}
+
+/// The `command` and the `args` of what is started with no shell. `None` if one of them is no text.
+pub(crate) fn words_of(fields: Node<'_>) -> Option<(Vec<Node<'_>>, Vec<&str>)> {
+    let arguments = fields.get("args").into_iter().flat_map(Node::items);
+    let nodes: Vec<Node<'_>> = [fields.get("command")?].into_iter().chain(arguments).collect();
+    let words = nodes.iter().map(|node| node.text()).collect::<Option<_>>()?;
+    Some((nodes, words))
+}
+
 pub(crate) fn has_ending_of_script(path: &str) -> bool {
     pattern!(r"\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$").is_match(path)
 }
@@ -78,6 +96,15 @@ pub(crate) fn may_be_made(path: &Path) -> bool {
     path.iter().any(|step| {
         ["node_modules", ".venv", "venv", "dist", "build", "target", "bin", "vendor"].iter().any(|made| step == *made)
     })
+}
+
+/// An absolute path of Windows, as one from the top of its drive.
+fn without_drive(path: String) -> String {
+    if has_drive(&path) { path[2..].replace(r"\\", "/").replace('\\', "/") } else { path }
+}
+
+pub(crate) fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
 }
 
 impl ConfigFile<'_> {
@@ -94,7 +121,8 @@ impl ConfigFile<'_> {
             return Vec::new();
         }
         let mut scripts: Vec<Script> = Vec::new();
-        for mut script in programs.iter().filter(|it| !it.is_nested).filter_map(|it| self.script_of(command, it)) {
+        for mut script in programs.iter().filter(|it| !it.is_nested).filter_map(|it| self.script_of(command, &it.words))
+        {
             if scripts.iter().all(|other| other.word != script.word) {
                 let spans = programs.iter().flat_map(|program| &program.spans);
                 script.places = spans.copied().filter(|span| command[span.range()] == script.word).collect();
@@ -105,10 +133,11 @@ impl ConfigFile<'_> {
         scripts
     }
 
-    fn script_of(&self, command: &str, program: &Program) -> Option<Script> {
-        let target = Target::among(&program.words)?;
-        let word = &program.words[target.index];
-        let plain = word.replace(['"', '\'', '{', '}'], "");
+    /// What these words of a command run.
+    pub(crate) fn script_of(&self, command: &str, words: &[impl AsRef<str>]) -> Option<Script> {
+        let target = Target::among(words)?;
+        let word = words[target.index].as_ref();
+        let plain = without_drive(word.replace(['"', '\'', '{', '}'], ""));
         let (name, start) = match plain.strip_prefix('$').and_then(|it| it.split_once('/')) {
             Some((variable, name)) if variable == self.variable() => {
                 (name, if word.starts_with('\'') && !target.is_code { Start::QuotedVariable } else { Start::Variable })
@@ -127,7 +156,7 @@ impl ConfigFile<'_> {
         // Only the file shows which folder an unset variable stands for. A runner may add an ending, or take a folder.
         let is_missed = start != Start::UnsetVariable && (target.is_direct || has_ending_of_script(name));
         (exists || is_missed).then(|| Script {
-            word: word.clone(),
+            word: word.to_owned(),
             places: Vec::new(),
             name: name.to_owned(),
             path: resolver.expected(name),

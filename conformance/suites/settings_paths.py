@@ -1,0 +1,43 @@
+"""Which paths in Claude Code's settings keep a file from the model, or move its memory."""
+
+import json
+
+from ..calls import once
+from ..hosts import CLAUDE_CODE
+from ..mock import Json
+from ..record import Case, Outcome, Sightings
+from ..sandbox import sandbox
+
+SAMPLE = 3
+
+EXCLUDES = ["**/web/CLAUDE.md", "**/web/**", "web/CLAUDE.md", "./web/CLAUDE.md", "web/**", "*/CLAUDE.md", "CLAUDE.md"]
+SETTINGS: dict[str, Json] = {
+    **{f"excludes/{it}": {"claudeMdExcludes": [it]} for it in EXCLUDES},
+    **{f"memory/{it}": {"autoMemoryDirectory": it} for it in ["~/quince", "./quince", ".claude/quince"]},
+    "memory/absolute": {"autoMemoryDirectory": "/proc/self/cwd/quince"},
+    "memory/variable": {"autoMemoryDirectory": "${CLAUDE_PROJECT_DIR}/quince"},
+    "hides/ignorePatterns": {"ignorePatterns": ["web/a.txt"]},
+    "hides/deny": {"permissions": {"deny": ["Read(web/a.txt)"]}},
+}
+FILES = {"web/CLAUDE.md": "The words of the notes.\n", "web/a.txt": "The words of the file.\n"}
+
+
+def cases() -> list[Case]:
+    subject = ".claude/settings.json"
+    return [Case(name, subject, {subject: json.dumps(it)} | FILES) for name, it in SETTINGS.items()]
+
+
+def observe(cases: list[Case]) -> Sightings:
+    return {case.id: {CLAUDE_CODE.id: {"outcome": outcome_of(case)}} for case in cases}
+
+
+def outcome_of(case: Case) -> Outcome:
+    with sandbox(CLAUDE_CODE, [case]) as box:
+        read = once([("Read", {"file_path": str(box.workspace / "web/a.txt")})])
+        told = json.dumps(box.run(*CLAUDE_CODE.greeting, script=read).requests)
+    holds = {
+        "excludes": "words of the notes" not in told,
+        "memory": "quince" in told,
+        "hides": "words of the file" not in told,
+    }
+    return "whole" if holds[case.id.split("/")[0]] else "ignored"
