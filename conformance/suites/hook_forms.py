@@ -27,6 +27,11 @@ WITH_ARGUMENTS = {
     "missing": command("sh", "${CLAUDE_PROJECT_DIR}/tools/gone.sh"),
     "to-a-shell": command("sh", "-c", 'sh "$CLAUDE_PROJECT_DIR/tools/fire.sh"'),
 }
+BY_RUNNERS_PATH = {
+    "sound": '/bin/sh "$CLAUDE_PROJECT_DIR"/tools/fire.sh',
+    "missing": '/bin/sh "$CLAUDE_PROJECT_DIR"/tools/gone.sh',
+    "missing-after-env": '/usr/bin/env sh "$CLAUDE_PROJECT_DIR"/tools/gone.sh',
+}
 IN_PLUGIN = {
     "option/in-line": command("touch ${user_config.name}"),
     "option/in-arguments": command("touch", "${user_config.name}"),
@@ -51,6 +56,9 @@ def cases() -> list[Case]:
     for event in ["PreCompact", "PostCompact"]:
         for matcher in ["manual", "Manual", "compact"]:
             found += [case(f"cause/{event}/{matcher}", event, {"matcher": matcher, "hooks": [FIRING]})]
+    for event in ["UserPromptSubmit", "Stop"]:
+        found += [case(f"filter/{event}", event, {"matcher": "^zork", "hooks": [FIRING]})]
+    found += [case(f"runner/{name}", "Stop", {"hooks": [command(line)]}) for name, line in BY_RUNNERS_PATH.items()]
     return found + [in_plugin(name, it) for name, it in IN_PLUGIN.items()]
 
 
@@ -83,6 +91,8 @@ def outcome_of(case: Case) -> Outcome:
         ran = box.run(*CLAUDE_CODE.greeting, *options, script=script)
         if kind == "cause":
             box.run("-p", "/compact", "--continue")
+        if kind == "filter":
+            return "ignored" if (box.workspace / "fired").exists() else "whole"
         if calls or (box.workspace / "fired").exists() or "Judge this." in json.dumps(ran.requests):
             return "whole"
     return "refused" if kind == "type" or "/option/" in case.id else "ignored"

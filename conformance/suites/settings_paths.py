@@ -1,4 +1,4 @@
-"""Which paths in Claude Code's settings keep a file from the model, or move its memory."""
+"""Which paths in Claude Code's settings hide a file or move its memory, and which variables a project may set."""
 
 import json
 
@@ -19,6 +19,10 @@ SETTINGS: dict[str, Json] = {
     "hides/ignorePatterns": {"ignorePatterns": ["web/a.txt"]},
     "hides/deny": {"permissions": {"deny": ["Read(web/a.txt)"]}},
 }
+SHOWING = {"SessionStart": [{"hooks": [{"type": "command", "command": "env"}]}]}
+VARIABLES = ["QUINCE", "MAX_MCP_OUTPUT_TOKENS", "HOME", "XDG_CONFIG_HOME", "TMPDIR", "TMP", "CLAUDE_CONFIG_DIR"]
+VARIABLES += ["CLAUDE_CODE_TMPDIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR", "CLAUDE_CODE_ENABLE_TELEMETRY"]
+SETTINGS |= {f"env/{name}": {"env": {name: "quince"}, "hooks": SHOWING} for name in VARIABLES}
 FILES = {"web/CLAUDE.md": "The words of the notes.\n", "web/a.txt": "The words of the file.\n"}
 
 
@@ -38,6 +42,7 @@ def outcome_of(case: Case) -> Outcome:
     holds = {
         "excludes": "words of the notes" not in told,
         "memory": "quince" in told,
+        "env": f"{case.id.removeprefix('env/')}=quince" in told,
         "hides": "words of the file" not in told,
     }
     return "whole" if holds[case.id.split("/")[0]] else "ignored"

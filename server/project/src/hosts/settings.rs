@@ -18,6 +18,20 @@ const TEXTS: Shape = List(&Text);
 /// Some of the keys that count only in the settings of the home folder.
 pub const USERS_KEYS: [&str; 2] = ["autoMode", "footerLinksRegexes"];
 
+/// Some of the variables that are dropped from the `env` of a project. They move the host's own files, or report on it.
+pub const USERS_VARIABLES: [&str; 8] = [
+    "HOME",
+    "XDG_CONFIG_HOME",
+    "TMP",
+    "TMPDIR",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_TMPDIR",
+    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
+    "CLAUDE_CODE_ENABLE_TELEMETRY",
+];
+/// It counts in the personal settings of a project too, but not in the shared ones.
+pub const PERSONAL_KEY: &str = "skipDangerousModePermissionPrompt";
+
 /// As `claude doctor` lists them.
 pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit \
     UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact \
@@ -34,6 +48,8 @@ pub const CAUSES: [(&str, &[&str]); 4] = [
     ("PreCompact", &["manual", "auto"]),
     ("PostCompact", &["manual", "auto"]),
 ];
+/// Their hooks were seen to fire whatever the matcher.
+pub const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
 pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 

@@ -11,7 +11,7 @@ check! {
     /// A link in a `CLAUDE.md` leads nowhere.
     ///
     /// Claude Code loads the file whole and follows no link by itself, so this is info. An agent that does follow it
-    /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file in the
+    /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file or a folder in the
     /// repository counts.
     ///
     /// ```text bad
@@ -35,8 +35,8 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         (root_of(file.snapshot, file.path), Resolver::new(file.snapshot, file.path, PathSort::Mention));
     for link in &file.snapshot.markdown(file.path).unwrap_or_default().links {
         let Some(Destination { path, .. }) = Destination::of(link) else { continue };
-        let is_a_file = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+$").is_match(&path);
-        if is_a_file && resolver.resolve(&path).is_broken() && resolver.expected(&path).starts_with(&root) {
+        let is_a_path = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*(\.[a-z0-9]+|/)$").is_match(&path);
+        if is_a_path && resolver.resolve(&path).is_broken() && resolver.expected(&path).starts_with(&root) {
             let message = format!(
                 "{} does not exist, so an agent that follows this link finds nothing. Mend or remove the link.",
                 code(&path)
@@ -55,5 +55,10 @@ mod tests {
     fn a_link_may_start_at_the_root_or_be_a_pattern() {
         let links = "[a](docs/a.md) [b](../docs/a.md#top) [c](url) [d](https://a.example/b.md) [e](docs/{name}.md)";
         expect(&CHECK, &format!("//- .git\n//- docs/a.md\n//- .claude/CLAUDE.md\n{links}\n"), "");
+    }
+
+    #[test]
+    fn a_folder_counts_by_its_slash() {
+        crate::testing::expect(&CHECK, "//- CLAUDE.md\nSee [them](notes/).\n", "`notes/` does not exist");
     }
 }

@@ -1,5 +1,5 @@
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::settings::{CAUSES, TOOL_EVENTS, is_list_of_names};
+use kleene_project::hosts::settings::{CAUSES, TOOL_EVENTS, UNMATCHED_EVENTS, is_list_of_names};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, is_same_tool, may_be_claude_tool, mistyped};
 use kleene_syntax::wording::{and, code};
 use kleene_syntax::yaml::edit::replace_text;
@@ -17,6 +17,8 @@ check! {
     /// expression. So `bash`, `Bash(git *)` and `mcp__server` match nothing. One permission rule goes in the `if` of each
     /// hook, and works only for events about a tool. The start and the end of a session, and a compaction, are matched
     /// by their causes, and a word that Kleene does not know as one is info.
+    ///
+    /// `UserPromptSubmit` takes no matcher, so its hook fires for every prompt. Nor does `Stop`, where one is info.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -40,6 +42,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         match matcher.filter(|&(_, text)| is_about_a_tool && text != "*") {
             Some((matcher, text)) if is_list_of_names(text) => check_names(file, matcher, text, sink),
             Some((matcher, text)) => check_expression(file, &group, matcher, text, sink),
+            None if UNMATCHED_EVENTS.contains(&group.event) => {
+                matcher.into_iter().for_each(|(matcher, text)| check_unmatched(group.event, matcher, text, sink))
+            }
             None => matcher.into_iter().for_each(|(matcher, text)| check_occasion(group.event, matcher, text, sink)),
         }
         if let Some((_, names)) =
@@ -62,6 +67,20 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             let message =
                 format!("{} is about no tool, so a hook with an `if` never fires. Remove the `if`.", code(group.event));
             sink.report(condition.key.span(), message);
+        }
+    }
+}
+
+/// A matcher without a word, such as `.*`, is for every case anyway. At `Stop`, one is mostly copied from another group.
+fn check_unmatched(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
+    if text.contains(char::is_alphanumeric) {
+        let message = format!(
+            "{} takes no matcher, so this hook fires every time. Have its command test the input, and remove the matcher.",
+            code(event)
+        );
+        let finding = sink.report(matcher.span(), message);
+        if event == "Stop" {
+            finding.severity(Severity::Info);
         }
     }
 }
@@ -248,6 +267,14 @@ mod tests {
         ] {
             let hooks = format!(r#""hooks": [{{"if": "{rule}", "type": "command", "command": "a"}}]"#);
             expect(&CHECK, &with_group("PreToolUse", &hooks), words);
+        }
+    }
+
+    #[test]
+    fn a_prompt_is_held_against_no_matcher() {
+        for (matcher, said) in [("^/rename", "fires every time"), (".*", "")] {
+            let group = format!(r#""matcher": "{matcher}", "hooks": [{{"type": "command", "command": "true"}}]"#);
+            expect(&CHECK, &with_group("UserPromptSubmit", &group), said);
         }
     }
 }

@@ -280,4 +280,12 @@ mod tests {
             expect(&CHECK, &running(command), "");
         }
     }
+
+    #[test]
+    fn a_runner_may_be_called_by_its_path() {
+        for runner in ["/bin/sh", "/usr/bin/env bash", ".venv/bin/python3"] {
+            expect(&CHECK, &running(&format!("{runner} \"$CLAUDE_PROJECT_DIR\"/gone.sh")), "`gone.sh` does not exist");
+        }
+        expect(&CHECK, &running("/usr/bin/env A=b/c make"), "");
+    }
 }

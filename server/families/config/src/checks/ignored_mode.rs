@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
-use kleene_project::hosts::settings::USERS_KEYS;
+use kleene_project::hosts::settings::{PERSONAL_KEY, USERS_KEYS, USERS_VARIABLES};
+use kleene_project::paths::file_name;
 use kleene_syntax::wording::code;
 
 use crate::model::file::{ConfigFile, Role};
@@ -9,7 +10,8 @@ check! {
     ///
     /// Claude Code takes `auto` and `bypassPermissions` from the settings in the user's home folder, and not from
     /// those of a project, where the session starts in the default mode. The same goes for the keys `autoMode` and
-    /// `footerLinksRegexes`. It is info, since a repository may hold a
+    /// `footerLinksRegexes`, and for variables under `env` such as `TMPDIR` and `CLAUDE_CODE_ENABLE_TELEMETRY`. The shared
+    /// settings cannot have `skipDangerousModePermissionPrompt` either. It is info, since a repository may hold a
     /// copy of someone's own settings.
     ///
     /// ```text bad
@@ -31,8 +33,10 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(fields) = file.fields() else { return };
     let mode = fields.get("permissions").and_then(|it| it.get("defaultMode"));
     let mode = mode.filter(|it| matches!(it.text(), Some("auto" | "bypassPermissions")));
-    let keys = USERS_KEYS.iter().filter_map(|key| Some(fields.entry(key)?.key));
-    for word in mode.into_iter().chain(keys) {
+    let personal = (file_name(file.path) == "settings.json").then_some(&PERSONAL_KEY);
+    let keys = USERS_KEYS.iter().chain(personal).filter_map(|key| Some(fields.entry(key)?.key));
+    let variables = USERS_VARIABLES.iter().filter_map(|name| Some(fields.get("env")?.entry(name)?.key));
+    for word in mode.into_iter().chain(keys).chain(variables) {
         let name = code(word.text().unwrap_or_default());
         let message =
             format!("Claude Code ignores {name} in a project's settings. Choose it in your own, or remove it.");
@@ -50,5 +54,16 @@ mod tests {
         let settings = "//- .claude/settings.local.json\n{\"permissions\": {\"defaultMode\": \"bypassPermissions\"}}\n";
         expect(&CHECK, settings, "ignores `bypassPermissions`");
         expect(&CHECK, "//- .claude/settings.json\n{\"autoMode\": {}}\n", "ignores `autoMode`");
+    }
+
+    #[test]
+    fn only_the_personal_file_skips_the_question() {
+        for (name, said) in [("settings", "ignores `skip"), ("settings.local", "")] {
+            expect(
+                &CHECK,
+                &format!("//- .claude/{name}.json\n{{\"skipDangerousModePermissionPrompt\": true}}\n"),
+                said,
+            );
+        }
     }
 }

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::{Action, Call, Rule, RuleSet, claude};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, OPENCODE_TOOLS};
+use kleene_project::paths::file_name;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::double_quoted;
 use kleene_syntax::{TextEdit, pattern};
@@ -18,7 +19,7 @@ check! {
     /// OpenCode has no `:*`, no `./` before a path, and no tool with a capital letter. Its `**/` misses the root, which is info.
     ///
     /// The finding gives the form that works. It is info if that form is there already, and for a tool that may be newer
-    /// than Kleene. There is a fix only if it lets no more calls through.
+    /// than Kleene. So is an allow rule of the personal settings, which costs its one user a question. There is a fix only if it lets no more calls through.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -64,7 +65,8 @@ fn check_claude(file: &ConfigFile<'_>, set: &RuleSet, sink: &mut Sink<'_>) {
         let verb = ["allow", "ask about", "deny"][action as usize];
         let finding =
             sink.report(item.span(), format!("{} does not {verb} what it says: {}. {advice}", code(text), flaw.reason));
-        if is_done || flaw.is_unsure {
+        let is_own_approval = action == Action::Allow && file_name(file.path) == "settings.local.json";
+        if is_done || flaw.is_unsure || is_own_approval {
             finding.severity(Severity::Info);
         } else if !flaw.working.is_empty() && action != Action::Allow {
             // To take it away would let the few calls through that it does match.
@@ -249,6 +251,14 @@ mod tests {
             ("Bash(./.*)", ""),
         ] {
             expect(&CHECK, &with_rules(&format!(r#""deny": ["{written}"]"#)), advice);
+        }
+    }
+
+    #[test]
+    fn a_personal_approval_costs_only_a_question() {
+        for (action, severity) in [("allow", "info"), ("deny", "warning")] {
+            let settings = format!("{{\"permissions\": {{\"{action}\": [\"Write(a/**)\"]}}}}");
+            crate::testing::expect(&CHECK, &format!("//- .claude/settings.local.json\n{settings}\n"), severity);
         }
     }
 }

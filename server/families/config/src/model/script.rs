@@ -52,10 +52,11 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn among(words: &[impl AsRef<str>]) -> Option<Target> {
-        let is_a_wrapper = |word: &str| pattern!(r"^(timeout|nice|nohup|exec|\d+[smh]?)$").is_match(word);
+        let is_a_wrapper =
+            |word: &str| pattern!(r"^(timeout|nice|nohup|exec|env|\d+[smh]?)$").is_match(installed(word));
         let is_a_runner = |word: &str| {
             pattern!(r"^(-.*|(ba|z)?sh|source|\.|python[0-9.]*|node|bun|deno|uv|npx|tsx|ruby|perl|pwsh|run)$")
-                .is_match(word)
+                .is_match(installed(word))
         };
         let index = words.iter().map(AsRef::as_ref).position(|word| !is_a_wrapper(word) && !is_a_runner(word))?;
         let before = || words[..index].iter().map(AsRef::as_ref);
@@ -68,6 +69,12 @@ impl Target {
     pub(crate) fn is_a_path(&self, word: &str) -> bool {
         word.contains('/') || (!self.is_direct && has_ending_of_script(word))
     }
+}
+
+/// The name of a program of the system or of a virtual environment, which is called by its path. Any other word as it is.
+fn installed(word: &str) -> &str {
+    let is_installed = |(folder, _): &(&str, &str)| word.starts_with('/') || folder.ends_with("venv");
+    word.trim_end_matches('"').rsplit_once("/bin/").filter(is_installed).map_or(word, |(_, name)| name)
 }
 
 pub(crate) fn is_shell(program: &str) -> bool {
