@@ -80,6 +80,7 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     ),
     (["agent"], agent_is_told("worktrees/agent"), keyed("isolation", "worktree", "true", "git-worktree")),
     (["agent"], agent_is_told('"effort": "low"'), keyed("effort", "low", "Low", "lowest", "minimal")),
+    (["agent"], agent_is_told("for quinces"), keyed("whenToUse", "for quinces") + keyed("when_to_use", "for quinces")),
     (["agent"], agent_can_edit, keyed("tools", "Read, Edit, MultiEdit", "Read, MultiEdit", "Write, MultiEdit")),
     (["command", "skill"], runs_in_explore, keyed("context: fork\nagent", "Explore", "explore")),
     (["command", "skill"], runs_in_explore, keyed("agent: Explore\ncontext", "Fork", "forked")),

@@ -261,7 +261,7 @@ fn holds_test_data(name: &str) -> bool {
     ["test", "tests", "testdata", "evals", "outputs"].contains(&name.as_str()) || name.contains("fixture")
 }
 
-fn is_retired(name: &str) -> bool {
+pub fn is_retired(name: &str) -> bool {
     // Such a word may also be a subject, as in `legacy-code`. By itself, it is not.
     pattern!(r"^[_.]*(archived?|deprecated|legacy|obsolete|old|retired|attic|trash)[_.]*$").is_match(name)
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use finders::{Finder, Miss};
-pub use kept::{Keeping, holds_samples, kept_folder};
+pub use kept::{Keeping, holds_samples, is_retired, kept_folder};
 use kleene_db::{Query, Snapshot};
 pub use links::{aliases, links_into};
 pub use senders::is_named_in;

@@ -304,4 +304,13 @@ mod tests {
             assert_eq!(found[0].severity().name(), severity);
         }
     }
+
+    #[test]
+    fn nobody_misses_an_archived_agent() {
+        for (folder, found) in [("archive", 0), ("team", 1)] {
+            let path = format!(".claude/agents/{folder}/a.md");
+            let agent = format!("//- {path}\n---\nname: a\ndescription: A.\nSome words.\n---\n");
+            assert_eq!(Fixture::new(&agent).diagnostics(&path).len(), found);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use kleene_db::Snapshot;
 use kleene_project::paths::{file_name, folder_of};
 use kleene_project::skills::is_named_as_documentation;
-use kleene_project::standing::is_named_in;
+use kleene_project::standing::{is_named_in, is_retired};
 
 use super::file::File;
 use super::place::{ComponentHost, ComponentKind};
@@ -26,8 +26,9 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
     };
     // OpenCode would not start, even for a fault in a template.
     let is_template = file_name(&file.path).starts_with('_') && file_name(&file.path).contains("template");
+    let is_archived = file.place.stem.rsplit('/').skip(1).any(is_retired);
     match () {
-        () if is_template && file.place.host != ComponentHost::OpenCode => Purpose::Documentation,
+        () if (is_template || is_archived) && file.place.host != ComponentHost::OpenCode => Purpose::Documentation,
         () if is_named_as_documentation(file_name(&file.path))
             && file.field("name").and(file.field("description")).is_none() =>
         {

@@ -14,7 +14,7 @@ check! {
     /// A key that no host in force reads.
     ///
     /// A near miss of a known key is a warning, since what it was meant to set is not set. It is info
-    /// where it asks for the default. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
+    /// where it asks for the default, or for a mere note such as `license`. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
     /// A line such as `Use when: …` is a warning too, since it is a key and no part of the description.
     /// A list of Claude Code's tools under `tools` is info. No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
@@ -43,6 +43,9 @@ check! {
 
 /// Keys that people write on purpose, although they are one letter from a known one.
 const NO_SLIPS: &[&str] = &["mode", "modes", "agents", "models", "path", "content"];
+
+/// Keys that only tell a reader about the skill.
+const NOTES: &[&str] = &["license", "compatibility", "metadata"];
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let audience = skill.audience();
@@ -114,7 +117,7 @@ fn report_sentences(sentences: &[Entry<'_>], sink: &mut Sink<'_>) {
 
 fn hosts_that_lose(skill: &Skill<'_>, entry: Entry<'_>, meant: Option<&Field>) -> Vec<&'static str> {
     let readers = match meant {
-        Some(meant) if !is_as_by_default(meant.key, entry.value) => meant.readers,
+        Some(meant) if !is_as_by_default(meant.key, entry.value) && !NOTES.contains(&meant.key) => meant.readers,
         _ if lists_claudes_tools(skill, entry) => &[Host::ClaudeCode],
         _ => &[],
     };
@@ -159,6 +162,7 @@ mod tests {
     #[test]
     fn a_slip_that_asks_for_the_default_is_info() {
         check(&CHECK, &with_fields("description: x\nuser_invocable: true\n#<^^^^^^^^^^^^ info: Did you mean\n"));
+        check(&CHECK, &with_fields("description: x\nlicence: MIT\n#<^^^^^ info: Did you mean\n"));
     }
 
     #[test]

@@ -28,7 +28,7 @@ check! {
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `initialPrompt`, `mcpServers` or `permissionMode`. What such a key was to forbid is
     /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
-    /// lacks, the finding is info. A key of your own is left alone.
+    /// lacks, the finding is info. A skill's `when_to_use` does not reach the model from an agent. A key of your own is left alone.
     ///
     /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
     /// info if its body names the agent, and so hands it work by itself. In a fork, a plugin's agent needs the plugin's prefix, and a built-in one its own
@@ -105,6 +105,8 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
         if entry.value.leaves().all(|action| action.text() == Some("allow")) {
             finding.severity(Severity::Info);
         }
+    } else if key.replace(['-', '_'], "").eq_ignore_ascii_case("whenToUse") {
+        sink.report(span, ignored("The model picks an agent by its `description` alone, so move this there"));
     } else if key == "mode" {
         sink.report(span, ignored("It is OpenCode's; remove it")).severity(Severity::Info);
     } else if let Some(meant) = meant_key(key) {

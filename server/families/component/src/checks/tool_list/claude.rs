@@ -62,11 +62,11 @@ fn check_allowed(file: &File, hosts: &Reception, agent: Node<'_>, entry: Entry<'
     }
 }
 
-/// With `Write`, the agent can still change a file as a whole.
+/// With `Write` or `Bash`, the agent can still change a file.
 fn check_former_editor(tools: &[Tool<'_>], had: &Tools<'_>, sink: &mut Sink<'_>) {
     if let Some(tool) = tools.iter().find(|tool| tool.name == "MultiEdit" && !had.may_have_named("Edit")) {
         let message = "Claude Code no longer has `MultiEdit`, and does not give the agent `Edit` for it. List `Edit`.";
-        sink.report(tool.span, message).severity(if had.may_have_named("Write") {
+        sink.report(tool.span, message).severity(if ["Write", "Bash"].iter().any(|it| had.may_have_named(it)) {
             Severity::Info
         } else {
             Severity::Warning

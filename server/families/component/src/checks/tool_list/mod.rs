@@ -25,7 +25,7 @@ check! {
     /// that changes nothing, and for an agent with a hook that may see to the rest. A name that has the form of Claude
     /// Code's own may be a newer tool, and is left alone unless it is a slip or another host's name for one.
     ///
-    /// `MultiEdit` is gone, and does not stand for `Edit`. That is info if the agent has `Write`.
+    /// `MultiEdit` is gone, and does not stand for `Edit`. That is info if the agent has `Write` or `Bash`.
     /// A name is also lost in backticks, before a `:` and a gloss, and in brackets if its pattern has a comma and no
     /// quotes, as in `[Read, Agent(Explore, Plan)]`.
     ///
