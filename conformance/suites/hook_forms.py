@@ -32,6 +32,11 @@ BY_RUNNERS_PATH = {
     "missing": '/bin/sh "$CLAUDE_PROJECT_DIR"/tools/gone.sh',
     "missing-after-env": '/usr/bin/env sh "$CLAUDE_PROJECT_DIR"/tools/gone.sh',
 }
+SKILL_FOLDERS = {
+    "from-project": "${CLAUDE_PROJECT_DIR}/.claude/skills/a",
+    "from-skill": "${CLAUDE_SKILL_DIR}",
+    "from-plugin": "${CLAUDE_PLUGIN_ROOT}",
+}
 IN_PLUGIN = {
     "option/in-line": command("touch ${user_config.name}"),
     "option/in-arguments": command("touch", "${user_config.name}"),
@@ -59,12 +64,20 @@ def cases() -> list[Case]:
     for event in ["UserPromptSubmit", "Stop"]:
         found += [case(f"filter/{event}", event, {"matcher": "^zork", "hooks": [FIRING]})]
     found += [case(f"runner/{name}", "Stop", {"hooks": [command(line)]}) for name, line in BY_RUNNERS_PATH.items()]
+    found += [in_skill(name, folder) for name, folder in SKILL_FOLDERS.items()]
     return found + [in_plugin(name, it) for name, it in IN_PLUGIN.items()]
 
 
 def case(case_id: str, event: str, group: Json) -> Case:
     subject = ".claude/settings.json"
     return Case(case_id, subject, {subject: json.dumps({"hooks": {event: [group]}}), "tools/fire.sh": SCRIPT})
+
+
+def in_skill(name: str, folder: str) -> Case:
+    subject = ".claude/skills/a/SKILL.md"
+    hooks = json.dumps({"Stop": [{"hooks": [command(f'sh "{folder}/fire.sh"')]}]})
+    text = f"---\nname: a\ndescription: Does it.\nhooks: {hooks}\n---\nGo.\n"
+    return Case(f"skill/{name}", subject, {subject: text, ".claude/skills/a/fire.sh": SCRIPT})
 
 
 def in_plugin(name: str, hook: Json) -> Case:
@@ -88,7 +101,7 @@ def outcome_of(case: Case) -> Outcome:
         # The host keeps a hook's option as the user chose it.
         chosen = json.dumps({"pluginConfigs": {"kit@inline": {"options": {"name": "fired"}}}})
         options += ["--settings", chosen] if "/option/" in case.id else []
-        ran = box.run(*CLAUDE_CODE.greeting, *options, script=script)
+        ran = box.run(*(["-p", "/a"] if kind == "skill" else CLAUDE_CODE.greeting), *options, script=script)
         if kind == "cause":
             box.run("-p", "/compact", "--continue")
         if kind == "filter":

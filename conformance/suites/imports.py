@@ -14,6 +14,7 @@ PATHS = {
     "from-root": ("CLAUDE.md", f"See @{NOTES} for more.", NOTES),
     "from-folder": (".claude/CLAUDE.md", f"@../{NOTES}", NOTES),
     "from-wrong-folder": (".claude/CLAUDE.md", f"@{NOTES}", NOTES),
+    "in-bold-from-wrong-folder": (".claude/CLAUDE.md", f"**@{NOTES}**", NOTES),
     "missing": ("CLAUDE.md", "@notes/gone.md", NOTES),
     "rule-from-wrong-folder": (".claude/CLAUDE.md", "@.claude/rules/style.md", ".claude/rules/style.md"),
 }
@@ -63,6 +64,7 @@ def cases() -> list[Case]:
     inputs |= {f"form/{name}": ("CLAUDE.md", text.replace("PATH", NOTES), NOTES) for name, text in FORMS.items()}
     inputs |= {f"ending/{it}": ("CLAUDE.md", f"@notes/style.{it}", f"notes/style.{it}") for it in ENDINGS}
     inputs |= {f"space/{name}": ("CLAUDE.md", text, f"my {NOTES}") for name, text in SPACED.items()}
+    inputs |= {f"script/{it}": ("CLAUDE.md", f"@{it}", "规范.md") for it in ["规范.md", "./规范.md"]}
     found = [Case(name, path, {path: text + "\n", notes: WORDS}) for name, (path, text, notes) in inputs.items()]
     return found + [
         Case(name, "CLAUDE.md", {"CLAUDE.md": f"@{next(iter(files))}\n", NOTES: WORDS} | files)

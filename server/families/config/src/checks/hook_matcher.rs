@@ -18,7 +18,8 @@ check! {
     /// hook, and works only for events about a tool. The start and the end of a session, and a compaction, are matched
     /// by their causes, and a word that Kleene does not know as one is info.
     ///
-    /// `UserPromptSubmit` takes no matcher, so its hook fires for every prompt. Nor does `Stop`, where one is info.
+    /// `UserPromptSubmit` and `Stop` take no matcher, so their hooks fire every time. That is info, since a hook may test
+    /// its input too.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -71,17 +72,14 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// A matcher without a word, such as `.*`, is for every case anyway. At `Stop`, one is mostly copied from another group.
+/// A matcher without a word, such as `.*`, is for every case anyway.
 fn check_unmatched(event: &str, matcher: Node<'_>, text: &str, sink: &mut Sink<'_>) {
     if text.contains(char::is_alphanumeric) {
         let message = format!(
             "{} takes no matcher, so this hook fires every time. Have its command test the input, and remove the matcher.",
             code(event)
         );
-        let finding = sink.report(matcher.span(), message);
-        if event == "Stop" {
-            finding.severity(Severity::Info);
-        }
+        sink.report(matcher.span(), message).severity(Severity::Info);
     }
 }
 
@@ -180,9 +178,12 @@ fn check_expression(file: &ConfigFile<'_>, group: &Group<'_>, matcher: Node<'_>,
         return;
     }
     let rule = pattern!(r"^([a-z]+)\([^()|]*\)$").captures(text).map(|it| it.extract::<1>().1[0]);
+    // A rule is no regular expression, and has its tool in the right letters.
+    let rule =
+        rule.filter(|tool| CLAUDE_TOOLS.contains(tool) && !text.contains(['\\', '^', '$']) && !text.contains(".*"));
     let advice = match rule {
         Some(tool) => format!("Match {}, and put this in the hook's `if`.", code(tool)),
-        None if text.contains("\\.") => "No such name has a dot.".to_owned(),
+        None if text.contains("\\.") && !text.contains('(') => "No such name has a dot.".to_owned(),
         None => "Name tools, and put a rule such as `Bash(git *)` in the hook's `if`.".to_owned(),
     };
     let finding = sink.report(
@@ -275,6 +276,15 @@ mod tests {
         for (matcher, said) in [("^/rename", "fires every time"), (".*", "")] {
             let group = format!(r#""matcher": "{matcher}", "hooks": [{{"type": "command", "command": "true"}}]"#);
             expect(&CHECK, &with_group("UserPromptSubmit", &group), said);
+        }
+    }
+
+    #[test]
+    fn only_a_rule_moves_to_the_condition() {
+        for matcher in ["Bash(git commit.*)", "bash(git *)"] {
+            let group = format!(r#""matcher": "{matcher}", "hooks": [{{"type": "command", "command": "true"}}]"#);
+            expect(&CHECK, &with_group("PreToolUse", &group), "put a rule such as");
+            assert_eq!(crate::testing::fix_titles(&CHECK, &with_group("PreToolUse", &group)), [""; 0]);
         }
     }
 }

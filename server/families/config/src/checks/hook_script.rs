@@ -18,8 +18,8 @@ check! {
     /// A hook starts in the folder where the agent last was, so a relative path stops working after one `cd`. When a
     /// hook cannot start, Claude Code goes on, and a guard lets the call through. In settings, a path should start at
     /// `$CLAUDE_PROJECT_DIR`, and in a plugin at `${CLAUDE_PLUGIN_ROOT}`. That holds for the hooks of a skill too, which do
-    /// not start in the skill's folder. A hook is given no `$CLAUDE_PROJECT_ROOT` or `${workspaceFolder}`, and outside a
-    /// plugin no `${CLAUDE_PLUGIN_ROOT}`. Any other variable in capitals may be the user's own.
+    /// not start in the skill's folder and get no `${CLAUDE_SKILL_DIR}`. A hook is given no `$CLAUDE_PROJECT_ROOT` or `${workspaceFolder}`, and outside a
+    /// plugin or a skill no `${CLAUDE_PLUGIN_ROOT}`. Any other variable in capitals may be the user's own.
     ///
     /// Three faults may never show, and are info: an absolute path to one of the project's own scripts, which fails in
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
@@ -44,6 +44,8 @@ check! {
     reads: ConfigFile,
     when: |file| file.can_have_hooks() && (file.role != Role::FrontMatter || file.finder().is_some()),
 }
+
+const UNSET: &str = "from a variable that this hook is not given";
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for group in file.groups() {
@@ -75,15 +77,13 @@ fn report_missing(file: &ConfigFile<'_>, command: Node<'_>, script: &Script, sin
         false => file.base() == root_of(file.snapshot, file.path),
     };
     let beside = folder_of(file.path).join(&script.name);
-    if file.role == Role::FrontMatter && script.start == Start::CurrentFolder && file.snapshot.is_file(&beside) {
-        report_start(
-            file,
-            command,
-            script,
-            &relative(&beside, file.base()),
-            "from the folder in which hooks run",
-            sink,
-        );
+    let wrong_start = match script.start {
+        Start::CurrentFolder => Some("from the folder in which hooks run"),
+        Start::UnsetVariable => Some(UNSET),
+        _ => None,
+    };
+    if let Some(when) = wrong_start.filter(|_| file.role == Role::FrontMatter && file.snapshot.is_file(&beside)) {
+        report_start(file, command, script, &relative(&beside, file.base()), when, sink);
     } else if is_judged_here && !may_be_made(Path::new(&script.name)) {
         let message = format!(
             "{} does not exist, so this hook fails and Claude Code goes on without it. Correct the path, or add the file.",
@@ -115,7 +115,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script,
             ("once the agent has changed folder", Severity::Info)
         }
         Start::CurrentFolder => ("once the agent has changed folder", Severity::Warning),
-        Start::UnsetVariable => ("from a variable that this hook is not given", Severity::Warning),
+        Start::UnsetVariable => (UNSET, Severity::Warning),
         Start::Variable if script.word.starts_with('$') => ("where the path to it has a space", Severity::Info),
         Start::Variable => return,
     };
@@ -238,6 +238,8 @@ mod tests {
         let anchored = skill(&double_quoted("sh \"$CLAUDE_PROJECT_DIR\"/.claude/skills/a/scripts/a.sh"));
         check_fix(&CHECK, "Start", &skill("sh scripts/a.sh"), &anchored);
         expect(&CHECK, &anchored, "");
+        check_fix(&CHECK, "Start", &skill("sh ${CLAUDE_SKILL_DIR}/scripts/a.sh"), &anchored);
+        expect(&CHECK, &skill("sh ${CLAUDE_PLUGIN_ROOT}/scripts/a.sh"), "");
         expect(&CHECK, &skill("sh scripts/gone.sh"), "does not exist");
     }
 

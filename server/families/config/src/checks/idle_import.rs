@@ -18,7 +18,7 @@ check! {
     /// `@import` keyword, and a line inside an HTML block is not read. Claude Code also passes over files with endings
     /// that it does not take for text, such as `.mdc` and `.mdx`.
     ///
-    /// A path takes no quotes, a leading `/` is that of the file system, and a backslash only escapes a space. A folder or
+    /// A path takes no quotes, a leading `/` is that of the file system, a backslash only escapes a space, and a name that starts with a letter outside ASCII needs `./`. A folder or
     /// a pattern imports nothing, which is info. These are reported only on a line of their own.
     ///
     /// This is a warning for a line that holds nothing else. In a sentence the path may only be a pointer, so that is info.
@@ -102,9 +102,9 @@ fn check_spelling(file: &ConfigFile<'_>, span: Span, written: &str, imported: &B
             sink.report(span, message).severity(Severity::Info);
         }
     // With another ending, `@/lib/a.ts` is more likely the alias of a module.
-    } else if meant.replace(' ', "\\ ") != written && ["md", "txt"].contains(&extension(Path::new(meant))) {
+    } else if importable(meant) != written && ["md", "txt"].contains(&extension(Path::new(meant))) {
         let Some(path) = find(meant).filter(|it| snapshot.is_file(it)) else { return };
-        let right = relative(&path, folder).replace(' ', "\\ ");
+        let right = importable(&relative(&path, folder));
         if !imported.contains(right.as_str()) && !is_shown() {
             let right = format!("@{right}");
             let message = format!(
@@ -116,6 +116,12 @@ fn check_spelling(file: &ConfigFile<'_>, span: Span, written: &str, imported: &B
                 .offer([Fix::change_to(&right).edit(file.path, [TextEdit::replace(span, &right)])]);
         }
     }
+}
+
+/// Claude Code takes a path only if it starts in ASCII.
+fn importable(path: &str) -> String {
+    let start = if path.starts_with(|c: char| c.is_ascii()) { "" } else { "./" };
+    format!("{start}{}", path.replace(' ', "\\ "))
 }
 
 /// `mark` is the `@`, with any word that follows it.
@@ -221,5 +227,11 @@ mod tests {
         ] {
             expect(&CHECK, &memory(text), words);
         }
+    }
+
+    #[test]
+    fn a_name_in_another_script_needs_its_folder() {
+        let memory = |path: &str| format!("//- 规范.md\n//- CLAUDE.md\n@{path}\n");
+        check_fix(&CHECK, "Change", &memory("规范.md"), &memory("./规范.md"));
     }
 }

@@ -190,7 +190,10 @@ fn losses_below(file: &ConfigFile<'_>, root: &Path) -> Vec<Loss> {
 fn imports(text: &str) -> impl Iterator<Item = Span> {
     let found = pattern!(r"(?:^|\s|\*\*)@([a-z0-9_.][a-z0-9_./-]*\.[a-z0-9]+)").captures_iter(text);
     let paths = found.filter_map(|it| Some(Span::from(it.get(1)?.range())));
-    paths.filter(|path| !text[path.end()..].starts_with(['_', '/', '*', '{', '<', '[', '-']))
+    paths.filter(|path| {
+        let after = &text[path.end()..];
+        after.starts_with("**") || !after.starts_with(['_', '/', '*', '{', '<', '[', '-'])
+    })
 }
 
 #[cfg(test)]

@@ -45,7 +45,10 @@ fn is_relative(path: &str) -> bool {
 
 fn check_excludes(file: &ConfigFile<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
     let patterns = || fields.get("claudeMdExcludes").into_iter().flat_map(Node::items);
-    let anchored = |text: &str| format!("**/{}", text.trim_start_matches("./"));
+    let anchored = |text: &str| {
+        let inside = if text.ends_with('/') { "**" } else { "" };
+        format!("**/{}{inside}", text.trim_start_matches("./"))
+    };
     let is_idle = |text: &&str| is_relative(text) && patterns().all(|other| other.text() != Some(&anchored(text)));
     let idle: Vec<(Node<'_>, &str)> = patterns().filter_map(|it| Some((it, it.text().filter(is_idle)?))).collect();
     let Some(&(first, text)) = idle.first() else { return };
@@ -96,5 +99,11 @@ mod tests {
         for (path, words) in [(".claude/memory", "usual place"), ("~/memory", ""), ("/srv/memory", ""), ("", "")] {
             expect(&CHECK, &format!("{SETTINGS}{{\"autoMemoryDirectory\": \"{path}\"}}\n"), words);
         }
+    }
+
+    #[test]
+    fn a_folder_needs_a_pattern_for_its_files() {
+        let settings = |it: &str| format!("//- .claude/settings.json\n{{\"claudeMdExcludes\": [\"{it}\"]}}\n");
+        check_fix(&CHECK, "Start", &settings("web/"), &settings("**/web/**"));
     }
 }

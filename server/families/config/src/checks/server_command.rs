@@ -69,7 +69,8 @@ fn report_line(file: &ConfigFile<'_>, server: Entry<'_>, command: Node<'_>, sink
     );
     let finding = sink.report(command.span(), message);
     let line = command.text().unwrap_or_default();
-    if server.value.get("args").is_none() && !line.contains(['"', '\'', '\\', '&', '|', ';', '<', '>', '=']) {
+    let needs_no_shell = pattern!(r"^([\w @./:+-]|\$\{\w+\})*$").is_match(line);
+    if server.value.get("args").is_none() && needs_no_shell {
         let words: Vec<String> = line.split_whitespace().map(double_quoted).collect();
         let split = format!("{}, \"args\": [{}]", words[0], words[1..].join(", "));
         let edits = vec![TextEdit::replace(command.span(), split)];
@@ -196,5 +197,14 @@ mod tests {
         expect(&CHECK, &plugin("kit/", r#"--cwd=${CLAUDE_PLUGIN_ROOT}", "srv/a.js"#), "");
         expect(&CHECK, &plugin("kit/", "${CLAUDE_PLUGIN_ROOT}/b.js"), "does not exist");
         expect(&CHECK, &plugin("kit/", "tools/of-the-project.js"), "");
+    }
+
+    #[test]
+    fn a_line_for_a_shell_is_not_split() {
+        for line in ["npx a --token $TOKEN", "node a/*.js"] {
+            let servers = format!("//- .mcp.json\n{{\"mcpServers\": {{\"a\": {{\"command\": \"{line}\"}}}}}}\n");
+            crate::testing::expect(&CHECK, &servers, "one program");
+            assert_eq!(crate::testing::fix_titles(&CHECK, &servers), [""; 0]);
+        }
     }
 }

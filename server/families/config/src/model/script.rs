@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use kleene_permissions::{Program, programs};
-use kleene_project::paths::file_name;
+use kleene_project::paths::{file_name, folder_of};
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver, end_in_checkout};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
 
-use super::file::ConfigFile;
+use super::file::{ConfigFile, Role};
 
 /// In bytes. The shell's parser takes quadratic time on some faulty text.
 const LONGEST_COMMAND: usize = 4096;
@@ -161,7 +162,9 @@ impl ConfigFile<'_> {
         let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
         let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();
         // Only the file shows which folder an unset variable stands for. A runner may add an ending, or take a folder.
-        let is_missed = start != Start::UnsetVariable && (target.is_direct || has_ending_of_script(name));
+        let is_beside = || self.role == Role::FrontMatter && self.snapshot.is_file(&folder_of(self.path).join(name));
+        let is_missed =
+            (start != Start::UnsetVariable || is_beside()) && (target.is_direct || has_ending_of_script(name));
         (exists || is_missed).then(|| Script {
             word: word.to_owned(),
             places: Vec::new(),
@@ -178,6 +181,8 @@ impl ConfigFile<'_> {
         let is_the_hosts = variable.starts_with("CLAUDE_") || variable.contains(char::is_lowercase);
         let is_given = variable == "CLAUDE_PROJECT_DIR"
             || (self.is_of_plugin() && variable == "CLAUDE_PLUGIN_DATA")
+            // Outside a plugin, that is the skill's own folder.
+            || (file_name(self.path) == SKILL_FILE && variable == "CLAUDE_PLUGIN_ROOT")
             || self.fields().is_some_and(|it| it.get("env").and_then(|env| env.get(variable)).is_some());
         let is_only_read = command.matches(variable).count()
             == command.matches(&format!("${variable}")).count() + command.matches(&format!("${{{variable}}}")).count();
