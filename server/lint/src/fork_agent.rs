@@ -7,7 +7,7 @@ use kleene_project::hosts::{Host, Kind};
 use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::folder_of;
 use kleene_project::root::root_of;
-use kleene_syntax::wording::code;
+use kleene_syntax::wording::{code, nearest};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
@@ -30,6 +30,11 @@ pub fn report_misnamed(snapshot: &Snapshot, path: &Path, fields: Node<'_>, hosts
         .severity(hosts.warning_for(Host::ClaudeCode))
         .data("hosts", vec![Host::ClaudeCode.facts().id])
         .offer([Fix::change_to(&right).edit(path, [replace_text(agent, &right)])]);
+}
+
+/// Under whatever key.
+pub fn asks_for_a_fork(fields: Node<'_>) -> bool {
+    fields.entries().any(|entry| entry.value.text() == Some("fork") && nearest(entry.name(), ["context"]).is_some())
 }
 
 /// A plugin's agent has the plugin's prefix, even within it, and a built-in one has its own letter case.

@@ -113,7 +113,8 @@ impl Query for Loaders {
 
     fn compute(snapshot: &Snapshot, root: &Path) -> Loaders {
         let is_loader = |file: &&PathBuf| {
-            pattern!(r"(load|registry|manager)[a-z]*\.(py|[cm]?[jt]s|go|rs|rb|java|kt|cs)$").is_match(file_name(file))
+            pattern!(r"(load|registry|manager)[a-z]*\.(py|[cm]?[jt]s|go|rs|rb|java|kt|cs|php|swift|exs?)$")
+                .is_match(file_name(file))
                 && !pattern!("(up|down)load").is_match(file_name(file))
                 && relative(file, root).to_lowercase().contains("skill")
                 && enclosing_skill(snapshot, folder_of(file)).is_none()

@@ -311,6 +311,8 @@ mod tests {
             let path = format!(".claude/agents/{folder}/a.md");
             let agent = format!("//- {path}\n---\nname: a\ndescription: A.\nSome words.\n---\n");
             assert_eq!(Fixture::new(&agent).diagnostics(&path).len(), found);
+            let mistyped = agent.replace("Some words.", "tools: Read, bash");
+            assert_eq!(Fixture::new(&mistyped).diagnostics(&path).len(), found);
         }
     }
 }

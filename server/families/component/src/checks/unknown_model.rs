@@ -13,7 +13,7 @@ check! {
     ///
     /// Claude Code turns `sonnet`, `opus` and `haiku` into the ids of models. It sends a name such as `sonnet-4.5`, or
     /// a mere word such as `default` or `fast`, to the API as it is.
-    /// Any other name may be one that your provider knows, and is left alone.
+    /// A name with more than letters may be one that your provider knows, and is left alone.
     ///
     /// OpenCode needs `provider/model`. With a name such as `sonnet` or `inherit`, each run ends in an error.
     ///

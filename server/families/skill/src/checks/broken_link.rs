@@ -128,7 +128,7 @@ fn check_absolute(content: &Content<'_>, link: &Link, written: &str, sink: &mut 
     let is_broken = || content.resolver(PathSort::Link).resolve(written).is_broken();
     let Some(end) = end_in_checkout(content.snapshot, &root, written).filter(|_| is_broken()) else { return };
     let right = relative(&root.join(end), folder_of(content.path));
-    let message = format!("{} holds for one checkout at most. Write {}.", code(written), code(&right));
+    let message = format!("{} holds for one checkout at most. Write {}.", code(written), code(encoded(&right)));
     let finding = sink.report(link.span, message).severity(Severity::Info);
     finding.data("target", written).offer(retarget(content, link, &right));
 }

@@ -112,9 +112,11 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
     }
 }
 
-/// Skills keep their settings and caches in files of data at their top, which the user or the first run makes.
+/// Skills keep their settings and caches in files of data at their top, which the user or the first run makes. A
+/// database or a log is made so in any folder.
 fn is_state(path: WrittenPath<'_>) -> bool {
-    first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env|db|log)$").is_match(path.rest)
+    let is_data = first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env)$").is_match(path.rest);
+    is_data || [".db", ".log"].iter().any(|ending| path.rest.ends_with(ending))
 }
 
 /// The paths that this check judges, and where each leads.
@@ -340,5 +342,11 @@ Run `scripts/setup.sh`.
             let line = format!("Read `references/me.md`.\n#     ^^^^^^^^^^^^^^^^ {severity}: not exist\n");
             check(&CHECK, &with_body(&format!("{line}//- .git\n//- references/all.md\n//- .gitignore\n{ignored}\n")));
         }
+    }
+
+    #[test]
+    fn a_database_is_made_by_a_run() {
+        let line = "Open `{baseDir}/data/a.db`.\n#     ^^^^^^^^^^^^^^^^^^^ info: not exist\n";
+        check(&CHECK, &with_body(line));
     }
 }

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
 use kleene_project::hosts::keys::only_for_users;
@@ -10,7 +12,7 @@ check! {
     /// A skill has `disable-model-invocation`, but its host lists it to the model all the same.
     ///
     /// Codex and OpenCode do not read that key. Codex has a switch of its own, in the skill's `agents/openai.yaml`. It is a
-    /// warning in the host's own folder, and info in one that it shares with a host that does read the key.
+    /// warning in the host's own folder, and info in one that it shares with a host that does read the key. It is not reported where OpenCode's configuration denies skills.
     ///
     /// ```markdown bad
     /// //- .codex/skills/ship/SKILL.md
@@ -47,7 +49,9 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             Host::Codex if !is_decided() => {
                 format!("Set `policy.{CODEX_SWITCH}` to false in the skill's `{CODEX_FILE}`.")
             }
-            Host::OpenCode => "Make it a command, which only a user starts.".to_owned(),
+            Host::OpenCode if !has_rule_for_skills(skill, &finder.base) => {
+                "Make it a command, which only a user starts.".to_owned()
+            }
             _ => continue,
         };
         let (host, key) = (finder.reader.host, code(switch.name()));
@@ -57,6 +61,12 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         sink.report(switch.key.span(), message).severity(severity).data("hosts", vec![host.facts().id]);
         return;
     }
+}
+
+/// OpenCode does not list a skill that its `permission` denies.
+fn has_rule_for_skills(skill: &Skill<'_>, project: &Path) -> bool {
+    let mut texts = ["opencode.json", "opencode.jsonc"].iter().filter_map(|it| skill.snapshot.text(&project.join(it)));
+    texts.any(|text| text.contains("\"skill\"") && text.contains("\"deny\""))
 }
 
 #[cfg(test)]
@@ -74,5 +84,11 @@ mod tests {
             let skill = format!("//- {home}/skills/a/SKILL.md\n---\ndisable-model-invocation: true\n{mark}---\n");
             check(&CHECK, &format!("//- .codex/config.toml\n{skill}"));
         }
+    }
+
+    #[test]
+    fn a_denial_may_see_to_it() {
+        let skill = "//- .opencode/skills/a/SKILL.md\n---\ndisable-model-invocation: true\n---\n";
+        check(&CHECK, &format!("{skill}//- opencode.json\n{{\"permission\": {{\"skill\": {{\"a\": \"deny\"}}}}}}\n"));
     }
 }

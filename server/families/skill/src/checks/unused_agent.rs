@@ -15,7 +15,7 @@ check! {
     /// with none of that agent's instructions or limits. If there is no agent of that name, the key is taken for a note
     /// of the author's own, and the finding is info. So it is if the body names the agent, and so hands it work by itself.
     ///
-    /// In a fork, a name that Claude Code does not find stands for `general-purpose`. A plugin's agent needs the plugin's
+    /// In a fork, a name without a prefix that Claude Code does not find stands for `general-purpose`. A plugin's agent needs the plugin's
     /// prefix, and a built-in one its own letter case. A name that no agent's file has is info, since it may be the user's own.
     ///
     /// ```markdown bad
@@ -45,7 +45,10 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     if skill.text_of("context").is_some_and(|(context, _)| context == "fork") {
         report_unknown(skill, sink);
     }
-    // A `context` that is there but wrong has its own finding.
+    // A `context` that is there but wrong, or mistyped, has its own finding.
+    if skill.fields().is_some_and(fork_agent::asks_for_a_fork) {
+        return;
+    }
     let Some(agent) = skill.field("agent").filter(|_| skill.lacking("context").is_some()) else { return };
     let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
     let message = "Claude Code ignores `agent` in a skill that has no `context: fork`. Add that, or remove this.";

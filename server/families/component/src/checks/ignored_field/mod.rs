@@ -105,7 +105,7 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
         if entry.value.leaves().all(|action| action.text() == Some("allow")) {
             finding.severity(Severity::Info);
         }
-    } else if key.replace(['-', '_'], "").eq_ignore_ascii_case("whenToUse") {
+    } else if key.replace(['-', '_'], "").eq_ignore_ascii_case("whenToUse") && fields.get("description").is_some() {
         sink.report(span, ignored("The model picks an agent by its `description` alone, so move this there"));
     } else if key == "mode" {
         sink.report(span, ignored("It is OpenCode's; remove it")).severity(Severity::Info);

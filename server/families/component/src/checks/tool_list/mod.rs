@@ -12,6 +12,7 @@ use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 use crate::model::file::File;
 use crate::model::place::ComponentKind;
+use crate::model::purpose::{Purpose, purpose_of};
 
 check! {
     /// An agent's list of tools does not do what it says.
@@ -61,6 +62,8 @@ check! {
 
 fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     match (component.file.place.host.program(), component.kind()) {
+        (Host::ClaudeCode | Host::Copilot, ComponentKind::Agent)
+            if purpose_of(component.snapshot, component.file) == Purpose::Documentation => {}
         (Host::ClaudeCode, ComponentKind::Agent) => claude::check(component, sink),
         (Host::Copilot, ComponentKind::Agent) => copilot::check(component, sink),
         (Host::OpenCode, _) => opencode::check(component, sink),
