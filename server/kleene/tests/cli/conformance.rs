@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::Workspace;
 use crate::record::{Case, Outcome, Seen, lay_out};
@@ -14,8 +14,11 @@ fn is_about(finding: &Value, host: &str) -> bool {
 
 fn agrees(case: &Case, seen: &Seen, host: &str, findings: &[Value]) -> bool {
     let has = |severity: &str| findings.iter().any(|it| it["severity"] == severity && is_about(it, host));
+    // A slip in a skill that every host loads names none of them.
+    let has_slip = || findings.iter().any(|it| it["data"]["field"].is_string() && it["data"]["hosts"] == json!([]));
     match seen.outcome {
         Outcome::Whole => !has("error"),
+        Outcome::Ignored if has_slip() => !has("error"),
         Outcome::Ignored | Outcome::Rewritten | Outcome::Runs => !has("error") && (has("warning") || has("info")),
         // It was run with descriptions on. By default it sends none, and so cuts none.
         Outcome::Cut if host == "codex" && case.id.contains("/length/") => !has("error") && has("warning"),
@@ -123,7 +126,7 @@ fn decisions() {
         let mut text = "config:\n  expect:\n".to_owned();
         for (call, decision) in &seen.decisions {
             let (tool, argument) = call.split_once(' ').unwrap();
-            let mut item = serde_json::json!({"host": host, "tool": tool, "argument": argument, "decision": decision});
+            let mut item = json!({"host": host, "tool": tool, "argument": argument, "decision": decision});
             if host == "opencode" {
                 item["agent"] = "a".into();
             }

@@ -98,7 +98,6 @@ fn wrong_type(skill: &Skill<'_>, sink: &mut Sink<'_>, entry: Entry<'_>, path: &s
     let is_slip = !takes.admits(value) && suggestion(value, takes).is_some();
     if is_slip && impact.failing.is_empty() {
         impact.severity = skill.hosts.warning_for(Host::ClaudeCode);
-        impact.failing.extend(Some(Host::ClaudeCode).filter(|&host| skill.audience().is_judged_for(host)));
     }
     impact.report(sink, entry.token(), &fault, &advice).data("field", key).offer(fix);
 }

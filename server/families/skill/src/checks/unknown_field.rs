@@ -88,7 +88,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 sink.report(span, format!("No host that Kleene knows reads {key}, so it has no effect there. {advice}"))
             }
         };
-        finding.data("field", entry.name()).data("hosts", hosts_that_lose(skill, entry, meant));
+        finding.data("field", entry.name()).data("hosts", Vec::<String>::new());
     }
 }
 
@@ -97,7 +97,9 @@ fn report_slip<'s>(skill: &Skill<'_>, entry: Entry<'_>, meant: &Field, sink: &'s
     let message =
         format!("No host reads {}, so it sets nothing. Did you mean `{}`?{caution}", code(entry.name()), meant.key);
     let fix = skill.fix(format!("Change to `{}`", meant.key), [replace_text(entry.key, meant.key)]);
-    let is_lost = !hosts_that_lose(skill, entry, Some(meant)).is_empty();
+    let is_lost = meant.readers.iter().any(|&host| skill.audience().minds(host))
+        && !is_as_by_default(meant.key, entry.value)
+        && !NOTES.contains(&meant.key);
     sink.report(entry.key.span(), message)
         .severity(if is_lost { Severity::Warning } else { Severity::Info })
         .data("suggestion", meant.key)
@@ -113,15 +115,6 @@ fn report_sentences(sentences: &[Entry<'_>], sink: &mut Sink<'_>) {
         finding.data("field", first.name()).data("hosts", Vec::<String>::new());
         others.iter().for_each(|other| _ = finding.related(other.key.span(), "lost too"));
     }
-}
-
-fn hosts_that_lose(skill: &Skill<'_>, entry: Entry<'_>, meant: Option<&Field>) -> Vec<&'static str> {
-    let readers = match meant {
-        Some(meant) if !is_as_by_default(meant.key, entry.value) && !NOTES.contains(&meant.key) => meant.readers,
-        _ if lists_claudes_tools(skill, entry) => &[Host::ClaudeCode],
-        _ => &[],
-    };
-    readers.iter().filter(|&&host| skill.audience().minds(host)).map(|host| host.facts().id).collect()
 }
 
 /// As in an agent, where it is a limit.
