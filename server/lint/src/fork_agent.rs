@@ -8,8 +8,8 @@ use kleene_project::manifests::PluginFolder;
 use kleene_project::paths::folder_of;
 use kleene_project::root::root_of;
 use kleene_syntax::wording::{code, nearest};
-use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
+use kleene_syntax::yaml::{Entry, Node};
 
 use crate::Sink;
 use crate::fix::Fix;
@@ -32,9 +32,9 @@ pub fn report_misnamed(snapshot: &Snapshot, path: &Path, fields: Node<'_>, hosts
         .offer([Fix::change_to(&right).edit(path, [replace_text(agent, &right)])]);
 }
 
-/// Under whatever key.
-pub fn asks_for_a_fork(fields: Node<'_>) -> bool {
-    fields.entries().any(|entry| entry.value.text() == Some("fork") && nearest(entry.name(), ["context"]).is_some())
+/// Whether it is `context: fork`, or a slip for that.
+pub fn asks_for_a_fork(entry: Entry<'_>) -> bool {
+    entry.value.text() == Some("fork") && nearest(entry.name(), ["context"]).is_some()
 }
 
 /// A plugin's agent has the plugin's prefix, even within it, and a built-in one has its own letter case.

@@ -179,6 +179,13 @@ pub fn claude_keys(kind: super::Kind) -> &'static [&'static str] {
     }
 }
 
+/// The one of those keys that has these letters, whatever their case and the marks between them.
+pub fn claude_key_like(kind: super::Kind, key: &str) -> Option<&'static str> {
+    let letters = |key: &str| key.replace(['-', '_'], "");
+    let wanted = letters(key);
+    claude_keys(kind).iter().copied().find(|known| letters(known).eq_ignore_ascii_case(&wanted))
+}
+
 pub const EFFORTS: &[&str] = &["low", "medium", "high", "xhigh", "max"];
 pub const CONTEXTS: &[&str] = &["fork", "inline"];
 

@@ -120,6 +120,10 @@ impl Tool<'_> {
     }
 }
 
+pub fn names_a_claude_tool(list: Node<'_>) -> bool {
+    tools_in(list).iter().any(|tool| CLAUDE_TOOLS.contains(&tool.name))
+}
+
 /// What an agent's `disallowedTools` forbid. A `*` among them voids them all.
 pub fn denied_by(list: Node<'_>) -> Vec<Tool<'_>> {
     Some(tools_in(list)).filter(|tools| tools.iter().all(|tool| tool.name != "*")).unwrap_or_default()

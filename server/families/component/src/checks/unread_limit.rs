@@ -4,7 +4,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::abilities::Ability;
 use kleene_project::hosts::keys::claude_keys;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, mentions, tools_in};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, mentions, names_a_claude_tool};
 use kleene_project::hosts::{Host, Kind};
 use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
@@ -160,7 +160,7 @@ fn is_for_cursor(component: &Component<'_>) -> bool {
 /// The keys of Claude Code's lists of tools that lie within an entry.
 fn indented_lists(file: &File, entry: Entry<'_>) -> Vec<Span> {
     if entry.name() == "metadata" {
-        let has_tools = |list: &Entry<'_>| tools_in(list.value).iter().any(|tool| CLAUDE_TOOLS.contains(&tool.name));
+        let has_tools = |list: &Entry<'_>| names_a_claude_tool(list.value);
         return CLAUDE_LISTS
             .iter()
             .filter_map(|key| entry.value.entry(key))

@@ -221,10 +221,9 @@ fn may_come_from_elsewhere(component: &Component<'_>, missed: &Missed<'_>) -> bo
     // A configuration below the root may be the source of one that a build puts beside its agents.
     let root = root_of(component.snapshot, &component.file.path);
     let is_built_with_it = || {
-        let files = component.snapshot.get::<FilesByName>(&root);
         component.file.is_opencode_config()
             && place.base != root
-            && files.named(&format!("{}.md", missed.name)).next().is_some()
+            && component.snapshot.get::<FilesByName>(&root).named(&format!("{}.md", missed.name)).next().is_some()
     };
     missed.near.is_none()
         && (is_unknown || (is_offered && !missed.has_any) || !sources.is_empty() || is_built_with_it())

@@ -5,7 +5,7 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::replace_text;
 
 use crate::model::file::ConfigFile;
-use crate::model::script::{Target, is_a_line, words_of};
+use crate::model::script::{Target, words_of};
 
 check! {
     /// A hook with `args` is written as if for a shell.
@@ -34,7 +34,7 @@ check! {
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let hooks = file.groups().flat_map(|group| group.hooks());
     for (nodes, words) in hooks.filter(|hook| hook.get("args").is_some()).filter_map(words_of) {
-        if is_a_line(words[0]) && !file.snapshot.is_file(&file.base().join(words[0])) {
+        if file.is_a_line(words[0]) {
             let message = "With `args`, Claude Code takes all of `command` for the name of one program, so this hook fails. Put every argument under `args`, or write one line without that key.";
             sink.report(nodes[0].span(), message);
         } else if let Some(Target { index, .. }) = Target::among(&words).filter(|it| !it.is_code) {

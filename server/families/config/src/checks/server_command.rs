@@ -12,7 +12,7 @@ use kleene_syntax::yaml::{Entry, Node, double_quoted};
 use kleene_syntax::{TextEdit, pattern};
 
 use crate::model::file::{ConfigFile, Role};
-use crate::model::script::{Target, has_ending_of_script, is_a_line, may_be_made, words_of};
+use crate::model::script::{Target, has_ending_of_script, may_be_made, words_of};
 
 check! {
     /// The command of an MCP server cannot start it.
@@ -46,7 +46,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for server in file.servers() {
         // `config/mcp_server` reports a word that is no text.
         let Some((nodes, words)) = words_of(server.value) else { continue };
-        if is_a_line(words[0]) && !file.snapshot.is_file(&file.base().join(words[0])) {
+        if file.is_a_line(words[0]) {
             report_line(file, server, nodes[0], sink);
             continue;
         }

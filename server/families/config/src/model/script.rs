@@ -82,11 +82,6 @@ pub(crate) fn is_shell(program: &str) -> bool {
     ["sh", "bash", "zsh", "pwsh", "powershell"].contains(&program.rsplit('/').next().unwrap_or(program))
 }
 
-/// A path may have a space, but a name on the PATH has none.
-pub(crate) fn is_a_line(program: &str) -> bool {
-    program.contains(' ') && pattern!(r"^[\w.=-]+ +\S").is_match(program)
-}
-
 /// The `command` and the `args` of what is started with no shell. `None` if one of them is no text.
 pub(crate) fn words_of(fields: Node<'_>) -> Option<(Vec<Node<'_>>, Vec<&str>)> {
     let arguments = fields.get("args").into_iter().flat_map(Node::items);
@@ -116,6 +111,13 @@ pub(crate) fn has_drive(path: &str) -> bool {
 }
 
 impl ConfigFile<'_> {
+    /// Whether a `command` is a line for a shell. A path may have a space, but a name on the PATH has none.
+    pub(crate) fn is_a_line(&self, program: &str) -> bool {
+        program.contains(' ')
+            && pattern!(r"^[\w.=-]+ +\S").is_match(program)
+            && !self.snapshot.is_file(&self.base().join(program))
+    }
+
     /// The variable that holds [`ConfigFile::base`] while a hook runs.
     pub(crate) fn variable(&self) -> &'static str {
         if self.is_of_plugin() { "CLAUDE_PLUGIN_ROOT" } else { "CLAUDE_PROJECT_DIR" }

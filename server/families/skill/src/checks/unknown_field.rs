@@ -1,7 +1,7 @@
 use kleene_lint::{Finding, Severity, Sink, check};
 use kleene_project::hosts::Host;
 use kleene_project::hosts::keys::is_as_by_default;
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, tools_in};
+use kleene_project::hosts::tools::names_a_claude_tool;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
@@ -122,7 +122,7 @@ fn lists_claudes_tools(skill: &Skill<'_>, entry: Entry<'_>) -> bool {
     entry.name() == "tools"
         && skill.audience().minds(Host::ClaudeCode)
         && skill.field("allowed-tools").is_none()
-        && tools_in(entry.value).iter().any(|tool| CLAUDE_TOOLS.contains(&tool.name))
+        && names_a_claude_tool(entry.value)
 }
 
 /// A sentence on when to use the skill, which its colon has made a key. Broken YAML has a finding of its own.

@@ -39,18 +39,17 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    if let Some(fields) = skill.fields() {
-        fork_agent::report_misnamed(skill.snapshot, skill.path, fields, &skill.hosts, sink);
-    }
+    let Some(fields) = skill.fields() else { return };
     if skill.text_of("context").is_some_and(|(context, _)| context == "fork") {
+        fork_agent::report_misnamed(skill.snapshot, skill.path, fields, &skill.hosts, sink);
         report_unknown(skill, sink);
     }
     // A `context` that is there but wrong, or mistyped, has its own finding.
-    if skill.fields().is_some_and(fork_agent::asks_for_a_fork) {
+    if fields.entries().any(fork_agent::asks_for_a_fork) {
         return;
     }
     let Some(agent) = skill.field("agent").filter(|_| skill.lacking("context").is_some()) else { return };
-    let edit = skill.fields().and_then(|fields| set_entry(fields, "context", &Value::text("fork")));
+    let edit = set_entry(fields, "context", &Value::text("fork"));
     let message = "Claude Code ignores `agent` in a skill that has no `context: fork`. Add that, or remove this.";
     let body = &skill.text().as_str()[skill.body_start()..];
     let is_lost = agent.value.text().is_some_and(|name| is_an_agent(skill, name) && !plainly_has_name(body, name));

@@ -2,10 +2,10 @@
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, fork_agent};
-use kleene_project::hosts::keys::{claude_keys, is_as_by_default};
-use kleene_project::hosts::tools::{CLAUDE_TOOLS, tools_in};
+use kleene_project::hosts::keys::{claude_key_like, claude_keys, is_as_by_default};
+use kleene_project::hosts::tools::names_a_claude_tool;
 use kleene_project::hosts::{Host, Kind};
-use kleene_syntax::wording::{code, nearest};
+use kleene_syntax::wording::code;
 use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
@@ -19,7 +19,9 @@ const GRANTING_KEYS: [&str; 2] = ["allowed-tools", "hooks"];
 pub(super) fn check(component: &Component<'_>, fields: Node<'_>, sink: &mut Sink<'_>) {
     let file = component.file;
     match (&component.hosts, fields.get("context")) {
-        (_, None) if !fork_agent::asks_for_a_fork(fields) => check_unforked_agent(component, fields, sink),
+        (_, None) if !fields.entries().any(fork_agent::asks_for_a_fork) => {
+            check_unforked_agent(component, fields, sink)
+        }
         (Some(hosts), _) => fork_agent::report_misnamed(component.snapshot, &file.path, fields, hosts, sink),
         _ => {}
     }
@@ -29,14 +31,12 @@ pub(super) fn check(component: &Component<'_>, fields: Node<'_>, sink: &mut Sink
 }
 
 fn check_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
-    let (key, known) = (entry.name(), claude_keys(Kind::Command));
-    if known.contains(&key) {
+    let key = entry.name();
+    if claude_keys(Kind::Command).contains(&key) {
         return;
     }
-    let letters = |key: &str| key.replace(['-', '_'], "").to_lowercase();
-    let lists_tools = key == "tools" && tools_in(entry.value).iter().any(|tool| CLAUDE_TOOLS.contains(&tool.name));
-    let meant = known.iter().copied().find(|known| letters(known) == letters(key));
-    let meant = meant.or_else(|| nearest(key, ["context"]).filter(|_| entry.value.text() == Some("fork")));
+    let lists_tools = key == "tools" && names_a_claude_tool(entry.value);
+    let meant = claude_key_like(Kind::Command, key).or(fork_agent::asks_for_a_fork(entry).then_some("context"));
     let Some(meant) = meant.or(lists_tools.then_some("allowed-tools")).filter(|it| fields.get(it).is_none()) else {
         return;
     };

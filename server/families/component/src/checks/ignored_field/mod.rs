@@ -6,7 +6,7 @@ use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Kind;
-use kleene_project::hosts::keys::claude_keys;
+use kleene_project::hosts::keys::{claude_key_like, claude_keys};
 use kleene_project::hosts::opencode::{Cost, faults_in};
 use kleene_project::hosts::shape::Mismatch;
 use kleene_project::hosts::tools::{Tool, tools_in};
@@ -126,12 +126,11 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.
 fn meant_key(key: &str) -> Option<&'static str> {
-    let (known, letters) = (claude_keys(Kind::Agent), key.replace(['-', '_'], ""));
     match Limit::under(key) {
-        _ if known.contains(&key) => None,
+        _ if claude_keys(Kind::Agent).contains(&key) => None,
         Some(Limit::Allowed) => Some("tools"),
         Some(Limit::Denied) => Some("disallowedTools"),
-        _ => known.iter().copied().find(|known| known.eq_ignore_ascii_case(&letters)),
+        _ => claude_key_like(Kind::Agent, key),
     }
 }
 
