@@ -63,6 +63,8 @@ def outcome_of(case: Case) -> Outcome:
         variables = {"ENABLE_TOOL_SEARCH": "false"}
         run = box.run(*CLAUDE_CODE.greeting, *plugin_arguments("plugin"), script=calls, variables=variables)
     if not is_agent:
-        return "whole" if any(server["status"] == "connected" for server in start_of(run)["mcp_servers"]) else "gone"
+        states = {server["name"]: server["status"] for server in start_of(run)["mcp_servers"]}
+        name = case.id.removeprefix("name/") if case.id.startswith("name/") else "ads"
+        return "whole" if states.get(f"plugin:kit:{name}") == "connected" else "gone"
     request = next(request for request in run.requests if BODY in json.dumps(request.get("system")))
     return "whole" if any(tool["name"].endswith("ads__pay") for tool in request["tools"]) else "ignored"

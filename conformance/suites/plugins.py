@@ -186,9 +186,6 @@ def outcome_in(start: Json, case: Case) -> Outcome:
     # It complains of the path, and loads that skill from its usual place.
     if has_error and any(path in manifest for path in ["./skills/s/SKILL.md", "./skills/*"]) and "s" in loaded:
         return "ignored"
-    if not has_error and not listed <= loaded and PATHS.keys().isdisjoint(json.loads(manifest)):
-        # The path is under a key that lists nothing.
-        return "ignored"
     if has_error or not listed <= loaded:
         return "dangling" if "./gone" in manifest else "partial"
     return "whole" if {"s", "a", "c"} <= loaded else "ignored"

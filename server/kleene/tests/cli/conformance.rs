@@ -14,8 +14,10 @@ fn is_about(finding: &Value, host: &str) -> bool {
 
 fn agrees(case: &Case, seen: &Seen, host: &str, findings: &[Value]) -> bool {
     let has = |severity: &str| findings.iter().any(|it| it["severity"] == severity && is_about(it, host));
+    let is_about_the_cases_key =
+        |finding: &Value| finding["data"]["field"].as_str().is_some_and(|key| case.id.contains(&format!("{key}: ")));
     // A slip in a skill that every host loads names none of them.
-    let has_slip = || findings.iter().any(|it| it["data"]["field"].is_string() && it["data"]["hosts"] == json!([]));
+    let has_slip = || findings.iter().any(|it| is_about_the_cases_key(it) && it["data"]["hosts"] == json!([]));
     match seen.outcome {
         Outcome::Whole => !has("error"),
         Outcome::Ignored if has_slip() => !has("error"),
@@ -42,9 +44,15 @@ fn findings_by_case(workspace: &Workspace, host: &str) -> BTreeMap<usize, Vec<Va
 }
 
 /// The host lost the first because another plugin was not installed, which no file of a repository can tell. In the
-/// others, the hook that fired is sound, and Kleene reports the one beside it that the host drops.
-const EXCEPTIONS: [&str; 3] =
-    ["plugin/type/dependencies/list", "settings/Stop/sound-beside-flat", "plugin/Stop/sound-beside-flat"];
+/// next two, the hook that fired is sound, and Kleene reports the one beside it that the host drops. In the last two, a
+/// part is lost under a key that Kleene does not know, which is only a warning.
+const EXCEPTIONS: [&str; 5] = [
+    "plugin/type/dependencies/list",
+    "settings/Stop/sound-beside-flat",
+    "plugin/Stop/sound-beside-flat",
+    "plugin/other/commands-in-singular",
+    "plugin/other/agents-with-capital",
+];
 
 fn disagreement(case: &Case, host: &str, findings: &[Value]) -> Option<String> {
     let seen = case
