@@ -41,6 +41,10 @@ def agent_is_told(words: str) -> Effect:
     return lambda box, case: words in json.dumps(request_of_agent(box, case))
 
 
+def runs_with_low_effort(box: Sandbox, case: Case) -> bool:
+    return '"effort": "low"' in json.dumps(request_with_body(box.run("-p", f"/{case.token}").requests, case))
+
+
 def tools_of(request: Json) -> list[str]:
     return [tool["name"] for tool in request["tools"]]
 
@@ -82,6 +86,7 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     (["agent"], agent_is_told('"effort": "low"'), keyed("effort", "low", "Low", "lowest", "minimal")),
     (["agent"], agent_is_told("for quinces"), keyed("whenToUse", "for quinces") + keyed("when_to_use", "for quinces")),
     (["agent"], agent_can_edit, keyed("tools", "Read, Edit, MultiEdit", "Read, MultiEdit", "Write, MultiEdit")),
+    (["command", "skill"], runs_with_low_effort, keyed("effort", "low", "Low", "lowest")),
     (["command", "skill"], runs_in_explore, keyed("context: fork\nagent", "Explore", "explore")),
     (["command", "skill"], runs_in_explore, keyed("agent: Explore\ncontext", "Fork", "forked")),
     (

@@ -31,6 +31,8 @@ SERVERS: dict[str, object] = {
     "header-as-number": {"type": "http", "url": URL, "headers": {"A": 1}},
     "as-text": "true",
     "empty": {},
+    "address-under-other-key": {"serverUrl": URL},
+    "typed-address-under-other-key": {"type": "http", "httpUrl": URL},
     "always-load": LOCAL | {"alwaysLoad": True},
     "always-load-as-text": LOCAL | {"alwaysLoad": "true"},
     "remote-always-load-as-text": {"type": "http", "url": URL, "alwaysLoad": "true"},

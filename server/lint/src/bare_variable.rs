@@ -34,9 +34,10 @@ pub fn report(snapshot: &Snapshot, path: &Path, filled: &[&str], severity: Sever
     let names: Vec<Span> = (pattern!(r"\$(CLAUDE_\w+)").captures_iter(body))
         .filter_map(|found| found.get(1).filter(|name| unset.contains(&name.as_str())))
         .map(|name| Span::from(name.range()).shifted(start))
-        .filter(|&name| is_used(&text, &markdown, name, &tested) && !about_hooks.iter().any(|part| part.contains(name)))
+        .filter(|&name| is_used(&text, &markdown, name, &[]) && !about_hooks.iter().any(|part| part.contains(name)))
         .collect();
-    let Some(&first) = names.first() else { return };
+    // A test is no fault by itself, but without braces it would keep a mended path from being reached.
+    let Some(&first) = names.iter().find(|&&name| is_used(&text, &markdown, name, &tested)) else { return };
     let message = format!(
         "Claude Code does not fill in {}, and its shell has no such variable. Write {}.",
         code(format!("${}", &text[first])),

@@ -189,6 +189,11 @@ pub fn claude_key_like(kind: super::Kind, key: &str) -> Option<&'static str> {
 pub const EFFORTS: &[&str] = &["low", "medium", "high", "xhigh", "max"];
 pub const CONTEXTS: &[&str] = &["fork", "inline"];
 
+/// Unlike its other words, Claude Code takes an effort in any letter case, and as a number.
+pub fn is_an_effort(value: Node<'_>) -> bool {
+    value.number().is_some() || value.text().is_some_and(|text| EFFORTS.contains(&text.to_lowercase().as_str()))
+}
+
 /// The words that Claude Code takes under a key. With any other, it passes over the key.
 pub fn claude_choices(kind: super::Kind, key: &str) -> Option<&'static [&'static str]> {
     match (kind, key) {

@@ -1,6 +1,6 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
-use kleene_project::hosts::keys::claude_choices;
+use kleene_project::hosts::keys::{claude_choices, is_an_effort};
 use kleene_syntax::wording::{code, did_you_mean, nearest, or};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
@@ -61,10 +61,9 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
 
 fn is_lost(entry: Entry<'_>, choices: &[&str]) -> bool {
     let asks_for_nothing = entry.value.is_null() || matches!(entry.value.text(), Some("false" | "none" | "inherit"));
-    let is_taken = match (entry.name(), entry.value.text()) {
-        // An effort is taken in any letter case, and as a number.
-        ("effort", Some(text)) => entry.value.number().is_some() || choices.contains(&text.to_lowercase().as_str()),
-        (_, text) => text.is_some_and(|text| choices.contains(&text)),
+    let is_taken = match entry.name() {
+        "effort" => is_an_effort(entry.value),
+        _ => entry.value.text().is_some_and(|text| choices.contains(&text)),
     };
     !asks_for_nothing && !is_taken
 }

@@ -12,7 +12,7 @@ check! {
     ///
     /// Claude Code loads the file whole and follows no link by itself, so this is info. An agent that does follow it
     /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file or a folder in the
-    /// repository counts.
+    /// repository counts, and one that goes through somebody's home folder.
     ///
     /// ```text bad
     /// //- CLAUDE.md
@@ -35,6 +35,13 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         (root_of(file.snapshot, file.path), Resolver::new(file.snapshot, file.path, PathSort::Mention));
     for link in &file.snapshot.markdown(file.path).unwrap_or_default().links {
         let Some(Destination { path, .. }) = Destination::of(link) else { continue };
+        if ["/home/", "/Users/"].iter().any(|homes| path.starts_with(homes))
+            && resolver.resolve(&path).found().is_none()
+        {
+            let message =
+                format!("{} holds on one machine at most. Write a path from this file's folder.", code(&path));
+            sink.report(link.span, message);
+        }
         let is_a_path = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*(\.[a-z0-9]+|/)$").is_match(&path);
         if is_a_path && resolver.resolve(&path).is_broken() && resolver.expected(&path).starts_with(&root) {
             let message = format!(
@@ -60,5 +67,10 @@ mod tests {
     #[test]
     fn a_folder_counts_by_its_slash() {
         crate::testing::expect(&CHECK, "//- CLAUDE.md\nSee [them](notes/).\n", "`notes/` does not exist");
+    }
+
+    #[test]
+    fn a_home_folder_is_on_one_machine() {
+        expect(&CHECK, "//- a.md\n//- CLAUDE.md\nSee [it](/home/ada/app/a.md).\n", "one machine");
     }
 }

@@ -130,17 +130,17 @@ fn hindrance(text: &Text, mark: Span, path: Span) -> Option<Hindrance> {
     let (keyword, ending) = (text[mark][1..].trim_end(), extension(Path::new(&text[path])));
     let is_foreign = |c: char| !c.is_ascii() && !c.is_whitespace();
     let (reason, advice, edit) = match keyword {
+        "" | "import" | "include" if PASSED_OVER.contains(&ending) => (
+            format!("Claude Code imports no `.{ending}` file"),
+            "Import a `.md` file, or tell the agent to read this one.",
+            None,
+        ),
         "import" | "include" => (
             format!("Claude Code has no `@{keyword}`"),
             "Write the path right after the `@`.",
             Some(TextEdit::replace(mark, "@")),
         ),
         _ if !keyword.is_empty() => return None,
-        _ if PASSED_OVER.contains(&ending) => (
-            format!("Claude Code imports no `.{ending}` file"),
-            "Import a `.md` file, or tell the agent to read this one.",
-            None,
-        ),
         _ if before.ends_with(|c| "(:\"".contains(c) || is_foreign(c)) => (
             "An import needs a space before it".to_owned(),
             "Put a space before the `@`.",
@@ -233,5 +233,10 @@ mod tests {
     fn a_name_in_another_script_needs_its_folder() {
         let memory = |path: &str| format!("//- 规范.md\n//- CLAUDE.md\n@{path}\n");
         check_fix(&CHECK, "Change", &memory("规范.md"), &memory("./规范.md"));
+    }
+
+    #[test]
+    fn an_ending_that_is_passed_over_comes_before_the_keyword() {
+        expect(&CHECK, "//- a.mdc\n//- CLAUDE.md\n@import a.mdc\n", "Import a `.md` file");
     }
 }

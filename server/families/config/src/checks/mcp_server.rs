@@ -122,21 +122,33 @@ fn check_server(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
         sink.report(server.key.span(), message);
         return;
     }
+    let loss = if file.role == Role::Manifest { "loads nothing of the plugin" } else { "drops the server" };
+    let is_for_address = |entry: &Entry<'_>| entry.name().to_lowercase().ends_with("url");
+    if let Some(address) = fields.entries().find(is_for_address).filter(|_| !is_server(&server)) {
+        let message = format!(
+            "Claude Code takes no address from {}, and {loss}. Call it `url`, beside a `type` such as `http`.",
+            code(address.name())
+        );
+        sink.report(address.key.span(), message);
+        return;
+    }
     let is_remote = fields.get("command").is_none() && fields.get("url").is_some()
         || kind.is_some_and(|it| REMOTE_SERVER.field("type").is_some_and(|shape| shape.words().contains(&it)));
     let shape = if is_remote { &REMOTE_SERVER } else { &LOCAL_SERVER };
     let Some(mismatch) = shape.mismatches_of(server).into_iter().next() else { return };
     let Complaint { span, fault, advice, fix } = Complaint::of(file.path, &mismatch);
-    let loss = if file.role == Role::Manifest { "loads nothing of the plugin" } else { "drops the server" };
     let report = format!("{fault} Claude Code {loss}.");
     if is_remote && kind.is_none() {
         // Each key is followed by what stands before the first: a space, or a line end with its indentation.
         let first = fields.entries().next().map_or(fields.span().start() + 1, |it| it.key.span().start());
         let gap = Some(&file.text.as_str()[fields.span().start() + 1..first]).filter(|gap| gap.contains('\n'));
-        let edits = vec![TextEdit::insert(first, format!("\"type\": \"http\",{}", gap.unwrap_or(" ")))];
-        let finding =
-            sink.report(span, format!("{report} Add `\"type\": \"http\"`, or `\"sse\"` for an older server."));
-        file.offer(finding, "Add `\"type\": \"http\"`".to_owned(), edits, |fix| fix);
+        let (field, choice) = match fields.get("url").and_then(Node::text) {
+            Some(url) if url.starts_with("ws") => (r#""type": "ws""#, ""),
+            _ => (r#""type": "http""#, r#", or `"sse"` for an older server"#),
+        };
+        let edits = vec![TextEdit::insert(first, format!("{field},{}", gap.unwrap_or(" ")))];
+        let finding = sink.report(span, format!("{report} Add `{field}`{choice}."));
+        file.offer(finding, format!("Add `{field}`"), edits, |fix| fix);
     } else {
         sink.report(span, format!("{report} {advice}")).offer(fix);
     }
@@ -228,5 +240,12 @@ mod tests {
         let servers = "//- .mcp.json\n{\"mcpServers\": {\"workspace\": {\"command\": \"a\"}}}\n";
         expect(&CHECK, servers, "Rename it");
         expect(&CHECK, &format!("{servers}//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n"), "");
+    }
+
+    #[test]
+    fn the_advice_for_an_address_fits_it() {
+        let server = |fields: &str| format!("//- .mcp.json\n{{\"mcpServers\": {{\"a\": {{{fields}}}}}}}\n");
+        expect(&CHECK, &server(r#""serverUrl": "https://a.example""#), "Call it `url`");
+        expect(&CHECK, &server(r#""url": "wss://a.example""#), r#""type": "ws""#);
     }
 }

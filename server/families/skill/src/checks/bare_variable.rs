@@ -70,4 +70,10 @@ mod tests {
             check(&CHECK, &with_body(&format!("{text}\n")));
         }
     }
+
+    #[test]
+    fn the_test_before_a_path_is_mended_with_it() {
+        let body = |name: &str| with_body(&format!("```sh\n[ -n \"${name}\" ] && ls \"${name}/a\" \"${name}\"\n```\n"));
+        check_fix(&CHECK, "braces", &body("CLAUDE_SKILL_DIR"), &body("{CLAUDE_SKILL_DIR}"));
+    }
 }

@@ -2,6 +2,7 @@ use kleene_lint::fix::Fix;
 use kleene_lint::front_matter::quote;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
+use kleene_project::hosts::keys::is_an_effort;
 use kleene_project::hosts::loading::Cause;
 use kleene_project::hosts::shape::{Shape, is_date};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, mentions};
@@ -60,7 +61,8 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         if field.key == "hooks" && value.items().len() > 0 && skill.audience().minds(Host::ClaudeCode) {
             continue;
         }
-        if cause.is_some() || !(value.is_null() || field.takes.admits(value)) {
+        let is_taken = field.takes.admits(value) || (field.key == "effort" && is_an_effort(value));
+        if cause.is_some() || !(value.is_null() || is_taken) {
             wrong_type(skill, sink, entry, cause.unwrap_or(field.key), field.takes);
         } else if is_map {
             for inner in value.entries().filter(|inner| !FieldType::Text.admits(inner.value)) {
@@ -218,5 +220,10 @@ allowed-tools: Bash(grep read), Raed BrandNewTool
     #[test]
     fn a_list_with_a_map_in_it() {
         check(&CHECK, &with_fields("paths: [a: b]\n#      ^^^^^^ info: an item that is not text\n"));
+    }
+
+    #[test]
+    fn an_effort_is_taken_in_any_letter_case() {
+        check(&CHECK, &with_fields("description: x\neffort: Low\n"));
     }
 }
