@@ -62,6 +62,21 @@ def writes(box: Sandbox, case: Case, *arguments: str) -> bool:
     return (box.workspace / "made").exists()
 
 
+def runs_its_command(box: Sandbox, case: Case) -> bool:
+    box.run("-p", f"/{case.token}", script=once([claude_input("Bash touch made", box.workspace)]))
+    return (box.workspace / "made").exists()
+
+
+def starts_its_server(box: Sandbox, case: Case) -> bool:
+    request_of_agent(box, case)
+    return (box.workspace / "served").exists()
+
+
+def is_listed_after_a_read(box: Sandbox, case: Case) -> bool:
+    requests = box.run(*CLAUDE_CODE.greeting, script=once([claude_input("Read src/a.ts", box.workspace)])).requests
+    return f"A{case.token}" in json.dumps(requests)
+
+
 def may_not_write(box: Sandbox, case: Case) -> bool:
     return not writes(box, case, "--allowedTools", "Write")
 
@@ -75,6 +90,8 @@ def keyed(key: str, *values: str) -> list[str]:
     return [f"{key}: {value}" for value in values]
 
 
+SERVER = "{db: {command: touch, args: [served]}}"
+COMMAND_RULES = ["Bash(touch:*)", "Bash(touch *)", "Bash(touch :*)", "Bash(zork:*, touch:*)", "Bash(touch:* made)"]
 ONLY_FOR_USERS = "disable-model-invocation: true"
 EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     (
@@ -99,6 +116,10 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
         may_not_write,
         [f"{key}: Write" for key in ["disallowed-tools", "disallowedTools", "disallowed_tools"]],
     ),
+    (["command", "skill"], writes, keyed("allowed-tools", "Edit(made)", "Write(made)", "Write(*)", "Edit({made,b})")),
+    (["command", "skill"], runs_its_command, keyed("allowed-tools", *COMMAND_RULES)),
+    (["agent"], starts_its_server, keyed("mcpServers", f"[{SERVER}]", SERVER)),
+    (["skill"], is_listed_after_a_read, keyed("paths", "src/**", "/src/**", "./src/**", "[./src/**]", "b, ./src/*.ts")),
     (["command"], is_not_listed, [ONLY_FOR_USERS, "disable_model_invocation: true", "disableModelInvocation: true"]),
     (["codex", "codex-with-policy", "opencode"], is_not_listed, [ONLY_FOR_USERS]),
 ]
@@ -110,7 +131,7 @@ def cases() -> list[Case]:
 
 
 def case(case_id: str) -> Case:
-    kind, lines = case_id.split("/")
+    kind, lines = case_id.split("/", 1)
     path = PATHS[kind].replace("NAME", token_of(case_id))
     policy = {path.replace("SKILL.md", "agents/openai.yaml"): POLICY} if kind == "codex-with-policy" else {}
     return Case(case_id, path, {path: filled(after_description(f"{lines}\n"), case_id)} | policy)

@@ -1,4 +1,4 @@
-"""Whether a hook of Claude Code runs: with `args`, with a plugin's option, and of each type at some events."""
+"""Whether a hook of Claude Code runs: with `args`, with a plugin's option, of each type at some events, and to its end."""
 
 import json
 
@@ -52,6 +52,8 @@ TYPES: dict[str, Json] = {
     "command": FIRING,
 }
 SCRIPT = FIRING["command"] + "\n"
+SLOW = command(f"sleep 2; {FIRING['command']}") | {"timeout": 10}
+AT_THE_END = {"slow": SLOW, "slow-and-async": SLOW | {"async": True}, "quick": FIRING}
 
 
 def cases() -> list[Case]:
@@ -61,10 +63,12 @@ def cases() -> list[Case]:
     for event in ["PreCompact", "PostCompact"]:
         for matcher in ["manual", "Manual", "compact"]:
             found += [case(f"cause/{event}/{matcher}", event, {"matcher": matcher, "hooks": [FIRING]})]
-    for event in ["UserPromptSubmit", "Stop"]:
+    for event in ["UserPromptSubmit", "Stop", "PostToolBatch"]:
         found += [case(f"filter/{event}", event, {"matcher": "^zork", "hooks": [FIRING]})]
     found += [case(f"runner/{name}", "Stop", {"hooks": [command(line)]}) for name, line in BY_RUNNERS_PATH.items()]
     found += [in_skill(name, folder) for name, folder in SKILL_FOLDERS.items()]
+    found += [case("end/slow", "SessionEnd", {"hooks": [SLOW]})]
+    found += [in_plugin(f"end/{name}", it, "SessionEnd") for name, it in AT_THE_END.items()]
     return found + [in_plugin(name, it) for name, it in IN_PLUGIN.items()]
 
 
@@ -80,9 +84,9 @@ def in_skill(name: str, folder: str) -> Case:
     return Case(f"skill/{name}", subject, {subject: text, ".claude/skills/a/fire.sh": SCRIPT})
 
 
-def in_plugin(name: str, hook: Json) -> Case:
+def in_plugin(name: str, hook: Json, event: str = "Stop") -> Case:
     files = {
-        "plugin/hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}),
+        "plugin/hooks/hooks.json": json.dumps({"hooks": {event: [{"hooks": [hook]}]}}),
         "plugin/.claude-plugin/plugin.json": json.dumps({"name": "kit", "userConfig": {"name": OPTION}}),
         "plugin/tools/fire.sh": SCRIPT,
     }
@@ -97,7 +101,7 @@ def outcome_of(case: Case) -> Outcome:
     kind = case.id.split("/")[0]
     with sandbox(CLAUDE_CODE, [case]) as box, listener() as calls:
         options = ["--init"] if "/Setup/" in case.id else plugin_arguments(kind)
-        script = once([starting("general-purpose")] if "/Subagent" in case.id else [])
+        script = once([starting("general-purpose")] if "/Subagent" in case.id or "Batch" in case.id else [])
         # The host keeps a hook's option as the user chose it.
         chosen = json.dumps({"pluginConfigs": {"kit@inline": {"options": {"name": "fired"}}}})
         options += ["--settings", chosen] if "/option/" in case.id else []

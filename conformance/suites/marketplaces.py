@@ -52,6 +52,8 @@ ENTRIES: dict[str, Json] = {
     "name-with-slash": {"name": "my/kit"},
     "source-by-type": {"source": {"type": "github", "repo": "a/b"}},
     "source-without-repository": {"source": {"source": "github"}},
+    "source-with-short-sha": {"source": {"source": "url", "url": "file:///kit", "sha": "abc1234"}},
+    "source-with-number-as-ref": {"source": {"source": "url", "url": "file:///kit", "ref": 3}},
     "skills-listed": {"skills": ["./skills/s"]},
     "skills-missing": {"skills": ["./skills/s", "./skills/gone"]},
     "skills-without-dot": {"skills": ["skills/s"]},
@@ -87,12 +89,24 @@ def layouts() -> list[Case]:
     subject = ".claude-plugin/marketplace.json"
     skill = {"kit/more/s/SKILL.md": PLUGIN["kit/skills/s/SKILL.md"]}
     manifest = json.dumps({"name": "kit", "skills": "./more"})
+    nested = {"kit/skills/core/s/SKILL.md": SKILL, "kit/plugin.json": manifest.replace("more", "skills/core/s")}
+    usual = {"kit/skills/s/SKILL.md": SKILL}
+    released = PLUGIN | {"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "version": "1.0.0"})}
     other = {"other/commands/c.md": "Go.\n"}
     return [
         Case(f"layout/{name}", subject, {subject: json.dumps(SOUND | {"plugins": plugins})} | files)
         for name, plugins, files in [
             ("manifest-in-its-folder", [ENTRY], skill | {"kit/.claude-plugin/plugin.json": manifest}),
             ("manifest-at-the-top", [ENTRY], skill | {"kit/plugin.json": manifest}),
+            ("nested-at-the-top", [ENTRY], nested),
+            ("idle-at-the-top", [ENTRY], usual | {"kit/plugin.json": '{"name": "kit", "author": "A"}'}),
+            ("nameless-at-the-top", [ENTRY], usual | {"kit/plugin.json": "{}"}),
+            ("mistyped-at-the-top", [ENTRY], usual | {"kit/plugin.json": '{"name": "kit", "agents": "agents/"}'}),
+            ("broken-at-the-top", [ENTRY], usual | {"kit/plugin.json": "{"}),
+            ("broken-beside-a-manifest", [ENTRY], PLUGIN | {"kit/plugin.json": "{"}),
+            ("version-of-both", [ENTRY | {"version": "1.0.0"}], released),
+            ("version-of-entry", [ENTRY | {"version": "2.0.0"}], PLUGIN),
+            ("version-against-manifest", [ENTRY | {"version": "2.0.0"}], released),
             ("entry-twice", [ENTRY, ENTRY], PLUGIN),
             ("name-twice", [ENTRY | {"source": "./other"}, ENTRY], PLUGIN | other),
         ]
@@ -124,6 +138,8 @@ def install(case: Case) -> Outcome:
         installing = box.run("plugin", "install", f"{name}@{written['name']}")
         if installing.status != 0:
             return "dangling" if "path does not exist" in installing.stderr else "refused"
+        if "layout/version-" in case.id and written["plugins"][0]["version"] not in box.run("plugin", "list").stdout:
+            return "ignored"
         start = start_of(box.run(*CLAUDE_CODE.greeting))
         if "/hooks-" in case.id and not (box.workspace / "fired").exists():
             return "partial"

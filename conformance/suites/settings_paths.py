@@ -1,4 +1,4 @@
-"""Which paths in Claude Code's settings hide a file or move its memory, and which variables a project may set."""
+"""Which paths in Claude Code's settings hide a file, move its memory or name a style, and which variables a project may set."""
 
 import json
 
@@ -23,12 +23,22 @@ SHOWING = {"SessionStart": [{"hooks": [{"type": "command", "command": "env"}]}]}
 VARIABLES = ["QUINCE", "MAX_MCP_OUTPUT_TOKENS", "HOME", "XDG_CONFIG_HOME", "TMPDIR", "TMP", "CLAUDE_CONFIG_DIR"]
 VARIABLES += ["CLAUDE_CODE_TMPDIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR", "CLAUDE_CODE_ENABLE_TELEMETRY"]
 SETTINGS |= {f"env/{name}": {"env": {name: "quince"}, "hooks": SHOWING} for name in VARIABLES}
+STYLE = ".claude/output-styles/terse.md"
+STYLES = ["Few Words", "few words", "terse", "terse.md", STYLE]
+NAMELESS_STYLES = ["terse", "Terse", "terse.md"]
 FILES = {"web/CLAUDE.md": "The words of the notes.\n", "web/a.txt": "The words of the file.\n"}
 
 
 def cases() -> list[Case]:
     subject = ".claude/settings.json"
-    return [Case(name, subject, {subject: json.dumps(it)} | FILES) for name, it in SETTINGS.items()]
+    found = [Case(name, subject, {subject: json.dumps(it)} | FILES) for name, it in SETTINGS.items()]
+    for kind, name, values in [("named", "name: Few Words\n", STYLES), ("nameless", "", NAMELESS_STYLES)]:
+        style = {STYLE: f"---\n{name}description: Terse.\n---\nThe words of the style.\n"}
+        found += [
+            Case(f"style/{kind}/{it}", subject, {subject: json.dumps({"outputStyle": it})} | FILES | style)
+            for it in values
+        ]
+    return found
 
 
 def observe(cases: list[Case]) -> Sightings:
@@ -43,6 +53,7 @@ def outcome_of(case: Case) -> Outcome:
         "excludes": "words of the notes" not in told,
         "memory": "quince" in told,
         "env": f"{case.id.removeprefix('env/')}=quince" in told,
+        "style": "words of the style" in told,
         "hides": "words of the file" not in told,
     }
     return "whole" if holds[case.id.split("/")[0]] else "ignored"

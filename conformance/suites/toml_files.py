@@ -46,6 +46,7 @@ SLIPS = {
     "line-break": '"a\nb"',
     "unquoted": "a b",
 }
+BRACES = {"open-command": "!{echo a", "open-file": "@{a", "open-within": "!{echo {a}", "other-brace": "{ !"}
 # Agents that are started, and then try to write a file.
 SETTINGS = {
     "plain": "",
@@ -89,6 +90,7 @@ def cases() -> list[Case]:
     commands, command = shared(".gemini/commands", COMMAND, "description"), ".gemini/commands/NAME.toml"
     commands |= {f"description/{name}": (command, toml(COMMAND, description=value)) for name, value in VALUES.items()}
     commands |= {f"prompt/{name}": (command, toml(COMMAND, prompt=VALUES[name])) for name in ["missing", "list"]}
+    commands |= {f"prompt/{name}": (command, toml(COMMAND, prompt=f'"MARK {it}"')) for name, it in BRACES.items()}
     commands["other-key"] = (command, toml(COMMAND, color='"blue"'))
 
     found = [case(f"codex/{name}", dict([file])) for name, file in agents.items()]

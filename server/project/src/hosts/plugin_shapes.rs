@@ -193,7 +193,10 @@ pub const MARKETPLACE: Shape = Record(
 );
 
 /// A newer version may know more kinds of source, so only the form of each is judged.
-const REMOTE_SOURCE: Shape = Record(&[required("source", Text)], Take(&Any));
+const REMOTE_SOURCE: Shape =
+    Record(&[required("source", Text), optional("ref", Text), optional("sha", COMMIT)], Take(&Any));
+const COMMIT: Shape =
+    TextThat("a commit's whole hash, in lower case", |text| pattern!("(?-i)^[0-9a-f]{40}$").is_match(text));
 
 pub const MARKETPLACE_ENTRY: Shape = Record(
     &[

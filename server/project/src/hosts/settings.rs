@@ -49,9 +49,12 @@ pub const CAUSES: [(&str, &[&str]); 4] = [
     ("PostCompact", &["manual", "auto"]),
 ];
 /// Their hooks were seen to fire whatever the matcher.
-pub const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
+pub const UNMATCHED_EVENTS: [&str; 3] = ["UserPromptSubmit", "Stop", "PostToolBatch"];
 /// These can stop a call. Claude Code does not go on without one of them, and drops its whole file.
 pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+
+/// How long a plugin's `SessionEnd` hook may run. One second was seen to be enough, and two too long.
+pub const SECONDS_AT_THE_END: f64 = 1.5;
 
 /// Fields of the JSON that a hook gets on its standard input. None of them is in its environment.
 pub const HOOK_INPUT: [&str; 8] = [

@@ -25,6 +25,8 @@ check! {
     /// inside the plugin and be no pattern. `agents` takes files, and `skills` takes folders. A marketplace needs a
     /// `name`, an `owner` and its `plugins`. Its name and those of its entries are in ASCII, and each local `source` is
     /// the folder of a plugin. No two entries may have one name, and a plugin's manifest counts only in `.claude-plugin`.
+    /// A `plugin.json` at the top of a plugin loads nothing, but an invalid one keeps the plugin from being installed.
+    /// The `version` of a manifest wins over that of its entry, which is a warning if the entry's is higher.
     /// An option in `userConfig` needs a `type`, a `title`, a `description` and a name that a
     /// variable could have. Options, `monitors` and `channels` take no keys but their own.
     ///

@@ -30,7 +30,8 @@ pub(crate) mod sample_command;
 mod schema_structure;
 pub(crate) mod toml_field;
 pub(crate) mod toml_location;
-pub(crate) mod toml_syntax;
+pub(crate) mod toml_prompt;
+mod toml_syntax;
 pub(crate) mod tool_list;
 pub(crate) mod tool_safety;
 pub(crate) mod tool_structure;
@@ -66,7 +67,7 @@ impl Input for TomlFile<'static> {
 }
 
 pub(crate) static OF_TOML: &[&Declaration<TomlFile<'static>>] =
-    &[&toml_location::CHECK, &toml_syntax::CHECK, &toml_field::CHECK, &inherited_setting::CHECK];
+    &[&toml_location::CHECK, &toml_syntax::CHECK, &toml_field::CHECK, &toml_prompt::CHECK, &inherited_setting::CHECK];
 
 pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &location::CHECK,

@@ -55,6 +55,7 @@ const FOUND_WITHOUT: &str = "Claude Code reports an error for it, but finds the 
 const INSTALLED_EMPTY: &str = "Claude Code installs a plugin with nothing in it.";
 const NOT_INSTALLED: &str = "Claude Code cannot install this plugin.";
 const PART_LOST: &str = "Claude Code loads nothing from it.";
+const VERSION_IGNORED: &str = "Claude Code installs it under that of the `plugin.json`.";
 const FIELD_DROPPED: &str = "The plugin loads without it.";
 
 pub(crate) fn manifest_faults(snapshot: &Snapshot, file: &File, root: Node<'_>) -> Vec<ManifestFault> {
@@ -107,7 +108,10 @@ impl Search<'_> {
             self.source_beside_plugin(entry, folder.as_deref());
             self.hooks_by_path(entry);
             match folder {
-                Some(folder) if self.snapshot.is_file(&plugin_manifest(&folder)) => self.second_manifest(entry),
+                Some(folder) if self.snapshot.is_file(&plugin_manifest(&folder)) => {
+                    self.second_manifest(entry);
+                    self.second_version(entry, &folder);
+                }
                 Some(folder) => self.stray_manifest(entry, &folder),
                 None => {}
             }
@@ -362,27 +366,52 @@ impl Search<'_> {
         }
     }
 
-    /// A `plugin.json` at the top of a plugin, which lists what nothing else leads to.
+    /// A `plugin.json` at the top of a plugin must be valid for it to be installed, though nothing is loaded from it.
     fn stray_manifest(&mut self, entry: Node<'_>, folder: &Path) {
         let path = folder.join("plugin.json");
-        let Some((stray, source)) = self.snapshot.sound_json(&path).zip(entry.get("source")) else { return };
-        let resolver = Resolver::new(self.snapshot, &path, PathSort::InPlugin(folder));
-        let is_lost = |value: Node<'_>| {
-            let is_there =
-                |text: &str| text.len() > 2 && text.starts_with("./") && resolver.resolve(text).found().is_some();
-            !is_found_anyway(value) && value.text().is_some_and(is_there)
-        };
-        let lists_more =
-            |key: &&str| entry.get(key).is_none() && stray.root().get(key).is_some_and(|it| it.leaves().any(is_lost));
-        if let Some(key) = PATH_KEYS.into_iter().find(lists_more) {
-            let fault = format!(
-                "{} lists {}, but lies outside `{MANIFEST_FOLDER}`.",
-                code(relative(&path, self.base)),
-                code(key)
-            );
-            let complaint = Complaint { span: source.span(), fault, advice: "Move it there.".to_owned(), fix: None };
-            self.add("stray manifest", complaint, PART_LOST);
+        let Some((stray, source)) = self.snapshot.json(&path).zip(entry.get("source")) else { return };
+        let name = code(relative(&path, self.base));
+        let complaint = |fault: String, advice: String| Complaint { span: source.span(), fault, advice, fix: None };
+        let mismatches = PLUGIN.mismatches(stray.root());
+        if !stray.is_sound(json::Dialect::Strict) {
+            let complaint = complaint(format!("{name} is not valid JSON."), "Mend it, or remove it.".to_owned());
+            self.add("broken stray manifest", complaint, NOT_INSTALLED);
+        } else if let Some(mismatch) = mismatches.iter().find(|it| it.is_refused()) {
+            let Complaint { fault, advice, .. } = Complaint::of(&path, mismatch);
+            let complaint = complaint(format!("{name} is no valid manifest. {fault}"), advice);
+            self.add("invalid stray manifest", complaint, NOT_INSTALLED);
+        } else if let Some(key) = self.key_of_lost_part(entry, stray.root(), folder) {
+            let fault = format!("{name} lists {}, but lies outside `{MANIFEST_FOLDER}`.", code(key));
+            self.add("stray manifest", complaint(fault, "Move it there.".to_owned()), PART_LOST);
         }
+    }
+
+    /// The key under which a stray manifest lists what nothing else leads to.
+    fn key_of_lost_part(&self, entry: Node<'_>, stray: Node<'_>, folder: &Path) -> Option<&'static str> {
+        let resolver = Resolver::new(self.snapshot, self.manifest, PathSort::InPlugin(folder));
+        let is_there =
+            |text: &str| text.len() > 2 && text.starts_with("./") && resolver.resolve(text).found().is_some();
+        let is_lost =
+            |value: Node<'_>| !is_found_anyway(self.snapshot, folder, value) && value.text().is_some_and(is_there);
+        PATH_KEYS
+            .into_iter()
+            .find(|key| entry.get(key).is_none() && stray.get(key).is_some_and(|it| it.leaves().any(is_lost)))
+    }
+
+    /// An entry that is behind its plugin only shows an old number. One that is ahead announces what nobody gets.
+    fn second_version(&mut self, entry: Node<'_>, folder: &Path) {
+        let Some(manifest) = self.snapshot.sound_json(&plugin_manifest(folder)) else { return };
+        let Some((node, own)) = entry.get("version").zip(manifest.root().get("version").and_then(json::string)) else {
+            return;
+        };
+        let Some(listed) = json::string(node).filter(|&listed| listed != own) else { return };
+        let numbers = |version: &str| version.split('.').map_while(|it| it.parse().ok()).collect::<Vec<u64>>();
+        let is_ahead = numbers(listed).iter().zip(numbers(own)).find(|(a, b)| *a != b).is_some_and(|(a, b)| *a > b);
+        let fault = format!("This entry has version {}, but its `plugin.json` has {}.", code(listed), code(own));
+        let complaint =
+            Complaint { span: node.span(), fault, advice: "Keep the version there alone.".to_owned(), fix: None };
+        let (cause, severity) = if is_ahead { ("ahead", Severity::Warning) } else { ("behind", Severity::Info) };
+        self.add(cause, complaint, VERSION_IGNORED).severity = severity;
     }
 
     fn hooks_by_path(&mut self, entry: Node<'_>) {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use kleene_db::Snapshot;
 use kleene_lint::names::PathUse;
 use kleene_project::manifests::source_folder;
+use kleene_project::paths::folder_of;
+use kleene_project::plugin::SKILL_FILE;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, pattern};
@@ -19,9 +21,17 @@ pub(crate) const PATH_KEYS: [&str; 7] =
 const USUAL_PLACES: [&str; 7] =
     ["commands", "agents", "skills", "output-styles", "hooks/hooks.json", ".mcp.json", ".lsp.json"];
 
-pub(crate) fn is_found_anyway(value: Node<'_>) -> bool {
+pub(crate) fn is_found_anyway(snapshot: &Snapshot, plugin: &Path, value: Node<'_>) -> bool {
     let is_usual = |path: &str| USUAL_PLACES.iter().any(|place| Path::new(path).starts_with(place));
-    value.is_null() || value.text().and_then(|text| text.strip_prefix("./")).is_some_and(is_usual)
+    // Of the skills, it finds only those directly in their folder.
+    let leads_to_nested = |path: &str| {
+        let (listed, skills) = (plugin.join(path), plugin.join("skills"));
+        let folders = snapshot.list(&listed).iter().map(|it| listed.join(&it.name)).collect::<Vec<_>>();
+        let skill = [&listed].into_iter().chain(&folders).find(|it| snapshot.is_file(&it.join(SKILL_FILE)));
+        skill.is_some_and(|skill| skill.starts_with(&skills) && *skill != skills && folder_of(skill) != skills)
+    };
+    let path = value.text().and_then(|text| text.strip_prefix("./"));
+    value.is_null() || path.is_some_and(|path| is_usual(path) && !leads_to_nested(path))
 }
 
 pub(crate) struct PluginPath<'a> {

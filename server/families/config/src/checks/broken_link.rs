@@ -1,9 +1,9 @@
 use kleene_lint::{Sink, check};
+use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
-use kleene_project::root::root_of;
 use kleene_syntax::link::Destination;
 use kleene_syntax::pattern;
-use kleene_syntax::wording::code;
+use kleene_syntax::wording::{code, did_you_mean};
 
 use crate::model::file::{ConfigFile, Role};
 
@@ -11,8 +11,9 @@ check! {
     /// A link in a `CLAUDE.md` leads nowhere.
     ///
     /// Claude Code loads the file whole and follows no link by itself, so this is info. An agent that does follow it
-    /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file or a folder in the
-    /// repository counts, and one that goes through somebody's home folder.
+    /// finds nothing. The path may start at the file's folder or at any folder above it. Only a path to a file or a folder
+    /// counts, and one that goes through somebody's home folder. A file that lies where the path leads with fewer `../`
+    /// is named.
     ///
     /// ```text bad
     /// //- CLAUDE.md
@@ -31,8 +32,7 @@ check! {
 }
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
-    let (root, resolver) =
-        (root_of(file.snapshot, file.path), Resolver::new(file.snapshot, file.path, PathSort::Mention));
+    let resolver = Resolver::new(file.snapshot, file.path, PathSort::Mention);
     for link in &file.snapshot.markdown(file.path).unwrap_or_default().links {
         let Some(Destination { path, .. }) = Destination::of(link) else { continue };
         if ["/home/", "/Users/"].iter().any(|homes| path.starts_with(homes))
@@ -43,11 +43,14 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             sink.report(link.span, message);
         }
         let is_a_path = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*(\.[a-z0-9]+|/)$").is_match(&path);
-        if is_a_path && resolver.resolve(&path).is_broken() && resolver.expected(&path).starts_with(&root) {
-            let message = format!(
-                "{} does not exist, so an agent that follows this link finds nothing. Mend or remove the link.",
-                code(&path)
-            );
+        if is_a_path && resolver.resolve(&path).is_broken() {
+            let nearer = resolver.resolve(path.trim_start_matches("../")).found().filter(|_| path.starts_with("../"));
+            let advice = match nearer.map(|found| relative(&found, folder_of(file.path))) {
+                Some(right) => did_you_mean(Some(&right)),
+                None => " Mend or remove the link.".to_owned(),
+            };
+            let message =
+                format!("{} does not exist, so an agent that follows this link finds nothing.{advice}", code(&path));
             sink.report(link.span, message);
         }
     }
@@ -72,5 +75,12 @@ mod tests {
     #[test]
     fn a_home_folder_is_on_one_machine() {
         expect(&CHECK, "//- a.md\n//- CLAUDE.md\nSee [it](/home/ada/app/a.md).\n", "one machine");
+    }
+
+    #[test]
+    fn a_link_may_climb_too_far() {
+        let linking = |path: &str| format!("//- .git\n//- src/a.rs\n//- web/CLAUDE.md\nSee [it]({path}).\n");
+        expect(&CHECK, &linking("../../../src/a.rs"), "Did you mean `../src/a.rs`?");
+        expect(&CHECK, &linking("../../other/a.rs"), "does not exist");
     }
 }

@@ -18,7 +18,7 @@ check! {
     /// hook, and works only for events about a tool. The start and the end of a session, and a compaction, are matched
     /// by their causes, and a word that Kleene does not know as one is info.
     ///
-    /// `UserPromptSubmit` and `Stop` take no matcher, so their hooks fire every time. That is info, since a hook may test
+    /// `UserPromptSubmit`, `Stop` and `PostToolBatch` take no matcher, so their hooks fire every time. That is info, since a hook may test
     /// its input too.
     ///
     /// ```text bad

@@ -14,7 +14,9 @@ mod hook_script;
 mod hook_shape;
 mod hook_status;
 mod hook_stream;
+mod hook_timeout;
 mod hook_variable;
+mod idle_grant;
 mod idle_import;
 mod ignored_mode;
 mod ineffective_rule;
@@ -22,6 +24,7 @@ mod invalid_settings;
 mod mcp_server;
 mod missing_import;
 mod missing_instructions;
+mod output_style;
 mod redundant_rule;
 mod relative_setting;
 mod server_command;
@@ -47,7 +50,9 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &unknown_key::CHECK,
     &ignored_mode::CHECK,
     &relative_setting::CHECK,
+    &output_style::CHECK,
     &ineffective_rule::CHECK,
+    &idle_grant::CHECK,
     &dead_rule::CHECK,
     &redundant_rule::CHECK,
     &expectation::CHECK,
@@ -58,6 +63,7 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &server_matcher::CHECK,
     &hook_script::CHECK,
     &hook_arguments::CHECK,
+    &hook_timeout::CHECK,
     &hook_variable::CHECK,
     &hook_input::CHECK,
     &hook_stream::CHECK,

@@ -19,7 +19,7 @@ check! {
     ///
     /// Claude Code starts a server with no shell, in the user's project, whatever its `cwd` says. So `command` is one
     /// program and not a line, `~` and `$HOME` are plain characters, and a plugin's own script needs
-    /// `${CLAUDE_PLUGIN_ROOT}`, with the braces.
+    /// `${CLAUDE_PLUGIN_ROOT}`, with the braces. In OpenCode, each word is an item of the list under `command`.
     ///
     /// Only the path of the program or its script is judged, since a server may fill in its other arguments. One that a
     /// build may make is left alone. A relative path in a plugin that is a whole repository is info, since it does hold
@@ -37,12 +37,16 @@ check! {
     code: "config/server_command",
     severity: Warning,
     reads: ConfigFile,
-    when: |file| matches!(file.role, Role::Servers | Role::Manifest),
+    when: |file| matches!(file.role, Role::Servers | Role::Manifest | Role::OpenCodeConfiguration),
 }
 
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    if file.role == Role::OpenCodeConfiguration {
+        let servers = file.fields().and_then(|fields| fields.get("mcp")).into_iter().flat_map(Node::entries);
+        return servers.for_each(|server| check_opencode(file, server, sink));
+    }
     for server in file.servers() {
         // `config/mcp_server` reports a word that is no text.
         let Some((nodes, words)) = words_of(server.value) else { continue };
@@ -62,16 +66,32 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     }
 }
 
+fn check_opencode(file: &ConfigFile<'_>, server: Entry<'_>, sink: &mut Sink<'_>) {
+    let Some(program) = server.value.get("command").and_then(|words| words.items().next()) else { return };
+    let Some(line) = program.text().filter(|text| file.is_a_line(text)) else { return };
+    let message = format!(
+        "OpenCode takes all of this item for the name of one program, so {} does not start. Make each word an item.",
+        code(server.name())
+    );
+    let finding = sink.report(program.span(), message);
+    if let Some(words) = quoted_words(line) {
+        let edits = vec![TextEdit::replace(program.span(), words.join(", "))];
+        file.offer(finding, "Make each word an item".to_owned(), edits, Fix::preferred);
+    }
+}
+
+/// `None` for a line that needs a shell.
+fn quoted_words(line: &str) -> Option<Vec<String>> {
+    pattern!(r"^([\w @./:+-]|\$\{\w+\})*$").is_match(line).then(|| line.split_whitespace().map(double_quoted).collect())
+}
+
 fn report_line(file: &ConfigFile<'_>, server: Entry<'_>, command: Node<'_>, sink: &mut Sink<'_>) {
     let message = format!(
         "Claude Code takes all of `command` for the name of one program, so {} does not start. Put the arguments under `args`.",
         code(server.name())
     );
     let finding = sink.report(command.span(), message);
-    let line = command.text().unwrap_or_default();
-    let needs_no_shell = pattern!(r"^([\w @./:+-]|\$\{\w+\})*$").is_match(line);
-    if server.value.get("args").is_none() && needs_no_shell {
-        let words: Vec<String> = line.split_whitespace().map(double_quoted).collect();
+    if let Some(words) = command.text().and_then(quoted_words).filter(|_| server.value.get("args").is_none()) {
         let split = format!("{}, \"args\": [{}]", words[0], words[1..].join(", "));
         let edits = vec![TextEdit::replace(command.span(), split)];
         file.offer(finding, "Move the arguments to `args`".to_owned(), edits, Fix::preferred);
@@ -206,5 +226,13 @@ mod tests {
             crate::testing::expect(&CHECK, &servers, "one program");
             assert_eq!(crate::testing::fix_titles(&CHECK, &servers), [""; 0]);
         }
+    }
+
+    #[test]
+    fn opencode_has_an_item_for_each_word() {
+        let config = |words: &str| {
+            format!("//- opencode.json\n{{\"mcp\": {{\"a\": {{\"type\": \"local\", \"command\": [{words}]}}}}}}\n")
+        };
+        check_fix(&CHECK, "item", &config(r#""npx -y", "a""#), &config(r#""npx", "-y", "a""#));
     }
 }

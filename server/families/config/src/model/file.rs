@@ -28,7 +28,7 @@ pub(crate) enum Role {
     PluginHooks,
     /// A `plugin.json`, which may hold hooks.
     Manifest,
-    /// A skill, an agent or a command that has hooks.
+    /// A skill, an agent or a command that has hooks or permission rules.
     FrontMatter,
     Servers,
     /// Such as `.claude/mcp.json`, or a `.claude-plugin/.mcp.json` that no manifest names.
@@ -99,13 +99,19 @@ fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
         return ["agent", "agents", "mode", "modes"].contains(&file_name(folder)).then_some(Role::OpenCodeAgent);
     }
     let kind = kind_of(path)?;
-    snapshot.front_matter(path)?.yaml.root().get("hooks").filter(|hooks| !hooks.is_null())?;
+    is_configuring(snapshot.front_matter(path)?.yaml.root()).then_some(())?;
     let audience = Audience::of(snapshot, path, kind);
     // Claude Code ignores the hooks of a plugin's agent, which `component/ignored_field` says.
     let reads_them = |it: &Reader| it.host == Host::ClaudeCode && (kind, it.route) != (Kind::Agent, Route::Plugin);
     let is_claudes = kind == Kind::Skill || !audience.finders.is_empty();
     (is_claudes && audience.minds(Host::ClaudeCode) && audience.readers.iter().any(reads_them) && !audience.is_kept())
         .then_some(Role::FrontMatter)
+}
+
+fn is_configuring(fields: Node<'_>) -> bool {
+    let has_pattern = |rules: Node<'_>| rules.text().is_some_and(|text| text.contains('('));
+    fields.get("hooks").is_some_and(|hooks| !hooks.is_null())
+        || fields.get("allowed-tools").is_some_and(|list| list.leaves().any(has_pattern))
 }
 
 fn kind_of(path: &Path) -> Option<Kind> {

@@ -24,6 +24,7 @@ mod trigger_collision;
 mod unclosed_fence;
 mod unknown_field;
 mod unknown_model;
+mod unmatched_path;
 mod unread_switch;
 mod unrun_command;
 mod unused_agent;
@@ -57,6 +58,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &field_type::CHECK,
     &unknown_field::CHECK,
     &unknown_model::CHECK,
+    &unmatched_path::CHECK,
     &unused_agent::CHECK,
     &upload::CHECK,
     &file_name::CHECK,

@@ -1,41 +1,52 @@
 //! A part of a plugin that its manifest lists under a key that Claude Code does not read.
 
+use std::path::Path;
+
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink};
 use kleene_project::hosts::plugin_shapes::{MARKETPLACE_ENTRY, PLUGIN};
 use kleene_project::hosts::shape::Shape;
+use kleene_project::manifests::source_folder;
 use kleene_syntax::wording::{code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
 
-use crate::model::file::File;
+use crate::Component;
 use crate::model::plugin_paths::{PATH_KEYS, is_found_anyway};
 
-pub(super) fn check(file: &File, root: Node<'_>, sink: &mut Sink<'_>) {
+pub(super) fn check(component: &Component<'_>, root: Node<'_>, sink: &mut Sink<'_>) {
+    let (snapshot, file) = (component.snapshot, component.file);
     match file.place.stem.as_str() {
-        "plugin.json" => check_plugin(file, &PLUGIN, root, sink),
+        "plugin.json" => check_plugin(component, &PLUGIN, root, &file.place.base, sink),
         "marketplace.json" => {
             for entry in root.get("plugins").into_iter().flat_map(Node::items) {
-                check_plugin(file, &MARKETPLACE_ENTRY, entry, sink);
+                let folder = entry.get("source").and_then(|it| source_folder(snapshot, &file.path, root, it.text()?));
+                check_plugin(component, &MARKETPLACE_ENTRY, entry, folder.as_ref().unwrap_or(&file.place.base), sink);
             }
         }
         _ => {}
     }
 }
 
-fn check_plugin(file: &File, shape: &'static Shape, plugin: Node<'_>, sink: &mut Sink<'_>) {
+fn check_plugin(
+    component: &Component<'_>,
+    shape: &'static Shape,
+    plugin: Node<'_>,
+    folder: &Path,
+    sink: &mut Sink<'_>,
+) {
     for entry in plugin.entries().filter(|entry| shape.field(entry.name()).is_none()) {
         let Some(meant) = meant_key(shape, entry).filter(|meant| plugin.get(meant).is_none()) else { continue };
         let message =
             format!("Claude Code ignores {} in a manifest. Did you mean {}?", code(entry.name()), code(meant));
         let finding = sink.report(entry.key.span(), message);
         finding.data("hosts", vec!["claude-code"]);
-        if entry.value.leaves().all(is_found_anyway) {
+        if entry.value.leaves().all(|value| is_found_anyway(component.snapshot, folder, value)) {
             finding.severity(Severity::Info);
         } else {
             // It is not preferred, since it may start a server or a hook.
             let rename = Fix::new(format!("Rename to {}", code(meant))).uncovering();
-            finding.offer(Some(rename.edit(&file.path, [replace_text(entry.key, meant)])));
+            finding.offer(Some(rename.edit(&component.file.path, [replace_text(entry.key, meant)])));
         }
     }
 }

@@ -28,7 +28,8 @@ check! {
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `initialPrompt`, `mcpServers` or `permissionMode`. What such a key was to forbid is
     /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
-    /// lacks, the finding is info. A skill's `when_to_use` does not reach the model from an agent. A key of your own is left alone.
+    /// lacks, the finding is info. A skill's `when_to_use` does not reach the model from an agent, and
+    /// `mcpServers` must be a list. A key of your own is left alone.
     ///
     /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
     /// info if its body names the agent, and so hands it work by itself. In a fork, a plugin's agent needs the plugin's prefix, and a built-in one its own
@@ -43,7 +44,8 @@ check! {
     /// server of your own without `extensions`, which it drops, and an extension without its dot, which no file has.
     ///
     /// An agent of OpenCode has its prompt under `prompt` in the configuration, and not under `system`. In a Markdown file
-    /// the body is the prompt, even if it is empty. A `prompt` there is a warning, or info beside a body.
+    /// the body is the prompt, even if it is empty. A `prompt` there, or a command's `template`, is a warning, or info
+    /// beside a body.
     ///
     /// ```text bad
     /// //- .claude/agents/a.md
@@ -76,11 +78,11 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         check_configuration(file, fields, sink);
         opencode::check_configuration(file, sink);
     }
-    if component.kind() == ComponentKind::Agent && file.place.host == ComponentHost::OpenCode && file.is_whole() {
-        opencode::check_agent_file(file, fields, sink);
+    if file.place.host == ComponentHost::OpenCode && file.is_whole() {
+        opencode::check_file(file, fields, sink);
     }
     if component.kind() == ComponentKind::Manifest && file.place.host.is_claude() && !file.has_broken_json() {
-        manifest::check(file, fields, sink);
+        manifest::check(component, fields, sink);
     }
     // Without a name, the file is documentation.
     if component.kind() == ComponentKind::Agent && file.place.host.is_claude() && file.name().is_some() {
@@ -100,6 +102,8 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
         if is_idle(meant_key(key).unwrap_or(key), entry.value, fields) {
             finding.severity(Severity::Info);
         }
+    } else if key == "mcpServers" && entry.value.entries().next().is_some() {
+        sink.report(span, "Claude Code takes only a list here, and starts none of these servers. Make each an item.");
     } else if key == "permission" {
         let finding = sink.report(span, ignored("Use `tools` or `disallowedTools`"));
         if entry.value.leaves().all(|action| action.text() == Some("allow")) {
@@ -318,5 +322,12 @@ allowed-tools: Read
     #[test]
     fn a_key_that_is_a_comment_is_left_alone() {
         check(&CHECK, "//- opencode.json\n{\"_comment\": \"Ours\", \"//\": \"Too\"}\n");
+    }
+
+    #[test]
+    fn the_servers_of_an_agent_are_a_list() {
+        let agent = |servers: &str| format!("//- .claude/agents/a.md\n---\nname: a\nmcpServers:{servers}\n---\n");
+        check(&CHECK, &agent("\n#<^^^^^^^^ warning: only a list\n  db: {command: db}"));
+        check(&CHECK, &agent("\n  - db: {command: db}"));
     }
 }

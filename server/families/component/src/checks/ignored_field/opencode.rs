@@ -12,10 +12,15 @@ use kleene_syntax::{Span, TextEdit, json, pattern};
 use crate::model::file::File;
 use crate::model::place::ComponentKind;
 
-pub(super) fn check_agent_file(file: &File, agent: Node<'_>, sink: &mut Sink<'_>) {
-    let Some(prompt) = prompt_of(agent) else { return };
+pub(super) fn check_file(file: &File, fields: Node<'_>, sink: &mut Sink<'_>) {
+    let prompt = match file.place.kind {
+        ComponentKind::Agent => prompt_of(fields),
+        ComponentKind::Command => fields.entry("template").filter(|it| it.value.filled_text().is_some()),
+        _ => None,
+    };
+    let Some(prompt) = prompt else { return };
     let message = format!(
-        "OpenCode ignores {} in an agent's file, whose body is the prompt. Put the text there.",
+        "OpenCode ignores {} in a Markdown file, whose body is the prompt. Put the text there.",
         code(prompt.name())
     );
     let severity = if file.body().trim().is_empty() { Severity::Warning } else { Severity::Info };
@@ -144,5 +149,10 @@ mod tests {
         ] {
             assert_eq!(codes(&config(fields)), [""; 0], "{fields}");
         }
+    }
+
+    #[test]
+    fn the_body_of_a_command_is_its_template() {
+        check(&CHECK, "//- .opencode/command/a.md\n---\ntemplate: Review.\n#<^^^^^^ warning: whose body\n---\n");
     }
 }

@@ -1,0 +1,88 @@
+use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::{Action, claude};
+use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
+use kleene_syntax::wording::{and, code};
+
+use crate::model::file::{ConfigFile, Role};
+
+check! {
+    /// A rule in the `allowed-tools` of a skill or a command is in a form that allows nothing.
+    ///
+    /// These are permission rules, read as those of the settings are. So `Write(notes/**)` and `Bash(git:*, npm:*)` do
+    /// nothing, and Claude Code asks before each such call, or refuses it where nobody can be asked. There is one
+    /// finding for a list, and no fix, since it would let more calls through. It is info if the list has the form that
+    /// works too.
+    ///
+    /// ```text bad
+    /// //- .claude/commands/note.md
+    /// ---
+    /// allowed-tools: Write(notes/**)
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// //- .claude/commands/note.md
+    /// ---
+    /// allowed-tools: Edit(notes/**)
+    /// ---
+    /// ```
+    code: "config/idle_grant",
+    severity: Warning,
+    reads: ConfigFile,
+    when: |file| file.role == Role::FrontMatter && !file.is_agent(),
+}
+
+fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
+    let tools = file.fields().and_then(|fields| fields.get("allowed-tools")).map(tools_in).unwrap_or_default();
+    let rules: Vec<String> = tools.iter().map(rule_of).collect();
+    let is_listed = |rule: &str| rules.iter().any(|it| it == rule);
+    let narrowed =
+        tools.iter().zip(&rules).filter(|(tool, _)| tool.pattern.is_some() && CLAUDE_TOOLS.contains(&tool.name));
+    let idle = narrowed.filter_map(|(tool, rule)| {
+        let flaw = claude::flaw_of(Action::Allow, rule)?;
+        let has_working = !flaw.working.is_empty() && flaw.working.iter().all(|it| is_listed(it));
+        let is_minor = flaw.is_unsure || has_working || is_listed(tool.name);
+        Some((is_minor, tool.span, rule, flaw))
+    });
+    let idle: Vec<_> = idle.collect();
+    let Some((is_minor, span, rule, flaw)) = idle.iter().min_by_key(|(is_minor, ..)| *is_minor) else { return };
+    let advice = match flaw.working.is_empty() {
+        true => "Reword it, or remove it.".to_owned(),
+        false => format!("Write {}.", and(flaw.working.iter().map(code))),
+    };
+    let finding = sink.report(*span, format!("{} does not allow what it says: {}. {advice}", code(rule), flaw.reason));
+    finding.severity(if *is_minor { Severity::Info } else { Severity::Warning });
+    for (_, other, ..) in idle.iter().filter(|(_, other, ..)| other != span) {
+        finding.related(*other, "this one too");
+    }
+}
+
+fn rule_of(tool: &Tool<'_>) -> String {
+    tool.pattern.map_or_else(|| tool.name.to_owned(), |pattern| format!("{}({pattern})", tool.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::expect;
+
+    #[test]
+    fn a_grant_is_read_as_a_rule_of_the_settings_is() {
+        for (rules, words) in [
+            ("Read, Write(a/**), Write(b/**)", "warning Write `Write(a/**)` does not allow"),
+            ("Bash(git:*, npm:*)", "Write `Bash(git:*)` and `Bash(npm:*)`"),
+            ("[Write(a/**), Edit(a/**)]", "info"),
+            ("Bash Bash(git :*)", "info"),
+            ("Bash(git add:*), Write(*), Monitor(a), read", ""),
+        ] {
+            for path in ["commands/a.md", "skills/a/SKILL.md"] {
+                expect(&CHECK, &format!("//- .claude/{path}\n---\nallowed-tools: {rules}\n---\n"), words);
+            }
+        }
+    }
+
+    #[test]
+    fn another_hosts_skill_is_left_alone() {
+        expect(&CHECK, "//- .codex/skills/a/SKILL.md\n---\nallowed-tools: Write(a/**)\n---\n", "");
+    }
+}
