@@ -19,9 +19,16 @@ PATHS = {
     "skill": ".claude/skills/NAME/SKILL.md",
     "codex": ".codex/skills/NAME/SKILL.md",
     "codex-with-policy": ".codex/skills/NAME/SKILL.md",
+    "codex-with-marked-policy": ".codex/skills/NAME/SKILL.md",
+    "codex-with-flat-policy": ".codex/skills/NAME/SKILL.md",
     "opencode": ".opencode/skills/NAME/SKILL.md",
 }
-POLICY = "policy:\n  allow_implicit_invocation: false\n"
+SWITCH = "allow_implicit_invocation: false"
+POLICIES = {
+    "codex-with-policy": f"policy:\n  {SWITCH}\n",
+    "codex-with-marked-policy": f"\ufeffinterface:\n  display_name: A\npolicy:\n  {SWITCH}\n",
+    "codex-with-flat-policy": f"{SWITCH}\n",
+}
 
 Effect = Callable[[Sandbox, Case], bool]
 
@@ -51,6 +58,10 @@ def tools_of(request: Json) -> list[str]:
 
 def agent_can_edit(box: Sandbox, case: Case) -> bool:
     return "Edit" in tools_of(request_of_agent(box, case))
+
+
+def agent_has_two_tools(box: Sandbox, case: Case) -> bool:
+    return len(tools_of(request_of_agent(box, case))) == 2
 
 
 def runs_in_explore(box: Sandbox, case: Case) -> bool:
@@ -86,6 +97,15 @@ def is_not_listed(box: Sandbox, case: Case) -> bool:
     return bool(requests) and f"A{case.token}" not in json.dumps(requests)
 
 
+def lists_quinces(box: Sandbox, _: Case) -> bool:
+    return "for quinces" in json.dumps(box.run(*CLAUDE_CODE.greeting).requests)
+
+
+def is_sent_quinces(box: Sandbox, case: Case) -> bool:
+    sent = request_of_agent(box, case) if "/agents/" in case.subject else box.run("-p", f"/{case.token}").requests
+    return "quinces" in json.dumps(sent)
+
+
 def keyed(key: str, *values: str) -> list[str]:
     return [f"{key}: {value}" for value in values]
 
@@ -102,6 +122,7 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     (["agent"], agent_is_told("worktrees/agent"), keyed("isolation", "worktree", "true", "git-worktree")),
     (["agent"], agent_is_told('"effort": "low"'), keyed("effort", "low", "Low", "lowest", "minimal")),
     (["agent"], agent_is_told("for quinces"), keyed("whenToUse", "for quinces") + keyed("when_to_use", "for quinces")),
+    (["agent"], agent_has_two_tools, keyed("tools", "Read, Monitor", "Read, Browser")),
     (["agent"], agent_can_edit, keyed("tools", "Read, Edit, MultiEdit", "Read, MultiEdit", "Write, MultiEdit")),
     (["command", "skill"], runs_with_low_effort, keyed("effort", "low", "Low", "lowest")),
     (["command", "skill"], runs_in_explore, keyed("context: fork\nagent", "Explore", "explore")),
@@ -121,7 +142,13 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     (["agent"], starts_its_server, keyed("mcpServers", f"[{SERVER}]", SERVER)),
     (["skill"], is_listed_after_a_read, keyed("paths", "src/**", "/src/**", "./src/**", "[./src/**]", "b, ./src/*.ts")),
     (["command"], is_not_listed, [ONLY_FOR_USERS, "disable_model_invocation: true", "disableModelInvocation: true"]),
-    (["codex", "codex-with-policy", "opencode"], is_not_listed, [ONLY_FOR_USERS]),
+    (["codex", *POLICIES, "opencode"], is_not_listed, [ONLY_FOR_USERS]),
+    (["codex", "codex-with-policy"], is_not_listed, [SWITCH]),
+    ([*POLICIES], is_not_listed, ["license: MIT"]),
+    (["skill"], lists_quinces, [f"{key}: for quinces" for key in ["when_to_use", "trigger", "triggers"]]),
+    (["agent", "command", "skill"], is_sent_quinces, keyed("prompt", json.dumps("Sort the quinces.\n" * 4))),
+    (["skill"], is_not_listed, keyed("paths", "lib/**") + keyed("globs", "lib/**")),
+    (["agent"], lists_quinces, keyed("triggers", "[for quinces]")),
 ]
 EFFECT_BY_CASE = {f"{kind}/{lines}": effect for kinds, effect, each in EFFECTS for kind in kinds for lines in each}
 
@@ -133,7 +160,7 @@ def cases() -> list[Case]:
 def case(case_id: str) -> Case:
     kind, lines = case_id.split("/", 1)
     path = PATHS[kind].replace("NAME", token_of(case_id))
-    policy = {path.replace("SKILL.md", "agents/openai.yaml"): POLICY} if kind == "codex-with-policy" else {}
+    policy = {path.replace("SKILL.md", "agents/openai.yaml"): POLICIES[kind]} if kind in POLICIES else {}
     return Case(case_id, path, {path: filled(after_description(f"{lines}\n"), case_id)} | policy)
 
 

@@ -16,6 +16,7 @@ MEANT_TO_WRITE = {
     "acceptEdits": True,
     "accept-edits": True,
     "acceptedits": True,
+    "bypassPermissions": True,
     "plan": False,
     '"plan"': False,
     "Plan": False,

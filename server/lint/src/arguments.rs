@@ -10,10 +10,15 @@ use kleene_syntax::yaml::Node;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
 use crate::fix::Fix;
-use crate::{Severity, Sink};
+use crate::{Severity, Sink, false_argument};
 
-/// Each `$` with its one digit that the host would replace, from `start` on.
+/// Each `$` with its one digit that the host would replace, from `start` on. [`crate::false_argument`] has those of awk.
 pub fn places(text: &Text, start: usize) -> impl Iterator<Item = Span> {
+    let programs = false_argument::awk_calls(text, start);
+    numbered(text, start).filter(move |&place| !programs.iter().any(|program| program.contains(place)))
+}
+
+pub(crate) fn numbered(text: &Text, start: usize) -> impl Iterator<Item = Span> {
     let body = &text.as_str()[start..];
     body.match_indices('$').filter(|&(at, _)| is_replaced(body, at)).map(move |(at, _)| Span::at(start + at, 2))
 }
@@ -25,16 +30,11 @@ fn is_replaced(body: &str, dollar: usize) -> bool {
         |mark: char| rest.strip_prefix(mark).map_or(0, |it| it.bytes().take_while(u8::is_ascii_digit).count());
     let is_amount = digits_after('.') > 0 || digits_after(',') == 3;
     let is_word_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_in_awk = || {
-        let nearby = &before[before.floor_char_boundary(dollar.saturating_sub(200))..];
-        nearby.rfind("awk").is_some_and(|awk| nearby[awk..].matches('\'').count() % 2 == 1)
-    };
     !(is_amount
         || rest.starts_with(is_word_part)
         // As in `US$2`.
         || before.ends_with(|c: char| c.is_ascii_uppercase())
-        || before.ends_with('\\')
-        || is_in_awk())
+        || before.ends_with('\\'))
 }
 
 /// Reports a text that numbers its arguments from 1, with a fix that numbers them from 0.
@@ -51,12 +51,11 @@ pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, si
     if slots.is_none() && has_amount(&text.as_str()[start..]) {
         return;
     }
-    // A database has such places too, and a script or a function numbers its own.
+    // A database has such places too.
     let is_an_argument = |place: &Span| match markdown.code_block_at(place.start()) {
         Some(block) => {
-            let has_its_own = pattern!(r"#!/|\w ?\(\) *\{|\bfunction\b|\bshift\b").is_match(&text[block.span]);
             let language = block.language(&text);
-            slots.is_some() && (language.is_empty() || is_shell(language)) && !has_its_own
+            slots.is_some() && (language.is_empty() || is_shell(language)) && !has_parameters(&text[block.span])
         }
         None => !is_near_money(&text, *place),
     };
@@ -75,12 +74,17 @@ pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, si
         .offer([if is_only_way && slots == Some(count) { fix.preferred() } else { fix }]);
 }
 
+/// Whether shell code is a script or has a function, either of which numbers its own.
+pub(crate) fn has_parameters(code: &str) -> bool {
+    pattern!(r"#!/|\w ?\(\) *\{|\bfunction\b|\bshift\b").is_match(code)
+}
+
 /// Whether places could stand for arguments that are numbered from 1, and not for prices.
 pub fn may_be_arguments(text: &Text, places: &[Span]) -> bool {
     count_from_one(text, places).is_some() && !places.iter().any(|&place| is_near_money(text, place))
 }
 
-fn number_at(text: &Text, place: Span) -> usize {
+pub(crate) fn number_at(text: &Text, place: Span) -> usize {
     usize::from(text.as_bytes()[place.end() - 1] - b'0')
 }
 
@@ -90,7 +94,7 @@ fn count_from_one(text: &Text, places: &[Span]) -> Option<usize> {
     numbers.iter().copied().eq(1..=numbers.len()).then_some(numbers.len())
 }
 
-fn is_near_money(text: &Text, place: Span) -> bool {
+pub(crate) fn is_near_money(text: &Text, place: Span) -> bool {
     const REACH: usize = 80;
     let line = text.line_at(place.start());
     let start = text.floor_char_boundary(place.start().saturating_sub(REACH)).max(line.start());
@@ -103,8 +107,10 @@ fn has_amount(text: &str) -> bool {
     pattern!(r"\$\d(\d|[.,-]\d|[km+]|/(mo|day|h)| (per|each) )").is_match(text)
 }
 
-/// How many arguments a hint shows, as `<from> [to date]` shows two. Options count too, since each is a word.
-fn slots_in(hint: Node<'_>) -> usize {
+/// How many arguments a hint shows, as `<from> [to date]` shows two. Options count too, since each is a word. A gloss
+/// in parentheses does not.
+pub(crate) fn slots_in(hint: Node<'_>) -> usize {
     let written = hint.document().text()[hint.span()].trim_matches(['"', '\'']);
-    pattern!(r"<[^>]*>|\[[^\]]*\]|[^\s<>\[\]|]+").find_iter(written).count()
+    let parts = pattern!(r"<[^>]*>|\[[^\]]*\]|\([^)]*\)|[^\s<>\[\]|]+").find_iter(written);
+    parts.filter(|part| !part.as_str().starts_with('(')).count()
 }

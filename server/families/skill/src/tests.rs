@@ -181,3 +181,12 @@ fn an_ordinary_page_needs_no_parse() {
     let page = "# Title\n\nSee [this](https://a.example), `a.b` and `c/d`. Note [1]: e.\n\n```sh\nscripts/f.sh\n```\n";
     assert_eq!(runs_and_finds(page), vec![(false, false); OF_CONTENT.len()]);
 }
+
+#[test]
+fn a_collection_with_no_front_matter_is_for_a_host_only_where_one_is_in_sight() {
+    for (readme, is_fault) in [("Prompts for our bot.", false), ("Skills for Claude.", true)] {
+        let files = format!("//- README.md\n{readme}\n//- skills/a/SKILL.md\nText.\n//- skills/b/SKILL.md\nOther.\n");
+        let found = Fixture::new(&files).diagnostics("skills/a/SKILL.md");
+        assert_eq!(found.iter().any(|finding| finding.severity() == Severity::Error), is_fault, "{readme}");
+    }
+}

@@ -26,6 +26,12 @@ pub const CLAUDE_TOOLS: &[&str] = &[
     "Write",
 ];
 
+/// Others that its package names, or that it lists at its start. Which of them a user has depends on much.
+const RARER_CLAUDE_TOOLS: &str = "Artifact BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree \
+    ExitPlanMode ExitWorktree KillBash KillShell LSP ListAgents ListMcpResourcesTool Monitor PowerShell \
+    PushNotification ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage StructuredOutput \
+    TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete ToolSearch Workflow";
+
 /// Those of earlier versions, which many lists still have.
 pub const FORMER_CLAUDE_TOOLS: &[&str] = &["LS", "MultiEdit", "NotebookRead", "SlashCommand", "TodoRead", "View"];
 
@@ -114,6 +120,12 @@ pub struct Tool<'a> {
 }
 
 impl Tool<'_> {
+    /// Whether it has the form of one of Claude Code's own, but is none that Kleene knows.
+    pub fn is_unheard_of(&self) -> bool {
+        let is_known = CLAUDE_TOOLS.contains(&self.name) || RARER_CLAUDE_TOOLS.split(' ').any(|it| it == self.name);
+        self.may_exist() && self.name.starts_with(char::is_uppercase) && !is_known
+    }
+
     pub fn may_exist(&self) -> bool {
         let is_ruled_out = FORMER_CLAUDE_TOOLS.contains(&self.name) || PLAIN_WORDS.contains(&self.name);
         may_be_claude_tool(self.name) && !is_ruled_out && !self.name.contains(['\n', '\t', ';', '('])

@@ -35,7 +35,7 @@ pub enum Keeping {
     Translation,
     /// Only its name is that of a skill, as with an index or a fragment.
     Page,
-    /// No skill of its repository has front matter, and nothing there speaks of a host.
+    /// No skill of its collection has front matter, and nothing in its repository speaks of a host.
     Prompt,
     /// Its `name` or `description` is a blank to fill in.
     Template,
@@ -106,9 +106,11 @@ pub(super) fn reason(
     })
 }
 
-/// Whether it is one of many prompts that are only called skills: none has front matter, and no host is in sight.
+/// Whether it is one of several prompts that are only called skills: none in its collection has front matter, and no
+/// host is in sight.
 fn is_for_no_host(snapshot: &Snapshot, root: &Path, skill: &Path) -> bool {
-    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && snapshot.get::<AreAllBare>(root).0
+    let collection = folders_up_to(folder_of(skill), root).find(|it| is_skills_folder(it)).unwrap_or(root);
+    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && snapshot.get::<AreAllBare>(collection).0
 }
 
 #[derive(PartialEq)]
@@ -117,10 +119,11 @@ struct AreAllBare(bool);
 impl Query for AreAllBare {
     const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
 
-    fn compute(snapshot: &Snapshot, root: &Path) -> AreAllBare {
-        const MANY: usize = 5;
-        let skills = skill_files_under(snapshot, root);
-        AreAllBare(skills.len() >= MANY && skills.iter().all(|skill| snapshot.front_matter(skill).is_none()))
+    fn compute(snapshot: &Snapshot, collection: &Path) -> AreAllBare {
+        let skills = skill_files_under(snapshot, collection);
+        // Skills that lie apart say less about each other.
+        let least = if is_skills_folder(collection) { 2 } else { 5 };
+        AreAllBare(skills.len() >= least && skills.iter().all(|skill| snapshot.front_matter(skill).is_none()))
     }
 }
 

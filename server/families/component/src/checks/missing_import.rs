@@ -1,4 +1,4 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_project::paths::folder_of;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_syntax::wording::code;
@@ -13,7 +13,8 @@ check! {
     ///
     /// The host leaves the words as they are, so the model never gets the text. A command may be meant for other
     /// projects, or name what it makes. So this is reported only for a path from `${CLAUDE_PLUGIN_ROOT}`, and for one
-    /// whose folder is in the command's own project, outside code, and named in no other way in the command.
+    /// whose folder is in the command's own project, outside code, and named in no other way in the command. If only the
+    /// first of its folders is there, it is info.
     ///
     /// ```text bad
     /// //- .claude/commands/review.md
@@ -42,15 +43,17 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
     for found in imports.captures_iter(file.body()) {
         let Some(path) = found.get(1) else { continue };
         let (written, span) = (path.as_str(), Span::from(path.range()).shifted(file.body_start()));
+        let has_folder = || snapshot.is_folder(folder_of(&resolver.expected(written)));
         let is_own = || match found.get(2) {
             Some(_) => is_in_plugin,
             None => {
-                let has_folder = snapshot.is_folder(folder_of(&resolver.expected(written)));
+                let top = written.trim_start_matches("./").split('/').next().unwrap_or_default();
                 let is_only_imported =
                     file.body().matches(written).count() == file.body().matches(&format!("@{written}")).count();
                 let is_optional =
                     pattern!(r"\b(if|or|optional)\b").is_match(&file.text[file.text.line_at(span.start())]);
-                place.base.ends_with(".claude") && has_folder && is_only_imported && !is_optional
+                let is_near = has_folder() || (top != ".." && resolver.resolve(top).found().is_some());
+                place.base.ends_with(".claude") && is_near && is_only_imported && !is_optional
             }
         };
         let is_in_code = || {
@@ -65,7 +68,10 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 code(written),
                 resolution.absence()
             );
-            sink.report(span, message).data("target", written);
+            let is_sure = found.get(2).is_some() || has_folder();
+            sink.report(span, message)
+                .severity(if is_sure { Severity::Warning } else { Severity::Info })
+                .data("target", written);
         }
     }
 }
@@ -80,6 +86,7 @@ mod tests {
         for body in [
             "Read @docs/gone.md.\n#     ^^^^^^^^^^^^ warning: does not exist",
             "Read @docs/a.md, @other/gone.md and `cat @docs/gone.md`.",
+            "Read @docs/old/a.md.\n#     ^^^^^^^^^^^^^ info: does not exist",
             "Read @docs/gone.md if it exists.",
             "Write docs/plan.md. Then read @docs/plan.md.",
         ] {

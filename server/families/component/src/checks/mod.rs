@@ -10,8 +10,10 @@ pub(crate) mod delegation;
 pub(crate) mod deny_rule;
 pub(crate) mod documentation;
 pub(crate) mod duplicate_name;
+mod false_argument;
 pub(crate) mod front_matter;
-pub(crate) mod ignored_field;
+pub(crate) mod home_path;
+mod ignored_field;
 pub(crate) mod inherited_setting;
 pub(crate) mod integration_points;
 pub(crate) mod invalid_value;
@@ -88,7 +90,9 @@ pub(crate) static ALL: &[&Declaration<Component<'static>>] = &[
     &unloaded_skill::CHECK,
     &missing_import::CHECK,
     &bare_variable::CHECK,
+    &home_path::CHECK,
     &argument_number::CHECK,
+    &false_argument::CHECK,
     &sample_command::CHECK,
     &unrun_command::CHECK,
     &manifest::CHECK,

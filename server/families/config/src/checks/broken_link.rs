@@ -1,6 +1,7 @@
 use kleene_lint::{Sink, check};
 use kleene_project::paths::{folder_of, relative};
 use kleene_project::resolve::{PathSort, Resolver};
+use kleene_project::root::root_of;
 use kleene_syntax::link::Destination;
 use kleene_syntax::pattern;
 use kleene_syntax::wording::{code, did_you_mean};
@@ -47,6 +48,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
             let nearer = resolver.resolve(path.trim_start_matches("../")).found().filter(|_| path.starts_with("../"));
             let advice = match nearer.map(|found| relative(&found, folder_of(file.path))) {
                 Some(right) => did_you_mean(Some(&right)),
+                None if !resolver.expected(&path).starts_with(root_of(file.snapshot, file.path)) => {
+                    " It leads out of the repository, so say where that file comes from.".to_owned()
+                }
                 None => " Mend or remove the link.".to_owned(),
             };
             let message =
@@ -81,6 +85,6 @@ mod tests {
     fn a_link_may_climb_too_far() {
         let linking = |path: &str| format!("//- .git\n//- src/a.rs\n//- web/CLAUDE.md\nSee [it]({path}).\n");
         expect(&CHECK, &linking("../../../src/a.rs"), "Did you mean `../src/a.rs`?");
-        expect(&CHECK, &linking("../../other/a.rs"), "does not exist");
+        expect(&CHECK, &linking("../../other/a.rs"), "out of the repository");
     }
 }

@@ -21,7 +21,8 @@ check! {
     /// not start in the skill's folder and get no `${CLAUDE_SKILL_DIR}`. A hook is given no `$CLAUDE_PROJECT_ROOT` or `${workspaceFolder}`, and outside a
     /// plugin or a skill no `${CLAUDE_PLUGIN_ROOT}`. Any other variable in capitals may be the user's own.
     ///
-    /// Three faults may never show, and are info: an absolute path to one of the project's own scripts, which fails in
+    /// Four faults may never show, and are info: a relative path to a script that is given to a program which Kleene
+    /// does not know; an absolute path to one of the project's own scripts, which fails in
     /// every other checkout; a variable outside quotes, which fails where the path has a space; and a missing script
     /// that git ignores.
     ///
@@ -107,6 +108,7 @@ fn judge(file: &ConfigFile<'_>, event: &str, command: Node<'_>, script: &Script,
         sink.report(command.span(), message);
     }
     let (when, severity) = match script.start {
+        _ if script.is_handed_on => ("if it is run from another folder", Severity::Info),
         Start::OneCheckout => ("in any other checkout", Severity::Info),
         Start::QuotedVariable => ("while single quotes keep the variable from being expanded", Severity::Warning),
         Start::CurrentFolder if file.is_of_plugin() => ("from the user's project", Severity::Warning),
@@ -289,5 +291,21 @@ mod tests {
             expect(&CHECK, &running(&format!("{runner} \"$CLAUDE_PROJECT_DIR\"/gone.sh")), "`gone.sh` does not exist");
         }
         expect(&CHECK, &running("/usr/bin/env A=b/c make"), "");
+    }
+
+    #[test]
+    fn a_script_may_stand_behind_another_program() {
+        for (command, words) in [
+            ("jq -r .a | xargs -r python3 tools/a.py", "warning"),
+            ("poetry run python tools/a.py", "info"),
+            ("poetry run python tools/other.py", ""),
+            ("echo Run tools/a.py", ""),
+        ] {
+            crate::testing::expect(
+                &CHECK,
+                &(crate::testing::with_command("Stop", command) + "//- tools/a.py\n"),
+                words,
+            );
+        }
     }
 }

@@ -24,6 +24,7 @@ mod invalid_settings;
 mod mcp_server;
 mod missing_import;
 mod missing_instructions;
+mod missing_script;
 mod output_style;
 mod redundant_rule;
 mod relative_setting;
@@ -78,4 +79,5 @@ pub(crate) static ALL: &[&Declaration<ConfigFile<'static>>] = &[
     &idle_import::CHECK,
     &missing_instructions::CHECK,
     &broken_link::CHECK,
+    &missing_script::CHECK,
 ];

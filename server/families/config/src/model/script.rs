@@ -26,6 +26,8 @@ pub(crate) struct Script {
     pub(crate) start: Start,
     /// Whether it is started by itself, and not given to a program such as `sh`.
     pub(crate) is_direct: bool,
+    /// Whether it is given to a program that Kleene does not know, which may or may not run it from there.
+    pub(crate) is_handed_on: bool,
 }
 
 /// Where the path of a script starts.
@@ -54,7 +56,7 @@ pub(crate) struct Target {
 impl Target {
     pub(crate) fn among(words: &[impl AsRef<str>]) -> Option<Target> {
         let is_a_wrapper =
-            |word: &str| pattern!(r"^(timeout|nice|nohup|exec|env|\d+[smh]?)$").is_match(installed(word));
+            |word: &str| pattern!(r"^(timeout|nice|nohup|exec|env|xargs|\d+[smh]?)$").is_match(installed(word));
         let is_a_runner = |word: &str| {
             pattern!(r"^(-.*|(ba|z)?sh|source|\.|python[0-9.]*|node|bun|deno|uv|npx|tsx|ruby|perl|pwsh|run)$")
                 .is_match(installed(word))
@@ -131,8 +133,9 @@ impl ConfigFile<'_> {
             return Vec::new();
         }
         let mut scripts: Vec<Script> = Vec::new();
-        for mut script in programs.iter().filter(|it| !it.is_nested).filter_map(|it| self.script_of(command, &it.words))
-        {
+        let outer = || programs.iter().filter(|it| !it.is_nested);
+        let run = outer().filter_map(|it| self.script_of(command, &it.words));
+        for mut script in run.chain(outer().filter_map(|it| self.handed_on(command, &it.words))) {
             if scripts.iter().all(|other| other.word != script.word) {
                 let spans = programs.iter().flat_map(|program| &program.spans);
                 script.places = spans.copied().filter(|span| command[span.range()] == script.word).collect();
@@ -141,6 +144,17 @@ impl ConfigFile<'_> {
             }
         }
         scripts
+    }
+
+    /// A script of the project among the arguments, as in `poetry run python tools/check.py`.
+    fn handed_on(&self, command: &str, words: &[String]) -> Option<Script> {
+        let is_spoken_of = words.first().is_some_and(|program| ["echo", "printf", "grep"].contains(&program.as_str()));
+        // An option may name the folder from which it is found.
+        let arguments = words.iter().skip(1).take_while(|word| !word.starts_with("--") && *word != "-C");
+        let arguments = arguments.filter(|word| !is_spoken_of && has_ending_of_script(word));
+        let mut scripts = arguments.filter_map(|word| self.script_of(command, &["sh", word]));
+        let script = scripts.find(|it| it.exists && it.start == Start::CurrentFolder)?;
+        Some(Script { is_handed_on: true, ..script })
     }
 
     /// What these words of a command run.
@@ -175,6 +189,7 @@ impl ConfigFile<'_> {
             exists,
             start,
             is_direct: target.is_direct,
+            is_handed_on: false,
         })
     }
 

@@ -9,7 +9,7 @@ check! {
     /// A `$1` in a skill that takes no arguments.
     ///
     /// Claude Code replaces `$1` and its like with the words typed after the skill's name, in prose and in
-    /// code, so the model reads something else. It leaves `$1.00`, `$1,000` and `awk '{print $1}'` alone.
+    /// code, so the model reads something else. It leaves `$1.00` and `$1,000` alone. For awk, see `skill/false_argument`.
     /// The fix puts a backslash before the `$`, which Claude Code takes off again. `--fix` does not take it where the
     /// numbers run from 1 and may be meant as arguments.
     ///
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn what_is_not_replaced_or_is_meant() {
-        check(&CHECK, &with_body("$1.00, $1,000, $2k and `awk 'NR > 1 {print $1, $2}'`.\n"));
+        check(&CHECK, &with_body("$1.00, $1,000, $2k and `awk '{print $1, $2}'`.\n"));
         check(&CHECK, &(with_fields("argument-hint: file\n") + "Open $1.\n"));
         check(&CHECK, &with_body("Open $1, given $ARGUMENTS.\n"));
     }

@@ -184,7 +184,8 @@ fn may_be_built_in(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
 fn is_meant(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
     let file = Path::new(path.rest);
     // `[title](url)` is a pattern to fill in, and `../../issues` is a page of the code host.
-    let is_page = file.starts_with("../..") && file.iter().any(|part| HOST_PAGES.iter().any(|page| part == *page));
+    let top = path.rest.trim_start_matches("../").split('/').next().unwrap_or_default();
+    let is_page = file.starts_with("../..") && HOST_PAGES.contains(&top) && !is_markdown(file);
     let opening = opening(content, link);
     // `[0, 2](Mon/Wed)` is a list with its gloss.
     let is_a_list = pattern!(r"^\[\d+(, ?\d+)+\]").is_match(&content.text.as_str()[opening.start()..]);
@@ -403,6 +404,15 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
         check_fix(&CHECK, "Change", &skill("/home/ada/app/docs/a.md"), &skill("../../docs/a.md"));
         for path in ["/docs/a.md", "/home/ada/app/docs/b.md"] {
             check(&CHECK, &skill(path));
+        }
+    }
+
+    #[test]
+    fn a_folder_may_have_the_name_of_a_page_of_the_code_host() {
+        for (path, found) in [("docs/actions/a.json", 1), ("wiki/a.md", 1), ("actions/workflows/ci.yml", 0)] {
+            let skill = format!("//- .git\n//- skills/a/SKILL.md\nSee [it](../../{path}).\n");
+            let all = crate::testing::Fixture::new(&skill).diagnostics("skills/a/SKILL.md");
+            assert_eq!(all.iter().filter(|it| it.code() == CHECK.check.code).count(), found, "{path}");
         }
     }
 }

@@ -10,9 +10,11 @@ mod dead_anchor;
 mod description;
 mod description_cut;
 mod duplicate_name;
+mod false_argument;
 mod field_type;
 mod file_name;
 mod front_matter;
+mod home_path;
 mod invalid_yaml;
 mod listing_budget;
 pub(crate) mod location;
@@ -68,7 +70,9 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &body_size::CHECK,
     &argument_substitution::CHECK,
     &argument_number::CHECK,
+    &false_argument::CHECK,
     &bare_variable::CHECK,
+    &home_path::CHECK,
     &sample_command::CHECK,
     &unread_switch::CHECK,
     &unrun_command::CHECK,

@@ -1,7 +1,7 @@
-use kleene_lint::{Finding, Severity, Sink, check};
-use kleene_project::hosts::Host;
+use kleene_lint::{Finding, Severity, Sink, check, stray_key};
 use kleene_project::hosts::keys::is_as_by_default;
 use kleene_project::hosts::tools::names_a_claude_tool;
+use kleene_project::hosts::{Host, Kind};
 use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
@@ -16,7 +16,8 @@ check! {
     /// A near miss of a known key is a warning, since what it was meant to set is not set. It is info
     /// where it asks for the default, or for a mere note such as `license`. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
     /// A line such as `Use when: …` is a warning too, since it is a key and no part of the description.
-    /// A list of Claude Code's tools under `tools` is info. No host minds any other key, so that
+    /// A list of Claude Code's tools under `tools` is info. So are `triggers` that the description lacks, patterns of files
+    /// that are not under `paths`, and a text that is longer than the body. With no body at all, that is a warning. No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
     /// ```markdown bad
@@ -63,9 +64,12 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         // Gemini CLI looks for these two in any letter case.
         let is_scraped = meant.is_some_and(|it| ["name", "description"].contains(&it.key))
             && skill.hosts.concerned().all(|it| it.reader.host == Host::Gemini && it.is_loaded());
+        let fields = skill.fields().filter(|_| known.is_none() && !audience.in_force.is_empty());
+        let body = &skill.text().as_str()[skill.body_start()..];
+        let aim = fields.and_then(|fields| stray_key::aim_of(Kind::Skill, fields, entry, body));
         if is_read
             || is_scraped
-            || !(is_wanted || meant.is_some() || lists_claudes_tools(skill, entry))
+            || !(is_wanted || meant.is_some() || aim.is_some() || lists_claudes_tools(skill, entry))
             || sink.only_counts()
         {
             continue;
@@ -80,12 +84,13 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             }
             (None, Some(meant)) => report_slip(skill, entry, meant, sink),
             (None, None) => {
-                let advice = if entry.name() == "tools" {
-                    "A skill's tools go in `allowed-tools`."
-                } else {
-                    "Keys of your own can go under `metadata`."
+                let advice = match &aim {
+                    Some(aim) => aim.advice,
+                    None if entry.name() == "tools" => "A skill's tools go in `allowed-tools`.",
+                    None => "Keys of your own can go under `metadata`.",
                 };
-                sink.report(span, format!("No host that Kleene knows reads {key}, so it has no effect there. {advice}"))
+                let message = format!("No host that Kleene knows reads {key}, so it has no effect there. {advice}");
+                sink.report(span, message).severity(aim.map_or(Severity::Info, |aim| aim.severity))
             }
         };
         finding.data("field", entry.name()).data("hosts", Vec::<String>::new());
@@ -211,5 +216,22 @@ mode: fast
     fn of_an_agents_two_lists_a_skill_has_one() {
         let skill = |line: &str| format!("//- .claude/skills/a/SKILL.md\n---\ndescription: Ships.\n{line}\n---\n");
         check(&CHECK, &skill("disallowedTools: Write\ntools: Read\n#<^^^ info: go in `allowed-tools`"));
+    }
+
+    #[test]
+    fn triggers_count_if_the_description_lacks_them() {
+        let skill =
+            |line: &str| format!("//- .claude/skills/a/SKILL.md\n---\nname: a\ndescription: Ships it.\n{line}\n---\n");
+        check(&CHECK, &skill("triggers: [ships, release]\n#<^^^^^^ info: put these words there"));
+        check(&CHECK, &skill("triggers: [ships it, /a]"));
+    }
+
+    #[test]
+    fn a_value_shows_what_its_key_was_for() {
+        let skill = |lines: &str| format!("//- .claude/skills/a/SKILL.md\n---\ndescription: Ships.\n{lines}\n---\n");
+        check(&CHECK, &skill("globs: ['*.rs']\n#<^^^ info: under `paths`\nfiles: '**/*'\nmath: a*b"));
+        let steps = "steps: |\n#<^^^ SEVERITY: only the body\n  Build.\n  Test.\n  Tag.";
+        check(&CHECK, &skill(&steps.replace("SEVERITY", "warning")));
+        check(&CHECK, &(skill(&steps.replace("SEVERITY", "info")) + "Go.\n"));
     }
 }

@@ -4,15 +4,21 @@ use kleene_lint::{Severity, Sink, check};
 use kleene_project::hosts::Host;
 use kleene_project::hosts::keys::only_for_users;
 use kleene_project::paths::folder_of;
+use kleene_syntax::Span;
+use kleene_syntax::encoding::Encoding;
 use kleene_syntax::wording::code;
+use kleene_syntax::yaml::Entry;
 
 use crate::model::skill::Skill;
 
 check! {
-    /// A skill has `disable-model-invocation`, but its host lists it to the model all the same.
+    /// A skill is set to be started only by a user, but its host lists it to the model all the same.
     ///
-    /// Codex and OpenCode do not read that key. Codex has a switch of its own, in the skill's `agents/openai.yaml`. It is a
+    /// Codex and OpenCode do not read `disable-model-invocation`. Codex has a switch of its own, in the skill's `agents/openai.yaml`. It is a
     /// warning in the host's own folder, and info in one that it shares with a host that does read the key. It is not reported where OpenCode's configuration denies skills.
+    ///
+    /// Codex's switch counts only under `policy` in that file, and not in the front matter. Codex passes over the file if it
+    /// starts with a byte order mark.
     ///
     /// ```markdown bad
     /// //- .codex/skills/ship/SKILL.md
@@ -39,28 +45,56 @@ const CODEX_FILE: &str = "agents/openai.yaml";
 const CODEX_SWITCH: &str = "allow_implicit_invocation";
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let Some(switch) = skill.fields().and_then(only_for_users) else { return };
     let audience = skill.audience();
-    let is_decided =
-        || skill.snapshot.text(&folder_of(skill.path).join(CODEX_FILE)).is_some_and(|it| it.contains(CODEX_SWITCH));
     for finder in audience.finders.iter().filter(|it| it.miss.is_none() && audience.in_force.contains(&it.reader.host))
     {
-        let advice = match finder.reader.host {
-            Host::Codex if !is_decided() => {
-                format!("Set `policy.{CODEX_SWITCH}` to false in the skill's `{CODEX_FILE}`.")
-            }
-            Host::OpenCode if !has_rule_for_skills(skill, &finder.base) => {
-                "Make it a command, which only a user starts.".to_owned()
-            }
-            _ => continue,
+        let host = finder.reader.host;
+        let unread = match host {
+            Host::Codex => unread_by_codex(skill),
+            Host::OpenCode => skill
+                .fields()
+                .and_then(only_for_users)
+                .filter(|_| !has_rule_for_skills(skill, &finder.base))
+                .map(|switch| Unread::key(switch, "Make it a command, which only a user starts.".to_owned())),
+            _ => None,
         };
-        let (host, key) = (finder.reader.host, code(switch.name()));
-        let message = format!("{} does not read {key}, so its model may start this skill. {advice}", host.label());
+        let Some(Unread { span, what, advice }) = unread else { continue };
+        let message = format!("{} does not read {what}, so its model may start this skill. {advice}", host.label());
         let is_only_its_own = audience.finders.iter().all(|other| other.reader.host == host);
         let severity = if is_only_its_own { Severity::Warning } else { skill.hosts.remark() };
-        sink.report(switch.key.span(), message).severity(severity).data("hosts", vec![host.facts().id]);
+        sink.report(span, message).severity(severity).data("hosts", vec![host.facts().id]);
         return;
     }
+}
+
+struct Unread {
+    span: Span,
+    what: String,
+    advice: String,
+}
+
+impl Unread {
+    fn key(switch: Entry<'_>, advice: String) -> Unread {
+        Unread { span: switch.key.span(), what: code(switch.name()), advice }
+    }
+}
+
+fn unread_by_codex(skill: &Skill<'_>) -> Option<Unread> {
+    let path = folder_of(skill.path).join(CODEX_FILE);
+    let document = skill.snapshot.sound_yaml(&path);
+    let own = document.as_ref().map(|it| it.root());
+    let is_off = |switch: &Entry<'_>| switch.value.text() == Some("false");
+    let in_file = |what: String, advice: &str| Unread { span: skill.any_token(), what, advice: advice.to_owned() };
+    if let Some(switch) = own.and_then(|it| it.get("policy")?.entry(CODEX_SWITCH)) {
+        let has_mark = skill.snapshot.source(&path)?.encoding == Encoding::Utf8WithBom;
+        let what = format!("an `{CODEX_FILE}` that starts with a byte order mark");
+        return (is_off(&switch) && has_mark).then(|| in_file(what, "Save it as plain UTF-8."));
+    }
+    if own.and_then(|it| it.entry(CODEX_SWITCH)).filter(is_off).is_some() {
+        return Some(in_file(format!("`{CODEX_SWITCH}` at the top of `{CODEX_FILE}`"), "Move it under `policy`."));
+    }
+    let switch = only_for_users(skill.fields()?).or_else(|| skill.field(CODEX_SWITCH).filter(is_off))?;
+    Some(Unread::key(switch, format!("Set `policy.{CODEX_SWITCH}` to false in the skill's `{CODEX_FILE}`.")))
 }
 
 /// OpenCode does not list a skill that its `permission` denies.

@@ -10,8 +10,8 @@ use kleene_syntax::words::plainly_has_name;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 use kleene_syntax::yaml::{Entry, Node};
 
+use super::stray;
 use crate::Component;
-use crate::model::file::File;
 use crate::model::place::ComponentKind;
 
 const GRANTING_KEYS: [&str; 2] = ["allowed-tools", "hooks"];
@@ -26,19 +26,19 @@ pub(super) fn check(component: &Component<'_>, fields: Node<'_>, sink: &mut Sink
         _ => {}
     }
     if file.is_whole() {
-        fields.entries().for_each(|entry| check_key(file, fields, entry, sink));
+        fields.entries().for_each(|entry| check_key(component, fields, entry, sink));
     }
 }
 
-fn check_key(file: &File, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
-    let key = entry.name();
+fn check_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>, sink: &mut Sink<'_>) {
+    let (file, key) = (component.file, entry.name());
     if claude_keys(Kind::Command).contains(&key) {
         return;
     }
     let lists_tools = key == "tools" && names_a_claude_tool(entry.value);
     let meant = claude_key_like(Kind::Command, key).or(fork_agent::asks_for_a_fork(entry).then_some("context"));
     let Some(meant) = meant.or(lists_tools.then_some("allowed-tools")).filter(|it| fields.get(it).is_none()) else {
-        return;
+        return stray::check(component, fields, entry, sink);
     };
     let message = format!("Claude Code ignores a command's {}. Did you mean {}?", code(key), code(meant));
     let rename = Fix::new(format!("Rename to {}", code(meant))).preferred().uncovering();

@@ -11,6 +11,7 @@ use kleene_syntax::wording::{code, nearest};
 use kleene_syntax::yaml::edit::replace_text;
 use kleene_syntax::yaml::{Entry, Node};
 
+use super::stray;
 use crate::Component;
 use crate::model::plugin_paths::{PATH_KEYS, is_found_anyway};
 
@@ -36,7 +37,10 @@ fn check_plugin(
     sink: &mut Sink<'_>,
 ) {
     for entry in plugin.entries().filter(|entry| shape.field(entry.name()).is_none()) {
-        let Some(meant) = meant_key(shape, entry).filter(|meant| plugin.get(meant).is_none()) else { continue };
+        let Some(meant) = meant_key(shape, entry).filter(|meant| plugin.get(meant).is_none()) else {
+            stray::check(component, plugin, entry, sink);
+            continue;
+        };
         let message =
             format!("Claude Code ignores {} in a manifest. Did you mean {}?", code(entry.name()), code(meant));
         let finding = sink.report(entry.key.span(), message);

@@ -1,6 +1,7 @@
 mod command;
 mod manifest;
 mod opencode;
+mod stray;
 
 use kleene_lint::complaint::Complaint;
 use kleene_lint::fix::Fix;
@@ -28,8 +29,11 @@ check! {
     /// Claude Code reads an agent's limits only under `tools` and `disallowedTools`, in just that spelling. It reads no
     /// `permission`, and in a plugin no `hooks`, `initialPrompt`, `mcpServers` or `permissionMode`. What such a key was to forbid is
     /// allowed. If it would have changed nothing, as with a hook that only prints or that guards a tool which the agent
-    /// lacks, the finding is info. A skill's `when_to_use` does not reach the model from an agent, and
-    /// `mcpServers` must be a list. A key of your own is left alone.
+    /// lacks, the finding is info. A skill's `when_to_use` does not reach the model from an agent. `mcpServers` must be a list.
+    /// `bypassPermissions` holds only in a session that has it too, which is info.
+    ///
+    /// `triggers` that the description lacks are info, and so is a key whose text is longer than the body. With no body at
+    /// all, that is a warning. Any other key of your own is reported only under `strict`.
     ///
     /// A command runs in its `agent` only with `context: fork`. Without that, it runs in the main conversation. That is
     /// info if its body names the agent, and so hands it work by itself. In a fork, a plugin's agent needs the plugin's prefix, and a built-in one its own
@@ -109,8 +113,14 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
         if entry.value.leaves().all(|action| action.text() == Some("allow")) {
             finding.severity(Severity::Info);
         }
-    } else if key.replace(['-', '_'], "").eq_ignore_ascii_case("whenToUse") && fields.get("description").is_some() {
+    } else if key.replace(['-', '_'], "").eq_ignore_ascii_case("whenToUse") {
+        if stands_in_for_description(file, fields, key) {
+            return;
+        }
         sink.report(span, ignored("The model picks an agent by its `description` alone, so move this there"));
+    } else if key == "permissionMode" && entry.value.text() == Some("bypassPermissions") {
+        let message = "Claude Code does not let an agent bypass permissions that its session does not. Use `acceptEdits`, or allow its calls in the settings.";
+        sink.report(entry.value.span(), message).severity(Severity::Info);
     } else if key == "mode" {
         sink.report(span, ignored("It is OpenCode's; remove it")).severity(Severity::Info);
     } else if let Some(meant) = meant_key(key) {
@@ -125,7 +135,15 @@ fn check_agent_key(component: &Component<'_>, fields: Node<'_>, entry: Entry<'_>
         if !(is_free || (meant == "disallowedTools" && forbids_more())) {
             finding.severity(Severity::Info);
         }
+    } else if !claude_keys(Kind::Agent).contains(&key) && !NOT_IN_PLUGINS.contains(&key) {
+        stray::check(component, fields, entry, sink);
     }
+}
+
+/// A plugin's agent may have `when_to_use` in its place. Any other agent does not load, which is a finding of its own.
+fn stands_in_for_description(file: &File, fields: Node<'_>, key: &str) -> bool {
+    let is_read = ["when_to_use", "when-to-use"].contains(&key);
+    fields.get("description").is_none() && (is_read || file.place.host != ComponentHost::ClaudePlugin)
 }
 
 /// The key of an agent that this one stands for, in another spelling or as another kind of file has it.

@@ -56,9 +56,21 @@ fn check_allowed(file: &File, hosts: &Reception, agent: Node<'_>, entry: Entry<'
     } else {
         let had = Tools::of(agent);
         report_unknown(file, list, |tool| !had.may_have_named(tool), "the agent does not get it", sink);
+        check_unheard_of(&tools, sink);
         check_former_editor(&tools, &had, sink);
         check_exceptions(&tools, &had, sink);
         check_patterns(agent, &tools, &had, sink);
+    }
+}
+
+fn check_unheard_of(tools: &[Tool<'_>], sink: &mut Sink<'_>) {
+    let is_no_slip = |tool: &Tool<'_>| respelt(tool.name).or(stands_for(tool.name)).is_none();
+    if let Some(tool) = tools.iter().find(|tool| tool.is_unheard_of() && is_no_slip(tool)) {
+        let message = format!(
+            "Kleene knows no tool {} of Claude Code, so the agent may not get it. A server's tool is written `mcp__server__tool`.",
+            code(tool.name)
+        );
+        sink.report(tool.span, message).severity(Severity::Info);
     }
 }
 
@@ -282,8 +294,8 @@ mod tests {
             "disallowedTools: Shell\n#                ^^^^^ warning: Did you mean `Bash`",
             "disallowedTools: Web*\n#                ^^^^ warning: in full",
             "disallowedTools: Shell, Bash",
-            "tools: [FutureTool, mcp__db__query, Bash(*), Agent(scout)]",
-            "tools: Read, NotebookRead, MCPSearch",
+            "tools: [Monitor, mcp__db__query, Bash(*), Agent(scout)]",
+            "tools: Read, NotebookRead, MCPSearch\n#                          ^^^^^^^^^ info: knows no tool",
             "disallowedTools: Wirte\n#                ^^^^^ warning: Did you mean `Write`",
             "tools: Bash, Bash(git log *)",
             "tools: |\n  Read,\n  Bash",
@@ -292,7 +304,7 @@ mod tests {
             "tools: All but Bash\n#      ^^^ warning: Name each tool",
             "tools: Read, MultiEdit\n#            ^^^^^^^^^ warning: List `Edit`",
             "tools: LS, MultiEdit\n#      ^^^^^^^^^^^^^ error: former tools",
-            "tools: LS, FutureTool",
+            "tools: LS, FutureTool\n#          ^^^^^^^^^^ info: may not get it",
             "tools: [Read, Bash(git add, git commit)]\n#             ^^^^^^^^^^^^ warning: in quotes",
             "tools: [Read, 'Agent(Explore, Plan)']",
             "tools:\n  - Read: reads files\n#   ^^^^ warning: the name alone\n  - Bash",

@@ -24,7 +24,7 @@ check! {
     /// Only a comma or a space ends a name, and so not a `;` or the end of a line in a block of text. A `*` under
     /// `disallowedTools` voids the whole list. `Bash(git *)` under `tools` gives all of `Bash`, which is info for a tool
     /// that changes nothing, and for an agent with a hook that may see to the rest. A name that has the form of Claude
-    /// Code's own may be a newer tool, and is left alone unless it is a slip or another host's name for one.
+    /// Code's own may be a newer tool, and is info unless it is a slip or another host's name for one.
     ///
     /// `MultiEdit` is gone, and does not stand for `Edit`. That is info if the agent has `Write` or `Bash`.
     /// A name is also lost in backticks, before a `:` and a gloss, and in brackets if its pattern has a comma and no

@@ -1,0 +1,42 @@
+use kleene_lint::{Sink, check, home_path};
+
+use crate::model::skill::Skill;
+
+check! {
+    /// A skill reaches a file of its repository by way of somebody's home folder.
+    ///
+    /// The path leads nowhere in any other checkout. It is info, since some repositories are for one machine. A path
+    /// counts if it ends in that of a file which is here, with at least one folder.
+    ///
+    /// ```markdown bad
+    /// //- skills/ship/SKILL.md
+    /// Run `sh /Users/ada/kit/skills/ship/tag.sh`.
+    /// //- skills/ship/tag.sh
+    /// ```
+    ///
+    /// ```markdown good
+    /// //- skills/ship/SKILL.md
+    /// Run `sh ${CLAUDE_SKILL_DIR}/tag.sh`.
+    /// //- skills/ship/tag.sh
+    /// ```
+    code: "skill/home_path",
+    severity: Info,
+    reads: Skill,
+}
+
+fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    home_path::report(skill.snapshot, skill.path, sink);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CHECK;
+    use crate::testing::{check, with_body};
+
+    #[test]
+    fn only_a_path_to_a_file_that_is_here_counts() {
+        let with_script = |body: &str| with_body(body) + "//- bin/a.sh\n";
+        check(&CHECK, &with_script("Run /home/a/b/bin/a.sh.\n#   ^^^^^^^^^^^^^^^^^^ info: path to `bin/a.sh`\n"));
+        check(&CHECK, &with_script("Run /home/a/b/bin/other.sh, or see https://a.example/home/a/bin/a.sh.\n"));
+    }
+}
