@@ -44,9 +44,9 @@ fn ordinary_projects_get_only_their_real_faults() {
     assert_eq!(codes("corpus/components/opencode"), ["component/permissions_key"; 15]);
     assert_eq!(codes("corpus/components/claude-plugins"), ["component/front_matter"]);
     // One command has a variable without braces, one manifest lists a folder under `agents`, and one command takes `$1`
-    // for its only argument.
-    assert_eq!(
-        codes("corpus/skills/wshobson"),
-        ["component/bare_variable", "component/manifest", "component/argument_number"]
-    );
+    // for its only argument. Three have a `$1` in their sample code, which a second word would replace.
+    let (in_samples, others): (Vec<_>, Vec<_>) =
+        codes("corpus/skills/wshobson").into_iter().partition(|code| code == "component/false_argument");
+    assert_eq!(others, ["component/bare_variable", "component/manifest", "component/argument_number"]);
+    assert_eq!(in_samples.len(), 3);
 }
