@@ -20,6 +20,8 @@ PATHS = {
     "codex": ".codex/skills/NAME/SKILL.md",
     "codex-with-policy": ".codex/skills/NAME/SKILL.md",
     "codex-with-marked-policy": ".codex/skills/NAME/SKILL.md",
+    "codex-with-marked-lone-policy": ".codex/skills/NAME/SKILL.md",
+    "codex-with-marked-comment": ".codex/skills/NAME/SKILL.md",
     "codex-with-flat-policy": ".codex/skills/NAME/SKILL.md",
     "opencode": ".opencode/skills/NAME/SKILL.md",
 }
@@ -27,6 +29,8 @@ SWITCH = "allow_implicit_invocation: false"
 POLICIES = {
     "codex-with-policy": f"policy:\n  {SWITCH}\n",
     "codex-with-marked-policy": f"\ufeffinterface:\n  display_name: A\npolicy:\n  {SWITCH}\n",
+    "codex-with-marked-lone-policy": f"\ufeffpolicy:\n  {SWITCH}\n",
+    "codex-with-marked-comment": f"\ufeff# Ours.\ninterface:\n  display_name: A\npolicy:\n  {SWITCH}\n",
     "codex-with-flat-policy": f"{SWITCH}\n",
 }
 
@@ -147,6 +151,7 @@ EFFECTS: list[tuple[list[str], Effect, list[str]]] = [
     ([*POLICIES], is_not_listed, ["license: MIT"]),
     (["skill"], lists_quinces, [f"{key}: for quinces" for key in ["when_to_use", "trigger", "triggers"]]),
     (["agent", "command", "skill"], is_sent_quinces, keyed("prompt", json.dumps("Sort the quinces.\n" * 4))),
+    (["skill"], is_listed_after_a_read, keyed("paths", "./", "/**", '"{./src,./b}/**"', '"{/src,/b}/**"')),
     (["skill"], is_not_listed, keyed("paths", "lib/**") + keyed("globs", "lib/**")),
     (["agent"], lists_quinces, keyed("triggers", "[for quinces]")),
 ]

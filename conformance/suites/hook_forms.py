@@ -1,4 +1,4 @@
-"""Whether a hook of Claude Code runs: with `args`, with a plugin's option, of each type at some events, and to its end."""
+"""Whether a hook of Claude Code runs to its end: with `args`, with a plugin's option, and by type and event."""
 
 import json
 

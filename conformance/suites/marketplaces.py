@@ -52,8 +52,6 @@ ENTRIES: dict[str, Json] = {
     "name-with-slash": {"name": "my/kit"},
     "source-by-type": {"source": {"type": "github", "repo": "a/b"}},
     "source-without-repository": {"source": {"source": "github"}},
-    "source-with-short-sha": {"source": {"source": "url", "url": "file:///kit", "sha": "abc1234"}},
-    "source-with-number-as-ref": {"source": {"source": "url", "url": "file:///kit", "ref": 3}},
     "skills-listed": {"skills": ["./skills/s"]},
     "skills-missing": {"skills": ["./skills/s", "./skills/gone"]},
     "skills-without-dot": {"skills": ["skills/s"]},

@@ -1,4 +1,4 @@
-"""Which paths in Claude Code's settings hide a file, move its memory or name a style, and which variables a project may set."""
+"""Which of Claude Code's settings hide a file, move its memory, choose a style, or set a variable."""
 
 import json
 

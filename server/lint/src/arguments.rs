@@ -14,8 +14,13 @@ use crate::{Severity, Sink, false_argument};
 
 /// Each `$` with its one digit that the host would replace, from `start` on. [`crate::false_argument`] has those of awk.
 pub fn places(text: &Text, start: usize) -> impl Iterator<Item = Span> {
-    let programs = false_argument::awk_calls(text, start);
-    numbered(text, start).filter(move |&place| !programs.iter().any(|program| program.contains(place)))
+    let programs: Vec<Span> = false_argument::awk_programs(text, start).iter().map(|it| it.span).collect();
+    numbered(text, start).filter(move |&place| !is_in_any(&programs, place))
+}
+
+/// For spans in their order, of which none overlap.
+pub(crate) fn is_in_any(spans: &[Span], place: Span) -> bool {
+    spans.get(spans.partition_point(|it| it.end() < place.end())).is_some_and(|it| it.contains(place))
 }
 
 pub(crate) fn numbered(text: &Text, start: usize) -> impl Iterator<Item = Span> {
@@ -75,7 +80,7 @@ pub fn report_numbering(snapshot: &Snapshot, path: &Path, severity: Severity, si
 }
 
 /// Whether shell code is a script or has a function, either of which numbers its own.
-pub(crate) fn has_parameters(code: &str) -> bool {
+fn has_parameters(code: &str) -> bool {
     pattern!(r"#!/|\w ?\(\) *\{|\bfunction\b|\bshift\b").is_match(code)
 }
 

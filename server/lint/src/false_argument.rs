@@ -8,7 +8,7 @@ use kleene_syntax::markdown::{Document, is_shell};
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
-use crate::arguments::{has_parameters, is_near_money, number_at, numbered, slots_in};
+use crate::arguments::{is_in_any, is_near_money, number_at, numbered, places, slots_in};
 use crate::fix::Fix;
 use crate::{Severity, Sink};
 
@@ -41,54 +41,88 @@ impl Meaning {
     }
 }
 
-/// Each call of awk from `start` on, up to the end of its program in single quotes.
-pub(crate) fn awk_calls(text: &Text, start: usize) -> Vec<Span> {
+pub(crate) struct AwkProgram {
+    /// Between its single quotes.
+    pub(crate) span: Span,
+    /// The host leaves it alone if the call has no option but `-F`, and it only prints fields.
+    is_spared: bool,
+}
+
+/// From `start` on, in their order.
+pub(crate) fn awk_programs(text: &Text, start: usize) -> Vec<AwkProgram> {
     let body = Some(&text.as_str()[start..]).filter(|body| body.contains("awk")).into_iter();
     let calls = body.flat_map(|body| {
-        pattern!(r#"\b[gmn]?awk(?:[ \\\n]+(?:-[fv] *(?:'[^'\n]*'|"[^"\n]*"|[^\s'"])+|-[\w-]+))*[ \\\n]+'[^'`]*'"#)
-            .find_iter(body)
+        pattern!(r#"\b[gmn]?awk((?:[\s\\]+(?:-[fv] *(?:'[^'\n]*'|"[^"\n]*"|[^\s'"])+|-[\w-]+))*[\s\\]+)'([^'`]*)'"#)
+            .captures_iter(body)
     });
-    calls.map(|found| Span::from(found.range()).shifted(start)).collect()
+    let programs = calls.filter_map(|call| {
+        let (options, program) = (call.get(1)?.as_str(), call.get(2)?);
+        let is_spared = pattern!(r#"(?-i)^ +(-F *('[^'$]*'|"[^"$]*"|[^\s'"$]+) +)?$"#).is_match(options)
+            && pattern!(r"^\{ *print *(\$\d+[ ,]*)+\}$").is_match(program.as_str());
+        Some(AwkProgram { span: Span::from(program.range()).shifted(start), is_spared })
+    });
+    programs.collect()
 }
 
-/// The host leaves a call of awk alone if it has no option but `-F`, and only prints fields.
-fn is_spared(call: &str) -> bool {
-    let (command, program) = call.trim_end_matches('\'').rsplit_once('\'').unwrap_or_default();
-    pattern!(r#"(?-i)^\w+ +(-F *('[^'$]*'|"[^"$]*"|[^\s'"$]+) +)?$"#).is_match(command)
-        && pattern!(r"^\{ *print *(\$\d+[ ,]*)+\}$").is_match(program)
+/// In a string or a regular expression, a `$1` is no field.
+fn fields_of(text: &Text, program: Span) -> impl Iterator<Item = Span> {
+    let tokens =
+        pattern!(r#""(?:\\.|[^"\\])*"|(?:^|[\s(,~!&|{;])/[^/\s](?:\\.|[^/\\\n])*/|\$\d"#).find_iter(&text[program]);
+    tokens.filter(|it| it.as_str().starts_with('$')).map(move |it| Span::from(it.range()).shifted(program.start()))
 }
 
-/// `None` where it may be meant as an argument.
-fn meaning_of(text: &Text, markdown: &Document, place: Span) -> Option<Meaning> {
-    let Some(block) = markdown.code_block_at(place.start()) else {
-        return is_near_money(text, place).then_some(Meaning::Amount);
-    };
-    match block.language(text) {
-        language if language.is_empty() || is_shell(language) => {
-            has_parameters(&text[block.span]).then_some(Meaning::ShellParameter)
-        }
-        "markdown" | "md" | "text" | "yaml" => None,
-        _ => Some(Meaning::OtherCode),
+/// The parts of a block of shell code in which the numbers are surely its own.
+fn parameter_scopes(text: &Text, block: Span) -> Vec<Span> {
+    if pattern!(r"(?m)(^|;) *(shift|set --)\b").is_match(&text[block]) {
+        return vec![block];
     }
+    let functions =
+        pattern!(r"(?m)^[ \t]*(?:function +[\w-]+(?: *\(\))?|[\w-]+ *\(\)) *\{(?:[^\n]*\}[ \t\r]*$|(?s:.*?)^[ \t]*\})");
+    functions.find_iter(&text[block]).map(|it| Span::from(it.range()).shifted(block.start())).collect()
+}
+
+/// What each place outside awk stands for, unless it may be meant as an argument.
+fn other_meanings(text: &Text, markdown: &Document, places: &[Span]) -> Vec<(Span, Meaning)> {
+    let block_at = |place: &Span| markdown.code_block_at(place.start());
+    let mut found = Vec::new();
+    for group in places.chunk_by(|one, next| block_at(one).map(|it| it.span) == block_at(next).map(|it| it.span)) {
+        let places = group.iter().copied();
+        match block_at(&group[0]).map(|block| (block.span, block.language(text))) {
+            None => found.extend(places.filter(|&it| is_near_money(text, it)).map(|it| (it, Meaning::Amount))),
+            Some((_, "markdown" | "md" | "text" | "yaml")) => {}
+            Some((block, language)) if language.is_empty() || is_shell(language) => {
+                let (scopes, is_script) = (parameter_scopes(text, block), text[block].contains("#!/"));
+                found.extend(places.filter_map(|place| {
+                    match is_in_any(&scopes, place) && number_at(text, place) > 0 {
+                        true => Some((place, Meaning::ShellParameter)),
+                        false => is_script.then_some((place, Meaning::OtherCode)),
+                    }
+                }));
+            }
+            Some(_) => found.extend(places.map(|it| (it, Meaning::OtherCode))),
+        }
+    }
+    found
 }
 
 /// One finding for the file. It has `severity` if a word that the file asks for would change a program.
 pub fn report(snapshot: &Snapshot, path: &Path, severity: Severity, sink: &mut Sink<'_>) {
     let (Some(text), front_matter) = (snapshot.text(path), snapshot.front_matter(path)) else { return };
     let start = front_matter.as_ref().map_or(0, |front_matter| front_matter.body_start);
-    let places: Vec<Span> = numbered(&text, start).collect();
-    let Some(markdown) = places.first().and_then(|_| snapshot.markdown(path)) else { return };
+    let all: Vec<Span> = numbered(&text, start).collect();
+    let Some(markdown) = all.first().and_then(|_| snapshot.markdown(path)) else { return };
     let field = |key: &str| front_matter.as_ref().and_then(|it| it.yaml.root().get(key));
     let has_all = text.contains("$ARGUMENTS");
     let words = field("argument-hint").or(field("arguments")).map_or(usize::from(has_all), slots_in);
 
-    let calls = awk_calls(&text, start);
+    let replaced = awk_programs(&text, start).into_iter().filter(|program| !program.is_spared);
+    let fields = replaced.flat_map(|program| fields_of(&text, program.span)).filter(|&it| is_in_any(&all, it));
+    let mut found: Vec<(Span, Meaning)> = fields.map(|field| (field, Meaning::AwkField)).collect();
     // Without `$ARGUMENTS`, the numbers of a script may be the only way to the user's words.
-    let meaning = |place: Span| match calls.iter().find(|call| call.contains(place)) {
-        Some(&call) => (!is_spared(&text[call])).then_some(Meaning::AwkField),
-        None => meaning_of(&text, &markdown, place).filter(|_| has_all),
-    };
-    let found: Vec<(Span, Meaning)> = places.into_iter().filter_map(|it| Some((it, meaning(it)?))).collect();
+    if has_all {
+        found.extend(other_meanings(&text, &markdown, &places(&text, start).collect::<Vec<_>>()));
+        found.sort_by_key(|(place, _)| place.start());
+    }
     let is_reached = |&(place, meaning): &(Span, Meaning)| {
         number_at(&text, place) < words && matches!(meaning, Meaning::AwkField | Meaning::ShellParameter)
     };

@@ -10,13 +10,14 @@ use kleene_syntax::{Span, pattern};
 
 use crate::Sink;
 
-/// One finding for the file. Links are left to the checks of links.
+/// One finding for the file. Links and hooks are left to their own checks.
 pub fn report(snapshot: &Snapshot, path: &Path, sink: &mut Sink<'_>) {
     let Some(text) = snapshot.text(path).filter(|it| it.contains("/Users/") || it.contains("/home/")) else { return };
     let root = root_of(snapshot, path);
     let paths = pattern!(r#"(?-i)(?:^|[\s`"'=])(/(?:Users|home)/[A-Za-z0-9_./+@-]*[A-Za-z0-9])"#).captures_iter(&text);
+    let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
     let mut own = paths.filter_map(|found| {
-        let written = found.get(1)?;
+        let written = found.get(1).filter(|it| it.start() >= start && !text.as_str()[..it.start()].ends_with("]: "))?;
         Some((Span::from(written.range()), end_in_checkout(snapshot, &root, written.as_str())?))
     });
     let Some((first, end)) = own.next() else { return };

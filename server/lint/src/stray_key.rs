@@ -24,7 +24,7 @@ pub fn aim_of(kind: Kind, fields: Node<'_>, entry: Entry<'_>, body: &str) -> Opt
         _ if has_unseen_triggers(fields, entry) => {
             info("The model goes by the `description`, so put these words there.")
         }
-        _ if kind == Kind::Skill && fields.get("paths").is_none() && selects_files(entry.value) => {
+        _ if kind == Kind::Skill && fields.get("paths").is_none() && selects_files(entry) => {
             info("To tie a skill to some files in Claude Code, list them under `paths`.")
         }
         _ => None,
@@ -40,15 +40,16 @@ fn has_unseen_triggers(fields: Node<'_>, entry: Entry<'_>) -> bool {
         let shown = ["description", "when_to_use"].into_iter().filter_map(|key| fields.get(key)?.text());
         shown.map(str::to_lowercase).any(|text| text.contains(&phrase.to_lowercase()))
     };
-    // A user starts a skill by `/name` in any case.
-    let is_name = |phrase: &str| fields.get("name").and_then(Node::text) == Some(phrase.trim_start_matches('/'));
+    // One word by itself, such as `manual`, is a switch. A user starts a skill by `/name` in any case.
+    let is_phrase = |text: &str| !text.starts_with('/') && (text.contains(' ') || entry.value.text() != Some(text));
     name_parts(entry.name()).iter().any(|word| word.trim_end_matches('s') == "trigger")
-        && phrases_in(entry.value).any(|phrase| !is_name(phrase) && !is_shown(phrase))
+        && phrases_in(entry.value).any(|phrase| is_phrase(phrase) && !is_shown(phrase))
 }
 
-/// Whether it has patterns such as `src/**` or `*.rs`, and not only one for every file.
-fn selects_files(value: Node<'_>) -> bool {
-    let is_pattern =
-        |text: &str| text.contains('*') && pattern!(r"^[^ (]*([a-z]/\S*\*|\*\S*\.[a-z{])\S*$").is_match(text);
-    !value.is_mapping() && phrases_in(value).any(is_pattern)
+/// Whether it is a key such as `globs` or `applyTo` with a pattern such as `src/**`, and not only one for every file.
+fn selects_files(entry: Entry<'_>) -> bool {
+    let is_pattern = |text: &str| text.contains('*') && text.contains(char::is_alphanumeric) && !text.contains(' ');
+    !entry.value.is_mapping()
+        && phrases_in(entry.value).any(is_pattern)
+        && pattern!(r"^(globs?|appl(y|ies)[_-]?to|(file[_-]?)?patterns?|files)$").is_match(entry.name())
 }

@@ -182,7 +182,9 @@ fn of_command(written: &str) -> Reading {
         Some(prefix) if prefix.contains('*') => {
             let reason = "before `:*`, a star is no wildcard";
             let stem = prefix.trim_end_matches(['*', ':']).replace(":*", " *");
-            let mut reading = exact(start.text(prefix).any_arguments(), prefix).but(reason, rule(format!("{stem}*")));
+            // A `|` may stand for a choice or for a pipe, and a rule has neither.
+            let working = rule(format!("{stem}*")).into_iter().filter(|_| !stem.contains('|'));
+            let mut reading = exact(start.text(prefix).any_arguments(), prefix).but(reason, working);
             // As in `rm -rf /*`, the one star may be the shell's own.
             let is_for_the_shell = pattern!(r"^[^*]* [~/.]*\*$").is_match(prefix);
             reading.flaw.iter_mut().for_each(|flaw| flaw.is_unsure = is_for_the_shell);

@@ -32,6 +32,9 @@ pub const USERS_VARIABLES: [&str; 8] = [
 /// It counts in the personal settings of a project too, but not in the shared ones.
 pub const PERSONAL_KEY: &str = "skipDangerousModePermissionPrompt";
 
+/// Those that come with it.
+pub const OUTPUT_STYLES: [&str; 3] = ["default", "Explanatory", "Learning"];
+
 /// As `claude doctor` lists them.
 pub const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit \
     UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact \

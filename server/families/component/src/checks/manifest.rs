@@ -278,4 +278,32 @@ mod tests {
         assert_eq!(codes(&plugin), ["manifest"]);
         assert!(Fixture::new(&format!("{plugin}//- go.md\nGo.\n")).diagnostics(PLUGIN).is_empty());
     }
+
+    #[test]
+    fn an_entry_that_is_ahead_of_its_plugin_is_a_warning() {
+        const SHELF: &str = ".claude-plugin/marketplace.json";
+        for (listed, own, expected) in [
+            ("v1.10.0", "v1.9.0", Severity::Warning),
+            ("1.0.1", "1.0", Severity::Warning),
+            ("1.0.0", "1.0.0-beta", Severity::Warning),
+            ("1.0.0", "1.2.0", Severity::Info),
+        ] {
+            let entry = format!(r#"{{"name": "kit", "source": "./kit", "version": "{listed}"}}"#);
+            let shelf = format!(r#"{{"name": "shelf", "owner": {{"name": "A"}}, "plugins": [{entry}]}}"#);
+            let plugin = format!(r#"{{"name": "kit", "version": "{own}"}}"#);
+            let files = format!("//- {SHELF}\n{shelf}\n//- kit/.claude-plugin/plugin.json\n{plugin}\n");
+            let found: Vec<_> = Fixture::new(&files).diagnostics(SHELF).iter().map(|it| it.severity()).collect();
+            assert_eq!(found, [expected], "{listed}");
+        }
+    }
+
+    #[test]
+    fn a_commit_is_named_by_its_whole_hash() {
+        for (sha, expected) in [("abc1234".to_owned(), &["manifest"][..]), ("a".repeat(40), &[])] {
+            let entry =
+                format!(r#"{{"name": "kit", "source": {{"source": "github", "repo": "a/b", "sha": "{sha}"}}}}"#);
+            let shelf = format!(r#"{{"name": "shelf", "owner": {{"name": "A"}}, "plugins": [{entry}]}}"#);
+            assert_eq!(codes(&format!("//- .claude-plugin/marketplace.json\n{shelf}\n")), expected);
+        }
+    }
 }

@@ -405,8 +405,7 @@ impl Search<'_> {
             return;
         };
         let Some(listed) = json::string(node).filter(|&listed| listed != own) else { return };
-        let numbers = |version: &str| version.split('.').map_while(|it| it.parse().ok()).collect::<Vec<u64>>();
-        let is_ahead = numbers(listed).iter().zip(numbers(own)).find(|(a, b)| *a != b).is_some_and(|(a, b)| *a > b);
+        let is_ahead = rank_of(listed) > rank_of(own);
         let fault = format!("This entry has version {}, but its `plugin.json` has {}.", code(listed), code(own));
         let complaint =
             Complaint { span: node.span(), fault, advice: "Keep the version there alone.".to_owned(), fix: None };
@@ -448,6 +447,13 @@ fn cause_of(mismatch: &Mismatch<'_>) -> String {
     let keys = steps.map(|(_, step)| step.as_str());
     let missing = if let Fault::Missing(field) = mismatch.fault { field.key } else { "" };
     keys.chain([missing]).collect::<Vec<_>>().join(".")
+}
+
+/// Its numbers, and whether it is a release. Previews of one release are not told apart.
+fn rank_of(version: &str) -> (Vec<u64>, bool) {
+    let release = version.split(['-', '+']).next().unwrap_or_default();
+    let numbers = release.trim_start_matches('v').split('.').map(|it| it.parse().unwrap_or(0)).chain([0, 0]);
+    (numbers.take(3).collect(), !version[release.len()..].starts_with('-'))
 }
 
 fn leaves_its_folder(path: &str) -> bool {

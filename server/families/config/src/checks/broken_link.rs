@@ -46,11 +46,12 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         let is_a_path = pattern!(r"^[a-z0-9_.][a-z0-9_./-]*(\.[a-z0-9]+|/)$").is_match(&path);
         if is_a_path && resolver.resolve(&path).is_broken() {
             let nearer = resolver.resolve(path.trim_start_matches("../")).found().filter(|_| path.starts_with("../"));
+            let is_outside = !resolver.expected(&path).starts_with(root_of(file.snapshot, file.path));
             let advice = match nearer.map(|found| relative(&found, folder_of(file.path))) {
                 Some(right) => did_you_mean(Some(&right)),
-                None if !resolver.expected(&path).starts_with(root_of(file.snapshot, file.path)) => {
-                    " It leads out of the repository, so say where that file comes from.".to_owned()
-                }
+                // Such as `../../issues/`, which is a page of the code host.
+                None if is_outside && !path.ends_with(".md") => continue,
+                None if is_outside => " It leads out of the repository, so say where that file comes from.".to_owned(),
                 None => " Mend or remove the link.".to_owned(),
             };
             let message =
@@ -85,6 +86,7 @@ mod tests {
     fn a_link_may_climb_too_far() {
         let linking = |path: &str| format!("//- .git\n//- src/a.rs\n//- web/CLAUDE.md\nSee [it]({path}).\n");
         expect(&CHECK, &linking("../../../src/a.rs"), "Did you mean `../src/a.rs`?");
-        expect(&CHECK, &linking("../../other/a.rs"), "out of the repository");
+        expect(&CHECK, &linking("../../other/a.md"), "out of the repository");
+        expect(&CHECK, &linking("../../../issues/"), "");
     }
 }

@@ -146,6 +146,10 @@ fn report_start<'s>(
         mended.replace_range(place.range(), &path);
     }
     let finding = sink.report(command.span(), message);
+    // The other program may run it in a container.
+    if script.is_handed_on {
+        return finding;
+    }
     file.offer(
         finding,
         format!("Start it at {}", code(variable)),

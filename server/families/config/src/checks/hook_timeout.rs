@@ -1,5 +1,6 @@
 use kleene_lint::{Sink, check};
 use kleene_project::hosts::settings::SECONDS_AT_THE_END;
+use kleene_syntax::yaml::Node;
 
 use crate::model::file::{ConfigFile, Role};
 
@@ -7,7 +8,8 @@ check! {
     /// A plugin's `SessionEnd` hook has a `timeout` that it does not get.
     ///
     /// Claude Code stops such a hook after a second and a half, even if it is `async`. Only a hook in the settings can
-    /// ask for longer. Work that the command starts in the background, with `&`, does go on. This is info, since most
+    /// ask for longer. Work that the command starts in the background, with `&`, does go on, but gets none of
+    /// the hook's input unless the command has read it first. This is info, since most
     /// such hooks are done in time.
     ///
     /// ```text bad
@@ -17,7 +19,7 @@ check! {
     ///
     /// ```text good
     /// //- .claude-plugin/plugin.json
-    /// {"name": "kit", "hooks": {"SessionEnd": [{"hooks": [{"type": "command", "command": "upload &"}]}]}}
+    /// {"name": "kit", "hooks": {"SessionEnd": [{"hooks": [{"type": "command", "command": "input=$(cat); echo \"$input\" | upload &"}]}]}}
     /// ```
     code: "config/hook_timeout",
     severity: Info,
@@ -27,10 +29,11 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let hooks = file.groups().filter(|group| group.event == "SessionEnd").flat_map(|group| group.hooks());
-    for timeout in hooks.filter_map(|hook| hook.get("timeout")) {
+    let goes_on = |hook: &Node<'_>| hook.get("command").and_then(Node::text).is_some_and(|it| it.ends_with('&'));
+    for timeout in hooks.filter(|hook| !goes_on(hook)).filter_map(|hook| hook.get("timeout")) {
         if timeout.number().is_some_and(|seconds| seconds > SECONDS_AT_THE_END) {
             let message = format!(
-                "Claude Code stops a plugin's `SessionEnd` hook after {SECONDS_AT_THE_END} seconds, whatever its `timeout`. Start slow work in the background with `&`, and remove the key."
+                "Claude Code stops a plugin's `SessionEnd` hook after {SECONDS_AT_THE_END} seconds, whatever its `timeout`. If it may take longer, have a command read its input and then go on in the background."
             );
             sink.report(timeout.span(), message);
         }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::{Action, claude};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
@@ -32,16 +34,20 @@ check! {
     when: |file| file.role == Role::FrontMatter && !file.is_agent(),
 }
 
+const MOST_RELATED: usize = 20;
+
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let tools = file.fields().and_then(|fields| fields.get("allowed-tools")).map(tools_in).unwrap_or_default();
     let rules: Vec<String> = tools.iter().map(rule_of).collect();
-    let is_listed = |rule: &str| rules.iter().any(|it| it == rule);
+    let listed: BTreeSet<&str> = rules.iter().map(|rule| rule.trim_end_matches("(*)")).collect();
+    let is_listed =
+        |rule: &str| listed.contains(rule) || rule.split_once('(').is_some_and(|(tool, _)| listed.contains(tool));
     let narrowed =
         tools.iter().zip(&rules).filter(|(tool, _)| tool.pattern.is_some() && CLAUDE_TOOLS.contains(&tool.name));
     let idle = narrowed.filter_map(|(tool, rule)| {
         let flaw = claude::flaw_of(Action::Allow, rule)?;
         let has_working = !flaw.working.is_empty() && flaw.working.iter().all(|it| is_listed(it));
-        let is_minor = flaw.is_unsure || has_working || is_listed(tool.name);
+        let is_minor = flaw.is_unsure || has_working || listed.contains(tool.name);
         Some((is_minor, tool.span, rule, flaw))
     });
     let idle: Vec<_> = idle.collect();
@@ -52,7 +58,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     };
     let finding = sink.report(*span, format!("{} does not allow what it says: {}. {advice}", code(rule), flaw.reason));
     finding.severity(if *is_minor { Severity::Info } else { Severity::Warning });
-    for (_, other, ..) in idle.iter().filter(|(_, other, ..)| other != span) {
+    for (_, other, ..) in idle.iter().filter(|(_, other, ..)| other != span).take(MOST_RELATED) {
         finding.related(*other, "this one too");
     }
 }
@@ -72,6 +78,8 @@ mod tests {
             ("Read, Write(a/**), Write(b/**)", "warning Write `Write(a/**)` does not allow"),
             ("Bash(git:*, npm:*)", "Write `Bash(git:*)` and `Bash(npm:*)`"),
             ("[Write(a/**), Edit(a/**)]", "info"),
+            ("Write(a/**), Edit", "info"),
+            ("Bash(a:*|b:*)", "Reword it"),
             ("Bash Bash(git :*)", "info"),
             ("Bash(git add:*), Write(*), Monitor(a), read", ""),
         ] {

@@ -12,7 +12,7 @@ use crate::model::file::{ConfigFile, Role};
 check! {
     /// A `CLAUDE.md` has the agent run a script that no `package.json` has.
     ///
-    /// The command fails, and the agent has to find the right one by itself, so this is info. It is looked for after
+    /// The command fails, and the agent has to find the right one by itself, so this is info. It is looked for in code, after
     /// `npm run` and `pnpm run`, in a `CLAUDE.md` that has a `package.json` beside it. A script of any package of the
     /// repository counts.
     ///
@@ -36,6 +36,9 @@ check! {
 }
 
 const PACKAGE: &str = "package.json";
+/// npm runs something for these even if no package has them.
+const BUILT_IN: [&str; 2] = ["env", "start"];
+const MOST_REPORTED: usize = 20;
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let snapshot = file.snapshot;
@@ -45,19 +48,22 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let packages: Option<Vec<_>> = files.named(PACKAGE).map(|path| snapshot.sound_json(path)).collect();
     let Some(packages) = packages.filter(|_| files.named(PACKAGE).any(|path| *path == beside)) else { return };
     let scripts = packages.iter().filter_map(|package| package.root().get("scripts")).flat_map(Node::entries);
-    let scripts: Vec<&str> = scripts.map(|script| script.name()).collect();
+    let scripts: BTreeSet<&str> = scripts.map(|script| script.name()).chain(BUILT_IN).collect();
+    let markdown = snapshot.markdown(file.path).unwrap_or_default();
+    let code_parts = markdown.code_spans.iter().map(|it| it.span).chain(markdown.code_blocks.iter().map(|it| it.span));
+    let names = code_parts.flat_map(|part| {
+        let calls =
+            pattern!(r"\bp?npm run ([a-z](?:[a-z0-9:_-]*[a-z0-9])?)(?:[`\s]|$)").captures_iter(&file.text[part]);
+        calls.filter_map(move |call| Some(Span::from(call.get(1)?.range()).shifted(part.start())))
+    });
     let mut seen = BTreeSet::new();
-    let calls = pattern!(r"(?m)\bp?npm run ([a-z](?:[a-z0-9:_-]*[a-z0-9])?)(?:[`\s]|$)").captures_iter(&file.text);
-    for name in calls.filter_map(|call| call.get(1)) {
-        if !scripts.contains(&name.as_str()) && seen.insert(name.as_str()) {
-            let advice = match nearest(name.as_str(), scripts.iter().copied()) {
-                None => " Add it, or mend the command.".to_owned(),
-                near => did_you_mean(near),
-            };
-            let message =
-                format!("No `{PACKAGE}` here has a script {}, so this command fails.{advice}", code(name.as_str()));
-            sink.report(Span::from(name.range()), message);
-        }
+    let missing = names.filter(|&name| !scripts.contains(&file.text[name]) && seen.insert(&file.text[name]));
+    for (span, name) in missing.map(|span| (span, &file.text[span])).take(MOST_REPORTED) {
+        let advice = match nearest(name, scripts.iter().copied()) {
+            None => " Add it, or mend the command.".to_owned(),
+            near => did_you_mean(near),
+        };
+        sink.report(span, format!("No `{PACKAGE}` here has a script {}, so this command fails.{advice}", code(name)));
     }
 }
 
@@ -71,6 +77,7 @@ mod tests {
         let packages = "//- package.json\n{}\n//- web/package.json\n{\"scripts\": {\"build:web\": \"make\"}}\n";
         for (command, words) in [
             ("`pnpm run build:all` or `npm run build:all`", "`build:all`, so this command fails"),
+            ("npm run to start it, or `npm run env`", ""),
             ("`cd web && npm run build:web`", ""),
             ("`npm run build:*`, `npm run <name>`, `npm run --silent a`", ""),
         ] {

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use kleene_lint::fix::Fix;
 use kleene_lint::{Sink, check};
+use kleene_project::hosts::settings::OUTPUT_STYLES;
 use kleene_project::paths::is_markdown;
 use kleene_syntax::wording::code;
 use kleene_syntax::words::name_parts;
@@ -41,7 +42,7 @@ check! {
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let Some(value) = file.fields().and_then(|fields| fields.get("outputStyle")) else { return };
-    let Some(written) = value.filled_text() else { return };
+    let Some(written) = value.filled_text().filter(|name| !is_from_elsewhere(name)) else { return };
     let files = file.snapshot.walk(&file.base().join(".claude").join("output-styles")).unwrap_or_default();
     let styles: Vec<_> = files.iter().filter(|it| is_markdown(it)).map(|it| (stem(it), name_of(file, it))).collect();
     if styles.iter().any(|(_, name)| name == written) {
@@ -53,6 +54,11 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let message = format!("Claude Code knows this style only as {}, so it uses none. Write that name.", code(name));
     let finding = sink.report(value.span(), message);
     file.offer(finding, format!("Change to {}", code(name)), vec![replace_text(value, name)], Fix::preferred);
+}
+
+/// A plugin's style has the plugin's prefix.
+fn is_from_elsewhere(name: &str) -> bool {
+    name.contains(':') || OUTPUT_STYLES.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn stem(path: &Path) -> &str {
@@ -85,6 +91,8 @@ mod tests {
 
     #[test]
     fn a_style_from_elsewhere_is_left_alone() {
-        expect(&CHECK, &choosing("Explanatory", ""), "");
+        expect(&CHECK, &choosing("Mine", ""), "");
+        expect(&CHECK, &choosing("Explanatory", "---\nname: explanatory!\n---\n"), "");
+        expect(&CHECK, &choosing("kit:terse", "---\nname: Kit Terse\n---\n"), "");
     }
 }

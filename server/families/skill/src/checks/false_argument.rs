@@ -7,10 +7,10 @@ check! {
     /// A `$1` that belongs to awk, to a script or to a price, and that Claude Code replaces with an argument.
     ///
     /// The host spares only an awk program that does nothing but print fields, as `awk -F: '{print $1, $2}'` does. The
-    /// fix writes `$(1)` in awk, `${1}` in a shell's script or function, and `\$1` elsewhere.
+    /// fix writes `$(1)` in awk, `${1}` in a shell's function or beside `shift`, and `\$1` elsewhere.
     ///
     /// Outside awk, this is for a skill that gets its words from `$ARGUMENTS`. `skill/argument_substitution` has those
-    /// that take none. It is a warning in awk and in a shell's code, if the skill asks for enough words to reach that
+    /// that take none. It is a warning in awk and in such shell code, if the skill asks for enough words to reach that
     /// number, and otherwise info.
     ///
     /// ```markdown bad
@@ -66,5 +66,20 @@ mod tests {
     #[test]
     fn a_script_may_be_how_a_skill_gets_its_words() {
         check(&CHECK, &(with_fields("argument-hint: <a> <b>\n") + "```sh\n#!/bin/sh\ncp $0 $1\n```\n"));
+    }
+
+    #[test]
+    fn an_argument_may_be_handed_to_a_program() {
+        for code in [
+            r#"awk -v a="$0" 'index($NF, a)'"#,
+            r#"awk '/^## $0/,/^---/ {print "$1"}'"#,
+            "# Find the function.\ngrep \"$0\" src",
+            "f() {\n  ls\n}\nf $1",
+        ] {
+            check(
+                &CHECK,
+                &(with_fields("argument-hint: <a> <b>\n") + &format!("Do $ARGUMENTS.\n```sh\n{code}\n```\n")),
+            );
+        }
     }
 }

@@ -229,7 +229,10 @@ mode: fast
     #[test]
     fn a_value_shows_what_its_key_was_for() {
         let skill = |lines: &str| format!("//- .claude/skills/a/SKILL.md\n---\ndescription: Ships.\n{lines}\n---\n");
-        check(&CHECK, &skill("globs: ['*.rs']\n#<^^^ info: under `paths`\nfiles: '**/*'\nmath: a*b"));
+        check(
+            &CHECK,
+            &skill("globs: ['*.rs']\n#<^^^ info: under `paths`\nfiles: '**/*'\noutput: out/*.md\ntrigger: manual"),
+        );
         let steps = "steps: |\n#<^^^ SEVERITY: only the body\n  Build.\n  Test.\n  Tag.";
         check(&CHECK, &skill(&steps.replace("SEVERITY", "warning")));
         check(&CHECK, &(skill(&steps.replace("SEVERITY", "info")) + "Go.\n"));

@@ -30,17 +30,21 @@ check! {
 }
 
 fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let mut dots: Vec<Span> = Vec::new();
+    let mut edits: Vec<TextEdit> = Vec::new();
     for item in skill.field("paths").into_iter().flat_map(|paths| paths.value.leaves()) {
-        let starts = pattern!(r"(?:^|, *)\./").find_iter(item.text().unwrap_or_default());
-        dots.extend(starts.map(|start| item.span_of(Span::at(start.end() - 2, 1))));
+        let text = item.text().unwrap_or_default();
+        let ends: Vec<usize> = pattern!(r"(?:^|[,{!\s])\./").find_iter(text).map(|start| start.end()).collect();
+        let spans = item.spans_of(&ends.iter().map(|end| Span::at(end - 2, 2)).collect::<Vec<_>>());
+        let is_all = |end: usize| text[end..].chars().next().is_none_or(|next| next == ',' || next.is_whitespace());
+        edits.extend(
+            ends.iter().zip(spans).map(|(&end, it)| TextEdit::replace(it, if is_all(end) { "/**" } else { "/" })),
+        );
     }
-    let Some(&first) = dots.first() else { return };
-    let message = "A pattern that starts with `./` matches no file, so it never shows Claude Code's model this skill. Remove the dot.";
+    let Some(first) = edits.first().map(|edit| edit.span) else { return };
+    let message = "A pattern that starts with `./` matches no file, so it never shows Claude Code's model this skill. Start it with `/`.";
     // Where a value has escapes, the place of a character is not known.
-    let is_exact = dots.iter().all(|&dot| &skill.text()[dot] == ".");
-    let fix =
-        is_exact.then(|| skill.fix("Remove the dot", dots.iter().map(|&dot| TextEdit::replace(dot, ""))).preferred());
+    let is_exact = edits.iter().all(|edit| &skill.text()[edit.span] == "./");
+    let fix = is_exact.then(|| skill.fix("Remove the dot", edits).preferred());
     let finding = sink.report(first, message).severity(skill.hosts.warning_for(Host::ClaudeCode));
     finding.data("hosts", vec![Host::ClaudeCode.facts().id]).offer(fix);
 }
@@ -52,7 +56,7 @@ mod tests {
 
     #[test]
     fn each_pattern_loses_its_dot() {
-        for paths in ["./a/**, ./*.rs", "[./a/**, '*.rs', \"./b\"]"] {
+        for paths in ["./a/**, ./*.rs", "'{./a,./b}/**'", "[./a/**, '*.rs', \"./b\"]"] {
             let mended = paths.replace("./", "/");
             check_fix(
                 &CHECK,
@@ -61,6 +65,7 @@ mod tests {
                 &with_fields(&format!("paths: {mended}\n")),
             );
         }
+        check_fix(&CHECK, "dot", &with_fields("paths: ./\n"), &with_fields("paths: /**\n"));
         check(&CHECK, &with_fields("paths: [.github/**, a/**]\n"));
     }
 }

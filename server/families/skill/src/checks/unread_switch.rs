@@ -17,8 +17,8 @@ check! {
     /// Codex and OpenCode do not read `disable-model-invocation`. Codex has a switch of its own, in the skill's `agents/openai.yaml`. It is a
     /// warning in the host's own folder, and info in one that it shares with a host that does read the key. It is not reported where OpenCode's configuration denies skills.
     ///
-    /// Codex's switch counts only under `policy` in that file, and not in the front matter. Codex passes over the file if it
-    /// starts with a byte order mark.
+    /// Codex's switch counts only under `policy` in that file, and not in the front matter. Codex passes over the file if a
+    /// byte order mark stands right before the first of several keys.
     ///
     /// ```markdown bad
     /// //- .codex/skills/ship/SKILL.md
@@ -87,8 +87,10 @@ fn unread_by_codex(skill: &Skill<'_>) -> Option<Unread> {
     let in_file = |what: String, advice: &str| Unread { span: skill.any_token(), what, advice: advice.to_owned() };
     if let Some(switch) = own.and_then(|it| it.get("policy")?.entry(CODEX_SWITCH)) {
         let has_mark = skill.snapshot.source(&path)?.encoding == Encoding::Utf8WithBom;
+        // It counts the mark as indentation, which the next key at the top then lacks.
+        let is_misaligned = own?.entries().nth(1).is_some() && own?.entries().next()?.key.span().start() == 0;
         let what = format!("an `{CODEX_FILE}` that starts with a byte order mark");
-        return (is_off(&switch) && has_mark).then(|| in_file(what, "Save it as plain UTF-8."));
+        return (is_off(&switch) && has_mark && is_misaligned).then(|| in_file(what, "Save it as plain UTF-8."));
     }
     if own.and_then(|it| it.entry(CODEX_SWITCH)).filter(is_off).is_some() {
         return Some(in_file(format!("`{CODEX_SWITCH}` at the top of `{CODEX_FILE}`"), "Move it under `policy`."));
