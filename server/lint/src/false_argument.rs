@@ -73,11 +73,11 @@ fn fields_of(text: &Text, program: Span) -> impl Iterator<Item = Span> {
 
 /// The parts of a block of shell code in which the numbers are surely its own.
 fn parameter_scopes(text: &Text, block: Span) -> Vec<Span> {
-    if pattern!(r"(?m)(^|;) *(shift|set --)\b").is_match(&text[block]) {
+    if pattern!(r"(?mR)(^|;) *(shift|set --)\b").is_match(&text[block]) {
         return vec![block];
     }
     let functions =
-        pattern!(r"(?m)^[ \t]*(?:function +[\w-]+(?: *\(\))?|[\w-]+ *\(\)) *\{(?:[^\n]*\}[ \t\r]*$|(?s:.*?)^[ \t]*\})");
+        pattern!(r"(?mR)^[ \t]*(?:function +[\w-]+(?: *\(\))?|[\w-]+ *\(\)) *\{(?:.*\}[ \t]*$|(?s:.*?)^[ \t]*\})");
     functions.find_iter(&text[block]).map(|it| Span::from(it.range()).shifted(block.start())).collect()
 }
 
