@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kleene_db::Snapshot;
-use kleene_project::resolve::end_in_checkout;
+use kleene_project::paths::file_name;
 use kleene_project::root::root_of;
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, pattern};
@@ -14,11 +14,13 @@ use crate::Sink;
 pub fn report(snapshot: &Snapshot, path: &Path, sink: &mut Sink<'_>) {
     let Some(text) = snapshot.text(path).filter(|it| it.contains("/Users/") || it.contains("/home/")) else { return };
     let root = root_of(snapshot, path);
-    let paths = pattern!(r#"(?-i)(?:^|[\s`"'=])(/(?:Users|home)/[A-Za-z0-9_./+@-]*[A-Za-z0-9])"#).captures_iter(&text);
+    let paths =
+        pattern!(r#"(?-i)(?:^|[\s`"'=])((?:[A-Za-z]:)?/(?:Users|home)/[^\s`"'/]+/([^\s`"'<>*{}()$|;,]*[A-Za-z0-9]))"#)
+            .captures_iter(&text);
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
     let mut own = paths.filter_map(|found| {
         let written = found.get(1).filter(|it| it.start() >= start && !text.as_str()[..it.start()].ends_with("]: "))?;
-        Some((Span::from(written.range()), end_in_checkout(snapshot, &root, written.as_str())?))
+        Some((Span::from(written.range()), own_end(snapshot, &root, found.get(2)?.as_str())?))
     });
     let Some((first, end)) = own.next() else { return };
     let message = format!(
@@ -27,4 +29,12 @@ pub fn report(snapshot: &Snapshot, path: &Path, sink: &mut Sink<'_>) {
     );
     let finding = sink.report(first, message);
     own.take(20).for_each(|(other, _)| _ = finding.related(other, "this one too"));
+}
+
+/// Of a path below a home, the end that is in the checkout, which lies in some folder there that is not hidden.
+fn own_end<'p>(snapshot: &Snapshot, root: &Path, path: &'p str) -> Option<&'p str> {
+    (!path.starts_with('.') && !path.contains("..")).then_some(())?;
+    let mut ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    let is_the_root = || path.rsplit('/').next() == Some(file_name(root));
+    ends.find(|end| !end.starts_with('/') && snapshot.kind(&root.join(end)).is_some()).or(is_the_root().then_some("."))
 }

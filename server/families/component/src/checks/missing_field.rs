@@ -1,7 +1,12 @@
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
+use kleene_permissions::opencode::project_of;
+use kleene_project::hosts::Host;
+use kleene_project::hosts::folders::MODES;
 use kleene_project::hosts::loading::Cause;
+use kleene_project::paths::folder_of;
 use kleene_syntax::wording::code;
+use kleene_syntax::words::has_name;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 
@@ -15,7 +20,8 @@ check! {
     /// An agent or a command lacks a `name` or a `description` that its host needs.
     ///
     /// A host calls an agent by its name, and picks it by its description. In a plugin, Claude Code takes the file's
-    /// name and a stock description, so a missing description is only info there. A command needs neither, but
+    /// name and a stock description, so a missing description is only info there. So it is for a subagent of OpenCode, whose
+    /// model is then told to leave the agent to the user. A command needs neither, but
     /// some hosts refuse an empty one, and none reads `Description`.
     ///
     /// ```text bad
@@ -66,6 +72,33 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
         let message = "This agent has no `description`, so Claude Code gives it a stock one. Say when to use it.";
         sink.report(file.anchor(), message).severity(Severity::Info);
     }
+    if file.place.host == ComponentHost::OpenCode && is_called_only_by_hand(component) {
+        let message = "This agent has no `description`, so OpenCode tells its model that only a user should call it. Say when to use it.";
+        sink.report(file.anchor(), message).severity(Severity::Info);
+    }
+}
+
+fn is_called_only_by_hand(component: &Component<'_>) -> bool {
+    let (file, name) = (component.file, component.file.own_name());
+    let is_in_configuration = || {
+        let project = project_of(&file.path);
+        let paths = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
+        let mut configurations = paths.iter().filter_map(|it| component.snapshot.json(&project.join(it)));
+        configurations.any(|it| it.root().get("agent").and_then(|all| all.get(name)?.get("description")).is_some())
+    };
+    let is_called_by_another = || {
+        let others = component.snapshot.walk(folder_of(&file.path)).unwrap_or_default();
+        let mut others =
+            others.iter().filter(|it| **it != file.path).filter_map(|it| File::read(component.snapshot, it));
+        others.any(|other| has_name(other.body(), name))
+    };
+    file.place.kind == ComponentKind::Agent
+        && file.is_whole()
+        && file.field("description").is_none()
+        && file.field("mode").and_then(Node::text).map_or_else(is_called_by_another, |mode| mode == "subagent")
+        && file.path.iter().all(|step| MODES.iter().all(|folder| step != *folder))
+        && !Host::OpenCode.built_in_agents().contains(&name)
+        && !is_in_configuration()
 }
 
 fn naming(file: &File) -> Option<Fix> {
@@ -101,6 +134,23 @@ mod tests {
             let files =
                 format!("//- .claude-plugin/plugin.json\n{{\"name\": \"kit\"}}\n//- agents/a.md\n---\n{fields}\n---\n");
             assert_eq!(codes(&files), ["missing_field"], "{fields}");
+        }
+    }
+
+    #[test]
+    fn opencode_leaves_an_undescribed_agent_to_the_user() {
+        let described = "//- opencode.json\n{\"agent\": {\"a\": {\"description\": \"A.\"}}}\n";
+        for (name, mode, more, count) in [
+            ("a", "mode: subagent", "", 1),
+            ("a", "mode: primary", "", 0),
+            ("general", "mode: subagent", "", 0),
+            ("a", "mode: subagent", described, 0),
+            ("a", "", "", 0),
+            ("a", "", "//- .opencode/agent/b.md\nAsk `a`.\n", 1),
+        ] {
+            let path = format!(".opencode/agent/{name}.md");
+            let fixture = crate::testing::Fixture::new(&format!("//- {path}\n---\n{mode}\n---\nGo.\n{more}"));
+            assert_eq!(fixture.diagnostics(&path).iter().filter(|it| it.code() == CHECK.check.code).count(), count);
         }
     }
 }

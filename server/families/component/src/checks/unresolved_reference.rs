@@ -3,6 +3,7 @@ use std::cell::LazyCell;
 use kleene_lint::fix::Fix;
 use kleene_lint::{Severity, Sink, check};
 use kleene_project::files_by_name::FilesByName;
+use kleene_project::hosts::tools::is_slip_for;
 use kleene_project::resolve::{PathSort, Resolver};
 use kleene_project::root::root_of;
 use kleene_project::standing::Standing;
@@ -30,8 +31,8 @@ check! {
     ///
     /// It is info where no name is near and the one that is missed has somewhere else to come from: the project's settings
     /// enable plugins, or the file is only offered here, by a repository that has nothing of that kind, or it is a
-    /// configuration below the root whose agent lies elsewhere in the repository. So is a command in prose with no name near
-    /// it, which may be a placeholder or a plan. So is a skill that an agent of Copilot CLI or Gemini CLI
+    /// configuration below the root whose agent lies elsewhere in the repository. So is a name in prose that is no plain slip for
+    /// another, which may be a placeholder, a plan or somebody else's. So is a skill that an agent of Copilot CLI or Gemini CLI
     /// lists, since what they make of it is not known, and the `agent` of a command that Claude Code does not fork.
     ///
     /// ```text bad
@@ -152,7 +153,7 @@ fn check_components(component: &Component<'_>, sink: &mut Sink<'_>, is_skill: im
             let is_grant =
                 usage == Usage::Lists || (usage == Usage::Calls && component.kind() != ComponentKind::Command);
             let has_any = registry.names_around(kind, name).next().is_some();
-            let is_only_spoken_of = kind == ComponentKind::Command && usage == Usage::Mentions;
+            let is_only_spoken_of = usage == Usage::Mentions;
             let missed = Missed { kind: kind.name(), name, span, near, has_any, is_only_spoken_of };
             report(component, sink, missed, !is_grant);
         }
@@ -199,7 +200,7 @@ struct Missed<'a> {
     near: Option<&'a str>,
     /// Whether the project has any of its kind.
     has_any: bool,
-    /// Whether it is a command that prose speaks of, which may be a pattern for names or a plan.
+    /// Whether only prose has it, where it may be a pattern for names, a plan or somebody else's.
     is_only_spoken_of: bool,
 }
 
@@ -246,7 +247,7 @@ fn report(component: &Component<'_>, sink: &mut Sink<'_>, missed: Missed<'_>, ma
     let message = format!("There is no {kind} {} in this project.{cost}{advice}", code(name));
     let finding = sink.report(span, message).data("name", name);
     finding.offer(fix);
-    let may_be_meant = missed.is_only_spoken_of && near.is_none();
+    let may_be_meant = missed.is_only_spoken_of && near.is_none_or(|near| !is_slip_for(name, near));
     if may_be_meant || may_come_from_elsewhere(component, &missed) || is_never_called(file, span) {
         finding.severity(Severity::Info);
     }

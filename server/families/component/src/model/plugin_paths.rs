@@ -101,7 +101,7 @@ impl<'a> PathCollector<'a, '_> {
 
     /// Only a program or its script: other arguments may name what is yet to be made.
     fn add_program(&mut self, command: Node<'a>, plugin: &Path) {
-        let found = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?(\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./-]+))("|\s|$)"#)
+        let found = pattern!(r#"^(?:(?:(?:ba|z)?sh|python[\d.]*|node|bun|deno|uv|tsx|ruby|perl|pwsh|source|exec|cat) (?:run )?(?:-[ux] )?)?"?(\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([^\s"'*?\[\](){}$`\\:;&|<>=]+))("|\s|$)"#)
             .captures(command.text().unwrap_or_default());
         if let Some((whole, program)) = found.and_then(|found| found.get(1).zip(found.get(2))) {
             self.add("command", command, whole.range().into(), program.as_str(), plugin);

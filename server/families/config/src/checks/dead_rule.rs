@@ -1,4 +1,4 @@
-use kleene_lint::{Sink, check};
+use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::opencode::{Access, Replaced};
 use kleene_permissions::proof::{Fate, canceller, denials_taken_back};
 use kleene_permissions::{Action, Call, Form};
@@ -15,7 +15,8 @@ check! {
     /// the last rule that matches wins, so a wider rule below a denial cancels it, and so does an agent's `"*"`.
     ///
     /// It is proved on automata, for one rule or several together. `data.witness` is a call that shows it when it is
-    /// given to `kleene permit`. There is no fix, since only the author knows which rule is meant.
+    /// given to `kleene permit`. There is no fix, since only the author knows which rule is meant. An ask that
+    /// stands among the denials too is info, since both were written to stop the call.
     ///
     /// ```text bad
     /// //- .claude/settings.json
@@ -51,7 +52,10 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 code(witness.to_string()),
                 code(set.decide(witness).name())
             );
-            setting.explain(sink.report(rule.span, message), by, witness);
+            let is_denied_too = rule.action == Action::Ask
+                && by.iter().map(|&it| &set.rules[it]).any(|it| it.action == Action::Deny && it.text == rule.text);
+            let severity = if is_denied_too { Severity::Info } else { Severity::Warning };
+            setting.explain(sink.report(rule.span, message).severity(severity), by, witness);
         }
         report_taken_back(file, setting, sink);
         setting
@@ -159,5 +163,13 @@ mod tests {
             |other: &str| format!("//- .opencode/agents/a.md\n---\ntools: {{edit: false, {other}: true}}\n---\n");
         expect(&CHECK, &with("patch"), "takes the place of this switch");
         expect(&CHECK, &with("multiedit"), "");
+    }
+
+    #[test]
+    fn an_ask_that_is_denied_in_the_same_words_is_info() {
+        for (denied, severity) in [("Bash(rm -r:*)", "info"), ("Bash", "warning")] {
+            let lists = format!(r#""ask": ["Bash(rm -r:*)"], "deny": ["{denied}"]"#);
+            crate::testing::expect(&CHECK, &crate::testing::with_rules(&lists), severity);
+        }
     }
 }

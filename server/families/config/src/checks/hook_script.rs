@@ -312,4 +312,12 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn a_path_may_have_any_character_that_the_shell_leaves_alone() {
+        for (path, words) in [("c++/a.sh", "does not exist"), ("outils/vérifier.sh", "does not exist"), ("a/*.sh", "")]
+        {
+            crate::testing::expect(&CHECK, &crate::testing::with_command("Stop", &format!("sh {path}")), words);
+        }
+    }
 }

@@ -172,8 +172,10 @@ impl ConfigFile<'_> {
             _ => (plain.trim_start_matches("./"), Start::CurrentFolder),
         };
         let may_have_space = start != Start::CurrentFolder && !target.is_code;
-        let is_plain =
-            pattern!(r"^[a-z0-9_.][a-z0-9_./ -]*$").is_match(name) && (may_have_space || !name.contains(' '));
+        // With these, the shell makes something else of it, or it is an option, a package or an address.
+        let is_special =
+            name.starts_with(['-', '/', '~', '@', ' ']) || name.contains(|c| "*?[]()$`\\:;&|<>=%!#\n".contains(c));
+        let is_plain = !name.is_empty() && !is_special && (may_have_space || !name.contains(' '));
         (target.is_a_path(&plain) && is_plain).then_some(())?;
         let resolver = Resolver::new(self.snapshot, self.path, PathSort::InPlugin(self.base()));
         let exists = !resolver.resolve_among(name, &|it| self.snapshot.is_file(it)).is_broken();

@@ -34,7 +34,8 @@ check! {
     /// placeholders and web addresses are left alone. So is an absolute path, unless it ends in a file of the repository, which is info.
     ///
     /// It is info between quotation marks, for a file that the page has the agent write, and where it leads to a skill that the repository has in another place, or to a file of a skill that its paragraph names.
-    /// It is also info in a README, in a page that the SKILL.md does not name, and in a template or a copy. A page
+    /// It is also info in a README, in a page that the SKILL.md does not name, and in a copy. In a template, it is
+    /// reported only if it climbs to a path that the repository has elsewhere, as info. A page
     /// beside the SKILL.md counts as one if its links mostly lead nowhere, if a broken one leads out of the skill or
     /// into a folder that is not there and its file is nowhere near, if a broken one is a bare `./name`, or if its front matter gives a web address. So is a link out of the repository,
     /// or to a file that git ignores, since those differ from one checkout to the next. In a skill that no host loads from here, so is
@@ -113,6 +114,7 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         };
         let is_minor = fix.as_ref().is_none_or(|fix| fix.safety != Safety::Safe)
             && (*is_from_elsewhere
+                || content.is_for_a_copy(path)
                 || outputs.has(&link.destination)
                 || costs_little(content, link, path)
                 || repeats::is_reported_elsewhere(content, &destination.path)
@@ -195,7 +197,19 @@ fn is_meant(content: &Content<'_>, link: &Link, path: WrittenPath<'_>) -> bool {
         && !path.rest.contains('/')
         && !is_markdown(file);
     let is_example = || content.is_about_skills() && content.sentence_around(opening, link.setting).shows_an_example();
-    looks_like_a_file && !is_call && !content.is_for_a_copy(path) && !is_example()
+    looks_like_a_file
+        && !is_call
+        && (!content.is_for_a_copy(path) || leads_past_its_file(content, path))
+        && !is_example()
+}
+
+/// Whether it climbs to a path that the repository has in another place, which shows that it is meant for here.
+fn leads_past_its_file(content: &Content<'_>, path: WrittenPath<'_>) -> bool {
+    let tail = Path::new(path.rest.trim_start_matches("../"));
+    let files = || content.snapshot.get::<FilesByName>(&root_of(content.snapshot, content.path));
+    path.rest.starts_with("../")
+        && tail.iter().count() > 1
+        && files().named(file_name(tail)).any(|it| it.ends_with(tail))
 }
 
 /// Whether it resolves from the project that the skill is installed in, where the agent works.
@@ -414,5 +428,14 @@ Call handlers[kind](event.data) on [0, 2](Mon/Wed).
             let all = crate::testing::Fixture::new(&skill).diagnostics("skills/a/SKILL.md");
             assert_eq!(all.iter().filter(|it| it.code() == CHECK.check.code).count(), found, "{path}");
         }
+    }
+
+    #[test]
+    fn a_link_in_a_template_counts_if_its_file_is_elsewhere() {
+        let page = "[a](../data/a.md) [b](../data/b.md)\n#   ^^^^^^^^^^^^ info: does not exist\n";
+        crate::testing::check(
+            &CHECK,
+            &format!("//- kit/data/a.md\n//- skills/a/SKILL.md\n//- skills/a/templates/t.md\n{page}"),
+        );
     }
 }

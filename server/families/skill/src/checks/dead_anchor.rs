@@ -9,7 +9,7 @@ use kleene_syntax::wording::{code, did_you_mean, nearest};
 use kleene_syntax::{Span, TextEdit, pattern};
 
 use crate::model::content::Content;
-use crate::model::links::may_link_to_anchor;
+use crate::model::links::{may_link_to_anchor, opening};
 use crate::model::resolve::judged;
 
 check! {
@@ -18,7 +18,7 @@ check! {
     /// The reader is sent to a section that was renamed or moved. Anchors are made as on GitHub; an
     /// explicit `{#id}` and an HTML `id` or `name` count too. If a heading has the words of the anchor, spelt or
     /// numbered otherwise, a model still finds it, so that is info. So is an entry in a file's own table of contents,
-    /// a link to another file, which the model reads whole, and a link in any file but the SKILL.md.
+    /// a link between quotation marks, a link to another file, which the model reads whole, and a link in any file but the SKILL.md.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -73,8 +73,11 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
         let line = &content.text[content.text.line_at(link.span.start())];
         let is_in_contents = path.is_empty() && pattern!(r"^\s*([-*+]|[0-9.]+)\s+\**\[.*\)\**\s*$").is_match(line);
         let is_within_the_skill_file = path.is_empty() && file_name(content.path) == SKILL_FILE;
-        let is_minor =
-            is_respelt || is_in_contents || !is_within_the_skill_file || has_line_for(&content.text, &wanted);
+        let is_minor = is_respelt
+            || is_in_contents
+            || !is_within_the_skill_file
+            || has_line_for(&content.text, &wanted)
+            || content.is_quoted(opening(content, link), link.setting);
         let advice = if suggestion.is_some() {
             did_you_mean(suggestion.map(|anchor| format!("#{anchor}")).as_deref())
         } else {
@@ -165,5 +168,11 @@ Part
             &CHECK,
             &with_body("See [a](#setup) now.\n#       ^^^^^^ warning: no heading\n```\n# run setup.py\n```\n"),
         );
+    }
+
+    #[test]
+    fn a_quoted_link_is_only_shown() {
+        let body = "Write \"see [it](#tax)\".\n#               ^^^^ info: no heading\n";
+        crate::testing::check(&CHECK, &crate::testing::with_body(body));
     }
 }

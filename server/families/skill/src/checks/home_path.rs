@@ -6,7 +6,7 @@ check! {
     /// A skill reaches a file of its repository by way of somebody's home folder.
     ///
     /// The path leads nowhere in any other checkout. It is info, since some repositories are for one machine. A path
-    /// counts if it ends in that of a file which is here, with at least one folder.
+    /// counts if it ends in that of a file or a folder which is here, or in the name of the repository.
     ///
     /// ```markdown bad
     /// //- skills/ship/SKILL.md
@@ -37,6 +37,7 @@ mod tests {
     fn only_a_path_to_a_file_that_is_here_counts() {
         let with_script = |body: &str| with_body(body) + "//- bin/a.sh\n";
         check(&CHECK, &with_script("Run /home/a/b/bin/a.sh.\n#   ^^^^^^^^^^^^^^^^^^ info: path to `bin/a.sh`\n"));
+        check(&CHECK, &with_script("cd C:/Users/a/b/bin\n#  ^^^^^^^^^^^^^^^^ info: path to `bin`\n"));
         check(&CHECK, &with_script("Run /home/a/b/bin/other.sh, or see https://a.example/home/a/bin/a.sh.\n"));
     }
 }

@@ -83,8 +83,9 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
                 content.suggest(path),
             ),
         };
-        let may_be_made =
-            || outputs.has(written) || (right.is_none() && (is_state(path) || content.is_not_shipped(written)));
+        let may_be_made = || {
+            outputs.has(written) || (right.is_none() && (is_state(content, written) || content.is_not_shipped(written)))
+        };
         let may_be_foreign =
             || path.start == Start::Relative && first_folder(path) == Some("scripts") && *may_run_foreign_scripts;
         let may_be_a_lesson = || {
@@ -114,9 +115,11 @@ fn run(content: &Content<'_>, sink: &mut Sink<'_>) {
 
 /// Skills keep their settings and caches in files of data at their top, which the user or the first run makes. A
 /// database or a log is made so in any folder.
-fn is_state(path: WrittenPath<'_>) -> bool {
-    let is_data = first_folder(path).is_none() && pattern!(r"\.(jsonl?|ya?ml|toml|env)$").is_match(path.rest);
-    is_data || [".db", ".log"].iter().any(|ending| path.rest.ends_with(ending))
+fn is_state(content: &Content<'_>, written: &str) -> bool {
+    let is_at_the_top = first_folder(WrittenPath::read(written)).is_none()
+        || content.resolver(PathSort::Mention).expected(written).parent() == Some(&content.folder);
+    let is_data = is_at_the_top && pattern!(r"\.(jsonl?|ya?ml|toml|env)$").is_match(written);
+    is_data || [".db", ".log"].iter().any(|ending| written.ends_with(ending))
 }
 
 /// The paths that this check judges, and where each leads.
@@ -348,5 +351,14 @@ Run `scripts/setup.sh`.
     fn a_database_is_made_by_a_run() {
         let line = "Open `{baseDir}/data/a.db`.\n#     ^^^^^^^^^^^^^^^^^^^ info: not exist\n";
         check(&CHECK, &with_body(line));
+    }
+
+    #[test]
+    fn a_cache_at_the_top_may_be_named_from_the_plugin() {
+        let skill = "//- skills/a/SKILL.md\nRead `${CLAUDE_PLUGIN_ROOT}/skills/a/seen.json`.\n";
+        let fixture = crate::testing::Fixture::new(&format!("//- .claude-plugin/plugin.json\n{{}}\n{skill}"));
+        let found = fixture.diagnostics("skills/a/SKILL.md");
+        let own = found.iter().filter(|it| it.code() == CHECK.check.code);
+        assert_eq!(own.map(|it| it.severity().name()).collect::<Vec<_>>(), ["info"]);
     }
 }

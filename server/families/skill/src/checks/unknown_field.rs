@@ -140,6 +140,9 @@ fn is_rest_of_description(skill: &Skill<'_>, entry: Entry<'_>) -> bool {
 
 /// The known key that this one is a slip for: close to it, absent itself, and of the same type.
 fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
+    if let Some(meant) = cut_short(entry).filter(|meant| skill.field(meant.key).is_none()) {
+        return Some(meant);
+    }
     let plain = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
     let meant = field(nearest(entry.name(), FIELDS.iter().map(|field| field.key))?)?;
     let distance = strsim::osa_distance(&plain(entry.name()), &plain(meant.key));
@@ -150,6 +153,13 @@ fn near_miss(skill: &Skill<'_>, entry: Entry<'_>) -> Option<&'static Field> {
         && !NO_SLIPS.contains(&entry.name())
         && ((distance == 0 && entry.value.document().is_whole()) || (is_close && has_its_type)))
         .then_some(meant)
+}
+
+/// The switch that this one is the last words of, as `invocable` is. The end of a negation would mean the opposite.
+fn cut_short(entry: Entry<'_>) -> Option<&'static Field> {
+    let end = format!("-{}", entry.name().replace('_', "-"));
+    let mut switches = FIELDS.iter().filter(|it| it.takes == FieldType::Boolean && it.takes.admits(entry.value));
+    switches.find(|it| it.key.ends_with(&end) && !it.key.starts_with("disable"))
 }
 
 #[cfg(test)]
@@ -236,5 +246,14 @@ mode: fast
         let steps = "steps: |\n#<^^^ SEVERITY: only the body\n  Build.\n  Test.\n  Tag.";
         check(&CHECK, &skill(&steps.replace("SEVERITY", "warning")));
         check(&CHECK, &(skill(&steps.replace("SEVERITY", "info")) + "Go.\n"));
+    }
+
+    #[test]
+    fn a_switch_may_be_cut_short() {
+        check(
+            &CHECK,
+            &with_fields("description: x\ninvocable: false\n#<^^^^^^^ warning: Did you mean `user-invocable`\n"),
+        );
+        check(&CHECK, &with_fields("description: x\ninvocable: by hand\nmodel-invocation: true\n"));
     }
 }
