@@ -109,3 +109,18 @@ fn a_link_to_a_subfolder_does_not_hide_a_link_to_its_parent() {
     }
     assert_eq!(workspace.json(&["check", "kit"])["files_checked"], 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn agents_and_commands_behind_a_linked_folder_are_checked_once() {
+    let workspace = Workspace::new(&[
+        (".kleene.yaml", ""),
+        (".claude/settings.json", "{}"),
+        ("ai/roles/a.md", "---\nname: a\ndescription: Reviews.\nallowedTools: Read\n---\nGo.\n"),
+        ("ai/prompts/copy.md", "Copy $1 to $2.\n"),
+    ]);
+    for (target, link) in [("../ai/roles", ".claude/agents"), ("../ai/prompts", ".claude/commands")] {
+        std::os::unix::fs::symlink(target, workspace.path(link)).unwrap();
+    }
+    assert_eq!(workspace.codes(&[]), ["component/argument_number", "component/ignored_field"]);
+}

@@ -10,7 +10,7 @@ use crate::hosts::folders::SCANS;
 use crate::manifests::{Marketplace, PluginFolder, has_entry, marketplace_manifest};
 use crate::paths::{ancestors, file_name, folder_of};
 use crate::plugin::MANIFEST_FOLDER;
-use crate::root::root_of;
+use crate::root::{root_of, root_of_folder};
 
 /// The folders of a root that have a manifest or that a marketplace lists, in order.
 #[derive(PartialEq)]
@@ -76,7 +76,15 @@ impl Query for Links {
 
 /// The other paths of a file.
 pub fn aliases(snapshot: &Snapshot, path: &Path) -> Vec<PathBuf> {
-    let links = snapshot.get::<Links>(&root_of(snapshot, path));
+    aliases_in(snapshot, &root_of(snapshot, path), path)
+}
+
+pub fn aliases_of_folder(snapshot: &Snapshot, folder: &Path) -> Vec<PathBuf> {
+    aliases_in(snapshot, &root_of_folder(snapshot, folder), folder)
+}
+
+fn aliases_in(snapshot: &Snapshot, root: &Path, path: &Path) -> Vec<PathBuf> {
+    let links = snapshot.get::<Links>(root);
     let mut aliases = Vec::new();
     for (target, links) in ancestors(path).filter_map(|target| links.0.get_key_value(target)) {
         let rest = path.strip_prefix(target).unwrap_or(path);

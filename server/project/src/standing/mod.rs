@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use finders::{Finder, Miss};
 pub use kept::{Keeping, holds_samples, is_retired, kept_folder};
 use kleene_db::{Query, Snapshot};
-pub use links::{aliases, links_into};
+pub use links::{aliases, aliases_of_folder, links_into};
 pub use senders::is_named_in;
 pub use signs::is_only_for_others;
 use signs::{has_configuration_for, has_it_as_command, has_own_version, is_of_unknown_host, likely_hosts, own_loader};

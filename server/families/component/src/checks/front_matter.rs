@@ -315,4 +315,11 @@ mod tests {
             assert_eq!(Fixture::new(&mistyped).diagnostics(&path).len(), found);
         }
     }
+
+    #[test]
+    fn an_agent_may_have_a_folder_as_a_skill_does() {
+        for (name, expected) in [("AGENT", &["front_matter"][..]), ("scout", &["front_matter"]), ("steps", &[])] {
+            assert_eq!(crate::testing::codes(&format!("//- .claude/agents/scout/{name}.md\nSearch well.\n")), expected);
+        }
+    }
 }

@@ -4,9 +4,7 @@ use kleene_permissions::opencode::project_of;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::folders::MODES;
 use kleene_project::hosts::loading::Cause;
-use kleene_project::paths::folder_of;
 use kleene_syntax::wording::code;
-use kleene_syntax::words::has_name;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
 
@@ -86,16 +84,11 @@ fn is_called_only_by_hand(component: &Component<'_>) -> bool {
         let mut configurations = paths.iter().filter_map(|it| component.snapshot.json(&project.join(it)));
         configurations.any(|it| it.root().get("agent").and_then(|all| all.get(name)?.get("description")).is_some())
     };
-    let is_called_by_another = || {
-        let others = component.snapshot.walk(folder_of(&file.path)).unwrap_or_default();
-        let mut others =
-            others.iter().filter(|it| **it != file.path).filter_map(|it| File::read(component.snapshot, it));
-        others.any(|other| has_name(other.body(), name))
-    };
     file.place.kind == ComponentKind::Agent
         && file.is_whole()
+        && !file.body().trim().is_empty()
         && file.field("description").is_none()
-        && file.field("mode").and_then(Node::text).map_or_else(is_called_by_another, |mode| mode == "subagent")
+        && file.field("mode").and_then(Node::text) != Some("primary")
         && file.path.iter().all(|step| MODES.iter().all(|folder| step != *folder))
         && !Host::OpenCode.built_in_agents().contains(&name)
         && !is_in_configuration()
@@ -145,8 +138,7 @@ mod tests {
             ("a", "mode: primary", "", 0),
             ("general", "mode: subagent", "", 0),
             ("a", "mode: subagent", described, 0),
-            ("a", "", "", 0),
-            ("a", "", "//- .opencode/agent/b.md\nAsk `a`.\n", 1),
+            ("a", "", "", 1),
         ] {
             let path = format!(".opencode/agent/{name}.md");
             let fixture = crate::testing::Fixture::new(&format!("//- {path}\n---\n{mode}\n---\nGo.\n{more}"));

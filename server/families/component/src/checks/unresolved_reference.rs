@@ -274,7 +274,9 @@ mod tests {
     #[test]
     fn an_agent_of_opencode_answers_only_to_its_name() {
         let files = |fields: &str| {
-            format!("//- opencode.json\n{{{fields}}}\n//- .opencode/agent/a.md\n---\nname: Boss\n---\nLead.\n")
+            format!(
+                "//- opencode.json\n{{{fields}}}\n//- .opencode/agent/a.md\n---\nname: Boss\ndescription: Leads.\n---\nLead.\n"
+            )
         };
         assert_eq!(codes(&files(r#""default_agent": "a""#)), ["unresolved_reference"]);
         assert_eq!(codes(&files(r#""default_agent": "Boss""#)), [""; 0]);
@@ -284,8 +286,10 @@ mod tests {
     #[test]
     fn an_annotation_in_code_names_no_agent() {
         let files = |language: &str| {
-            let agents = "//- .opencode/agent/kit-a.md\nA.\n//- .opencode/agent/kit-b.md\nB.\n";
-            format!("//- .opencode/agent/kit-c.md\n```{language}\n/** @kit-module **/\n```\n{agents}")
+            let agents = "//- .opencode/agent/kit-a.md\n//- .opencode/agent/kit-b.md\n";
+            format!(
+                "//- .opencode/agent/kit-c.md\n---\ndescription: C.\n---\n```{language}\n/** @kit-module **/\n```\n{agents}"
+            )
         };
         assert_eq!(codes(&files("js")), [""; 0]);
         assert_eq!(codes(&files("")), ["unresolved_reference"]);
@@ -336,7 +340,7 @@ mod tests {
         };
         assert_eq!(codes(&files("config/")), [""; 0]);
         assert_eq!(codes(&files("")), [""; 0]);
-        assert_eq!(codes(&(files("") + "//- .opencode/agent/other.md\nLook.\n")), ["unresolved_reference"]);
+        assert_eq!(codes(&(files("") + "//- .opencode/agent/other.md\n")), ["unresolved_reference"]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ use kleene_project::plugin::{MANIFEST_FOLDER, SKILL_FILE};
 use kleene_project::root::root_of;
 use kleene_project::settings::{Preset, Settings};
 use kleene_project::skills::enclosing_skill;
+use kleene_project::standing::aliases_of_folder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ComponentKind {
@@ -91,7 +92,30 @@ pub(crate) fn place_of(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlac
             is_in_preset: false,
         });
     }
-    by_folder(snapshot, path).or_else(|| by_listing(snapshot, path))
+    by_folder(snapshot, path).or_else(|| by_listing(snapshot, path)).or_else(|| by_link(snapshot, path))
+}
+
+/// The other paths of a folder, by the links that are where hosts look.
+#[derive(PartialEq)]
+struct LinksTo(Vec<PathBuf>);
+
+impl Query for LinksTo {
+    const SAME: Option<fn(&Self, &Self) -> bool> = Some(Self::eq);
+
+    fn compute(snapshot: &Snapshot, folder: &Path) -> LinksTo {
+        LinksTo(aliases_of_folder(snapshot, folder))
+    }
+}
+
+/// A file that is itself the target of a link is checked under the link's path.
+fn by_link(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {
+    (extension(path) == "md" && file_name(path) != SKILL_FILE).then_some(())?;
+    let links = snapshot.get::<LinksTo>(folder_of(path));
+    links
+        .0
+        .iter()
+        .map(|link| link.join(file_name(path)))
+        .find_map(|it| by_folder(snapshot, &it).or_else(|| by_listing(snapshot, &it)))
 }
 
 fn by_folder(snapshot: &Snapshot, path: &Path) -> Option<ComponentPlace> {

@@ -30,6 +30,7 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
     match () {
         () if (is_template || is_archived) && file.place.host != ComponentHost::OpenCode => Purpose::Documentation,
         () if is_named_as_documentation(file_name(&file.path))
+            && !stands_for_its_folder(file)
             && file.field("name").and(file.field("description")).is_none() =>
         {
             Purpose::Documentation
@@ -38,10 +39,18 @@ pub(crate) fn purpose_of(snapshot: &Snapshot, file: &File) -> Purpose {
         () if file_name(&file.path).starts_with('.') => Purpose::MayBeAPage,
         // Copilot knows a file of instructions by this ending.
         () if file.place.stem.ends_with("instructions") => Purpose::Documentation,
-        () if file.place.stem.contains('/') && !is_beside_agents() => Purpose::Documentation,
+        () if file.place.stem.contains('/') && !is_beside_agents() && !stands_for_its_folder(file) => {
+            Purpose::Documentation
+        }
         () if lacks_the_ending_of_agents(snapshot, file) || is_named_by_another(snapshot, file) => Purpose::MayBeAPage,
         () => Purpose::ToLoad,
     }
+}
+
+/// As in `scout/AGENT.md` or `scout/scout.md`, after the layout of a skill.
+fn stands_for_its_folder(file: &File) -> bool {
+    let parts = file.place.stem.split_once('/');
+    parts.is_some_and(|(folder, name)| name == folder || name.eq_ignore_ascii_case(file.place.kind.name()))
 }
 
 /// Whether Copilot's agents beside it are named like `scout.agent.md`, and it is not.

@@ -53,7 +53,9 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
         // With these keys, the command may be for no shell or for another, where quotes mean something else.
         let is_for_sh = |hook: &Node<'_>| hook.get("args").or(hook.get("shell")).is_none();
         for command in group.hooks().filter(is_for_sh).filter_map(|hook| hook.get("command")) {
-            for script in file.scripts_in(command.text().unwrap_or_default()) {
+            let scripts = file.scripts_in(command.text().unwrap_or_default());
+            check_unquoted(file, command, &scripts, sink);
+            for script in scripts {
                 match script.exists {
                     true => judge(file, group.event, command, &script, sink),
                     false => report_missing(file, command, &script, sink),
@@ -67,6 +69,15 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
                 report_missing(file, nodes[target.index], &script, sink);
             }
         }
+    }
+}
+
+/// For the words that are not a script's own, such as a file that a program is to read.
+fn check_unquoted(file: &ConfigFile<'_>, command: Node<'_>, scripts: &[Script], sink: &mut Sink<'_>) {
+    let words = file.unquoted_paths(command.text().unwrap_or_default());
+    if let Some(word) = words.first().filter(|_| scripts.iter().all(|script| !words.contains(&script.word))) {
+        let message = format!("{} falls apart where the path to it has a space. Put it in double quotes.", code(word));
+        sink.report(command.span(), message).severity(Severity::Info);
     }
 }
 
@@ -187,7 +198,7 @@ mod tests {
         expect(&CHECK, &(running("sh .claude/b.sh") + "//- .gitignore\nb.sh\n"), "info");
         for command in [
             "[ -f .claude/b.sh ] && .claude/b.sh",
-            "cd $CLAUDE_PROJECT_DIR && .claude/a.sh",
+            "cd \"$CLAUDE_PROJECT_DIR\" && .claude/a.sh",
             "~/b.sh",
             "npx @a/b",
             "node dist/a.js",
@@ -318,6 +329,13 @@ mod tests {
         for (path, words) in [("c++/a.sh", "does not exist"), ("outils/vérifier.sh", "does not exist"), ("a/*.sh", "")]
         {
             crate::testing::expect(&CHECK, &crate::testing::with_command("Stop", &format!("sh {path}")), words);
+        }
+    }
+
+    #[test]
+    fn any_path_from_the_variable_needs_quotes() {
+        for (command, words) in [("cat ${CLAUDE_PROJECT_DIR}/a.md", "info"), ("cat \"$CLAUDE_PROJECT_DIR\"/a.md", "")] {
+            crate::testing::expect(&CHECK, &crate::testing::with_command("Stop", command), words);
         }
     }
 }

@@ -3,6 +3,8 @@ use std::collections::BTreeSet;
 use kleene_lint::{Severity, Sink, check};
 use kleene_permissions::{Action, claude};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
+use kleene_project::plugin::plugin_name;
+use kleene_syntax::pattern;
 use kleene_syntax::wording::{and, code};
 
 use crate::model::file::{ConfigFile, Role};
@@ -14,6 +16,8 @@ check! {
     /// nothing, and Claude Code asks before each such call, or refuses it where nobody can be asked. There is one
     /// finding for a list, and no fix, since it would let more calls through. It is info if the list has the form that
     /// works too.
+    ///
+    /// A server's tool is `mcp__server__tool`, and not `server:tool`. That is info unless `.mcp.json` has the server.
     ///
     /// ```text bad
     /// //- .claude/commands/note.md
@@ -38,6 +42,7 @@ const MOST_RELATED: usize = 20;
 
 fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let tools = file.fields().and_then(|fields| fields.get("allowed-tools")).map(tools_in).unwrap_or_default();
+    check_server_tool(file, &tools, sink);
     let rules: Vec<String> = tools.iter().map(rule_of).collect();
     let listed: BTreeSet<&str> = rules.iter().map(|rule| rule.trim_end_matches("(*)")).collect();
     let is_listed =
@@ -61,6 +66,27 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     for (_, other, ..) in idle.iter().filter(|(_, other, ..)| other != span).take(MOST_RELATED) {
         finding.related(*other, "this one too");
     }
+}
+
+/// One finding for the list, on a name such as `server:tool`. It is info unless the project has that server.
+fn check_server_tool(file: &ConfigFile<'_>, tools: &[Tool<'_>], sink: &mut Sink<'_>) {
+    let form = pattern!(r"(?-i)^([a-z][\w-]*)[:/]([\w-]+|\*)$");
+    let mut named =
+        tools.iter().filter(|it| !it.may_exist()).filter_map(|it| Some((it, form.captures(it.name)?.extract().1)));
+    let Some((tool, [server, name])) = named.next() else { return };
+    let servers = file.snapshot.sound_json(&file.base().join(".mcp.json"));
+    let is_here = servers.is_some_and(|it| it.root().get("mcpServers").is_some_and(|all| all.get(server).is_some()));
+    let prefix = if file.is_of_plugin() && is_here {
+        format!("plugin_{}_", plugin_name(file.snapshot, file.base()))
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "Claude Code has no tool {}, so this allows nothing. A server's tool is written {}.",
+        code(tool.name),
+        code(format!("mcp__{prefix}{server}__{name}"))
+    );
+    sink.report(tool.span, message).severity(if is_here { Severity::Warning } else { Severity::Info });
 }
 
 fn rule_of(tool: &Tool<'_>) -> String {
@@ -92,5 +118,13 @@ mod tests {
     #[test]
     fn another_hosts_skill_is_left_alone() {
         expect(&CHECK, "//- .codex/skills/a/SKILL.md\n---\nallowed-tools: Write(a/**)\n---\n", "");
+    }
+
+    #[test]
+    fn a_servers_tool_has_one_form() {
+        let skill = "//- .claude/skills/a/SKILL.md\n---\nallowed-tools: Read, db:run, mcp__db__list\n---\n";
+        expect(&CHECK, skill, "info db:run");
+        let servers = "//- .mcp.json\n{\"mcpServers\": {\"db\": {\"command\": \"db\"}}}\n";
+        expect(&CHECK, &format!("{skill}{servers}"), "warning db:run Claude Code has no tool `db:run`");
     }
 }

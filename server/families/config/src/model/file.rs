@@ -109,7 +109,7 @@ fn role_of_markdown(snapshot: &Snapshot, path: &Path) -> Option<Role> {
 }
 
 fn is_configuring(fields: Node<'_>) -> bool {
-    let has_pattern = |rules: Node<'_>| rules.text().is_some_and(|text| text.contains('('));
+    let has_pattern = |rules: Node<'_>| rules.text().is_some_and(|text| text.contains(['(', ':', '/']));
     fields.get("hooks").is_some_and(|hooks| !hooks.is_null())
         || fields.get("allowed-tools").is_some_and(|list| list.leaves().any(has_pattern))
 }

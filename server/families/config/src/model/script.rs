@@ -80,6 +80,11 @@ fn installed(word: &str) -> &str {
     word.trim_end_matches('"').rsplit_once("/bin/").filter(is_installed).map_or(word, |(_, name)| name)
 }
 
+/// Whether a program takes its arguments for text, and not for files.
+fn is_about_text(words: &[String]) -> bool {
+    words.first().is_some_and(|program| ["echo", "printf", "grep"].contains(&program.as_str()))
+}
+
 pub(crate) fn is_shell(program: &str) -> bool {
     ["sh", "bash", "zsh", "pwsh", "powershell"].contains(&program.rsplit('/').next().unwrap_or(program))
 }
@@ -146,9 +151,25 @@ impl ConfigFile<'_> {
         scripts
     }
 
+    /// The words of a command that start at [`ConfigFile::variable`], outside quotes.
+    pub(crate) fn unquoted_paths(&self, command: &str) -> Vec<String> {
+        let may_have_one = command.len() <= LONGEST_COMMAND && command.contains(self.variable());
+        let programs = may_have_one.then(|| programs(command)).flatten().unwrap_or_default();
+        let is_unquoted = |word: &String| {
+            let rest = word.strip_prefix('$').and_then(|it| it.trim_start_matches('{').strip_prefix(self.variable()));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['}', '/']))
+        };
+        programs
+            .into_iter()
+            .filter(|it| !is_about_text(&it.words))
+            .flat_map(|it| it.words)
+            .filter(is_unquoted)
+            .collect()
+    }
+
     /// A script of the project among the arguments, as in `poetry run python tools/check.py`.
     fn handed_on(&self, command: &str, words: &[String]) -> Option<Script> {
-        let is_spoken_of = words.first().is_some_and(|program| ["echo", "printf", "grep"].contains(&program.as_str()));
+        let is_spoken_of = is_about_text(words);
         // An option may name the folder from which it is found.
         let arguments = words.iter().skip(1).take_while(|word| !word.starts_with("--") && *word != "-C");
         let arguments = arguments.filter(|word| !is_spoken_of && has_ending_of_script(word));
