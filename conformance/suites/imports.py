@@ -1,4 +1,4 @@
-"""Which forms of an import in a CLAUDE.md bring a file's text to the model."""
+"""Which forms of an import in a CLAUDE.md or a skill bring a file's text to the model."""
 
 from ..hosts import CLAUDE_CODE
 from ..listings import texts_in
@@ -17,6 +17,14 @@ PATHS = {
     "in-bold-from-wrong-folder": (".claude/CLAUDE.md", f"**@{NOTES}**", NOTES),
     "missing": ("CLAUDE.md", "@notes/gone.md", NOTES),
     "rule-from-wrong-folder": (".claude/CLAUDE.md", "@.claude/rules/style.md", ".claude/rules/style.md"),
+}
+SKILL = ".claude/skills/a/SKILL.md"
+IN_SKILL = {
+    "path/skill/from-root": (f"@{NOTES}", NOTES),
+    "path/skill/from-nowhere": (f"@../{NOTES}", NOTES),
+    "skill/from-folder": (f"@../../../{NOTES}", NOTES),
+    "skill/beside": ("@style.md", ".claude/skills/a/style.md"),
+    "skill/beside-from-root": ("@.claude/skills/a/style.md", ".claude/skills/a/style.md"),
 }
 FORMS = {
     "before-full-stop": "See @PATH.",
@@ -65,6 +73,8 @@ def cases() -> list[Case]:
     inputs |= {f"ending/{it}": ("CLAUDE.md", f"@notes/style.{it}", f"notes/style.{it}") for it in ENDINGS}
     inputs |= {f"space/{name}": ("CLAUDE.md", text, f"my {NOTES}") for name, text in SPACED.items()}
     inputs |= {f"script/{it}": ("CLAUDE.md", f"@{it}", "规范.md") for it in ["规范.md", "./规范.md"]}
+    head = "---\nname: a\ndescription: Does it.\n---\n"
+    inputs |= {name: (SKILL, f"{head}Follow {text}", notes) for name, (text, notes) in IN_SKILL.items()}
     found = [Case(name, path, {path: text + "\n", notes: WORDS}) for name, (path, text, notes) in inputs.items()]
     return found + [
         Case(name, "CLAUDE.md", {"CLAUDE.md": f"@{next(iter(files))}\n", NOTES: WORDS} | files)
@@ -78,7 +88,7 @@ def observe(cases: list[Case]) -> Sightings:
 
 def outcome_of(case: Case) -> Outcome:
     with sandbox(CLAUDE_CODE, [case]) as box:
-        texts = texts_in(box.run(*CLAUDE_CODE.greeting).requests)
+        texts = texts_in(box.run(*(["-p", "/a"] if case.subject == SKILL else CLAUDE_CODE.greeting)).requests)
     if any("words of the notes" in text for text in texts):
         return "whole"
     return "dangling" if case.id.startswith("path/") else "ignored"

@@ -1,4 +1,4 @@
-//! A path to one of the repository's own files by way of its author's home folder, alike in skills, agents and commands.
+//! A path by way of its author's home folder, alike in skills, agents and commands.
 
 use std::path::Path;
 
@@ -14,21 +14,30 @@ use crate::Sink;
 pub fn report(snapshot: &Snapshot, path: &Path, sink: &mut Sink<'_>) {
     let Some(text) = snapshot.text(path).filter(|it| it.contains("/Users/") || it.contains("/home/")) else { return };
     let root = root_of(snapshot, path);
-    let paths =
-        pattern!(r#"(?-i)(?:^|[\s`"'=])((?:[A-Za-z]:)?/(?:Users|home)/[^\s`"'/]+/([^\s`"'<>*{}()$|;,]*[A-Za-z0-9]))"#)
-            .captures_iter(&text);
+    let paths = pattern!(r#"(?:^|[\s`"'=]|(?-i:[^\x00-\x7f]))((?:[a-z]:)?/(?-i:Users|home)/([\w.-]+)/([\w./+@-]*\w))"#);
     let start = snapshot.front_matter(path).map_or(0, |front_matter| front_matter.body_start);
-    let mut own = paths.filter_map(|found| {
+    let is_shown = |span: Span| snapshot.markdown(path).is_some_and(|it| it.code_block_at(span.start()).is_some());
+    let mut own = paths.captures_iter(&text).filter_map(|found| {
         let written = found.get(1).filter(|it| it.start() >= start && !text.as_str()[..it.start()].ends_with("]: "))?;
-        Some((Span::from(written.range()), own_end(snapshot, &root, found.get(2)?.as_str())?))
+        let (span, end) = (Span::from(written.range()), own_end(snapshot, &root, found.get(3)?.as_str()));
+        // A home on Linux may be that of a server or a container, and a path in a block of code may be a sample.
+        let is_personal = || written.as_str().contains("/Users/") && !is_anybody(&found[2]) && !is_shown(span);
+        (end.is_some() || is_personal()).then_some((span, end))
     });
     let Some((first, end)) = own.next() else { return };
-    let message = format!(
-        "This path to {} holds for one checkout at most. Start it at the project, the plugin or the skill.",
-        code(end)
-    );
+    let message = match end {
+        Some(end) => format!(
+            "This path to {} holds for one checkout at most. Start it at the project, the plugin or the skill.",
+            code(end)
+        ),
+        None => "This path holds on one machine at most. Start it at `~`, or say how to find the file.".to_owned(),
+    };
     let finding = sink.report(first, message);
     own.take(20).for_each(|(other, _)| _ = finding.related(other, "this one too"));
+}
+
+fn is_anybody(user: &str) -> bool {
+    pattern!(r"^(me|x+|foo|shared|public|\.+)$|you|user|name|example").is_match(user)
 }
 
 /// Of a path below a home, the end that is in the checkout, which lies in some folder there that is not hidden.

@@ -36,7 +36,9 @@ impl Reception {
                     Keeping::ReadBy(file) => format!("it is for the repository's own loader in {}", name(file)),
                     Keeping::Copy(original) => format!("it is a copy of {}", name(original)),
                     Keeping::Page => "it has no front matter of a skill and does not lie among skills".to_owned(),
-                    Keeping::Prompt => "no skill here has front matter, and nothing speaks of a host".to_owned(),
+                    Keeping::Prompt => {
+                        "no skill here has front matter, and nothing shows them to be for a host".to_owned()
+                    }
                     Keeping::Template => "it is a template with blanks to fill in".to_owned(),
                     Keeping::Placeholder => "it is all but empty".to_owned(),
                     Keeping::Retired => "it says that it is no longer used".to_owned(),

@@ -21,6 +21,9 @@ pub fn aim_of(kind: Kind, fields: Node<'_>, entry: Entry<'_>, body: &str) -> Opt
             advice: "The model is given only the body, so move this text there.",
             severity: if body.trim().is_empty() { Severity::Warning } else { Severity::Info },
         }),
+        _ if kind != Kind::Agent && declares_blanks(entry, body) => {
+            info("To have arguments filled in by Claude Code, list their names under `arguments`, and write `$name`.")
+        }
         _ if has_unseen_triggers(fields, entry) => {
             info("The model goes by the `description`, so put these words there.")
         }
@@ -29,6 +32,13 @@ pub fn aim_of(kind: Kind, fields: Node<'_>, entry: Entry<'_>, body: &str) -> Opt
         }
         _ => None,
     }
+}
+
+/// Whether it lists a name that the body has as `{{name}}`.
+fn declares_blanks(entry: Entry<'_>, body: &str) -> bool {
+    let keys = entry.value.entries().map(|it| it.name());
+    let items = entry.value.items().filter_map(|item| item.get("name").unwrap_or(item).text());
+    body.contains("{{") && keys.chain(items).take(20).any(|name| body.contains(&format!("{{{{{name}}}}}")))
 }
 
 fn phrases_in(value: Node<'_>) -> impl Iterator<Item = &str> {

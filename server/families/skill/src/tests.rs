@@ -190,3 +190,14 @@ fn a_collection_with_no_front_matter_is_for_a_host_only_where_one_is_in_sight() 
         assert_eq!(found.iter().any(|finding| finding.severity() == Severity::Error), is_fault, "{readme}");
     }
 }
+
+#[test]
+fn a_program_keeps_prompts_of_its_own_at_its_top() {
+    for (skills, is_fault) in [("skills", false), ("public/skills", true)] {
+        let files = format!(
+            "//- package.json\n//- CLAUDE.md\n//- {skills}/a/SKILL.md\nText.\n//- {skills}/b/SKILL.md\nOther.\n"
+        );
+        let found = Fixture::new(&files).diagnostics(&format!("{skills}/a/SKILL.md"));
+        assert_eq!(found.iter().any(|finding| finding.severity() == Severity::Error), is_fault, "{skills}");
+    }
+}

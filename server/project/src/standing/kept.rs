@@ -35,7 +35,7 @@ pub enum Keeping {
     Translation,
     /// Only its name is that of a skill, as with an index or a fragment.
     Page,
-    /// No skill of its collection has front matter, and nothing in its repository speaks of a host.
+    /// No skill of its collection has front matter, and nothing shows them to be for a host.
     Prompt,
     /// Its `name` or `description` is a blank to fill in.
     Template,
@@ -107,10 +107,13 @@ pub(super) fn reason(
 }
 
 /// Whether it is one of several prompts that are only called skills: none in its collection has front matter, and no
-/// host is in sight.
+/// host is in sight. A program may be written with a host and still keep such prompts of its own, at its top.
 fn is_for_no_host(snapshot: &Snapshot, root: &Path, skill: &Path) -> bool {
     let collection = folders_up_to(folder_of(skill), root).find(|it| is_skills_folder(it)).unwrap_or(root);
-    snapshot.front_matter(skill).is_none() && !shows_a_host(snapshot, root) && snapshot.get::<AreAllBare>(collection).0
+    let is_a_programs = || collection != root && is_a_package(snapshot, folder_of(collection));
+    snapshot.front_matter(skill).is_none()
+        && (is_a_programs() || !shows_a_host(snapshot, root))
+        && snapshot.get::<AreAllBare>(collection).0
 }
 
 #[derive(PartialEq)]

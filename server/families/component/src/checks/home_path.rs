@@ -4,7 +4,7 @@ use crate::Component;
 use crate::gap::{Gravity, Layer, Mender, Traits};
 
 check! {
-    /// An agent or a command reaches a file of its repository by way of somebody's home folder.
+    /// An agent or a command reaches a file by way of somebody's home folder.
     ///
     /// This is reported as it is for a skill: see `skill/home_path`.
     ///

@@ -70,7 +70,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
 
 /// One finding for the list, on a name such as `server:tool`. It is info unless the project has that server.
 fn check_server_tool(file: &ConfigFile<'_>, tools: &[Tool<'_>], sink: &mut Sink<'_>) {
-    let form = pattern!(r"(?-i)^([a-z][\w-]*)[:/]([\w-]+|\*)$");
+    let form = pattern!(r"^((?-i:[a-z])[\w-]*)[:/]([\w-]+|\*)$");
     let mut named =
         tools.iter().filter(|it| !it.may_exist()).filter_map(|it| Some((it, form.captures(it.name)?.extract().1)));
     let Some((tool, [server, name])) = named.next() else { return };
@@ -122,9 +122,9 @@ mod tests {
 
     #[test]
     fn a_servers_tool_has_one_form() {
-        let skill = "//- .claude/skills/a/SKILL.md\n---\nallowed-tools: Read, db:run, mcp__db__list\n---\n";
-        expect(&CHECK, skill, "info db:run");
+        let skill = "//- .claude/skills/a/SKILL.md\n---\nallowed-tools: Read, db:Run, mcp__db__list\n---\n";
+        expect(&CHECK, skill, "info db:Run");
         let servers = "//- .mcp.json\n{\"mcpServers\": {\"db\": {\"command\": \"db\"}}}\n";
-        expect(&CHECK, &format!("{skill}{servers}"), "warning db:run Claude Code has no tool `db:run`");
+        expect(&CHECK, &format!("{skill}{servers}"), "warning db:Run Claude Code has no tool `db:Run`");
     }
 }

@@ -19,6 +19,7 @@ mod invalid_yaml;
 mod listing_budget;
 pub(crate) mod location;
 pub(crate) mod missing_file;
+mod missing_import;
 mod name;
 mod name_mismatch;
 mod sample_command;
@@ -73,6 +74,7 @@ pub(crate) static OF_SKILL: &[&Declaration<Skill<'static>>] = &[
     &false_argument::CHECK,
     &bare_variable::CHECK,
     &home_path::CHECK,
+    &missing_import::CHECK,
     &sample_command::CHECK,
     &unread_switch::CHECK,
     &unrun_command::CHECK,

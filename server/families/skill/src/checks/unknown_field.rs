@@ -17,7 +17,7 @@ check! {
     /// where it asks for the default, or for a mere note such as `license`. It has a fix, unless the key grants something, as `allowed-tools` and `hooks` do.
     /// A line such as `Use when: …` is a warning too, since it is a key and no part of the description.
     /// A list of Claude Code's tools under `tools` is info. So are `triggers` that the description lacks, patterns of files
-    /// that are not under `paths`, and a text that is longer than the body. With no body at all, that is a warning. No host minds any other key, so that
+    /// that are not under `paths`, names that the body has as `{{name}}`, and a text that is longer than the body. With no body at all, that is a warning. No host minds any other key, so that
     /// is reported only under `strict`, for hosts that are named, or when this check is asked for by its code.
     ///
     /// ```markdown bad
@@ -243,6 +243,7 @@ mode: fast
             &CHECK,
             &skill("globs: ['*.rs']\n#<^^^ info: under `paths`\nfiles: '**/*'\noutput: out/*.md\ntrigger: manual"),
         );
+        check(&CHECK, &(skill("args: [{name: slug}]\n#<^^ info: under `arguments`") + "Make {{slug}}.\n"));
         let steps = "steps: |\n#<^^^ SEVERITY: only the body\n  Build.\n  Test.\n  Tag.";
         check(&CHECK, &skill(&steps.replace("SEVERITY", "warning")));
         check(&CHECK, &(skill(&steps.replace("SEVERITY", "info")) + "Go.\n"));
