@@ -32,7 +32,9 @@ def run_suite(name: str, options: argparse.Namespace) -> list[str]:
         sys.exit(f"Two cases of {name} have one id.")
     cases = [case for case in all_cases if case.id not in old or not options.new]
     if options.action == "check" and suite.SAMPLE and not options.all:
-        cases = random.Random(options.seed).sample(cases, min(suite.SAMPLE, len(cases)))
+        sample = random.Random(options.seed).sample(cases, min(suite.SAMPLE, len(cases)))
+        # An input that the record lacks fails every check, and not only the one that happens to draw it.
+        cases = sample + [case for case in cases if case.id not in old and case not in sample]
     new = suite.observe(cases) if cases else {}
     if options.action == "record":
         record.write(name, all_cases, old | new)

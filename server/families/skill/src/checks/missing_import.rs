@@ -57,7 +57,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             code(&right)
         );
         let fix = skill.fix(format!("Change to {}", code(&right)), [TextEdit::replace(span, &right)]);
-        let fix = (!right.contains(' ')).then_some(fix);
+        let fix = (!right.contains(' ')).then(|| if severity == Severity::Warning { fix.preferred() } else { fix });
         sink.report(span, message).severity(severity).data("hosts", vec![Host::ClaudeCode.facts().id]).offer(fix);
     }
 }
