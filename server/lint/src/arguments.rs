@@ -14,13 +14,7 @@ use crate::{Severity, Sink, false_argument};
 
 /// Each `$` with its one digit that the host would replace, from `start` on. [`crate::false_argument`] has those of awk.
 pub fn places(text: &Text, start: usize) -> impl Iterator<Item = Span> {
-    let programs: Vec<Span> = false_argument::awk_programs(text, start).iter().map(|it| it.span).collect();
-    numbered(text, start).filter(move |&place| !is_in_any(&programs, place))
-}
-
-/// For spans in their order, of which none overlap.
-pub(crate) fn is_in_any(spans: &[Span], place: Span) -> bool {
-    spans.get(spans.partition_point(|it| it.end() < place.end())).is_some_and(|it| it.contains(place))
+    false_argument::outside(&false_argument::awk_programs(text, start), numbered(text, start))
 }
 
 pub(crate) fn numbered(text: &Text, start: usize) -> impl Iterator<Item = Span> {

@@ -8,7 +8,7 @@ use kleene_syntax::markdown::{Document, is_shell};
 use kleene_syntax::wording::code;
 use kleene_syntax::{Span, Text, TextEdit, pattern};
 
-use crate::arguments::{is_in_any, is_near_money, number_at, numbered, places, slots_in};
+use crate::arguments::{is_near_money, number_at, numbered, slots_in};
 use crate::fix::Fix;
 use crate::{Severity, Sink};
 
@@ -43,7 +43,7 @@ impl Meaning {
 
 pub(crate) struct AwkProgram {
     /// Between its single quotes.
-    pub(crate) span: Span,
+    span: Span,
     /// The host leaves it alone if the call has no option but `-F`, and it only prints fields.
     is_spared: bool,
 }
@@ -62,6 +62,20 @@ pub(crate) fn awk_programs(text: &Text, start: usize) -> Vec<AwkProgram> {
         Some(AwkProgram { span: Span::from(program.range()).shifted(start), is_spared })
     });
     programs.collect()
+}
+
+/// The places that lie in none of these programs.
+pub(crate) fn outside<I: Iterator<Item = Span>>(
+    programs: &[AwkProgram],
+    places: I,
+) -> impl Iterator<Item = Span> + use<I> {
+    let spans: Vec<Span> = programs.iter().map(|program| program.span).collect();
+    places.filter(move |&place| !is_in_any(&spans, place))
+}
+
+/// For spans in their order, of which none overlap.
+fn is_in_any(spans: &[Span], place: Span) -> bool {
+    spans.get(spans.partition_point(|it| it.end() < place.end())).is_some_and(|it| it.contains(place))
 }
 
 /// In a string or a regular expression, a `$1` is no field.
@@ -115,12 +129,14 @@ pub fn report(snapshot: &Snapshot, path: &Path, severity: Severity, sink: &mut S
     let has_all = text.contains("$ARGUMENTS");
     let words = field("argument-hint").or(field("arguments")).map_or(usize::from(has_all), slots_in);
 
-    let replaced = awk_programs(&text, start).into_iter().filter(|program| !program.is_spared);
+    let programs = awk_programs(&text, start);
+    let replaced = programs.iter().filter(|program| !program.is_spared);
     let fields = replaced.flat_map(|program| fields_of(&text, program.span)).filter(|&it| is_in_any(&all, it));
     let mut found: Vec<(Span, Meaning)> = fields.map(|field| (field, Meaning::AwkField)).collect();
     // Without `$ARGUMENTS`, the numbers of a script may be the only way to the user's words.
     if has_all {
-        found.extend(other_meanings(&text, &markdown, &places(&text, start).collect::<Vec<_>>()));
+        let others: Vec<Span> = outside(&programs, all.iter().copied()).collect();
+        found.extend(other_meanings(&text, &markdown, &others));
         found.sort_by_key(|(place, _)| place.start());
     }
     let is_reached = |&(place, meaning): &(Span, Meaning)| {

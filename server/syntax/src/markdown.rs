@@ -99,6 +99,11 @@ impl Document {
         self.code_blocks[..begun].last().filter(|block| block.span.touches(offset))
     }
 
+    /// Whether it starts in a block of code, or lies between backticks.
+    pub fn is_in_code(&self, span: Span) -> bool {
+        self.code_block_at(span.start()).is_some() || self.code_spans.iter().any(|it| it.span.contains(span))
+    }
+
     /// For each heading, what follows it up to the next one of its level or above.
     pub fn sections(&self, text: &Text) -> Vec<Span> {
         let mut ends = [text.len(); 7];

@@ -2,6 +2,7 @@
 
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, may_be_claude_tool, mistyped};
 use kleene_syntax::pattern;
+use kleene_syntax::wording::{and, code};
 
 use super::{FILE, FILE_TOOLS, host_name, paths, subject};
 use crate::pattern::{GAP, Pattern};
@@ -20,6 +21,16 @@ pub struct Flaw {
     pub is_unsure: bool,
     /// Whether it still matches some call, however unlikely.
     pub is_in_force: bool,
+}
+
+impl Flaw {
+    /// A sentence on what to write instead.
+    pub fn advice(&self) -> String {
+        match self.working.is_empty() {
+            true => "Reword it, or remove it.".to_owned(),
+            false => format!("Write {}.", and(self.working.iter().map(code))),
+        }
+    }
 }
 
 pub(super) struct Reading {

@@ -4,6 +4,7 @@ use kleene_permissions::opencode::project_of;
 use kleene_project::hosts::Host;
 use kleene_project::hosts::folders::MODES;
 use kleene_project::hosts::loading::Cause;
+use kleene_project::hosts::opencode::CONFIGURATIONS;
 use kleene_syntax::wording::code;
 use kleene_syntax::yaml::Node;
 use kleene_syntax::yaml::edit::{Value, replace_text, set_entry};
@@ -80,8 +81,7 @@ fn is_called_only_by_hand(component: &Component<'_>) -> bool {
     let (file, name) = (component.file, component.file.own_name());
     let is_in_configuration = || {
         let project = project_of(&file.path);
-        let paths = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
-        let mut configurations = paths.iter().filter_map(|it| component.snapshot.json(&project.join(it)));
+        let mut configurations = CONFIGURATIONS.iter().filter_map(|it| component.snapshot.json(&project.join(it)));
         configurations.any(|it| it.root().get("agent").and_then(|all| all.get(name)?.get("description")).is_some())
     };
     file.place.kind == ComponentKind::Agent

@@ -56,11 +56,7 @@ fn run(component: &Component<'_>, sink: &mut Sink<'_>) {
                 place.base.ends_with(".claude") && is_near && is_only_imported && !is_optional
             }
         };
-        let is_in_code = || {
-            let markdown = snapshot.markdown(&file.path).unwrap_or_default();
-            markdown.code_block_at(span.start()).is_some()
-                || markdown.code_spans.iter().any(|it| it.span.contains(span))
-        };
+        let is_in_code = || snapshot.markdown(&file.path).is_some_and(|it| it.is_in_code(span));
         let resolution = resolver.resolve(written);
         if resolution.is_broken() && is_own() && !is_in_code() {
             let message = format!(

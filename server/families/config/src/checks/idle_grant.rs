@@ -5,7 +5,7 @@ use kleene_permissions::{Action, claude};
 use kleene_project::hosts::tools::{CLAUDE_TOOLS, Tool, tools_in};
 use kleene_project::plugin::plugin_name;
 use kleene_syntax::pattern;
-use kleene_syntax::wording::{and, code};
+use kleene_syntax::wording::code;
 
 use crate::model::file::{ConfigFile, Role};
 
@@ -57,10 +57,7 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     });
     let idle: Vec<_> = idle.collect();
     let Some((is_minor, span, rule, flaw)) = idle.iter().min_by_key(|(is_minor, ..)| *is_minor) else { return };
-    let advice = match flaw.working.is_empty() {
-        true => "Reword it, or remove it.".to_owned(),
-        false => format!("Write {}.", and(flaw.working.iter().map(code))),
-    };
+    let advice = flaw.advice();
     let finding = sink.report(*span, format!("{} does not allow what it says: {}. {advice}", code(rule), flaw.reason));
     finding.severity(if *is_minor { Severity::Info } else { Severity::Warning });
     for (_, other, ..) in idle.iter().filter(|(_, other, ..)| other != span).take(MOST_RELATED) {

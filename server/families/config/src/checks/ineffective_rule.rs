@@ -57,11 +57,7 @@ fn check_claude(file: &ConfigFile<'_>, set: &RuleSet, sink: &mut Sink<'_>) {
             |rule: &Rule| rule.action == action && text.split_once('(').is_some_and(|(tool, _)| rule.text == tool);
         let is_done = set.rules.iter().any(is_whole_tool)
             || (!flaw.working.is_empty() && flaw.working.iter().all(|rule| claude::holds_already(set, action, rule)));
-        let advice = match () {
-            () if is_done => "Other rules see to that already, so remove it.".to_owned(),
-            () if flaw.working.is_empty() => "Reword it, or remove it.".to_owned(),
-            () => format!("Write {}.", and(flaw.working.iter().map(code))),
-        };
+        let advice = if is_done { "Other rules see to that already, so remove it.".to_owned() } else { flaw.advice() };
         let verb = ["allow", "ask about", "deny"][action as usize];
         let finding =
             sink.report(item.span(), format!("{} does not {verb} what it says: {}. {advice}", code(text), flaw.reason));

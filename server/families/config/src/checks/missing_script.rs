@@ -44,9 +44,12 @@ fn run(file: &ConfigFile<'_>, sink: &mut Sink<'_>) {
     let snapshot = file.snapshot;
     let beside = file.base().join(PACKAGE);
     let files = snapshot.get::<FilesByName>(&root_of(snapshot, file.path));
+    if files.named(PACKAGE).all(|path| *path != beside) {
+        return;
+    }
     // Of a package that does not parse, the scripts are not known.
     let packages: Option<Vec<_>> = files.named(PACKAGE).map(|path| snapshot.sound_json(path)).collect();
-    let Some(packages) = packages.filter(|_| files.named(PACKAGE).any(|path| *path == beside)) else { return };
+    let Some(packages) = packages else { return };
     let scripts = packages.iter().filter_map(|package| package.root().get("scripts")).flat_map(Node::entries);
     let scripts: BTreeSet<&str> = scripts.map(|script| script.name()).chain(BUILT_IN).collect();
     let markdown = snapshot.markdown(file.path).unwrap_or_default();

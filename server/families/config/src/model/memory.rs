@@ -9,9 +9,7 @@ use kleene_syntax::{Span, Text};
 pub(crate) fn only_shows(snapshot: &Snapshot, path: &Path, text: &Text, span: Span) -> bool {
     let (markdown, before) = (snapshot.markdown(path).unwrap_or_default(), &text.as_str()[..span.start()]);
     let is_in_comment = before.rfind("<!--").is_some_and(|open| !before[open..].contains("-->"));
-    is_in_comment
-        || markdown.code_block_at(span.start()).is_some()
-        || markdown.code_spans.iter().any(|it| it.span.contains(span))
+    is_in_comment || markdown.is_in_code(span)
 }
 
 /// A line without its list marker. An `@path` that fills it is surely meant as an import.

@@ -169,10 +169,10 @@ impl ConfigFile<'_> {
 
     /// A script of the project among the arguments, as in `poetry run python tools/check.py`.
     fn handed_on(&self, command: &str, words: &[String]) -> Option<Script> {
-        let is_spoken_of = is_about_text(words);
+        (!is_about_text(words)).then_some(())?;
         // An option may name the folder from which it is found.
         let arguments = words.iter().skip(1).take_while(|word| !word.starts_with("--") && *word != "-C");
-        let arguments = arguments.filter(|word| !is_spoken_of && has_ending_of_script(word));
+        let arguments = arguments.filter(|word| has_ending_of_script(word));
         let mut scripts = arguments.filter_map(|word| self.script_of(command, &["sh", word]));
         let script = scripts.find(|it| it.exists && it.start == Start::CurrentFolder)?;
         Some(Script { is_handed_on: true, ..script })

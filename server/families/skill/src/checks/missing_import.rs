@@ -44,11 +44,7 @@ fn run(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let beside = follow(snapshot, folder_of(skill.path), written).found();
         let severity = if beside.is_some() { Severity::Info } else { Severity::Warning };
         let meant = beside.or_else(|| follow(snapshot, project, written.trim_start_matches("../")).found());
-        let is_in_code = || {
-            snapshot.markdown(skill.path).is_some_and(|it| {
-                it.code_block_at(span.start()).is_some() || it.code_spans.iter().any(|code| code.span.contains(span))
-            })
-        };
+        let is_in_code = || snapshot.markdown(skill.path).is_some_and(|it| it.is_in_code(span));
         let Some(meant) = meant.filter(|it| it.starts_with(project) && !is_in_code()) else { continue };
         let right = relative(&meant, project);
         let message = format!(
